@@ -1,0 +1,1 @@
+"""Picture -> where the board is: homography, lens, camera position, measured lines."""

@@ -1,0 +1,55 @@
+"""What the calibration of any game's board takes, gives and fails with."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Literal
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+
+
+class CalibrationError(Exception):
+    """The picture holds no usable board. The message says what to do about it."""
+
+    def __init__(self, kind: Literal["no_board", "partial_board", "bad_points"], message: str) -> None:
+        super().__init__(kind, message)
+        self.kind = kind
+        self.message = message
+
+    def __str__(self) -> str:
+        return self.message
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What is known besides the picture."""
+
+    focal_px: float | None = None  # from EXIF or the sensor
+    camera_height_mm: float | None = None  # from the user
+    # Four points in order round the board. Crokinole: where the quadrant lines meet the outer line.
+    # Carrom: the corners of the surface.
+    points_px: tuple[tuple[float, float], ...] | None = None
+    size_mm: float | None = None  # across the outer line, or the carrom square; regulation when None
+
+
+@dataclass(frozen=True, eq=False)
+class Calibration(ABC):
+    """Where a board is in the picture."""
+
+    camera: Camera
+    fit_mm: float  # root mean square distance from the printed lines to the fitted ones
+
+    @property
+    @abstractmethod
+    def reach_mm(self) -> float:
+        """Half the side of a square that holds the board with its ditch or frame."""
+
+    @abstractmethod
+    def lines_mm(self) -> list[Array]:
+        """The fitted lines as polylines, to draw over the picture."""
+
+    @abstractmethod
+    def handles_mm(self) -> Array:
+        """The four points that `Hints.points_px` names."""

@@ -1,0 +1,1 @@
+"""Carrom in the application."""

@@ -1,0 +1,1 @@
+"""Crokinole in the application."""

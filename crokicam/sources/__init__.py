@@ -1,0 +1,1 @@
+"""Photos, folders, video files and cameras."""

@@ -1,0 +1,34 @@
+"""What every source of moving pictures yields."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+from calibration.arrays import Image
+
+
+class Frame(Protocol):
+    """One upright picture with square pixels. Conversions cost time, so each is made only when asked for."""
+
+    @property
+    def time_s(self) -> float:
+        """Since the source's first frame, by the source's own clock."""
+
+    @property
+    def size_px(self) -> tuple[int, int]: ...
+
+    @property
+    def focal_px(self) -> float | None: ...
+
+    @property
+    def dropped(self) -> int:
+        """How many frames were lost just before this one."""
+
+    def image(self) -> Image:
+        """Full size, BGR."""
+
+    def small(self, size_px: tuple[int, int]) -> Image:
+        """Shrunk, BGR."""
+
+    def grey(self, size_px: tuple[int, int]) -> Image:
+        """Shrunk, one channel: the cheapest view."""

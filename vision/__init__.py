@@ -1,0 +1,1 @@
+"""Picture and calibration -> discs, colours, obstructions; frames -> tracks and contacts."""

@@ -1,0 +1,34 @@
+"""Crokinole discs as the camera reports them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from vision.sighting import Piece, Rgb, Sighting
+
+
+class Place(StrEnum):
+    SURFACE = "surface"
+    HOLE = "hole"
+    LEANER = "leaner"
+    DITCH = "ditch"
+
+
+@dataclass(frozen=True)
+class Disc(Piece):
+    """Its `mm` allows for how the printed line beside it strays, so it can be judged against true circles."""
+
+    team: int
+    place: Place
+
+
+@dataclass(frozen=True)
+class Colour:
+    name: str
+    rgb: Rgb
+
+
+@dataclass(frozen=True)
+class DiscSighting(Sighting[Disc]):
+    colours: tuple[Colour | None, Colour | None] = (None, None)  # by team, the lighter first
