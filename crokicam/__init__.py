@@ -1,0 +1,32 @@
+"""A camera referee for crokinole and carrom.
+
+The names in `__all__` are the whole public API. Each is imported on first use, so `import crokicam` loads no OpenCV.
+"""
+
+from __future__ import annotations
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from crokicam.errors import CrokicamError as CrokicamError
+
+_MODULE_OF = {
+    "CrokicamError": "crokicam.errors",
+}
+
+__all__ = [
+    "CrokicamError",
+]
+
+
+def __dir__() -> list[str]:
+    return list(__all__)
+
+
+if not TYPE_CHECKING:  # a type checker should still catch a misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(_MODULE_OF[name]), name)

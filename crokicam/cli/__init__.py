@@ -1,0 +1,61 @@
+"""The command line. Each command is a module that imports nothing heavy until it runs."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from crokicam.cli.output import complain
+from crokicam.errors import CrokicamError
+
+app = typer.Typer(
+    help="A camera referee for crokinole and carrom.",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"crokicam {version('crokicam')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
+# The commands, in the order that --help lists them.
+
+
+def main() -> None:
+    """Exit 0 on success, 1 for an input that could not be used, 2 for wrong usage and 130 on Ctrl-C."""
+    for stream in sys.stdout, sys.stderr:
+        # A file's name may hold letters that the terminal's encoding lacks.
+        if reconfigure := getattr(stream, "reconfigure", None):
+            reconfigure(errors="backslashreplace")
+    try:
+        try:
+            app(prog_name="crokicam")
+        finally:
+            sys.stdout.flush()
+    except CrokicamError as error:
+        complain(error.message)
+        sys.exit(1)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader has gone, as with `| head`. Python flushes once more on exit, so give that somewhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""Scoring and calibrating from still pictures, for any game."""

@@ -1,0 +1,49 @@
+"""What a game provides so that its photos can be scored: the `GAME` of `crokicam.games.<game>.photo`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from calibration.arrays import Image
+from calibration.board import Calibration, Hints
+from calibration.camera import Camera
+from crokicam.games import part_of
+from crokicam.photo.results import PhotoScore
+from vision.sighting import Piece, Sighting
+
+if TYPE_CHECKING:
+    from calibration.profile import Fields
+
+CalibrationT = TypeVar("CalibrationT", bound=Calibration)
+
+
+class Reader(Protocol):
+    """Finds the pieces in pictures from one calibration. It holds precomputed maps, so keep it."""
+
+    def read(self, image: Image) -> Sighting[Piece]: ...
+
+
+@dataclass(frozen=True)
+class PhotoGame(Generic[CalibrationT]):
+    name: str
+    # These two raise CalibrationError.
+    calibrate: Callable[[Image, Hints], CalibrationT]
+    refit: Callable[[Image, CalibrationT, Hints], CalibrationT]
+    fits: Callable[[Image, CalibrationT], bool]
+    reader: Callable[[CalibrationT], Reader]
+    # A dataclass, with defaults, of what a photo cannot show and the user may say. Bad values raise CrokicamError.
+    options: type[Any]
+    # (sighting, calibration, options)
+    score: Callable[[Any, CalibrationT, Any], PhotoScore]
+    # The board's own measurements, as a profile holds them, and back from (camera, fit_mm, those measurements).
+    board_fields: Callable[[CalibrationT], dict[str, object]]
+    from_fields: Callable[[Camera, float, Fields], CalibrationT]
+    # What was measured, in a line, for `crokicam calibrate`.
+    describe: Callable[[CalibrationT], str]
+
+
+def photo_game(name: str) -> PhotoGame[Any]:
+    game: PhotoGame[Any] = part_of(name, "photo")
+    return game

@@ -1,0 +1,96 @@
+"""What scoring a photo gives, in any game."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from typing import Any
+
+from calibration.board import Calibration
+from calibration.camera import Camera
+from vision.sighting import Doubt, Point, Rgb
+
+
+@dataclass(frozen=True)
+class PhotoWarning:
+    """Something to check by eye. A warning about the whole picture has no place."""
+
+    kind: str
+    message: str
+    px: Point | None = None
+    radius_px: float | None = None
+
+    @classmethod
+    def of(cls, doubt: Doubt, camera: Camera) -> PhotoWarning:
+        if doubt.mm is None or doubt.radius_mm is None:
+            return cls(doubt.kind, doubt.message)
+        x, y = camera.to_px(doubt.mm)
+        return cls(doubt.kind, doubt.message, (float(x), float(y)), doubt.radius_mm * float(camera.px_per_mm(doubt.mm)))
+
+    def to_json(self) -> dict[str, Any]:
+        place = {"px": rounded(self.px), "radius_px": round(self.radius_px, 1)} if self.px and self.radius_px else {}
+        return {"kind": self.kind, **place, "message": self.message}
+
+
+@dataclass(frozen=True)
+class Inset:
+    """A close call, to show enlarged with the piece's bottom edge drawn in."""
+
+    mm: Point
+    base_radius_mm: float
+    caption: str
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How to draw one piece."""
+
+    px: Point
+    radius_px: float
+    label: str
+    rgb: Rgb
+    faint: bool = False  # out of play
+    inset: Inset | None = None
+
+
+@dataclass(frozen=True)
+class Row:
+    """One side's line in the table and over the annotated picture."""
+
+    name: str
+    rgb: Rgb | None
+    points: int
+    detail: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PhotoScore(ABC):
+    """One scored photo. Each game adds its `teams` and `discs`."""
+
+    image: str | None = None  # the path as given; None for an array
+    game: str
+    warnings: tuple[PhotoWarning, ...]
+    calibration: Calibration = field(repr=False, compare=False)
+
+    def to_json(self) -> dict[str, Any]:
+        """What `crokicam score --json` prints."""
+        warnings = [warning.to_json() for warning in self.warnings]
+        return {"image": self.image, "game": self.game, **self._json(), "warnings": warnings}
+
+    @abstractmethod
+    def _json(self) -> dict[str, Any]:
+        """The game's own keys."""
+
+    @abstractmethod
+    def rows(self) -> list[Row]: ...
+
+    @abstractmethod
+    def marks(self) -> list[Mark]: ...
+
+    def notes(self) -> list[str]:
+        """Sentences to print under the table, before the warnings."""
+        return []
+
+
+def rounded(point: Point, digits: int = 1) -> list[float]:
+    return [round(float(value), digits) for value in point]
