@@ -1,0 +1,118 @@
+"""Turn an open file, stream or device into frames, through PyAV."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import av
+import numpy as np
+from av.container import InputContainer
+
+from calibration.arrays import Image
+from crokicam.errors import CrokicamError
+from crokicam.sources.pictures import BT601, BT709, BT2020, Layout, PlanarFrame
+
+USUAL_FPS = 30.0
+# 8K. One frame beyond that would not fit a small computer's memory beside the decoder's own.
+MOST_PIXELS = 8192 * 4320
+# Damage smears over every frame until the next key frame. Some streams never send one, and heal by degrees.
+LONGEST_HEALING_S = 10.0
+# A step back this long is the start of a joined recording. A shorter one is a frame out of order.
+CLOCK_RESTART_S = 2.0
+
+_STANDARDS = {1: BT709, 9: BT2020, 10: BT2020}  # by FFmpeg's AVColorSpace
+_FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG
+_ATTACHED_PICTURE = 0x400  # FFmpeg's disposition of cover art
+
+
+@dataclass
+class Damage:
+    start_s: float
+    end_s: float | None = None  # None if no good frame followed
+
+
+class Decoder:
+    """The frames of a container's first video stream. Damaged stretches are skipped and listed in `damage`."""
+
+    def __init__(self, container: InputContainer, name: str) -> None:
+        streams = [
+            stream
+            for stream in container.streams.video
+            if stream.codec_context is not None and not stream.disposition.value & _ATTACHED_PICTURE
+        ]
+        # FFmpeg would play a text file as a scrolling terminal.
+        if not streams or container.format.name == "tty":
+            raise CrokicamError("no_video", f"{name} holds no video. Give a recording of the board, such as an MP4.")
+        self._container = container
+        self.stream = streams[0]
+        if self.stream.codec_context.width * self.stream.codec_context.height > MOST_PIXELS:
+            raise CrokicamError("too_large", f"{name} is larger than 8K, the limit. Export it at a smaller size.")
+        self.fps = float(self.stream.average_rate or self.stream.guessed_rate or USUAL_FPS)
+        self.damage: list[Damage] = []
+        self.time_s = 0.0  # of the latest frame, good or not
+        self._origin_s: float | None = None
+        self._quarter_turns = 0
+
+    def __iter__(self) -> Iterator[PlanarFrame]:
+        dropped = 0
+        for picture in self._pictures():
+            if picture is not None:
+                self._advance(picture)
+            if picture is None or picture.is_corrupt:
+                if not dropped:
+                    self.damage.append(Damage(self.time_s))
+                dropped += 1
+            elif dropped and not picture.key_frame and self.time_s - self.damage[-1].start_s < LONGEST_HEALING_S:
+                dropped += 1
+            else:
+                if dropped:
+                    self.damage[-1].end_s = self.time_s
+                yield self._frame(picture, dropped)
+                dropped = 0
+
+    def _pictures(self) -> Iterator[av.VideoFrame | None]:
+        """None stands for a packet that could not be read or decoded."""
+        try:
+            for packet in self._container.demux(self.stream):
+                try:
+                    yield from self.stream.decode(packet)
+                except av.FFmpegError:
+                    yield None
+        except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
+            yield None
+
+    def _advance(self, picture: av.VideoFrame) -> None:
+        stamp_s = None if picture.pts is None else picture.time
+        if self._origin_s is None:
+            self._origin_s = stamp_s or 0.0
+            self._quarter_turns = round(picture.rotation / 90) % 4
+        elif stamp_s is not None and stamp_s - self._origin_s > self.time_s:
+            self.time_s = stamp_s - self._origin_s
+        else:  # a raw stream has no clock
+            self.time_s += 1 / self.fps
+            if stamp_s is not None and stamp_s - self._origin_s < self.time_s - CLOCK_RESTART_S:
+                self._origin_s = stamp_s - self.time_s
+
+    def _frame(self, picture: av.VideoFrame, dropped: int) -> PlanarFrame:
+        name = picture.format.name
+        full_range = name.startswith("yuvj") or (name.startswith("yuv") and picture.color_range == _FULL_RANGE)
+        standard = _STANDARDS.get(picture.colorspace, BT601)
+        if not (name.startswith("yuv") and picture.format.is_planar) or picture.format.is_big_endian:
+            picture, full_range = picture.reformat(format="yuvj444p"), True
+        aspect = float(self.stream.sample_aspect_ratio or 1)
+        # Stretch, never squeeze, so that no detail is lost.
+        width, height = round(picture.width * max(aspect, 1)), round(picture.height / min(aspect, 1))
+        size_px = (height, width) if self._quarter_turns % 2 else (width, height)
+        bits = picture.format.components[0].bits
+        layout = Layout(size_px, self._quarter_turns, standard, full_range, bits)
+        return PlanarFrame(_planes(picture, bits), layout, self.time_s, dropped=dropped)
+
+
+def _planes(picture: av.VideoFrame, bits: int) -> tuple[Image, ...]:
+    """Views of the decoder's own memory, less the padding of each row."""
+    kind = np.uint8 if bits <= 8 else np.uint16
+    return tuple(
+        np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)[:, : plane.width]
+        for plane in picture.planes[:3]
+    )

@@ -1,0 +1,103 @@
+"""Frames held in memory: as one BGR array, or as the planes that decoders and cameras produce."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from calibration.plan import size_of
+
+# The shares of red and blue in luma, by colour standard.
+BT601 = (0.299, 0.114)
+BT709 = (0.2126, 0.0722)
+BT2020 = (0.2627, 0.0593)
+
+_ANTICLOCKWISE = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
+_VIDEO_TO_FULL_RANGE = np.clip((np.arange(256) - 16) * 255 / 219 + 0.5, 0, 255).astype(np.uint8)
+
+
+@dataclass(frozen=True, eq=False)
+class ArrayFrame:
+    pixels: Image
+    time_s: float
+    focal_px: float | None = None
+    dropped: int = 0
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return size_of(self.pixels)
+
+    def image(self) -> Image:
+        return self.pixels
+
+    def small(self, size_px: tuple[int, int]) -> Image:
+        return resample(self.pixels, size_px)
+
+    def grey(self, size_px: tuple[int, int]) -> Image:
+        return cv2.cvtColor(self.small(size_px), cv2.COLOR_BGR2GRAY)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How stored planes become an upright BGR picture."""
+
+    size_px: tuple[int, int]  # upright, with square pixels
+    quarter_turns: int = 0  # anticlockwise
+    standard: tuple[float, float] = BT601
+    full_range: bool = False
+    bits: int = 8
+
+
+@dataclass(frozen=True, eq=False)
+class PlanarFrame:
+    """Each view shrinks the planes first and converts after, so a small one never pays for the full picture."""
+
+    planes: tuple[Image, ...]  # Y, Cb, Cr
+    layout: Layout
+    time_s: float
+    focal_px: float | None = None
+    dropped: int = 0
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.layout.size_px
+
+    def image(self) -> Image:
+        return self.small(self.size_px)
+
+    def small(self, size_px: tuple[int, int]) -> Image:
+        merged = cv2.merge([self._upright(plane, size_px) for plane in self.planes])
+        return cv2.transform(merged, _to_bgr(self.layout.standard, self.layout.full_range), dst=merged)
+
+    def grey(self, size_px: tuple[int, int]) -> Image:
+        luma = self._upright(self.planes[0], size_px)
+        return luma if self.layout.full_range else cv2.LUT(luma, _VIDEO_TO_FULL_RANGE)
+
+    def _upright(self, plane: Image, size_px: tuple[int, int]) -> Image:
+        turns = self.layout.quarter_turns
+        plane = resample(plane, (size_px[1], size_px[0]) if turns % 2 else size_px)
+        if self.layout.bits > 8:
+            plane = cv2.convertScaleAbs(plane, alpha=2.0 ** (8 - self.layout.bits))
+        return cv2.rotate(plane, _ANTICLOCKWISE[turns]) if turns else plane
+
+
+def resample(image: Image, size_px: tuple[int, int]) -> Image:
+    """Resize, averaging like INTER_AREA at a fraction of its cost: halving has a vector path, odd ratios don't."""
+    while image.shape[1] >= 2 * size_px[0] and image.shape[0] >= 2 * size_px[1]:
+        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
+    return image if size_of(image) == size_px else cv2.resize(image, size_px)
+
+
+@cache
+def _to_bgr(standard: tuple[float, float], full_range: bool) -> Array:
+    red, blue = standard
+    green = 1 - red - blue
+    from_cb, from_cr = 2 * (1 - blue), 2 * (1 - red)
+    matrix = np.array([[1, from_cb, 0], [1, -from_cb * blue / green, -from_cr * red / green], [1, 0, from_cr]])
+    if not full_range:
+        matrix *= (255 / 219, 255 / 224, 255 / 224)
+    return np.column_stack([matrix, -matrix @ (0 if full_range else 16, 128, 128)])
