@@ -15,6 +15,8 @@ from calibration.plan import size_of
 BT601 = (0.299, 0.114)
 BT709 = (0.2126, 0.0722)
 BT2020 = (0.2627, 0.0593)
+# Converting strip by strip stays in the cache, and spares a second full-size buffer.
+STRIP_ROWS = 120
 
 _ANTICLOCKWISE = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 _VIDEO_TO_FULL_RANGE = np.clip((np.arange(256) - 16) * 255 / 219 + 0.5, 0, 255).astype(np.uint8)
@@ -70,8 +72,13 @@ class PlanarFrame:
         return self.small(self.size_px)
 
     def small(self, size_px: tuple[int, int]) -> Image:
-        merged = cv2.merge([self._upright(plane, size_px) for plane in self.planes])
-        return cv2.transform(merged, _to_bgr(self.layout.standard, self.layout.full_range), dst=merged)
+        planes = [self._upright(plane, size_px) for plane in self.planes]
+        matrix = _to_bgr(self.layout.standard, self.layout.full_range)
+        image = np.empty((size_px[1], size_px[0], 3), np.uint8)
+        for top in range(0, size_px[1], STRIP_ROWS):
+            rows = slice(top, top + STRIP_ROWS)
+            cv2.transform(cv2.merge([plane[rows] for plane in planes]), matrix, dst=image[rows])
+        return image
 
     def grey(self, size_px: tuple[int, int]) -> Image:
         luma = self._upright(self.planes[0], size_px)
