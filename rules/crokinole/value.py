@@ -58,11 +58,11 @@ def disc_value(
     """The value of a disc with its centre `distance_mm` from the board's, and a bottom edge of radius `base_mm`."""
     if in_hole:
         return DiscValue(TWENTY)
+    if leaner:
+        return DiscValue(RING_POINTS[0])
     lines = list(zip(Line, rings.radii_mm, rings.widths_mm, strict=True))
     # A disc is wholly inside a line while its centre is nearer than that line's limit.
     limits_mm = [radius - width / 2 - base_mm for _, radius, width in lines]
-    if leaner:
-        return DiscValue(RING_POINTS[0], None, abs(limits_mm[0] - distance_mm), RING_POINTS[1])
     values = (*RING_POINTS, 0)
     reached = sum(distance_mm >= limit for limit in limits_mm)
     nearest = min(range(len(limits_mm)), key=lambda index: abs(limits_mm[index] - distance_mm))
