@@ -1,0 +1,1 @@
+"""What the rulebooks say. Standard library only: no pixels, clock or files."""
