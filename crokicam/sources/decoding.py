@@ -50,6 +50,7 @@ class Decoder:
             raise CrokicamError("too_large", f"{name} is larger than 8K, the limit. Export it at a smaller size.")
         self.fps = float(self.stream.average_rate or self.stream.guessed_rate or USUAL_FPS)
         self.damage: list[Damage] = []
+        self.timed_out = False
         self.time_s = 0.0  # of the latest frame, good or not
         self._origin_s: float | None = None
         self._quarter_turns = 0
@@ -79,7 +80,8 @@ class Decoder:
                     yield from self.stream.decode(packet)
                 except av.FFmpegError:
                     yield None
-        except (av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
+        except (av.FFmpegError, IndexError) as error:  # PyAV raises IndexError when damage looks like a new stream
+            self.timed_out = isinstance(error, av.ExitError | TimeoutError)
             yield None
 
     def _advance(self, picture: av.VideoFrame) -> None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -10,6 +10,7 @@ import numpy as np
 
 from calibration.arrays import Array, Image
 from calibration.plan import size_of
+from crokicam.sources.frame import Frame
 
 # The shares of red and blue in luma, by colour standard.
 BT601 = (0.299, 0.114)
@@ -90,6 +91,12 @@ class PlanarFrame:
         if self.layout.bits > 8:
             plane = cv2.convertScaleAbs(plane, alpha=2.0 ** (8 - self.layout.bits))
         return cv2.rotate(plane, _ANTICLOCKWISE[turns]) if turns else plane
+
+
+def retimed(frame: Frame, time_s: float, dropped: int) -> Frame:
+    """The same pixels at another place in a sequence."""
+    assert isinstance(frame, ArrayFrame | PlanarFrame)
+    return replace(frame, time_s=time_s, dropped=dropped)
 
 
 def resample(image: Image, size_px: tuple[int, int]) -> Image:

@@ -1,0 +1,143 @@
+"""A strict stand-in for picamera2: it has the real one's traps, and fails on any misuse."""
+
+from contextlib import contextmanager
+from types import SimpleNamespace
+
+import numpy as np
+
+MODULE_3 = [
+    {"size": (1536, 864), "fps": 120.13, "bit_depth": 10, "crop_limits": (768, 432, 3072, 1728)},
+    {"size": (2304, 1296), "fps": 56.03, "bit_depth": 10, "crop_limits": (0, 0, 4608, 2592)},
+    {"size": (4608, 2592), "fps": 14.35, "bit_depth": 10, "crop_limits": (0, 0, 4608, 2592)},
+]
+MODULE_2 = [
+    {"size": (640, 480), "fps": 206.65, "bit_depth": 10, "crop_limits": (1000, 752, 1280, 960)},
+    {"size": (1640, 1232), "fps": 41.85, "bit_depth": 10, "crop_limits": (0, 0, 3280, 2464)},
+    {"size": (1920, 1080), "fps": 47.57, "bit_depth": 10, "crop_limits": (680, 692, 1920, 1080)},
+    {"size": (3280, 2464), "fps": 21.19, "bit_depth": 10, "crop_limits": (0, 0, 3280, 2464)},
+]
+CONTROL_DELAY_FRAMES = 4
+
+
+class Rig:
+    """The hardware and the room, which outlive any one opening of the camera."""
+
+    def __init__(self, model="imx708"):
+        self.model = model
+        self.connected = self.ribbon_seated = True
+        self.in_use = False
+        self.light = 1.0
+        self.skip_frames = self.ignore_controls = 0
+        self.camera = None
+
+    def module(self):
+        return SimpleNamespace(Picamera2=lambda number=0: Picamera2(self), TimeoutError=TimeoutError)
+
+
+class Picamera2:
+    def __init__(self, rig):
+        if not rig.connected:
+            raise IndexError("list index out of range")
+        if rig.in_use:
+            cause = RuntimeError("Failed to acquire camera: Device or resource busy")
+            raise RuntimeError("Camera __init__ sequence did not complete.") from cause
+        self.rig, rig.camera, rig.in_use = rig, self, True
+        self.camera_properties = {"Model": rig.model}
+        self.has_focus = rig.model.startswith("imx708")
+        names = ["ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains", "FrameDurationLimits"]
+        self.camera_controls = dict.fromkeys(names + ["AfMode", "LensPosition"] * self.has_focus)
+        self.controls = {"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True, "AfMode": 0}
+        self.config = self.mode = None
+        self.started = self.has_stuck_job = False
+        self.pending = []
+        self.count = self.held_requests = 0
+        self.exposure_us, self.dioptres = 1000.0, 0.0
+
+    @property
+    def sensor_modes(self):
+        assert not self.started, "reading the modes reconfigures the camera"
+        self.config = None
+        return MODULE_3 if self.has_focus else MODULE_2
+
+    def create_video_configuration(self, main, sensor=None, controls=None):
+        controls = {"FrameDurationLimits": (33333, 33333), **(controls or {})}
+        return {"main": {"format": "XBGR8888", **main}, "sensor": sensor, "controls": controls}
+
+    def configure(self, config):
+        modes = self.sensor_modes
+        self.mode = next(m for m in modes if not config["sensor"] or m["size"] == config["sensor"]["output_size"])
+        width, height = config["main"]["size"]
+        self.config = {**config, "main": {**config["main"], "size": (width // 16 * 16, height)}}
+        self.set_controls(config["controls"])
+
+    def camera_configuration(self):
+        return self.config
+
+    def set_controls(self, controls):
+        for name in controls.keys() - self.camera_controls.keys():
+            raise RuntimeError(f"Control {name} is not advertised by libcamera")
+        if self.started and self.rig.ignore_controls:
+            self.rig.ignore_controls -= 1
+        else:
+            self.pending.append((self.count + CONTROL_DELAY_FRAMES * self.started, dict(controls)))
+
+    def start(self):
+        assert self.config, "start needs a configuration"
+        self.started = True
+
+    @contextmanager
+    def captured_request(self, wait=None):
+        assert self.started
+        assert not self.held_requests, "a request was not released"
+        if not self.rig.ribbon_seated:
+            assert isinstance(wait, float), "this would wait for ever"
+            self.has_stuck_job = True
+            raise TimeoutError
+        metadata = self._expose()
+        self.held_requests += 1
+        yield SimpleNamespace(make_array=self._array, get_metadata=lambda: metadata)
+        self.held_requests -= 1
+
+    def _expose(self):
+        while self.pending and self.pending[0][0] <= self.count:
+            self.controls |= self.pending.pop(0)[1]
+        controls = self.controls
+        assert "ColourGains" in controls or controls["AwbEnable"]
+        self.count += 1 + self.rig.skip_frames
+        self.rig.skip_frames = 0
+        self.exposure_us = controls["ExposureTime"] or 0.8 * self.exposure_us + 0.2 * 5000 / self.rig.light
+        period_us = max(controls["FrameDurationLimits"][0], 1e6 / self.mode["fps"])
+        metadata = {
+            "SensorTimestamp": 8_000_000_000_000 + round(self.count * period_us * 1000),
+            "FrameDuration": period_us,
+            "ExposureTime": round(self.exposure_us),
+            "AnalogueGain": controls["AnalogueGain"] or 2.0,
+            "ColourGains": (1.9, 1.6) if controls["AwbEnable"] else controls["ColourGains"],
+        }
+        if self.has_focus:
+            sweep = min(1.0, self.count / 120)
+            self.dioptres = sweep if controls["AfMode"] else controls.get("LensPosition", self.dioptres)
+            metadata |= {"LensPosition": self.dioptres, "AfState": 1 if controls["AfMode"] and sweep < 1 else 2}
+        return metadata
+
+    def _array(self, name):
+        """A red picture, with white in the padding."""
+        assert self.config[name]["format"] == "YUV420"
+        width, height = self.config[name]["size"]
+        stride = (width // 128 + 1) * 128
+        array = np.full((height * 3 // 2, stride), 255, np.uint8)
+        array[:height, :width] = round(self.exposure_us * self.rig.light / 50)
+        chroma = array[height:].reshape(height, stride // 2)
+        chroma[: height // 2, : width // 2], chroma[height // 2 :, : width // 2] = 110, 190
+        return array
+
+    def cancel_all_and_flush(self):
+        self.has_stuck_job = False
+
+    def stop(self):
+        assert not self.has_stuck_job, "this would hang behind the stuck capture"
+        self.started = False
+
+    def close(self):
+        assert not self.started
+        self.rig.in_use = False
