@@ -19,18 +19,21 @@ DISTANCE_SPREAD = 0.28
 FOCAL_SPREAD = 0.025
 MEASURED_HEIGHT_SPREAD = 0.02
 # How far from square and equal a well fitted homography leaves the board's axes.
-SKEW_NOISE = 0.0012
+SKEW_NOISE = 0.0008
+# Lines that wander from the model were not drawn true, or the board is warped.
+SKEW_PER_FIT_MM = 0.012
 # Cropping moves the lens axis off the picture's centre. (Spread in diagonals, cost of assuming it.)
 FRAMINGS = ((0.003, 0.0), (0.08, 9.0))
 
 
-def locate(camera: Camera, hints: Hints) -> Camera:
+def locate(camera: Camera, hints: Hints, fit_mm: float = 0.05) -> Camera:
     """The camera with its position, and the doubt about its height, filled in."""
-    fits = [_fit(camera, hints, spread, cost) for spread, cost in FRAMINGS]
+    skew_noise = SKEW_NOISE + SKEW_PER_FIT_MM * fit_mm
+    fits = [_fit(camera, hints, skew_noise, spread, cost) for spread, cost in FRAMINGS]
     return min(fits, key=lambda fit: fit[0])[1]
 
 
-def _fit(camera: Camera, hints: Hints, axis_spread: float, cost: float) -> tuple[float, Camera]:
+def _fit(camera: Camera, hints: Hints, skew_noise: float, axis_spread: float, cost: float) -> tuple[float, Camera]:
     diagonal_px = math.hypot(*camera.size_px)
 
     def pose(lens: Array) -> tuple[Array, Array]:
@@ -43,7 +46,7 @@ def _fit(camera: Camera, hints: Hints, axis_spread: float, cost: float) -> tuple
 
     def misfit(lens: Array) -> Array:
         position, skew = pose(lens)
-        terms = [*skew / SKEW_NOISE, *lens[1:] / axis_spread]
+        terms = [*skew / skew_noise, *lens[1:] / axis_spread]
         terms.append(math.log(np.linalg.norm(position) / USUAL_DISTANCE_MM) / DISTANCE_SPREAD)
         if hints.camera_height_mm:
             terms.append(math.log(position[2] / hints.camera_height_mm) / MEASURED_HEIGHT_SPREAD)

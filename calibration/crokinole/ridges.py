@@ -1,0 +1,79 @@
+"""Thin lines in a picture, light or dark, as points with a direction."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from calibration.plan import sample
+
+# The picture is shrunk until a printed line is a pixel or three wide.
+SMOOTHING_PX = 1.0
+SIDE_PX = 3.0
+# How far a line must stand out from both its sides, in log brightness.
+FAINTEST_LINE = 0.012
+MOST_POINTS = 70_000
+# Shorter runs are grain, carpet and lettering.
+SHORTEST_RUN_PX = 10
+# Runs are followed within overlapping fans of direction, which cuts them at crossings and corners.
+FANS = 6
+
+
+@dataclass(frozen=True)
+class Ridges:
+    points: Array
+    normals: Array
+    runs: list[Array]  # indices of points that join up, the longest first
+
+
+def find_ridges(channel: Image) -> list[Ridges]:
+    """The dark lines of a one-channel picture, then the light ones."""
+    levels = cv2.GaussianBlur(cv2.log(channel.astype(np.float32) + 16), (0, 0), SMOOTHING_PX)
+    xx = cv2.Sobel(levels, cv2.CV_32F, 2, 0, scale=0.25)
+    yy = cv2.Sobel(levels, cv2.CV_32F, 0, 2, scale=0.25)
+    xy = cv2.Sobel(levels, cv2.CV_32F, 1, 1, scale=0.5)
+    spread, bend = cv2.magnitude(xx - yy, xy), xx + yy
+    return [_of_sign(levels, (spread + sign * bend) / 2, sign * (xx - yy), sign * xy, sign) for sign in (1, -1)]
+
+
+def _of_sign(levels: Array, curvature: Array, cos_twice: Array, sin_twice: Array, sign: int) -> Ridges:
+    # Across a line the curvature peaks, so also along a row or a column.
+    across = curvature >= cv2.dilate(curvature, np.ones((1, 3), np.uint8))
+    down = curvature >= cv2.dilate(curvature, np.ones((3, 1), np.uint8))
+    rows, columns = np.nonzero(np.where(cos_twice > 0, across, down) & (curvature > FAINTEST_LINE / 3))
+    if not len(rows):
+        return Ridges(np.zeros((0, 2)), np.zeros((0, 2)), [])
+    angles = np.arctan2(sin_twice[rows, columns], cos_twice[rows, columns]) / 2
+    normals = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    points = np.stack([columns, rows], axis=-1).astype(np.float32)
+    steps = np.array([-SIDE_PX, -1, 0, 1, SIDE_PX], np.float32)
+    left, before, middle, after, right = sign * sample(levels, points[:, None] + steps[:, None] * normals[:, None]).T
+    # Taking the weaker side leaves out edges, which differ from one side only.
+    depths = np.minimum(left, right) - middle
+    points += normals * np.clip((before - after) / np.maximum(2 * (before + after - 2 * middle), 1e-6), -1, 1)[:, None]
+    kept = np.flatnonzero(depths > FAINTEST_LINE)
+    if len(kept) > MOST_POINTS:
+        kept = kept[np.argpartition(-depths[kept], MOST_POINTS)[:MOST_POINTS]]
+    runs = _runs(levels.shape, rows[kept], columns[kept], angles[kept])
+    used = np.unique(np.concatenate(runs)) if runs else np.zeros(0, int)
+    renumbered = np.zeros(len(kept), int)
+    renumbered[used] = np.arange(len(used))
+    return Ridges(points[kept[used]].astype(float), normals[kept[used]].astype(float), [renumbered[r] for r in runs])
+
+
+def _runs(shape: tuple[int, ...], rows: Array, columns: Array, angles: Array) -> list[Array]:
+    sectors = np.floor(angles / np.pi * FANS).astype(int) % FANS
+    runs: list[Array] = []
+    for fan in range(FANS):
+        members = np.flatnonzero((sectors == fan) | (sectors == (fan + 1) % FANS))
+        mask = np.zeros(shape, np.uint8)
+        mask[rows[members], columns[members]] = 1
+        labels = cv2.connectedComponents(mask)[1][rows[members], columns[members]]
+        long_enough = np.bincount(labels)[labels] >= SHORTEST_RUN_PX
+        order = np.argsort(labels[long_enough], kind="stable")
+        if len(order):
+            runs += np.split(members[long_enough][order], np.flatnonzero(np.diff(labels[long_enough][order])) + 1)
+    return sorted(runs, key=len, reverse=True)
