@@ -1,0 +1,163 @@
+"""Whatever is printed on a carrom board looks the same from all four seats and in a mirror.
+
+So the board is its own template: the right camera is the one under which the eight views of the print agree.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array
+from calibration.camera import Camera
+from calibration.carrom.board import CORNERS, OUTER_BASE_LINE_MM
+from calibration.plan import Plan, sample
+
+# The base lines and the arrows' tips lie within this of the centre, and the frame beyond it.
+PRINT_MM = 312.0
+# Inside this lie the rosette and stars with any number of points.
+CENTRE_MM = 100.0
+# Along the middle of each side, the base lines run straight for this far either way, and start this far out.
+STRAIGHT_MM = 185.0
+BAND_MM = 215.0
+GLANCE_CELLS = 40
+# Lenses seldom bend more than this (see Camera.distortion).
+DISTORTION_SPREAD = 0.15
+# About how far a unit of distortion bows a base line.
+BOW_MM = 50.0
+
+
+def eight_views(plan: Array) -> Array:
+    """A square plan, or a stack of them along the last axis, turned and mirrored in every way."""
+    flips = [plan, plan[::-1], plan[:, ::-1], plan[::-1, ::-1]]
+    return np.stack(flips + [flip.swapaxes(0, 1) for flip in flips])
+
+
+def common(plan: Array) -> Array:
+    """What most of the eight views show: the print without the coins, hands and stains."""
+    return np.asarray(np.sort(eight_views(plan), axis=0)[3:5].mean(axis=0))
+
+
+def agreement(plans: Array) -> Array:
+    """For a stack of plans that reach PRINT_MM, the share of each one's pattern that the eight views have in common.
+
+    Rings are left out, or every round thing would pass.
+    """
+    cells = len(plans)
+    steps = np.arange(cells) - (cells - 1) / 2
+    rings = np.hypot(steps, steps[:, None]).astype(int).ravel()
+    members = (rings[:, None] == np.arange(rings.max() + 1)).astype(np.float32)
+    flat = plans.reshape(cells * cells, -1)
+    flat = flat - (members.T @ flat / members.sum(axis=0)[:, None])[rings]
+    flat[rings < CENTRE_MM / PRINT_MM * cells / 2] = 0
+    shared = eight_views(flat.reshape(cells, cells, -1)).mean(axis=0)
+    # A blank square agrees with itself, but shows nothing.
+    return np.asarray((shared**2).mean(axis=(0, 1)) / ((flat**2).mean(axis=0) + 0.01**2))
+
+
+class Print:
+    """A picture's ink, ready to be looked at through any camera and at any sharpness."""
+
+    def __init__(self, ink: Array) -> None:
+        self._pyramid = [ink]
+        for _ in range(5):
+            self._pyramid.append(cv2.pyrDown(self._pyramid[-1]))
+
+    def glance(self, homographies: list[Array]) -> Array:
+        """The agreement under each of many guesses, coarsely."""
+        cell_mm = 2 * PRINT_MM / GLANCE_CELLS
+        first_mm = PRINT_MM - cell_mm / 2
+        to_mm = np.array([[cell_mm, 0, -first_mm], [0, -cell_mm, first_mm], [0, 0, 1]])
+        stack = np.array(homographies)
+        px_per_mm = np.sqrt(np.abs(np.linalg.det(stack) / stack[:, 2, 2] ** 3))
+        plans = []
+        for homography, level in zip(stack @ to_mm, self._level(px_per_mm * cell_mm * 1.3), strict=True):
+            homography[:2] /= 2**level
+            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+            plans.append(cv2.warpPerspective(self._pyramid[level], homography, (GLANCE_CELLS,) * 2, flags=flags))
+        return agreement(np.stack(plans, axis=-1))
+
+    def view(self, camera: Camera, cell_mm: float, reach_mm: float = PRINT_MM) -> tuple[Plan, Array]:
+        plan = Plan(camera, reach_mm, cell_mm)
+        level = int(self._level(camera.px_per_mm() * cell_mm))
+        return plan, sample(self._pyramid[level], plan.source_px / 2**level) * plan.in_view
+
+    def align(self, camera: Camera, cell_mm: float, steps: int, bend: bool = False) -> Camera:
+        """Move the camera, and with `bend` its lens too, until the views agree and the base lines are straight."""
+        for _ in range(steps):
+            plan, seen = self.view(camera, cell_mm)
+            camera, moved_mm = _step(camera, plan, cv2.GaussianBlur(seen, (0, 0), 1.0), bend)
+            if moved_mm < cell_mm / 25:
+                break
+        return camera
+
+    def _level(self, cell_px: Array) -> Array:
+        return np.asarray(np.clip(np.log2(np.maximum(cell_px, 1e-6)), 0, len(self._pyramid) - 1).astype(int))
+
+
+def _template(plan: Plan, seen: Array) -> Array:
+    template = eight_views(seen).mean(axis=0)
+    steps_mm = np.abs(plan.to_mm(np.arange(plan.size_px)[:, None])[:, 0])
+    band = np.ix_(steps_mm > BAND_MM, steps_mm < STRAIGHT_MM)
+    template[band] = template[band].mean(axis=1, keepdims=True)
+    template.T[band] = template[band]
+    return np.asarray(template)
+
+
+def _step(camera: Camera, plan: Plan, seen: Array, bend: bool) -> tuple[Camera, float]:
+    """One Gauss-Newton step. The scale stays as it is, since symmetry says nothing of it."""
+    template = _template(plan, seen)
+    slope_x = cv2.Sobel(template, cv2.CV_32F, 1, 0, scale=1 / 8 / plan.mm_per_px)
+    slope_y = cv2.Sobel(template, cv2.CV_32F, 0, 1, scale=-1 / 8 / plan.mm_per_px)
+    steepness = cv2.magnitude(slope_x, slope_y)
+    rows, columns = np.nonzero((steepness > 0.15 * steepness.max()) & plan.in_view)
+    points_mm = plan.to_mm(np.stack([columns, rows], axis=1))
+    outside = np.hypot(*points_mm.T) > CENTRE_MM
+    at, points_mm = (rows[outside], columns[outside]), points_mm[outside]
+    if len(points_mm) < 20:
+        return camera, 0.0
+    x, y = points_mm.T / OUTER_BASE_LINE_MM
+    gx, gy = slope_x[at], slope_y[at]
+    outward = gx * x + gy * y
+    slopes = [gx, gy, gx * x - gy * y, gx * y, gy * x, -outward * x, -outward * y]
+    if bend:
+        bending = _bending(camera, plan, slope_x, slope_y)
+        slopes.append((bending - _template(plan, bending))[at])  # the template follows the rest
+    misfit = template[at] - seen[at]
+    weights = 1 / (1 + (misfit / (3 * np.abs(misfit).mean() + 1e-6)) ** 2)
+    jacobian = np.stack(slopes, axis=1)
+    normal, pull = jacobian.T @ (jacobian * weights[:, None]), jacobian.T @ (weights * misfit)
+    normal += np.eye(len(normal)) * 1e-6 * np.trace(normal[:2, :2])
+    if bend:
+        # Neighbouring cells err together, so there are far fewer measurements than cells.
+        prior = 50 * float(np.mean(misfit**2)) / DISTORTION_SPREAD**2
+        normal[7, 7] += prior
+        pull[7] -= prior * camera.distortion
+    change = np.linalg.lstsq(normal, pull, rcond=None)[0]
+    unit = OUTER_BASE_LINE_MM
+    tx, ty, stretch, xy, yx, px, py = change[:7] / unit
+    nudge = np.array([[1 + stretch, xy, tx * unit], [yx, 1 - stretch, ty * unit], [px / unit, py / unit, 1]])
+    moved_mm = float(np.abs(change[:7]).max())
+    if bend:
+        camera = _bent(camera, float(np.clip(change[7], -0.06, 0.06)))
+        moved_mm = max(moved_mm, abs(change[7]) * BOW_MM)
+    return replace(camera, homography=camera.homography @ nudge), moved_mm
+
+
+def _bending(camera: Camera, plan: Plan, slope_x: Array, slope_y: Array) -> Array:
+    """How the view changes per unit of distortion."""
+    knots = (np.arange(32) + 0.5) * plan.size_px / 32 - 0.5
+    knots_mm = plan.to_mm(np.stack(np.meshgrid(knots, knots), axis=-1))
+    shift_mm = (camera.to_mm(_bent(camera, 0.01).to_px(knots_mm)) - knots_mm) / 0.01
+    shift_mm = cv2.resize(shift_mm.astype(np.float32), (plan.size_px,) * 2)
+    return np.asarray(slope_x * shift_mm[..., 0] + slope_y * shift_mm[..., 1])
+
+
+def _bent(camera: Camera, more: float) -> Camera:
+    """The camera with more distortion, and the base lines' corners still where they were in the picture."""
+    corners_mm = (CORNERS * OUTER_BASE_LINE_MM).astype(np.float32)
+    bent = replace(camera, distortion=camera.distortion + more)
+    corners_px = bent.undistort(camera.to_px(corners_mm)).astype(np.float32)
+    return replace(bent, homography=cv2.getPerspectiveTransform(corners_mm, corners_px))
