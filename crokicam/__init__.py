@@ -10,13 +10,25 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from crokicam.errors import CrokicamError as CrokicamError
+    from crokicam.photo.profiles import Profile as Profile
+    from crokicam.photo.profiles import calibrate as calibrate
+    from crokicam.photo.results import PhotoScore as PhotoScore
+    from crokicam.photo.scorer import score_image as score_image
 
 _MODULE_OF = {
     "CrokicamError": "crokicam.errors",
+    "score_image": "crokicam.photo.scorer",
+    "PhotoScore": "crokicam.photo.results",
+    "calibrate": "crokicam.photo.profiles",
+    "Profile": "crokicam.photo.profiles",
 }
 
 __all__ = [
     "CrokicamError",
+    "PhotoScore",
+    "Profile",
+    "calibrate",
+    "score_image",
 ]
 
 

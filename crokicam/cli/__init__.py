@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from crokicam.cli import calibrate, score
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -37,10 +38,14 @@ def _before_any_command(
 
 
 # The commands, in the order that --help lists them.
+app.command()(score.score)
+app.command()(calibrate.calibrate)
 
 
 def main() -> None:
     """Exit 0 on success, 1 for an input that could not be used, 2 for wrong usage and 130 on Ctrl-C."""
+    # The matrices are tiny, so more threads would only spin against the decoder and the other photos.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in sys.stdout, sys.stderr:
         # A file's name may hold letters that the terminal's encoding lacks.
         if reconfigure := getattr(stream, "reconfigure", None):

@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from crokicam.errors import CrokicamError
 from crokicam.games import GAMES
 
 
@@ -33,3 +37,35 @@ BoardSize = Annotated[
         "--board-size", metavar="MM", help="Across the outer line (carrom: the surface), if it is not regulation."
     ),
 ]
+Points = Annotated[
+    str | None,
+    typer.Option(
+        "--points",
+        metavar='"X,Y X,Y X,Y X,Y"',
+        help="If the board is not found: the four pixels where the quadrant lines meet the outer line "
+        "(carrom: the surface's corners), in order round the board.",
+    ),
+]
+
+
+def four_points(text: str | None) -> list[tuple[float, float]] | None:
+    if text is None:
+        return None
+    try:
+        numbers = [float(word) for word in re.findall(r"[^\s,;()\[\]]+", text)]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 8:
+        raise typer.BadParameter('give four points, as in "210,190 790,205 805,800 195,785".', param_hint="--points")
+    return list(zip(numbers[::2], numbers[1::2], strict=True))
+
+
+@contextmanager
+def as_usage() -> Iterator[None]:
+    """A setting that the library refuses is wrong usage, when it came from a flag."""
+    try:
+        yield
+    except CrokicamError as error:
+        if error.kind != "bad_option":
+            raise
+        raise typer.BadParameter(error.message) from error

@@ -39,6 +39,7 @@ class Inset:
     mm: Point
     base_radius_mm: float
     caption: str
+    limit_mm: tuple[Point, ...]  # a stretch of the edge that it must not touch
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,161 @@
+"""`crokicam score`."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight, Game, Points, as_usage, four_points
+from crokicam.cli.output import complain, console, print_json, printable
+from crokicam.errors import CrokicamError
+from crokicam.games import DEFAULT_GAME
+
+if TYPE_CHECKING:
+    from crokicam.photo.batch import Job, Outcome
+    from crokicam.photo.results import PhotoScore
+
+# Fewer photos than this are done before a bar could be read.
+MANY = 4
+
+
+def score(
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE|FOLDER...", help="Photos, or folders of photos.")],
+    game: Game = DEFAULT_GAME,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save a picture of each photo's calls in this folder.")
+    ] = None,
+    as_json: AsJson = False,
+    calibration: CalibrationFile = None,
+    points: Points = None,
+    camera_height: CameraHeight = None,
+    board_size: BoardSize = None,
+    twenties: Annotated[
+        str | None,
+        typer.Option(
+            metavar="red=2,black=1",
+            help="20s already lifted out: by colour, or as 2,1 with the lighter colour first.",
+            rich_help_panel="Crokinole",
+        ),
+    ] = None,
+    edge_inset: Annotated[
+        float | None,
+        typer.Option(
+            metavar="MM",
+            help="How far a disc's bottom edge lies inside its outline, if not 1.5.",
+            rich_help_panel="Crokinole",
+        ),
+    ] = None,
+    queen: Annotated[
+        str | None,
+        typer.Option(
+            "--queen-covered-by", metavar="white|black", help="Who covered the queen.", rich_help_panel="Carrom"
+        ),
+    ] = None,
+    rules: Annotated[
+        str | None,
+        typer.Option(metavar="casual|tournament", help="The rules that value the board.", rich_help_panel="Carrom"),
+    ] = None,
+) -> None:
+    """Score photos of a board."""
+    from crokicam.photo.batch import score_all
+    from crokicam.photo.scorer import Scorer
+
+    options = {"twenties": _lifted(twenties), "edge_inset_mm": edge_inset, "queen": queen, "rules": rules}
+    make_scorer = partial(Scorer, game, calibration, camera_height, board_size, four_points(points), **options)
+    jobs, failures = _jobs(images, annotate), 0
+    with as_usage(), closing(score_all(jobs, make_scorer)) as outcomes:
+        for outcome in _with_progress(outcomes, len(jobs)):
+            _report(outcome, as_json)
+            failures += outcome.error is not None
+    if failures and len(jobs) > 1:
+        complain(f"{failures} of {len(jobs)} failed.")
+    raise typer.Exit(1 if failures else 0)
+
+
+def _lifted(text: str | None) -> list[int] | dict[str, int] | None:
+    if text is None:
+        return None
+    if both := re.fullmatch(r"\s*([0-9]{1,4})\s*[-,:\s]\s*([0-9]{1,4})\s*", text):
+        return [int(both[1]), int(both[2])]
+    named = [re.fullmatch(r"\s*([^\W\d][^=:]*?)\s*[=:]\s*([0-9]{1,4})\s*", part) for part in text.split(",")]
+    counts = {found[1].casefold(): int(found[2]) for found in named if found}
+    if len(counts) < len(named):
+        raise typer.BadParameter("write red=2,black=1, or 2,1 with the lighter colour first.", param_hint="--twenties")
+    return counts
+
+
+def _jobs(names: list[str], annotate: Path | None) -> list[Job]:
+    from crokicam.photo.batch import Job
+    from crokicam.photo.files import Outputs
+    from crokicam.sources.folders import photos_in, reading
+
+    jobs: list[Job] = []
+    for name in names:
+        try:
+            with reading(Path(name)):
+                is_folder = Path(name).is_dir()
+            jobs += [Job(str(path)) for path in photos_in(name)] if is_folder else [Job(name)]
+        except CrokicamError as error:
+            jobs.append(Job(name, error=error))
+    if annotate is None:
+        return jobs
+    outputs = Outputs(annotate, (Path(job.image) for job in jobs))
+    return [Job(job.image, outputs.claim(Path(job.image).stem, "scored"), job.error) for job in jobs]
+
+
+def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]:
+    if count < MANY or not sys.stderr.isatty():
+        yield from outcomes
+        return
+    from rich.progress import MofNCompleteColumn, Progress
+
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    with Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task("Scoring", total=count)
+        for outcome in outcomes:
+            # Results go to another stream, so the bar steps aside while each is printed.
+            progress.stop()
+            yield outcome
+            progress.advance(task)
+            progress.start()
+
+
+def _report(outcome: Outcome, as_json: bool) -> None:
+    job, result, error = outcome.job, outcome.score, outcome.error
+    annotated = None if error else job.annotated
+    if result and as_json:
+        print_json(result.to_json() | ({"annotated": str(annotated)} if annotated else {}))
+    elif result:
+        _print_table(result, annotated)
+    elif error and as_json:
+        print_json({"image": job.image, "error": {"kind": error.kind, "message": error.message}})
+    if error:
+        complain(error.message)
+
+
+def _print_table(result: PhotoScore, annotated: Path | None) -> None:
+    from rich import box
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    out = console()
+    out.print(printable(result.image or ""), style="bold", soft_wrap=True)
+    table = Table("Side", Column("Points", justify="right", style="bold"), "From", box=box.SIMPLE_HEAD, show_edge=False)
+    for row in result.rows():
+        swatch = Text("  ", "on rgb({},{},{})".format(*row.rgb) if row.rgb else "")
+        table.add_row(
+            Text.assemble(swatch, " ", row.name) if out.color_system else row.name, str(row.points), row.detail
+        )
+    out.print(table)
+    for line in (*result.notes(), *(f"Warning: {warning.message}" for warning in result.warnings)):
+        out.print(printable(line), style="yellow", soft_wrap=True)
+    if annotated:
+        out.print(printable(f"Saved {annotated}"), soft_wrap=True)
+    out.print()

@@ -1,0 +1,111 @@
+"""Finding the board of either game, and keeping up with it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from calibration.arrays import Image
+from calibration.board import Calibration, CalibrationError, Hints
+from calibration.plan import size_of
+from crokicam.errors import CrokicamError
+from crokicam.games import GAMES
+from crokicam.photo.game import PhotoGame, photo_game
+from crokicam.sources.photos import Photo
+
+CalibrationT = TypeVar("CalibrationT", bound=Calibration)
+
+# Wide enough for any real set-up, and narrow enough to catch centimetres, inches or metres.
+CAMERA_HEIGHT_MM = (200, 6000)
+BOARD_SIZE_MM = (200, 1500)
+# Resizing a picture rounds its sides, which changes its shape by less than this share.
+SAME_SHAPE = 0.005
+NO_HINTS = Hints()
+
+
+def hints_for(
+    focal_px: float | None = None,
+    camera_height_mm: float | None = None,
+    board_size_mm: float | None = None,
+    points: Sequence[Sequence[float]] | None = None,
+) -> Hints:
+    """What the user said, checked."""
+    check_mm("camera height", camera_height_mm, *CAMERA_HEIGHT_MM)
+    check_mm("board size", board_size_mm, *BOARD_SIZE_MM)
+    if points is None:
+        return Hints(focal_px, camera_height_mm, None, board_size_mm)
+    if len(points) != 4 or any(len(point) != 2 or not all(map(math.isfinite, point)) for point in points):
+        raise CrokicamError("bad_option", "Give four points, each as x and y in pixels, in order round the board.")
+    return Hints(focal_px, camera_height_mm, tuple((float(x), float(y)) for x, y in points), board_size_mm)
+
+
+def check_mm(what: str, value_mm: float | None, low_mm: float, high_mm: float) -> None:
+    if value_mm is not None and not low_mm <= value_mm <= high_mm:
+        raise CrokicamError(
+            "bad_option", f"The {what} must be {low_mm:g} to {high_mm:g} millimetres, not {value_mm:g}."
+        )
+
+
+def hints_in(photo: Photo, hints: Hints) -> Hints:
+    """The user's hints, whose points are in the file's pixels, for the photo as it was read."""
+    points = hints.points_px and tuple(map(photo.from_full_px, hints.points_px))
+    return replace(hints, focal_px=photo.focal_px, points_px=points)
+
+
+def find_board(
+    game: PhotoGame[CalibrationT], image: Image, hints: Hints = NO_HINTS, suggest: bool = True
+) -> CalibrationT:
+    """With `suggest`, a failure costs a search for each other game's board, to name the right one."""
+    try:
+        return game.calibrate(image, hints)
+    except CalibrationError as error:
+        if suggest and error.kind != "bad_points":
+            _refuse_other_game(game.name, image, hints)
+        raise CrokicamError(error.kind, error.message) from error
+
+
+def follow_board(
+    game: PhotoGame[CalibrationT], image: Image, calibration: CalibrationT, hints: Hints = NO_HINTS
+) -> CalibrationT:
+    """The same object if it fits the picture; else one that does."""
+    sized = for_size(calibration, size_of(image))
+    if sized is not None and game.fits(image, sized):
+        return sized
+    return refit_board(game, image, calibration, hints)
+
+
+def refit_board(game: PhotoGame[CalibrationT], image: Image, calibration: CalibrationT, hints: Hints) -> CalibrationT:
+    """A new calibration for a picture that the old one does not fit."""
+    sized = for_size(calibration, size_of(image))
+    try:
+        return game.calibrate(image, hints) if sized is None else game.refit(image, sized, hints)
+    except CalibrationError as error:
+        _refuse_other_game(game.name, image, hints)
+        message = f"The saved calibration does not fit this picture. {error.message}"
+        raise CrokicamError("stale_calibration", message) from error
+
+
+def for_size(calibration: CalibrationT, size_px: tuple[int, int]) -> CalibrationT | None:
+    """The calibration for the same view at another size; None if the picture has another shape."""
+    width, height = calibration.camera.size_px
+    if not math.isclose(width / height, size_px[0] / size_px[1], rel_tol=SAME_SHAPE):
+        return None
+    return resized(calibration, size_px)
+
+
+def resized(calibration: CalibrationT, size_px: tuple[int, int]) -> CalibrationT:
+    camera = calibration.camera
+    return calibration if camera.size_px == size_px else replace(calibration, camera=camera.resized(size_px))
+
+
+def _refuse_other_game(name: str, image: Image, hints: Hints) -> None:
+    for other in GAMES:
+        if other == name:
+            continue
+        try:
+            photo_game(other).calibrate(image, Hints(focal_px=hints.focal_px))
+        except CalibrationError:
+            continue
+        raise CrokicamError("no_board", f"No {name} board found, but this looks like {other}. Try --game {other}.")

@@ -1,0 +1,86 @@
+"""Pictures in, and files out without harm to anything that was there."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import TypeAlias
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Image
+from crokicam.errors import CrokicamError
+from crokicam.sources.photos import Photo, photo_from_array, read_photo
+
+Picture: TypeAlias = str | os.PathLike[str] | Image
+
+JPEG_QUALITY = 90
+# File systems allow 255 bytes in a name; this leaves room for an ending.
+LONGEST_STEM_BYTES = 200
+
+
+def open_picture(picture: Picture) -> Photo:
+    return photo_from_array(picture) if isinstance(picture, np.ndarray) else read_photo(Path(picture))
+
+
+@contextmanager
+def naming(picture: Picture) -> Iterator[None]:
+    """Start any refusal with the file's name."""
+    try:
+        yield
+    except CrokicamError as error:
+        if isinstance(picture, np.ndarray):
+            raise
+        raise CrokicamError(error.kind, f"{Path(picture).name}: {error.message}") from error
+
+
+class Outputs:
+    """Names for pictures made from inputs: never an input's, and never the same twice."""
+
+    def __init__(self, folder: Path, inputs: Iterable[Path]) -> None:
+        self._folder = folder
+        self._inputs = {_identity(path) for path in inputs} - {None}
+        self._given: set[str] = set()
+
+    def holds_input(self, path: Path) -> bool:
+        return _identity(path) in self._inputs
+
+    def claim(self, stem: str, ending: str) -> Path:
+        stem = os.fsdecode(os.fsencode(stem)[:LONGEST_STEM_BYTES])
+        paths = (self._folder / f"{stem}-{ending}{f'-{n}' * (n > 1)}.jpg" for n in count(1))
+        path = next(path for path in paths if path.name.casefold() not in self._given and not self.holds_input(path))
+        self._given.add(path.name.casefold())
+        return path
+
+
+def write_jpeg(path: Path, image: Image) -> None:
+    write_whole(path, cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes())
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    """Replace the file in one step, so that a full disk leaves the old one as it was."""
+    draft = path.parent / f".crokicam-{os.getpid()}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if path.exists() and not path.is_file():  # a pipe or a device must stay one
+            path.write_bytes(data)
+            return
+        draft.write_bytes(data)
+        draft.replace(path)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise CrokicamError("unwritable", f"{path} cannot be written: {error.strerror or error}.") from error
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """The same for every name and link that leads to one file."""
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino

@@ -1,0 +1,128 @@
+"""A photo in, a score out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
+
+import numpy as np
+
+from calibration.board import Calibration
+from calibration.plan import size_of
+from crokicam.errors import CrokicamError
+from crokicam.games import DEFAULT_GAME
+from crokicam.photo.boards import NO_HINTS, find_board, for_size, hints_for, hints_in, refit_board, resized
+from crokicam.photo.files import Picture, naming, open_picture
+from crokicam.photo.game import Reader, photo_game
+from crokicam.photo.profiles import Profile, load_profile
+from crokicam.photo.results import PhotoScore
+from crokicam.sources.photos import Photo
+from vision.sighting import Doubt
+
+if TYPE_CHECKING:
+    from crokicam.games.crokinole.photo import CrokinoleScore
+
+_REFITTED = Doubt(
+    "recalibrated",
+    "The saved calibration no longer fits, so the board was found again. `crokicam calibrate` saves the new view.",
+)
+
+
+class Settings(TypedDict, total=False):
+    """All that `score_image` takes by keyword besides the game. None is the same as leaving one out."""
+
+    calibration: str | os.PathLike[str] | Profile | None
+    camera_height_mm: float | None
+    board_size_mm: float | None
+    points: Sequence[Sequence[float]] | None
+    twenties: Sequence[int] | Mapping[str, int] | None
+    edge_inset_mm: float | None
+    queen: str | None
+    rules: str | None
+
+
+@overload
+def score_image(
+    image: Picture, *, game: Literal["crokinole"] = ..., **settings: Unpack[Settings]
+) -> CrokinoleScore: ...
+@overload
+def score_image(image: Picture, *, game: str, **settings: Unpack[Settings]) -> PhotoScore: ...
+def score_image(image: Picture, *, game: str = DEFAULT_GAME, **settings: Unpack[Settings]) -> PhotoScore:
+    """Score a photo, given as a path or a BGR array. Raises CrokicamError if it cannot be read or holds no board.
+
+    `calibration` is a Profile or its file. Without one, `camera_height_mm`, `board_size_mm` and `points` are as for
+    `calibrate`. Crokinole takes the `twenties` already lifted out, as (lighter, darker) or {"red": 2}, and the
+    `edge_inset_mm` from a disc's outline to its bottom edge. Carrom takes the colour that covered the `queen`, and
+    the `rules`.
+    """
+    return Scorer(game, **settings).score(image)
+
+
+@dataclass(frozen=True)
+class _Mount:
+    calibration: Calibration
+    reader: Reader
+    doubts: tuple[Doubt, ...] = ()
+
+
+class Scorer:
+    """Scores any number of photos with the same settings. With a calibration, it keeps the reader's maps."""
+
+    def __init__(
+        self,
+        game: str = DEFAULT_GAME,
+        calibration: str | os.PathLike[str] | Profile | Calibration | None = None,
+        camera_height_mm: float | None = None,
+        board_size_mm: float | None = None,
+        points: Sequence[Sequence[float]] | None = None,
+        **options: Any,
+    ) -> None:
+        self._game = photo_game(game)
+        self._hints = hints_for(None, camera_height_mm, board_size_mm, points)
+        given = {name: value for name, value in options.items() if value is not None}
+        if foreign := sorted(given.keys() - {option.name for option in fields(self._game.options)}):
+            raise CrokicamError("bad_option", f"A {game} photo takes no `{foreign[0]}` setting.")
+        self._options = self._game.options(**given)
+        if calibration is not None and self._hints != NO_HINTS:
+            message = "A profile already holds the camera height, board size and points. Give them when you calibrate."
+            raise CrokicamError("bad_option", message)
+        if calibration is not None and not isinstance(calibration, Calibration):
+            calibration = load_profile(calibration, self._game)
+        self._saved = calibration
+        self._mount: _Mount | None = None
+
+    def score(self, picture: Picture) -> PhotoScore:
+        return self.score_photo(open_picture(picture), picture)
+
+    def score_photo(self, photo: Photo, source: Picture) -> PhotoScore:
+        """Score what `open_picture(source)` gave. The result is in pixels of the file, however it was shrunk."""
+        with naming(source):
+            mount = self._mount_for(photo)
+            sighting = mount.reader.read(photo.image)
+            pieces = sighting.pieces
+            if photo.scale != 1:
+                pieces = tuple(
+                    replace(piece, px=photo.to_full_px(piece.px), radius_px=piece.radius_px * photo.scale)
+                    for piece in pieces
+                )
+            sighting = replace(sighting, pieces=pieces, doubts=sighting.doubts + mount.doubts)
+            score = self._game.score(sighting, resized(mount.calibration, photo.full_size_px), self._options)
+        return score if isinstance(source, np.ndarray) else replace(score, image=os.fspath(source))
+
+    def _mount_for(self, photo: Photo) -> _Mount:
+        game, image, hints = self._game, photo.image, hints_in(photo, self._hints)
+        if self._saved is None:
+            found = find_board(game, image, hints)
+            return _Mount(found, game.reader(found))
+        kept = self._mount
+        if kept and kept.calibration.camera.size_px == size_of(image) and game.fits(image, kept.calibration):
+            return kept
+        saved = for_size(self._saved, size_of(image))
+        if saved is not None and game.fits(image, saved):
+            self._mount = _Mount(saved, game.reader(saved))
+        else:
+            refitted = refit_board(game, image, self._saved, hints)
+            self._mount = _Mount(refitted, game.reader(refitted), (_REFITTED,))
+        return self._mount
