@@ -11,7 +11,9 @@ FULL_FRAME_DIAGONAL_MM = math.hypot(36, 24)
 
 def develop(image, blur_px=0.6, noise=2.0, jpeg_quality=None, seed=0):
     if blur_px:
-        image = cv2.GaussianBlur(image, (0, 0), blur_px)
+        # A lens spreads light, not pixel values, so bright areas eat into dark ones.
+        light = cv2.GaussianBlur(np.square(image, dtype=np.float32), (0, 0), blur_px)
+        image = cv2.convertScaleAbs(np.sqrt(light))
     if noise:
         grain = np.random.default_rng(seed).standard_normal(image.shape, np.float32) * noise
         image = cv2.add(image, grain, dtype=cv2.CV_8U)
