@@ -22,6 +22,7 @@ BOARD_PX = 1100  # the longer side of the board's picture
 INSET_PX = 232
 GAP_PX = 24
 CAPTION_PX = 56
+TAG_PX = 12  # radius
 # An inset shows the piece and this much round it, in radii.
 INSET_REACH = 1.6
 
@@ -61,12 +62,12 @@ def annotate(image: Image, score: PhotoScore) -> Image:
         if warning.px and warning.radius_px:
             centre, radius_px = board.point(warning.px), warning.radius_px * board.scale
             draw_circle(board.image, centre, radius_px, DOUBT, 2)
-            _tag(board.image, str(number), centre, radius_px)
+            _tag(board.image, str(number), _beside(centre, radius_px, placed))
     insets: list[Image] = []
     for mark, on_board in zip(marks, placed, strict=True):
         if mark.inset:
             letter = chr(ord("A") + len(insets) % 26)
-            _tag(board.image, letter, on_board.px, on_board.radius_px * 1.6)
+            _tag(board.image, letter, _beside(on_board.px, on_board.radius_px * 1.2 + TAG_PX, placed))
             insets.append(_inset(image, score.calibration.camera, mark, mark.inset, letter))
     return _side_by_side(board.image, _panel(score, insets))
 
@@ -86,7 +87,7 @@ def _board(image: Image, calibration: Calibration) -> _Crop:
     camera = calibration.camera
     lines_mm = [drawing.in_steps(line) for line in calibration.lines_mm()]
     outline_mm = np.concatenate(lines_mm)
-    outline_px = camera.to_px(outline_mm * calibration.reach_mm / np.abs(outline_mm).max() * 1.03)
+    outline_px = camera.to_px(outline_mm * calibration.reach_mm / np.abs(outline_mm).max() * 1.08)
     low_px, high_px = np.clip([outline_px.min(axis=0), outline_px.max(axis=0)], 0, np.subtract(camera.size_px, 1))
     board = _Crop.of(image, camera, low_px, high_px, BOARD_PX)
     for line_mm in lines_mm:
@@ -101,7 +102,7 @@ def _inset(image: Image, camera: Camera, mark: Mark, inset: Inset, letter: str) 
     base_mm = inset.mm + inset.base_radius_mm * np.stack([np.cos(angles), np.sin(angles)], axis=1)
     draw_path(crop.image, crop.place(camera.to_px(inset.limit_mm)), LINE)
     draw_path(crop.image, crop.place(camera.to_px(base_mm)), DOUBT)
-    _tag(crop.image, letter, (20, 20), 0)
+    _tag(crop.image, letter, (20, 20))
     card = np.vstack([crop.image, _blank(INSET_PX, CAPTION_PX)])
     headline, _, measure = inset.caption.partition("\n")
     draw_text(card, headline, (0, INSET_PX + 6), 20)
@@ -109,11 +110,17 @@ def _inset(image: Image, camera: Camera, mark: Mark, inset: Inset, letter: str) 
     return card
 
 
-def _tag(image: Image, text: str, centre_px: Point, radius_px: float) -> None:
-    """A label on the upper right of a circle."""
-    at = centre_px[0] + radius_px * math.sqrt(0.5), centre_px[1] - radius_px * math.sqrt(0.5)
-    draw_circle(image, at, 12, DOUBT, cv2.FILLED)
-    draw_text(image, text, at, 17, INK, centred=True, bold=True)
+def _tag(image: Image, text: str, at_px: Point) -> None:
+    draw_circle(image, at_px, TAG_PX, DOUBT, cv2.FILLED)
+    draw_text(image, text, at_px, 17, INK, centred=True, bold=True)
+
+
+def _beside(centre_px: Point, radius_px: float, marks: list[Mark]) -> Point:
+    """The corner of a circle where a tag hides least, the upper right if all are free."""
+    step = radius_px * math.sqrt(0.5)
+    corners = [(centre_px[0] + x * step, centre_px[1] + y * step) for y in (-1, 1) for x in (1, -1)]
+    others = [mark for mark in marks if mark.px != centre_px]
+    return max(corners, key=lambda at: min([TAG_PX, *(math.dist(at, mark.px) - mark.radius_px for mark in others)]))
 
 
 def _panel(score: PhotoScore, insets: list[Image]) -> Image:
@@ -137,7 +144,7 @@ def _panel(score: PhotoScore, insets: list[Image]) -> Image:
         blocks.append(block)
     for number, warning in enumerate(score.warnings, 1):
         lines = list(_paragraph(warning.message, width, 36, WHITE))
-        _tag(lines[0], str(number), (13, 13), 0)
+        _tag(lines[0], str(number), (13, 13))
         blocks += [*lines, _blank(width, 12)]
     return cv2.copyMakeBorder(np.vstack(blocks), GAP_PX, GAP_PX, GAP_PX, GAP_PX, cv2.BORDER_CONSTANT, value=INK[::-1])
 
