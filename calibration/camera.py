@@ -92,7 +92,7 @@ class Camera:
 
     @cached_property
     def centre_px(self) -> Array:
-        return (np.array(self.size_px, float) - 1) / 2
+        return np.array([(side - 1) / 2 for side in self.size_px])
 
     @cached_property
     def _inverse(self) -> Array:

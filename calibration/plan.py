@@ -48,7 +48,7 @@ def sample(image: Image, points_px: Array) -> Image:
     rows = points_px.astype(np.float32, copy=False).reshape(-1, points_px.shape[-2], 2)
     most_rows = 32000  # OpenCV's limit is 32767
     parts = [
-        cv2.remap(image, rows[at : at + most_rows], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+        cv2.remap(image, rows[at : at + most_rows], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         for at in range(0, len(rows), most_rows)
     ]
     values = parts[0] if len(parts) == 1 else np.concatenate(parts)

@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from calibration.camera import Camera
+
 Point = tuple[float, float]
 Rgb = tuple[int, int, int]
+
+# Nearer the centre than this, a direction is no help in finding a place.
+NEAR_CENTRE_MM = 40.0
 
 
 @dataclass(frozen=True)
@@ -38,3 +44,11 @@ PieceT = TypeVar("PieceT", bound=Piece, covariant=True)
 class Sighting(Generic[PieceT]):
     pieces: tuple[PieceT, ...]
     doubts: tuple[Doubt, ...] = ()
+
+
+def where(camera: Camera, mm: Point) -> str:
+    """A place on the board in words, as the picture shows it."""
+    if math.hypot(*mm) < NEAR_CENTRE_MM:
+        return "near the centre"
+    across, down = camera.to_px(mm) - camera.to_px((0, 0))
+    return f"at {round(math.degrees(math.atan2(across, -down)) / 30) % 12 or 12} o'clock"

@@ -71,7 +71,7 @@ def _runs(shape: tuple[int, ...], rows: Array, columns: Array, angles: Array) ->
         members = np.flatnonzero((sectors == fan) | (sectors == (fan + 1) % FANS))
         mask = np.zeros(shape, np.uint8)
         mask[rows[members], columns[members]] = 1
-        labels = cv2.connectedComponents(mask)[1][rows[members], columns[members]]
+        labels = cv2.connectedComponents(mask)[1][rows[members], columns[members]].astype(int)
         long_enough = np.bincount(labels)[labels] >= SHORTEST_RUN_PX
         order = np.argsort(labels[long_enough], kind="stable")
         if len(order):

@@ -96,7 +96,7 @@ def _recentre(centre: Array) -> Array:
 def _upright(homography: Array) -> Array:
     """Pixels count down and the board's y goes up, so a view from above mirrors."""
     homography = homography / homography[2, 2]
-    return homography if np.linalg.det(homography) < 0 else homography @ np.diag([1, -1, 1])
+    return np.asarray(homography @ np.diag([1, -np.sign(np.linalg.det(homography)), 1]))
 
 
 def _rings(ridges: Ridges, homography: Array, size_px: tuple[int, int]) -> list[Guess]:
@@ -136,7 +136,7 @@ def _cover(ridges: Ridges, homography: Array) -> Array:
     # The sharp count centres the peak; the wide one forgives a rough guess.
     cover = (0.3 * seen + 0.7 * cv2.dilate(seen, np.ones((1, 3), np.uint8))).mean(axis=0)
     cover = cv2.GaussianBlur(cover[None], (3, 1), 0.6)
-    return np.asarray(cover - cv2.morphologyEx(cover, cv2.MORPH_OPEN, np.ones((1, 15), np.uint8)))[0]  # type: ignore[no-any-return]
+    return np.asarray(cover - cv2.morphologyEx(cover, cv2.MORPH_OPEN, np.ones((1, 15), np.uint8))).ravel()
 
 
 def _distinct(found: list[Guess]) -> list[Guess]:

@@ -67,7 +67,7 @@ def trace(
     colours = cv2.resize(
         colours.reshape(-1, len(steps_mm), 3), (len(steps_mm), len(rings_mm) * count), interpolation=cv2.INTER_AREA
     )
-    in_view = in_view.reshape(len(rings_mm), count, width).all(axis=2)
+    in_view = np.asarray(in_view.reshape(len(rings_mm), count, width).all(axis=2))
     levels = cv2.GaussianBlur(cv2.log(colours + 16), (9, 1), max(0.5, 0.5 * mm_per_px) / step_mm)
     if ink is None:
         ink = _ink(levels[in_view.ravel()], side)
@@ -86,7 +86,7 @@ def trace(
 def _ink(levels: Array, side: int) -> Array:
     """The colour in which most profiles have their strongest ridge."""
     if not len(levels):
-        return -np.ones(3) / np.sqrt(3)
+        return np.full(3, -(3**-0.5))
     rise, fall = levels[:, side:-side] - levels[:, : -2 * side], levels[:, side:-side] - levels[:, 2 * side :]
     strongest = np.einsum("ijc,ijc->ij", rise, fall).argmax(axis=1)
     rows = np.arange(len(levels))

@@ -1,0 +1,1 @@
+"""Generated scenes, and the script that trains the disc verifier on them."""

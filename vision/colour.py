@@ -1,0 +1,50 @@
+"""Comparing and naming the colours of pieces."""
+
+from __future__ import annotations
+
+import colorsys
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.arrays import Array
+from vision.sighting import Rgb
+
+# Shadow and glare change lightness far more than hue, so it counts for less.
+LIGHTNESS_WEIGHT = 0.55
+# The hue at which each name ends, in degrees.
+HUES = ((14, "red"), (42, "orange"), (70, "yellow"), (168, "green"), (255, "blue"), (305, "purple"), (342, "pink"))
+
+
+def to_lab(bgr: ArrayLike) -> Array:
+    """CIELAB, a row per colour."""
+    shares = np.asarray(bgr, np.float32).reshape(1, -1, 3) / 255
+    return np.asarray(cv2.cvtColor(shares.clip(0, 1), cv2.COLOR_BGR2Lab)[0], float) if shares.size else np.zeros((0, 3))
+
+
+def appearance(bgr: ArrayLike) -> Array:
+    """Coordinates in which two teams' colours lie more than about ten apart, and one team's discs nearer."""
+    return np.asarray(to_lab(bgr) * (LIGHTNESS_WEIGHT, 1, 1))
+
+
+def to_rgb(bgr: ArrayLike) -> Rgb:
+    blue, green, red = (round(float(value)) for value in np.clip(bgr, 0, 255))
+    return red, green, blue
+
+
+def name_of(rgb: Rgb) -> str:
+    """What players would call a disc of this colour."""
+    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in rgb))
+    hue, chroma = hue * 360, saturation * value
+    if chroma < 0.11 and value < 0.45:
+        return "black"
+    if saturation < 0.17:
+        return "white" if value > 0.58 else "grey"
+    if 8 < hue < 60:
+        if value < 0.52 and hue < 45:
+            return "brown" if saturation > 0.33 else "black"
+        if saturation < 0.62 and hue > 14:
+            return "natural" if hue < 48 or saturation < 0.4 else "yellow"
+    name = next((name for end, name in HUES if hue < end), "red")
+    return "pink" if name in ("red", "purple") and saturation < 0.42 and value > 0.65 else name

@@ -1,0 +1,52 @@
+"""A Hough transform for circles of a disc's size, in colour.
+
+OpenCV's `HoughCircles` thresholds grey edges first, which loses wood on wood and drowns in grain. Here every pixel
+votes by the direction of its colour edge, faint or strong, and edges that cut across the circle vote against it.
+Grain and printed lines then cancel out.
+"""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from vision.verifier import LOG_LEVELS
+
+MM_PER_PX = 2.2
+# Votes come from a band of radii, wide enough for toy discs, strikers and a side wall seen at a slant.
+RADIUS_MM, RADIUS_SPREAD_MM = 16.3, 2.0
+# An edge this strong, in log brightness, casts half a vote; none casts more than one.
+HALF_VOTE = 0.05
+# The share of a perfect circle's votes that makes a place worth a closer look.
+LEAST_VOTES = 0.11
+APART_MM = 9.0
+
+
+def _kernels() -> tuple[Array, Array]:
+    reach = round((RADIUS_MM + 2.2 * RADIUS_SPREAD_MM) / MM_PER_PX)
+    x, y = np.meshgrid(*[np.arange(-reach, reach + 1) * MM_PER_PX] * 2)
+    band = np.exp(-0.5 * ((np.hypot(x, y) - RADIUS_MM) / RADIUS_SPREAD_MM) ** 2)
+    twice = 2 * np.arctan2(y, x)
+    return (band * np.cos(twice) / band.sum()).astype(np.float32), (band * np.sin(twice) / band.sum()).astype(
+        np.float32
+    )
+
+
+COS_KERNEL, SIN_KERNEL = _kernels()
+
+
+def propose(view: Image, allowed: Array, most: int) -> Array:
+    """Centres of likely circles in a plan view at `MM_PER_PX`, the likeliest first."""
+    levels = cv2.LUT(view, LOG_LEVELS)
+    across = cv2.Sobel(levels, cv2.CV_32F, 1, 0, scale=0.25)
+    down = cv2.Sobel(levels, cv2.CV_32F, 0, 1, scale=0.25)
+    mean = np.full((1, 3), 1 / 3, np.float32)
+    xx, yy, xy = (cv2.transform(cv2.multiply(a, b), mean) for a, b in ((across, across), (down, down), (across, down)))
+    strength = cv2.sqrt(xx + yy)
+    scale = 1 / ((strength + HALF_VOTE) * (strength + 1e-4))
+    votes = cv2.filter2D((xx - yy) * scale, -1, COS_KERNEL) + cv2.filter2D(2 * xy * scale, -1, SIN_KERNEL)
+    apart = np.ones((2 * round(APART_MM / MM_PER_PX) + 1,) * 2, np.uint8)
+    rows, columns = np.nonzero((votes >= cv2.dilate(votes, apart)) & (votes > LEAST_VOTES) & allowed)
+    order = np.argsort(-votes[rows, columns])[:most]
+    return np.stack([columns, rows], axis=-1)[order].astype(float)
