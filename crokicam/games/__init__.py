@@ -15,7 +15,7 @@ GAMES = ("crokinole", "carrom")
 DEFAULT_GAME = GAMES[0]
 
 
-def part_of(game: str, job: Literal["photo", "match", "referee"]) -> Any:
+def part_of(game: str, job: Literal["photo", "match", "referee", "broadcast"]) -> Any:
     """The `GAME` object of `crokicam.games.<game>.<job>`."""
     if game not in GAMES:
         raise CrokicamError("unknown_game", f"There is no game called {game!r}. Choose {' or '.join(GAMES)}.")
