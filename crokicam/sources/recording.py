@@ -81,13 +81,13 @@ class _Video(Recording):
         damage = self._decoder.damage
         healed = [(part.start_s, part.end_s) for part in damage if part.end_s is not None]
         for start_s, healed_s in healed[:MOST_DAMAGE_LISTED]:
-            yield f"{self._name} is damaged from {_clock(start_s)} to {_clock(healed_s)}; play there was not seen."
+            yield f"{self._name} is damaged from {clock(start_s)} to {clock(healed_s)}; play there was not seen."
         if len(healed) > MOST_DAMAGE_LISTED:
             yield f"{self._name} is damaged in {len(healed)} places in all."
         is_short = self.duration_s is not None and end_s + 1 / self.fps + LENGTH_SLACK_S < self.duration_s
         if is_short or len(healed) < len(damage):
-            length = f" of {_clock(self.duration_s)}" if self.duration_s and is_short else ""
-            yield f"{self._name} is cut off or damaged: it stopped at {_clock(end_s)}{length}."
+            length = f" of {clock(self.duration_s)}" if self.duration_s and is_short else ""
+            yield f"{self._name} is cut off or damaged: it stopped at {clock(end_s)}{length}."
 
 
 class _Stills(Recording):
@@ -114,6 +114,6 @@ class _Stills(Recording):
                 dropped = 0
 
 
-def _clock(time_s: float) -> str:
+def clock(time_s: float) -> str:
     minutes, tenths = divmod(round(time_s * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
