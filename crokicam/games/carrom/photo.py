@@ -1,0 +1,154 @@
+"""Scoring a carrom photo: what is on the board, and what the board would be worth."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from calibration.camera import Camera
+from calibration.carrom import CarromCalibration, calibrate, fits, refit
+from calibration.profile import Fields, ProfileError
+from crokicam.errors import CrokicamError
+from crokicam.photo.game import PhotoGame
+from crokicam.photo.results import Mark, PhotoScore, PhotoWarning, Row, rounded
+from rules.carrom import CASUAL, TOURNAMENT, Rules
+from rules.carrom.board import COINS_EACH, COLOURS
+from vision.carrom import Coin, Kind, Reader
+from vision.sighting import Rgb, Sighting
+
+PRESETS = {rules.preset: rules for rules in (CASUAL, TOURNAMENT)}
+MOST_ON_A_BOARD = {Kind.WHITE: COINS_EACH, Kind.BLACK: COINS_EACH, Kind.QUEEN: 1, Kind.STRIKER: 2}
+PLURALS = {Kind.WHITE: "white coins", Kind.BLACK: "black coins", Kind.QUEEN: "queens", Kind.STRIKER: "strikers"}
+
+
+@dataclass(frozen=True)
+class Options:
+    queen: str | None = None  # the colour that covered her, which no photo can show
+    rules: str = CASUAL.preset
+
+    def __post_init__(self) -> None:
+        if self.queen is not None and self.covered_by not in COLOURS:
+            raise CrokicamError("bad_option", f"The queen is covered by white or black, not by {self.queen!r}.")
+        if _plain(self.rules) not in PRESETS:
+            raise CrokicamError("bad_option", f"The rules are {' or '.join(PRESETS)}, not {self.rules!r}.")
+
+    @property
+    def covered_by(self) -> str | None:
+        return None if self.queen is None else _plain(self.queen)
+
+
+def _plain(word: object) -> str:
+    return str(word).strip().casefold()
+
+
+@dataclass(frozen=True)
+class Team:
+    colour: str
+    rgb: Rgb | None  # None when none of its coins is on the board
+    left: int  # coins that it must still pocket
+    worth: int  # what it would score by winning the board with the other side's coins as they are
+    points: int  # that, once it has won
+
+
+@dataclass(frozen=True, kw_only=True)
+class CarromScore(PhotoScore):
+    teams: tuple[Team, Team]  # white first
+    discs: tuple[Coin, ...]
+    queen: str  # "on_board", "pocketed", or the colour that covered her
+    rules: Rules = field(repr=False)
+
+    def _json(self) -> dict[str, Any]:
+        teams = [{**vars(team), "rgb": team.rgb and list(team.rgb)} for team in self.teams]
+        discs = [
+            {"kind": d.kind.value, "px": rounded(d.px), "radius_px": round(d.radius_px, 1), "mm": rounded(d.mm)}
+            for d in self.discs
+        ]
+        return {"teams": teams, "queen": self.queen, "discs": discs}
+
+    def rows(self) -> list[Row]:
+        return [Row(team.colour, team.rgb, team.points, self._outlook(team)) for team in self.teams]
+
+    def marks(self) -> list[Mark]:
+        return [Mark(disc.px, disc.radius_px, disc.kind.value[0].upper(), disc.rgb) for disc in self.discs]
+
+    def notes(self) -> list[str]:
+        counts = Counter(disc.kind for disc in self.discs)
+        seen = [f"{counts[colour]} {colour}" for colour in COLOURS]
+        for kind in (Kind.QUEEN, Kind.STRIKER):
+            if counts[kind]:
+                seen.append(f"the {kind}" if counts[kind] == 1 else f"{counts[kind]} {PLURALS[kind]}")
+        bonus = f"{self.rules.queen_bonus} points, if their score is below {self.rules.queen_bonus_below}"
+        queen = {
+            "on_board": f"The queen must still be pocketed and covered. She gives the board's winner {bonus}.",
+            "pocketed": f"The queen is down. If the winner covered her, add {bonus}: say who with --queen-covered-by.",
+        }.get(self.queen, f"{self.queen.capitalize()} covered the queen, which counts {bonus}.")
+        return [f"On the board: {', '.join(seen)}.", queen]
+
+    def _outlook(self, team: Team) -> str:
+        if team.points:
+            return "has won the board"
+        return f"{team.left} to pocket; winning now would score {team.worth}"
+
+
+def _score(sighting: Sighting[Coin], calibration: CarromCalibration, options: Options) -> CarromScore:
+    rules = PRESETS[_plain(options.rules)]
+    counts = Counter(coin.kind for coin in sighting.pieces)
+    warnings = [PhotoWarning.of(doubt, calibration.camera) for doubt in sighting.doubts]
+    warnings += [
+        PhotoWarning("impossible", f"{counts[kind]} {PLURALS[kind]} are in view, and a game has at most {most}.")
+        for kind, most in MOST_ON_A_BOARD.items()
+        if counts[kind] > most
+    ]
+    if counts[Kind.QUEEN] and options.covered_by:
+        warnings.append(PhotoWarning("impossible", "The queen is on the board, so nobody has covered her."))
+    queen = "on_board" if counts[Kind.QUEEN] else options.covered_by or "pocketed"
+
+    def team(colour: Kind, other: Kind) -> Team:
+        worth = rules.board_points(min(counts[other], COINS_EACH), queen == colour)
+        has_won = not counts[colour] and counts[other] and not counts[Kind.QUEEN]
+        rgb = next((coin.rgb for coin in sighting.pieces if coin.kind == colour), None)
+        return Team(colour.value, rgb, counts[colour], worth, worth if has_won else 0)
+
+    return CarromScore(
+        game=GAME.name,
+        calibration=calibration,
+        warnings=tuple(warnings),
+        teams=(team(*COLOURS), team(*COLOURS[::-1])),
+        discs=sighting.pieces,
+        queen=queen,
+        rules=rules,
+    )
+
+
+def _board_fields(calibration: CarromCalibration) -> dict[str, object]:
+    return {name: getattr(calibration, name) for name in ("half_mm", "base_lines_mm", "edges_mm", "pocket_mm")}
+
+
+def _from_fields(camera: Camera, fit_mm: float, fields: Fields) -> CarromCalibration:
+    half_mm = fields.number("half_mm", 50, 1000)
+    inner, outer = fields.array("base_lines_mm", (2,), 0.4 * half_mm, half_mm).tolist()
+    if inner >= outer:
+        raise ProfileError("board.base_lines_mm should give the inner line, then the outer")
+    edges_mm = tuple(fields.array("edges_mm", (4,), 0.5 * half_mm, 1.2 * half_mm).tolist())
+    pocket_mm = fields.number("pocket_mm", 0.02 * half_mm, half_mm)
+    return CarromCalibration(camera, fit_mm, half_mm, (inner, outer), edges_mm, pocket_mm)
+
+
+def _describe(calibration: CarromCalibration) -> str:
+    inner, outer = (calibration.half_mm - line_mm for line_mm in calibration.base_lines_mm)
+    return f"Base lines {outer:.0f} and {inner:.0f} mm from the frame of a {2 * calibration.half_mm:.0f} mm square."
+
+
+GAME: PhotoGame[CarromCalibration] = PhotoGame(
+    name="carrom",
+    calibrate=calibrate,
+    refit=refit,
+    fits=fits,
+    reader=Reader,
+    options=Options,
+    score=_score,
+    board_fields=_board_fields,
+    from_fields=_from_fields,
+    describe=_describe,
+)
