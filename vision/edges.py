@@ -23,7 +23,7 @@ ROUNDING_MM = 1.5
 # Half the height of the straight side wall, and how far real pieces stray from that.
 WALL_MM, WALL_SPREAD_MM = PATCH_HEIGHT_MM - ROUNDING_MM, 0.7
 # Lens distortion that calibration could not see shrinks pieces towards the rim: by this share at 300 mm, give or take.
-SHRINK_SPREAD = 0.012
+SHRINK_SPREAD = 0.02
 # An edge is looked for this near the outline as last fitted: shadows and the top's own rim lie just beyond.
 WINDOWS_MM = (0.9, 0.55)
 # A ray whose edge is this far off the outline has met something else.
@@ -87,7 +87,7 @@ def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) 
 
 
 def _edges(image: Image, camera: Camera, starts_mm: Array) -> tuple[Array, Array]:
-    """Along every ray, how fast the colour changes: in light, where blur leaves an edge in place, and in grey levels."""
+    """How fast the colour changes along every ray: in light, where blur leaves an edge in place, and in levels."""
     origins, ahead = camera.to_px([starts_mm, starts_mm + _NORMALS], PATCH_HEIGHT_MM).reshape(2, -1, 1, 2)
     points = origins.astype(np.float32) + _STEPS_MM[:, None] * (ahead - origins).astype(np.float32)
     steps_per_px = 1 / (STEP_MM * float(camera.px_per_mm()))

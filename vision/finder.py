@@ -69,7 +69,8 @@ class Finder:
     def find(self, picture: Picture, allowed: Array | None = None) -> list[Spot]:
         """Every piece and near miss, the likeliest first. `allowed` is a mask over `plan`."""
         allowed = self.plan.in_view if allowed is None else allowed & self.plan.in_view
-        places = self.plan.to_mm(proposals.propose(self.plan.view(picture.coarse), allowed, MOST_PROPOSALS))
+        votes = proposals.votes_for_circles(self.plan.view(picture.coarse))
+        places = self.plan.to_mm(proposals.propose(votes, allowed, MOST_PROPOSALS))
         spots: list[Spot] = []
         for start in range(0, len(places), BATCH):
             batch = self.examine(picture, places[start : start + BATCH])

@@ -36,8 +36,8 @@ def _kernels() -> tuple[Array, Array]:
 COS_KERNEL, SIN_KERNEL = _kernels()
 
 
-def propose(view: Image, allowed: Array, most: int) -> Array:
-    """Centres of likely circles in a plan view at `MM_PER_PX`, the likeliest first."""
+def votes_for_circles(view: Image) -> Array:
+    """For each pixel of a plan view at `MM_PER_PX`, the share of a perfect circle's votes that it gets as a centre."""
     levels = cv2.LUT(view, LOG_LEVELS)
     across = cv2.Sobel(levels, cv2.CV_32F, 1, 0, scale=0.25)
     down = cv2.Sobel(levels, cv2.CV_32F, 0, 1, scale=0.25)
@@ -45,7 +45,11 @@ def propose(view: Image, allowed: Array, most: int) -> Array:
     xx, yy, xy = (cv2.transform(cv2.multiply(a, b), mean) for a, b in ((across, across), (down, down), (across, down)))
     strength = cv2.sqrt(xx + yy)
     scale = 1 / ((strength + HALF_VOTE) * (strength + 1e-4))
-    votes = cv2.filter2D((xx - yy) * scale, -1, COS_KERNEL) + cv2.filter2D(2 * xy * scale, -1, SIN_KERNEL)
+    return np.asarray(cv2.filter2D((xx - yy) * scale, -1, COS_KERNEL) + cv2.filter2D(2 * xy * scale, -1, SIN_KERNEL))
+
+
+def propose(votes: Array, allowed: Array, most: int) -> Array:
+    """Centres of likely circles, the likeliest first."""
     apart = np.ones((2 * round(APART_MM / MM_PER_PX) + 1,) * 2, np.uint8)
     rows, columns = np.nonzero((votes >= cv2.dilate(votes, apart)) & (votes > LEAST_VOTES) & allowed)
     order = np.argsort(-votes[rows, columns])[:most]

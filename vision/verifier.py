@@ -18,6 +18,8 @@ PATCH_MM_PER_PX = 1.4
 # Halfway up a disc, its outline is symmetric about its centre from any viewpoint.
 PATCH_HEIGHT_MM = 4.75
 USUAL_RADIUS_MM = 15.9
+# A hole is judged on a closer patch, scaled to the discs in play: one in the hole is then of a known size.
+HOLE_ZOOM = 0.8
 # Light scales brightness, so on a log scale the same disc looks the same in sun and in shade.
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 16)
 # Keeps the noise in a blank patch from being stretched into a picture.

@@ -97,6 +97,9 @@ def lay(canvas, coverage, tint):
 def grain(rng, strength):
     """A brightness factor that looks like wood."""
     angle = rng.uniform(0, np.pi)
-    figure = np.sin(along((0, 0), angle + np.pi / 2) * rng.uniform(0.3, 2) + clouds(rng, 25, 3, angle) * 6)
+    curl = clouds(rng, rng.uniform(14, 40), rng.choice([1, 1.5, 3]), angle) * rng.uniform(3, 12)
+    figure = np.sin(along((0, 0), angle + np.pi / 2) * rng.uniform(0.2, 1.6) + curl)
     streaks = clouds(rng, rng.uniform(0.8, 3), rng.uniform(4, 30), angle)
-    return np.exp(np.float32(strength) * (streaks + figure * np.float32(rng.random())))
+    return np.exp(
+        np.float32(strength) * (streaks * np.float32(rng.uniform(0.3, 1)) + figure * np.float32(rng.random()))
+    )

@@ -133,7 +133,7 @@ def draw_hole(rng, board, centre, radius_mm, light, base):
             c.pick(rng, (2, c.wood), (1, c.white), (1, c.black)),
         )
     floor = (
-        base * rng.uniform(0.5, 1.1)
+        base * rng.choice([1, rng.uniform(0.5, 1.1)])
         if rng.random() < 0.45
         else c.pick(rng, (3, c.red), (3, c.black), (1, c.paint), (1, c.white), (1, c.wood))
     )
@@ -147,7 +147,7 @@ def draw_hole(rng, board, centre, radius_mm, light, base):
         lit = lit + share * c.step(radius_mm - c.distance(bottom + offset * depth_mm), 2.5 * soft_mm)
     inside *= lit[..., None]
     wall = floor if rng.random() < 0.6 else base
-    c.lay(inside, c.step(c.distance(bottom) - radius_mm), wall * rng.uniform(0.3, 1.0))
+    c.lay(inside, c.step(c.distance(bottom) - radius_mm), wall * rng.uniform(0.25, 0.9))
     c.lay(board, opening, inside)
     return opening
 

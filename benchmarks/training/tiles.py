@@ -1,6 +1,7 @@
 """Whole training scenes: a square of board with its pieces, as a camera would record it."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -8,16 +9,19 @@ import numpy as np
 from benchmarks.training import canvas as c
 from benchmarks.training.solids import HOLE_DEPTH_MM, Light, Solid, cast_shadows, draw_hand, draw_hole, draw_solid
 from benchmarks.training.surface import draw_ditch, draw_surface
+from vision import proposals
 
+# A disc with fewer Hough votes is lost in the picture. Teaching it would teach the network to guess.
+FAINTEST_VOTES = 0.17
 FACES = {"flat": 0.52, "dished": 0.25, "turned": 0.13, "printed": 0.07, "ring": 0.03}
 
 
 @dataclass
 class Tile:
     picture: np.ndarray
-    discs: np.ndarray  # rows of x and y halfway up the disc, radius, and the share of it that shows
+    discs: np.ndarray  # rows of x and y halfway up the disc, radius, and the share of it that shows (NaN if too faint)
     lures: np.ndarray  # places that might pass for a disc
-    hole: np.ndarray | None  # x, y, and 1 if a disc lies in it
+    hole: np.ndarray | None  # x, y, 1 if a disc lies in it, and a disc's radius
 
 
 def draw_tile(seed):
@@ -27,7 +31,7 @@ def draw_tile(seed):
     past_edge = draw_ditch(rng, board) if rng.random() < 0.25 else None
     make_disc = _disc_maker(rng, base)
     discs, hole = [], None
-    if past_edge is None and rng.random() < 0.4:
+    if past_edge is None and rng.random() < 0.6:
         hole, discs = _hole(rng, board, light, base, make_disc)
         lures += [hole[:2]] * 2
     pegs = _pegs(rng, hole)
@@ -42,17 +46,24 @@ def draw_tile(seed):
     if past_edge is not None and rng.random() < 0.35:
         hidden = c.step(past_edge - rng.uniform(0, 6))
         c.lay(board, hidden, c.pick(rng, (1, c.black), (1, c.wood), (1, c.red)) * rng.uniform(0.2, 1))
-    if rng.random() < 0.14:
+    if rng.random() < (0.16 if hole is None else 0.03):
         hidden = np.maximum(hidden, draw_hand(rng, board, light, lures))
     _room_light(rng, board, lures)
-    rows = []
+    picture, rows = _record(rng, board, light), []
+    size_px = round(c.SIZE_MM / proposals.MM_PER_PX)
+    votes = proposals.votes_for_circles(cv2.resize(picture, (size_px, size_px), interpolation=cv2.INTER_AREA))
+    best_nearby = cv2.resize(cv2.dilate(votes, np.ones((5, 5), np.uint8)), picture.shape[:2])
+    peaks = proposals.propose(votes, np.pad(np.ones((size_px - 20,) * 2, bool), 10), len(discs) + 4)
+    lures += list((peaks + 0.5) * c.SIZE_MM / size_px)
     for disc in discs:
         middle = disc.centre + np.array([light.lean * (disc.floor_mm + disc.height_mm / 2), 0])
-        covered = hidden[c.distance(middle) < disc.radius_mm]
-        rows.append([*middle, disc.radius_mm, 1 - covered.mean() if covered.size else 0])
+        reach = c.distance(middle)
+        showing = 1 - hidden[reach < disc.radius_mm].mean() if reach.min() < 1 else 0
+        faint = showing > 0.25 and best_nearby.flat[reach.argmin()] < FAINTEST_VOTES
+        rows.append([*middle, disc.radius_mm, np.nan if faint else showing])
         lures += [middle + c.unit(rng.uniform(0, 7)) * rng.uniform(10, 32)]
-    lures += [(a.centre + b.centre) / 2 for a, b in zip(solids, solids[1:], strict=False)] + [p.centre for p in pegs]
-    return Tile(_record(rng, board, light), np.array(rows).reshape(-1, 4), np.array(lures).reshape(-1, 2), hole)
+    lures += [(a.centre + b.centre) / 2 for a, b in pairwise(solids)] + [p.centre for p in pegs]
+    return Tile(picture, np.array(rows).reshape(-1, 4), np.array(lures).reshape(-1, 2), hole)
 
 
 def _disc_maker(rng, base):
@@ -62,14 +73,14 @@ def _disc_maker(rng, base):
         return np.minimum(base * rng.uniform(0.7, 1.35) * rng.uniform(0.9, 1.1, 3), 0.95).astype(np.float32)
 
     tints = [
-        c.pick(rng, (4, like_the_board), (3, c.wood), (4, c.black), (3, c.white), (4, c.paint), (1, c.red))
+        c.pick(rng, (4, like_the_board), (3, c.wood), (4, c.black), (3, c.white), (4, c.paint), (3, c.red))
         for _ in "ab"
     ]
     radius_mm = rng.uniform(14.8, 16.5) if rng.random() < 0.55 else rng.uniform(12, 20)
     height_mm, rounding_mm = rng.uniform(7, 11), rng.choice([0.8, 1.5, 1.5, 2, 2.5, 3.4])
     face, gloss, grain = (
         rng.choice(list(FACES), p=list(FACES.values())),
-        rng.choice([0, 0.05, 0.2, 0.6]),
+        rng.choice([0, 0.05, 0.2, 0.6, 1.2]),
         rng.choice([0, 0, 0.05, 0.18]),
     )
 
@@ -86,15 +97,15 @@ def _disc_maker(rng, base):
 def _hole(rng, board, light, base, make_disc):
     centre = c.anywhere(rng, 45)
     disc = make_disc(centre, may_be_striker=False)
-    slack_mm = rng.uniform(0.9, 2.6) if rng.random() < 0.85 else rng.uniform(2.6, 6)
+    slack_mm = rng.uniform(1.1, 2.3) if rng.random() < 0.8 else rng.uniform(2.3, 6)
     opening = draw_hole(rng, board, centre, disc.radius_mm + slack_mm, light, base)
-    state = rng.choice(["empty", "twenty", "leaner"], p=[0.48, 0.36, 0.16])
+    state = rng.choice(["empty", "twenty", "leaner"], p=[0.44, 0.36, 0.2])
     if state == "twenty":
         disc.centre = centre + c.unit(rng.uniform(0, 7)) * slack_mm * rng.random()
         disc.floor_mm, disc.hole = -HOLE_DEPTH_MM, opening
     else:
         disc.centre = centre + c.unit(rng.uniform(0, 7)) * (slack_mm + rng.uniform(3, 16))
-    return np.array([*centre, state == "twenty"]), [] if state == "empty" else [disc]
+    return np.array([*centre, state == "twenty", disc.radius_mm]), [] if state == "empty" else [disc]
 
 
 def _pegs(rng, hole):
@@ -154,6 +165,7 @@ def _record(rng, picture, light):
     picture += rng.standard_normal(picture.shape, np.float32) * rng.choice(
         [0.5, 1.5, 3, 6, 10], p=[0.3, 0.3, 0.2, 0.13, 0.07]
     )
+    picture += (picture - picture.mean(axis=2, keepdims=True)) * np.float32(rng.choice([-0.3, 0, 0, 0, 0.3]))
     if rng.random() < 0.3:
         picture += (picture - cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.7, 1.8))) * rng.uniform(0.3, 1.3)
     _, packed = cv2.imencode(

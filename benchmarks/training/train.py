@@ -18,7 +18,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from benchmarks.training import canvas
 from benchmarks.training.tiles import draw_tile
-from vision.verifier import PATCH_MM_PER_PX, PATCH_PX, USUAL_RADIUS_MM, normalise
+from vision.verifier import HOLE_ZOOM, PATCH_MM_PER_PX, PATCH_PX, USUAL_RADIUS_MM, normalise
 
 SEED = 7
 BATCH = 128
@@ -44,10 +44,11 @@ def build():
 
 def cut_patch(rng, tile):
     """A patch and its answers: disc, sunk, offset, radius. NaN is an answer that is not asked for."""
-    choice, sunk = rng.random(), np.nan
+    choice, sunk, scale = rng.random(), np.nan, rng.uniform(0.94, 1.06)
     if tile.hole is not None and choice < 0.25:
-        place, sunk = tile.hole[:2] + rng.normal(0, 0.5, 2), tile.hole[2]
-    elif len(tile.discs) and choice < 0.65:
+        place, sunk = tile.hole[:2] + rng.normal(0, 0.45, 2), tile.hole[2]
+        scale = HOLE_ZOOM * tile.hole[3] / USUAL_RADIUS_MM * rng.normal(1, 0.02)
+    elif len(tile.discs) and choice < 0.55:
         place = tile.discs[rng.integers(len(tile.discs)), :2] + rng.normal(0, rng.choice([0.5, 1.5, 3.5]), 2)
     elif len(tile.lures) and choice < 0.95:
         place = tile.lures[rng.integers(len(tile.lures))] + rng.normal(0, rng.choice([1, 3]), 2)
@@ -55,19 +56,23 @@ def cut_patch(rng, tile):
         place = canvas.anywhere(rng, 25)
     if place.min() < 20 or place.max() > canvas.SIZE_MM - 20:
         return None
-    scale, angle, flip = rng.uniform(0.94, 1.06), rng.normal(0, 0.08), rng.choice([-1, 1])
+    angle, flip = rng.normal(0, 0.08), rng.choice([-1, 1])
     axes = np.array([[np.cos(angle), -np.sin(angle) * flip], [np.sin(angle), np.cos(angle) * flip]]) * scale
     steps = axes * PATCH_MM_PER_PX / canvas.MM_PER_PX
     warp = np.column_stack([steps, place / canvas.MM_PER_PX - steps.sum(axis=1) * (PATCH_PX - 1) / 2])
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     patch = cv2.warpAffine(tile.picture, warp, (PATCH_PX, PATCH_PX), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     answers = [0, sunk, np.nan, np.nan, np.nan]
-    if len(tile.discs):
+    # A painted hole can look just like a disc, and it is known by its place, so it is seldom asked about.
+    at_hole = tile.hole is not None and np.hypot(*(tile.hole[:2] - place)) < FAR_MM
+    if not np.isnan(sunk) or (at_hole and rng.random() < 0.85):
+        answers[0] = np.nan
+    if len(tile.discs) and np.isnan(sunk):
         gaps = np.hypot(*(tile.discs[:, :2] - place).T)
         x, y, radius_mm, showing = tile.discs[gaps.argmin()]
         if gaps.min() < NEAR_MM and showing > 0.6:
             answers = [1, sunk, *(np.array([x, y]) - place) @ axes / scale**2, radius_mm / scale - USUAL_RADIUS_MM]
-        elif gaps.min() < FAR_MM and showing > 0.25:
+        elif gaps.min() < FAR_MM and not showing <= 0.25:
             answers[0] = np.nan
     return (patch[..., rng.permutation(3)] if rng.random() < 0.1 else patch), answers
 
@@ -100,7 +105,7 @@ def train(tiles, steps):
     tiles = tiles[500:]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps, pct_start=0.08)
-    weights = torch.tensor([2.0, 3.0, 1.0, 0.5, 0.1])
+    weights = torch.tensor([3.0, 4.0, 1.0, 0.5, 0.1])
     for step in range(1, steps + 1):
         inputs, answers = draw_batch(rng, tiles, BATCH)
         optimiser.zero_grad()

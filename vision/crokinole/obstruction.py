@@ -16,7 +16,9 @@ from calibration.camera import Camera
 from calibration.crokinole.board import CrokinoleCalibration, directions
 from calibration.crokinole.trace import trace
 from calibration.plan import Plan
+from vision.crokinole.hole import HOLE_RADIUS_MM
 from vision.finder import Picture, Spot
+from vision.regions import circles_round
 from vision.sighting import Doubt, where
 
 MM_PER_PX = 5.0
@@ -27,8 +29,10 @@ UNLIKE = 0.13
 SHADE = 0.42
 # Anything narrower leaves a disc showing.
 NARROWEST_MM = 25.0
-# A patch that crosses no line could be a logo. It is reported only if it is this unlike a board that is otherwise plain.
+# A patch that crosses no line could be a logo. It counts only if it is this unlike an otherwise plain board.
 STARK = 0.45
+# Across an outline some channel steps by this many log levels.
+OUTLINE = 0.16
 # One warning points at no more than a hand's breadth.
 WIDEST_MM = 115.0
 
@@ -47,7 +51,7 @@ class Obstructions:
     def find(self, picture: Picture, discs: list[Spot]) -> list[Doubt]:
         levels = cv2.log(cv2.medianBlur(self._plan.view(picture.coarse), 3).astype(np.float32) + 16)
         free = self._surface.astype(np.uint8)
-        for centre, radius_mm in [((0.0, 0.0), 19.0), *((disc.mm, disc.radius_mm) for disc in discs)]:
+        for centre, radius_mm in [(np.zeros(2), HOLE_RADIUS_MM), *((disc.mm, disc.radius_mm) for disc in discs)]:
             x, y = np.rint(self._plan.to_px(centre)).astype(int).tolist()
             cv2.circle(free, (x, y), round((radius_mm + 6) / MM_PER_PX), (0,), -1)
         change = levels - np.median(levels[::3, ::3][self._surface[::3, ::3]], axis=0)
@@ -62,7 +66,7 @@ class Obstructions:
         gone = askable & (traced.depths < 0.15 * traced.usual_depths[:, None])
         covered = self._hiding_lines(unlike > UNLIKE, rows, columns, gone, askable)
         covered |= self._standing_alone(unlike, covered, rows, columns, askable & ~gone)
-        return self._doubts(covered & self._scoring)
+        return self._doubts(self._outlined(covered, levels, free) & self._scoring)
 
     def _patches(self, mask: Array) -> tuple[int, Array]:
         count, labels = cv2.connectedComponents(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, self._brush))
@@ -83,25 +87,23 @@ class Obstructions:
         painted = np.bincount(labels[rows, columns][showing], minlength=count)[1:] >= 2
         return np.asarray((labels > 0) & (not painted.any()) & (count <= 3))
 
+    def _outlined(self, covered: Array, levels: Array, free: Array) -> Array:
+        """Glare also hides lines, but it fades out where a thing has an outline."""
+        count, labels = cv2.connectedComponents(covered.astype(np.uint8))
+        if count == 1:
+            return covered
+        square = np.ones((3, 3), np.uint8)
+        steps = cv2.dilate(cv2.morphologyEx(levels, cv2.MORPH_GRADIENT, square).max(axis=2), square)
+        rim = covered & (cv2.erode(covered.astype(np.uint8), square) == 0) & (cv2.erode(free, square, iterations=2) > 0)
+        rims = labels[rim].astype(int)
+        sharp = np.bincount(rims, steps[rim] > OUTLINE, count) > 0.5 * np.bincount(rims, minlength=count)
+        return np.asarray(covered & sharp[labels.astype(int)])
+
     def _doubts(self, covered: Array) -> list[Doubt]:
         count, labels = self._patches(covered)
         doubts = []
         for label in range(1, count):
-            for points in _split(self._mm[labels == label]):
-                centre, radius_mm = _enclose(points)
+            for centre, radius_mm in circles_round(self._mm[labels == label], WIDEST_MM - MM_PER_PX):
                 message = f"Something covers the board {where(self._camera, centre)}; a disc may be hidden."
                 doubts.append(Doubt("obstructed", message, centre, radius_mm + MM_PER_PX))
         return doubts
-
-
-def _enclose(points_mm: Array) -> tuple[tuple[float, float], float]:
-    (x, y), radius_mm = cv2.minEnclosingCircle(points_mm.astype(np.float32))
-    return (x, y), radius_mm
-
-
-def _split(points_mm: Array) -> list[Array]:
-    if _enclose(points_mm)[1] + MM_PER_PX <= WIDEST_MM:
-        return [points_mm]
-    along = points_mm[:, np.ptp(points_mm, axis=0).argmax()]
-    first = along < (along.min() + along.max()) / 2
-    return _split(points_mm[first]) + _split(points_mm[~first])

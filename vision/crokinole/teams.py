@@ -12,15 +12,17 @@ from vision.colour import appearance, name_of, to_lab, to_rgb
 from vision.crokinole.discs import Colour
 
 # Distances are in `appearance` units. Two groups nearer than this are one colour in different light...
-LEAST_APART = 9.0
+LEAST_APART = 8.0
 # ...as are two that are not this many times farther apart than their own discs scatter.
 LEAST_SEPARATION = 2.6
 # Discs of one set differ by this much, however even the light.
 SCATTER_FLOOR = 1.5
 # The ditch is in shade, so a colour seen only there must differ by more.
-DITCH_APART = 16.0
-# The board round a disc is darker in a shadow, but also where it is painted. Each reading is tried.
-RELIGHTINGS = (0.0, 0.5, 1.0)
+DITCH_APART = 14.0
+# The board round a disc is darker in a shadow and paler in glare, but also where it is painted. So each disc has
+# several readings: (power of the board's darkening to undo, multiple of its glare to take off). The first is plain.
+READINGS = np.array([(0, 0), (0.5, 0), (1, 0), (0, 0.5), (0, 1), (0, 1.8), (0, 3)])
+GAMMA = 2.2
 
 
 @dataclass(frozen=True)
@@ -29,16 +31,13 @@ class Teams:
 
     bgr: Array
     scatter: float = SCATTER_FLOOR
-    relighting: float = 0.0
-    board_level: float = 1.0
 
-    def relit(self, tops: Array, surrounds: Array) -> Array:
-        """Colours as they would be under the light that falls on most discs."""
-        return _relit(tops, surrounds, self.board_level, self.relighting)
-
-    def distances(self, bgr: Array) -> Array:
-        """A row per colour given, a column per team."""
-        return np.asarray(np.linalg.norm(appearance(bgr)[:, None] - appearance(self.bgr), axis=-1))
+    def match(self, readings: Array) -> tuple[Array, Array]:
+        """Each disc's distance from each team, and its reading that is nearest to any."""
+        if not len(self.bgr):
+            return np.zeros((len(readings), 0)), readings[:, 0]
+        gaps = _gaps(readings, self.bgr)
+        return gaps.min(axis=1), readings[np.arange(len(gaps)), gaps.min(axis=2).argmin(axis=1)]
 
     def colours(self) -> list[Colour]:
         rgbs = [to_rgb(bgr) for bgr in self.bgr]
@@ -48,55 +47,57 @@ class Teams:
         return [Colour(name, rgb) for name, rgb in zip(names, rgbs, strict=True)]
 
 
-def learn_teams(tops: Array, surrounds: Array, ditch: Array) -> Teams:
-    """From the tops of the discs on the surface, the board round each, and the tops of those in the ditch."""
-    if not len(tops):
-        return Teams(_lighter_first(_groups(ditch, DITCH_APART)[0])) if len(ditch) else Teams(np.zeros((0, 3)))
-    level = float(np.median(surrounds.mean(axis=1)))
-    tries = [(_groups(_relit(tops, surrounds, level, power), LEAST_APART), power) for power in RELIGHTINGS]
-    # Had some relighting made the discs all alike, it was light that told them apart.
-    (bgr, scatter, apart), power = min(tries, key=lambda t: t[0][2])
-    if apart >= LEAST_APART:
-        (bgr, scatter, apart), power = max(tries, key=lambda t: t[0][2] / t[0][1])
-    strangers = _strangers(ditch, bgr, max(DITCH_APART, 1.3 * apart * (len(bgr) == 2)))
-    if len(strangers) >= len(bgr):
-        # The ditch shows the other side, so those on the surface are one.
-        together = _relit(tops, surrounds, level, power)
-        bgr = np.array([np.median(together, axis=0), np.median(strangers, axis=0)])
-        scatter = max(scatter, apart / 2)
-    return Teams(_lighter_first(bgr), scatter, power, level)
+def readings_of(tops: Array, surrounds: Array, board: Array) -> Array:
+    """What each disc's colour might be under the light that falls on most of the `board`."""
+    top, surround, usual = ((np.asarray(bgr) / 255) ** GAMMA for bgr in (tops, surrounds, board))
+    gain = np.clip((usual.sum() + 0.01) / (surround.sum(axis=1) + 0.01), 0.5, 4)[:, None] ** READINGS[:, 0]
+    glare = np.maximum((surround - usual)[:, usual.argmin()], 0)[:, None] * READINGS[:, 1]
+    glare = np.minimum(glare, 0.97 * top.min(axis=1, keepdims=True))
+    return np.asarray(255 * ((top[:, None] - glare[..., None]) * gain[..., None]).clip(0, 1) ** (1 / GAMMA))
 
 
-def _relit(tops: Array, surrounds: Array, level: float, power: float) -> Array:
-    return np.asarray(tops * np.clip((level + 5) / (surrounds.mean(axis=1, keepdims=True) + 5), 0.6, 1.7) ** power)
+def learn_teams(readings: Array, ditch: Array) -> Teams:
+    """From the readings of the discs on the surface, and the plain colours of those in the ditch."""
+    if not len(readings):
+        return _groups(ditch[:, None], DITCH_APART) if len(ditch) else Teams(np.zeros((0, 3)))
+    teams = _groups(readings, LEAST_APART)
+    apart = float(np.linalg.norm(np.ptp(appearance(teams.bgr), axis=0)))
+    shaded = (teams.bgr[:, None] * np.linspace(0.55, 1.15, 9)[:, None]).reshape(-1, 3)
+    strangers = ditch[_gaps(ditch[:, None], shaded).min(axis=(1, 2)) > max(DITCH_APART, apart)]
+    if len(strangers) < len(teams.bgr):
+        return teams
+    # The ditch shows the other side, so those on the surface are one.
+    one = _settle(readings, np.median(readings[:, 0], axis=0)[None])
+    return Teams(_lighter_first(np.vstack([one.bgr, np.median(strangers, axis=0)])), one.scatter)
 
 
-def _groups(bgr: Array, least_apart: float) -> tuple[Array, float, float]:
-    """One colour or two, how their discs scatter, and how far apart the best two groups are."""
-    points, one = appearance(bgr), np.median(bgr, axis=0)[None]
-    if len(points) < 2:
-        return one, SCATTER_FLOOR, 0.0
+def _gaps(readings: Array, bgr: Array) -> Array:
+    """Distances by disc, reading and colour."""
+    points = appearance(readings).reshape(*readings.shape[:2], 1, 3)
+    return np.asarray(np.linalg.norm(points - appearance(bgr), axis=-1))
+
+
+def _groups(readings: Array, least_apart: float) -> Teams:
+    one = _settle(readings, np.median(readings[:, 0], axis=0)[None])
+    if len(readings) < 2:
+        return one
     # Two medoids, by trying every pair: no seed, and a stray disc cannot drag a centre.
-    gaps = np.linalg.norm(points[:, None] - points, axis=-1)
-    pairs = np.array(list(combinations(range(len(points)), 2)))
-    first, second = pairs[gaps[pairs].min(axis=1).sum(axis=1).argmin()]
-    in_second = gaps[second] < gaps[first]
-    if not in_second.any():
-        return one, SCATTER_FLOOR, 0.0
-    two = np.array([np.median(bgr[~in_second], axis=0), np.median(bgr[in_second], axis=0)])
-    centres = appearance(two)
-    apart = float(np.linalg.norm(centres[0] - centres[1]))
-    scatter = SCATTER_FLOOR + float(np.linalg.norm(points - centres[in_second.astype(int)], axis=1).mean())
-    if apart >= least_apart and apart >= LEAST_SEPARATION * scatter:
-        return two, scatter, apart
-    return one, SCATTER_FLOOR + float(np.linalg.norm(points - appearance(one), axis=1).mean()), apart
+    gaps = _gaps(readings, readings[:, 0]).min(axis=1).T
+    pairs = np.array(list(combinations(range(len(readings)), 2)))
+    two = _settle(readings, readings[pairs[gaps[pairs].min(axis=1).sum(axis=1).argmin()], 0])
+    distances = two.match(readings)[0]
+    sides = distances.argmin(axis=1)
+    # Light may explain one group as the other; the nearer of the two ways counts.
+    apart = min((np.median(distances[sides == n, 1 - n]) if (sides == n).any() else 0) for n in (0, 1))
+    return two if apart >= max(least_apart, LEAST_SEPARATION * two.scatter) else one
 
 
-def _strangers(ditch: Array, known: Array, apart: float) -> Array:
-    """The discs in the ditch that no shade would make from a known colour."""
-    shaded = appearance(known[:, None] * np.linspace(0.6, 1.15, 8)[:, None])
-    gaps = np.linalg.norm(appearance(ditch)[:, None] - shaded, axis=-1).min(axis=1)
-    return np.asarray(ditch[gaps > 0.75 * apart])
+def _settle(readings: Array, bgr: Array) -> Teams:
+    for _ in range(2):
+        distances, best = Teams(bgr).match(readings)
+        sides = distances.argmin(axis=1)
+        bgr = np.array([np.median(best[sides == n], axis=0) if (sides == n).any() else c for n, c in enumerate(bgr)])
+    return Teams(_lighter_first(bgr), SCATTER_FLOOR + float(Teams(bgr).match(readings)[0].min(axis=1).mean()))
 
 
 def _lighter_first(bgr: Array) -> Array:
