@@ -14,6 +14,9 @@ if TYPE_CHECKING:
     from crokicam.photo.profiles import calibrate as calibrate
     from crokicam.photo.results import PhotoScore as PhotoScore
     from crokicam.photo.scorer import score_image as score_image
+    from crokicam.rulebooks import RulesError as RulesError
+    from crokicam.rulebooks import carrom as carrom
+    from crokicam.rulebooks import crokinole as crokinole
 
 _MODULE_OF = {
     "CrokicamError": "crokicam.errors",
@@ -21,13 +24,19 @@ _MODULE_OF = {
     "PhotoScore": "crokicam.photo.results",
     "calibrate": "crokicam.photo.profiles",
     "Profile": "crokicam.photo.profiles",
+    "crokinole": "crokicam.rulebooks",
+    "carrom": "crokicam.rulebooks",
+    "RulesError": "crokicam.rulebooks",
 }
 
 __all__ = [
     "CrokicamError",
     "PhotoScore",
     "Profile",
+    "RulesError",
     "calibrate",
+    "carrom",
+    "crokinole",
     "score_image",
 ]
 

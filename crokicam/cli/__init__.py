@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli import calibrate, score
+from crokicam.cli import calibrate, matches, rules, score
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -40,6 +40,8 @@ def _before_any_command(
 # The commands, in the order that --help lists them.
 app.command()(score.score)
 app.command()(calibrate.calibrate)
+app.add_typer(matches.app, name="matches")
+app.command()(rules.rules)
 
 
 def main() -> None:

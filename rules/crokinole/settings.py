@@ -71,9 +71,9 @@ class Rules(BaseRules):
         swing = ROUND_POINTS if self.stop_when_decided and self.scoring == "round_points" else None
         return Format(self.target, self.rounds, self.extra_rounds, self.best_of, swing)
 
-    def award(self, points: Pair) -> Pair:
-        """What a round with these totals adds to the score."""
-        higher = leader(points)
+    def award(self, points: Pair, winner: int | None = None) -> Pair:
+        """What a round with these totals adds to the score. `winner` is for a round whose totals were not kept."""
+        higher = leader(points) if winner is None else winner
         if self.scoring == "difference":
             return pair(higher or 0, abs(points[0] - points[1]))
         return (ROUND_POINTS // 2, ROUND_POINTS // 2) if higher is None else pair(higher, ROUND_POINTS)

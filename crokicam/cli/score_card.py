@@ -1,0 +1,118 @@
+"""A match in words, for the terminal."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from crokicam.cli.output import console, printable
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+    from crokicam.match import MatchState
+
+_HEADINGS = {"twenties": "20s", "twenties_per_shot": "20s per shot"}
+_ENDINGS = {"time_up": " on time", "conceded": ", as the other side conceded"}
+
+
+def print_score_card(state: MatchState, shots: bool = False) -> None:
+    """Round by round, with the result, each side's figures and what needs checking. `shots` adds every shot."""
+    from crokicam.match.game import match_game
+
+    out, word = console(), match_game(state.game).round_word.capitalize()
+    form = "doubles" if state.rules.players == 4 else "singles"
+    out.print(printable(f"{state.name_of(0)} v {state.name_of(1)}"), style="bold", soft_wrap=True)
+    particulars = (f"{state.game.capitalize()}, {state.rules.preset} {form}", local_time(state), state.board)
+    out.print(printable(" | ".join(filter(None, particulars))), soft_wrap=True)
+    for played in state.rounds if shots else ():
+        if played.shots:
+            out.print(f"\n{word} {played.id}", style="bold")
+        for shot in played.shots:
+            out.print(shot_line(state, shot.id), soft_wrap=True)
+    if state.rounds:
+        out.print(_rounds_table(state, word))
+        out.print(_stats_table(state))
+    out.print(result_line(state), style="bold", soft_wrap=True)
+    for asked in state.questions:
+        question, shot = asked.question, f", shot {asked.shot}" if asked.shot else ""
+        taken = question.choices[min(question.applied, len(question.choices) - 1)].label
+        out.print(printable(f"? {word} {asked.round}{shot}: {question.text} Scored as: {taken}"), soft_wrap=True)
+    for warning in state.warnings:
+        out.print(printable(f"! {warning.message}"), soft_wrap=True)
+
+
+def shot_line(state: MatchState, shot_id: int) -> str:
+    shot = state.shot(shot_id)
+    if shot is None:
+        return f"Shot {shot_id} was removed."
+    time = ""
+    if shot.time_s is not None:
+        minutes, tenths = divmod(round(shot.time_s * 10), 600)
+        time = f"{minutes}:{tenths / 10:04.1f}"
+    notes = "".join(f" [{flag.replace('_', ' ')}]" for flag in shot.flags)
+    width = max(len(state.name_of(team)) for team in (0, 1))
+    name = state.name_of(shot.team)
+    return printable(f"{shot.id:>3} {time:>7}  {name:<{width}}  {shot.outcome:>7}  {shot.reason}{notes}")
+
+
+def result_line(state: MatchState) -> str:
+    is_series = state.rules.best_of > 1 or any(played.game > 1 for played in state.rounds)
+    score = state.games_won if is_series and state.is_over and any(state.games_won) else state.score
+    unit = " in games" if score is state.games_won else ""
+    if state.winner is not None:
+        how, figures = _ENDINGS.get(state.ended or "", ""), _dashed(score[:: -1 if state.winner else 1])
+        return printable(f"{state.name_of(state.winner)} won{how}: {figures}{unit}.")
+    lead = {"finished": "Drawn", "abandoned": "Abandoned", "practice": "Practice"}.get(state.status, "Unfinished")
+    games = f", and {_dashed(state.games_won)} in games" if is_series and not unit else ""
+    return f"{lead}: {_dashed(score)}{unit}{games}."
+
+
+def local_time(state: MatchState) -> str:
+    from datetime import datetime
+
+    try:
+        return datetime.fromisoformat(state.started).astimezone().strftime("%Y-%m-%d %H:%M")
+    except (ValueError, OverflowError, OSError):
+        return state.started
+
+
+def plain_table(*headings: str) -> Table:
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    for heading in headings:
+        table.add_column(printable(heading), overflow="fold")
+    return table
+
+
+def _dashed(pair: tuple[int, ...]) -> str:
+    return "-".join(map(str, pair))
+
+
+def _heading(key: str) -> str:
+    return _HEADINGS.get(key, key.replace("_", " ").capitalize())
+
+
+def _rounds_table(state: MatchState, word: str) -> Table:
+    games = ["Game"] if state.rounds[-1].game > 1 else []
+    table = plain_table(*games, word, *map(_heading, state.play.tallies()), "Score", "")
+    score, game = (0, 0), 1
+    for played in state.rounds:
+        if played.game != game:
+            score, game = (0, 0), played.game
+            table.add_section()
+        score = (score[0] + played.awarded[0], score[1] + played.awarded[1])
+        note = "after the end" if not played.counted else "" if played.complete else "unfinished"
+        tallies = map(_dashed, played.tallies().values())
+        table.add_row(*(str(game) for _ in games), str(played.id), *tallies, _dashed(score), note)
+    return table
+
+
+def _stats_table(state: MatchState) -> Table:
+    first, second = state.stats()
+    table = plain_table("", state.name_of(0), state.name_of(1))
+    for key in first:
+        if None not in (first[key], second[key]):
+            table.add_row(_heading(key), str(first[key]), str(second[key]))
+    return table

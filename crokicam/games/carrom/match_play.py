@@ -1,0 +1,183 @@
+"""Plays a carrom board's events through."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crokicam.games.carrom.match_events import Coin, CorrectStroke, Position, Ruling, Sides, Stroke, Totals
+from crokicam.games.carrom.match_round import Played, Round
+from crokicam.match.rounds import Flag, Opening, flags
+from crokicam.match.sheet import Sheet
+from crokicam.match.values import Trail
+from rules import carrom
+from rules.carrom import Board, Piece, Queen, Rules
+from rules.carrom.board import COINS_EACH, COLOURS
+from rules.carrom.stroke import result_of, with_colours
+from rules.seats import seat_for
+from rules.series import Pair
+
+# The outer coins of a packed rosette are two coins' widths from the centre, about 64 mm; this allows for a loose one.
+ROSETTE_MM = 85.0
+
+
+def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
+    white = sheet.latest(Sides, "white")
+    if white is None and rules.keep_colours:
+        white = opening.carried
+    table = _Table(Board(white_team=white, score=opening.score), opening, rules)
+    for entry in sheet.standing():
+        if isinstance(entry.event, Stroke):
+            table.strike(entry.event, [said for said in sheet.events(CorrectStroke) if said.shot == entry.event.id])
+        elif isinstance(entry.event, Position):
+            table.handle(entry.event.coins)
+    awarded = sheet.latest(Totals, "points") or table.awarded
+    complete = awarded is not None or sheet.is_ended or opening.is_closed
+    starter = sheet.latest(Totals, "starter")
+    if starter is None:
+        starter = table.strokes[0].team if table.strokes else (opening.seat or 0) % 2
+    return Round(
+        id=opening.id,
+        game=opening.game,
+        complete=complete,
+        points=awarded or (0, 0),
+        awarded=awarded or (0, 0),
+        start_seat=seat_for(starter, opening.seat or 0, rules.players),
+        seat=table.seat,
+        shots=tuple(table.strokes),
+        board=table.board,
+        coins=table.coins,
+        to_return=() if complete else table.to_return,
+        picture=sheet.picture,
+        trails=table.trails,
+        remark=f"Board {opening.id} ended with no winner. Enter its points." if complete and not awarded else None,
+    )
+
+
+def ruled(stroke: Stroke, board: Board, rules: Rules) -> Ruling:
+    return _logged(carrom.rule_on(_facts(stroke, board), board, rules), stroke.team or 0)
+
+
+def _logged(ruling: carrom.Ruling, team: int) -> Ruling:
+    colour = ruling.board.colour_of(team)
+    return Ruling(foul=ruling.foul, returned=ruling.returned, colour=colour, reason=ruling.reason)
+
+
+def _facts(stroke: Stroke, board: Board) -> carrom.Stroke:
+    """The stroke, less any piece that was not there to be taken."""
+    taken: Counter[Piece] = Counter()
+
+    def was_there(piece: Piece) -> bool:
+        taken[piece] += 1
+        return taken[piece] <= board.left(piece)
+
+    pocketed, off_board = (tuple(filter(was_there, pieces)) for pieces in (stroke.pocketed, stroke.off_board))
+    return carrom.Stroke(stroke.team or 0, pocketed, off_board, stroke.foul is not None)
+
+
+class _Table:
+    """The board and the turn, part of the way through."""
+
+    def __init__(self, board: Board, opening: Opening, rules: Rules) -> None:
+        self.board, self.opening, self.rules = board, opening, rules
+        self.seat = opening.seat or 0
+        self.strokes: list[Played] = []
+        self.coins: tuple[Coin, ...] = ()
+        self.trails: tuple[Trail, ...] = ()
+        self.to_return: tuple[Piece, ...] = ()
+        self.awarded: Pair | None = None
+
+    def strike(self, logged: Stroke, corrections: list[CorrectStroke]) -> None:
+        stroke, is_waived = logged, False
+        for said in corrections:
+            changes = {name: getattr(said, name) for name in ("team", "pocketed", "off_board")}
+            stroke = stroke.but(**{name: value for name, value in changes.items() if value is not None})
+            is_waived &= said.pocketed is None and said.off_board is None
+            if said.foul:
+                is_waived = said.foul == "none" and said.pocketed is None and said.off_board is None
+                stroke = stroke.but(foul="other" if said.foul == "other" else None)
+        facts = _facts(stroke, self.board)
+        ruling = carrom.rule_on(facts, self.board, self.rules)
+        if ruling.foul and is_waived:
+            ruling = self._standing(ruling, facts, Ruling(reason="The players ruled that there was no foul."))
+        elif logged.ruling and not corrections and logged.ruling.colour == ruling.board.colour_of(facts.team):
+            ruling = self._standing(ruling, facts, logged.ruling)
+        is_due = facts.team == self.seat % 2 or (not self.strokes and self.opening.seat is None)
+        self.to_return = (*ruling.returned, *(piece for piece in facts.off_board if piece != Piece.STRIKER))
+        self.strokes.append(
+            Played(
+                id=stroke.id or 0,
+                time_s=stroke.time_s,
+                team=facts.team,
+                foul=ruling.foul,
+                reason=ruling.reason,
+                flags=flags(
+                    out_of_turn=not is_due,
+                    corrected=bool(corrections),
+                    by_hand=stroke.time_s is None,
+                    impossible=(facts.pocketed, facts.off_board) != (stroke.pocketed, stroke.off_board),
+                ),
+                on_fresh_board=self._is_rosette,
+                pocketed=stroke.pocketed,
+                off_board=stroke.off_board,
+                returned=tuple(sorted(self.to_return)),
+                colour=ruling.board.colour_of(facts.team),
+                board=ruling.board,
+            )
+        )
+        seat = seat_for(facts.team, self.seat, self.rules.players)
+        self.seat = seat if ruling.turn_goes_on else (seat + 1) % self.rules.players
+        self.board, self.coins, self.trails = ruling.board, stroke.coins or self.coins, stroke.trails
+        if self.awarded is None or ruling.awarded is None:
+            self.awarded = ruling.awarded
+
+    def handle(self, coins: Sequence[Coin]) -> None:
+        self.coins, self.to_return = tuple(coins), ()
+        seen = Counter(coin.kind for coin in coins)
+        whites, blacks = (max(COINS_EACH - seen[colour], 0) for colour in COLOURS)
+        board = replace(self.board, whites_down=whites, blacks_down=blacks)
+        if seen[Piece.QUEEN]:
+            board = board.with_queen(Queen.UP)
+        elif board.queen is Queen.UP:
+            last = self.strokes[-1] if self.strokes else None
+            board = board.with_queen(Queen.COVERED, last.team if last else None)
+        if board == self.board:
+            return
+        self.board = board
+        if self.strokes:
+            last = self.strokes[-1]
+            self.strokes[-1] = replace(last, board=board, flags=tuple(dict.fromkeys((*last.flags, Flag.OVERRULED))))
+            self.awarded = self._result(board, last.team)
+
+    @property
+    def _is_rosette(self) -> bool:
+        if self.coins:
+            coins = [coin for coin in self.coins if coin.kind != Piece.STRIKER]
+            return len(coins) > 2 * COINS_EACH and all(math.hypot(*coin.mm) < ROSETTE_MM for coin in coins)
+        return not self.strokes
+
+    def _standing(self, fresh: carrom.Ruling, facts: carrom.Stroke, given: Ruling) -> carrom.Ruling:
+        """A ruling that was played out on the real board stands, though the strokes before it now read otherwise."""
+        if (given.foul, given.returned) == (fresh.foul, fresh.returned):
+            return fresh
+        before = with_colours(facts, self.board, self.rules)
+        board = before.moved(down=facts.pocketed)
+        down = Counter({colour: COINS_EACH - board.left(colour) for colour in COLOURS})
+        down[Piece.QUEEN] = int(before.queen is not Queen.UP or Piece.QUEEN in facts.pocketed)
+        returned = tuple(sorted((Counter(given.returned) & down).elements()))
+        board = replace(board.moved(up=returned), dues=fresh.board.dues if given.foul else before.dues)
+        if Piece.QUEEN in returned:
+            board = board.with_queen(Queen.UP)
+        elif fresh.board.queen is not Queen.UP:
+            board = board.with_queen(fresh.board.queen, fresh.board.queen_team)
+        elif Piece.QUEEN in facts.pocketed or before.queen is Queen.PENDING:
+            board = board.with_queen(Queen.COVERED, facts.team)
+        scored = board.colour_of(facts.team) in facts.pocketed or Piece.QUEEN in set(facts.pocketed) - set(returned)
+        goes_on = fresh.turn_goes_on if given.foul else scored
+        return carrom.Ruling(given.foul, returned, board, goes_on, self._result(board, facts.team), given.reason)
+
+    def _result(self, board: Board, shooter: int) -> Pair | None:
+        result = result_of(board, self.rules, shooter)
+        return result[0] if result else None

@@ -1,0 +1,134 @@
+"""Crokinole in the match log."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+from crokicam.games.crokinole import match_notation
+from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, CorrectShot, Disc, Position, Shot, Totals
+from crokicam.games.crokinole.match_play import play
+from crokicam.games.crokinole.match_round import Round, stats
+from crokicam.match.events import RoundEvent, Sighted
+from crokicam.match.game import MatchGame, Notation
+from crokicam.match.values import Choice, Question, Told, checked
+from rules.crokinole import CASUAL, TOURNAMENT, Rules, base_radius_mm, disc_value
+
+# Two sightings this close are of one thing at rest: well over the camera's error, well under a disc's width.
+SAME_PLACE_MM = 5.0
+
+SightedT = TypeVar("SightedT", bound=Sighted)
+
+
+def _complete(event: RoundEvent, played: Round, rules: Rules, next_id: int) -> RoundEvent:
+    match event:
+        case Shot():
+            return _complete_shot(event, played, rules)
+        case Position():
+            discs = _as_known(event.discs, played)
+            event = event.but(discs=discs, gone=_missing(discs, played))
+            return _with_close_calls(event, [disc for disc in discs if disc.is_news])
+        case Totals(discs=tuple(discs)):
+            return _with_close_calls(event.but(discs=tuple(disc.but(found=True) for disc in discs)), discs)
+        case AddDisc():
+            points = event.points
+            if points is None and event.mm:
+                base_mm = base_radius_mm(edge_inset_mm=rules.edge_inset_mm)
+                points = disc_value(math.hypot(*event.mm), base_mm=base_mm).points
+            return event.but(id=next_id, points=points)
+    return event
+
+
+def _complete_shot(shot: Shot, played: Round, rules: Rules) -> Shot:
+    shooter = {"moved": True, "team": shot.team}
+    discs = _as_known([disc.but(**shooter) if disc.id == shot.shooter else disc for disc in shot.discs], played)
+    listed = {disc.id for disc in discs}
+    unlisted = (_at_rest(disc) for disc in played.discs if disc.id not in listed and shot.before is None)
+    shot = shot.but(discs=(*discs, *unlisted))
+    ruling = shot.ruled(rules)
+    in_doubt = [disc for disc in discs if disc.is_news and not (disc.id in ruling.out and disc.points)]
+    return _with_close_calls(shot.but(ruling=ruling), in_doubt)
+
+
+def _as_known(discs: Sequence[Disc], played: Round) -> tuple[Disc, ...]:
+    """The discs, with what the log knows better: their colours, and the values of those that have not moved."""
+    in_play = {disc.id: disc for disc in played.discs}
+    known = []
+    for disc in discs:
+        if (logged := in_play.get(disc.id)) is None:
+            if disc.moved or not any(_is_same(disc, dismissed) for dismissed in played.dismissed):
+                known.append(disc.but(found=True))
+        else:
+            known.append(disc.but(team=logged.team, found=False) if disc.moved else _at_rest(logged))
+    return tuple(known)
+
+
+def _at_rest(disc: Disc) -> Disc:
+    return disc.but(moved=False, found=False, left_surface=False, caused_damage=False)
+
+
+def _is_same(one: Disc, other: Disc) -> bool:
+    return one.id == other.id or bool(one.mm and other.mm and math.dist(one.mm, other.mm) < SAME_PLACE_MM)
+
+
+def _missing(listed: Sequence[Disc], played: Round) -> tuple[int, ...]:
+    """The camera cannot miss a disc that was added with no place. That one gives way only to its likeness."""
+    ids = {disc.id for disc in listed}
+    new = {(disc.team, disc.points) for disc in listed if disc.found}
+    return tuple(d.id for d in played.discs if d.id not in ids and (d.mm or (d.team, d.points) in new))
+
+
+def _with_close_calls(event: SightedT, discs: Sequence[Disc]) -> SightedT:
+    asked = {question.disc for question in event.questions if question.margin_mm is not None}
+    close = [d for d in discs if d.close and d.other_points is not None and d.id not in asked and not d.left_surface]
+    return event.but(questions=(*event.questions, *map(_close_call, close)))
+
+
+def _close_call(disc: Disc) -> Question:
+    values = (disc.points, disc.other_points or 0)
+    return Question(
+        kind="close_line",
+        text=f"Is this disc clear of the line? Clear, it is worth {max(values)}; touching, {min(values) or 'nothing'}.",
+        choices=tuple(
+            Choice(
+                f"Clear: {points}" if points == max(values) else f"Touching: {points or 'out'}",
+                fix=CorrectDisc(disc=disc.id, points=points).as_json(),
+            )
+            for points in values
+        ),
+        disc=disc.id,
+        mm=disc.mm,
+        margin_mm=disc.margin_mm or 0,
+    )
+
+
+def _pieces_in(event: RoundEvent) -> list[int]:
+    if isinstance(event, AddDisc):
+        return [event.id or 0]
+    return [disc.id for disc in event.discs or ()] if isinstance(event, Shot | Position | Totals) else []
+
+
+def _retold(data: dict[str, Any]) -> list[RoundEvent]:
+    told = checked(Told, data, "Round")
+    events: list[RoundEvent] = []
+    for shot in told.shots:
+        events.append(checked(Shot, Shot.own_fields(shot), "Shot"))
+        if shot.get("damage"):
+            events.append(checked(CorrectShot, {"shot": shot.get("id"), "damage": shot["damage"]}, "Shot"))
+    totals = {name: data.get(name) for name in ("points", "twenties", "starter")}
+    return [*events, checked(Totals, totals, "Round")] if told.complete else events
+
+
+GAME = MatchGame(
+    name="crokinole",
+    round_word="round",
+    presets={rules.preset: rules for rules in (CASUAL, TOURNAMENT)},
+    events=(Shot, Position, CorrectShot, CorrectDisc, AddDisc, Totals),
+    play=play,
+    complete=_complete,
+    pieces_in=_pieces_in,
+    stats=stats,
+    retold=_retold,
+    notations={"cmn": Notation(match_notation.write, match_notation.read)},
+)

@@ -1,0 +1,159 @@
+"""Crokinole Match Notation, the Crokinole Open Data Alliance's draft format for results. Its "game" is a round."""
+
+from __future__ import annotations
+
+import uuid
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field
+
+from crokicam.errors import CrokicamError
+from crokicam.games.crokinole.match_events import Totals, Twenties
+from crokicam.match import Match, MatchState
+from crokicam.match.events import EndMatch, Warn
+from crokicam.match.match import utc_text
+from crokicam.match.values import Loose, Name, Points, Side, checked
+from rules.crokinole import Rules
+
+VERSION = "1.0"
+ROUND_LIMIT = 1000
+_FORMATS = {2: "singles", 4: "doubles"}
+
+_Length = Annotated[int, Field(ge=1, le=ROUND_LIMIT)]
+_Winner = Annotated[Side | None, BeforeValidator(lambda value: None if value in ("", "null") else value)]
+
+
+class _Player(Loose):
+    name: Name
+
+
+class _Team(Loose):
+    players: Annotated[list[_Player], Field(max_length=2)]
+
+
+class _GameFormat(Loose):
+    type: Literal["fixed", "first_to"]
+    count: _Length | None = None
+    target: _Length | None = None
+
+
+class _Game(Loose):
+    winner: _Winner = None
+    scores: tuple[Points, Points] | None = None
+    twenties: Twenties | None = None
+
+
+class _Match(Loose):
+    date: Annotated[datetime, BeforeValidator(lambda value: datetime.fromisoformat(str(value).strip().upper()))]
+    format: Literal["singles", "doubles"] | None = None
+    teams: tuple[_Team, _Team]
+    gameformat: _GameFormat | None = None  # keys are read in lower case
+    winner: _Winner = None
+    games: Annotated[tuple[_Game, ...], Field(max_length=ROUND_LIMIT)] = ()
+
+
+class _Document(Loose):
+    id: Name | None = None
+    match: _Match
+
+
+def write(state: MatchState) -> dict[str, Any]:
+    from importlib.metadata import version
+
+    games = [
+        {"winner": each.winner, "scores": list(each.points), "twenties": list(each.twenties)}
+        for each in state.rounds
+        if each.complete and each.counted
+    ]
+    return {
+        "cmn": VERSION,
+        "id": state.id,
+        "source": {"app": "crokicam", "version": version("crokicam")},
+        "match": {
+            "date": state.started,
+            "format": _FORMATS[state.rules.players],
+            "teams": [{"players": [{"name": name} for name in _players(state, team)]} for team in (0, 1)],
+            **_game_format(state.rules),
+            "winner": state.winner,
+            "games": games,
+        },
+    }
+
+
+def _players(state: MatchState, team: int) -> list[str]:
+    """The notation wants a name for every player."""
+    names, count = state.teams[team].players, state.rules.players // 2
+    if count == 1:
+        return [state.name_of(team)]
+    side = (state.teams[team].colour or "").capitalize() or f"Side {'AB'[team]}"
+    return [*names, *(f"{side} {number}" for number in range(len(names) + 1, count + 1))]
+
+
+def _game_format(rules: Rules) -> dict[str, Any]:
+    """The notation can tell only of one game that is scored in round points."""
+    if rules.scoring != "round_points" or rules.best_of > 1 or (rules.rounds and rules.target):
+        return {}
+    form = {"type": "fixed", "count": rules.rounds} if rules.rounds else {"type": "first_to", "target": rules.target}
+    return {"gameFormat": form}
+
+
+def read(data: dict[str, Any]) -> Match:
+    if str(data["cmn"]).strip().partition(".")[0] != VERSION.partition(".")[0]:
+        raise CrokicamError("bad_import", f"Its notation is version {data['cmn']!r:.20}; crokicam reads {VERSION}.")
+    document = checked(_Document, data, "Crokinole Match Notation")
+    told = document.match
+    all_rounds = {"rounds": len(told.games)} if told.games else {}
+    try:
+        match = _played(document, _length(told) or all_rounds)
+    except CrokicamError as error:
+        if error.kind != "match_over":
+            raise
+        match = _played(document, all_rounds)
+        match.add(Warn(kind="format", message="It has more rounds than its format allows. All were counted."))
+    if told.winner is not None and told.winner != match.state.winner:
+        if match.state.is_over:
+            match.add(Warn(kind="winner", message="Its winner is not the one that its rounds give in round points."))
+        match.add(EndMatch(reason="declared", team=told.winner))
+    return match
+
+
+def _length(told: _Match) -> dict[str, Any]:
+    form = told.gameformat
+    if form is None:
+        return {}
+    if form.type == "fixed" and form.count:
+        return {"rounds": form.count, "extra_rounds": len(told.games) > form.count}
+    if form.type == "first_to" and form.target:
+        return {"target": form.target}
+    raise CrokicamError("bad_import", "Its gameFormat needs a count if it is fixed, or a target if it is first_to.")
+
+
+def _played(document: _Document, length: dict[str, Any]) -> Match:
+    told = document.match
+    is_doubles = told.format == "doubles" if told.format else any(len(team.players) > 1 for team in told.teams)
+    try:
+        started = utc_text(told.date if told.date.tzinfo else told.date.replace(tzinfo=UTC))
+    except OverflowError:
+        raise CrokicamError("bad_import", "Its date is out of range.") from None
+    header = {
+        "id": _id_of(document),
+        "game": "crokinole",
+        "rules": {"preset": "tournament", "players": 4 if is_doubles else 2, **length},
+        "started": started,
+        "players": [[player.name for player in team.players] for team in told.teams],
+    }
+    match = Match.from_json(header, [])
+    for number, game in enumerate(told.games, 1):
+        if game.scores is None and "winner" not in game.model_fields_set:
+            raise CrokicamError("bad_import", f"Its game {number} has neither scores nor a winner.")
+        match.add(Totals(points=game.scores or (0, 0), twenties=game.twenties, winner=game.winner))
+    return match
+
+
+def _id_of(document: _Document) -> str:
+    """Its own UUID, or else one made from its contents, so that importing it twice stores it once."""
+    try:
+        return str(uuid.UUID(document.id or ""))
+    except ValueError:
+        return str(uuid.uuid5(uuid.NAMESPACE_OID, document.model_dump_json()))

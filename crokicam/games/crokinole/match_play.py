@@ -1,0 +1,233 @@
+"""Plays a crokinole round's events through."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import replace
+
+from crokicam.games.crokinole.match_corrections import Corrected, Step
+from crokicam.games.crokinole.match_events import Disc, Position, Ruling, Shot, Totals
+from crokicam.games.crokinole.match_round import Played, Removal, Round
+from crokicam.match.rounds import Flag, Opening, flags
+from crokicam.match.sheet import Sheet
+from rules.crokinole import Foul, Rules
+from rules.crokinole.value import TWENTY
+from rules.seats import seat_for
+from rules.series import Pair, added, leader, pair
+
+# The edge of a regulation surface. A disc beyond it is in the ditch, and needs no taking off.
+SURFACE_MM = 330.2
+
+
+def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
+    corrected = Corrected(sheet, rules)
+    table = _Table(opening, rules)
+    for step in corrected.steps:
+        table.take(step)
+    shots, totals = table.shots, table.totals
+    is_full = len(shots) >= 2 * rules.shots_each and not opening.is_practice
+    complete = is_full or sheet.is_ended or opening.is_closed
+    points = totals.points or table.points
+    winner = leader(points) if totals.winner is None or any(points) else totals.winner
+    remark = None
+    if complete and shots and not is_full and totals.points is None:
+        remark = f"Round {opening.id} was scored with {len(shots)} of its {2 * rules.shots_each} shots seen."
+    elif any(total < TWENTY * count for total, count in zip(points, table.twenties, strict=True)) and any(points):
+        remark = f"Round {opening.id} has more 20s than its points allow. A side's points include its 20s."
+    return Round(
+        id=opening.id,
+        game=opening.game,
+        complete=complete,
+        points=points,
+        awarded=rules.award(points, winner) if complete else (0, 0),
+        winner=winner,
+        start_seat=table.start_seat(complete),
+        is_starter_known=bool(shots) or totals.starter is not None or not complete,
+        seat=table.next_seat,
+        shots=tuple(shots),
+        shots_left=(0, 0) if complete else table.shots_left,
+        discs=tuple(table.discs.values()),
+        to_remove=tuple(table.to_remove.values()),
+        dismissed=tuple(corrected.dismissed.values()),
+        twenties=table.twenties,
+        picture=sheet.picture,
+        trails=table.last.trails if table.last else (),
+        remark=remark,
+        settled_pieces=frozenset(corrected.settled),
+        moved_pieces=frozenset(table.moved_since),
+    )
+
+
+def _by_team(discs: Iterable[Disc]) -> Pair:
+    teams = [disc.team for disc in discs]
+    return teams.count(0), teams.count(1)
+
+
+class _Table:
+    """The board and the count, part of the way through a round."""
+
+    def __init__(self, opening: Opening, rules: Rules) -> None:
+        self.opening, self.rules = opening, rules
+        self.discs: dict[int, Disc] = {}
+        self.to_remove: dict[int, Removal] = {}
+        self.twenties: Pair = (0, 0)
+        self.shots: list[Played] = []
+        self.last: Shot | None = None
+        self.totals = Totals()
+        self.moved_since: set[tuple[int, int]] = set()
+        self._placed_by: dict[int, int] = {}
+        self._taken: Pair = (0, 0)
+        self._due = opening.seat or 0
+        self._joined_late = False
+        self._foul_was_called = False
+
+    @property
+    def points(self) -> Pair:
+        if self.last and self.last.points:
+            return self.last.points
+        first, second = (
+            TWENTY * self.twenties[team] + sum(disc.points for disc in self.discs.values() if disc.team == team)
+            for team in (0, 1)
+        )
+        return first, second
+
+    @property
+    def shots_left(self) -> Pair:
+        return max(self.rules.shots_each - self._taken[0], 0), max(self.rules.shots_each - self._taken[1], 0)
+
+    @property
+    def next_seat(self) -> int:
+        team = self._due % 2
+        has_run_out = not self.shots_left[team] and self.shots_left[1 - team] and not self.opening.is_practice
+        return seat_for(1 - team if has_run_out else team, self._due, self.rules.players)
+
+    def start_seat(self, complete: bool) -> int:
+        due = self.opening.seat or 0
+        team = due % 2
+        if self.totals.starter is not None:
+            team = self.totals.starter
+        elif self.shots and complete and (self._joined_late or self._taken[0] != self._taken[1]):
+            # Shots are missing, perhaps the first. The side that ended the round did not start it.
+            team = 1 - self.shots[-1].team if self._joined_late or self.shots[0].team != team else team
+        elif self.shots:
+            team = self.shots[0].team
+        return seat_for(team, due, self.rules.players)
+
+    def take(self, step: Step) -> None:
+        match step.event:
+            case Shot() as shot:
+                self._shoot(shot, step)
+            case Position() as position:
+                self._handle(position, step)
+            case Totals() as totals:
+                self._total(totals, step.seq)
+
+    def _shoot(self, shot: Shot, step: Step) -> None:
+        team = shot.team or 0
+        self._played_on_with([disc.id for disc in shot.discs if disc.found])
+        on_fresh_board = not self.discs and all(disc.id == shot.shooter for disc in shot.discs)
+        if not self.shots:
+            self._joined_late = not on_fresh_board
+        is_due = team == self.next_seat % 2 or (not self.shots and (self.opening.seat is None or self._joined_late))
+        is_catching_up = self._taken[team] < self._taken[1 - team] and not self.opening.is_practice
+        ruling = shot.ruling or shot.ruled(self.rules)
+        self._place(shot.discs, step.seq)
+        self.to_remove = {}
+        sunk = [self.discs.pop(id) for id in ruling.twenties if id in self.discs]
+        for disc in (self.discs.pop(id) for id in ruling.out if id in self.discs):
+            if disc.points or (disc.mm and math.hypot(*disc.mm) <= SURFACE_MM):
+                self.to_remove[disc.id] = Removal(disc, _why_out(disc))
+        twenties = shot.twenties or _by_team(sunk)
+        twenties = pair(1 - team, twenties[1 - team]) if ruling.foul else twenties
+        self.twenties = added(self.twenties, twenties)
+        self._taken = added(self._taken, pair(team, 1))
+        self._due = seat_for(team, self._due, self.rules.players) + 1
+        self.last, self._foul_was_called = shot, bool(shot.foul or step.said.get("foul"))
+        self.shots.append(
+            Played(
+                id=shot.id or 0,
+                time_s=shot.time_s,
+                team=team,
+                foul=ruling.foul,
+                reason=_reason(shot, ruling, twenties),
+                flags=flags(
+                    out_of_turn=not (is_due or is_catching_up), corrected=step.is_corrected, by_hand=shot.time_s is None
+                ),
+                on_fresh_board=on_fresh_board,
+                damage=ruling.damage,
+                twenties=twenties,
+                points=self.points,
+            )
+        )
+
+    def _handle(self, position: Position, step: Step) -> None:
+        self._played_on_with([disc.id for disc in position.discs if disc.found and disc.points])
+        taken_off = [self.discs.pop(id) for id in position.gone if id in self.discs]
+        self.moved_since.update((self._placed_by[disc.id], disc.id) for disc in taken_off)
+        self._place(position.discs, step.seq)
+        sunk = self._tidy()
+        if not self.shots or self.last is None:
+            return
+        shot = self.shots[-1]
+        if not shot.foul and any(disc.id == self.last.shooter for disc in taken_off):
+            self._overrule(foul=Foul.OTHER, reason="The players took the shot disc off, as for a foul.")
+        elif taken_off:
+            self._overrule(foul=shot.foul, reason=shot.reason)
+        self.shots[-1] = replace(self.shots[-1], points=self.points, twenties=added(self.shots[-1].twenties, sunk))
+
+    def _total(self, totals: Totals, seq: int) -> None:
+        self.totals = self.totals.but(**{name: value for name, value in totals if value is not None})
+        self.twenties = totals.twenties or self.twenties
+        if totals.discs is not None:
+            self.moved_since.update((placed, id) for id, placed in self._placed_by.items())
+            self.discs, self.totals = {}, self.totals.but(points=totals.points)
+            self._place(totals.discs, seq)
+            self._tidy()
+
+    def _place(self, discs: Iterable[Disc], seq: int) -> None:
+        for disc in discs:
+            if disc.is_news:
+                if disc.id in self._placed_by:
+                    self.moved_since.add((self._placed_by[disc.id], disc.id))
+                self.discs[disc.id], self._placed_by[disc.id] = disc, seq
+
+    def _tidy(self) -> Pair:
+        """Lift out and count the 20s, and clear away what is worth nothing."""
+        sunk = _by_team(disc for disc in self.discs.values() if disc.points == TWENTY)
+        self.twenties = added(self.twenties, sunk)
+        self.discs = {id: disc for id, disc in self.discs.items() if 0 < disc.points < TWENTY}
+        return sunk
+
+    def _played_on_with(self, ids: list[int]) -> None:
+        """The players have the last word: discs that they left on the board were not out after all."""
+        kept = [self.to_remove.pop(id).disc for id in ids if id in self.to_remove]
+        if not kept or self.last is None:
+            return
+        shot = self.shots[-1]
+        self.discs |= {disc.id: disc for disc in kept if 0 < disc.points < TWENTY}
+        if shot.foul and not self._foul_was_called and any(disc.points and not disc.facts().has_left for disc in kept):
+            fair = self.last.ruled_as(None, shot.damage)
+            voided = _by_team(d for d in self.last.discs if d.id in fair.twenties and d.team == shot.team)
+            self.twenties = added(self.twenties, voided)
+            self.shots[-1] = replace(shot, twenties=added(shot.twenties, voided))
+            self._overrule(foul=None, reason="The players played on with the disc in place, so there was no foul.")
+        else:
+            self._overrule(foul=shot.foul, reason=shot.reason)
+
+    def _overrule(self, foul: str | None, reason: str) -> None:
+        shot = self.shots[-1]
+        raised = tuple(dict.fromkeys((*shot.flags, Flag.OVERRULED)))
+        self.shots[-1] = replace(shot, foul=foul, reason=reason, flags=raised, points=self.points)
+
+
+def _why_out(disc: Disc) -> str:
+    if disc.facts().has_left:
+        return "It left the surface and came back."
+    return "It was part of a foul shot." if disc.points else "It touches the outer line, or lies beyond it."
+
+
+def _reason(shot: Shot, ruling: Ruling, twenties: Pair) -> str:
+    if shot.twenties is None or ruling.foul:
+        return ruling.reason
+    return f"A fair shot. 20s, as entered: {sum(twenties)}."

@@ -1,0 +1,149 @@
+"""The events that both games share. Each game adds its own beside these."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from crokicam.match.values import (
+    Colour,
+    Id,
+    Name,
+    Picture,
+    Players,
+    Points,
+    Question,
+    Seconds,
+    Sentence,
+    Side,
+    Trails,
+    Value,
+)
+
+
+class Event(Value):
+    type: ClassVar[str]
+    # A bare undo passes over the camera's notes, to the last thing that a player would think of as having happened.
+    IS_NOTE: ClassVar[bool] = False
+
+    def as_json(self) -> dict[str, Any]:
+        return {"type": self.type, **super().as_json()}
+
+
+class Colours(Event):
+    """What the sides' pieces look like. None leaves a side as it was."""
+
+    type = "colours"
+    IS_NOTE = True
+    SIDED = ("colours",)
+    colours: tuple[Colour | None, Colour | None]
+
+
+class Names(Event):
+    type = "names"
+    SIDED = ("players",)
+    players: tuple[Players, Players] | None = None
+    board: Name | None = None
+
+
+class Warn(Event):
+    type = "warning"
+    IS_NOTE = True
+    kind: Name
+    message: Sentence
+    time_s: Seconds | None = None
+
+
+class Pause(Event):
+    type = "pause"
+    IS_NOTE = True
+    paused: bool
+
+
+class Practice(Event):
+    """All the play so far was practice."""
+
+    type = "practice"
+
+
+class Undo(Event):
+    type = "undo"
+    IS_NOTE = True
+    event: Id | None = None
+
+
+class EndMatch(Event):
+    type = "end_match"
+    SIDED = ("team",)
+    # "declared" is a result known from elsewhere, such as a score card, which the rounds alone do not give.
+    reason: Literal["time_up", "conceded", "abandoned", "declared"]
+    team: Side | None = None  # the side that conceded, or was declared the winner
+
+    @model_validator(mode="after")
+    def _says_who_conceded(self) -> Self:
+        if self.reason == "conceded" and self.team is None:
+            raise ValueError("say which team conceded")
+        return self
+
+
+class RoundEvent(Event):
+    """An event that belongs to one round. The match fills in which."""
+
+    round: Id | None = None
+
+
+class Sighted(RoundEvent):
+    """Something that the camera saw, and may have doubts about."""
+
+    questions: Annotated[tuple[Question, ...], Field(max_length=100)] = ()
+    picture: Picture | None = None
+
+
+class Play(Sighted):
+    """A shot or a stroke."""
+
+    SIDED: ClassVar[tuple[str, ...]] = ("team",)
+    id: Id | None = None
+    team: Side | None = None
+    time_s: Seconds | None = None  # of the flick
+    trails: Trails = ()
+    before: Id | None = None  # for a shot that was missed: the shot that followed it
+
+
+class ShotCorrection(RoundEvent):
+    shot: Id
+
+
+class RemoveShot(ShotCorrection):
+    type = "remove_shot"
+
+
+class ReplayRound(RoundEvent):
+    """The round is struck out, to be played again."""
+
+    type = "replay_round"
+
+
+class EndRound(RoundEvent):
+    type = "end_round"
+    picture: Picture | None = None
+
+
+class RoundTotals(RoundEvent):
+    """A round's result as on a score card. It completes the round, and overrules its shots."""
+
+    SIDED: ClassVar[tuple[str, ...]] = ("points", "starter")
+    points: tuple[Points, Points] | None = None
+    starter: Side | None = None
+    picture: Picture | None = None
+
+
+class Answer(RoundEvent):
+    type = "answer"
+    question: Annotated[str, Field(max_length=40)]
+    choice: Id
+    fix: dict[str, Any] | None = None  # the choice's correction, filled in by the match
+
+
+SHARED_EVENTS = (Colours, Names, Warn, Pause, Practice, Undo, EndMatch, RemoveShot, ReplayRound, EndRound, Answer)

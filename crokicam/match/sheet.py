@@ -1,0 +1,108 @@
+"""The events of one round."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from crokicam.match.events import Answer, EndRound, Play, RemoveShot, RoundEvent, RoundTotals, ShotCorrection, Sighted
+from crokicam.match.rounds import Round
+from crokicam.match.values import Question
+
+EventT = TypeVar("EventT", bound=RoundEvent)
+
+
+def _asked_in(question: str) -> int:
+    """A question's id is its event's number, and its place among that event's questions."""
+    return int(question.partition("-")[0])
+
+
+@dataclass(frozen=True)
+class Entry:
+    seq: int
+    event: RoundEvent
+    answers: str | None = None  # the question that it came from
+
+    @property
+    def about(self) -> int:
+        """The moment that it speaks of: an answer speaks of when its question was asked."""
+        return _asked_in(self.answers) if self.answers else self.seq
+
+
+@dataclass(frozen=True)
+class Asked:
+    """A question, and where it arose."""
+
+    id: str
+    question: Question
+    round: int
+    shot: int | None
+    picture: str | None
+
+
+@dataclass(frozen=True)
+class Sheet:
+    entries: tuple[Entry, ...] = ()
+
+    def plus(self, entry: Entry) -> Sheet:
+        entries = list(self.entries)
+        event = entry.event
+        if isinstance(event, Answer):
+            entries = [each for each in entries if each.answers != event.question]
+        if isinstance(event, Play) and event.before is not None and (seq := self.seq_of(event.before)) is not None:
+            entries.insert(next(index for index, each in enumerate(entries) if each.seq == seq), entry)
+        else:
+            entries.append(entry)
+        return Sheet(tuple(entries))
+
+    def seq_of(self, shot: int) -> int | None:
+        return next((each.seq for each in self.entries if isinstance(each.event, Play) and each.event.id == shot), None)
+
+    def standing(self) -> list[Entry]:
+        """Its entries in the order of play, less the shots that were removed."""
+        removed = {event.shot for event in self.events(RemoveShot)}
+        return [each for each in self.entries if not (isinstance(each.event, Play) and each.event.id in removed)]
+
+    def events(self, kind: type[EventT]) -> list[EventT]:
+        return [each.event for each in self.entries if isinstance(each.event, kind)]
+
+    def latest(self, kind: type[EventT], field: str) -> Any:
+        """The last value that an event of this kind gave to a field, if any did."""
+        values = (getattr(event, field) for event in reversed(self.events(kind)))
+        return next((value for value in values if value is not None), None)
+
+    @property
+    def is_ended(self) -> bool:
+        return any(isinstance(each.event, EndRound | RoundTotals) for each in self.entries)
+
+    @property
+    def has_play(self) -> bool:
+        return self.is_ended or any(isinstance(each.event, Play) for each in self.standing())
+
+    @property
+    def picture(self) -> str | None:
+        pictures = (getattr(each.event, "picture", None) for each in reversed(self.standing()))
+        return next(filter(None, pictures), None)
+
+    def asked(self) -> list[Asked]:
+        """Every question, whether it is open or not."""
+        return [
+            Asked(f"{each.seq}-{number}", question, event.round or 0, getattr(event, "id", None), event.picture)
+            for each in self.standing()
+            if isinstance(event := each.event, Sighted)
+            for number, question in enumerate(event.questions)
+        ]
+
+    def open_questions(self, played: Round) -> tuple[Asked, ...]:
+        """Those that no answer, correction or later play has settled."""
+        answered = {event.question for event in self.events(Answer)}
+        corrected = {e.event.shot for e in self.entries if isinstance(e.event, ShotCorrection) and not e.answers}
+
+        def is_open(asked: Asked) -> bool:
+            piece = (_asked_in(asked.id), asked.question.disc)
+            if asked.id in answered or piece in played.settled_pieces:
+                return False
+            is_close_call = asked.question.margin_mm is not None
+            return piece not in played.moved_pieces if is_close_call else asked.shot not in corrected
+
+        return tuple(filter(is_open, self.asked()))

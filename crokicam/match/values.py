@@ -1,0 +1,135 @@
+"""The checked values that events are made of."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, ClassVar, Self, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+
+from crokicam.errors import CrokicamError
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+NAME_LIMIT = 100
+# Several times any board, and small enough to draw.
+REACH_MM = 10_000
+# Enough to draw a shot's path, and few enough that a shot stays a few kilobytes.
+TRAIL_POINTS = 200
+TRAILS = 32
+
+
+def _on_one_line(text: str) -> str:
+    return " ".join("".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text).split())
+
+
+def _thinned(points: tuple[Any, ...]) -> tuple[Any, ...]:
+    if len(points) <= TRAIL_POINTS:
+        return points
+    return tuple(points[round(index * (len(points) - 1) / (TRAIL_POINTS - 1))] for index in range(TRAIL_POINTS))
+
+
+Id = Annotated[int, Field(ge=0, le=10**9)]
+Side = Annotated[int, Field(ge=0, le=1)]
+Points = Annotated[int, Field(ge=0, le=10_000)]
+Seconds = Annotated[float, Field(ge=-1e12, le=1e12), AfterValidator(lambda value: round(value, 3))]
+Mm = Annotated[float, Field(ge=-REACH_MM, le=REACH_MM), AfterValidator(lambda value: round(value, 2))]
+Place = tuple[Mm, Mm]
+Name = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(_on_one_line)]
+Sentence = Annotated[str, Field(max_length=2000)]
+Picture = Annotated[str, Field(max_length=200)]
+Players = Annotated[tuple[Name, ...], AfterValidator(lambda names: tuple(filter(None, names))), Field(max_length=2)]
+Level = Annotated[int, Field(ge=0, le=255)]
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+    # The fields that hold a team's number, or a pair by team.
+    SIDED: ClassVar[tuple[str, ...]] = ()
+
+    @classmethod
+    def own_fields(cls, data: Mapping[str, Any]) -> dict[str, Any]:
+        return {name: value for name, value in data.items() if name in cls.model_fields}
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed, unchecked."""
+        return self.model_copy(update=changes)
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_defaults=True)
+
+    def swapped(self, parse: Callable[[Mapping[str, Any]], Value]) -> Self:
+        """The same with the teams' numbers exchanged. `parse` reads the corrections that ride in questions."""
+        changes: dict[str, Any] = {}
+        for name, value in self:
+            if name in self.SIDED and value is not None:
+                changes[name] = value[::-1] if isinstance(value, tuple) else 1 - value
+            elif isinstance(value, dict):
+                changes[name] = parse(value).swapped(parse).as_json()
+            elif isinstance(value, tuple):
+                changes[name] = tuple(each.swapped(parse) if isinstance(each, Value) else each for each in value)
+        return self.but(**changes)
+
+
+class Loose(BaseModel):
+    """Part of a file from elsewhere, in which keys that we do not know are passed over."""
+
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True, coerce_numbers_to_str=True)
+
+
+class Told(Loose):
+    """A round as a match's JSON tells it."""
+
+    complete: bool = True
+    shots: Annotated[list[dict[str, Any]], Field(max_length=500)] = []
+
+
+class Colour(Value):
+    name: Name
+    rgb: tuple[Level, Level, Level] | None = None
+
+
+class Trail(Value):
+    """The path of one piece during a shot, as (time_s, x_mm, y_mm)."""
+
+    piece: Id | None = None
+    points: Annotated[tuple[tuple[Seconds, Mm, Mm], ...], AfterValidator(_thinned)]
+
+
+Trails = Annotated[tuple[Trail, ...], AfterValidator(lambda trails: trails[:TRAILS])]
+
+
+class Choice(Value):
+    label: Sentence
+    fix: dict[str, Any] | None = None  # the correction that this answer makes, as JSON
+
+    def __init__(self, label: str | None = None, **fields: Any) -> None:
+        super().__init__(**fields, **({} if label is None else {"label": label}))
+
+
+class Question(Value):
+    """A doubt. The likelier answer is already in the facts of the event that carries it."""
+
+    kind: Name
+    text: Sentence
+    choices: Annotated[tuple[Choice, ...], Field(min_length=1, max_length=12)]
+    applied: Id = 0
+    disc: Id | None = None
+    mm: Place | None = None
+    margin_mm: Mm | None = None
+
+
+def checked(model: type[ModelT], data: object, what: str, kind: str = "bad_event") -> ModelT:
+    """`data` as a `model`, or an error that names the first field at fault."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        fault = error.errors(include_url=False)[0]
+        field = ".".join(f"{part!s:.40}" for part in fault["loc"])
+        cause = fault["msg"].removeprefix("Value error, ").rstrip(".")
+        if fault["type"] != "extra_forbidden" and isinstance(fault["input"], str | int | float):
+            cause += f" (it is {fault['input']!r:.40})"
+        message = f"{what}: {field}: {cause}." if field else f"{what}: {cause}."
+        raise CrokicamError(kind, message.encode(errors="backslashreplace").decode()) from None

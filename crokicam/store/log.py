@@ -1,0 +1,143 @@
+"""The match log: every kept match, as its events."""
+
+from __future__ import annotations
+
+import json
+import re
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any, Self
+
+from crokicam.errors import CrokicamError
+from crokicam.match import Match, MatchState, Record
+from crokicam.match.state import Status
+from crokicam.store import database
+from crokicam.store.home import data_folder
+
+FILE_NAME = "matches.db"
+# Matches are listed this many at a time, so that the log is never held for long.
+PAGE = 50
+
+
+class MatchStore:
+    """The file is made when the first match is kept. Any thread may use a store, and several programs one file."""
+
+    def __init__(self, folder: Path | str | None = None) -> None:
+        self.path = data_folder(folder) / FILE_NAME
+        self._lock = threading.Lock()
+        with database.explained(self.path):
+            self._connection = database.connect(self.path, create=False)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = None
+
+    def keep(self, match: Match, live: bool = False) -> Match:
+        """Store a match. From now on each event is on the disk before it takes effect.
+
+        A `live` match is one played at this table, which `unfinished` may offer again.
+        """
+        header = match.header
+        with match.lock, self._lock, database.explained(self.path):
+            connection = self._writer()
+            with database.transaction(connection):
+                row = connection.execute(
+                    "INSERT OR IGNORE INTO matches (id, started, live, header) VALUES (?, ?, ?, ?)",
+                    (header.id, header.started, live, header.model_dump_json()),
+                )
+                if not row.rowcount or row.lastrowid is None:
+                    raise CrokicamError("already_stored", f"Match {header.id} is already in the log.")
+                for record in match.records:
+                    _insert(connection, row.lastrowid, record)
+            match.commit = partial(self._append, row.lastrowid)
+        return match
+
+    def has(self, id: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM matches WHERE id = ?", id))
+
+    def load(self, id: str) -> Match:
+        """The match with this id, or the only one whose id starts so. Events added to it are stored."""
+        start = id.strip().lower()
+        query = "SELECT number, id, header FROM matches WHERE id >= ? AND id < ? LIMIT 2"
+        rows = self._rows(query, start, start + "~") if re.fullmatch("[0-9a-f-]+", start) else []
+        if not rows:
+            raise CrokicamError("no_match", f"There is no match {id!r:.60}. `crokicam matches list` shows the ids.")
+        if len(rows) > 1:
+            raise CrokicamError("ambiguous_match", f"Several matches have ids that start with {start}. Give more.")
+        return self._match(*rows[0])
+
+    def recent(
+        self, limit: int | None = 20, offset: int = 0, on_error: Callable[[CrokicamError], None] | None = None
+    ) -> list[MatchState]:
+        """The newest matches first, practice left out. With `on_error`, one that cannot be read is passed over."""
+        return list(islice(self.states(on_error), offset, None if limit is None else offset + limit))
+
+    def states(self, on_error: Callable[[CrokicamError], None] | None = None) -> Iterator[MatchState]:
+        """As `recent`, but all of them, one at a time."""
+        query = (
+            "SELECT started, number, id, header FROM matches WHERE (started, number) < (?, ?)"
+            " ORDER BY started DESC, number DESC LIMIT ?"
+        )
+        after = ("~", 0)
+        while rows := self._rows(query, *after, PAGE):
+            after = rows[-1][:2]
+            for row in rows:
+                try:
+                    state = self._match(*row[1:]).state
+                except CrokicamError as error:
+                    if on_error is None:
+                        raise
+                    on_error(error)
+                else:
+                    if state.status is not Status.PRACTICE:
+                        yield state
+
+    def unfinished(self) -> Match | None:
+        """The last live match, if it is still being played."""
+        rows = self._rows("SELECT number, id, header FROM matches WHERE live = 1 ORDER BY number DESC LIMIT 1")
+        match = self._match(*rows[0]) if rows else None
+        return match if match and match.state.status is Status.PLAYING else None
+
+    def _match(self, number: int, id: str, header: str) -> Match:
+        rows = self._rows("SELECT record FROM events WHERE match = ? ORDER BY seq", number)
+        try:
+            match = Match.from_json(json.loads(header), [json.loads(record) for (record,) in rows])
+        except (ValueError, TypeError, CrokicamError) as error:
+            advice = "It is damaged, or was saved by a newer crokicam."
+            raise CrokicamError("damaged_log", f"{self.path}: Match {id} cannot be read. {advice} {error}") from None
+        match.commit = partial(self._append, number)
+        return match
+
+    def _append(self, number: int, record: Record) -> None:
+        with self._lock, database.explained(self.path):
+            try:
+                _insert(self._writer(), number, record)
+            except sqlite3.IntegrityError:
+                raise CrokicamError("conflict", "Another program has changed this match. Open it again.") from None
+
+    def _writer(self) -> sqlite3.Connection:
+        self._connection = self._connection or database.connect(self.path, create=True)
+        assert self._connection
+        return self._connection
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        with self._lock, database.explained(self.path):
+            self._connection = self._connection or database.connect(self.path, create=False)
+            return self._connection.execute(query, values).fetchall() if self._connection else []
+
+
+def _insert(connection: sqlite3.Connection, number: int, record: Record) -> None:
+    text = json.dumps(record.as_json(), separators=(",", ":"))
+    connection.execute("INSERT INTO events VALUES (?, ?, ?)", (number, record.seq, text))
