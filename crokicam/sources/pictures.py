@@ -99,6 +99,13 @@ def retimed(frame: Frame, time_s: float, dropped: int) -> Frame:
     return replace(frame, time_s=time_s, dropped=dropped)
 
 
+def halved_to(frame: Frame, most_width_px: int) -> Image:
+    width, height = frame.size_px
+    while width > most_width_px:
+        width, height = width // 2, height // 2
+    return frame.small((width, height))
+
+
 def resample(image: Image, size_px: tuple[int, int]) -> Image:
     """Resize, averaging like INTER_AREA at a fraction of its cost: halving has a vector path, odd ratios don't."""
     while image.shape[1] >= 2 * size_px[0] and image.shape[0] >= 2 * size_px[1]:

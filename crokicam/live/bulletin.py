@@ -1,0 +1,100 @@
+"""The camera's sections of the snapshot, published no more often than a person could read them."""
+
+from __future__ import annotations
+
+import math
+import time
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from calibration.board import Calibration
+from crokicam.live.advice import Advice, advice_on
+from crokicam.live.reel import Clip
+from crokicam.live.snapshots import Publisher
+from crokicam.photo.drawing import in_steps
+from crokicam.sources.cameras.capture import Capture
+from crokicam.sources.frame import Frame
+
+if TYPE_CHECKING:
+    from crokicam.live.shedding import Shed
+    from crokicam.referee import Referee
+
+STATUS_EVERY_S = 0.25
+ADVICE_EVERY_S = 3.0
+# The frame rate is counted over this long, and shown again only if it has changed by this share.
+RATE_OVER_S, RATE_CHANGE = 2.0, 0.1
+# Under this, a hard shot crosses the board between two frames.
+LEAST_FPS = 20
+SLOW_CAMERA = Advice("speed", "The camera sends few frames a second. Add light, or choose a faster mode.")
+
+_NO_CAMERA = {"state": "none", "name": None, "message": ""} | dict.fromkeys(("size_px", "fps", "activity", "shed"))
+WITHOUT_CAMERA: dict[str, Any] = {"camera": _NO_CAMERA, "fit": None, "advice": [], "last_shot": None}
+
+
+class Bulletin:
+    def __init__(self, capture: Capture, publisher: Publisher) -> None:
+        self._capture, self._publisher = capture, publisher
+        self._updated_s = self._advised_s = -math.inf
+        self._advice: list[Advice] = []
+        self._fit: Calibration | None = None
+        self._shots = 0
+        self._fps: int | None = None
+        self._counted_from_s, self._count = 0.0, 0
+
+    def update(self, frame: Frame | None, referee: Referee, shed: Shed, has_finished: bool = False) -> None:
+        if frame:
+            self._count_frame(frame)
+        if time.monotonic() - self._updated_s < STATUS_EVERY_S:
+            return
+        self._updated_s = time.monotonic()
+        if frame and self._capture.feed.is_between_shots and frame.time_s - self._advised_s > ADVICE_EVERY_S:
+            self._advised_s = frame.time_s
+            self._advice = advice_on(frame, referee.calibration if referee.at_rest else None)
+        latest, (state, message) = self._capture.latest, self._capture.status
+        if state == "ended" and latest and not has_finished:  # its last frames are still to be ruled on
+            state, message = "running", ""
+        is_running = state == "running"
+        advice = [*self._advice, SLOW_CAMERA] if self._fps is not None and self._fps < LEAST_FPS else self._advice
+        self._publisher.publish(
+            camera={
+                "state": state,
+                "name": self._capture.feed.name,
+                "message": referee.message if is_running else message,
+                "size_px": latest and list(latest.size_px),
+                "fps": self._fps if is_running else None,
+                "activity": referee.status.value if is_running else None,
+                "shed": shed.message,
+            },
+            advice=[asdict(each) for each in advice],
+        )
+
+    def show_fit(self, calibration: Calibration | None, by_hand: bool = False) -> None:
+        if calibration is self._fit:
+            return
+        self._fit, self._advised_s = calibration, -math.inf
+        self._publisher.publish(fit=calibration and _fit_json(calibration) | {"by_hand": by_hand})
+
+    def show_shot(self, shot: int | None, clip: Clip) -> None:
+        self._shots += 1
+        last_shot = {"id": shot, "serial": self._shots, "replay": bool(clip.frames), "trails": clip.trails}
+        self._publisher.publish(last_shot=last_shot)
+
+    def _count_frame(self, frame: Frame) -> None:
+        self._count += 1 + frame.dropped
+        span_s = frame.time_s - self._counted_from_s
+        if span_s >= RATE_OVER_S:
+            fps = self._count / span_s
+            is_steady = self._fps and math.isclose(fps, self._fps, rel_tol=RATE_CHANGE)
+            if span_s < 1.5 * RATE_OVER_S and not is_steady:  # a longer span holds an outage
+                self._fps = round(fps)
+            self._counted_from_s, self._count = frame.time_s, 0
+
+
+def _fit_json(calibration: Calibration) -> dict[str, Any]:
+    camera = calibration.camera
+    return {
+        "size_px": list(camera.size_px),
+        "lines_px": [camera.to_px(in_steps(line)).round(1).tolist() for line in calibration.lines_mm()],
+        "handles_px": camera.to_px(calibration.handles_mm()).round(1).tolist(),
+        "fit_mm": round(calibration.fit_mm, 2),
+    }

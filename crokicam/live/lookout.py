@@ -1,0 +1,164 @@
+"""The analysis thread: it feeds the referee, and hands its calls to the evening."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Iterator
+from threading import Event as Signal
+from threading import Lock, Thread
+
+from calibration.board import Calibration
+from crokicam.errors import CrokicamError
+from crokicam.live.bulletin import Bulletin
+from crokicam.live.evening import Evening
+from crokicam.live.mount import Mount
+from crokicam.live.reel import Reel
+from crokicam.live.shedding import Shed, Shedder
+from crokicam.live.snapshots import Publisher
+from crokicam.live.stills import Still, jpeg_of
+from crokicam.match.events import Event, Play, Sighted
+from crokicam.referee import Referee, Seen, Status
+from crokicam.sources.cameras.capture import Capture
+from crokicam.sources.frame import Frame
+from crokicam.sources.pictures import halved_to
+
+# With no frame to work on, the thread still looks this often at the camera's state and at what the phones did.
+IDLE_S = 0.1
+# A fault that comes with every frame must not fill the log.
+FAULT_PAUSE_S = 1.0
+STOP_S = 10.0
+PICTURE_WIDTH_PX = 1280
+PICTURE_EVERY_S, SHED_PICTURE_EVERY_S = 0.1, 1.0
+
+log = logging.getLogger(__name__)
+
+
+class Lookout:
+    def __init__(self, capture: Capture, mount: Mount, evening: Evening, reel: Reel, publisher: Publisher) -> None:
+        self._capture, self._mount, self._evening, self._reel = capture, mount, evening, reel
+        self._publisher = publisher
+        self._bulletin = Bulletin(capture, publisher)
+        self._shedder = Shedder()
+        self._match = evening.watched
+        self._referee = self._new_referee()
+        self._fitted = mount.calibration(self._match.state.game)
+        self._seen: Seen | None = None
+        self._has_finished = False
+        self._chosen: list[tuple[str, Calibration | None]] = []  # by a phone, for this thread to take up
+        self._pictures: dict[bool, tuple[float, object, bytes]] = {}
+        self._picture_lock = Lock()
+        self._stop = Signal()
+        self._thread = Thread(target=self._run, name="analysis", daemon=True)
+        self._bulletin.update(None, self._referee, Shed.NOTHING)
+
+    def start(self) -> None:
+        self._capture.start()
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+        self._capture.stop()
+        self._thread.join(STOP_S)
+
+    def frame(self) -> Frame:
+        if self._capture.latest is None:
+            raise CrokicamError("no_picture", f"The camera has sent no picture yet. {self._capture.status[1]}")
+        return self._capture.latest
+
+    def use(self, game: str, calibration: Calibration | None) -> None:
+        self._chosen.append((game, calibration))
+        self._bulletin.show_fit(calibration, by_hand=True)
+
+    def picture(self, annotated: bool) -> bytes:
+        """Made by whichever viewer asks first, and shared by the rest."""
+        with self._picture_lock:
+            frame, state = self.frame(), self._evening.match.state
+            subject = frame.time_s, annotated and (state.id, state.version, self._referee.status)
+            made_s, shows, jpeg = self._pictures.get(annotated, (0.0, None, b""))
+            every_s = SHED_PICTURE_EVERY_S if self._shedder.level >= Shed.LIVE_PICTURE else PICTURE_EVERY_S
+            if not jpeg or (shows != subject and time.monotonic() - made_s >= every_s):
+                image = halved_to(frame, PICTURE_WIDTH_PX)
+                jpeg = jpeg_of(self._referee.draw(image, state) if annotated else image)
+                self._pictures[annotated] = time.monotonic(), subject, jpeg
+            return jpeg
+
+    def _new_referee(self) -> Referee:
+        game = self._match.state.game
+        return Referee(game, self._mount.calibration(game), self._mount.hints)
+
+    def _run(self) -> None:
+        is_broken = False
+        while not self._stop.is_set():
+            try:
+                if is_broken:
+                    self._referee, is_broken = self._new_referee(), False
+                self._step()
+            except Exception:  # the match is safe in its log, and a fresh referee reads it from there
+                log.exception("The referee failed.")
+                message = "The referee failed and started again. Check the last shot, and please save a bug report."
+                self._publisher.notify("referee", message)
+                is_broken = True
+                self._stop.wait(FAULT_PAUSE_S)
+
+    def _step(self) -> None:
+        has_ended = self._capture.status[0] == "ended"
+        frame = self._capture.take(IDLE_S)
+        self._follow_the_phones()
+        referee = self._referee
+        if frame:
+            self._record(frame, referee.watch(frame, lambda: self._match.state))
+            self._after(frame)
+        elif has_ended and not self._has_finished and self._capture.latest:
+            self._has_finished = True
+            self._record(self._capture.latest, referee.finish(lambda: self._match.state))
+        self._bulletin.update(frame, referee, self._shedder.level, self._has_finished)
+
+    def _follow_the_phones(self) -> None:
+        last, self._match = self._match, self._evening.watched
+        game = self._match.state.game
+        if game != last.state.game:
+            self._referee = self._new_referee()
+            self._bulletin.show_fit(None)
+        elif self._match is not last:
+            self._referee.new_match()
+        while self._chosen:
+            chosen_for, calibration = self._chosen.pop(0)
+            if chosen_for == game:
+                self._referee.use(calibration)
+                self._fitted = calibration
+
+    def _record(self, frame: Frame, calls: Iterator[Event]) -> None:
+        """The call is shown first, and its pictures are made after."""
+        has_played = False
+        for event in calls:
+            recorded = self._evening.observe(self._match, event)
+            seen = self._referee.last_shot
+            is_new, self._seen = seen is not self._seen, seen
+            if isinstance(recorded, Play):
+                has_played = True
+                self._publisher.notify("referee", None)
+                if seen and is_new:
+                    trails = [{"piece_id": trail.piece, "points": trail.points} for trail in seen.trails]
+                    self._bulletin.show_shot(recorded.id, self._reel.cut(seen.flick_s, seen.rest_s, trails))
+            calibration = self._referee.calibration
+            if isinstance(recorded, Sighted) and (recorded.picture or recorded.questions) and calibration:
+                read_on = seen.frame if seen and is_new else frame
+                self._evening.illustrate(recorded, Still(read_on.image(), calibration))
+        if has_played:
+            self._evening.start_if_due()
+
+    def _after(self, frame: Frame) -> None:
+        referee, feed, shedder = self._referee, self._capture.feed, self._shedder
+        feed.is_between_shots = referee.status in (Status.AT_REST, Status.NO_BOARD)
+        if not feed.is_between_shots and shedder.level < Shed.SLOW_REPLAY:
+            self._reel.add(frame)
+        # A search for the board is slow on any computer, and a recording just waits.
+        if referee.status is not Status.NO_BOARD and not feed.can_wait:
+            shedder.note(frame.time_s, self._capture.backlog)
+        referee.effort = shedder.level.effort
+        if referee.status is not Status.NO_BOARD and referee.calibration and not self._chosen:
+            if referee.calibration is not self._fitted:
+                self._fitted = referee.calibration
+                self._mount.remember(self._match.state.game, self._fitted, is_own=not feed.can_wait)
+            self._bulletin.show_fit(self._fitted)

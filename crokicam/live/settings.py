@@ -1,0 +1,82 @@
+"""What a board remembers from one evening to the next."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import ConfigDict, Field, model_validator
+
+from crokicam.errors import CrokicamError
+from crokicam.games import DEFAULT_GAME
+from crokicam.match.settings import rules_for, settings_of, understood
+from crokicam.match.values import Name, Players, Value, checked
+from crokicam.photo.files import write_whole
+from crokicam.store.text import read_text
+
+FILE_NAME = "settings.json"
+LIMIT_BYTES = 64 * 1024
+
+
+class Settings(Value):
+    model_config = ConfigDict(extra="ignore")
+
+    version: Literal[1] = 1
+    board_name: Name = ""
+    game: Name = DEFAULT_GAME
+    rules: dict[Name, dict[str, Any]] = Field(default_factory=dict)  # by game
+    players: tuple[Players, Players] = ((), ())  # of the last match, to offer for the next
+    hide_table: bool = False
+    hide_overlay: bool = False
+    auto_start: bool = True
+
+    @model_validator(mode="after")
+    def _can_be_played(self) -> Self:
+        for game in {self.game, *self.rules}:
+            self.rules_of(game)
+        return self
+
+    def rules_of(self, game: str) -> Any:
+        return rules_for(game, self.rules.get(game))
+
+    def changed(self, **changes: Any) -> Settings:
+        return checked(Settings, self.model_dump() | changes, "Settings", "bad_settings")
+
+
+def with_settings(game: str, rules: Any, changes: Mapping[str, Any]) -> Any:
+    """`rules` with some settings changed. A preset among them starts afresh from that preset."""
+    changes = understood(game, changes)
+    return rules_for(game, changes if "preset" in changes else settings_of(rules) | changes)
+
+
+def remembered_game(home: Path) -> str:
+    try:
+        return load_settings(home).game
+    except CrokicamError:
+        return DEFAULT_GAME
+
+
+def load_settings(home: Path) -> Settings:
+    path = home / FILE_NAME
+    try:
+        return checked(Settings, json.loads(read_text(path, LIMIT_BYTES, "settings file")), str(path), "bad_settings")
+    except CrokicamError as error:
+        if error.kind == "not_found":
+            return Settings()
+        raise
+    except (ValueError, RecursionError) as error:
+        raise CrokicamError("bad_settings", f"{path} is not JSON: {error}.") from error
+
+
+def save_settings(home: Path, settings: Settings) -> None:
+    """A file that could not be read is set aside, not written over: it may be a newer release's."""
+    path = home / FILE_NAME
+    try:
+        load_settings(home)
+    except CrokicamError:
+        with suppress(OSError):
+            path.replace(path.with_suffix(".unread.json"))
+    write_whole(path, settings.model_dump_json(indent=2).encode())

@@ -1,0 +1,61 @@
+"""Pictures of the board at rest, seen as the diagram shows it: from straight above, with y up."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Image
+from calibration.board import Calibration
+from calibration.plan import Plan, sample, size_of
+from crokicam.photo import drawing
+from crokicam.photo.boards import resized
+from crokicam.sources.pictures import resample
+from vision.sighting import Point
+
+JPEG_QUALITY = 82
+BOARD_PX = 960
+CLOSE_UP_PX = 480
+# A disc, and as much again around it.
+CLOSE_UP_REACH_MM = 32.0
+RULER_MM = 10
+
+
+def jpeg_of(image: Image, quality: int = JPEG_QUALITY) -> bytes:
+    return cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, quality])[1].tobytes()
+
+
+@dataclass(frozen=True, eq=False)
+class Still:
+    image: Image
+    calibration: Calibration  # of the same view, at any size
+
+    def board(self) -> bytes:
+        """The board alone, without the room."""
+        plan, size_px = _plan(self.calibration, size_of(self.image))
+        return jpeg_of(plan.view(resample(self.image, size_px)))
+
+    def close_up(self, mm: Point) -> bytes:
+        """Nothing is drawn near the middle, where the players look for a gap."""
+        steps_mm = np.linspace(-CLOSE_UP_REACH_MM, CLOSE_UP_REACH_MM, CLOSE_UP_PX)
+        grid_mm = np.stack(np.meshgrid(mm[0] + steps_mm, mm[1] - steps_mm), axis=-1)
+        camera = self.calibration.camera.resized(size_of(self.image))
+        image = sample(self.image, camera.to_px(grid_mm))
+        left, right, y = 20, 20 + RULER_MM * CLOSE_UP_PX / (2 * CLOSE_UP_REACH_MM), CLOSE_UP_PX - 18
+        cv2.rectangle(image, (8, y - 32), (round(right) + 12, y + 10), drawing.INK[::-1], cv2.FILLED)
+        drawing.draw_path(image, np.array([(left, y), (right, y)]), drawing.WHITE, 2)
+        drawing.draw_text(image, f"{RULER_MM} mm", ((left + right) / 2, y - 16), 18, centred=True)
+        return jpeg_of(image)
+
+
+@lru_cache(maxsize=1)
+def _plan(calibration: Calibration, size_px: tuple[int, int]) -> tuple[Plan, tuple[int, int]]:
+    """The plan, and the size to which a far finer picture is first halved."""
+    mm_per_px = 2 * calibration.reach_mm / BOARD_PX
+    halved_px = size_px[0] // 2, size_px[1] // 2
+    if resized(calibration, halved_px).camera.px_per_mm() * mm_per_px >= 1:
+        size_px = halved_px
+    return Plan(calibration.camera.resized(size_px), calibration.reach_mm, mm_per_px), size_px

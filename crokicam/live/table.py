@@ -1,0 +1,195 @@
+"""What the screens and phones talk to."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack, suppress
+from typing import TYPE_CHECKING, Any, Self
+
+from crokicam.errors import CrokicamError
+from crokicam.live.album import Album, close_up_name, new_name
+from crokicam.live.bulletin import WITHOUT_CAMERA
+from crokicam.live.evening import Evening
+from crokicam.live.lock import sole_table
+from crokicam.live.mount import Mount
+from crokicam.live.reel import Reel
+from crokicam.live.report import bug_report
+from crokicam.live.setup import Setup
+from crokicam.live.snapshots import Publisher, Snapshot
+from crokicam.live.stills import Still, jpeg_of
+from crokicam.match import events
+from crokicam.match.game import match_game
+from crokicam.match.state import Status
+from crokicam.photo.scorer import Scorer
+from crokicam.sources.cameras import feed_for
+from crokicam.sources.cameras.capture import Capture
+from crokicam.sources.cameras.feed import Feed
+from crokicam.sources.photos import decode_photo
+from crokicam.store import MatchStore, data_folder
+from vision.sighting import Point
+
+if TYPE_CHECKING:
+    from crokicam.live.lookout import Lookout
+
+# Places are published to a hundredth of a millimetre.
+SAME_PLACE_MM = 0.1
+# Fine enough to calibrate from and to read discs in.
+REPORT_QUALITY = 95
+
+
+class Table:
+    """Use it in a `with` block, from any thread. A command returns once its change is on disk and published."""
+
+    def __init__(self, setup: Setup, feed: Feed | None = None) -> None:
+        """`feed` stands in for the setup's source."""
+        self.home = data_folder(setup.home)
+        self._setup = setup
+        self._feed = feed or (None if setup.source is None else feed_for(setup.source, setup.loop))
+        self._publisher = Publisher()
+        self._publisher.publish(**WITHOUT_CAMERA)
+        self._album = Album(self.home / "pictures")
+        self._reel = Reel()
+        self._lookout: Lookout | None = None
+
+    def __enter__(self) -> Self:
+        with ExitStack() as opened:
+            opened.enter_context(sole_table(self.home))
+            self._store = opened.enter_context(MatchStore(self.home))
+            self._evening = Evening(self._setup, self.home, self._store, self._album, self._publisher)
+            self._mount = Mount(self._setup, self.home, self._game, self._publisher)
+            if self._feed:
+                from crokicam.live.lookout import Lookout
+
+                self._lookout = Lookout(Capture(self._feed), self._mount, self._evening, self._reel, self._publisher)
+                self._lookout.start()
+                opened.callback(self._lookout.stop)
+            self._opened = opened.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()
+
+    @property
+    def snapshot(self) -> Snapshot:
+        return self._publisher.snapshot
+
+    def subscribe(self, callback: Callable[[Snapshot], object]) -> Callable[[], None]:
+        """Call back with each new snapshot, until the function returned is called. The callback must not block."""
+        return self._publisher.subscribe(callback)
+
+    def new_match(
+        self,
+        game: str | None = None,
+        players: Sequence[Sequence[str]] | None = None,
+        rules: Mapping[str, Any] | None = None,
+    ) -> Snapshot:
+        """What is left out stays as in the last match. If that is unfinished, it is abandoned."""
+        self._evening.new_match(game, players, rules)
+        return self.snapshot
+
+    def rematch(self, swap_sides: bool = False) -> Snapshot:
+        self._evening.rematch(swap_sides)
+        return self.snapshot
+
+    def practise(self) -> Snapshot:
+        """That was practice: the match comes off the record."""
+        return self._add(events.Practice())
+
+    def replay_round(self) -> Snapshot:
+        return self._add(events.ReplayRound())
+
+    def undo(self, event_id: int | None = None) -> Snapshot:
+        return self.correct({"type": events.Undo.type, "event": event_id})
+
+    def pause(self, paused: bool) -> Snapshot:
+        return self._add(events.Pause(paused=paused))
+
+    def correct(self, correction: Mapping[str, Any]) -> Snapshot:
+        """Any event of the match, as JSON. Nobody scores practice by hand, so doing so starts a match."""
+        with self._evening.changing():
+            state = self._evening.match.state
+            event = match_game(state.game).parse(correction)
+            is_by_hand = self.snapshot.data["camera"]["state"] != "running" and not state.rounds
+            starts = isinstance(event, events.RoundEvent if is_by_hand else events.RoundTotals)
+            self._evening.add(event, starts_match=starts)
+        return self.snapshot
+
+    def round_from_photo(self, data: bytes, twenties: Sequence[int] = (0, 0), **options: Any) -> Snapshot:
+        """Score the round from a photo of its final position, with the 20s that each side has lifted out."""
+        game = self._game
+        photo = decode_photo(data, "The photo")
+        score = Scorer(game, **options).score_photo(photo, photo.image)
+        with self._evening.changing():
+            match = self._evening.match
+            state = (match.rematch() if match.state.status is Status.PRACTICE else match).state
+            if state.game != game:
+                raise CrokicamError("conflict", "Another game began while the photo was being scored.")
+            added = match_game(game).from_photo(state, score, tuple(twenties), new_name())
+            for event in self._evening.add(*added, starts_match=True):
+                if isinstance(event, events.Sighted):
+                    self._evening.illustrate(event, Still(photo.image, score.calibration))
+        return self.snapshot
+
+    def change_settings(self, **changes: Any) -> Snapshot:
+        """Takes `board_name`, `hide_table`, `hide_overlay` and `auto_start`."""
+        self._evening.change_settings(**changes)
+        return self.snapshot
+
+    def set_handles(self, points_px: Sequence[Sequence[float]] | None) -> Snapshot:
+        """Fit the board from four points in the full-size picture. With None, look for it afresh."""
+        camera, game = self._camera(), self._game
+        calibration = None if points_px is None else self._mount.fitted_to(game, camera.frame(), points_px)
+        camera.use(game, calibration)
+        self._mount.remember(game, calibration)
+        return self.snapshot
+
+    def picture(self, annotated: bool = False) -> bytes:
+        """The camera's latest, as JPEG. The same object comes back until there is a new one."""
+        return self._camera().picture(annotated)
+
+    def close_up(self, mm: Point) -> bytes:
+        """A place on the board as it was when a question about it arose, or else when it was last ruled on."""
+        for asked in self._evening.match.state.questions:
+            if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
+                with suppress(CrokicamError):
+                    return self._album.get(close_up_name(asked.question.mm))
+        if self._evening.still is None:
+            raise CrokicamError("no_picture", "No shot or photo has been seen yet.")
+        return self._evening.still.close_up(mm)
+
+    def round_picture(self, match_id: str, round_index: int) -> bytes:
+        state = self._evening.match.state
+        rounds = (state if state.id == match_id else self._store.load(match_id).state).rounds
+        return self._album.get(rounds[round_index].picture if 0 <= round_index < len(rounds) else None)
+
+    def slow_replay(self) -> list[tuple[float, bytes]]:
+        """The last shot's frames, as (time_s, JPEG)."""
+        clips = self._reel.clips
+        if not clips or not clips[-1].frames:
+            raise CrokicamError("no_picture", "There is no shot to replay.")
+        return list(clips[-1].frames)
+
+    def bug_report(self) -> bytes:
+        """A zip file of the last shots' video and tracks, the profile, and the match's events."""
+        files = {}
+        if profile := self._mount.profile(self._game):
+            files["profile.json"] = profile
+        if still := self._evening.still:
+            files["last-ruling.jpg"] = jpeg_of(still.image, REPORT_QUALITY)
+        with suppress(CrokicamError):
+            files["now.jpg"] = jpeg_of(self._camera().frame().image(), REPORT_QUALITY)
+        return bug_report(self.snapshot, self._evening.match, self._reel, files)
+
+    @property
+    def _game(self) -> str:
+        return self._evening.match.state.game
+
+    def _add(self, event: events.Event) -> Snapshot:
+        self._evening.add(event)
+        return self.snapshot
+
+    def _camera(self) -> Lookout:
+        if self._lookout is None:
+            raise CrokicamError("no_picture", "This board has no camera. Name one: crokicam serve SOURCE.")
+        return self._lookout
