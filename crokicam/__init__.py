@@ -14,11 +14,13 @@ if TYPE_CHECKING:
     from crokicam.photo.profiles import calibrate as calibrate
     from crokicam.photo.results import PhotoScore as PhotoScore
     from crokicam.photo.scorer import score_image as score_image
+    from crokicam.referee.replay import replay as replay
     from crokicam.rulebooks import RulesError as RulesError
     from crokicam.rulebooks import carrom as carrom
     from crokicam.rulebooks import crokinole as crokinole
 
 _MODULE_OF = {
+    "replay": "crokicam.referee.replay",
     "CrokicamError": "crokicam.errors",
     "score_image": "crokicam.photo.scorer",
     "PhotoScore": "crokicam.photo.results",
@@ -37,6 +39,7 @@ __all__ = [
     "calibrate",
     "carrom",
     "crokinole",
+    "replay",
     "score_image",
 ]
 

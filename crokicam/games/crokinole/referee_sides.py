@@ -1,0 +1,82 @@
+"""Which side a disc belongs to: by its colour, and for a shot disc also by the seat that it came from."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from calibration.arrays import Array
+from crokicam.match import MatchState
+from crokicam.match.events import Colours
+from crokicam.match.values import Colour
+from crokicam.referee.look import Look
+from vision.colour import appearance, name_of
+from vision.crokinole.discs import Disc
+from vision.sighting import Rgb
+
+# Discs of one set differ by less than this across a board, in the units of `appearance`.
+OTHER_COLOUR = 17.0
+# A shot from a side's usual seat counts for this much, so a seat decides only between colours that are alike.
+SEAT_WEIGHT = 9.0
+# A side's colour is the median of its last few shot discs, so that it follows the light.
+REMEMBERED_DISCS = 7
+
+
+class Sides:
+    """Team 0 is the first colour that it is asked about, unless the match knows better."""
+
+    def __init__(self) -> None:
+        self._seen: tuple[deque[Array], ...] = tuple(deque(maxlen=REMEMBERED_DISCS) for _ in range(2))
+        self._names: list[Colour | None] = [None, None]
+        self._seats: list[Array | None] = [None, None]
+        self._first_light: Array | None = None
+
+    def recall(self, state: MatchState) -> None:
+        """Take over the colours of a match that was begun before this referee was."""
+        for seen, team in zip(self._seen, state.teams, strict=True):
+            if team.rgb and not seen:
+                seen.append(appearance(team.rgb[::-1])[0])
+
+    def announce(self, state: MatchState) -> Iterator[Colours]:
+        first, second = (None if team.rgb else name for team, name in zip(state.teams, self._names, strict=True))
+        if first or second:
+            yield Colours(colours=(first, second))
+
+    def team_of(self, disc: Disc, look: Look) -> int:
+        colour = self._levelled(disc.rgb, look)
+        team = int(np.argmin(self._gaps(colour)))
+        if not self._seen[team]:
+            self._seen[team].append(colour)
+        if not self._names[team]:
+            name, other = name_of(disc.rgb), self._names[1 - team]
+            if other and other.name == name:
+                name = f"{'light' if sum(disc.rgb) > sum(other.rgb or ()) else 'dark'} {name}"
+            self._names[team] = Colour(name=name, rgb=disc.rgb)
+        return team
+
+    def shooter(self, rgb: Rgb | Array, look: Look, from_mm: Array, players: int) -> int:
+        """Whose shot it was. What it shows of that side's colour and seat is learned."""
+        colour, seat = self._levelled(rgb, look), from_mm / math.hypot(*from_mm)
+        gaps = self._gaps(colour)
+        for team, usual in enumerate(self._seats):
+            if usual is not None:
+                # Opponents sit opposite in singles. In doubles partners do.
+                likeness = seat @ usual if players == 2 else 2 * abs(seat @ usual) ** 2 - 1
+                gaps[team] -= SEAT_WEIGHT * float(np.sign(likeness)) / (1 + (self._seats[1 - team] is not None))
+        team = int(np.argmin(gaps))
+        self._seen[team].append(colour)
+        self._seats[team] = np.where(np.abs(seat) == np.abs(seat).max(), np.sign(seat), 0)
+        return team
+
+    def _gaps(self, colour: Array) -> list[float]:
+        return [math.dist(colour, np.median(seen, axis=0)) if seen else OTHER_COLOUR for seen in self._seen]
+
+    def _levelled(self, rgb: Rgb | Array, look: Look) -> Array:
+        """As it would have looked in the light that the match began in."""
+        light = look.viewpoint.overhead.board_colour(look.view) + 1
+        if self._first_light is None:
+            self._first_light = light
+        return np.asarray(appearance(np.array(rgb[::-1]) * self._first_light / light)[0])

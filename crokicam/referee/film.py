@@ -1,0 +1,74 @@
+"""Writing an annotated video."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from fractions import Fraction
+from pathlib import Path
+
+import av
+
+from calibration.arrays import Image
+from crokicam.errors import CrokicamError
+from crokicam.sources.frame import Frame
+
+FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
+LONGEST_SIDE_PX = 1920
+TICK_S = Fraction(1, 1000)
+
+
+class Film:
+    """H.264, with the frames' own times. It takes its name only once it is complete enough to play."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._draft = path, path.with_name(f".crokicam-{os.getpid()}.part")
+        if path.suffix.lower() not in FORMATS:
+            raise CrokicamError("bad_option", f"The annotated video's name must end in {', '.join(FORMATS)}.")
+        with self._writing():
+            if path.exists() and not path.is_file():
+                raise OSError("it is not a file")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = self._draft.open("wb")
+        self._container = av.open(self._file, "w", format=FORMATS[path.suffix.lower()])
+        self._stream = self._container.add_stream("libx264", 30, options={"preset": "veryfast", "crf": "21"})
+        self._stream.codec_context.time_base = TICK_S
+        self._last_tick = -1
+
+    def size_for(self, frame: Frame) -> tuple[int, int]:
+        scale = min(1.0, LONGEST_SIDE_PX / max(frame.size_px))
+        width, height = (2 * max(1, round(side * scale / 2)) for side in frame.size_px)
+        return width, height
+
+    def add(self, time_s: float, image: Image) -> None:
+        tick = round(time_s / TICK_S)
+        if tick <= self._last_tick:
+            return
+        if self._last_tick < 0:
+            self._stream.height, self._stream.width = image.shape[:2]
+        picture = av.VideoFrame.from_ndarray(image, format="bgr24")
+        picture.pts = self._last_tick = tick
+        picture.time_base = TICK_S
+        with self._writing():
+            self._container.mux(self._stream.encode(picture))
+
+    def close(self) -> None:
+        """With no frame added, nothing is written."""
+        try:
+            with self._writing(), self._file, self._container:
+                if self._last_tick >= 0:
+                    self._container.mux(self._stream.encode())
+            if self._last_tick >= 0:
+                with self._writing():
+                    self._draft.replace(self._path)
+        finally:
+            with suppress(OSError):
+                self._draft.unlink()
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, av.FFmpegError) as error:
+            raise CrokicamError("unwritable", f"{self._path} cannot be written: {error.strerror or error}.") from error

@@ -1,0 +1,82 @@
+"""Finding the board, and keeping hold of it while the camera, the board and the light change."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any
+
+from calibration.arrays import Image
+from calibration.board import Calibration, CalibrationError, Hints
+from crokicam.photo.boards import for_size
+from crokicam.photo.game import PhotoGame, Reader
+from crokicam.sources.frame import Frame
+from vision.motion.field import Field, Overhead
+from vision.motion.gate import Gate
+
+# While the board is lost, its old place is checked this often. That is cheap.
+CHECK_S = 0.1
+# A search is costly, so the pause after each that fails doubles, from the first of these to the second.
+SEARCH_PAUSES_S = (0.2, 3.0)
+
+
+class Viewpoint:
+    """A calibration, with the maps that are made from it."""
+
+    def __init__(self, game: PhotoGame[Any], calibration: Calibration, field: Field) -> None:
+        self._game = game
+        self.calibration = calibration
+        self.overhead = Overhead(calibration, field)
+        self.gate = Gate(self.overhead, calibration.camera)
+
+    @cached_property
+    def reader(self) -> Reader:
+        return self._game.reader(self.calibration)
+
+    def view(self, frame: Frame) -> Image:
+        return self.overhead.view(frame.small(self.overhead.frame_size_px))
+
+    def fits(self, image: Image) -> bool:
+        return self._game.fits(image, self.calibration)
+
+
+class Surveyor:
+    """Finds a viewpoint for a frame, without spending all its time on a picture that has no board."""
+
+    def __init__(self, game: PhotoGame[Any], field: Callable[[Any], Field], hints: Hints) -> None:
+        self._game, self._field, self._hints = game, field, hints
+        self.viewpoint: Viewpoint | None = None  # the last that fitted
+        self.message = ""  # why the last search failed
+        self._checked_s = self._searched_s = -float("inf")
+        self._pause_s = SEARCH_PAUSES_S[0]
+
+    def use(self, calibration: Calibration | None) -> None:
+        self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration)) if calibration else None
+        self._checked_s = self._searched_s = -float("inf")
+
+    def survey(self, frame: Frame, at_once: bool = False) -> Viewpoint | None:
+        """A viewpoint that fits the frame: the last, if it does. None if there is none, or it is too soon to ask."""
+        if not at_once and 0 <= frame.time_s - self._checked_s < CHECK_S:
+            return None
+        self._checked_s, image = frame.time_s, frame.image()
+        old = self.viewpoint and for_size(self.viewpoint.calibration, frame.size_px)
+        if old and self._game.fits(image, old):
+            return self._found(old)
+        if not at_once and 0 <= frame.time_s - self._searched_s < self._pause_s:
+            return None
+        self._searched_s = frame.time_s
+        hints = replace(self._hints, focal_px=frame.focal_px or self._hints.focal_px)
+        try:
+            if old:
+                return self._found(self._game.refit(image, old, replace(hints, points_px=None)))
+            return self._found(self._game.calibrate(image, hints))
+        except CalibrationError as error:
+            self.message, self._pause_s = error.message, min(2 * self._pause_s, SEARCH_PAUSES_S[1])
+            return None
+
+    def _found(self, calibration: Calibration) -> Viewpoint:
+        if self.viewpoint is None or calibration is not self.viewpoint.calibration:
+            self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration))
+        self.message, self._pause_s = "", SEARCH_PAUSES_S[0]
+        return self.viewpoint

@@ -1,0 +1,1 @@
+"""Frames -> flicks, tracks and contacts, for any game of sliding discs."""

@@ -1,0 +1,87 @@
+"""Where two overhead views differ by more than light, noise and a trembling camera explain."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from vision.motion.field import Overhead
+
+# The rim of a white disc on a white board differs by about 15 levels; a new key frame by up to 5.
+LEAST_CHANGE_LEVELS = 6
+# Of the median difference, which is nearly all noise.
+NOISE_MULTIPLE = 2.5
+# A tremble of a fraction of a pixel changes a printed line by this share of its contrast.
+TREMBLE_SHARE = 0.2
+# Shading is measured in cells of this many pixels a side, and smoothed over a few discs' widths.
+SHADE_CELL_PX = 8
+SHADE_SPAN_CELLS = 7
+# A cell that is brighter or darker by more than this share holds an object, not shade.
+DEEPEST_SHADE = 0.12
+# Beside a strong change, one under this share of it is its shadow or the codec's smear.
+HALO_SHARE = 0.22
+HALO = np.ones((9, 9), np.uint8)
+SQUARE = np.ones((3, 3), np.uint8)
+
+
+class Reference:
+    """A view that later ones are held against."""
+
+    def __init__(self, overhead: Overhead, view: Image) -> None:
+        self.overhead = overhead
+        self.view = view
+        self._cells = _cells(view)
+        contrast = cv2.morphologyEx(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, SQUARE)
+        self.slack = cv2.convertScaleAbs(contrast, alpha=TREMBLE_SHARE)
+
+    def changes(self, view: Image) -> Image:
+        """A mask of what is different in `view`."""
+        return marked(self.overhead, self.difference(view))
+
+    def difference(self, view: Image) -> Image:
+        return cv2.subtract(difference(view, self._lit_like(view)), self.slack)
+
+    def _lit_like(self, view: Image) -> Image:
+        ratios = _cells(view) / self._cells
+        on_surface = self.overhead.surface[SHADE_CELL_PX // 2 :: SHADE_CELL_PX, SHADE_CELL_PX // 2 :: SHADE_CELL_PX]
+        shares = ratios / (gain := np.median(ratios[on_surface > 0], axis=0))
+        plain = (largest_channel(np.abs(shares - 1)) < DEEPEST_SHADE).astype(np.float32)
+        span = (SHADE_SPAN_CELLS, SHADE_SPAN_CELLS)
+        # Where few cells are plain, the shade falls back on none.
+        shade = cv2.blur((shares - 1) * plain[..., None], span) / (cv2.blur(plain, span)[..., None] + 0.05)
+        light = (1 + shade) * gain
+        if np.abs(light[on_surface > 0] - 1).max() * 255 < LEAST_CHANGE_LEVELS / 2:
+            return self.view
+        return cv2.multiply(self.view, cv2.resize(light, view.shape[:2]), dtype=cv2.CV_8U)
+
+
+def difference(first: Image, second: Image) -> Image:
+    return largest_channel(cv2.absdiff(first, second))
+
+
+def largest_channel(image: Array) -> Array:
+    blue, green, red = cv2.split(image)
+    return cv2.max(cv2.max(blue, green), red)
+
+
+def threshold_levels(overhead: Overhead, differences: Image) -> float:
+    """The least difference that is not noise."""
+    return LEAST_CHANGE_LEVELS + NOISE_MULTIPLE * float(np.median(overhead.sample(differences)))
+
+
+def marked(overhead: Overhead, differences: Image) -> Image:
+    """A mask of the differences that stand out, without lone specks."""
+    mask = cv2.threshold(differences, threshold_levels(overhead, differences), 255, cv2.THRESH_BINARY)[1]
+    if not cv2.hasNonZero(mask):
+        return mask
+    halo = cv2.convertScaleAbs(cv2.dilate(differences, HALO), alpha=HALO_SHARE)
+    mask = cv2.bitwise_and(mask, cv2.compare(differences, halo, cv2.CMP_GT))
+    return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (3, 3)), 255 * 2.5 / 9, 255, cv2.THRESH_BINARY)[1])
+
+
+def _cells(view: Image) -> Array:
+    side = view.shape[0] // SHADE_CELL_PX
+    while view.shape[0] > side:  # halving is several times quicker than one step
+        view = cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return view.astype(np.float32) + 8  # the offset keeps the ratios of black cells steady

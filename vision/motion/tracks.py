@@ -1,0 +1,180 @@
+"""Following each piece through a play, from where it lay before to where it ends."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from calibration.arrays import Array
+from vision.motion.field import Field
+from vision.motion.flicks import FASTEST_MM_S, SETTING_OFF_S
+from vision.motion.spots import Spots, spots_of, tint_at
+from vision.motion.watcher import Play
+
+# What a pairing of a track with a spot costs. A spot half a step from where it was due costs 1.
+BOUNCE_COST = 2.0  # the piece met something that the track knows nothing of
+RETURN_COST = 3.0  # it came back on to the surface
+UNSEEN_COST = 8.0
+BARRED_COST = 1e3
+# A spot's centre is known to about this in a knot of pieces or through blur.
+SPOT_SLACK_MM = 14.0
+# No piece speeds up by itself, but frames are not always evenly timed.
+PACE_SLACK = 1.6
+# A piece that has been off the surface for this long stays off.
+LONGEST_ABSENCE_S = 0.7
+# Blur leaves a piece at least this share of its tint.
+FAINTEST_BLUR = 0.45
+# Tints this many levels apart cost 1.
+TINT_STEP_LEVELS = 12.0
+
+
+@dataclass(eq=False)
+class Track:
+    """Where one piece was seen."""
+
+    times_s: list[float]
+    points_mm: list[Array]
+    tint: Array | None
+    velocity_mm_s: Array = field(default_factory=lambda: np.zeros(2))
+    pace_mm_s: float = 0.0  # the fastest that it could be going, since it may just have been struck
+    flicked_by_s: float = -math.inf  # until then, a shot piece may not yet have set off
+    absences: list[int] = field(default_factory=list)  # the points after which it ran off the surface
+    is_covered: bool = False  # by a hand, at the end
+    is_seen: bool = True  # in the last frame
+
+    @property
+    def mm(self) -> Array:
+        return self.points_mm[-1]
+
+    @property
+    def is_off(self) -> bool:
+        return len(self.points_mm) - 1 in self.absences
+
+    @property
+    def travel_mm(self) -> float:
+        """The farthest that it got from its start."""
+        return max(math.dist(self.points_mm[0], point) for point in self.points_mm)
+
+
+def follow(play: Play, shooter_mm: Array | None, starts_mm: Sequence[Array], ends_mm: Sequence[Array]) -> list[Track]:
+    """The shot piece's track, then one for each of `starts_mm`.
+
+    `shooter_mm` is where the shot piece lay, if it was seen there. `starts_mm` and `ends_mm` are where the pieces that
+    may have moved lay before and after.
+    """
+    overhead, flick = play.overhead, play.flick
+    shooter = Track([flick.time_s], [flick.mm], None, flick.velocity_mm_s, FASTEST_MM_S, flick.time_s + SETTING_OFF_S)
+    if shooter_mm is not None:
+        shooter.points_mm, shooter.tint = [shooter_mm], tint_at(overhead, play.before.view, shooter_mm)
+    tracks = [shooter, *(Track([flick.time_s], [mm], tint_at(overhead, play.before.view, mm)) for mm in starts_mm)]
+    last_s = flick.time_s
+    for spots in spots_of(play, [track.mm for track in tracks], ends_mm):
+        if spots.time_s > last_s:
+            advance(overhead.field, tracks, spots, last_s)
+            last_s = spots.time_s
+    return tracks
+
+
+def advance(field: Field, tracks: Sequence[Track], spots: Spots, last_s: float) -> None:
+    """Extend the tracks by one frame."""
+    _share_pace(field, tracks, spots.time_s)
+    due = _places_due(field, tracks, last_s, spots.time_s)
+    step_mm = max((math.hypot(*track.velocity_mm_s) for track in tracks if not track.is_off), default=0.0)
+    scale_mm = max(SPOT_SLACK_MM, step_mm * (spots.time_s - last_s) / 2)
+    costs = np.array([_costs(field, track, place, spots, scale_mm) for track, place in zip(tracks, due, strict=True)])
+    costs += _tint_costs(tracks, spots)
+    unseen = np.where(np.eye(len(tracks)), UNSEEN_COST, BARRED_COST)
+    for index, chosen in zip(*linear_sum_assignment(np.hstack([costs, unseen])), strict=True):
+        track = tracks[index]
+        if not track.is_off and field.depth_mm(due[index]) < 0 and _has_run_off(field, track, spots, chosen):
+            track.absences.append(len(track.points_mm) - 1)
+        track.is_seen = chosen < len(spots.mm)
+        track.is_covered = not track.is_seen and not track.is_off and spots.hands.gap_mm(track.mm) < field.radius_mm
+        if track.is_seen:
+            _extend(track, spots.time_s, spots.mm[chosen], spots.tints[chosen])
+
+
+def _has_run_off(field: Field, track: Track, spots: Spots, chosen: int) -> bool:
+    """For a piece that was due beyond the edge: it is gone, or is back already and farther in than it could turn."""
+    if chosen >= len(spots.mm):
+        return True
+    due = track.mm + track.velocity_mm_s * (spots.time_s - track.times_s[-1])
+    return bool(field.depth_mm(due) < -2 * field.radius_mm and len(track.points_mm) > 2)
+
+
+def _extend(track: Track, time_s: float, mm: Array, tint: Array) -> None:
+    velocity = (mm - track.mm) / (time_s - track.times_s[-1])
+    speed = math.hypot(*velocity)
+    if track.is_off:
+        track.velocity_mm_s = np.zeros(2)  # it turned at a wall, out of sight
+    elif time_s > track.flicked_by_s:
+        track.velocity_mm_s, track.pace_mm_s = velocity, max(speed, track.pace_mm_s / 2)
+    elif math.dist(mm, track.points_mm[0]) > SPOT_SLACK_MM:
+        # It set off at some time within the step, so the step gives its heading but only the least of its speed.
+        track.velocity_mm_s = velocity * max(1.0, math.hypot(*track.velocity_mm_s) / max(speed, 1.0))
+        track.flicked_by_s = time_s
+    if track.tint is None:
+        track.tint = tint
+    track.times_s.append(time_s)
+    track.points_mm.append(mm)
+
+
+def _share_pace(field: Field, tracks: Sequence[Track], time_s: float) -> None:
+    """A piece that another could have reached could now be going as fast."""
+    for track in sorted(tracks, key=lambda track: -track.pace_mm_s):
+        absent_s = time_s - track.times_s[-1]
+        reach_mm = PACE_SLACK * track.pace_mm_s * absent_s + 2 * field.widest_radius_mm + SPOT_SLACK_MM
+        for other in tracks:
+            if absent_s < LONGEST_ABSENCE_S and math.dist(track.mm, other.mm) < reach_mm:
+                other.pace_mm_s = max(other.pace_mm_s, track.pace_mm_s)
+
+
+def _places_due(field: Field, tracks: Sequence[Track], last_s: float, time_s: float) -> Array:
+    """Where each piece would be, going on straight but stopping where it meets another.
+
+    Stopping there is what keeps a piece from being taken for the one of its own colour that it has struck.
+    """
+    velocities = np.array([track.velocity_mm_s for track in tracks])
+    coasted_s = np.array([last_s - track.times_s[-1] for track in tracks])
+    steps_s = np.linspace(0, time_s - last_s, 13)[1:]
+    paths = np.array([track.mm for track in tracks]) + velocities * (coasted_s + steps_s[:, None])[..., None]
+    offsets = paths[:, None] - paths[:, :, None]
+    closing = np.sum(offsets * (velocities[None] - velocities[:, None]), axis=-1) < 0
+    on_surface = np.array([not track.is_off for track in tracks])
+    meets = ((np.linalg.norm(offsets, axis=-1) < 2 * field.radius_mm) & closing & on_surface).any(axis=2)
+    meets[-1] = True
+    return np.asarray(paths[meets.argmax(axis=0), np.arange(len(tracks))])
+
+
+def _costs(field: Field, track: Track, due: Array, spots: Spots, scale_mm: float) -> Array:
+    absent_s = spots.time_s - track.times_s[-1]
+    from_last = np.linalg.norm(spots.mm - track.mm, axis=1)
+    reach_mm = PACE_SLACK * track.pace_mm_s * absent_s + SPOT_SLACK_MM
+    if track.is_off:
+        costs = RETURN_COST + 2 * (from_last / reach_mm) ** 2 + field.depth_mm(spots.mm) / reach_mm
+        return np.where((from_last < reach_mm) & (absent_s < LONGEST_ABSENCE_S), costs, BARRED_COST)
+    straight = (np.linalg.norm(spots.mm - due, axis=1) / scale_mm) ** 2
+    bounced = BOUNCE_COST + 4 * (from_last / max(reach_mm, 2 * scale_mm)) ** 2
+    return np.where(from_last < reach_mm, np.minimum(straight, bounced), BARRED_COST)
+
+
+def _tint_costs(tracks: Sequence[Track], spots: Spots) -> Array:
+    """Little for a tint that is merely odd, as in glare; much for one that suits another piece better."""
+    gaps = np.zeros((len(tracks), len(spots.mm)))
+    known = np.array([track.tint is not None for track in tracks])
+    for index, track in enumerate(tracks):
+        if track.tint is not None:
+            gaps[index] = tint_gaps(track.tint, spots.tints)
+    if not known.any():
+        return gaps
+    return np.asarray(np.minimum(gaps / 2, 2.5) + np.clip(gaps - gaps[known].min(axis=0) - 1, 0, UNSEEN_COST))
+
+
+def tint_gaps(tint: Array, others: Array) -> Array:
+    """How unlike a piece's tint each of the others is, in steps, allowing for blur."""
+    strength = np.clip(others @ tint / max(tint @ tint, 1), FAINTEST_BLUR, 1.1)
+    return np.asarray(np.linalg.norm(others - strength[:, None] * tint, axis=1) / TINT_STEP_LEVELS)

@@ -1,0 +1,119 @@
+"""Watching overhead views for the start and the end of each shot."""
+
+from __future__ import annotations
+
+from collections import deque
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Image
+from vision.motion.change import SQUARE, Reference, difference, marked
+from vision.motion.field import Overhead
+from vision.motion.flicks import Flick, Glimpse, find_flick
+from vision.motion.shapes import Hands, Shape, shapes_in
+
+# What has not changed for this long is part of the backdrop, be it a piece or an aiming hand.
+BACKDROP_S = 0.2
+# A piece that has left the surface comes back within this, if it does at all.
+REST_S = 0.3
+# No piece slides for so long; whatever still moves is something else.
+LONGEST_PLAY_S = 8.0
+# A flick is recognised within this of its start.
+MEMORY_S = 0.8
+# Fingers, and a piece held in them, lie within twice this of the rest of the hand.
+JOINING_PX = 3
+# Changed pixels that show that a shape is moving: a sliver of a piece's rim.
+MOVING_PX = 4
+# An arm covers up to a quarter of the board's edges; a jolt changes most of them.
+JOLTED_SHARE = 0.4
+# The slack that `Reference` gives a printed line, in levels.
+EDGE_SLACK_LEVELS = 4
+
+
+@dataclass(frozen=True)
+class Play:
+    """Everything seen from just before a flick until all was at rest."""
+
+    overhead: Overhead
+    flick: Flick
+    rest_s: float
+    before: Glimpse
+    glimpses: tuple[Glimpse, ...]  # after `before`, and on past `rest_s`
+
+
+class Watcher:
+    """Takes the views in order. A frame in which nothing changed may be reported by `wait` instead."""
+
+    def __init__(self, overhead: Overhead, time_s: float, view: Image) -> None:
+        self.flick: Flick | None = None  # while a shot is in play
+        self.stirred_s = time_s  # when anything last moved on the surface
+        self.is_jolted = False  # the whole board seems to have moved
+        self._ran_s = time_s  # when a piece last moved
+        self._glimpses: deque[Glimpse] = deque()
+        self.reframe(overhead, time_s, view)
+
+    @property
+    def latest(self) -> Glimpse:
+        return self._glimpses[-1]
+
+    def reframe(self, overhead: Overhead, time_s: float, view: Image) -> None:
+        """Go on under a new calibration. A shot in play stays in play."""
+        self.overhead = overhead
+        self.is_jolted = False
+        self._backdrop = Reference(overhead, view)
+        self._changed_s = np.full(view.shape[:2], -np.inf, np.float32)  # counted from `_epoch_s`, to stay exact
+        self._epoch_s = self._absorbed_s = time_s
+        self._glimpses.append(Glimpse(time_s, view, (), Hands(overhead, ())))
+
+    def see(self, time_s: float, view: Image) -> Play | None:
+        """Returns the play that has just come to rest, if one has."""
+        moving = marked(self.overhead, difference(view, self.latest.view))
+        if cv2.countNonZero(moving) < MOVING_PX:
+            return self.wait(time_s)  # which also passes over the repeated frames of a converted video
+        self._absorb(time_s)
+        changes = self._backdrop.changes(view)
+        self._changed_s[cv2.dilate(moving, SQUARE) > 0] = time_s - self._epoch_s
+        edges = cv2.bitwise_and(cv2.inRange(self._backdrop.slack, EDGE_SLACK_LEVELS, 255), self.overhead.surface)
+        self.is_jolted = cv2.mean(changes, edges)[0] > 255 * JOLTED_SHARE
+        shapes = shapes_in(self.overhead, changes, JOINING_PX)
+        movers = tuple(shape for shape in shapes if self._is_mover(shape, moving))
+        self._glimpses.append(Glimpse(time_s, view, movers, Hands.among(self.overhead, shapes)))
+        if cv2.countNonZero(cv2.bitwise_and(moving, self.overhead.surface)) >= MOVING_PX:
+            self.stirred_s = time_s
+        if movers and not self.flick:
+            self.flick = find_flick(self.overhead.field, list(self._glimpses))
+        if movers:
+            self._ran_s = time_s
+        while not self.flick and time_s - self._glimpses[1].time_s > MEMORY_S:
+            self._glimpses.popleft()
+        return None if self.is_jolted else self.wait(time_s)
+
+    def wait(self, time_s: float) -> Play | None:
+        """Let time pass with no change."""
+        if self.flick and (time_s - self._ran_s >= REST_S or time_s - self.flick.time_s > LONGEST_PLAY_S):
+            return self.close()
+        return None
+
+    def close(self) -> Play | None:
+        """End the play that is open, at rest or not."""
+        if not (flick := self.flick):
+            return None
+        glimpses = list(self._glimpses)
+        first = max((index for index, glimpse in enumerate(glimpses) if glimpse.time_s < flick.time_s), default=0)
+        self.flick, self._glimpses = None, deque([self.latest])
+        return Play(self.overhead, flick, self._ran_s, glimpses[first], tuple(glimpses[first + 1 :]))
+
+    def _absorb(self, time_s: float) -> None:
+        if time_s - self._absorbed_s >= BACKDROP_S / 2:
+            still = (self._changed_s <= time_s - self._epoch_s - BACKDROP_S).astype(np.uint8)
+            self._backdrop = Reference(self.overhead, cv2.copyTo(self.latest.view, still, self._backdrop.view.copy()))
+            self._changed_s -= time_s - self._epoch_s
+            self._epoch_s = self._absorbed_s = time_s
+
+    def _is_mover(self, shape: Shape, moving: Image) -> bool:
+        if shape.is_hand or self.overhead.field.depth_mm(shape.mm) < 0:
+            return False
+        left, top, width, height = cv2.boundingRect(shape.outline_px)
+        return cv2.countNonZero(moving[top : top + height, left : left + width]) >= MOVING_PX
