@@ -22,6 +22,8 @@ LINE, DOUBT = (0, 225, 255), (255, 190, 30)
 
 # OpenCV draws between pixels when coordinates are given in sixteenths.
 _SHIFT = 4
+# Text is set this many times too large and shrunk, as small letters snap to whole pixels and space unevenly.
+_FINE = 3
 
 
 def draw_lines(image: Image, calibration: Calibration) -> None:
@@ -63,7 +65,7 @@ def draw_text(
 
 
 def text_width(text: str, size_px: int) -> float:
-    return _font(size_px).getlength(text)
+    return _font(size_px).getlength(text) / _FINE
 
 
 def ink_on(rgb: Rgb) -> Rgb:
@@ -72,14 +74,15 @@ def ink_on(rgb: Rgb) -> Rgb:
 
 @lru_cache(maxsize=256)
 def _lettering(text: str, size_px: int, trimmed: bool, bold: bool) -> Array:
-    sheet = PIL.Image.new("L", (round(text_width(text, size_px)) + 4, round(1.3 * size_px) + 2))
-    ImageDraw.Draw(sheet).text((1, 0), text, 255, _font(size_px), stroke_width=bold * size_px / 45)
+    sheet = PIL.Image.new("L", (round(_FINE * (text_width(text, size_px) + 4)), round(_FINE * (1.3 * size_px + 2))))
+    ImageDraw.Draw(sheet).text((_FINE, 0), text, 255, _font(size_px), stroke_width=bold * round(_FINE * size_px / 45))
+    sheet = sheet.reduce(_FINE)
     return np.asarray(sheet.crop(sheet.getbbox()) if trimmed else sheet, np.float32) / 255
 
 
 @lru_cache(maxsize=32)
 def _font(size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(size_px)
+    return ImageFont.load_default(_FINE * size_px)
 
 
 def in_steps(line: Array) -> Array:
