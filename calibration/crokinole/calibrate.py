@@ -136,10 +136,15 @@ def _merit(image: Image, fit: Fit) -> float:
         return 0.0
     quadrants = min(markings.quadrant_lines(image, fit)[1] / PLAIN_QUADRANT_LINES, 1)
     # Plates, targets and table mats have rings too. Without quadrant lines, only clean regulation ones will do.
-    if quadrants < 0.5 and (covers.min() < 0.7 or oddness(fit.rings_mm) > 0.08):
+    if quadrants < 0.5 and (covers.min() < 0.7 or oddness(fit.rings_mm) > 0.08 or _has_more_rings(image, fit)):
         return 0.0
     unlike = abs(math.log(depths[2] / depths[1]))
     return float(covers.sum() + quadrants - 0.3 * unlike - oddness(fit.rings_mm))
+
+
+def _has_more_rings(image: Image, fit: Fit) -> bool:
+    between = trace(image, fit.camera, fit.rings_mm[1:] - 51, 42, 36, width=1, ink=fit.trace.ink)
+    return bool((np.quantile(between.depths, 0.2, axis=1) > 0.5 * fit.trace.usual_depths[1]).all())
 
 
 def _finish(image: Image, fit: Fit, size_px: tuple[int, int], hints: Hints, old: Camera | None) -> CrokinoleCalibration:

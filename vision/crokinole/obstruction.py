@@ -33,6 +33,8 @@ NARROWEST_MM = 25.0
 STARK = 0.45
 # Across an outline some channel steps by this many log levels.
 OUTLINE = 0.16
+# A break in a line as long as this is wider than any disc and its shadow.
+BREAK_MM = 45.0
 # One warning points at no more than a hand's breadth.
 WIDEST_MM = 115.0
 
@@ -66,7 +68,10 @@ class Obstructions:
         gone = askable & (traced.depths < 0.15 * traced.usual_depths[:, None])
         covered = self._hiding_lines(unlike > UNLIKE, rows, columns, gone, askable)
         covered |= self._standing_alone(unlike, covered, rows, columns, askable & ~gone)
-        return self._doubts(self._outlined(covered, levels, free) & self._scoring)
+        covered = self._outlined(covered, levels, free)
+        plain = traced.depths > 0.6 * traced.usual_depths[:, None]
+        covered |= self._breaks(gone & (brighter[rows, columns] < UNLIKE) & ~covered[rows, columns], plain)
+        return self._doubts(covered & self._scoring)
 
     def _patches(self, mask: Array) -> tuple[int, Array]:
         count, labels = cv2.connectedComponents(cv2.morphologyEx(mask.astype(np.uint8), cv2.MORPH_OPEN, self._brush))
@@ -98,6 +103,18 @@ class Obstructions:
         rims = labels[rim].astype(int)
         sharp = np.bincount(rims, steps[rim] > OUTLINE, count) > 0.5 * np.bincount(rims, minlength=count)
         return np.asarray(covered & sharp[labels.astype(int)])
+
+    def _breaks(self, gone: Array, plain: Array) -> Array:
+        """A hand can be the colour of the wood. It still cuts a line off cleanly, where wear and glare fade it."""
+        covered = np.zeros_like(self._scoring, np.uint8)
+        for ring, start in np.argwhere(gone & ~np.roll(gone, 1, axis=1)):
+            steps = int(np.roll(gone[ring], -start).argmin())
+            around = np.roll(plain[ring], -start)
+            clean = around[-3:].any() and around[steps : steps + 3].any()
+            if clean and steps * 2 * math.pi * self._rings_mm[ring] / DIRECTIONS >= BREAK_MM:
+                for x, y in np.roll(self._on_lines[ring], -start, axis=0)[:steps].tolist():
+                    cv2.circle(covered, (x, y), round(BREAK_MM / MM_PER_PX), (1,), -1)
+        return covered > 0
 
     def _doubts(self, covered: Array) -> list[Doubt]:
         count, labels = self._patches(covered)

@@ -15,14 +15,20 @@ from vision.crokinole.discs import Colour
 LEAST_APART = 8.0
 # ...as are two that are not this many times farther apart than their own discs scatter.
 LEAST_SEPARATION = 2.6
+# No light or grain puts one colour this far from itself.
+SURELY_APART = 18.0
 # Discs of one set differ by this much, however even the light.
 SCATTER_FLOOR = 1.5
-# The ditch is in shade, so a colour seen only there must differ by more.
+# The ditch is in shade, so a colour seen only there must differ by more, and its discs count for less.
 DITCH_APART = 14.0
+DITCH_WEIGHT = 0.6
+DITCH_GAINS = (1.0, 0.9, 1.12, 1.25, 1.4, 1.6)
 # The board round a disc is darker in a shadow and paler in glare, but also where it is painted. So each disc has
 # several readings: (power of the board's darkening to undo, multiple of its glare to take off). The first is plain.
-READINGS = np.array([(0, 0), (0.5, 0), (1, 0), (0, 0.5), (0, 1), (0, 1.8), (0, 3)])
+READINGS = np.array([(0, 0), (0.5, 0), (1, 0), (0.5, 0.4), (1, 0.7), (1, 1), (0, 1), (0, 1.8), (0, 3)])
 GAMMA = 2.2
+# Where both colours get one name and "light" and "dark" would not do.
+SHADES = {"white": ["white", "grey"], "black": ["grey", "black"], "natural": ["natural", "brown"]}
 
 
 @dataclass(frozen=True)
@@ -43,32 +49,47 @@ class Teams:
         rgbs = [to_rgb(bgr) for bgr in self.bgr]
         names = [name_of(rgb) for rgb in rgbs]
         if len(names) == 2 and names[0] == names[1]:
-            names = [f"light {names[0]}", f"dark {names[1]}"]
+            names = SHADES.get(names[0], [f"light {names[0]}", f"dark {names[1]}"])
         return [Colour(name, rgb) for name, rgb in zip(names, rgbs, strict=True)]
 
 
 def readings_of(tops: Array, surrounds: Array, board: Array) -> Array:
     """What each disc's colour might be under the light that falls on most of the `board`."""
     top, surround, usual = ((np.asarray(bgr) / 255) ** GAMMA for bgr in (tops, surrounds, board))
-    gain = np.clip((usual.sum() + 0.01) / (surround.sum(axis=1) + 0.01), 0.5, 4)[:, None] ** READINGS[:, 0]
-    glare = np.maximum((surround - usual)[:, usual.argmin()], 0)[:, None] * READINGS[:, 1]
+    low, high = usual.argmin(), usual.argmax()
+    # Glare is white, so on a coloured board it shows as lost colour, even in a shadow. A grey board only brightens.
+    paler = (surround[:, low] * usual[high] - surround[:, high] * usual[low]) / (usual[high] - usual[low] + 0.02)
+    haze = np.clip(np.maximum(paler, surround[:, low] - usual[low]), 0, 0.9 * surround.min(axis=1))[:, None]
+    lit = (surround.mean(axis=1, keepdims=True) - haze * (READINGS[:, 1] > 0) + 0.003) / (usual.mean() + 0.003)
+    gain, glare = np.clip(lit, 0.25, 2) ** -READINGS[:, 0], haze * READINGS[:, 1]
     glare = np.minimum(glare, 0.97 * top.min(axis=1, keepdims=True))
     return np.asarray(255 * ((top[:, None] - glare[..., None]) * gain[..., None]).clip(0, 1) ** (1 / GAMMA))
 
 
-def learn_teams(readings: Array, ditch: Array) -> Teams:
-    """From the readings of the discs on the surface, and the plain colours of those in the ditch."""
+def ditch_readings(tops: Array) -> Array:
+    """The ditch is painted, so it says nothing of the light. Any depth of shade is tried."""
+    return np.asarray((tops[:, None] * np.resize(DITCH_GAINS, len(READINGS))[:, None]).clip(0, 255))
+
+
+def learn_teams(readings: Array, in_ditch: Array) -> Teams:
     if not len(readings):
-        return _groups(ditch[:, None], DITCH_APART) if len(ditch) else Teams(np.zeros((0, 3)))
-    teams = _groups(readings, LEAST_APART)
-    apart = float(np.linalg.norm(np.ptp(appearance(teams.bgr), axis=0)))
-    shaded = (teams.bgr[:, None] * np.linspace(0.55, 1.15, 9)[:, None]).reshape(-1, 3)
-    strangers = ditch[_gaps(ditch[:, None], shaded).min(axis=(1, 2)) > max(DITCH_APART, apart)]
-    if len(strangers) < len(teams.bgr):
-        return teams
-    # The ditch shows the other side, so those on the surface are one.
-    one = _settle(readings, np.median(readings[:, 0], axis=0)[None])
-    return Teams(_lighter_first(np.vstack([one.bgr, np.median(strangers, axis=0)])), one.scatter)
+        return Teams(np.zeros((0, 3)))
+    one = _settle(readings, in_ditch, np.median(readings[:, 0], axis=0)[None])
+    if len(readings) < 2:
+        return one
+    # Two medoids, by trying every pair: no seed, and a stray disc cannot drag a centre.
+    gaps = _gaps(readings, readings[:, 0]).min(axis=1).T * np.where(in_ditch, DITCH_WEIGHT, 1)
+    pairs = np.array(list(combinations(range(len(readings)), 2)))
+    two = _settle(readings, in_ditch, readings[pairs[gaps[pairs].min(axis=1).sum(axis=1).argmin()], 0])
+    distances = two.match(readings)[0]
+    for team in (0, 1):
+        members = _best_lit(distances.argmin(axis=1) == team, in_ditch)
+        least_apart = DITCH_APART if in_ditch[members].all() else LEAST_APART
+        least_apart = np.clip(LEAST_SEPARATION * two.scatter, least_apart, SURELY_APART)
+        # If the light could make this group look like the other, they are one.
+        if not members.any() or np.median(distances[members, 1 - team]) < least_apart:
+            return one
+    return two
 
 
 def _gaps(readings: Array, bgr: Array) -> Array:
@@ -77,27 +98,18 @@ def _gaps(readings: Array, bgr: Array) -> Array:
     return np.asarray(np.linalg.norm(points - appearance(bgr), axis=-1))
 
 
-def _groups(readings: Array, least_apart: float) -> Teams:
-    one = _settle(readings, np.median(readings[:, 0], axis=0)[None])
-    if len(readings) < 2:
-        return one
-    # Two medoids, by trying every pair: no seed, and a stray disc cannot drag a centre.
-    gaps = _gaps(readings, readings[:, 0]).min(axis=1).T
-    pairs = np.array(list(combinations(range(len(readings)), 2)))
-    two = _settle(readings, readings[pairs[gaps[pairs].min(axis=1).sum(axis=1).argmin()], 0])
-    distances = two.match(readings)[0]
-    sides = distances.argmin(axis=1)
-    # Light may explain one group as the other; the nearer of the two ways counts.
-    apart = min((np.median(distances[sides == n, 1 - n]) if (sides == n).any() else 0) for n in (0, 1))
-    return two if apart >= max(least_apart, LEAST_SEPARATION * two.scatter) else one
+def _best_lit(members: Array, in_ditch: Array) -> Array:
+    """Those on the surface, if there are any."""
+    return np.asarray(members & ~in_ditch if (members & ~in_ditch).any() else members)
 
 
-def _settle(readings: Array, bgr: Array) -> Teams:
-    for _ in range(2):
-        distances, best = Teams(bgr).match(readings)
-        sides = distances.argmin(axis=1)
-        bgr = np.array([np.median(best[sides == n], axis=0) if (sides == n).any() else c for n, c in enumerate(bgr)])
-    return Teams(_lighter_first(bgr), SCATTER_FLOOR + float(Teams(bgr).match(readings)[0].min(axis=1).mean()))
+def _settle(readings: Array, in_ditch: Array, bgr: Array) -> Teams:
+    """Move each colour to the median of its discs."""
+    distances, best = Teams(bgr).match(readings)
+    groups = [_best_lit(distances.argmin(axis=1) == team, in_ditch) for team in range(len(bgr))]
+    bgr = np.array([np.median(best[group], axis=0) if group.any() else c for group, c in zip(groups, bgr, strict=True)])
+    strays = Teams(bgr).match(readings)[0].min(axis=1)[np.any(groups, axis=0)]
+    return Teams(_lighter_first(bgr), SCATTER_FLOOR + float(np.median(strays) + strays.mean()) / 2)
 
 
 def _lighter_first(bgr: Array) -> Array:

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.crokinole.discs import Place
-from vision.crokinole.teams import Teams, learn_teams
+from vision.crokinole.teams import Teams, ditch_readings, learn_teams
 from vision.finder import Spot
 
 # Odds are natural logarithms: 0 is even, 3 is twenty to one.
@@ -21,6 +21,8 @@ USUAL_ERROR_MM, ERROR_STEP_MM = 0.5, 0.15
 # stranger may be the other side's first disc, but in the hole it is far more likely paint.
 OWN_COLOUR = 1.5
 STRANGER, FIRST_OF_ITS_SIDE, PAINTED_HOLE, MAYBE_PAINTED_HOLE = -4.0, -0.5, -9.0, -2.5
+# How far off a colour that has not been seen is taken to be, when asking whether a disc might be of it.
+UNSEEN_APART = 26.0
 # Players lift a 20 out at once, so the hole is seldom full.
 TWENTY_LEFT_IN = -1.0
 
@@ -45,19 +47,25 @@ def weigh(spots: list[Spot], places: list[Place], readings: Array) -> tuple[list
         odds += np.clip(0.5 - misfit**2 / 2, -8, 0) * ~in_hole
         sure &= np.abs(misfit) < 2.5
 
-    def learn(teachers: Array) -> Teams:
-        return learn_teams(readings[teachers & ~in_ditch], readings[teachers & in_ditch, 0])
-
-    teams = learn(sure)
+    readings = np.where(in_ditch[:, None, None], ditch_readings(readings[:, 0]), readings)
+    teams = learn_teams(readings[sure], in_ditch[sure])
     both = len(teams.bgr) == 2
     worst = np.where(in_hole, *((PAINTED_HOLE, STRANGER) if both else (MAYBE_PAINTED_HOLE, FIRST_OF_ITS_SIDE)))
     strangeness = teams.match(readings)[0].min(axis=1, initial=1e3) / (4 + 1.5 * teams.scatter)
     odds += np.maximum(OWN_COLOUR - strangeness**2, worst) * ~in_ditch
     if not both:
-        teams = learn(sure | ((odds > 0) & ~in_ditch))
+        sure |= (odds > 0) & ~in_ditch
+        teams = learn_teams(readings[sure], in_ditch[sure])
     gaps, bgr = teams.match(readings)
-    gaps = np.pad(gaps, ((0, 0), (0, 2 - len(teams.bgr))), constant_values=1e3)
+    gaps = np.pad(gaps, ((0, 0), (0, 2 - len(teams.bgr))), constant_values=UNSEEN_APART)
     return [
-        Candidate(spot, place, colour, int(gap.argmin()), float(chance), gap.min() / gap.max())
+        Candidate(
+            spot,
+            place,
+            colour,
+            int(gap.argmin()) if len(teams.bgr) == 2 else 0,
+            float(chance),
+            float(gap.min() / gap.max()),
+        )
         for spot, place, colour, gap, chance in zip(spots, places, bgr, gaps, odds, strict=True)
     ], teams
