@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli import calibrate, matches, rules, score
+from crokicam.cli import calibrate, doctor, game, matches, replay, rules, score
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -40,8 +40,11 @@ def _before_any_command(
 # The commands, in the order that --help lists them.
 app.command()(score.score)
 app.command()(calibrate.calibrate)
+app.command()(replay.replay)
+app.command()(game.game)
 app.add_typer(matches.app, name="matches")
 app.command()(rules.rules)
+app.command()(doctor.doctor)
 
 
 def main() -> None:

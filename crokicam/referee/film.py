@@ -42,9 +42,8 @@ class Film:
         return width, height
 
     def add(self, time_s: float, image: Image) -> None:
-        tick = round(time_s / TICK_S)
-        if tick <= self._last_tick:
-            return
+        """A picture that is no later than the last follows it, as when a ruling comes with the end of a recording."""
+        tick = max(round(time_s / TICK_S), self._last_tick + 1)
         if self._last_tick < 0:
             self._stream.height, self._stream.width = image.shape[:2]
         picture = av.VideoFrame.from_ndarray(image, format="bgr24")

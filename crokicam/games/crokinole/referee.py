@@ -197,7 +197,7 @@ def _marks(shown: Round, state: MatchState, camera: Camera) -> list[Mark]:
 
 
 def _standing(shown: Round, team: int) -> str:
-    return f"round {shown.points[team]}   20s {shown.twenties[team]}   discs {shown.shots_left[team]}"
+    return f"{shown.points[team]} points,  {shown.twenties[team]} x 20,  {shown.shots_left[team]} to shoot"
 
 
 GAME = RefereeGame(field=_field, umpire=Umpire, marks=_marks, standing=_standing)

@@ -1,0 +1,150 @@
+"""`crokicam replay`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight, Game, Points, as_usage, four_points
+from crokicam.cli.output import complain, console, print_json, printable
+from crokicam.cli.rule_flags import HomeFlag, HouseRules, NamesFlag, PlayersFlag, RulesFlag, chosen_names, chosen_rules
+from crokicam.cli.score_card import print_score_card, shot_line
+from crokicam.games import DEFAULT_GAME
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
+
+    from crokicam.match import MatchState
+    from crokicam.match.events import Event
+    from crokicam.referee.film import Film
+    from crokicam.referee.keeper import Keeper
+    from crokicam.referee.playback import Playback
+
+INTERRUPTED = 130
+
+
+def replay(
+    recording: Annotated[Path, typer.Argument(metavar="VIDEO|FOLDER", help="A video, or a folder of its frames.")],
+    game: Game = DEFAULT_GAME,
+    rules: RulesFlag = None,
+    players: PlayersFlag = None,
+    house: HouseRules = None,
+    sides: NamesFlag = None,
+    as_json: AsJson = False,
+    save: Annotated[bool, typer.Option("--save", help="Keep the match, for `crokicam matches`.")] = False,
+    annotate: Annotated[
+        Path | None, typer.Option(metavar="FILE.mp4", help="Write a video with the lines, values and score drawn in.")
+    ] = None,
+    fps: Annotated[float, typer.Option(metavar="N", help="For a folder: how many frames were taken a second.")] = 30,
+    calibration: CalibrationFile = None,
+    points: Points = None,
+    camera_height: CameraHeight = None,
+    board_size: BoardSize = None,
+    home: HomeFlag = None,
+) -> None:
+    """Referee a recorded game, shot by shot."""
+    from crokicam.match import Match
+    from crokicam.photo.boards import hints_for
+    from crokicam.photo.files import Outputs
+    from crokicam.referee.film import Film
+    from crokicam.referee.playback import Playback
+
+    match = Match.start(game, chosen_rules(game, rules, players, house), chosen_names(sides), play_on=True)
+    if annotate and Outputs(annotate.parent, [recording]).holds_input(annotate):
+        raise typer.BadParameter("that is the recording itself. Give another name.", param_hint="--annotate")
+    with ExitStack() as stack:
+        with as_usage():
+            hints = hints_for(None, camera_height, board_size, four_points(points))
+            playback = Playback(recording, match, calibration, hints, fps)
+            film = stack.enter_context(closing(Film(annotate))) if annotate else None
+        keeper = None
+        if save:
+            from crokicam.referee.keeper import Keeper
+
+            keeper = stack.enter_context(closing(Keeper(match, home)))
+        is_whole = _watch(playback, film, keeper, quietly=as_json)
+    _report(playback, as_json)
+    if keeper:
+        complain(
+            f"Saved as match {match.state.id[:8]}." if keeper.is_kept else "No shot was seen, so nothing was saved."
+        )
+    if annotate and annotate.exists():
+        complain(f"Saved {annotate}")
+    raise typer.Exit(0 if is_whole else INTERRUPTED)
+
+
+def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly: bool) -> bool:
+    """False if the user stopped it. What was scored until then stands."""
+    match, referee = playback.match, playback.referee
+    try:
+        with _progress_bar() as bar:
+            for step in playback.steps():
+                for event in step.events:
+                    record = keeper.add(event, referee) if keeper else match.add(event)
+                    if record and not quietly and (lines := list(_account(record.event, match.state))):
+                        _say(lines, bar)
+                if film:
+                    film.add(step.frame.time_s, referee.draw(step.frame.small(film.size_for(step.frame)), match.state))
+                if bar and step.share_done is not None:
+                    bar.update(bar.task_ids[0], total=1.0, completed=step.share_done)
+    except KeyboardInterrupt:
+        match.add(playback.interruption())
+        return False
+    return True
+
+
+def _account(event: Event, state: MatchState) -> Iterator[str]:
+    from crokicam.match.events import Play, Sighted
+    from crokicam.match.game import match_game
+    from crokicam.match.rounds import Flag
+
+    shots = state.shown.shots
+    if isinstance(event, Play) and event.id is not None:
+        if len(shots) == 1:
+            yield f"{match_game(state.game).round_word.capitalize()} {state.shown.id}"
+        yield shot_line(state, event.id)
+    elif isinstance(event, Sighted) and shots and Flag.OVERRULED in shots[-1].flags:
+        yield shot_line(state, shots[-1].id)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Progress | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.progress import Progress
+
+    with Progress(console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        bar.add_task("Watching", total=None)
+        yield bar
+
+
+def _say(lines: list[str], bar: Progress | None) -> None:
+    """The account goes to another stream than the bar, which steps aside for it."""
+    if bar:
+        bar.stop()
+    print(*lines, sep="\n", flush=True)
+    if bar:
+        bar.start()
+
+
+def _report(playback: Playback, as_json: bool) -> None:
+    state = playback.match.state
+    if as_json:
+        print_json(playback.to_json())
+    elif playback.stills:
+        for still in playback.stills:
+            rows = still.score.rows() if still.score else []
+            told = ", ".join(f"{row.name} {row.points} ({row.detail})" for row in rows) or still.message
+            print(printable(f"Picture {still.number}: {told}"))
+    else:
+        print()
+        print_score_card(state)
+        return
+    for warning in state.warnings:
+        complain(f"Warning: {warning.message}")

@@ -1,0 +1,129 @@
+"""One pass over a recording, frame by frame."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from calibration.board import Hints
+from crokicam.errors import CrokicamError
+from crokicam.match import Match
+from crokicam.match.events import Event, Warn
+from crokicam.photo.boards import find_board
+from crokicam.photo.game import photo_game
+from crokicam.photo.profiles import Profile, load_profile
+from crokicam.referee.referee import Referee
+from crokicam.referee.stills import Still, score_stills
+from crokicam.sources.frame import Frame
+from crokicam.sources.recording import Recording, clock, open_recording
+
+# Below the first rate a shot falls between frames. Below the second its rebounds do.
+SPARSE_FPS, SLOW_FPS = 8, 20
+FASTEST_FPS = 1000
+# A board that is out of sight for less than this has been leant over, or bumped.
+LOST_S = 3.0
+STILLS_WARNING = (
+    "These pictures are too far apart to show the play, so each position is scored alone. "
+    "Stills cannot show who shot, fouls, or 20s that were lifted out. To add rounds up, use `crokicam game`."
+)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A frame has been watched. The events that it completed have still to be added to the match."""
+
+    frame: Frame
+    events: Iterator[Event]
+    share_done: float | None
+
+
+class Playback:
+    """A recording with its match and its referee."""
+
+    def __init__(
+        self, path: Path, match: Match, profile: str | PathLike[str] | Profile | None, hints: Hints, fps: float
+    ) -> None:
+        if not 0 < fps <= FASTEST_FPS:
+            raise CrokicamError("bad_option", f"The frame rate must be above 0 and at most {FASTEST_FPS}, not {fps:g}.")
+        self.path, self.match, self._hints, self._fps = path, match, hints, fps
+        game = match.state.game
+        self.referee = Referee(game, None if profile is None else load_profile(profile, photo_game(game)), hints)
+        self._time_s = 0.0
+        self.stills: list[Still] = []
+
+    def steps(self) -> Iterator[Step]:
+        """Take all of a step's events, and add them to the match, before asking for the next."""
+        with open_recording(self.path, self._fps) as recording:
+            is_sparse = recording.fps < SPARSE_FPS
+            if not is_sparse:
+                yield from self._watch(recording)
+        if is_sparse or not (recording.is_timed or self.match.state.rounds):
+            with open_recording(self.path, self._fps) as recording:
+                yield from self._score_stills(recording)
+
+    def interruption(self) -> Warn:
+        return Warn(kind="stopped", message=f"Stopped at {clock(self._time_s)}, before the end.", time_s=self._time_s)
+
+    def to_json(self) -> dict[str, Any]:
+        positions = {"positions": [still.to_json() for still in self.stills]} if self.stills else {}
+        return self.match.state.as_json() | positions
+
+    def _watch(self, recording: Recording) -> Iterator[Step]:
+        first = frame = seen_s = None
+        for frame in recording:
+            first, self._time_s = first or frame, frame.time_s
+            yield Step(frame, self.referee.watch(frame, lambda: self.match.state), _share(recording, frame))
+            if not self.referee.message:
+                if frame.time_s - (seen_s or 0.0) > LOST_S:
+                    yield Step(frame, iter([_lost(seen_s or 0.0, frame.time_s)]), _share(recording, frame))
+                seen_s = frame.time_s
+        assert first and frame
+        if seen_s is None and recording.is_timed:
+            self._refuse(first, frame)
+        yield Step(frame, self.referee.finish(lambda: self.match.state), 1.0)
+        if seen_s is not None and (recording.is_timed or self.match.state.rounds):
+            yield Step(frame, self._warnings(recording, seen_s, frame.time_s), 1.0)
+
+    def _warnings(self, recording: Recording, seen_s: float, end_s: float) -> Iterator[Event]:
+        if end_s - seen_s > LOST_S:
+            yield _lost(seen_s, end_s)
+        if recording.fps < SLOW_FPS:
+            yield Warn(kind="slow", message=f"At {recording.fps:.0f} frames a second, fast shots may be misjudged.")
+        if not self.match.state.rounds:
+            yield Warn(kind="no_shots", message="The board was found, but no shot was seen.")
+        yield from (Warn(kind="damaged", message=message) for message in recording.warnings)
+
+    def _score_stills(self, recording: Recording) -> Iterator[Step]:
+        first = frame = None
+        for frame, still in score_stills(self.match.state.game, recording, self.referee.calibration, self._hints):
+            first = first or frame
+            self.stills += [still] if still else []
+            yield Step(frame, iter(()), _share(recording, frame))
+        assert first and frame
+        if not any(still.score for still in self.stills):
+            self._refuse(first, frame)
+        warnings = [Warn(kind="damaged", message=message) for message in recording.warnings]
+        yield Step(frame, iter([Warn(kind="stills", message=STILLS_WARNING), *warnings]), 1.0)
+
+    def _refuse(self, *frames: Frame) -> None:
+        """Say why there was no board, and suggest the other game if it is that."""
+        messages = []
+        for frame in frames:
+            try:
+                find_board(photo_game(self.match.state.game), frame.image(), self._hints)
+            except CrokicamError as error:
+                messages.append(error.message)
+        message = next((each for each in messages if "--game" in each), self.referee.message or "".join(messages[:1]))
+        raise CrokicamError("no_board", f"{self.path.name}: {message}")
+
+
+def _share(recording: Recording, frame: Frame) -> float | None:
+    return min(frame.time_s / recording.duration_s, 1.0) if recording.duration_s else None
+
+
+def _lost(start_s: float, end_s: float) -> Warn:
+    message = f"The board was out of sight from {clock(start_s)} to {clock(end_s)}; play there was not seen."
+    return Warn(kind="no_board", message=message, time_s=start_s)
