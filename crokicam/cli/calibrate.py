@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 from pathlib import Path
 from typing import Annotated
@@ -43,7 +44,8 @@ def calibrate(
     with as_usage():
         hints = hints_for(None, camera_height, board_size, four_points(points))
     output = output or default_profile(game)
-    outputs = Outputs(output.parent, photos_in(source) if Path(source).is_dir() else [Path(source)])
+    is_folder = os.path.isdir(source)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
+    outputs = Outputs(output.parent, photos_in(source) if is_folder else [Path(source)])
     if outputs.holds_input(output):
         raise CrokicamError("unwritable", f"{output} is the source itself. Give --output another name.")
     part = photo_game(game)

@@ -67,7 +67,7 @@ def score(
     from crokicam.photo.batch import score_all
     from crokicam.photo.scorer import Scorer
 
-    options = {"twenties": _lifted(twenties), "edge_inset_mm": edge_inset, "queen": queen, "rules": rules}
+    options = {"twenties": lifted_twenties(twenties), "edge_inset_mm": edge_inset, "queen": queen, "rules": rules}
     make_scorer = partial(Scorer, game, calibration, camera_height, board_size, four_points(points), **options)
     jobs, failures = _jobs(images, annotate), 0
     with as_usage(), closing(score_all(jobs, make_scorer)) as outcomes:
@@ -79,7 +79,7 @@ def score(
     raise typer.Exit(1 if failures else 0)
 
 
-def _lifted(text: str | None) -> list[int] | dict[str, int] | None:
+def lifted_twenties(text: str | None) -> list[int] | dict[str, int] | None:
     if text is None:
         return None
     if both := re.fullmatch(r"\s*([0-9]{1,4})\s*[-,:\s]\s*([0-9]{1,4})\s*", text):

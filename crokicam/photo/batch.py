@@ -8,7 +8,8 @@ import signal
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -43,7 +44,7 @@ class Outcome:
 
 
 def score_all(jobs: Sequence[Job], make_scorer: Callable[[], Scorer]) -> Generator[Outcome, None, None]:
-    """`make_scorer` must pickle. It is called first of all, so bad settings raise before any photo is read."""
+    """For the main thread. `make_scorer` must pickle; it is called first, so bad settings raise before any photo."""
     scorer, done = make_scorer(), 0
     workers = min(usable_cores(), MOST_WORKERS, len(jobs) // PHOTOS_PER_WORKER)
     if workers > 1:
@@ -85,7 +86,8 @@ def _in_parallel(jobs: Sequence[Job], make_scorer: Callable[[], Scorer], workers
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (make_scorer,))
     waiting = iter(jobs)
     try:
-        running: deque[Future[Outcome]] = deque(pool.submit(_work, job) for job in islice(waiting, 3 * workers))
+        with _deaf_to_ctrl_c():
+            running = deque(pool.submit(_work, job) for job in islice(waiting, 3 * workers))
         while running:
             yield running.popleft().result()
             running.extend(pool.submit(_work, job) for job in islice(waiting, 1))
@@ -93,12 +95,21 @@ def _in_parallel(jobs: Sequence[Job], make_scorer: Callable[[], Scorer], workers
         pool.shutdown(cancel_futures=True)
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Processes started meanwhile ignore it from their first instant, which leaves it to the parent."""
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, handler)
+
+
 _worker_scorer: Scorer
 
 
 def _start_worker(make_scorer: Callable[[], Scorer]) -> None:
     global _worker_scorer
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=_end_with_parent, daemon=True).start()
     cv2.setNumThreads(1)
     _worker_scorer = make_scorer()

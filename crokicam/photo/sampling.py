@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -29,7 +30,7 @@ CAMERA_LOOKS_S = (1.0, 2.0, 3.0, 5.0)
 def board_in(source: str, game: PhotoGame[Any], hints: Hints) -> tuple[Image, Calibration]:
     """The first picture that shows the board, and its calibration in the source's own pixels."""
     path = Path(source)
-    if path.is_file() and is_photo(path):
+    if os.path.isfile(source) and is_photo(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         photo = read_photo(path)
         with naming(path):
             return photo.image, resized(find_board(game, photo.image, hints_in(photo, hints)), photo.full_size_px)

@@ -170,6 +170,13 @@ def test_calibrate_gives_up_on_a_camera_that_shows_no_board_and_closes_it(run, m
     assert err.startswith("USB camera 0: No crokinole board")
 
 
+@pytest.mark.parametrize("command", ["score", "calibrate"])
+@pytest.mark.parametrize("name", ["absent.jpg", "a" * 300], ids=["absent", "too long"])
+def test_a_source_that_cannot_be_opened_is_named(run, command, name):
+    code, _, err = run(command, name)
+    assert (code, err.split()[0]) == (1, name)
+
+
 def test_a_file_that_is_no_profile_is_named(run):
     code, out, err = run("score", "round.jpg", "--calibration", "round.jpg")
     assert (code, out) == (1, "")
