@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli import calibrate, doctor, game, matches, replay, rules, score
+from crokicam.cli import calibrate, demo, doctor, game, matches, replay, rules, score, serve
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -42,6 +42,8 @@ app.command()(score.score)
 app.command()(calibrate.calibrate)
 app.command()(replay.replay)
 app.command()(game.game)
+app.command()(serve.serve)
+app.command()(demo.demo)
 app.add_typer(matches.app, name="matches")
 app.command()(rules.rules)
 app.command()(doctor.doctor)

@@ -1,0 +1,25 @@
+"""`crokicam demo`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from crokicam.cli.flags import AsJson
+from crokicam.cli.serving import DEFAULT_PORT, LOCALHOST, Host, Port, print_links
+
+
+def demo(host: Host = LOCALHOST, port: Port = DEFAULT_PORT, as_json: AsJson = False) -> None:
+    """Try everything on a bundled recording, with no camera. Nothing is kept."""
+    from tempfile import TemporaryDirectory
+
+    from crokicam.live import Setup
+    from crokicam.referee.sample import SAMPLE_CLIP
+    from crokicam.web.access import Access, is_loopback
+    from crokicam.web.launch import launch
+    from crokicam.web.tokens import stored_tokens
+
+    with TemporaryDirectory(prefix="crokicam-demo-") as folder:
+        home = Path(folder)
+        tokens = None if is_loopback(host) else stored_tokens(home)
+        setup = Setup(source=str(SAMPLE_CLIP), rules={"preset": "tournament"}, board_name="Demo", loop=True, home=home)
+        launch(setup, host, port, Access(tokens), announce=lambda port: print_links(host, port, tokens, as_json))

@@ -1,0 +1,68 @@
+"""Who may do what."""
+
+from __future__ import annotations
+
+import ipaddress
+import secrets
+import socket
+from dataclasses import dataclass
+from enum import IntEnum
+from urllib.parse import urlsplit
+
+from crokicam.web.tokens import Tokens
+
+# Endings that home routers give to a machine's name. Nobody can register them on the internet.
+HOME_DOMAINS = ("", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
+
+
+class Role(IntEnum):
+    PUBLIC = 0  # sees the score
+    VIEW = 1  # also the camera's picture
+    CONTROL = 2  # also changes things
+
+
+@dataclass(frozen=True)
+class Access:
+    """Without `tokens` everyone is in control, which suits only a server that listens on localhost."""
+
+    tokens: Tokens | None = None
+    host_names: tuple[str, ...] = ()  # besides this machine's own
+
+    def role_of(self, token: str) -> Role:
+        if self.tokens is None or _same(token, self.tokens.control):
+            return Role.CONTROL
+        return Role.VIEW if _same(token, self.tokens.view) else Role.PUBLIC
+
+    def knows_host(self, host_header: str) -> bool:
+        """A page on the internet can point its own name at this machine, so only local names are answered."""
+        try:
+            name = (urlsplit(f"//{host_header}").hostname or "").removesuffix(".")
+        except ValueError:
+            return False
+        own = [machine_name() + domain for domain in HOME_DOMAINS] + [given.lower() for given in self.host_names]
+        return name == "localhost" or name.endswith(".local") or name in own or _address(name) is not None
+
+
+def is_same_origin(origin: str | None, host_header: str) -> bool:
+    """Programs send no Origin. A browser does, and it must be one of this server's own pages."""
+    return origin is None or origin.lower() in (f"{scheme}://{host_header.lower()}" for scheme in ("http", "https"))
+
+
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return host.lower() == "localhost" or (address is not None and address.is_loopback)
+
+
+def machine_name() -> str:
+    return socket.gethostname().lower().partition(".")[0]
+
+
+def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(name)
+    except ValueError:
+        return None
+
+
+def _same(given: str, secret: str) -> bool:
+    return secrets.compare_digest(given.encode(errors="replace"), secret.encode())

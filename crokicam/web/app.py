@@ -1,0 +1,45 @@
+"""Puts the routes and the guard together."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from fastapi import FastAPI
+from fastapi.staticfiles import StaticFiles
+
+from crokicam.web.guard import Guard
+from crokicam.web.links import API
+from crokicam.web.refusals import Refusal, answer_errors_plainly
+from crokicam.web.routes import broadcast, camera, history, match, pages
+from crokicam.web.site import Site
+
+DESCRIPTION = (
+    "On a network, changes need the console link's token and pictures need either link's token. "
+    "Send it as `Authorization: Bearer TOKEN` or `?token=TOKEN`."
+)
+
+
+def create_app(site: Site) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with site.feed.running():
+            yield
+
+    app = FastAPI(
+        title="crokicam",
+        version="1",
+        description=DESCRIPTION,
+        openapi_url=f"{API}/openapi.json",
+        docs_url=None,  # FastAPI's own documentation pages load from a CDN
+        redoc_url=None,
+        lifespan=lifespan,
+    )
+    app.state.site = site
+    for routes in match, camera, history, broadcast:
+        app.include_router(routes.router, prefix=API, responses={"4XX": {"model": Refusal}})
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    app.add_middleware(Guard, access=site.access)
+    answer_errors_plainly(app)
+    return app

@@ -1,0 +1,14 @@
+"""Answers that are not JSON."""
+
+from __future__ import annotations
+
+from fastapi import Response
+
+
+class Jpeg(Response):
+    media_type = "image/jpeg"
+
+
+def download(content: bytes | str, file_name: str, media_type: str) -> Response:
+    """`file_name` goes into a header, so it never holds a user's text."""
+    return Response(content, 200, {"content-disposition": f'attachment; filename="{file_name}"'}, media_type)

@@ -1,0 +1,49 @@
+"""What requests may hold. The table checks the meaning; these check only the shape."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+Point = tuple[float, float]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class NewMatch(Body):
+    """Whatever is left out stays as in the last match."""
+
+    game: str | None = None
+    players: tuple[list[str], list[str]] | None = Field(None, description="Each side's names.")
+    rules: dict[str, Any] | None = Field(None, description="`preset`, `players` (2 or 4) and any other settings.")
+
+
+class RulesChange(Body):
+    rules: dict[str, Any]
+    changes: dict[str, Any]
+
+
+class Rematch(Body):
+    swap_sides: bool = False
+
+
+class Undo(Body):
+    event: int | None = Field(None, description="`play.undo.event` of the state. The latest when left out.")
+
+
+class Paused(Body):
+    paused: bool
+
+
+class SettingsChange(Body):
+    board_name: str | None = None
+    hide_table: bool | None = Field(None, description="Hide score, shots left and hammer at the table.")
+    hide_overlay: bool | None = None
+    auto_start: bool | None = Field(None, description="Start a match when both sides have shot in turn.")
+
+
+class Handles(Body):
+    points_px: tuple[Point, Point, Point, Point] = Field(description="In the order of `fit.handles_px`.")

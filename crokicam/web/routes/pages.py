@@ -1,0 +1,38 @@
+"""The three pages. They hold no data, so anyone may load them."""
+
+from __future__ import annotations
+
+import mimetypes
+from pathlib import Path
+
+from fastapi import APIRouter, Request
+from fastapi.responses import FileResponse
+
+STATIC = Path(__file__).parent.parent / "static"
+# Windows may have .js registered as plain text, which browsers refuse to run as a module.
+mimetypes.add_type("text/javascript", ".js")
+
+router = APIRouter(include_in_schema=False)
+
+
+def _page(name: str, request: Request, extra_policy: str = "") -> FileResponse:
+    # Older Safari does not count the page's own WebSocket as 'self'.
+    own_socket = f"{request.url.scheme.replace('http', 'ws')}://{request.url.netloc}"
+    policy = f"default-src 'self'; img-src 'self' data:; connect-src 'self' {own_socket}; base-uri 'none'"
+    return FileResponse(STATIC / name, headers={"content-security-policy": policy + extra_policy})
+
+
+@router.api_route("/", methods=["GET", "HEAD"])
+async def console(request: Request) -> FileResponse:
+    # In another site's frame, a player could be tricked into pressing its buttons.
+    return _page("console.html", request, "; frame-ancestors 'none'")
+
+
+@router.api_route("/table", methods=["GET", "HEAD"])
+async def table(request: Request) -> FileResponse:
+    return _page("table.html", request)
+
+
+@router.api_route("/overlay", methods=["GET", "HEAD"])
+async def overlay(request: Request) -> FileResponse:
+    return _page("overlay.html", request)

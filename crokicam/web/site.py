@@ -1,0 +1,51 @@
+"""What the routes share."""
+
+from __future__ import annotations
+
+import asyncio
+from typing import Annotated
+
+from fastapi import Depends, Response
+from starlette.requests import HTTPConnection
+
+from crokicam.live import Table
+from crokicam.store import MatchStore
+from crokicam.web.access import Access, Role
+from crokicam.web.feed import Feed
+from crokicam.web.guard import require
+from crokicam.web.limits import Limits, Places
+from crokicam.web.once import Once
+
+
+class Site:
+    def __init__(self, table: Table, store: MatchStore, access: Access, limits: Limits, origin: str) -> None:
+        self.table = table
+        self.store = store
+        self.access = access
+        self.limits = limits
+        self.origin = origin  # where other machines reach this one
+        self.feed = Feed(table, limits)
+        self.streams = Places(limits.streams, "video streams")
+        self.once = Once()
+        self.stopping = asyncio.Event()
+
+    def state(self) -> Response:
+        return Response(self.table.snapshot.text, media_type="application/json")
+
+
+async def _site(caller: HTTPConnection) -> Site:
+    site: Site = caller.app.state.site
+    return site
+
+
+async def _may_view(caller: HTTPConnection) -> None:
+    require(caller, Role.VIEW)
+
+
+async def _may_control(caller: HTTPConnection) -> None:
+    require(caller, Role.CONTROL)
+
+
+ThisSite = Annotated[Site, Depends(_site)]
+NEEDS_VIEW = Depends(_may_view)
+NEEDS_CONTROL = Depends(_may_control)

@@ -1,0 +1,38 @@
+// The REST API, and the token from the page's link.
+
+export const ROOT = "/api/v1";
+const STORED_AS = "crokicam-token";
+
+let token = new URLSearchParams(location.search).get("token") ?? "";
+
+/** Keep the link's token on this phone, and take it out of the address bar, where others could read it. */
+export function rememberToken() {
+  try {
+    if (token) localStorage.setItem(STORED_AS, token);
+    token = localStorage.getItem(STORED_AS) ?? "";
+    history.replaceState(null, "", location.pathname + location.hash);
+  } catch {
+    // Storage is switched off, so the token stays in the address.
+  }
+}
+
+/** The address of a picture, download or WebSocket. These cannot send a header, so it holds the token. */
+export function address(path, parameters = {}) {
+  const query = new URLSearchParams(token ? { ...parameters, token } : parameters).toString();
+  return ROOT + path + (query && `?${query}`);
+}
+
+/** Resolves to the answer's JSON, or rejects with an Error whose message can be shown as it is. */
+export async function request(method, path, body) {
+  const headers = token ? { Authorization: `Bearer ${token}` } : {};
+  if (body !== undefined && !(body instanceof Blob)) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(body);
+  }
+  const response = await fetch(ROOT + path, { method, headers, body }).catch(() => {
+    throw new Error("The board cannot be reached. Check the Wi-Fi and try again.");
+  });
+  const answer = await response.json().catch(() => null);
+  if (!response.ok) throw new Error(answer?.error?.message ?? `The board answered with error ${response.status}.`);
+  return answer;
+}

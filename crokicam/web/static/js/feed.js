@@ -1,0 +1,39 @@
+// The WebSocket: a full snapshot on connecting and after every change. It reconnects for as long as the page is open.
+
+import { address } from "./api.js";
+
+const RETRY_MS = 1000;
+const RETRY_WHEN_FULL_MS = 10000;
+// The server speaks at least every 5 s. A pulled plug closes nothing, so silence is the only sign of one.
+const SILENCE_MS = 12000;
+const TOO_MANY_VIEWERS = 1013;
+
+/**
+ * `onSnapshot(state, previous)`: `previous` is null for the first snapshot of a connection, whose news may be old.
+ * `onLost(message)` is called each time that the connection fails.
+ */
+export function follow({ onSnapshot, onLost = () => {} }) {
+  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + address("/live"));
+  let previous = null;
+  let watchdog = setTimeout(retry, SILENCE_MS);
+
+  function retry(closing) {
+    clearTimeout(watchdog);
+    socket.onclose = socket.onmessage = null;
+    socket.close();
+    const full = closing?.code === TOO_MANY_VIEWERS;
+    onLost(full ? closing.reason : "Reconnecting to the board…");
+    setTimeout(() => follow({ onSnapshot, onLost }), full ? RETRY_WHEN_FULL_MS : RETRY_MS);
+  }
+
+  socket.onclose = retry;
+  socket.onmessage = ({ data }) => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(retry, SILENCE_MS);
+    const message = JSON.parse(data);
+    if (message.type !== "snapshot") return;
+    const state = { ...message.state, role: message.role };
+    onSnapshot(state, previous);
+    previous = state;
+  };
+}

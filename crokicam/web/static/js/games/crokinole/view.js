@@ -1,0 +1,86 @@
+import { svg } from "../../dom.js";
+import { unseenLook } from "../../looks.js";
+
+export const title = "Crokinole";
+export const roundWord = "Round";
+export const shotWord = "Shot";
+export const howPlayStarts = "both sides have shot in turn on an empty board";
+export const handlesHelp = "Drag the four handles to where the quadrant lines meet the outer line.";
+export const reachMm = 352;
+export const EXPORTS = { csv: "Spreadsheet", json: "JSON", cmn: "Match Notation" };
+
+export const FOULS = { no_contact: "No contact", short_of_centre: "Short of the centre", other: "Called by a player" };
+export const OUTER_LINE_MM = 304.8;
+const SURFACE_MM = 330;
+const RINGS_MM = [101.6, 203.2, OUTER_LINE_MM];
+const HOLE_MM = 17.5;
+// A little over life size, so that a disc's value can be read on a phone.
+const DISC_MM = 19;
+
+export function lookOf(match, team) {
+  const { colour, rgb } = match.teams[team];
+  return rgb ? { rgb, name: colour, notched: team === 1 } : unseenLook(team);
+}
+
+export const currentLook = (state, team) => lookOf(state.match, team);
+
+export function emptyBoard() {
+  const [inner, middle, outer] = RINGS_MM;
+  const turned = (degrees, shape) => svg("g", { transform: `rotate(${degrees})` }, shape);
+  return [
+    svg("circle.rail", { r: reachMm }),
+    svg("circle.sunk", { r: reachMm - 9 }),
+    svg("circle.surface", { r: SURFACE_MM }),
+    svg("circle.inlay", { r: inner }),
+    RINGS_MM.map((r) => svg("circle.line", { r })),
+    [45, 135, 225, 315].map((degrees) => turned(degrees, svg("path.line", { d: `M${middle} 0H${outer}` }))),
+    [0, 1, 2, 3, 4, 5, 6, 7].map((peg) => turned(22.5 + 45 * peg, svg("circle.rail", { cx: inner, r: 5.5 }))),
+    [[15, 60], [10, 152], [5, 254]].map(([points, y]) => svg("text.print", { y }, points)),
+    svg("circle.sunk", { r: HOLE_MM }),
+  ];
+}
+
+export function pieces({ match, play }) {
+  const asked = new Set(match.questions.filter(({ round }) => round === play.round).map(({ disc }) => disc));
+  const piece = (disc, text, worth, halo) => ({
+    ...disc,
+    look: lookOf(match, disc.team),
+    radius: DISC_MM,
+    text,
+    halo,
+    label: `${play.names[disc.team]}: ${worth}`,
+  });
+  return [
+    ...play.to_remove.map((disc) => piece(disc, "×", "take off", "out")),
+    ...play.discs.map((disc) => piece(disc, `${disc.points}`, `${disc.points} points`, asked.has(disc.id) && "doubt")),
+  ];
+}
+
+export const shotsEach = (rules) => (rules.players === 2 ? rules.discs_singles : 2 * rules.discs_doubles);
+
+/** What a scoreboard says of one side, besides the game's score. */
+export function standing({ match: { rules }, play }, team) {
+  return {
+    figures: [
+      { label: "Round", value: play.points[team] },
+      { label: "20s", value: play.twenties[team] },
+    ],
+    left: { count: play.shots_left[team], total: shotsEach(rules), label: "discs left" },
+    badges: play.hammer === team ? [{ icon: "hammer", text: "Hammer" }] : [],
+  };
+}
+
+/** What the players must do to the board before the next shot. */
+export const chores = ({ match, play }) =>
+  play.to_remove.map(({ team, reason }) => ({ look: lookOf(match, team), action: "Take off", reason }));
+
+/** What is worth a banner or a sound. */
+export function highlights(shot) {
+  if (shot.foul) return [{ kind: "foul", team: shot.team, headline: "Foul", detail: FOULS[shot.foul] }];
+  return [0, 1].filter((team) => shot.twenties[team]).map((team) => ({ kind: "cheer", team, headline: "Twenty!" }));
+}
+
+export const roundCell = (round, team) => ({
+  figure: round.points[team],
+  note: round.twenties[team] ? `${round.twenties[team]} × 20` : "",
+});
