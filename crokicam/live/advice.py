@@ -20,9 +20,9 @@ LEAST_PX_PER_MM = 0.9
 MOST_TILT_DEGREES = 35.0
 # A fit is normally within a third of a millimetre.
 POOR_FIT_MM = 0.8
-# In focus, the side of a printed line is about a pixel and a half wide.
-SOFT_EDGE_MM = 2.0
-SOFT_EDGE_PX = 2.4
+# In focus, the side of a printed line is about two pixels wide.
+SOFT_EDGE_MM = 2.7
+SOFT_EDGE_PX = 3.0
 # Grey levels out of 255. The brighter part of the board is judged, as some boards are dark.
 DARK_LEVEL = 60
 CLIPPED_LEVEL = 250
@@ -30,6 +30,8 @@ CLIPPED_LEVEL = 250
 GLARE_SHARE = 0.01
 # The darker side of the board against the brighter: more than a stop of light.
 UNEVEN_RATIO = 0.62
+# Under this, a hard shot shows in only two or three frames.
+LEAST_FPS = 20
 
 _GRID = 64
 _ACROSS_MM = np.arange(-7, 7.1, 0.5)
@@ -42,6 +44,7 @@ class Advice:
     message: str
 
 
+SLOW_CAMERA = Advice("speed", "The camera sends few frames a second. Add light, or choose a faster mode.")
 _DARK = Advice("light", "The picture is dark. Put a lamp over the board, or take off the lens cap.")
 
 
@@ -91,7 +94,7 @@ def _light(grey: Image, calibration: Calibration) -> Iterator[Advice]:
     if np.percentile(levels, 90) < DARK_LEVEL:
         yield _DARK
     elif np.mean(levels >= CLIPPED_LEVEL) > GLARE_SHARE:
-        yield Advice("light", "Glare whitens part of the board. Move the lamp to one side, or soften it.")
+        yield Advice("light", "Glare washes out part of the board. Dim the lamp, or move it to one side.")
     else:
         halves = [(levels[along > 0.3], levels[along < -0.3]) for along in (x, y, x + y, x - y)]
         pairs = [sorted(float(np.median(half)) for half in pair) for pair in halves if min(map(len, pair))]

@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from calibration.board import Calibration
-from crokicam.live.advice import Advice, advice_on
+from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, Advice, advice_on
 from crokicam.live.reel import Clip
 from crokicam.live.snapshots import Publisher
 from crokicam.photo.drawing import in_steps
@@ -23,9 +23,6 @@ STATUS_EVERY_S = 0.25
 ADVICE_EVERY_S = 3.0
 # The frame rate is counted over this long, and shown again only if it has changed by this share.
 RATE_OVER_S, RATE_CHANGE = 2.0, 0.1
-# Under this, a hard shot crosses the board between two frames.
-LEAST_FPS = 20
-SLOW_CAMERA = Advice("speed", "The camera sends few frames a second. Add light, or choose a faster mode.")
 
 _NO_CAMERA = {"state": "none", "name": None, "message": ""} | dict.fromkeys(("size_px", "fps", "activity", "shed"))
 WITHOUT_CAMERA: dict[str, Any] = {"camera": _NO_CAMERA, "fit": None, "advice": [], "last_shot": None}

@@ -89,11 +89,11 @@ class Evening:
                     return record.event if record else None
             return None
 
-    def illustrate(self, event: events.Sighted, still: Still) -> None:
+    def illustrate(self, event: events.Sighted | events.RoundTotals, still: Still) -> None:
         """Keep the pictures that a recorded event calls for."""
         self.still = still
         try:
-            for question in event.questions:
+            for question in event.questions if isinstance(event, events.Sighted) else ():
                 if question.mm:
                     self._album.keep(close_up_name(question.mm), still.close_up(question.mm))
             if event.picture:

@@ -19,7 +19,7 @@ from crokicam.match import Match
 from crokicam.store.exports import export
 
 VERSION = 1
-_PACKAGES = ("crokicam", "numpy", "opencv-python-headless", "av", "pillow", "picamera2")
+_PACKAGES = ("crokicam", "numpy", "opencv-python-headless", "opencv-python", "av", "pillow", "picamera2")
 _MILLISECOND = Fraction(1, 1000)
 
 

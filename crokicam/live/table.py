@@ -19,7 +19,7 @@ from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher, Snapshot
 from crokicam.live.stills import Still, jpeg_of
 from crokicam.match import events
-from crokicam.match.game import match_game
+from crokicam.match.game import Lifted, match_game
 from crokicam.match.state import Status
 from crokicam.photo.scorer import Scorer
 from crokicam.sources.cameras import feed_for
@@ -115,19 +115,19 @@ class Table:
             self._evening.add(event, starts_match=starts)
         return self.snapshot
 
-    def round_from_photo(self, data: bytes, twenties: Sequence[int] = (0, 0), **options: Any) -> Snapshot:
+    def round_from_photo(self, data: bytes, twenties: Lifted = (0, 0), **options: Any) -> Snapshot:
         """Score the round from a photo of its final position, with the 20s that each side has lifted out."""
-        game = self._game
-        photo = decode_photo(data, "The photo")
-        score = Scorer(game, **options).score_photo(photo, photo.image)
+        state, photo = self._evening.match.state, decode_photo(data, "The photo")
+        game = match_game(state.game)
+        score = Scorer(game.name, **game.photo_options(state.rules) | options).score_photo(photo, photo.image)
         with self._evening.changing():
             match = self._evening.match
             state = (match.rematch() if match.state.status is Status.PRACTICE else match).state
-            if state.game != game:
+            if state.game != game.name:
                 raise CrokicamError("conflict", "Another game began while the photo was being scored.")
-            added = match_game(game).from_photo(state, score, tuple(twenties), new_name())
+            added = game.from_photo(state, score, twenties, new_name())
             for event in self._evening.add(*added, starts_match=True):
-                if isinstance(event, events.Sighted):
+                if isinstance(event, events.Sighted | events.RoundTotals):
                     self._evening.illustrate(event, Still(photo.image, score.calibration))
         return self.snapshot
 

@@ -1,4 +1,3 @@
-import time
 from itertools import count, islice, pairwise
 from threading import Event
 
@@ -13,14 +12,7 @@ from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.cameras.feed import CameraError, Feed
 from crokicam.sources.pictures import ArrayFrame
 from tests.crokicam.sources.cameras.loopback import PASSWORD, PICTURE, NetworkCamera
-
-
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not (value := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return value
+from tests.waiting import until
 
 
 def drain(capture):

@@ -1,0 +1,148 @@
+"""Whether this computer, this camera and this room are fit for live play."""
+
+from __future__ import annotations
+
+import math
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+from threading import Event
+from typing import Literal
+
+import cv2
+
+from calibration.board import Calibration, Hints
+from crokicam.errors import CrokicamError
+from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
+from crokicam.live.album import CAP_BYTES
+from crokicam.live.reel import Reel
+from crokicam.live.report import versions
+from crokicam.live.settings import load_settings
+from crokicam.live.shedding import Shed
+from crokicam.match import Match
+from crokicam.photo.boards import find_board
+from crokicam.photo.game import photo_game
+from crokicam.referee import Referee
+from crokicam.sources.cameras.feed import Feed
+from crokicam.sources.frame import Frame
+from crokicam.sources.pictures import ArrayFrame
+from crokicam.store import MatchStore
+
+# Long enough for a webcam's exposure, and with it its frame rate, to settle.
+WATCH_S = 3.0
+TRIAL_S = 2.0
+HAND_RADIUS_MM = 45.0
+# The rest of the analysis thread's time is for catching up after a ruling.
+MOST_LOAD = 0.8
+LOST_SHARE = 0.05
+_FINE = {"framing": "The whole board is in view.", "focus": "The lines are sharp.", "light": "Bright and even."}
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    verdict: Literal["ok", "warning", "problem"]
+    message: str
+
+
+def check_computer(home: Path) -> Iterator[Finding]:
+    found = versions()
+    yield Finding("versions", "ok", ", ".join(f"{name} {version}" for name, version in found.items()))
+    if "opencv-python" in found:
+        advice = "Two builds of OpenCV overwrite each other. Uninstall both, then install opencv-python-headless."
+        yield Finding("versions", "warning", advice)
+    try:
+        existing = next(folder for folder in (home, *home.absolute().parents) if folder.exists())
+        with tempfile.TemporaryFile(dir=existing), MatchStore(home) as store:
+            store.unfinished()
+        load_settings(home)
+        free = shutil.disk_usage(existing).free
+    except CrokicamError as error:
+        yield Finding("storage", "problem", error.message)
+    except OSError as error:
+        yield Finding("storage", "problem", f"{home} cannot be written: {error.strerror}. Choose another with --home.")
+    else:
+        room = f"{home} has {free / 1e9:.1f} GB free."
+        if free < CAP_BYTES:
+            yield Finding("storage", "warning", f"{room} Pictures may need {CAP_BYTES / 1e9:.1f} GB; make room.")
+        else:
+            yield Finding("storage", "ok", room)
+
+
+def check_camera(feed: Feed, game: str, hints: Hints) -> Iterator[Finding]:
+    try:
+        frame, fps, lost_share = _watch(feed)
+    except CrokicamError as error:
+        yield Finding("camera", "problem", error.message)
+        return
+    yield Finding("camera", "ok", f"{feed.name}, {frame.size_px[0]} x {frame.size_px[1]} pixels.")
+    rate = f"{fps:.0f} frames a second."
+    if lost_share > LOST_SHARE:
+        advice = f"{lost_share:.0%} of the frames are lost or late. Close other programs, or choose a smaller picture."
+        yield Finding("frame rate", "warning", f"{rate} {advice}")
+    elif fps < LEAST_FPS:
+        yield Finding("frame rate", "warning", f"{rate} {SLOW_CAMERA.message}")
+    else:
+        yield Finding("frame rate", "ok", rate)
+    try:
+        calibration = find_board(photo_game(game), frame.image(), replace(hints, focal_px=frame.focal_px))
+    except CrokicamError as error:
+        yield from (Finding(each.kind, "warning", each.message) for each in advice_on(frame, None))
+        yield Finding("fit", "problem", error.message)
+        return
+    advised = advice_on(frame, calibration)
+    for kind, fine in {**_FINE, "fit": f"Within {calibration.fit_mm:.2f} mm of the printed lines."}.items():
+        warnings = [Finding(kind, "warning", each.message) for each in advised if each.kind == kind]
+        yield from warnings or [Finding(kind, "ok", fine)]
+    yield _check_speed(frame, max(fps, LEAST_FPS), game, calibration)
+
+
+def _watch(feed: Feed) -> tuple[Frame, float, float]:
+    """The last frame, the rate at which the camera takes them, and the share that did not arrive in time."""
+    frame, arrived, taken, start_s = None, 0, 0, 0.0
+    with closing(feed.frames(Event())) as frames:
+        for frame in frames:
+            if not start_s:
+                start_s = time.monotonic()
+                continue
+            arrived, taken = arrived + 1, taken + 1 + frame.dropped
+            if frame.time_s >= WATCH_S:
+                break
+    if frame is None or not arrived:
+        raise CrokicamError("no_video", f"{feed.name} gives no moving picture. Name a camera or a video.")
+    in_time = min(1.0, frame.time_s / max(time.monotonic() - start_s, 1e-3))
+    return frame, taken / frame.time_s, 1 - in_time * arrived / taken
+
+
+def _check_speed(frame: Frame, fps: float, game: str, calibration: Calibration) -> Finding:
+    for shed in Shed.NOTHING, Shed.SLOW_REPLAY, Shed.SOME_FRAMES, Shed.MOST_FRAMES:
+        load = _load(frame, fps, game, calibration, shed)
+        if load <= MOST_LOAD:
+            share = f"Following play takes {load:.0%} of the time between frames."
+            return Finding("speed", "warning", f"{shed.message} {share}") if shed else Finding("speed", "ok", share)
+    advice = "Choose a smaller picture or a lower frame rate, or use a faster computer."
+    return Finding("speed", "problem", f"This computer is too slow for this camera, and will miss shots. {advice}")
+
+
+def _load(frame: Frame, fps: float, game: str, calibration: Calibration, shed: Shed) -> float:
+    """The time taken over the time available, with a hand painted in to keep the referee busy on a still board."""
+    referee, reel, match = Referee(game, calibration), Reel(), Match.start(game, practice=True)
+    referee.effort = shed.effort
+    camera, board = calibration.camera, frame.image()
+    orbit_mm, hand_px = 0.8 * calibration.reach_mm, round(HAND_RADIUS_MM * float(camera.px_per_mm()))
+    count, spent_s = round(TRIAL_S * fps), 0.0
+    for index in range(-2, count):  # the first two build the referee's maps
+        image, angle = board.copy(), math.tau * index / count
+        if index >= 0:
+            x, y = camera.to_px((orbit_mm * math.cos(angle), orbit_mm * math.sin(angle)))
+            cv2.circle(image, (round(x), round(y)), hand_px, (255, 0, 255), cv2.FILLED)
+        trial, start_s = ArrayFrame(image, index / fps), time.perf_counter()
+        list(referee.watch(trial, lambda: match.state))
+        if shed < Shed.SLOW_REPLAY:
+            reel.add(trial)
+        spent_s += (time.perf_counter() - start_s) * (index >= 0)
+    return spent_s / TRIAL_S

@@ -1,0 +1,38 @@
+import json
+import os
+
+import pytest
+
+from crokicam.errors import CrokicamError
+from crokicam.live import Setup, Table
+from crokicam.live.album import Album
+from tests.crokicam.live.film import SAMPLES
+
+PHOTO = "rendered-overhead.jpg"
+POINTS = [team["points"] for team in json.loads((SAMPLES / "answers.json").read_text())[PHOTO]["teams"]]
+
+
+def test_a_phone_photo_scores_a_round_and_is_its_picture_after_a_restart(tmp_path):
+    with Table(Setup(home=tmp_path, rules={"preset": "tournament"})) as table:
+        match = table.round_from_photo((SAMPLES / PHOTO).read_bytes(), twenties=(1, 0)).data["match"]
+    assert (match["status"], match["rounds"][0]["points"]) == ("playing", [POINTS[0] + 20, POINTS[1]])
+    with Table(Setup(home=tmp_path)) as table:
+        assert table.snapshot.data["pictures"] == [0]
+        assert table.round_picture(match["id"], 0).startswith(b"\xff\xd8")
+
+
+def test_a_bad_photo_changes_nothing(tmp_path):
+    with Table(Setup(home=tmp_path)) as table:
+        before = table.snapshot
+        with pytest.raises(CrokicamError, match="cut off"):
+            table.round_from_photo((SAMPLES / PHOTO).read_bytes()[:9000])
+        assert table.snapshot is before
+
+
+def test_a_full_album_gives_up_its_oldest_pictures(tmp_path):
+    album = Album(tmp_path, cap_bytes=1000)
+    for number in range(25):
+        album.keep(str(number), bytes(100))
+        os.utime(tmp_path / f"{number}.jpg", (number, number))
+        assert len(list(tmp_path.iterdir())) <= 10
+    assert [album.has(str(number)) for number in range(25)] == [False] * 16 + [True] * 9
