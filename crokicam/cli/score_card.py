@@ -29,9 +29,11 @@ def print_score_card(state: MatchState, shots: bool = False) -> None:
             out.print(f"\n{word} {played.id}", style="bold")
         for shot in played.shots:
             out.print(shot_line(state, shot.id), soft_wrap=True)
+    out.print()
     if state.rounds:
-        out.print(_rounds_table(state, word))
-        out.print(_stats_table(state))
+        out.print(_rounds_table(state, word), "")
+        if (figures := _stats_table(state)).rows:
+            out.print(figures, "")
     out.print(result_line(state), style="bold", soft_wrap=True)
     for asked in state.questions:
         question, shot = asked.question, f", shot {asked.shot}" if asked.shot else ""
@@ -80,7 +82,7 @@ def plain_table(*headings: str) -> Table:
     from rich import box
     from rich.table import Table
 
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
     for heading in headings:
         table.add_column(printable(heading), overflow="fold")
     return table
@@ -113,6 +115,6 @@ def _stats_table(state: MatchState) -> Table:
     first, second = state.stats()
     table = plain_table("", state.name_of(0), state.name_of(1))
     for key in first:
-        if None not in (first[key], second[key]):
-            table.add_row(_heading(key), str(first[key]), str(second[key]))
+        if first[key] or second[key]:
+            table.add_row(_heading(key), str(first[key] or 0), str(second[key] or 0))
     return table

@@ -18,6 +18,8 @@ from rules.settings import BaseRules
 if TYPE_CHECKING:
     from crokicam.match import Match, MatchState
 
+Lifted = Sequence[int] | Mapping[str, int]  # by side, or by colour
+
 
 @dataclass(frozen=True)
 class Notation:
@@ -41,6 +43,12 @@ class MatchGame:
     stats: Callable[[Sequence[Any], int], dict[str, int | float | None]]
     # A round's JSON -> events that tell as much of it as that JSON does.
     retold: Callable[[dict[str, Any]], Sequence[RoundEvent]]
+    # rules -> the options to score its photos with.
+    photo_options: Callable[[Any], dict[str, Any]]
+    # (match state, a photo's score, lifted 20s, picture) -> the events that make the photo the next round.
+    from_photo: Callable[[MatchState, Any, Lifted, str | None], list[Event]]
+    # The scores of all a game's photos -> events that say, before the first round, what the sides look like.
+    sides_in: Callable[[Sequence[Any]], list[Event]] = lambda scores: []
     # The game's own file formats, each by the key that marks it.
     notations: Mapping[str, Notation] = field(default_factory=dict)
 

@@ -53,7 +53,7 @@ class Rules(BaseRules):
         "Rounded edge of a disc, in mm",
         "How far the edge that a disc stands on lies inside its outline. Lines are judged by that edge.",
         low=0,
-        high=6,
+        high=5,
     )
 
     def __post_init__(self) -> None:

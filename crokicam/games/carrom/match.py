@@ -6,6 +6,7 @@ from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.games.carrom.match_events import CorrectStroke, Position, Sides, Stroke, Totals
+from crokicam.games.carrom.match_photos import board_from_photo
 from crokicam.games.carrom.match_play import play, ruled
 from crokicam.games.carrom.match_round import Round, stats
 from crokicam.match.events import RoundEvent
@@ -49,4 +50,6 @@ GAME = MatchGame(
     pieces_in=_pieces_in,
     stats=stats,
     retold=_retold,
+    photo_options=lambda rules: {"rules": rules.preset},
+    from_photo=board_from_photo,
 )

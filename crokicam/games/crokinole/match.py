@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
-from crokicam.games.crokinole import match_notation
+from crokicam.games.crokinole import match_notation, match_photos
 from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, CorrectShot, Disc, Position, Shot, Totals
 from crokicam.games.crokinole.match_play import play
 from crokicam.games.crokinole.match_round import Round, stats
@@ -130,5 +130,8 @@ GAME = MatchGame(
     pieces_in=_pieces_in,
     stats=stats,
     retold=_retold,
+    photo_options=lambda rules: {"edge_inset_mm": rules.edge_inset_mm},
+    from_photo=match_photos.round_from_photo,
+    sides_in=match_photos.sides_in,
     notations={"cmn": Notation(match_notation.write, match_notation.read)},
 )

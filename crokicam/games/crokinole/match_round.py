@@ -78,12 +78,13 @@ def stats(played: Sequence[Round], team: int) -> dict[str, int | float | None]:
     shots = [shot for each in played for shot in each.shots if shot.team == team]
     won = [each for each in played if each.complete and each.winner == team]
     with_hammer = [each.hammer == team for each in won if each.is_starter_known]
+    is_hammer_known = any(each.is_starter_known for each in played)
     return {
         "shots": len(shots),
         "twenties": sum(each.twenties[team] for each in played),
         "twenties_per_shot": round(sum(shot.twenties[team] for shot in shots) / len(shots), 3) if shots else None,
         "fouls": sum(shot.foul is not None for shot in shots),
         "rounds_won": len(won),
-        "rounds_won_with_hammer": with_hammer.count(True),
-        "rounds_won_without_hammer": with_hammer.count(False),
+        "rounds_won_with_hammer": with_hammer.count(True) if is_hammer_known else None,
+        "rounds_won_without_hammer": with_hammer.count(False) if is_hammer_known else None,
     }
