@@ -11,11 +11,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.arrays import Image
+from calibration.arrays import Array, Image
 from crokicam.referee.viewpoint import Viewpoint
 from crokicam.sources.frame import Frame
 from vision.motion.change import Reference
 from vision.motion.shapes import Hands
+from vision.motion.spots import spots_in
 from vision.sighting import Sighting
 
 # A piece of the board's own colour changes only its rim, which is more than this share of its place.
@@ -30,6 +31,7 @@ class Look:
     frames: Sequence[Frame]  # of the same resting board
     view: Image  # the last of them, from overhead
     hands: Hands
+    known: Sighting[Any] | None = None  # what lies there, if it is known without reading
 
     @property
     def time_s(self) -> float:
@@ -45,7 +47,7 @@ class Look:
 
     @cached_property
     def sighting(self) -> Sighting[Any]:
-        return self.viewpoint.reader.read(self.image)
+        return self.known or self.viewpoint.reader.read(self.image)
 
     def hides(self, mm: ArrayLike) -> bool:
         """Whether a hand lies over any part of a piece at this place."""
@@ -56,7 +58,7 @@ class Changes:
     """Where one look differs from an earlier overhead view. With no earlier view, it differs everywhere."""
 
     def __init__(self, earlier: Image | None, look: Look) -> None:
-        self._overhead = look.viewpoint.overhead
+        self._look, self._overhead = look, look.viewpoint.overhead
         if earlier is None or earlier.shape != look.view.shape:
             self._mask = np.full_like(self._overhead.surface, 255)
         else:
@@ -66,3 +68,7 @@ class Changes:
         """Whether a piece may have come to this place, or left it."""
         patch = self._overhead.patch(self._mask, np.asarray(mm), 1.2 * self._overhead.field.radius_mm)
         return bool(patch.mean() > 255 * CHANGED_SHARE)
+
+    def pieces_mm(self) -> Array:
+        """Where pieces have come or gone, clear of any hand."""
+        return spots_in(self._overhead, self._look.time_s, self._look.view, self._mask).mm

@@ -19,6 +19,8 @@ SHADE_CELL_PX = 8
 SHADE_SPAN_CELLS = 7
 # A cell that is brighter or darker by more than this share holds an object, not shade.
 DEEPEST_SHADE = 0.12
+# The light is as it was if no more than the second share of cells differ by the first.
+EVEN_LIGHT, UNEVEN_SHARE = 0.015, 0.06
 # Beside a strong change, one under this share of it is its shadow or the codec's smear.
 HALO_SHARE = 0.22
 HALO = np.ones((9, 9), np.uint8)
@@ -32,6 +34,9 @@ class Reference:
         self.overhead = overhead
         self.view = view
         self._cells = _cells(view)
+        self._on_surface = (
+            overhead.surface[SHADE_CELL_PX // 2 :: SHADE_CELL_PX, SHADE_CELL_PX // 2 :: SHADE_CELL_PX] > 0
+        )
         contrast = cv2.morphologyEx(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, SQUARE)
         self.slack = cv2.convertScaleAbs(contrast, alpha=TREMBLE_SHARE)
 
@@ -44,16 +49,16 @@ class Reference:
 
     def _lit_like(self, view: Image) -> Image:
         ratios = _cells(view) / self._cells
-        on_surface = self.overhead.surface[SHADE_CELL_PX // 2 :: SHADE_CELL_PX, SHADE_CELL_PX // 2 :: SHADE_CELL_PX]
-        shares = ratios / (gain := np.median(ratios[on_surface > 0], axis=0))
-        plain = (largest_channel(np.abs(shares - 1)) < DEEPEST_SHADE).astype(np.float32)
+        on_surface = ratios[self._on_surface]
+        # Pieces and a shooting hand take up only a few cells, so most frames need no relighting.
+        if np.count_nonzero(np.abs(on_surface - 1) > EVEN_LIGHT) < UNEVEN_SHARE * on_surface.size:
+            return self.view
+        shares = ratios / (gain := np.median(on_surface, axis=0)) - 1
+        plain = (largest_channel(np.abs(shares)) < DEEPEST_SHADE).astype(np.float32)
         span = (SHADE_SPAN_CELLS, SHADE_SPAN_CELLS)
         # Where few cells are plain, the shade falls back on none.
-        shade = cv2.blur((shares - 1) * plain[..., None], span) / (cv2.blur(plain, span)[..., None] + 0.05)
-        light = (1 + shade) * gain
-        if np.abs(light[on_surface > 0] - 1).max() * 255 < LEAST_CHANGE_LEVELS / 2:
-            return self.view
-        return cv2.multiply(self.view, cv2.resize(light, view.shape[:2]), dtype=cv2.CV_8U)
+        shade = cv2.blur(shares * plain[..., None], span) / (cv2.blur(plain, span)[..., None] + 0.05)
+        return cv2.multiply(self.view, cv2.resize((1 + shade) * gain, view.shape[:2]), dtype=cv2.CV_8U)
 
 
 def difference(first: Image, second: Image) -> Image:

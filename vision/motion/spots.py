@@ -36,19 +36,20 @@ def spots_of(play: Play, starts_mm: Sequence[Array], ends_mm: Sequence[Array]) -
     """`starts_mm` and `ends_mm` are where the pieces that may have moved lay before and after, as far as is known."""
     overhead, last = play.overhead, play.glimpses[-1]
     before = Reference(overhead, _painted_out(overhead, play.before.view, starts_mm))
-    arrivals = _spots(overhead, last.time_s, last.view, before.changes(last.view)).mm
+    arrivals = spots_in(overhead, last.time_s, last.view, before.changes(last.view)).mm
     after = Reference(overhead, _painted_out(overhead, last.view, [*ends_mm, *arrivals]))
     for glimpse in play.glimpses:
         if glimpse.time_s <= play.rest_s or glimpse is last:
             differences = cv2.min(before.difference(glimpse.view), after.difference(glimpse.view))
-            yield _spots(overhead, glimpse.time_s, glimpse.view, marked(overhead, differences))
+            yield spots_in(overhead, glimpse.time_s, glimpse.view, marked(overhead, differences))
 
 
 def tint_at(overhead: Overhead, view: Image, centre_mm: Array) -> Array:
     return np.asarray(overhead.colour_at(view, centre_mm) - overhead.board_colour(view))
 
 
-def _spots(overhead: Overhead, time_s: float, view: Image, mask: Image) -> Spots:
+def spots_in(overhead: Overhead, time_s: float, view: Image, mask: Image) -> Spots:
+    """The pieces and hands that make up a mask of changes."""
     shapes = shapes_in(overhead, mask, JOINING_PX)
     depth_mm = overhead.field.depth_mm
     near = [shape for shape in shapes if not shape.is_hand and depth_mm(shape.mm) > -shape.length_mm / 2]

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from calibration.arrays import Array
 from vision.motion.field import Field
 from vision.motion.flicks import FASTEST_MM_S, SETTING_OFF_S
+from vision.motion.pairing import cheapest_pairs
 from vision.motion.spots import Spots, spots_of, tint_at
 from vision.motion.watcher import Play
 
@@ -87,23 +87,19 @@ def advance(field: Field, tracks: Sequence[Track], spots: Spots, last_s: float) 
     scale_mm = max(SPOT_SLACK_MM, step_mm * (spots.time_s - last_s) / 2)
     costs = np.array([_costs(field, track, place, spots, scale_mm) for track, place in zip(tracks, due, strict=True)])
     costs += _tint_costs(tracks, spots)
-    unseen = np.where(np.eye(len(tracks)), UNSEEN_COST, BARRED_COST)
-    for index, chosen in zip(*linear_sum_assignment(np.hstack([costs, unseen])), strict=True):
-        track = tracks[index]
-        if not track.is_off and field.depth_mm(due[index]) < 0 and _has_run_off(field, track, spots, chosen):
+    for track, place, chosen in zip(tracks, due, cheapest_pairs(costs, UNSEEN_COST), strict=True):
+        track.is_seen = chosen is not None
+        if not track.is_off and field.depth_mm(place) < 0 and _has_run_off(field, track, spots.time_s):
             track.absences.append(len(track.points_mm) - 1)
-        track.is_seen = chosen < len(spots.mm)
         track.is_covered = not track.is_seen and not track.is_off and spots.hands.gap_mm(track.mm) < field.radius_mm
-        if track.is_seen:
+        if chosen is not None:
             _extend(track, spots.time_s, spots.mm[chosen], spots.tints[chosen])
 
 
-def _has_run_off(field: Field, track: Track, spots: Spots, chosen: int) -> bool:
-    """For a piece that was due beyond the edge: it is gone, or is back already and farther in than it could turn."""
-    if chosen >= len(spots.mm):
-        return True
-    due = track.mm + track.velocity_mm_s * (spots.time_s - track.times_s[-1])
-    return bool(field.depth_mm(due) < -2 * field.radius_mm and len(track.points_mm) > 2)
+def _has_run_off(field: Field, track: Track, time_s: float) -> bool:
+    """For a piece that was due beyond the edge: it is gone, or it was due so far out that it must have been there."""
+    due = track.mm + track.velocity_mm_s * (time_s - track.times_s[-1])
+    return not track.is_seen or bool(field.depth_mm(due) < -2 * field.radius_mm and len(track.points_mm) > 2)
 
 
 def _extend(track: Track, time_s: float, mm: Array, tint: Array) -> None:

@@ -15,6 +15,7 @@ from crokicam.games.crokinole.match_events import Disc, Position, Shot
 from crokicam.games.crokinole.match_round import Round
 from crokicam.games.crokinole.referee_doubts import missed_shot
 from crokicam.games.crokinole.referee_event import shot_event
+from crokicam.games.crokinole.referee_recall import with_board_recalled
 from crokicam.games.crokinole.referee_shot import Outcome, disc_on_the_line, is_handled, outcome_of
 from crokicam.games.crokinole.referee_sides import Sides
 from crokicam.games.crokinole.referee_stock import (
@@ -51,6 +52,8 @@ class Umpire:
     def on_action(self, action: Action, match: CurrentMatch) -> Iterator[Event]:
         self._sides.recall(match())
         play, changes = match().play, self._changes(action.before)
+        if self._settled:
+            action = with_board_recalled(action, self._settled, changes)
         known = [disc.mm for disc in (*play.discs, *(removal.disc for removal in play.to_remove)) if disc.mm]
         on_line = disc_on_the_line(action, [mm for mm in known if not changes.at(mm)])
         stock = take_stock(action.before, play, changes, but=on_line)

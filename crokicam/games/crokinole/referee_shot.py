@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from calibration.arrays import Array
 from crokicam.games.crokinole.referee_stock import Lying, board_of, nearest, on_surface
@@ -15,6 +14,7 @@ from crokicam.referee.game import Action
 from crokicam.referee.look import Changes
 from vision.crokinole.discs import Disc, Place
 from vision.motion.contacts import PATH_SLACK_MM, STILL_MM, Contact, came_back_s, clearance_mm, contacts_among
+from vision.motion.pairing import cheapest_pairs
 from vision.motion.spots import tint_at
 from vision.motion.tracks import Track, follow, tint_gaps
 
@@ -104,10 +104,8 @@ def outcome_of(action: Action, shooter: Disc | None, lying: list[Lying]) -> Outc
 def _pair_ends(action: Action, fates: list[Fate], arrived: list[Disc], changes: Changes) -> list[Disc]:
     """Give each track the disc that it ends at. Returns the new discs that are left over."""
     costs = np.array([[_end_cost(action, fate, disc, changes) for disc in arrived] for fate in fates])
-    costs = np.hstack([costs.reshape(len(fates), -1), np.ones((len(fates), len(fates)))])
-    for index, chosen in zip(*linear_sum_assignment(costs), strict=True):
-        if chosen < len(arrived):
-            fates[index].end = arrived[chosen]
+    for fate, chosen in zip(fates, cheapest_pairs(costs.reshape(len(fates), -1), 1.0), strict=True):
+        fate.end = None if chosen is None else arrived[chosen]
     taken = [fate.end for fate in fates]
     return [disc for disc in arrived if disc not in taken and changes.at(disc.mm) and not action.before.hides(disc.mm)]
 
