@@ -166,7 +166,7 @@ def draw(kind, seed, folder):
     if path.exists() and path.with_suffix(".json").exists():
         return path
     rng = np.random.default_rng([zlib.crc32(kind.encode()), seed])
-    recipe = _with(ordinary(rng), KINDS[kind](rng))
+    recipe = varied(ordinary(rng), KINDS[kind](rng))
     scene = Scene(recipe.board, recipe.view, recipe.light, seed=rng.integers(2**32))
     discs = scatter(recipe.board, rng, rng.integers(6, 15), rng.integers(0, 7), near_line=0.3, placed=recipe.placed)
     image = develop(scene.picture(discs, recipe.hands), recipe.blur_px, recipe.noise, seed=seed)
@@ -177,7 +177,7 @@ def draw(kind, seed, folder):
     return path
 
 
-def _with(recipe, changes):
+def varied(recipe, changes):
     for name, value in changes.items():
         if part := next((part for part in ("board", "view", "light") if hasattr(getattr(recipe, part), name)), None):
             name, value = part, replace(getattr(recipe, part), **{name: value})
