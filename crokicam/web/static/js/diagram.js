@@ -19,7 +19,9 @@ export function diagram(view, state, { onPiece, onEmpty, trail = true } = {}) {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.getScreenCTM().inverse());
     const mm = [Math.round(point.x), Math.round(-point.y)];
     const distance = (piece) => Math.hypot(piece.mm[0] - mm[0], piece.mm[1] - mm[1]);
-    const [nearest] = pieces.filter((piece) => distance(piece) < TAP_REACH_MM).sort((a, b) => distance(a) - distance(b));
+    const [nearest] = pieces
+      .filter((piece) => distance(piece) < TAP_REACH_MM)
+      .sort((a, b) => distance(a) - distance(b));
     if (nearest) onPiece(nearest);
     else onEmpty(mm);
   }

@@ -4,7 +4,10 @@ import { h, svg } from "./dom.js";
 
 // Black and white type contrast equally with a colour about this bright, of 255.
 const LIGHT_ENOUGH_FOR_BLACK = 145;
-const UNSEEN_RGB = [[203, 213, 218], [84, 101, 110]];
+const UNSEEN_RGB = [
+  [203, 213, 218],
+  [84, 101, 110],
+];
 
 export const unseenLook = (team) => ({ rgb: UNSEEN_RGB[team], name: "", notched: team === 1 });
 
@@ -20,7 +23,7 @@ export const discShape = (look, radius, text) =>
     "g",
     { style: paint(look) },
     svg("circle.face", { r: radius }),
-    look.notched && svg("circle.notches", { r: radius - 2.3, pathLength: 16 }),
+    look.notched && svg("circle.notches", { r: radius - 1.9, pathLength: 16 }),
     text && svg("text.value", {}, text),
   );
 

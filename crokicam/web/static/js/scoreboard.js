@@ -25,8 +25,17 @@ export function sideCard(state, team) {
     h(
       ".tally",
       {},
-      h("p.score", { "aria-label": secret ? "Score hidden" : `Score ${match.score[team]}` }, secret ? "–" : match.score[team]),
-      !secret && h("dl", {}, [...figures, games].map((each) => each && h("div", {}, h("dt", {}, each.label), h("dd", {}, each.value)))),
+      h(
+        "p.score",
+        { "aria-label": secret ? "Score hidden" : `Score ${match.score[team]}` },
+        secret ? "–" : match.score[team],
+      ),
+      !secret &&
+        h(
+          "dl",
+          {},
+          [...figures, games].map((each) => each && h("div", {}, h("dt", {}, each.label), h("dd", {}, each.value))),
+        ),
     ),
     !secret && isPlaying && pips(look, left),
     h(

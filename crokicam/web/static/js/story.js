@@ -37,6 +37,7 @@ export function result(match) {
   if (match.status === "abandoned") return "Match abandoned";
   const score = finalScore(match);
   if (match.winner === null) return `Drawn, ${score.join("–")}`;
+  if (match.ended === "conceded") return `${match.names[match.winner]} won by concession`;
   return `${match.names[match.winner]} won ${score[match.winner]}–${score[1 - match.winner]}`;
 }
 
@@ -53,7 +54,9 @@ export function news(state, previous) {
   if (previous?.match.id !== state.match.id) return [];
   const known = settledCalls(previous.match);
   const isLatest = ({ shot, round }) => (shot ? shot === state.play.last?.id : !round || round === state.play.round);
-  return [...settledCalls(state.match)].filter(([key, item]) => !known.has(key) && isLatest(item)).map(([, item]) => item);
+  return [...settledCalls(state.match)]
+    .filter(([key, item]) => !known.has(key) && isLatest(item))
+    .map(([, item]) => item);
 }
 
 // A call that is in doubt is news only once it is settled.

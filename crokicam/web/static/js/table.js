@@ -7,7 +7,17 @@ import { follow } from "./feed.js";
 import { viewOf } from "./games/views.js";
 import { icon } from "./icons.js";
 import { sideCard } from "./scoreboard.js";
-import { SIDES, isOver, isSecret, isUnderReview, result, roundResult, roundsOfThisGame, shownRound, stage } from "./story.js";
+import {
+  SIDES,
+  isOver,
+  isSecret,
+  isUnderReview,
+  result,
+  roundResult,
+  roundsOfThisGame,
+  shownRound,
+  stage,
+} from "./story.js";
 
 // More would not fit under a side's card.
 const ROUNDS_SHOWN = 6;

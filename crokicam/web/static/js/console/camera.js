@@ -11,7 +11,15 @@ import { button, card, help, linkButton, row, toggle } from "./widgets.js";
 
 // Enough to aim and focus by, and light on the Pi.
 const PICTURE_EVERY_MS = 300;
-const FAULTS = { starting: "Starting", absent: "Not found", busy: "Busy", frozen: "Frozen", lost: "Lost", ended: "Ended", failed: "Failed" };
+const FAULTS = {
+  starting: "Starting",
+  absent: "Not found",
+  busy: "Busy",
+  frozen: "Frozen",
+  lost: "Lost",
+  ended: "Ended",
+  failed: "Failed",
+};
 const ACTIVITIES = { no_board: "No board", hands: "Hands", shot: "Shot" };
 
 export function cameraWords({ state, activity }) {
@@ -47,7 +55,13 @@ export function cameraScreen() {
     const [width, height] = camera.size_px ?? [4, 3];
     const adjust = editing(() => (handles = startingHandles(fit, camera.size_px)));
     const buttons = handles
-      ? row(button("Cancel", editing(() => (handles = null))), button("Use these points", apply, { kind: "primary" }))
+      ? row(
+          button(
+            "Cancel",
+            editing(() => (handles = null)),
+          ),
+          button("Use these points", apply, { kind: "primary" }),
+        )
       : row(
           button("Adjust the fit", adjust, { icon: "pencil", disabled: !camera.size_px }),
           button("Find the board", () => change("DELETE", "/camera/handles"), { icon: "board" }),
@@ -65,11 +79,21 @@ export function cameraScreen() {
         card(null, handles ? h("p", {}, viewOf(state.match).handlesHelp) : findings(state), buttons),
         card(
           null,
-          toggle("Start matches by themselves", `Once ${viewOf(state.match).howPlayStarts}`, state.settings.auto_start, (on) =>
-            change("PATCH", "/settings", { auto_start: on }),
+          toggle(
+            "Start matches by themselves",
+            `Once ${viewOf(state.match).howPlayStarts}`,
+            state.settings.auto_start,
+            (on) => change("PATCH", "/settings", { auto_start: on }),
           ),
-          help([camera.name, camera.size_px?.join(" × "), camera.fps && `${Math.round(camera.fps)} fps`].filter(Boolean).join(" · ")),
-          linkButton("Save this for a bug report", address("/camera/bug-report.zip"), { icon: "download", download: true }),
+          help(
+            [camera.name, camera.size_px?.join(" × "), camera.fps && `${Math.round(camera.fps)} fps`]
+              .filter(Boolean)
+              .join(" · "),
+          ),
+          linkButton("Save this for a bug report", address("/camera/bug-report.zip"), {
+            icon: "download",
+            download: true,
+          }),
         ),
       ),
     ];
@@ -77,13 +101,15 @@ export function cameraScreen() {
 }
 
 function findings({ camera, fit, advice }) {
-  const line = (mood, text) => text && h("li", { class: mood }, icon(mood === "good" ? "check" : "warning"), h("span", {}, text));
+  const line = (mood, text) =>
+    text && h("li", { class: mood }, icon(mood === "good" ? "check" : "warning"), h("span", {}, text));
   const problems = new Set([camera.message, ...advice.map(({ message }) => message), camera.shed]);
   const isFitted = fit && cameraWords(camera).isWell;
   return h(
     "ul.findings",
     {},
-    isFitted && line("good", `Board found. The drawn lines lie within ${fit.fit_mm.toFixed(1)} mm of the printed ones.`),
+    isFitted &&
+      line("good", `Board found. The drawn lines lie about ${fit.fit_mm.toFixed(1)}\u00a0mm from the printed ones.`),
     isFitted && !advice.length && line("good", "Framing, focus and light are good."),
     [...problems].map((message) => line("bad", message)),
   );

@@ -5,7 +5,7 @@ import { controlsOf } from "../games/controls.js";
 import { icon } from "../icons.js";
 import { paint } from "../looks.js";
 import { capitalised } from "../story.js";
-import { hasCamera, record } from "./session.js";
+import { record } from "./session.js";
 
 export const coloursOf = (match) => match.teams.map(({ colour, rgb }) => rgb && { name: colour, rgb });
 
@@ -13,18 +13,21 @@ export async function recordColours(colours) {
   if (colours.some(Boolean)) await record({ type: "colours", colours });
 }
 
-/** Start the next match with `start`, and give its sides the colours that they chose for this one. */
-export async function keepColours(state, start, isSwapped = false) {
-  const colours = coloursOf(state.match);
-  if ((await start()) && !hasCamera(state)) await recordColours(isSwapped ? colours.reverse() : colours);
-}
-
 /** Nothing for a game whose colours are fixed. */
 export function swatches(match, chosen, onChoose) {
   const swatch = (colour) => {
     const isChosen = colour.name === chosen?.name;
-    const attributes = { type: "button", style: paint(colour), "aria-pressed": isChosen, onclick: () => onChoose(colour) };
-    return h("button", { ...attributes, "aria-label": capitalised(colour.name), title: colour.name }, isChosen && icon("check"));
+    const attributes = {
+      type: "button",
+      style: paint(colour),
+      "aria-pressed": isChosen,
+      onclick: () => onChoose(colour),
+    };
+    return h(
+      "button",
+      { ...attributes, "aria-label": capitalised(colour.name), title: colour.name },
+      isChosen && icon("check"),
+    );
   };
   const { DISC_COLOURS } = controlsOf(match);
   return DISC_COLOURS && h(".swatches", { role: "group", "aria-label": "Disc colour" }, DISC_COLOURS.map(swatch));

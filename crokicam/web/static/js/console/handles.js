@@ -10,7 +10,12 @@ const PX_WITH_SHIFT = 10;
 
 export function startingHandles(fit, [width, height]) {
   const reach = Math.min(width, height) / 4;
-  const guess = [[1, -1], [-1, -1], [-1, 1], [1, 1]].map(([x, y]) => [width / 2 + x * reach, height / 2 + y * reach]);
+  const guess = [
+    [1, -1],
+    [-1, -1],
+    [-1, 1],
+    [1, 1],
+  ].map(([x, y]) => [width / 2 + x * reach, height / 2 + y * reach]);
   return (fit?.handles_px ?? guess).map((point) => inside(point, [width, height]));
 }
 
@@ -30,7 +35,8 @@ export function fitDrawing(fit, sizePx, handles) {
     function onpointerdown(down) {
       const scale = this.ownerSVGElement.getScreenCTM().a;
       this.setPointerCapture(down.pointerId);
-      this.onpointermove = (move) => moveTo(point[0] + (move.clientX - down.clientX) / scale, point[1] + (move.clientY - down.clientY) / scale);
+      this.onpointermove = (move) =>
+        moveTo(point[0] + (move.clientX - down.clientX) / scale, point[1] + (move.clientY - down.clientY) / scale);
       this.onpointerup = this.onpointercancel = () => (this.onpointermove = null);
     }
 
@@ -44,7 +50,14 @@ export function fitDrawing(fit, sizePx, handles) {
     const label = `Handle ${index + 1}. Move it with the arrow keys.`;
     return svg(
       "g.handle",
-      { transform: `translate(${point.join(" ")})`, tabindex: 0, role: "application", "aria-label": label, onpointerdown, onkeydown },
+      {
+        transform: `translate(${point.join(" ")})`,
+        tabindex: 0,
+        role: "application",
+        "aria-label": label,
+        onpointerdown,
+        onkeydown,
+      },
       svg("circle", { r: radius }),
       svg("path", { d: `M${-radius} 0H${radius}M0 ${-radius}V${radius}` }),
     );
@@ -52,8 +65,17 @@ export function fitDrawing(fit, sizePx, handles) {
 
   return svg(
     "svg",
-    { viewBox: `-0.5 -0.5 ${sizePx.join(" ")}`, class: handles && "adjusting", role: "group", "aria-label": "The camera's picture, with the fitted lines" },
-    svg("g.fit", {}, fit?.lines_px.map((line) => svg("polyline", { points: line.join(" ") }))),
+    {
+      viewBox: `-0.5 -0.5 ${sizePx.join(" ")}`,
+      class: handles && "adjusting",
+      role: "group",
+      "aria-label": "The camera's picture, with the fitted lines",
+    },
+    svg(
+      "g.fit",
+      {},
+      fit?.lines_px.map((line) => svg("polyline", { points: line.join(" ") })),
+    ),
     handles?.map(handle),
   );
 }

@@ -7,7 +7,7 @@ import { icon } from "../icons.js";
 import { SIDES, finalScore, isOver, result, roundNumber } from "../story.js";
 import { roundsTable } from "./score-card.js";
 import { editing, load } from "./session.js";
-import { button, card, help, linkButton, named, picture, row, waitingFor } from "./widgets.js";
+import { button, card, help, linkButton, named, picture, waitingFor } from "./widgets.js";
 
 const PAGE = 20;
 const when = ({ started }) => new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
@@ -25,7 +25,11 @@ function allMatches() {
     const last = pages.at(-1);
     return card(
       "Matches",
-      h("ol.lines", {}, matches.map((match) => summary(match, isHidden(state, match)))),
+      h(
+        "ol.lines",
+        {},
+        matches.map((match) => summary(match, isHidden(state, match))),
+      ),
       !last.value && waitingFor(last),
       last.value && !matches.length && h("p.empty", {}, "No matches yet. Each one is kept here from its first shot."),
       last.value?.length === PAGE && button("Show older", editing(loadNext)),
@@ -62,12 +66,17 @@ function oneMatch(id) {
       const image = round.picture && state.role !== "public" && picture(source, caption, { loading: "lazy" });
       return image && h("a", { href: source, target: "_blank" }, image, h("small", {}, caption));
     });
-    const file = ([format, label]) => linkButton(label, address(`${path}/export`, { format }), { icon: "download", download: true });
+    const file = ([format, label]) =>
+      linkButton(label, address(`${path}/export`, { format }), { icon: "download", kind: "item", download: true });
     return [
       back,
-      card(isOver(match) ? result(match) : `Unfinished, ${match.score.join("–")}`, help(particulars(match)), roundsTable(match)),
+      card(
+        isOver(match) ? result(match) : `Unfinished, ${match.score.join("–")}`,
+        help(particulars(match)),
+        roundsTable(match),
+      ),
       pictures.some(Boolean) && card("Final positions", h(".gallery", {}, pictures)),
-      card("Export", row(Object.entries(view.EXPORTS).map(file))),
+      card("Export", h(".items", {}, Object.entries(view.EXPORTS).map(file))),
     ];
   };
 }

@@ -26,9 +26,17 @@ export const openMatchMenu = () =>
           ".items",
           {},
           item("Change names", "pencil", openNames),
-          isPlaying && item(`Enter a ${viewOf(match).roundWord.toLowerCase()} by hand`, "list", () => controlsOf(match).openRound()),
+          isPlaying &&
+            item(`Enter a ${viewOf(match).roundWord.toLowerCase()} by hand`, "list", () =>
+              controlsOf(match).openRound(),
+            ),
           isPlaying && item("End the match early", "cup", openEnding),
-          hasCamera(state) && linkButton("Save this for a bug report", address("/camera/bug-report.zip"), { icon: "download", kind: "item", download: true }),
+          hasCamera(state) &&
+            linkButton("Save this for a bug report", address("/camera/bug-report.zip"), {
+              icon: "download",
+              kind: "item",
+              download: true,
+            }),
         ),
       ],
     };
@@ -49,18 +57,41 @@ function openNames() {
     group(
       state.play.names[team],
       nameFields(players, team, match.rules.players),
-      !hasCamera(state) && swatches(match, colours[team] ?? coloursOf(match)[team], editing((colour) => (colours[team] = colour))),
+      !hasCamera(state) &&
+        swatches(
+          match,
+          colours[team] ?? coloursOf(match)[team],
+          editing((colour) => (colours[team] = colour)),
+        ),
     );
-  const swap = () => button("Swap the names", editing(() => players.reverse()));
-  openSheet((state) => ({ title: "Names", body: form(save, SIDES.map((team) => side(state, team)), swap(), submit("Save")) }));
+  const swap = () =>
+    button(
+      "Swap the names",
+      editing(() => players.reverse()),
+    );
+  openSheet((state) => ({
+    title: "Names",
+    body: form(
+      save,
+      SIDES.map((team) => side(state, team)),
+      swap(),
+      submit("Save"),
+    ),
+  }));
 }
 
 const openEnding = () =>
   openSheet((state) => ({
     title: "End the match early",
     body: [
-      group("Conceded by", sideButtons(state, (team) => recording({ type: "end_match", reason: "conceded", team }))),
+      group(
+        "Conceded by",
+        sideButtons(state, (team) => recording({ type: "end_match", reason: "conceded", team })),
+      ),
       group("Time is up", row(button("The score stands", recording({ type: "end_match", reason: "time_up" })))),
-      group("No result", row(button("Abandon the match", recording({ type: "end_match", reason: "abandoned" }), { kind: "danger" }))),
+      group(
+        "No result",
+        row(button("Abandon the match", recording({ type: "end_match", reason: "abandoned" }), { kind: "danger" })),
+      ),
     ],
   }));

@@ -17,4 +17,9 @@ export function nameFields(players, team, playerCount) {
 }
 
 export const namesToSend = (players, playerCount) =>
-  players.map((names) => names.slice(0, playerCount / 2).map((name) => name.trim()).filter(Boolean));
+  players.map((names) =>
+    names
+      .slice(0, playerCount / 2)
+      .map((name) => name.trim())
+      .filter(Boolean),
+  );

@@ -10,7 +10,10 @@ import { change, editing, hasCamera, load, session } from "./session.js";
 import { toast } from "./toast.js";
 import { card, choice, form, group, help, numberField, submit, waitingFor } from "./widgets.js";
 
-const YES_OR_NO = [{ value: true, label: "Yes" }, { value: false, label: "No" }];
+const YES_OR_NO = [
+  { value: true, label: "Yes" },
+  { value: false, label: "No" },
+];
 // Asked apart from the house rules.
 const FIRST_SETTINGS = ["preset", "players"];
 
@@ -26,7 +29,9 @@ export function newMatchScreen() {
     const { game } = draft;
     settling = settling
       .then(() => request("POST", `/games/${game}/rules`, { rules: rulesByGame[game], changes: { [key]: value } }))
-      .then((rules) => (rulesByGame[game] = { ...rules, ...(key === "preset" && { players: rulesByGame[game].players }) }))
+      .then(
+        (rules) => (rulesByGame[game] = { ...rules, ...(key === "preset" && { players: rulesByGame[game].players }) }),
+      )
       .catch((error) => toast(error.message, "bad"))
       .then(session.redraw);
   };
@@ -34,7 +39,10 @@ export function newMatchScreen() {
   async function start() {
     await settling;
     const rules = rulesByGame[draft.game];
-    if (!(await change("POST", "/match", { game: draft.game, players: namesToSend(draft.players, rules.players), rules }))) return;
+    if (
+      !(await change("POST", "/match", { game: draft.game, players: namesToSend(draft.players, rules.players), rules }))
+    )
+      return;
     if (!hasCamera(session.state) && swatches(draft)) await recordColours(draft.colours);
     location.hash = "play";
   }
@@ -43,19 +51,32 @@ export function newMatchScreen() {
     if (!games.value) return waitingFor(games);
     const { presets, settings: described } = games.value[draft.game];
     const rules = (rulesByGame[draft.game] ??= presets.casual);
-    const controls = (wanted) => described.filter(wanted).map((setting) => control(setting, rules[setting.key], set(setting.key)));
+    const controls = (wanted) =>
+      described.filter(wanted).map((setting) => control(setting, rules[setting.key], set(setting.key)));
     const gameOptions = Object.entries(VIEWS).map(([value, { title }]) => ({ value, label: title }));
     const side = (team) =>
       group(
         team ? "Second side" : "First side (shoots first)",
         nameFields(draft.players, team, rules.players),
-        !hasCamera(state) && swatches(draft, draft.colours[team], editing((colour) => (draft.colours[team] = colour))),
+        !hasCamera(state) &&
+          swatches(
+            draft,
+            draft.colours[team],
+            editing((colour) => (draft.colours[team] = colour)),
+          ),
       );
     return form(
       start,
       card(
         "New match",
-        group("Game", choice(gameOptions, draft.game, editing((game) => (draft.game = game)))),
+        group(
+          "Game",
+          choice(
+            gameOptions,
+            draft.game,
+            editing((game) => (draft.game = game)),
+          ),
+        ),
         controls(({ key }) => key === "players"),
         SIDES.map(side),
       ),
@@ -63,9 +84,21 @@ export function newMatchScreen() {
         "House rules",
         controls(({ key }) => key === "preset"),
         controls(({ disputed }) => disputed),
-        h("details", {}, h("summary", {}, "Length of the game, and other rules"), controls(({ key, disputed }) => !disputed && !FIRST_SETTINGS.includes(key))),
+        h(
+          "details",
+          {},
+          h("summary", {}, "Length of the game, and other rules"),
+          controls(({ key, disputed }) => !disputed && !FIRST_SETTINGS.includes(key)),
+        ),
       ),
-      h(".launch", {}, state.match.status === "playing" && state.match.rounds.length > 0 && help("The match in progress will be abandoned."), submit("Start the match")),
+      h(
+        ".launch",
+        {},
+        state.match.status === "playing" &&
+          state.match.rounds.length > 0 &&
+          help("The match in progress will be abandoned."),
+        submit("Start the match"),
+      ),
     );
   };
 }

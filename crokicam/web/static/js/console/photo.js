@@ -21,5 +21,6 @@ export function photoButton(facts) {
   }
 
   const input = () => h("input.unseen", { type: "file", accept: "image/*", disabled: isSending, onchange: send });
-  return () => h("label.button.primary", {}, icon("camera"), isSending ? "Scoring…" : "Take or choose the photo", input());
+  return () =>
+    h("label.button.primary", {}, icon("camera"), isSending ? "Scoring…" : "Take or choose the photo", input());
 }

@@ -19,11 +19,19 @@ export const playScreen = () => (state) => {
   const mayChange = isInControl(state);
   const isByHand = state.camera.state !== "running";
   return [
-    h(".sides", {}, SIDES.map((team) => sideCard(state, team))),
-    h(".calls", { "aria-live": "polite" }, callCard(state)),
-    h(".quick", {}, mayChange && !isOver(state.match) && controlsOf(state.match).quickButtons(state, isByHand)),
-    h(".board", {}, board(state)),
-    h(".tools", {}, mayChange && tools(state)),
+    h(
+      ".fold",
+      {},
+      h(
+        ".sides",
+        {},
+        SIDES.map((team) => sideCard(state, team)),
+      ),
+      h(".calls", { "aria-live": "polite" }, callCard(state)),
+      h(".quick", {}, mayChange && !isOver(state.match) && controlsOf(state.match).quickButtons(state, isByHand)),
+      h(".board", {}, board(state)),
+      h(".tools", {}, mayChange && tools(state)),
+    ),
     h(".record", {}, mayChange && secondThoughts(state), !isSecret(state) && scoreCard(state)),
   ];
 };
@@ -67,7 +75,8 @@ function scoreCard(state) {
   const warnings = [...new Set(match.warnings.map(({ message }) => message))];
   return [
     match.rounds.length > 0 && card("Score card", roundsTable(match, mayChange && controlsOf(match).openRound)),
-    round?.shots.length > 0 && card(`This ${view.roundWord.toLowerCase()}`, shotList(match, round, mayChange && openShot)),
+    round?.shots.length > 0 &&
+      card(`This ${view.roundWord.toLowerCase()}`, shotList(match, round, mayChange && openShot)),
     warnings.length > 0 && card("Worth knowing", warnings.map(help)),
   ];
 }

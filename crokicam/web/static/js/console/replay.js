@@ -35,10 +35,18 @@ export function openReplay() {
     const { jpeg, time_s: timeS } = frames[index];
     return [
       h("img.film", { src: `data:image/jpeg;base64,${jpeg}`, alt: "The last shot", decoding: "sync" }),
-      h("progress", { max: frames.length - 1, value: index, "aria-label": `${(timeS - frames[0].time_s).toFixed(2)} s` }),
+      h("progress", {
+        max: frames.length - 1,
+        value: index,
+        "aria-label": `${(timeS - frames[0].time_s).toFixed(2)} s`,
+      }),
       row(
         button("Back", () => stopAt(index - 1), { icon: "back" }),
-        button(isPlaying ? "Stop" : "Play", editing(() => (isPlaying = !isPlaying)), { icon: isPlaying ? "pause" : "play", kind: "primary" }),
+        button(
+          isPlaying ? "Stop" : "Play",
+          editing(() => (isPlaying = !isPlaying)),
+          { icon: isPlaying ? "pause" : "play", kind: "primary" },
+        ),
         button("Step", () => stopAt(index + 1), { icon: "next" }),
       ),
     ];

@@ -32,15 +32,21 @@ export function roundsTable(match, onRound) {
       { class: !round.complete && "quiet" },
       h("th", { scope: "row" }, number),
       SIDES.map((team) => cell(round, team)),
-      onRound && h("td", {}, h("button.plain", { "aria-label": label, onclick: () => onRound(round.id) }, icon("pencil"))),
+      onRound &&
+        h("td", {}, h("button.plain", { "aria-label": label, onclick: () => onRound(round.id) }, icon("pencil"))),
     );
   }
 
-  const side = (team) => h("th", { scope: "col" }, h("span.with-chip", {}, named(view.lookOf(match, team), match.names[team])));
+  const side = (team) =>
+    h("th", { scope: "col" }, h("span.with-chip", {}, named(view.lookOf(match, team), match.names[team])));
   return h(
     "table.rounds",
     {},
-    h("thead", {}, h("tr", {}, h("th", { scope: "col", "aria-label": view.roundWord }, "#"), SIDES.map(side), onRound && h("td"))),
+    h(
+      "thead",
+      {},
+      h("tr", {}, h("th", { scope: "col", "aria-label": view.roundWord }, "#"), SIDES.map(side), onRound && h("td")),
+    ),
     h("tbody", {}, match.rounds.map(line)),
   );
 }
@@ -51,9 +57,18 @@ export function shotList(match, round, onShot) {
     const flags = shot.flags.map((flag) => FLAGS[flag]).filter(Boolean);
     const content = [
       h("span.count", {}, index + 1),
-      h("span.what", {}, h("b.name", {}, match.names[shot.team]), h("small", { class: shot.foul && "bad" }, shot.reason, flags.length > 0 && ` (${flags.join(", ")})`)),
+      h(
+        "span.what",
+        {},
+        h("b.name", {}, match.names[shot.team]),
+        h("small", { class: shot.foul && "bad" }, shot.reason, flags.length > 0 && ` (${flags.join(", ")})`),
+      ),
     ];
-    return h("li", {}, onShot ? h("button.line", { onclick: () => onShot(shot.id) }, content, icon("next")) : h(".line", {}, content));
+    return h(
+      "li",
+      {},
+      onShot ? h("button.line", { onclick: () => onShot(shot.id) }, content, icon("next")) : h(".line", {}, content),
+    );
   };
   return h("ol.lines", {}, round.shots.map(line).reverse());
 }

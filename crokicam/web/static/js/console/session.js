@@ -35,7 +35,10 @@ export const record = (event) => change("POST", "/match/events", event);
 export function load(path) {
   const loading = { value: null, error: "" };
   request("GET", path)
-    .then((value) => (loading.value = value), (error) => (loading.error = error.message))
+    .then(
+      (value) => (loading.value = value),
+      (error) => (loading.error = error.message),
+    )
     .then(() => session.redraw());
   return loading;
 }

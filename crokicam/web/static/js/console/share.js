@@ -6,9 +6,25 @@ import { DELAY_S, POSITIONS, SIZE } from "../overlay/options.js";
 import { capitalised } from "../story.js";
 import { change, editing, hasCamera, load } from "./session.js";
 import { toast } from "./toast.js";
-import { button, card, choice, field, group, help, linkButton, numberField, row, toggle, waitingFor } from "./widgets.js";
+import {
+  button,
+  card,
+  choice,
+  field,
+  group,
+  help,
+  linkButton,
+  numberField,
+  row,
+  toggle,
+  waitingFor,
+} from "./widgets.js";
 
-const SIZES = [{ value: 0.75, label: "Small" }, { value: SIZE.usual, label: "Medium" }, { value: 1.3, label: "Large" }];
+const SIZES = [
+  { value: 0.75, label: "Small" },
+  { value: SIZE.usual, label: "Medium" },
+  { value: 1.3, label: "Large" },
+];
 const USUAL = { position: POSITIONS[0], size: SIZE.usual, delay: DELAY_S.usual, board: 0 };
 
 const set = (key) => (value) => change("PATCH", "/settings", { [key]: value });
@@ -37,7 +53,12 @@ export function shareScreen() {
         help("For a TV or tablet beside the board. It only watches."),
         link("Table display link", links.table),
         isShared && h("details", {}, h("summary", {}, "Show its QR code"), qrCode("table")),
-        toggle("Hide the score at the table", "For tournaments: hides score, shots left and hammer here and on the TV. The overlay runs on.", settings.hide_table, set("hide_table")),
+        toggle(
+          "Hide the score at the table",
+          "For tournaments: hides score, shots left and hammer here and on the TV. The overlay runs on.",
+          settings.hide_table,
+          set("hide_table"),
+        ),
       ),
       overlayCard(state, links, overlay),
     ];
@@ -52,13 +73,22 @@ function overlayCard(state, links, overlay) {
   const positions = POSITIONS.map((value) => ({ value, label: capitalised(value.replace("-", " ")) }));
   return card(
     "Broadcast overlay",
-    toggle("Show the overlay", "Switch it off between matches.", !state.settings.hide_overlay, (on) => set("hide_overlay")(!on)),
+    toggle("Show the overlay", "Switch it off between matches.", !state.settings.hide_overlay, (on) =>
+      set("hide_overlay")(!on),
+    ),
     group("Position", h(".positions", {}, choice(positions, overlay.position, choose("position")))),
     group("Size", choice(SIZES, overlay.size, choose("size"))),
     toggle("Board diagram", "With the last shot's trail.", overlay.board === 1, (on) => choose("board")(Number(on))),
-    numberField("Delay to match the video, in seconds", overlay.delay, choose("delay"), { min: DELAY_S.low, max: DELAY_S.high, step: "any" }),
-    link("Overlay link, for a browser source", url.href),
-    linkButton("File for OBS that keeps retrying", address("/overlay.html", options), { icon: "download", download: true }),
+    numberField("Delay to match the video, in seconds", overlay.delay, choose("delay"), {
+      min: DELAY_S.low,
+      max: DELAY_S.high,
+      step: "any",
+    }),
+    link("Link for a browser source", url.href),
+    linkButton("File for OBS that keeps retrying", address("/overlay.html", options), {
+      icon: "download",
+      download: true,
+    }),
     hasCamera(state) && link("Annotated camera (MJPEG)", links.stream),
     link("Data source for vMix (JSON)", links.vmix),
   );

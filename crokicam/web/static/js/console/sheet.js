@@ -32,7 +32,10 @@ export function drawSheet() {
 
 /** Handlers that close the sheet once the change is made. */
 export const recording = (event) => async () => (await record(event)) && closeSheet();
-export const changing = (...request) => async () => (await change(...request)) && closeSheet();
+export const changing =
+  (...request) =>
+  async () =>
+    (await change(...request)) && closeSheet();
 
 dialog.oncancel = closeSheet;
 dialog.onclick = ({ target }) => target === dialog && closeSheet();

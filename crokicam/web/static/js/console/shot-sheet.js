@@ -9,7 +9,11 @@ import { button, choice, group, help, row } from "./widgets.js";
 
 /** The options of a `choice` between the two sides. */
 export const sideOptions = (state) =>
-  SIDES.map((team) => ({ value: team, label: state.play.names[team], look: viewOf(state.match).currentLook(state, team) }));
+  SIDES.map((team) => ({
+    value: team,
+    label: state.play.names[team],
+    look: viewOf(state.match).currentLook(state, team),
+  }));
 
 export const sideButtons = (state, handlerFor) =>
   row(sideOptions(state).map(({ value, label, look }) => button(label, handlerFor(value), { look })));
@@ -34,7 +38,10 @@ export const openShot = (id) =>
         shot && [
           h("p", {}, shot.reason),
           controls.shotCorrections(state, shot, correct),
-          group("Played by", choice(sideOptions(state), shot.team, (team) => correct({ team })())),
+          group(
+            "Played by",
+            choice(sideOptions(state), shot.team, (team) => correct({ team })()),
+          ),
         ],
         group(isLatest ? `Add a missed ${word} by` : `Add a missed ${word} before it by`, sideButtons(state, missed)),
         row(

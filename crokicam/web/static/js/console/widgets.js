@@ -6,7 +6,13 @@ import { chip } from "../looks.js";
 
 /** `kind` is "primary", "danger", "plain" or "tool". `look` puts a side's disc before the label. */
 export const button = (label, onclick, { kind, icon: name, look, ...attributes } = {}) =>
-  h("button", { type: "button", class: kind, onclick, ...attributes }, name && icon(name), look && chip(look), h(look ? "span.name" : "span", {}, label));
+  h(
+    "button",
+    { type: "button", class: kind, onclick, ...attributes },
+    name && icon(name),
+    look && chip(look),
+    h(look ? "span.name" : "span", {}, label),
+  );
 
 export const linkButton = (label, href, { kind, icon: name, ...attributes } = {}) =>
   h("a.button", { class: kind, href, ...attributes }, name && icon(name), h("span", {}, label));
@@ -14,23 +20,34 @@ export const linkButton = (label, href, { kind, icon: name, ...attributes } = {}
 export const row = (...buttons) => h(".buttons", {}, buttons);
 export const card = (title, ...content) => h("section.card", {}, title && h("h2", {}, title), content);
 export const help = (text) => text && h("p.help", {}, text);
-export const group = (label, ...content) => h(".group", { role: "group", "aria-label": label }, h("h3", {}, label), content);
+export const group = (label, ...content) =>
+  h(".group", { role: "group", "aria-label": label }, h("h3", {}, label), content);
 
 /** One of a few: options are {value, label, look?}. */
 export const choice = (options, chosen, onChoose) =>
   h(
     ".buttons.choice",
     {},
-    options.map(({ value, label, look }) => button(label, () => onChoose(value), { look, "aria-pressed": value === chosen })),
+    options.map(({ value, label, look }) =>
+      button(label, () => onChoose(value), { look, "aria-pressed": value === chosen }),
+    ),
   );
 
 export const stepper = (label, value, onChange, most) =>
   h(
     ".stepper",
     { role: "group", "aria-label": label },
-    h("button", { type: "button", "aria-label": "Fewer", disabled: value <= 0, onclick: () => onChange(value - 1) }, icon("minus")),
+    h(
+      "button",
+      { type: "button", "aria-label": "Fewer", disabled: value <= 0, onclick: () => onChange(value - 1) },
+      icon("minus"),
+    ),
     h("output", { class: !value && "quiet" }, value),
-    h("button", { type: "button", "aria-label": "More", disabled: value >= most, onclick: () => onChange(value + 1) }, icon("plus")),
+    h(
+      "button",
+      { type: "button", "aria-label": "More", disabled: value >= most, onclick: () => onChange(value + 1) },
+      icon("plus"),
+    ),
   );
 
 export const labelled = (label, control) => h(".labelled", {}, h("span.with-chip", {}, label), control);

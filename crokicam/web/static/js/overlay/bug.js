@@ -21,7 +21,12 @@ export function bug(state) {
     h(
       ".row.heading",
       {},
-      h("span.title", {}, state.board && h("span.name", {}, state.board), h("b", {}, state.paused ? "Paused" : stage(state))),
+      h(
+        "span.title",
+        {},
+        state.board && h("span.name", {}, state.board),
+        h("b", {}, state.paused ? "Paused" : stage(state)),
+      ),
       standings[0].figures.map(({ label }) => h("span.figure", {}, label)),
       h("span.total", {}, "Score"),
     ),

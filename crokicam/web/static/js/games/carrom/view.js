@@ -7,7 +7,7 @@ export const shotWord = "Stroke";
 export const howPlayStarts = "both sides have played in turn from the opening rosette";
 export const handlesHelp = "Drag the four handles to the corners of the playing surface.";
 export const reachMm = 396;
-export const EXPORTS = { csv: "Spreadsheet", json: "JSON" };
+export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)" };
 
 export const LOOKS = {
   white: { rgb: [250, 244, 228], name: "white" },
@@ -73,12 +73,17 @@ export function standing({ play }, team) {
       { label: "Dues", value: play.dues[team] },
     ],
     left: { count, total: COINS_EACH, label: "coins left" },
-    badges: state !== "up" && holder === team ? [{ icon: "crown", text: state === "covered" ? "Queen" : "Cover her" }] : [],
+    badges:
+      state !== "up" && holder === team ? [{ icon: "crown", text: state === "covered" ? "Queen" : "Cover her" }] : [],
   };
 }
 
 export const chores = ({ play }) =>
-  play.to_return.map((kind) => ({ look: LOOKS[kind], action: "Put back", reason: `${pieceName(kind)}, in the centre` }));
+  play.to_return.map((kind) => ({
+    look: LOOKS[kind],
+    action: "Put back",
+    reason: `${pieceName(kind)}, in the centre`,
+  }));
 
 export function highlights(stroke) {
   if (stroke.foul) return [{ kind: "foul", team: stroke.team, headline: "Foul", detail: FOULS[stroke.foul] }];

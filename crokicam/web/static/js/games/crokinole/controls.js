@@ -28,13 +28,22 @@ export const addShot = (placing) => recording({ type: "shot", ...placing });
 export const endRound = recording({ type: "end_round" });
 
 export function shotCorrections({ match }, shot, correct) {
-  const fouls = [{ value: "none", label: "Fair shot" }, ...Object.entries(FOULS).map(([value, label]) => ({ value, label }))];
+  const fouls = [
+    { value: "none", label: "Fair shot" },
+    ...Object.entries(FOULS).map(([value, label]) => ({ value, label })),
+  ];
   const twenties = (team) => {
     const setTo = (count) => correct({ twenties: shot.twenties.map((old, side) => (side === team ? count : old)) })();
-    return labelled(named(lookOf(match, team), match.names[team]), stepper(`20s for ${match.names[team]}`, shot.twenties[team], setTo, MOST_TWENTIES));
+    return labelled(
+      named(lookOf(match, team), match.names[team]),
+      stepper(`20s for ${match.names[team]}`, shot.twenties[team], setTo, MOST_TWENTIES),
+    );
   };
   return [
-    group("Foul", choice(fouls, shot.foul ?? "none", (foul) => correct({ foul })())),
+    group(
+      "Foul",
+      choice(fouls, shot.foul ?? "none", (foul) => correct({ foul })()),
+    ),
     group("20s from this shot", SIDES.map(twenties)),
   ];
 }
@@ -50,10 +59,13 @@ export function quickButtons(state, isByHand) {
       button("Score the round", () => openRound(), { kind: "primary", icon: "list" }),
       button("From a photo", openPhoto, { icon: "camera" }),
     ),
-    row(
-      button("Shot", shot({}), { look }),
-      button("20", shot({ twenties: SIDES.map((side) => Number(side === team)) }), { look }),
-      button("Foul", shot({ foul: "other" }), { look }),
+    group(
+      `Or shot by shot, now for ${state.play.turn?.player ?? state.play.names[team]}`,
+      row(
+        button("Fair", shot({}), { look }),
+        button("20", shot({ twenties: SIDES.map((side) => Number(side === team)) }), { look }),
+        button("Foul", shot({ foul: "other" }), { look }),
+      ),
     ),
   ];
 }

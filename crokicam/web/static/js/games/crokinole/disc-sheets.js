@@ -1,10 +1,10 @@
 // A tap on the diagram: change the disc there, or add one that the camera missed.
 
-import { address } from "../../api.js";
+import { closeUp } from "../../console/close-up.js";
 import { hasCamera } from "../../console/session.js";
 import { openSheet, recording } from "../../console/sheet.js";
 import { sideButtons, sideOptions } from "../../console/shot-sheet.js";
-import { button, choice, group, help, picture, row } from "../../console/widgets.js";
+import { button, choice, group, help, row } from "../../console/widgets.js";
 import { h } from "../../dom.js";
 import { OUTER_LINE_MM } from "./view.js";
 
@@ -16,14 +16,19 @@ export const onPiece = ({ id }) =>
     const disc = [...play.discs, ...play.to_remove].find((each) => each.id === id);
     if (!disc) return null;
     const correct = (changes) => recording({ type: "correct_disc", disc: id, ...changes });
-    const where = { x_mm: disc.mm[0], y_mm: disc.mm[1], shot: state.last_shot?.serial ?? 0 };
     const margin = disc.margin_mm != null && `${disc.margin_mm.toFixed(1)} mm from scoring differently.`;
     return {
-      title: `Disc of ${play.names[disc.team]}`,
+      title: `${play.names[disc.team]}’s disc`,
       body: [
-        h(".close-up", {}, hasCamera(state) && picture(address("/camera/close-up.jpg", where), "The disc, enlarged"), help(disc.reason ?? margin)),
-        group("Worth", choice(VALUES, disc.points ?? 0, (points) => correct({ points })())),
-        group("Belongs to", choice(sideOptions(state), disc.team, (team) => correct({ team })())),
+        h(".close-up", {}, closeUp(state, disc.mm), help(disc.reason ?? margin)),
+        group(
+          "Worth",
+          choice(VALUES, disc.points ?? 0, (points) => correct({ points })()),
+        ),
+        group(
+          "Belongs to",
+          choice(sideOptions(state), disc.team, (team) => correct({ team })()),
+        ),
         row(button("Not a disc", correct({ remove: true }), { kind: "danger" })),
       ],
     };
@@ -31,8 +36,19 @@ export const onPiece = ({ id }) =>
 
 export function onEmpty(mm) {
   if (Math.hypot(...mm) > OUTER_LINE_MM) return;
-  openSheet((state) => ({
-    title: "Add a disc here",
-    body: group("It belongs to", sideButtons(state, (team) => recording({ type: "add_disc", team, mm, round: state.play.round }))),
-  }));
+  openSheet((state) => {
+    const { play } = state;
+    const adding = (label, round) =>
+      group(
+        label,
+        sideButtons(state, (team) => recording({ type: "add_disc", team, mm, round })),
+      );
+    return {
+      title: "Add a disc here",
+      body: [
+        adding(play.open ? "It belongs to" : "Missed in the round just played, for", play.round),
+        !play.open && play.turn && !hasCamera(state) && adding("The first of the next round, for", play.next_round),
+      ],
+    };
+  });
 }

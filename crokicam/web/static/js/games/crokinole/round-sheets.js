@@ -35,10 +35,20 @@ export function openRound(id = openRoundId(session.state)) {
     const points = counts.map((side) => sum(side.map((count, index) => count * VALUES[index])));
     const counter = (team, index) => {
       const most = counts[team][index] + shotsEach(match.rules) - sum(counts[team]);
-      return stepper(`${VALUES[index]}s for ${match.names[team]}`, counts[team][index], editing((count) => (counts[team][index] = count)), most);
+      return stepper(
+        `${VALUES[index]}s for ${match.names[team]}`,
+        counts[team][index],
+        editing((count) => (counts[team][index] = count)),
+        most,
+      );
     };
     const isStored = match.rounds.some((round) => round.id === id);
-    const totals = { type: "totals", round: isStored ? id : undefined, points, twenties: counts.map(([twenties]) => twenties) };
+    const totals = {
+      type: "totals",
+      round: isStored ? id : undefined,
+      points,
+      twenties: counts.map(([twenties]) => twenties),
+    };
     return {
       title: `Round ${roundNumber(match, id)}: count the discs`,
       body: [
@@ -64,7 +74,12 @@ export function openPhoto() {
     const counter = (team) =>
       labelled(
         named(lookOf(match, team), match.names[team]),
-        stepper(`20s for ${match.names[team]}`, twenties[team], editing((count) => (twenties[team] = count)), shotsEach(match.rules)),
+        stepper(
+          `20s for ${match.names[team]}`,
+          twenties[team],
+          editing((count) => (twenties[team] = count)),
+          shotsEach(match.rules),
+        ),
       );
     return {
       title: "Score the round from a photo",

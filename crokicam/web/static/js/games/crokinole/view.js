@@ -7,7 +7,7 @@ export const shotWord = "Shot";
 export const howPlayStarts = "both sides have shot in turn on an empty board";
 export const handlesHelp = "Drag the four handles to where the quadrant lines meet the outer line.";
 export const reachMm = 352;
-export const EXPORTS = { csv: "Spreadsheet", json: "JSON", cmn: "Match Notation" };
+export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)", cmn: "Crokinole Match Notation" };
 
 export const FOULS = { no_contact: "No contact", short_of_centre: "Short of the centre", other: "Called by a player" };
 export const OUTER_LINE_MM = 304.8;
@@ -15,7 +15,7 @@ const SURFACE_MM = 330;
 const RINGS_MM = [101.6, 203.2, OUTER_LINE_MM];
 const HOLE_MM = 17.5;
 // A little over life size, so that a disc's value can be read on a phone.
-const DISC_MM = 19;
+const DISC_MM = 20;
 
 export function lookOf(match, team) {
   const { colour, rgb } = match.teams[team];
@@ -35,7 +35,6 @@ export function emptyBoard() {
     RINGS_MM.map((r) => svg("circle.line", { r })),
     [45, 135, 225, 315].map((degrees) => turned(degrees, svg("path.line", { d: `M${middle} 0H${outer}` }))),
     [0, 1, 2, 3, 4, 5, 6, 7].map((peg) => turned(22.5 + 45 * peg, svg("circle.rail", { cx: inner, r: 5.5 }))),
-    [[15, 60], [10, 152], [5, 254]].map(([points, y]) => svg("text.print", { y }, points)),
     svg("circle.sunk", { r: HOLE_MM }),
   ];
 }
@@ -60,13 +59,15 @@ export const shotsEach = (rules) => (rules.players === 2 ? rules.discs_singles :
 
 /** What a scoreboard says of one side, besides the game's score. */
 export function standing({ match: { rules }, play }, team) {
+  // Between rounds the turn is already the next round's, so the hammer is too.
+  const hammer = play.open || !play.turn ? play.hammer : 1 - play.turn.team;
   return {
     figures: [
       { label: "Round", value: play.points[team] },
       { label: "20s", value: play.twenties[team] },
     ],
     left: { count: play.shots_left[team], total: shotsEach(rules), label: "discs left" },
-    badges: play.hammer === team ? [{ icon: "hammer", text: "Hammer" }] : [],
+    badges: hammer === team ? [{ icon: "hammer", text: "Hammer" }] : [],
   };
 }
 
