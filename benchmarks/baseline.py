@@ -5,12 +5,12 @@ import math
 import cv2
 import numpy as np
 
+from calibration.crokinole.board import OUTER_LINE_MM
 from rules.crokinole import disc_value
 from rules.crokinole.value import DISC_RADIUS_MM
 
-SURFACE_MM = 330.2
-# A disc this near the centre is taken to be in the hole.
-HOLE_SLACK_MM = 4.0
+# A circle this near the centre is taken for the hole, which is empty far more often than not.
+HOLE_SLACK_MM = 12.0
 
 
 def score(path):
@@ -18,18 +18,17 @@ def score(path):
     image = cv2.imread(str(path))
     grey = cv2.medianBlur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), 5)
     side_px = min(grey.shape)
-    boards = _circles(grey, 2, side_px, 100, 30, side_px * 0.33, side_px * 0.46)
+    boards = _circles(grey, 1, side_px, 100, 30, side_px * 0.32, side_px * 0.42)
     if not boards:
         return {"error": {"message": "no large circle"}}
-    *centre, surface_px = boards[0]
-    px_per_mm = surface_px / SURFACE_MM
+    *centre, outer_px = boards[0]  # the strongest large circle is nearly always the outer line
+    px_per_mm = outer_px / OUTER_LINE_MM
     disc_px = DISC_RADIUS_MM * px_per_mm
     circles = _circles(grey, 1, 1.7 * disc_px, 70, 20, 0.8 * disc_px, 1.2 * disc_px)
-    circles = [circle for circle in circles if math.dist(circle[:2], centre) < surface_px]
+    circles = [circle for circle in circles if HOLE_SLACK_MM * px_per_mm < math.dist(circle[:2], centre) < outer_px]
     discs = []
     for (x, y, radius_px), team in zip(circles, _teams(image, circles), strict=True):
-        distance_mm = math.dist((x, y), centre) / px_per_mm
-        value = disc_value(distance_mm, in_hole=distance_mm < HOLE_SLACK_MM)
+        value = disc_value(math.dist((x, y), centre) / px_per_mm)
         call = {"points": value.points, "margin_mm": value.margin_mm, "uncertainty_mm": 0, "close": False}
         discs.append({"team": team, "px": (x, y), "radius_px": radius_px, **call})
     return {"discs": discs, "warnings": []}

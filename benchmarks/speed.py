@@ -89,9 +89,11 @@ def time_photos(paths):
     rows = []
     for method, judged in verdicts.items():
         counts = Counter(verdict.outcome for verdict in judged)
+        wrong_calls = sum(len(verdict.faults) for verdict in judged)
         error_mm = np.percentile([error for verdict in judged for error, _ in verdict.errors], 95)
-        rows.append([method, *(counts[outcome] for outcome in OUTCOMES), f"{error_mm:.2f}"])
-    print_table(["the same photos", *OUTCOMES, "margin error p95, mm"], rows)
+        rows.append([method, *(counts[outcome] for outcome in OUTCOMES), wrong_calls, f"{error_mm:.2f}"])
+    discs = sum(disc["place"] != "ditch" for path in paths for disc in answer_for(path))
+    print_table(["the same photos", *OUTCOMES, f"wrong calls, on {discs} discs", "margin error p95, mm"], rows)
 
 
 def time_commands(home, path, count):

@@ -28,6 +28,8 @@ class Recipe:
     view: View
     light: Light
     placed: list = field(default_factory=list)  # discs besides the scattered ones
+    scattered: tuple[int, int] = (6, 14)  # at least and at most
+    in_ditch: tuple[int, int] = (0, 6)
     hands: list = field(default_factory=list)
     blur_px: float = 0.7
     noise: float = 2.0
@@ -87,6 +89,12 @@ def _any_two_colours(rng):
     return {"colours": (paint(rng, hue=hue), paint(rng, hue=hue + rng.uniform(0.25, 0.75)))}
 
 
+def _one_colour(rng):
+    team = int(rng.integers(2))
+    placed = [replace(disc, team=team) for disc in scatter(Board(peg_mm=5), rng, rng.integers(2, 9))]
+    return {"placed": placed, "scattered": (0, 0), "in_ditch": (0, 0), "shade": rng.uniform(0, 0.5)}
+
+
 def _twenty(rng):
     hole = pick(rng, (None, BLACK, (150, 30, 30)))
     return {"hole": hole, "placed": [Disc(somewhere(rng, 0, 1.4), int(rng.integers(2)), "hole")]}
@@ -141,6 +149,10 @@ KINDS = {
     "alike-colours": lambda rng: {"colours": pick(rng, ALIKE_PAIRS)},
     "wood-on-wood": lambda rng: {"colours": (NATURAL, pick(rng, (BLACK, RED, (110, 70, 44))))},
     "disc-sizes": lambda rng: {"disc_radius_mm": rng.uniform(13.9, 16.6), "disc_height_mm": rng.uniform(7.5, 11)},
+    "few-discs": lambda rng: {"scattered": (0, 3), "in_ditch": (0, 1)},
+    "one-colour": _one_colour,
+    "full-board": lambda rng: {"scattered": (22, 24), "in_ditch": (0, 0)},
+    "cut-off": lambda rng: {"span_mm": rng.uniform(560, 620)},
     "touching": _touching,
     "painted-hole": lambda rng: {"hole": pick(rng, (BLACK, RED))},
     "twenty": _twenty,
@@ -168,7 +180,8 @@ def draw(kind, seed, folder):
     rng = np.random.default_rng([zlib.crc32(kind.encode()), seed])
     recipe = varied(ordinary(rng), KINDS[kind](rng))
     scene = Scene(recipe.board, recipe.view, recipe.light, seed=rng.integers(2**32))
-    discs = scatter(recipe.board, rng, rng.integers(6, 15), rng.integers(0, 7), near_line=0.3, placed=recipe.placed)
+    counts = [rng.integers(*span, endpoint=True) for span in (recipe.scattered, recipe.in_ditch)]
+    discs = scatter(recipe.board, rng, *counts, near_line=0.3, placed=recipe.placed)
     image = develop(scene.picture(discs, recipe.hands), recipe.blur_px, recipe.noise, seed=seed)
     folder.mkdir(parents=True, exist_ok=True)
     save_jpeg(path, image, recipe.view.focal_px if recipe.has_exif else None, recipe.quality)
