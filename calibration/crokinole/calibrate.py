@@ -126,7 +126,8 @@ def _agrees(fit: Fit, view: Camera | None) -> bool:
     if view is None:
         return True
     radii = np.linalg.norm(fit.camera.to_mm(view.to_px(directions(4))), axis=1)
-    return bool(abs(radii.mean() / OUTER_LINE_MM - 1) < 0.045)
+    misses = radii / OUTER_LINE_MM - 1
+    return bool(abs(misses.mean()) < 0.07 and np.abs(misses).max() < 0.2)
 
 
 def _merit(image: Image, fit: Fit) -> float:
@@ -143,8 +144,10 @@ def _merit(image: Image, fit: Fit) -> float:
 
 
 def _has_more_rings(image: Image, fit: Fit) -> bool:
-    between = trace(image, fit.camera, fit.rings_mm[1:] - 51, 42, 36, width=1, ink=fit.trace.ink)
-    return bool((np.quantile(between.depths, 0.2, axis=1) > 0.5 * fit.trace.usual_depths[1]).all())
+    """Whether there are rings of the same ink in both zones, or two more outside."""
+    traced = trace(image, fit.camera, OUTER_LINE_MM * np.array([3, 5, 8, 10]) / 6, 42, 36, width=1, ink=fit.trace.ink)
+    ringed = (np.quantile(traced.depths, 0.2, axis=1) > 0.5 * fit.trace.usual_depths[1]).reshape(2, 2)
+    return bool(ringed.all(axis=1).any())
 
 
 def _finish(image: Image, fit: Fit, size_px: tuple[int, int], hints: Hints, old: Camera | None) -> CrokinoleCalibration:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import permutations
 
 import cv2
@@ -34,6 +34,17 @@ STEP, STEPS_BELOW, STEPS_ABOVE = 0.01, 200, 165
 SECTORS = 60
 LEAST_COVER = 0.16
 MOST_GUESSES = 5
+# The six ways to change a view that circles can show, apart from its scale: shift, stretch and perspective.
+NUDGES = np.array(
+    [
+        [[0, 0, 1], [0, 0, 0], [0, 0, 0]],
+        [[0, 0, 0], [0, 0, 1], [0, 0, 0]],
+        [[1, 0, 0], [0, -1, 0], [0, 0, 0]],
+        [[0, 1, 0], [1, 0, 0], [0, 0, 0]],
+        [[0, 0, 0], [0, 0, 0], [1, 0, 0]],
+        [[0, 0, 0], [0, 0, 0], [0, 1, 0]],
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -56,7 +67,7 @@ def guesses(image: Image, view: Array | None = None) -> Iterator[list[Guess]]:
         hinted = None if view is None else Camera((width, height), view).resized(size).homography
         found = []
         for ridges in find_ridges(small):
-            views = _views(find_ellipses(ridges), size) if hinted is None else [hinted]
+            views = _views(find_ellipses(ridges), size) if hinted is None else _near(hinted, ridges, size)
             for homography in views:
                 found += _rings(ridges, _upright(homography), size)
         yield [Guess(g.camera.resized((width, height)), g.rings_mm, g.support) for g in _distinct(found)]
@@ -73,6 +84,25 @@ def _views(ellipses: list[Ellipse], size_px: tuple[int, int]) -> Iterator[Array]
         slip = math.sqrt(1 - (minor / major) ** 2) * major / (0.8 * math.hypot(*size_px))
         for share in (-1.3, -0.8, 0, 0.8, 1.3):
             yield ellipse.from_circle @ _recentre(axes[:, 0] * np.clip(slip * share, -0.6, 0.6))
+
+
+def _near(hinted: Array, ridges: Ridges, size_px: tuple[int, int]) -> list[Array]:
+    """Views for four points that may each be a finger's width off, from the ridges inside them alone."""
+    inside = np.hypot(*project(np.linalg.inv(hinted), ridges.points).T) < 1.15
+    runs = [run for run in ridges.runs if inside[run].all()]
+    return [hinted, _pulled_in(hinted, ridges), *_views(find_ellipses(replace(ridges, runs=runs)), size_px)]
+
+
+def _pulled_in(view: Array, ridges: Ridges) -> Array:
+    """The view, shifted and stretched until the ridges round it line up best."""
+    inside = np.flatnonzero(np.hypot(*project(np.linalg.inv(view), ridges.points).T) < 1.15)
+    few = inside[:: len(inside) // 2500 + 1]
+    ridges = Ridges(ridges.points[few], ridges.normals[few], [])
+    for step in (0.03, 0.02, 0.015, 0.01, 0.007, 0.005):
+        for nudge in NUDGES:
+            tries = [view @ (np.eye(3) + sign * step * nudge) for sign in (0, 1, -1)]
+            view = max(tries, key=lambda tried: float((_cover(ridges, tried) ** 2).sum()))
+    return view
 
 
 def _common_centre(outer: Ellipse, inner: Ellipse) -> Array | None:
