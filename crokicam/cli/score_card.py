@@ -59,8 +59,8 @@ def shot_line(state: MatchState, shot_id: int) -> str:
 
 def result_line(state: MatchState) -> str:
     is_series = state.rules.best_of > 1 or any(played.game > 1 for played in state.rounds)
-    score = state.games_won if is_series and state.is_over and any(state.games_won) else state.score
-    unit = " in games" if score is state.games_won else ""
+    in_games = is_series and state.is_over and any(state.games_won)
+    score, unit = (state.games_won, " in games") if in_games else (state.score, "")
     if state.winner is not None:
         how, figures = _ENDINGS.get(state.ended or "", ""), _dashed(score[:: -1 if state.winner else 1])
         return printable(f"{state.name_of(state.winner)} won{how}: {figures}{unit}.")

@@ -1,0 +1,92 @@
+from types import SimpleNamespace as Told
+
+import pytest
+
+from crokicam.errors import CrokicamError
+from crokicam.match import Match
+from crokicam.match.game import match_game
+
+RED, GREEN, BLUE = ("red", (190, 40, 35)), ("green", (30, 128, 70)), ("blue", (30, 60, 200))
+DIM_RED, UNSEEN = ("brown", (150, 32, 30)), (None, None)
+
+
+def crokinole_photo(*teams, close=False):
+    """Each team is a colour, and the value of its one disc."""
+    call = {"mm": (50, 0), "touching": None, "margin_mm": 0.2, "other_points": 10, "close": close}
+    return Told(
+        teams=[Told(colour=name, rgb=rgb) for (name, rgb), _ in teams],
+        discs=[Told(team=team, points=points, **call) for team, (_, points) in enumerate(teams) if points],
+        warnings=(),
+    )
+
+
+def carrom_photo(white, black, queen):
+    teams = [Told(colour="white", left=white, points=black * (not white))]
+    return Told(teams=[*teams, Told(colour="black", left=black, points=white * (not black))], queen=queen, warnings=())
+
+
+def add(match, photo, twenties=(0, 0)):
+    for event in match_game(match.state.game).from_photo(match.state, photo, twenties, None):
+        match.add(event)
+    return match.state.rounds[-1].points
+
+
+@pytest.fixture
+def match():
+    match = Match.start("crokinole")
+    add(match, crokinole_photo((RED, 5), (GREEN, 5)))
+    return match
+
+
+def test_sides_are_matched_by_colour_when_the_light_changes_their_order_and_names(match):
+    assert add(match, crokinole_photo((GREEN, 15), (DIM_RED, 5)), {"Red": 1}) == (25, 15)
+    assert (match.state.name_of(0), match.state.warnings) == ("Red", ())
+
+
+def test_a_side_with_no_disc_left_keeps_its_place_and_its_twenties(match):
+    assert add(match, crokinole_photo((GREEN, 15), (UNSEEN, 0)), (2, 0)) == (40, 15)
+    assert add(match, crokinole_photo((UNSEEN, 0), (UNSEEN, 0)), {"green": 1}) == (0, 20)
+
+
+def test_a_new_colour_goes_to_the_side_not_yet_seen():
+    match = Match.start("crokinole")
+    photos = [crokinole_photo((colour, 10), (UNSEEN, 0)) for colour in (RED, DIM_RED, GREEN)]
+    assert [add(match, photo) for photo in photos] == [(10, 0), (10, 0), (0, 10)]
+    assert match.state.name_of(1) == "Green"
+
+
+def test_a_photo_of_other_discs_is_warned_about(match):
+    add(match, crokinole_photo((BLUE, 15), (GREEN, 5)))
+    assert "Round 2: Its colours" in match.state.warnings[0].message
+
+
+def test_twenties_for_a_colour_that_is_not_playing_are_refused(match):
+    with pytest.raises(CrokicamError, match="no blue discs"):
+        add(match, crokinole_photo((RED, 5), (GREEN, 5)), {"blue": 1})
+
+
+def test_a_disc_still_in_the_hole_counts_beside_the_lifted_twenties(match):
+    assert add(match, crokinole_photo((RED, 20), (GREEN, 5)), (1, 0)) == (40, 5)
+
+
+def test_more_scoring_discs_than_shots_is_warned_about(match):
+    add(match, crokinole_photo((RED, 20), (GREEN, 5)), (12, 0))
+    assert match.state.warnings[0].kind == "impossible"
+
+
+def test_a_close_call_in_a_photo_can_be_settled_afterwards(match):
+    add(match, crokinole_photo((RED, 15), (UNSEEN, 0), close=True))
+    match.add({"type": "answer", "question": match.state.questions[0].id, "choice": 1})
+    assert match.state.score == (10, 0)
+
+
+def test_carrom_boards_follow_the_break_and_the_queens_limit():
+    match = Match.start("carrom", {"preset": "tournament", "queen_bonus_below": 5})
+    photos = [carrom_photo(0, 4, "white"), carrom_photo(2, 0, "black"), carrom_photo(3, 0, "pocketed")]
+    assert [add(match, photo) for photo in photos] == [(7, 0), (2, 0), (0, 3)]
+    assert [warning.kind for warning in match.state.warnings] == ["queen"]
+
+
+def test_an_unfinished_carrom_board_is_refused():
+    with pytest.raises(CrokicamError, match="not finished"):
+        add(Match.start("carrom"), carrom_photo(2, 4, "on_board"))
