@@ -7,6 +7,10 @@ import time
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+import cv2
+import numpy as np
+
+from calibration.arrays import Array
 from calibration.board import Calibration
 from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, Advice, advice_on
 from crokicam.live.reel import Clip
@@ -23,6 +27,8 @@ STATUS_EVERY_S = 0.25
 ADVICE_EVERY_S = 3.0
 # The frame rate is counted over this long, and shown again only if it has changed by this share.
 RATE_OVER_S, RATE_CHANGE = 2.0, 0.1
+# The fit goes to every viewer with every snapshot, so its lines keep only the points that show.
+LINE_TOLERANCE_PX = 0.5
 
 _NO_CAMERA = {"state": "none", "name": None, "message": ""} | dict.fromkeys(("size_px", "fps", "activity", "shed"))
 WITHOUT_CAMERA: dict[str, Any] = {"camera": _NO_CAMERA, "fit": None, "advice": [], "last_shot": None}
@@ -73,8 +79,9 @@ class Bulletin:
 
     def show_shot(self, shot: int | None, clip: Clip) -> None:
         self._shots += 1
-        last_shot = {"id": shot, "serial": self._shots, "replay": bool(clip.frames), "trails": clip.trails}
-        self._publisher.publish(last_shot=last_shot)
+        self._publisher.publish(
+            last_shot={"id": shot, "serial": self._shots, "replay": bool(clip.frames), **clip.tracks()}
+        )
 
     def _count_frame(self, frame: Frame) -> None:
         self._count += 1 + frame.dropped
@@ -91,7 +98,13 @@ def _fit_json(calibration: Calibration) -> dict[str, Any]:
     camera = calibration.camera
     return {
         "size_px": list(camera.size_px),
-        "lines_px": [camera.to_px(in_steps(line)).round(1).tolist() for line in calibration.lines_mm()],
+        "lines_px": [_thinned(camera.to_px(in_steps(line))).round(1).tolist() for line in calibration.lines_mm()],
         "handles_px": camera.to_px(calibration.handles_mm()).round(1).tolist(),
         "fit_mm": round(calibration.fit_mm, 2),
     }
+
+
+def _thinned(line_px: Array) -> Array:
+    # OpenCV would take a ring's last point for its first, and leave a gap.
+    kept = cv2.approxPolyDP(line_px[:-1].astype(np.float32), LINE_TOLERANCE_PX, closed=False)
+    return np.vstack([kept.reshape(-1, 2), line_px[-1]])

@@ -86,6 +86,8 @@ class Evening:
             if match is self.watched and not self.match.state.paused:
                 with self._noting_faults():
                     record = match.add(_with_picture(event, match.state))
+                    if record and isinstance(event, events.Play):
+                        self._publisher.notify("log", None)
                     return record.event if record else None
             return None
 
@@ -153,7 +155,8 @@ class Evening:
             # A match in which nothing happened is not worth a line in the list.
             self.match.add(events.EndMatch(reason="abandoned") if last.rounds else events.Practice())
         self.match = self.watched = self._store.keep(match, live=True)
-        self._publisher.notify("resumed", None)
+        for subject in "resumed", "log":
+            self._publisher.notify(subject, None)
 
     def _remember(self, **changes: Any) -> None:
         settings = self._settings.changed(**changes)
@@ -163,7 +166,7 @@ class Evening:
 
     @contextmanager
     def _noting_faults(self) -> Iterator[None]:
-        """The camera has nobody to hand an error to, so it goes on the screens."""
+        """The camera has nobody to hand an error to, so it stays on the screens until a shot is recorded."""
         try:
             yield
         except CrokicamError as error:
@@ -171,8 +174,6 @@ class Evening:
                 log.info("Dropped an event: %s", error)
             else:
                 self._publisher.notify("log", f"The camera's last call was not recorded. {error}")
-        else:
-            self._publisher.notify("log", None)
 
 
 def _with_picture(event: Event, state: MatchState) -> Event:

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import ctypes
 import logging
+import sys
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from threading import Event as Signal
 from threading import Lock, Thread
 
@@ -30,6 +33,7 @@ FAULT_PAUSE_S = 1.0
 STOP_S = 10.0
 PICTURE_WIDTH_PX = 1280
 PICTURE_EVERY_S, SHED_PICTURE_EVERY_S = 0.1, 1.0
+_M_ARENA_MAX = -8  # a parameter of glibc's mallopt
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +57,7 @@ class Lookout:
         self._bulletin.update(None, self._referee, Shed.NOTHING)
 
     def start(self) -> None:
+        _share_one_heap()
         self._capture.start()
         self._thread.start()
 
@@ -144,7 +149,7 @@ class Lookout:
             calibration = self._referee.calibration
             if isinstance(recorded, Sighted) and (recorded.picture or recorded.questions) and calibration:
                 read_on = seen.frame if seen and is_new else frame
-                self._evening.illustrate(recorded, Still(read_on.image(), calibration))
+                self._evening.illustrate(recorded, Still(read_on, calibration))
         if has_played:
             self._evening.start_if_due()
 
@@ -162,3 +167,10 @@ class Lookout:
                 self._fitted = referee.calibration
                 self._mount.remember(self._match.state.game, self._fitted, is_own=not feed.can_wait)
             self._bulletin.show_fit(self._fitted)
+
+
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap, and each heap keeps the room of the most full frames that it ever held."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

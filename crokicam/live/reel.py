@@ -30,6 +30,9 @@ class Clip:
     trails: list[dict[str, Any]]
     frames: tuple[tuple[float, bytes], ...]  # (time_s, JPEG)
 
+    def tracks(self) -> dict[str, Any]:
+        return {"flick_s": self.flick_s, "rest_s": self.rest_s, "trails": self.trails}
+
 
 class Reel:
     """One thread adds to it; any may read `clips` and `recent`."""

@@ -36,7 +36,6 @@ def versions() -> dict[str, str]:
 def bug_report(snapshot: Snapshot, match: Match, reel: Reel, files: Mapping[str, bytes]) -> bytes:
     """A zip file. `files` are put in as they are."""
     clips = reel.clips
-    tracks = [{"flick_s": clip.flick_s, "rest_s": clip.rest_s, "trails": clip.trails} for clip in clips]
     # The latest motion goes in too, since the fault may be a shot that was never seen.
     frames = sorted({*reel.recent, *(frame for clip in clips for frame in clip.frames)})
     about = {"version": VERSION, "versions": versions(), "video_starts_s": frames[0][0] if frames else None}
@@ -44,7 +43,7 @@ def bug_report(snapshot: Snapshot, match: Match, reel: Reel, files: Mapping[str,
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("report.json", json.dumps(about | {"state": snapshot.data}, indent=1))
         archive.writestr("match.json", export(match, "json"))
-        archive.writestr("tracks.json", json.dumps(tracks))
+        archive.writestr("tracks.json", json.dumps([clip.tracks() for clip in clips]))
         for name, data in {**files, **({"shots.mkv": _video(frames)} if frames else {})}.items():
             archive.writestr(name, data, zipfile.ZIP_STORED)
     return file.getvalue()

@@ -10,14 +10,14 @@ import numpy as np
 
 from calibration.arrays import Image
 from calibration.board import Calibration
-from calibration.plan import Plan, sample, size_of
+from calibration.plan import Plan, sample
 from crokicam.photo import drawing
 from crokicam.photo.boards import resized
-from crokicam.sources.pictures import resample
+from crokicam.sources.frame import Frame
 from vision.sighting import Point
 
 JPEG_QUALITY = 82
-BOARD_PX = 960
+BOARD_PX = 800
 CLOSE_UP_PX = 480
 # A disc, and as much again around it.
 CLOSE_UP_REACH_MM = 32.0
@@ -30,20 +30,20 @@ def jpeg_of(image: Image, quality: int = JPEG_QUALITY) -> bytes:
 
 @dataclass(frozen=True, eq=False)
 class Still:
-    image: Image
+    frame: Frame
     calibration: Calibration  # of the same view, at any size
 
     def board(self) -> bytes:
         """The board alone, without the room."""
-        plan, size_px = _plan(self.calibration, size_of(self.image))
-        return jpeg_of(plan.view(resample(self.image, size_px)))
+        plan, size_px = _plan(self.calibration, self.frame.size_px)
+        return jpeg_of(plan.view(self.frame.small(size_px)))
 
     def close_up(self, mm: Point) -> bytes:
         """Nothing is drawn near the middle, where the players look for a gap."""
         steps_mm = np.linspace(-CLOSE_UP_REACH_MM, CLOSE_UP_REACH_MM, CLOSE_UP_PX)
         grid_mm = np.stack(np.meshgrid(mm[0] + steps_mm, mm[1] - steps_mm), axis=-1)
-        camera = self.calibration.camera.resized(size_of(self.image))
-        image = sample(self.image, camera.to_px(grid_mm))
+        camera = self.calibration.camera.resized(self.frame.size_px)
+        image = sample(self.frame.image(), camera.to_px(grid_mm))
         left, right, y = 20, 20 + RULER_MM * CLOSE_UP_PX / (2 * CLOSE_UP_REACH_MM), CLOSE_UP_PX - 18
         cv2.rectangle(image, (8, y - 32), (round(right) + 12, y + 10), drawing.INK[::-1], cv2.FILLED)
         drawing.draw_path(image, np.array([(left, y), (right, y)]), drawing.WHITE, 2)

@@ -26,6 +26,7 @@ from crokicam.sources.cameras import feed_for
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.photos import decode_photo
+from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore, data_folder
 from vision.sighting import Point
 
@@ -128,7 +129,7 @@ class Table:
             added = game.from_photo(state, score, twenties, new_name())
             for event in self._evening.add(*added, starts_match=True):
                 if isinstance(event, events.Sighted | events.RoundTotals):
-                    self._evening.illustrate(event, Still(photo.image, score.calibration))
+                    self._evening.illustrate(event, Still(ArrayFrame(photo.image, 0.0), score.calibration))
         return self.snapshot
 
     def change_settings(self, **changes: Any) -> Snapshot:
@@ -176,7 +177,7 @@ class Table:
         if profile := self._mount.profile(self._game):
             files["profile.json"] = profile
         if still := self._evening.still:
-            files["last-ruling.jpg"] = jpeg_of(still.image, REPORT_QUALITY)
+            files["last-ruling.jpg"] = jpeg_of(still.frame.image(), REPORT_QUALITY)
         with suppress(CrokicamError):
             files["now.jpg"] = jpeg_of(self._camera().frame().image(), REPORT_QUALITY)
         return bug_report(self.snapshot, self._evening.match, self._reel, files)

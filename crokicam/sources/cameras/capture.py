@@ -13,8 +13,8 @@ from crokicam.sources.cameras.feed import SILENCE_S, CameraError, Feed
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import retimed
 
-# About 70 MB of a camera's planes: sixteen frames at 2304 x 1296, or forty at 1280 x 960.
-QUEUE_PIXELS = 48_000_000
+# About 50 MB of a camera's planes: eleven frames at 2304 x 1296, or 26 at 1280 x 960.
+QUEUE_PIXELS = 33_000_000
 QUEUE_FRAMES = (4, 60)
 RETRY_S = 2.0
 

@@ -112,7 +112,7 @@ def test_dragged_handles_are_refined_and_remembered(tmp_path):
     with at(tmp_path, Film(0.3)) as table:
         found = camera_state(table, "ended")["fit"]
         (tmp_path / "profiles/crokinole.json").unlink()
-        dragged = table.set_handles((np.array(found["handles_px"]) + 2).tolist()).data["fit"]
+        dragged = table.set_handles((np.array(found["handles_px"]) + 10).tolist()).data["fit"]
         with pytest.raises(CrokicamError):
             table.set_handles([(0, 0), (1, 1), (2, 2), (3, 3)])
         assert table.snapshot.data["fit"] == dragged
