@@ -66,7 +66,7 @@ def black_limit(sure: list[Look]) -> float:
 
 
 def _lightness(look: Look) -> float:
-    """In red, where wood is brightest and glare matters least. Glare on black is blue beside wood, so that counts too."""
+    """In red, where glare matters least. Glare on black looks blue beside wood, so that counts too."""
     blue, _, red = look.colour.tolist()
     return float(red - 0.25 * max(0.0, blue - red) * (red < 0))
 

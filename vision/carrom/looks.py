@@ -42,6 +42,7 @@ class Look:
     elsewhere: Array  # the colour that this place has at most of the other seats, less the wood's
     to_pocket_mm: float
     rim: float  # the step in colour that most of its outline has
+    outline: float  # the same for a thin line, such as the shadow round a coin of the wood's own colour
     novelty: float  # near 0 if the other seats show the same here, and 1 or more if they show nothing like it
 
     @property
@@ -61,18 +62,15 @@ def looks_of(image: Image, camera: Camera, board: CarromCalibration, spots: list
     wood = np.median(levels_at(image, camera, _sunflower(400) * 0.9 * board.half_mm), axis=0)
     faces = levels_at(image, camera, centres + _DISC * radii * FACE_SHARE, TOP_MM)
     faces -= _grounds(image, camera, board, spots, centres + _RAYS * (radii + np.interp(_OUT, (0, 1), GROUND_MM)), wood)
-    inner, outer = (
-        levels_at(image, camera, centres + _RAYS * (radii + way * RIM_MM), PATCH_HEIGHT_MM) for way in (-1, 1)
-    )
-    rims = np.percentile(np.abs(inner - outer).max(axis=-1), 25, axis=1)
+    across_mm = np.linspace(-RIM_MM, RIM_MM, 7)[:, None, None, None]
+    crossing = levels_at(image, camera, centres + _RAYS[::2] * (radii + across_mm), PATCH_HEIGHT_MM)
+    rims = np.percentile(np.abs(crossing[0] - crossing[-1]).max(axis=-1), 25, axis=1)
+    outlines = np.median(np.ptp(crossing.mean(axis=-1), axis=0), axis=1)
     novelties = _novelties(image, camera, board, centres + _sunflower(200) * (radii + RIM_MM))
     others_mm = (centres + _DISC[::4] * radii * FACE_SHARE) @ _TURNS[1:, None]
     elsewhere = np.median(levels_at(image, camera, others_mm), axis=(0, 2)) - wood
-    to_pockets_mm = board.to_pocket_mm(centres[:, 0]).tolist()
-    return [
-        Look(spot, faces[n], wood, elsewhere[n], to_pockets_mm[n], float(rims[n]), float(novelties[n]))
-        for n, spot in enumerate(spots)
-    ]
+    figures = np.stack([board.to_pocket_mm(centres[:, 0]), rims, outlines, novelties], axis=1).tolist()
+    return [Look(spot, faces[n], wood, elsewhere[n], *figures[n]) for n, spot in enumerate(spots)]
 
 
 def base_circle_colour(image: Image, camera: Camera, board: CarromCalibration) -> Array:

@@ -56,7 +56,7 @@ class Obstructions:
         count, labels = cv2.connectedComponents(cv2.morphologyEx(free, cv2.MORPH_OPEN, self._brush))
         # Stars differ from board to board, so a patch counts only if it reaches beyond them.
         beyond = np.bincount(labels[~self._centre], minlength=count) > 0
-        return self._cut_off + self._doubts(beyond[labels] & (labels > 0), "obstructed", COVERED)
+        return self._cut_off + self._doubts(beyond[labels.astype(int)] & (labels > 0), "obstructed", COVERED)
 
     def _doubts(self, mask: Array, kind: str, message: str) -> list[Doubt]:
         count, labels = cv2.connectedComponents(mask.astype(np.uint8))

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.carrom.symmetry import CENTRE_MM
-from vision.carrom.kinds import QUEEN_REDNESS, STRIKER_SHARE, coin_radius_mm, redness
+from vision.carrom.kinds import BLACK_BELOW, QUEEN_REDNESS, STRIKER_SHARE, coin_radius_mm, redness
 from vision.carrom.looks import Look
 from vision.carrom.search import SMALLEST_LARGE_MM
 from vision.finder import without_overlaps
@@ -19,6 +19,7 @@ SURE = 2.5
 PRINT_NOVELTY = (0.55, 0.85)
 # Steps in log colour round an outline, from a stain's to a black coin's, and the odds that each adds.
 RIMS, RIM_ODDS = (0.03, 0.1, 0.4, 0.9), (-3.0, 0.0, 2.5, 4.0)
+OUTLINES = (0.06, 0.13)
 # Pockets hold nets and fallen coins, and their rims are known only to about this.
 POCKET_SLACK_MM = 8.0
 # A spot this near the centre may be the red circle printed there.
@@ -29,7 +30,7 @@ SIZE_SPREAD = 0.07
 
 
 def weigh(looks: list[Look], printed: Array) -> list[Look]:
-    """The looks with their odds revised and without overlaps, the likeliest first. `printed` is the base circles' colour."""
+    """With revised odds and no overlaps, the likeliest first. `printed` is the colour of the base circles."""
     looks = [_with_odds(look, _own_evidence(look)) for look in looks]
     sure = sure_of(looks)
     coin_mm = coin_radius_mm(sure)
@@ -68,8 +69,10 @@ def _own_evidence(look: Look) -> float:
     spot = look.spot
     odds = float(np.interp(look.rim, RIMS, RIM_ODDS))
     is_large = spot.radius_mm > SMALLEST_LARGE_MM
-    if is_large and odds < 0:  # the rings on the arrows
-        odds *= 2
+    if odds < 0:  # a thin outline will do for a coin, but the rings on the arrows have one too
+        odds = 2 * odds if is_large else max(odds, float(np.interp(look.outline, OUTLINES, (RIM_ODDS[0], 0))))
+    if look.rim < RIMS[0] / 2 and np.abs(look.colour).max() < RIMS[0] / 2:  # no coin matches the wood so well
+        odds += RIM_ODDS[0]
     # The rosette is symmetric too, and stars need not be.
     if is_large or math.hypot(*spot.mm) > CENTRE_MM:
         odds = float(np.interp(look.novelty, PRINT_NOVELTY, (-5, odds)))
@@ -86,11 +89,19 @@ def _company(look: Look, sure: list[Look], coin_mm: float) -> float:
     odds = 0.0 if share > 1 else max(-6.0, -(((share - 1) / SIZE_SPREAD) ** 2) / 2 + 0.25)
     touching = sum(abs(math.dist(other.spot.mm, spot.mm) / (2 * coin_mm) - 1) < 0.08 for other in others)
     odds += min(3.0, 1.5 * max(0, touching - 1))
-    if share < STRIKER_SHARE and len(others) > 1 and redness(look.colour) < QUEEN_REDNESS:
+    if touching < 2 and CENTRED_MM < math.hypot(*spot.mm) < CENTRE_MM:  # no rosette, so symmetry means print
+        odds += float(np.interp(look.novelty, PRINT_NOVELTY, (-3, 0))) * (look.rim < RIMS[2])
+    if share < STRIKER_SHARE and others and redness(look.colour) < QUEEN_REDNESS:
         gap = min(float(np.abs(other.colour - look.colour).max()) for other in others)
-        is_like_wood = np.abs(look.colour).max() < min(gap, SAME_COLOUR)
-        odds += -2.0 if is_like_wood else float(np.interp(gap / SAME_COLOUR, (1, 3), (1, 0)))
-    return odds
+        odds += float(np.interp(gap / SAME_COLOUR, (1, 3), (1, 0)))
+        whites = [
+            other for other in others if other.colour.min() > BLACK_BELOW and redness(other.colour) < QUEEN_REDNESS
+        ]
+        if gap > SAME_COLOUR and len(whites) > 1:  # the white coins stand out from the wood, so this one should
+            odds += float(np.interp(look.rim, RIMS[:2], (RIM_ODDS[0], 0))) - 2 * (
+                np.abs(look.colour).max() < SAME_COLOUR
+            )
+    return float(odds)
 
 
 def _centre_circle(look: Look, looks: list[Look], printed: Array) -> float:

@@ -1,0 +1,124 @@
+"""A run, written up as a stroke. What is gone is counted; the tracks say how it went, and what to ask."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from crokicam.games.carrom.match_events import Stroke
+from crokicam.games.carrom.referee_run import Departure, Exit, Run
+from crokicam.games.carrom.referee_stock import Stock, arms_among, logged
+from crokicam.match.values import Choice, Question
+from crokicam.referee.game import trail_of
+from vision.carrom import Kind
+from vision.carrom.reader import NAMES
+
+# Doubts that may be a coin: on its edge, on top of another, or faint.
+COIN_LIKE = ("unsure_disc", "obstructed")
+# Such a doubt is about a coin whose track ended this near it.
+NEAR_MM = 30.0
+MOST_QUESTIONS = 3
+
+
+@dataclass(frozen=True)
+class Loss:
+    """A piece that is no longer to be seen."""
+
+    kind: Kind
+    exit: Exit  # HAND for anything that is thought to be still in play
+    time_s: float
+    is_sure: bool
+
+
+def losses_of(run: Run, after: Stock) -> list[Loss]:
+    """In the order that they went. `after` may be a later and clearer stock than the run's own."""
+    gone = run.before.counts - after.counts
+    gone[Kind.STRIKER] = int(run.resting_striker is None)
+    free, losses = run.departures(), []
+    # The plainest accounts are given out first. A track's kind may be wrong, though its way out is right.
+    for way, is_same in [(way, is_same) for way in Exit for is_same in (True, False)][:-1]:
+        for kind in sorted(gone.elements()):
+            fitting = [each for each in free if each.exit == way and (each.kind == kind) == is_same]
+            if fitting and not (kind == Kind.STRIKER and not is_same and run.striker_exit() == Exit.HAND):
+                free = [each for each in free if each is not fitting[0]]
+                gone[kind] -= 1
+                losses.append(_loss(kind, fitting[0], run, after))
+    losses += [_loss(kind, None, run, after) for kind in gone.elements()]
+    # A coin that seemed to fall, though none is missing, is worth a question.
+    fell = [each for each in free if each.exit == Exit.POCKET and each.kind != Kind.STRIKER]
+    if fell and not any(loss.exit == Exit.POCKET for loss in losses) and run.has_strays:
+        losses.append(Loss(fell[0].kind, Exit.HAND, fell[0].time_s, is_sure=False))
+    return sorted(losses, key=lambda loss: loss.time_s)
+
+
+def _loss(kind: Kind, departure: Departure | None, run: Run, after: Stock) -> Loss:
+    time_s = departure.time_s if departure else run.action.play.rest_s
+    if departure and departure.exit != Exit.UNSEEN:
+        # Players catch the striker all the time. A jump and a missed rebound look alike.
+        is_sure = departure.exit == Exit.POCKET or (departure.exit == Exit.HAND and kind == Kind.STRIKER)
+        return Loss(kind, departure.exit, time_s, is_sure)
+    lumps = [doubt for doubt in after.look.sighting.doubts if doubt.kind in COIN_LIKE and doubt.mm]
+    arms = arms_among(after.look.hands)
+    may_be_there = any(arms.gap_mm(np.array(doubt.mm)) > NEAR_MM for doubt in lumps)
+    if departure:  # it may lie on top of another
+        may_be_there |= any(math.dist(departure.mm, piece.mm) < NEAR_MM for piece in after.pieces)
+    # An unseen striker is most likely in a hand, and an unseen coin in a pocket that something ran to.
+    if kind == Kind.STRIKER or not (run.pockets_approached() or run.action.has_gaps):
+        return Loss(kind, Exit.HAND, time_s, is_sure=False)
+    is_plain = not may_be_there and not arms.outlines_px and kind != Kind.WHITE
+    return Loss(kind, Exit.POCKET, time_s, is_sure=is_plain and not run.action.has_gaps)
+
+
+def stroke_of(run: Run, after: Stock, losses: list[Loss], team: int) -> Stroke:
+    action = run.action
+    questions = [_what_became_of(loss, losses) for loss in losses if not loss.is_sure][:MOST_QUESTIONS]
+    questions += _about_the_view(run, losses)
+    tracks = [run.tracks[0], *(track for track in run.tracks[1:] if len(track.points_mm) > 1)]
+    return Stroke(
+        team=team,
+        time_s=action.play.flick.time_s,
+        **_facts(losses),
+        coins=logged(after.pieces),
+        questions=tuple(questions),
+        trails=tuple(trail_of(track, None) for track in tracks),
+    )
+
+
+def unseen_stroke(gone: Counter[Kind], team: int, time_s: float) -> Stroke:
+    """Coins have gone between two strokes that were seen, or the rosette was broken before the first."""
+    names = " and ".join(NAMES[kind] for kind in sorted(gone)).capitalize()
+    text = f"{names} left the board unseen. Was it a stroke?" if gone else "The break was not seen. Was there one?"
+    choices = Choice("It was"), Choice("There was no such stroke", fix={"type": "remove_shot"})
+    question = Question(kind="missed_shot", text=text, choices=choices)
+    return Stroke(team=team, time_s=time_s, pocketed=tuple(gone.elements()), questions=(question,))
+
+
+def _facts(losses: list[Loss]) -> dict[str, Any]:
+    return {
+        "pocketed": [loss.kind.value for loss in losses if loss.exit == Exit.POCKET],
+        "off_board": [loss.kind.value for loss in losses if loss.exit == Exit.FRAME],
+    }
+
+
+def _what_became_of(loss: Loss, losses: list[Loss]) -> Question:
+    still = "It was picked up" if loss.kind == Kind.STRIKER else "It is still on the board"
+    labels = {Exit.POCKET: "It was pocketed", Exit.FRAME: "It jumped off the board", Exit.HAND: still}
+    choices = []
+    for way, label in labels.items():
+        otherwise = [replace(each, exit=way) if each is loss else each for each in losses]
+        choices.append(Choice(label, fix=None if way == loss.exit else {"type": "correct_stroke", **_facts(otherwise)}))
+    text = f"{NAMES[loss.kind].capitalize()} went out of sight. What became of it?"
+    return Question(kind="lost_piece", text=text, choices=tuple(choices), applied=list(labels).index(loss.exit))
+
+
+def _about_the_view(run: Run, losses: list[Loss]) -> Iterator[Question]:
+    """With the board in view before and after, a gap can hide only a foul."""
+    if (run.action.has_gaps or run.action.is_shaken) and all(loss.is_sure for loss in losses):
+        cause = "Part of this stroke was not seen" if run.action.has_gaps else "The camera moved during this stroke"
+        choices = Choice("It was"), Choice("It was a foul", fix={"type": "correct_stroke", "foul": "other"})
+        yield Question(kind="unseen", text=f"{cause}. Was it as recorded?", choices=choices)
