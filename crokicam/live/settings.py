@@ -6,7 +6,7 @@ import json
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
@@ -24,7 +24,7 @@ LIMIT_BYTES = 64 * 1024
 class Settings(Value):
     model_config = ConfigDict(extra="ignore")
 
-    version: Literal[1] = 1
+    version: int = Field(1, ge=1, le=1)
     board_name: Name = ""
     game: Name = DEFAULT_GAME
     rules: dict[Name, dict[str, Any]] = Field(default_factory=dict)  # by game
@@ -32,6 +32,18 @@ class Settings(Value):
     hide_table: bool = False
     hide_overlay: bool = False
     auto_start: bool = True
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_any_letter_case(cls, data: Any) -> Any:
+        if not isinstance(data, dict):
+            return data
+        data = {key.lower(): value for key, value in data.items()}
+        if isinstance(data.get("game"), str):
+            data["game"] = data["game"].lower()
+        if isinstance(data.get("rules"), dict):
+            data["rules"] = {game.lower(): rules for game, rules in data["rules"].items()}
+        return data
 
     @model_validator(mode="after")
     def _can_be_played(self) -> Self:

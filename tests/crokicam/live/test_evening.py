@@ -138,6 +138,12 @@ def test_version_1_settings_open(tmp_path, encoding):
         assert match_of(table)["rules"]["players"] == 4
 
 
+def test_settings_in_capitals_and_with_quoted_numbers_open(tmp_path):
+    (tmp_path / "settings.json").write_text('{"Version": "1", "Game": "Carrom", "Rules": {"CARROM": {"Players": "4"}}}')
+    with Table(Setup(home=tmp_path)) as table:
+        assert (match_of(table)["game"], match_of(table)["rules"]["players"]) == ("carrom", 4)
+
+
 @pytest.mark.parametrize(
     "text", ["", "[]", SETTINGS_V1.replace('"version": 1', '"version": 2'), SETTINGS_V1.replace("crokinole", "chess")]
 )
