@@ -31,7 +31,7 @@ class Keeper:
         name = self._match.state.play.picture or new_name()
         record = self._match.add(event.but(picture=name))
         if record and isinstance(record.event, Play) and referee.last_shot and referee.calibration:
-            still = Still(referee.last_shot.frame.image(), referee.calibration)
+            still = Still(referee.last_shot.frame, referee.calibration)
             self._album.keep(name, still.board())
             for question in record.event.questions:
                 if question.mm:

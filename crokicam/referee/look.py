@@ -31,6 +31,7 @@ class Look:
     frames: Sequence[Frame]  # of the same resting board
     view: Image  # the last of them, from overhead
     hands: Hands
+    stirred_map_s: Array  # when each pixel of the view last changed
     known: Sighting[Any] | None = None  # what lies there, if it is known without reading
 
     @property
@@ -48,6 +49,11 @@ class Look:
     @cached_property
     def sighting(self) -> Sighting[Any]:
         return self.known or self.viewpoint.reader.read(self.image)
+
+    def stirred_s(self, mm: ArrayLike) -> float:
+        """When a piece at this place stopped, if nothing has passed over it since."""
+        overhead = self.viewpoint.overhead
+        return float(np.median(overhead.patch(self.stirred_map_s, np.asarray(mm), overhead.field.radius_mm)))
 
     def hides(self, mm: ArrayLike) -> bool:
         """Whether a hand lies over any part of a piece at this place."""

@@ -158,4 +158,6 @@ class Observer:
     def _look(self, viewpoint: Viewpoint, frames: Sequence[Frame]) -> Look:
         view = viewpoint.view(frames[-1])
         self._cover = self._cover or Cover(view)
-        return Look(viewpoint, frames, view, self._cover.hands(viewpoint.overhead, frames[-1].time_s, view))
+        hands = self._cover.hands(viewpoint.overhead, frames[-1].time_s, view)
+        assert self._watcher
+        return Look(viewpoint, frames, view, hands, self._watcher.stirred_map_s())

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from calibration.arrays import Image
+from calibration.arrays import Array, Image
 from vision.motion.change import SQUARE, Reference, difference, marked
 from vision.motion.field import Overhead
 from vision.motion.flicks import Flick, Glimpse, find_flick
@@ -95,6 +95,10 @@ class Watcher:
         if self.flick and (time_s - self._ran_s >= REST_S or time_s - self.flick.time_s > LONGEST_PLAY_S):
             return self.close()
         return None
+
+    def stirred_map_s(self) -> Array:
+        """When each pixel of the view last changed."""
+        return np.asarray(self._changed_s.astype(float) + self._epoch_s)
 
     def close(self) -> Play | None:
         """End the play that is open, at rest or not."""

@@ -50,12 +50,23 @@ class Sides:
         team = int(np.argmin(self._gaps(colour)))
         if not self._seen[team]:
             self._seen[team].append(colour)
-        if not self._names[team]:
-            name, other = name_of(disc.rgb), self._names[1 - team]
-            if other and other.name == name:
-                name = f"{'light' if sum(disc.rgb) > sum(other.rgb or ()) else 'dark'} {name}"
-            self._names[team] = Colour(name=name, rgb=disc.rgb)
+        self.name(team, disc.rgb)
         return team
+
+    def name(self, team: int, rgb: Rgb) -> None:
+        """A side is named after the first of its discs that is seen at rest."""
+        if not self._names[team]:
+            name, other = name_of(rgb), self._names[1 - team]
+            if other and other.name == name:
+                name = f"{'light' if sum(rgb) > sum(other.rgb or ()) else 'dark'} {name}"
+            self._names[team] = Colour(name=name, rgb=rgb)
+
+    def differ(self, rgb: Rgb | Array, look: Look, other_rgb: Rgb | Array, other_look: Look) -> bool:
+        """Whether two discs are of opposite sides. Nothing is learned from them."""
+        first, second = self._levelled(rgb, look), self._levelled(other_rgb, other_look)
+        if all(self._seen):
+            return bool(np.argmin(self._gaps(first)) != np.argmin(self._gaps(second)))
+        return math.dist(first, second) > OTHER_COLOUR
 
     def shooter(self, rgb: Rgb | Array, look: Look, from_mm: Array, players: int) -> int:
         """Whose shot it was. What it shows of that side's colour and seat is learned."""

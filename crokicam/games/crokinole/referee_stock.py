@@ -60,6 +60,10 @@ def take_stock(look: Look, play: Round, changes: Changes, but: discs.Disc | None
     return stock
 
 
+def logged_places(play: Round) -> list[Point]:
+    return [disc.mm for disc in (*play.discs, *(removal.disc for removal in play.to_remove)) if disc.mm]
+
+
 def on_surface(look: Look) -> list[discs.Disc]:
     return [disc for disc in look.sighting.pieces if disc.place != Place.DITCH]
 
