@@ -24,7 +24,7 @@ LIMIT_BYTES = 64 * 1024
 class Settings(Value):
     model_config = ConfigDict(extra="ignore")
 
-    version: int = Field(1, ge=1, le=1)
+    version: int = Field(default=1, ge=1, le=1)
     board_name: Name = ""
     game: Name = DEFAULT_GAME
     rules: dict[Name, dict[str, Any]] = Field(default_factory=dict)  # by game
