@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,8 +9,6 @@ import typer
 from crokicam.cli.flags import GAME, AsJson, BoardSize, CalibrationFile, CameraHeight, as_usage
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, PlayersFlag, RulesFlag, given_settings
 from crokicam.cli.serving import DEFAULT_PORT, LOCALHOST, NETWORK, Host, Port, print_links
-from crokicam.errors import CrokicamError
-from crokicam.games import DEFAULT_GAME
 
 
 def serve(
@@ -61,6 +58,7 @@ def serve(
         return
 
     from crokicam.live import Setup
+    from crokicam.live.settings import remembered_game
     from crokicam.photo.boards import hints_for
     from crokicam.web.launch import launch
 
@@ -69,7 +67,7 @@ def serve(
     setup = Setup(
         source=source or None,
         game=game,
-        rules=given_settings(game or _remembered_game(folder), rules, players, house),
+        rules=given_settings(game or remembered_game(folder), rules, players, house),
         calibration=calibration,
         hints=hints,
         board_name=board,
@@ -77,12 +75,3 @@ def serve(
     )
     access = Access(tokens, tuple(host_names or ()))
     launch(setup, host, port, access, announce=lambda port: print_links(host, port, tokens, as_json))
-
-
-def _remembered_game(folder: Path) -> str:
-    from crokicam.live.settings import load_settings
-
-    try:
-        return load_settings(folder).game
-    except CrokicamError:  # the table starts from the usual settings then, and says so
-        return DEFAULT_GAME

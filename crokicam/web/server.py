@@ -14,20 +14,25 @@ from crokicam.web.site import Site
 
 # A stalled viewer never closes its end, so stopping waits no longer than this.
 GOODBYE_S = 2
+# The system would queue megabytes, which for a viewer on poor Wi-Fi is a minute of old scores before the new one.
+SEND_BUFFER_BYTES = 64 * KB
 
 
 def listen(host: str, port: int) -> socket.socket:
     """Claim the port before the camera is opened, so that a clash is reported at once."""
     try:
-        if ":" in host:
-            return socket.create_server((host, port), family=socket.AF_INET6, dualstack_ipv6=host == "::")
-        return socket.create_server((host, port))
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     except (OSError, ValueError, TypeError) as error:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             message = f"Port {port} is in use, perhaps by another crokicam. Stop that, or choose another with --port."
         else:
             message = f"Cannot listen on {host} port {port}: {getattr(error, 'strerror', None) or error}."
         raise CrokicamError("cannot_listen", message) from error
+    # Connections inherit these. Without the first, a small message can wait 40 ms for company.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listener.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, SEND_BUFFER_BYTES)
+    return listener
 
 
 class Server(uvicorn.Server):

@@ -35,4 +35,5 @@ async def table(request: Request) -> FileResponse:
 
 @router.api_route("/overlay", methods=["GET", "HEAD"])
 async def overlay(request: Request) -> FileResponse:
-    return _page("overlay.html", request)
+    # OBS applies a source's "Custom CSS" as an inline style.
+    return _page("overlay.html", request, "; style-src 'self' 'unsafe-inline'")

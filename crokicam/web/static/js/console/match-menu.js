@@ -26,6 +26,7 @@ export const openMatchMenu = () =>
           ".items",
           {},
           item("Change names", "pencil", openNames),
+          isPlaying && controlsOf(match).MENU?.map(({ label, icon, open }) => item(label, icon, open)),
           isPlaying &&
             item(`Enter a ${viewOf(match).roundWord.toLowerCase()} by hand`, "list", () =>
               controlsOf(match).openRound(),

@@ -38,4 +38,4 @@ export const changing =
     (await change(...request)) && closeSheet();
 
 dialog.oncancel = closeSheet;
-dialog.onclick = ({ target }) => target === dialog && closeSheet();
+dialog.addEventListener("click", ({ target }) => target === dialog && closeSheet());

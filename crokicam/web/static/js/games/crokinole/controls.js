@@ -7,7 +7,7 @@ import { SIDES } from "../../story.js";
 import { openPhoto, openRound } from "./round-sheets.js";
 import { FOULS, lookOf } from "./view.js";
 
-export { onEmpty, onPiece } from "./disc-sheets.js";
+export { MENU, onEmpty, onPiece } from "./disc-sheets.js";
 export { openRound };
 
 export const CORRECTION = "correct_shot";

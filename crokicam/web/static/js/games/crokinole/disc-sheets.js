@@ -52,3 +52,14 @@ export function onEmpty(mm) {
     };
   });
 }
+
+/** For those who cannot point at the diagram. */
+function openAddByValue() {
+  openSheet((state) => {
+    const adding = (points) => (team) => recording({ type: "add_disc", team, points, round: state.play.round });
+    const body = [15, 10, 5].map((points) => group(`Worth ${points}, for`, sideButtons(state, adding(points))));
+    return { title: "Add a missed disc", body };
+  });
+}
+
+export const MENU = [{ label: "Add a missed disc", icon: "plus", open: openAddByValue }];
