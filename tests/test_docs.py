@@ -1,0 +1,38 @@
+"""The Python examples in the README and the docs run, and give what they say."""
+
+import doctest
+import re
+from pathlib import Path
+
+import pytest
+
+from crokicam.games import GAMES
+from crokicam.match.settings import presets_of
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+
+
+def examples_in(page):
+    return re.findall(r"^```(?:python|pycon)\n(.*?)^```", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if examples_in(page)], ids=lambda page: page.name)
+def test_a_pages_python_examples_run(page, tmp_path, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    monkeypatch.setenv("CROKICAM_HOME", str(tmp_path))
+    names, runner = {}, doctest.DocTestRunner(optionflags=doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE)
+    for example in examples_in(page):
+        if example.startswith(">>>"):
+            session = doctest.DocTestParser().get_doctest(example, names, page.name, str(page), 0)
+            assert not runner.run(session, clear_globs=False).failed
+            names = session.globs
+        else:
+            exec(compile(example, page.name, "exec"), names)
+
+
+@pytest.mark.parametrize(("game", "page"), list(zip(GAMES, ["rules.md", "carrom-rules.md"], strict=True)))
+def test_the_table_of_settings_gives_each_presets_values(game, page):
+    text, (casual, tournament) = (ROOT / "docs" / page).read_text(encoding="utf-8"), presets_of(game).values()
+    for name in casual.keys() - {"preset"}:
+        assert f"| `{name}` | {casual[name]} | {tournament[name]} |".lower() in text
