@@ -12,7 +12,7 @@ import typer
 from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight, Game, as_usage
 from crokicam.cli.output import complain, print_json
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, PlayersFlag, RulesFlag, chosen_names, chosen_rules
-from crokicam.cli.score import lifted_twenties as lifted_twenties
+from crokicam.cli.score import lifted_twenties
 from crokicam.cli.score_card import print_score_card
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME

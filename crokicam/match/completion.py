@@ -42,7 +42,7 @@ class Completion:
             raise CrokicamError("match_over", "This match is over. Start a new one, or undo its end.")
         event = event.but(round=played.id)
         if isinstance(event, events.Play):
-            if event.id is not None and event.id < state.next_shot_id:
+            if event.id is not None and any(sheet.seq_of(event.id) for sheet in self.ledger.sheets.values()):
                 raise CrokicamError("conflict", f"There has already been a shot {event.id}.")
             event = event.but(id=event.id or state.next_shot_id, team=self._team_for(event, played))
         event = self.game.complete(event, played, state.rules, state.next_piece_id)

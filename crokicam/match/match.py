@@ -17,11 +17,7 @@ from crokicam.match.ledger import KEY_LIMIT, Ledger, Record, entries_of, in_forc
 from crokicam.match.settings import RulesGiven, rules_for, settings_of
 from crokicam.match.standings import Scorer, Standing
 from crokicam.match.state import Header, MatchState, state_of
-from crokicam.match.values import checked
-
-
-def utc_text(moment: datetime) -> str:
-    return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+from crokicam.match.values import checked, utc_text
 
 
 class Match:

@@ -27,8 +27,8 @@ _LOOSE_LINE = re.compile(r"""^(\s*[\w "'-]+?)\s*=\s*[\u2018\u201c]?([\w.,+ -]+?)
 RulesGiven = BaseRules | Mapping[str, Any] | str | None
 
 
-def rules_for(game: str, given: RulesGiven = None) -> Any:
-    """The game's `Rules`, from a preset's name or from settings laid over their `preset`."""
+def rules_for(game: str, given: RulesGiven = None, over: BaseRules | None = None) -> Any:
+    """The game's `Rules`, from a preset's name or from settings laid over their `preset`, or else over `over`."""
     presets = match_game(game).presets
     default = next(iter(presets.values()))
     if isinstance(given, type(default)):
@@ -37,8 +37,8 @@ def rules_for(game: str, given: RulesGiven = None) -> Any:
         raise CrokicamError("bad_rules", f"The rules of {game} are given as a preset's name or a table of settings.")
     settings = understood(game, {"preset": given} if isinstance(given, str) else given or {})
     try:
-        preset = default.changed(preset=settings.get("preset", default.preset)).preset
-        return presets[preset].changed(**settings)
+        base = presets[default.changed(preset=settings["preset"]).preset] if "preset" in settings else over or default
+        return base.changed(**settings)
     except RulesError as error:
         raise CrokicamError("bad_rules", str(error)) from None
 
@@ -98,6 +98,8 @@ def _settings_in(text: str, game: str) -> dict[str, Any]:
         table = tomllib.loads("\n".join(map(_as_toml, text.splitlines())))
     except (ValueError, RecursionError) as error:
         raise CrokicamError("bad_rules", f"This is not TOML: {error}. Write one `setting = value` a line.") from None
+    if not text.strip():
+        raise CrokicamError("bad_rules", "It is empty. `crokicam rules` prints a file to start from.")
     settings = {key: value for key, value in table.items() if _plain(key) not in (*GAMES, "version", "game")}
     for key, value in table.items():
         if _plain(key) == "version" and str(value).strip() not in (f"{FILE_VERSION}", f"{FILE_VERSION}.0"):

@@ -15,7 +15,7 @@ from crokicam.match.rounds import Flag, Played, Round
 from crokicam.match.settings import settings_of
 from crokicam.match.sheet import Asked
 from crokicam.match.standings import Standing
-from crokicam.match.values import Name, Players, Value
+from crokicam.match.values import Moment, Name, Players, Value
 from rules.series import Pair, Series, leader
 from rules.settings import BaseRules
 
@@ -36,7 +36,7 @@ class Header(Value):
     id: str = Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
     game: Name
     rules: dict[str, Any]
-    started: str = Field(pattern=r"^[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}Z$")
+    started: Moment
     players: tuple[Players, Players] = ((), ())
     board: Name = ""
     practice: bool = False

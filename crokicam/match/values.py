@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import unicodedata
 from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
@@ -21,7 +22,21 @@ TRAILS = 32
 
 
 def _on_one_line(text: str) -> str:
-    return " ".join("".join(" " if unicodedata.category(letter) == "Cc" else letter for letter in text).split())
+    letters = (" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
+    return unicodedata.normalize("NFC", " ".join("".join(letters).split()))
+
+
+def utc_text(moment: datetime) -> str:
+    return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
+
+
+def _in_utc(text: str) -> str:
+    """Any ISO 8601 date or time. One with no zone is taken as UTC."""
+    try:
+        moment = datetime.fromisoformat(text.upper())
+        return utc_text(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
+    except (ValueError, OverflowError):
+        raise ValueError("write it like 2026-03-01T14:00:00Z") from None
 
 
 def _thinned(points: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -37,6 +52,7 @@ Seconds = Annotated[float, Field(ge=-1e12, le=1e12), AfterValidator(lambda value
 Mm = Annotated[float, Field(ge=-REACH_MM, le=REACH_MM), AfterValidator(lambda value: round(value, 2))]
 Place = tuple[Mm, Mm]
 Name = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(_on_one_line)]
+Moment = Annotated[Name, AfterValidator(_in_utc)]
 Sentence = Annotated[str, Field(max_length=2000)]
 Picture = Annotated[str, Field(max_length=200)]
 Players = Annotated[tuple[Name, ...], AfterValidator(lambda names: tuple(filter(None, names))), Field(max_length=2)]
@@ -105,7 +121,7 @@ class Choice(Value):
     label: Sentence
     fix: dict[str, Any] | None = None  # the correction that this answer makes, as JSON
 
-    def __init__(self, label: str | None = None, **fields: Any) -> None:
+    def __init__(self, /, label: str | None = None, **fields: Any) -> None:
         super().__init__(**fields, **({} if label is None else {"label": label}))
 
 

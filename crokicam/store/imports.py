@@ -12,7 +12,7 @@ from pydantic import Field
 from crokicam.errors import CrokicamError
 from crokicam.games import GAMES
 from crokicam.match import Match
-from crokicam.match.events import Colours, EndMatch, Warn
+from crokicam.match.events import Colours, EndMatch, Names, Warn
 from crokicam.match.game import match_game
 from crokicam.match.state import JSON_VERSION
 from crokicam.match.values import Colour, Level, Loose, Name, Players, Side, checked
@@ -33,6 +33,11 @@ class _Team(Loose):
     players: Players = ()
     colour: Name | None = None
     rgb: tuple[Level, Level, Level] | None = None
+
+
+class _Named(Loose):
+    teams: tuple[_Team, _Team] | None = None
+    board: Name | None = None
 
 
 class _Summary(Loose):
@@ -100,8 +105,11 @@ def _match_in(data: object) -> Match:
     events, header = data["events"], data.get("header")
     if not isinstance(events, list) or len(events) > EVENT_LIMIT or not isinstance(header, dict):
         raise CrokicamError("bad_import", f"A match needs its header, and a list of at most {EVENT_LIMIT} events.")
-    # Whoever edits the id at the top, to store a copy, means it.
-    return Match.from_json(header | {"id": data.get("id", header.get("id"))}, events)
+    # Whoever edits the id or a name at the top of the file means it.
+    match = Match.from_json(header | {"id": data.get("id", header.get("id"))}, events)
+    named = checked(_Named, data, "Match")
+    match.add(Names(players=named.teams and (named.teams[0].players, named.teams[1].players), board=named.board))
+    return match
 
 
 def _from_summary(data: dict[str, Any]) -> Match:
@@ -110,7 +118,7 @@ def _from_summary(data: dict[str, Any]) -> Match:
     match = Match.from_json(header | {"players": [team.players for team in summary.teams], "play_on": True}, [])
     first, second = (Colour(name=team.colour, rgb=team.rgb) if team.colour else None for team in summary.teams)
     match.add(Colours(colours=(first, second)))
-    for number, played in enumerate(summary.rounds, 1):
+    for number, played in enumerate((each for each in summary.rounds if each.get("counted", True)), 1):
         for event in match_game(match.state.game).retold(played):
             match.add(event.but(round=number))
     if summary.status == "abandoned":

@@ -42,11 +42,17 @@ class Rules(BaseRules):
         choices={"difference": "The difference, to the higher side", "round_points": "2 for a win, 1 each for a tie"},
         disputed=True,
     )
-    target: int = setting(100, "Points to win a game", "0 for no target.", low=0, high=10_000)
+    target: int = setting(
+        100, "Points to win a game", "0 for no target. For a race, also set the rounds to 0.", low=0, high=10_000
+    )
     rounds: int = setting(0, "Rounds in a game", "0 for no limit.", low=0, high=1000)
-    extra_rounds: bool = setting(False, "Play extra rounds when the last one leaves the score level?")
+    extra_rounds: bool = setting(
+        False, "Play extra rounds when the last one leaves the score level?", "Always so in a match of several games."
+    )
     stop_when_decided: bool = setting(
-        False, "Stop a game once one side cannot catch up?", "For a set number of rounds worth 2 points each."
+        False,
+        "Stop a game once one side cannot catch up?",
+        "For a set number of rounds worth 2 points each. Always so in a match of several games.",
     )
     edge_inset_mm: float = setting(
         EDGE_INSET_MM,
@@ -68,8 +74,10 @@ class Rules(BaseRules):
 
     @property
     def format(self) -> Format:
-        swing = ROUND_POINTS if self.stop_when_decided and self.scoring == "round_points" else None
-        return Format(self.target, self.rounds, self.extra_rounds, self.best_of, swing)
+        is_playoff = self.best_of > 1
+        stops_early = (self.stop_when_decided or is_playoff) and self.scoring == "round_points"
+        swing = ROUND_POINTS if stops_early else None
+        return Format(self.target, self.rounds, self.extra_rounds or is_playoff, self.best_of, swing)
 
     def award(self, points: Pair, winner: int | None = None) -> Pair:
         """What a round with these totals adds to the score. `winner` is for a round whose totals were not kept."""
@@ -84,8 +92,6 @@ class Rules(BaseRules):
             implied["rounds"] = 0
         if changes.get("rounds"):
             implied["target"] = 0
-        if changes.get("best_of", 1) != 1:
-            implied |= {"extra_rounds": True, "stop_when_decided": True}
         if changes.get("scoring", self.scoring) != self.scoring and not implied.keys() & {"target", "rounds"}:
             # A hundred round points, or four rounds of differences, is nobody's game.
             usual = CASUAL if changes["scoring"] == CASUAL.scoring else TOURNAMENT

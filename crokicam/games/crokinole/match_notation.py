@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import uuid
-from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -12,8 +11,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games.crokinole.match_events import Totals, Twenties
 from crokicam.match import Match, MatchState
 from crokicam.match.events import EndMatch, Warn
-from crokicam.match.match import utc_text
-from crokicam.match.values import Loose, Name, Points, Side, checked
+from crokicam.match.values import Loose, Moment, Name, Points, Side, checked
 from rules.crokinole import Rules
 
 VERSION = "1.0"
@@ -25,7 +23,7 @@ _Winner = Annotated[Side | None, BeforeValidator(lambda value: None if value in 
 
 
 class _Player(Loose):
-    name: Name
+    name: Name | None = None
 
 
 class _Team(Loose):
@@ -45,7 +43,7 @@ class _Game(Loose):
 
 
 class _Match(Loose):
-    date: Annotated[datetime, BeforeValidator(lambda value: datetime.fromisoformat(str(value).strip().upper()))]
+    date: Moment
     format: Literal["singles", "doubles"] | None = None
     teams: tuple[_Team, _Team]
     gameformat: _GameFormat | None = None  # keys are read in lower case
@@ -132,16 +130,12 @@ def _length(told: _Match) -> dict[str, Any]:
 def _played(document: _Document, length: dict[str, Any]) -> Match:
     told = document.match
     is_doubles = told.format == "doubles" if told.format else any(len(team.players) > 1 for team in told.teams)
-    try:
-        started = utc_text(told.date if told.date.tzinfo else told.date.replace(tzinfo=UTC))
-    except OverflowError:
-        raise CrokicamError("bad_import", "Its date is out of range.") from None
     header = {
         "id": _id_of(document),
         "game": "crokinole",
         "rules": {"preset": "tournament", "players": 4 if is_doubles else 2, **length},
-        "started": started,
-        "players": [[player.name for player in team.players] for team in told.teams],
+        "started": told.date,
+        "players": [[player.name or "" for player in team.players] for team in told.teams],
     }
     match = Match.from_json(header, [])
     for number, game in enumerate(told.games, 1):

@@ -205,6 +205,7 @@ def test_a_long_trail_is_thinned_and_keeps_its_ends():
         ({"type": "stroke"}, "needs a type"),
         (Stroke(), "not an event of a crokinole match"),
         ({"type": "shot", "tem": 1}, "tem"),
+        ({"type": "shot", "questions": [{"kind": "a", "text": "b", "choices": [{"label": "c", "self": 1}]}]}, "self"),
         ({"type": "shot", "time_s": float("nan")}, "time_s"),
         ({"type": "correct_disc", "disc": 1, "points": 7}, "0, 5, 10, 15 or 20"),
         ({"type": "correct_disc", "disc": 9, "points": 5}, "no disc 9"),

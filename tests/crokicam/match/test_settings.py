@@ -46,6 +46,7 @@ def test_a_rules_file_as_people_save_it_reads_as_a_clean_one(text, encoding):
         ("preset = ['casual']", "preset must be"),
         ("target = 5\nTarget = 6", "target is given twice"),
         ("\ntarget: 50", "not TOML.*line 2"),
+        ("\n", "empty"),
         ("version = 2", "version is 2"),
         ("game = 'carrom'", "for carrom, not crokinole"),
         ("version = 1\n[carrom]\ntarget = 5", "for carrom, not crokinole"),
@@ -68,6 +69,13 @@ def test_every_setting_is_described_and_a_preset_survives_as_a_table(game):
 def test_one_preset_can_be_turned_into_the_other_a_setting_at_a_time(game):
     mixed = rules_for(game, presets_of(game)["tournament"] | {"preset": "casual"})
     assert settings_of(mixed) | {"preset": "tournament"} == presets_of(game)["tournament"]
+
+
+def test_settings_are_laid_over_remembered_rules_unless_they_name_a_preset():
+    remembered = rules_for("crokinole", {"preset": "tournament", "discs_singles": 10})
+    race = rules_for("crokinole", {"target": "9"}, over=remembered)
+    assert (race.discs_singles, race.target, race.rounds) == (10, 9, 0)
+    assert rules_for("crokinole", "tournament", over=remembered).discs_singles == 8
 
 
 KEYS = st.sampled_from([*presets_of("crokinole")["casual"], "version", "game", "crokinole", "[crokinole]\ntarget"])

@@ -75,9 +75,26 @@ class TestOwnJson:
                 del shot["reason"]
             assert (again["id"], again["score"], again["rounds"]) == (told["id"], told["score"], told["rounds"])
 
+    @pytest.mark.parametrize("game", GAMES)
+    @settings(max_examples=15, deadline=None)
+    @given(random=RANDOM)
+    def test_json_without_events_keeps_the_result_however_it_was_corrected(self, game, random):
+        state = random_match(game, random).state
+        again = imported(state.as_json()).state
+        assert (again.status, again.score, again.winner) == (state.status, state.score, state.winner)
+
     def test_a_file_may_hold_a_list_of_matches_or_one_on_each_line(self):
         one = json.dumps(notation())
         assert [len(read_matches(text, "a")) for text in (f"[{one}, {one}]", f"{one}\n\n{one}\n")] == [2, 2]
+
+    def test_a_start_in_local_time_and_a_name_with_separate_accents_read_as_the_usual_forms(self):
+        told = Match.start("carrom").state.as_json() | {"started": "2026-03-01 19:30:00+05:30", "board": "Cafe\u0301"}
+        assert (imported(told).state.started, imported(told).state.board) == ("2026-03-01T14:00:00Z", "Caf\u00e9")
+
+    def test_a_name_edited_in_an_export_is_taken_up(self):
+        data = json.loads(export(tournament(), "json"))
+        data["teams"][1]["players"] = ["Player 2"]
+        assert imported(data).state.name_of(1) == "Player 2"
 
     def test_a_missing_event_is_named(self):
         data = json.loads(export(totals(tournament(), (5, 0), (0, 5)), "json"))
