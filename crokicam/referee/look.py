@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -28,15 +28,12 @@ class Look:
     """The pieces are read only when they are asked for, as that is the costly part."""
 
     viewpoint: Viewpoint
+    time_s: float
     frames: Sequence[Frame]  # of the same resting board
     view: Image  # the last of them, from overhead
     hands: Hands
     stirred_map_s: Array  # when each pixel of the view last changed
     known: Sighting[Any] | None = None  # what lies there, if it is known without reading
-
-    @property
-    def time_s(self) -> float:
-        return self.frames[-1].time_s
 
     @cached_property
     def image(self) -> Image:
@@ -49,6 +46,10 @@ class Look:
     @cached_property
     def sighting(self) -> Sighting[Any]:
         return self.known or self.viewpoint.reader.read(self.image)
+
+    def to_keep(self) -> Look:
+        """The same with its pieces read and without its pictures, which are large."""
+        return replace(self, frames=(), known=self.sighting)
 
     def stirred_s(self, mm: ArrayLike) -> float:
         """When a piece at this place stopped, if nothing has passed over it since."""

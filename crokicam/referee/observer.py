@@ -10,7 +10,7 @@ from enum import StrEnum
 
 from crokicam.referee.game import Action
 from crokicam.referee.look import Look
-from crokicam.referee.viewpoint import Surveyor, Viewpoint
+from crokicam.referee.viewpoint import Surveyor, Urgency, Viewpoint
 from crokicam.sources.frame import Frame
 from vision.motion.cover import Cover
 from vision.motion.watcher import Play, Watcher
@@ -27,6 +27,8 @@ HAND_SHARE_SLACK = 0.005
 QUIET_S, RESTLESS_S = 0.4, 3.0
 # A piece crosses the board in a few times this.
 GAP_S = 0.15
+# Two fits of a board that has not moved differ by less than this, even in a noisy picture.
+SLIGHT_MM = 0.8
 
 
 class Status(StrEnum):
@@ -94,7 +96,7 @@ class Observer:
                 play = watcher.wait(frame.time_s)
             if not watcher.is_jolted:
                 return play
-        self._viewpoint = self._surveyor.survey(frame)
+        self._viewpoint = self._surveyor.survey(frame, Urgency.CHECK if viewpoint else Urgency.NONE)
         if self._viewpoint:
             self._reframe(self._viewpoint, frame)
         elif self._surveyor.message:
@@ -127,7 +129,7 @@ class Observer:
         before = self._look(start.viewpoint, [start.frame])
         after = self._resting_look(self._clearest(play))
         is_shaken = before.viewpoint is not after.viewpoint
-        if is_shaken and after.viewpoint.fits(before.image):
+        if is_shaken and (after.viewpoint.shift_mm(before.viewpoint) < SLIGHT_MM or after.viewpoint.fits(before.image)):
             before, is_shaken = self._look(after.viewpoint, [start.frame]), False
         return Action(play, before, after, self._gap_s > play.flick.time_s, is_shaken)
 
@@ -147,7 +149,7 @@ class Observer:
     def _resting_look(self, frames: Sequence[Frame]) -> Look:
         """A creep too small to count as a jolt is caught here."""
         self._looked_s, last = self.time_s, self._kept[-1]
-        viewpoint = self._surveyor.survey(frames[-1]) or last.viewpoint
+        viewpoint = self._surveyor.survey(frames[-1], Urgency.CHECK) or last.viewpoint
         if viewpoint is not last.viewpoint:
             self._reframe(viewpoint, last.frame)
             self._kept.append(_Kept(last.frame, viewpoint))
@@ -160,4 +162,4 @@ class Observer:
         self._cover = self._cover or Cover(view)
         hands = self._cover.hands(viewpoint.overhead, frames[-1].time_s, view)
         assert self._watcher
-        return Look(viewpoint, frames, view, hands, self._watcher.stirred_map_s())
+        return Look(viewpoint, frames[-1].time_s, frames, view, hands, self._watcher.stirred_map_s())

@@ -10,7 +10,7 @@ from calibration.board import Calibration, Hints
 from crokicam.photo.game import photo_game
 from crokicam.photo.results import PhotoScore
 from crokicam.referee.game import referee_game
-from crokicam.referee.viewpoint import Surveyor
+from crokicam.referee.viewpoint import Surveyor, Urgency
 from crokicam.sources.frame import Frame
 
 
@@ -35,7 +35,7 @@ def score_stills(
     number = 0
     for frame in frames:
         number += 1 + frame.dropped
-        viewpoint = surveyor.survey(frame, at_once=True)
+        viewpoint = surveyor.survey(frame, Urgency.SEARCH)
         if not viewpoint:
             yield frame, Still(number, None, surveyor.message)
         elif viewpoint.gate.opens(frame.grey(viewpoint.gate.size_px)):

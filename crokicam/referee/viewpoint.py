@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import replace
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from calibration.arrays import Image
 from calibration.board import Calibration, CalibrationError, Hints
@@ -19,6 +22,14 @@ from vision.motion.gate import Gate
 CHECK_S = 0.1
 # A search is costly, so the pause after each that fails doubles, from the first of these to the second.
 SEARCH_PAUSES_S = (0.2, 3.0)
+
+
+class Urgency(IntEnum):
+    """What is done for a frame however lately it was done for another."""
+
+    NONE = 0
+    CHECK = 1
+    SEARCH = 2
 
 
 class Viewpoint:
@@ -36,6 +47,12 @@ class Viewpoint:
 
     def view(self, frame: Frame) -> Image:
         return self.overhead.view(frame.small(self.overhead.frame_size_px))
+
+    def shift_mm(self, other: Viewpoint) -> float:
+        """How far the board has moved in the picture, at most."""
+        handles_mm = self.calibration.handles_mm()
+        moved_mm = self.calibration.camera.to_mm(other.calibration.camera.to_px(handles_mm))
+        return float(np.linalg.norm(moved_mm - handles_mm, axis=1).max())
 
     def fits(self, image: Image) -> bool:
         return self._game.fits(image, self.calibration)
@@ -55,15 +72,15 @@ class Surveyor:
         self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration)) if calibration else None
         self._checked_s = self._searched_s = -float("inf")
 
-    def survey(self, frame: Frame, at_once: bool = False) -> Viewpoint | None:
+    def survey(self, frame: Frame, urgency: Urgency) -> Viewpoint | None:
         """A viewpoint that fits the frame: the last, if it does. None if there is none, or it is too soon to ask."""
-        if not at_once and 0 <= frame.time_s - self._checked_s < CHECK_S:
+        if urgency < Urgency.CHECK and 0 <= frame.time_s - self._checked_s < CHECK_S:
             return None
         self._checked_s, image = frame.time_s, frame.image()
         old = self.viewpoint and for_size(self.viewpoint.calibration, frame.size_px)
         if old and self._game.fits(image, old):
             return self._found(old)
-        if not at_once and 0 <= frame.time_s - self._searched_s < self._pause_s:
+        if urgency < Urgency.SEARCH and 0 <= frame.time_s - self._searched_s < self._pause_s:
             return None
         self._searched_s = frame.time_s
         hints = replace(self._hints, focal_px=frame.focal_px or self._hints.focal_px)

@@ -11,14 +11,12 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.motion.field import Field
-from vision.motion.tracks import Track
+from vision.motion.tracks import STILL_MM, Track, nearest_mm
 
 # Paths are known to about this, so pieces that pass nearer may have met.
 PATH_SLACK_MM = 5.0
 # A push that changes two pieces' step in a frame by this much is more than friction and noise.
 LEAST_PUSH_MM = 5.0
-# A spot of a piece at rest strays less than this.
-STILL_MM = 2.0
 # A piece that is back on the surface runs at least this far; a fingertip taken for it does not.
 LEAST_RETURN_MM = 8.0
 SHARP_TURN_DEGREES = 35.0
@@ -87,18 +85,12 @@ def _encounters(offsets: Array, times_s: Array) -> tuple[Array, Array]:
     padded = np.concatenate([velocities[:1], velocities, velocities[-1:]])
     coming, going = (np.where(np.isnan(part), velocities, part) for part in (padded[:-2], padded[2:]))
     ways = [(offsets[:-1], velocities), (offsets[:-1], coming), (offsets[1:], -going)]
-    nearest = np.fmin.reduce([_nearest_mm(start, velocity * spans_s) for start, velocity in ways])
+    nearest = np.fmin.reduce([nearest_mm(start, velocity * spans_s) for start, velocity in ways])
     apart = np.nan_to_num(offsets[:-1]) + np.nan_to_num(offsets[1:])
     apart /= np.maximum(np.linalg.norm(apart, axis=1, keepdims=True), 1e-6)
     change = np.nan_to_num(going - coming) * np.median(spans_s)
     push = np.where(np.sum(change * apart, axis=1) > 0, np.linalg.norm(change, axis=1), 0.0)
     return np.nan_to_num(nearest, nan=np.inf), push
-
-
-def _nearest_mm(starts: Array, steps: Array) -> Array:
-    """How near each segment comes to the origin."""
-    shares = np.clip(-np.sum(starts * steps, axis=-1) / np.maximum(np.sum(steps * steps, axis=-1), 1e-9), 0, 1)
-    return np.asarray(np.linalg.norm(starts + shares[:, None] * steps, axis=-1))
 
 
 def _sets_off(path: Array) -> Array:
@@ -115,7 +107,7 @@ def clearance_mm(field: Field, track: Track, point_mm: Array) -> float:
     offsets = np.array(track.points_mm) - point_mm
     steps = np.diff(offsets, axis=0, append=offsets[-1:])
     steps[track.absences] = 0
-    return float(_nearest_mm(offsets, steps).min()) - 2 * field.radius_mm
+    return float(nearest_mm(offsets, steps).min()) - 2 * field.radius_mm
 
 
 def came_back_s(field: Field, track: Track) -> float | None:

@@ -66,6 +66,10 @@ class Overhead:
         """Of the middle of a piece, clear of its rim and of most blur."""
         return np.asarray(self.patch(view, centre_mm, self.field.radius_mm / 2).mean(axis=0))
 
+    def tint_at(self, view: Image, centre_mm: Array) -> Array:
+        """A piece's colour less the board's."""
+        return np.asarray(self.colour_at(view, centre_mm) - self.board_colour(view))
+
 
 def round_kernel(radius_px: int) -> Image:
     return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius_px + 1,) * 2)

@@ -26,6 +26,8 @@ CLEAR_MM = 120.0
 LAUNCH_SLACK_MM = 25.0
 # A flicked piece may travel this far in the shape of the hand before it is seen alone.
 UNSEEN_RUN_MM = 90.0
+# And this far if shadows or smears tie it to the hand.
+HIDDEN_RUN_MM = 240.0
 FASTEST_MM_S = 5000.0
 # The shot piece may strike another before it has been seen three times. This long is searched for its start.
 FIRST_STRIKE_S = 0.2
@@ -48,17 +50,21 @@ class Flick:
     time_s: float
     mm: Array  # where the piece set off
     velocity_mm_s: Array
+    tint: Array  # of the piece that was seen running, which may be one that was struck
+    # When and where that piece was last seen, if it ran there straight from `mm`.
+    ran_to: tuple[float, Array] | None = None
 
 
 def find_flick(field: Field, glimpses: Sequence[Glimpse]) -> Flick | None:
     """The flick behind a piece that is running in the last glimpse."""
     for index, run in _runs(field, glimpses):
-        flick = _along_the_run(field, run, glimpses[-1].time_s - glimpses[-2].time_s)
+        step_mm = math.hypot(*run.velocity_mm_s) * min(glimpses[-1].time_s - glimpses[-2].time_s, LONGEST_RUN_S / 2)
+        flick = _along_the_run(field, run, UNSEEN_RUN_MM + step_mm)
         # A piece that runs outward is more likely to have been struck than shot.
         ahead = run.mm + run.velocity_mm_s * (glimpses[-1].time_s - run.time_s)
         if not flick or field.depth_mm(ahead) < field.depth_mm(flick.mm):
             flick = _through_a_strike(field, run, glimpses[:index]) or flick
-        if flick:
+        if flick := flick or _from_a_hand(field, run, glimpses[: index + 1]):
             return _from_first_stir(field, flick, glimpses)
     return None
 
@@ -73,7 +79,13 @@ def _runs(field: Field, glimpses: Sequence[Glimpse]) -> Iterator[tuple[int, Flic
                 break
             for start in _lone_pieces(field, then):
                 if _runs_straight(glimpses[index:], start, end) and _gets_clear(then, start, now, end):
-                    yield index, Flick(then.time_s, start, (end - start) / (now.time_s - then.time_s))
+                    velocity = (end - start) / (now.time_s - then.time_s)
+                    yield (
+                        index,
+                        Flick(
+                            then.time_s, start, velocity, now.hands.overhead.tint_at(now.view, end), (now.time_s, end)
+                        ),
+                    )
 
 
 def _lone_pieces(field: Field, glimpse: Glimpse) -> list[Array]:
@@ -100,16 +112,24 @@ def _gets_clear(then: Glimpse, start: Array, now: Glimpse, end: Array) -> bool:
     return gap_mm > CLEAR_MM or gap_mm > max(then.hands.gap_mm(start), now.hands.gap_mm(start), 0) + GAINED_MM
 
 
-def _along_the_run(field: Field, run: Flick, frame_s: float) -> Flick | None:
+def _along_the_run(field: Field, run: Flick, farthest_mm: float) -> Flick | None:
     """Go back along the run's own line to a place that shots are played from."""
     speed = math.hypot(*run.velocity_mm_s)
-    back_s = np.arange(0, UNSEEN_RUN_MM + speed * frame_s, 3.0) / speed
+    back_s = np.arange(0, farthest_mm, 3.0) / speed
     places = run.mm - back_s[:, None] * run.velocity_mm_s
     gaps = field.launch_gap_mm(places)
-    nearest = int(np.argmin(gaps))
-    if gaps[nearest] > LAUNCH_SLACK_MM:
+    if gaps.min() > LAUNCH_SLACK_MM:
         return None
-    return Flick(run.time_s - min(float(back_s[nearest]), 2 * LONGEST_RUN_S), places[nearest], run.velocity_mm_s)
+    nearest = int(np.argmin(gaps))
+    return replace(run, time_s=run.time_s - min(float(back_s[nearest]), 2 * LONGEST_RUN_S), mm=places[nearest])
+
+
+def _from_a_hand(field: Field, run: Flick, earlier: Sequence[Glimpse]) -> Flick | None:
+    """A run that is first seen far in counts if it points back at fingers that moved."""
+    flick = _along_the_run(field, run, HIDDEN_RUN_MM)
+    if flick and any(glimpse.hands.gap_mm(flick.mm) < LAUNCH_SLACK_MM for glimpse in earlier):
+        return flick
+    return None
 
 
 def _through_a_strike(field: Field, run: Flick, earlier: Sequence[Glimpse]) -> Flick | None:
@@ -124,8 +144,8 @@ def _through_a_strike(field: Field, run: Flick, earlier: Sequence[Glimpse]) -> F
             break
         before = min(near, key=lambda point: float(field.launch_gap_mm(point)))
         if math.dist(before, place) > OFF_LINE_MM:
-            step = Flick(glimpse.time_s, before, (place - before) / step_s)
-            if flick := _along_the_run(field, step, 0.0):
+            step = Flick(glimpse.time_s, before, (place - before) / step_s, run.tint)
+            if flick := _along_the_run(field, step, UNSEEN_RUN_MM):
                 return flick
         time_s, place = glimpse.time_s, before
     return None

@@ -22,6 +22,8 @@ from vision.motion.watcher import Play
 FRINGE_MM = 5.0
 # Enough to close a faint rim, and little enough to see a piece that passes a hand.
 JOINING_PX = 2
+# A change under this share of the faintest piece in the play is a shadow, or what the codec leaves behind a piece.
+FAINTEST_SHARE = 0.25
 
 
 @dataclass(frozen=True)
@@ -35,17 +37,20 @@ class Spots:
 def spots_of(play: Play, starts_mm: Sequence[Array], ends_mm: Sequence[Array]) -> Iterator[Spots]:
     """`starts_mm` and `ends_mm` are where the pieces that may have moved lay before and after, as far as is known."""
     overhead, last = play.overhead, play.glimpses[-1]
+    tints = [overhead.tint_at(play.before.view, mm) for mm in starts_mm]
+    tints += [play.flick.tint, *(overhead.tint_at(last.view, mm) for mm in ends_mm)]
+    least_levels = FAINTEST_SHARE * float(np.abs(tints).max(axis=1).min())
     before = Reference(overhead, _painted_out(overhead, play.before.view, starts_mm))
-    arrivals = spots_in(overhead, last.time_s, last.view, before.changes(last.view)).mm
+    arrivals = spots_in(
+        overhead, last.time_s, last.view, marked(overhead, before.difference(last.view), least_levels=least_levels)
+    ).mm
     after = Reference(overhead, _painted_out(overhead, last.view, [*ends_mm, *arrivals]))
     for glimpse in play.glimpses:
         if glimpse.time_s <= play.rest_s or glimpse is last:
             differences = cv2.min(before.difference(glimpse.view), after.difference(glimpse.view))
-            yield spots_in(overhead, glimpse.time_s, glimpse.view, marked(overhead, differences))
-
-
-def tint_at(overhead: Overhead, view: Image, centre_mm: Array) -> Array:
-    return np.asarray(overhead.colour_at(view, centre_mm) - overhead.board_colour(view))
+            yield spots_in(
+                overhead, glimpse.time_s, glimpse.view, marked(overhead, differences, least_levels=least_levels)
+            )
 
 
 def spots_in(overhead: Overhead, time_s: float, view: Image, mask: Image) -> Spots:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from vision.motion.change import SQUARE, Reference, difference, marked
+from vision.motion.change import SQUARE, WIDE_HALO_PX, Reference, difference, marked
 from vision.motion.field import Overhead
 from vision.motion.flicks import Flick, Glimpse, find_flick
 from vision.motion.shapes import Hands, Shape, shapes_in
@@ -69,11 +69,11 @@ class Watcher:
 
     def see(self, time_s: float, view: Image) -> Play | None:
         """Returns the play that has just come to rest, if one has."""
-        moving = marked(self.overhead, difference(view, self.latest.view))
+        moving = marked(self.overhead, difference(view, self.latest.view), WIDE_HALO_PX)
         if cv2.countNonZero(moving) < MOVING_PX:
             return self.wait(time_s)  # which also passes over the repeated frames of a converted video
         self._absorb(time_s)
-        changes = self._backdrop.changes(view)
+        changes = marked(self.overhead, self._backdrop.difference(view), WIDE_HALO_PX)
         self._changed_s[cv2.dilate(moving, SQUARE) > 0] = time_s - self._epoch_s
         edges = cv2.bitwise_and(cv2.inRange(self._backdrop.slack, EDGE_SLACK_LEVELS, 255), self.overhead.surface)
         self.is_jolted = cv2.mean(changes, edges)[0] > 255 * JOLTED_SHARE
@@ -105,6 +105,7 @@ class Watcher:
         if not (flick := self.flick):
             return None
         glimpses = list(self._glimpses)
+        flick = replace(flick, time_s=max(flick.time_s, glimpses[0].time_s))
         first = max((index for index, glimpse in enumerate(glimpses) if glimpse.time_s < flick.time_s), default=0)
         self.flick, self._glimpses = None, deque([self.latest])
         return Play(self.overhead, flick, self._ran_s, glimpses[first], tuple(glimpses[first + 1 :]))

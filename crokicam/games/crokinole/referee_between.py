@@ -52,7 +52,7 @@ class Between:
         self._is_bare = False  # and no shot has been played since
 
     def settle(self, look: Look, is_bare: bool = False) -> None:
-        self.settled, self._arrival, self._is_bare = look, None, is_bare
+        self.settled, self._arrival, self._is_bare = look.to_keep(), None, is_bare
 
     def changes(self, look: Look) -> Changes:
         return Changes(self.settled.view if self.settled else None, look)
@@ -72,7 +72,7 @@ class Between:
             for disc in scoring:
                 if disc.seen and changes.at(disc.mm) and not look.hides(disc.mm) and not _among(disc.mm, known):
                     yield from self.next_is(disc.seen.rgb, look, match)
-                    self._arrival = _Arrival(look, disc.seen)
+                    self._arrival = _Arrival(look.to_keep(), disc.seen)
                     break
 
     def next_is(self, rgb: Rgb | Array, look: Look, match: CurrentMatch) -> Iterator[Event]:

@@ -13,10 +13,9 @@ from crokicam.games.crokinole.referee_stock import Lying, board_of, nearest, on_
 from crokicam.referee.game import Action
 from crokicam.referee.look import Changes
 from vision.crokinole.discs import Disc, Place
-from vision.motion.contacts import PATH_SLACK_MM, STILL_MM, Contact, came_back_s, clearance_mm, contacts_among
+from vision.motion.contacts import PATH_SLACK_MM, Contact, came_back_s, clearance_mm, contacts_among
 from vision.motion.pairing import cheapest_pairs
-from vision.motion.spots import tint_at
-from vision.motion.tracks import Track, follow, tint_gaps
+from vision.motion.tracks import STILL_MM, Track, follow, tint_gaps
 
 # Two readings of a disc at rest agree to a tenth of a millimetre, and less well across a recalibration.
 MOVED_MM, MOVED_IF_SHAKEN_MM = 0.5, 2.5
@@ -119,7 +118,7 @@ def _end_cost(action: Action, fate: Fate, disc: Disc, changes: Changes) -> float
     line_mm = board_of(action.after).rings_mm[2]
     if not changes.at(disc.mm) or math.hypot(*disc.mm) > line_mm - disc.radius_mm or action.before.hides(disc.mm):
         return 2.0
-    tint = tint_at(action.after.viewpoint.overhead, action.after.view, np.array(disc.mm))
+    tint = action.after.viewpoint.overhead.tint_at(action.after.view, np.array(disc.mm))
     unlike = 0.0 if track.tint is None else float(tint_gaps(track.tint, tint[None])[0]) / OTHER_TINT
     return 0.3 + 0.1 * gap_mm / line_mm + 0.15 * (track.is_seen or track.is_off) + 0.4 * unlike
 
@@ -141,11 +140,11 @@ def _settle(action: Action, fate: Fate, fates: list[Fate], changes: Changes) -> 
     from_centre_mm = math.hypot(*track.mm)
     if fate.end:
         fate.place = fate.end.place
-    elif track.is_off:
+    elif track.absences:
         fate.place = Place.DITCH
     elif fate.moved and from_centre_mm < (SEEN_IN_HOLE_MM if track.is_seen else LOST_IN_HOLE_MM):
         fate.place = Place.HOLE
-    elif not fate.moved or track.is_seen or track.is_covered or action.after.hides(track.mm):
+    elif not fate.moved or (track.is_seen and changes.at(track.mm)) or track.is_covered or action.after.hides(track.mm):
         fate.place = Place.SURFACE
     fate.back_s = came_back_s(field, track)
     if fate.back_s is None and track.is_off and fate.end:
@@ -168,5 +167,5 @@ def _is_a_shot(action: Action, shooter: Disc | None, fate: Fate, contacts: list[
     if shooter:
         return inward_mm > LEAST_SHOT_MM or (has_struck and float(action.play.flick.velocity_mm_s @ start) < 0)
     # With no disc seen on the line, more is asked of the run itself.
-    is_plain = len(track.points_mm) > 2 and (inward_mm > FROM_THE_FLICK_MM or has_struck or fate.end is not None)
+    is_plain = len(track.points_mm) > 1 and (inward_mm > FROM_THE_FLICK_MM or has_struck or fate.end is not None)
     return is_plain and inward_mm > LEAST_SHOT_MM and is_handled(action, start.tolist(), FINGER_GAP_MM)

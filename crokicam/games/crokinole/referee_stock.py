@@ -42,7 +42,8 @@ def take_stock(look: Look, play: Round, changes: Changes, but: discs.Disc | None
     So a disc that the reader misses in one frame stays, and so does a correction. A disc in the hole is no part of
     the stock: it is a 20 that has been counted, or the hole's own paint.
     """
-    seen = [disc for disc in on_surface(look) if disc is not but and disc.place != Place.HOLE]
+    seen = [disc for disc in on_surface(look) if disc.place != Place.HOLE]
+    seen = [disc for disc in seen if not but or math.dist(disc.mm, but.mm) > but.radius_mm]
     off = [removal.disc for removal in play.to_remove]
     stock = Stock([], [], [], [])
     for logged in (*play.discs, *off):
