@@ -31,7 +31,7 @@ def board_from_photo(
     elif white is None:
         white = next((each.board.white_team for each in reversed(state.rounds) if each.board.white_team is not None), 0)
         if not state.rounds:
-            doubts.append(("colours", f"A photo cannot show who played white. {state.name_of(white)} is taken to."))
+            doubts.append(("colours", f"A photo cannot show who played white, so it is {state.name_of(white)}."))
     winner = white ^ won
     if score.queen == "pocketed":
         doubts.append(("queen", "Nobody said who covered the queen, so she is not counted."))
