@@ -49,14 +49,14 @@ def cut_patch(rng, tile):
         place, sunk = tile.hole[:2] + rng.normal(0, 0.45, 2), tile.hole[2]
         scale = HOLE_ZOOM * tile.hole[3] / USUAL_RADIUS_MM * rng.normal(1, 0.02)
     elif len(tile.discs) and choice < 0.55:
-        place = tile.discs[rng.integers(len(tile.discs)), :2] + rng.normal(0, rng.choice([0.5, 1.5, 3.5]), 2)
+        place = tile.discs[rng.integers(len(tile.discs)), :2] + rng.normal(0, (0.5, 1.5, 3.5)[rng.integers(3)], 2)
     elif len(tile.lures) and choice < 0.95:
-        place = tile.lures[rng.integers(len(tile.lures))] + rng.normal(0, rng.choice([1, 3]), 2)
+        place = tile.lures[rng.integers(len(tile.lures))] + rng.normal(0, (1, 3)[rng.integers(2)], 2)
     else:
         place = canvas.anywhere(rng, 25)
     if place.min() < 20 or place.max() > canvas.SIZE_MM - 20:
         return None
-    angle, flip = rng.normal(0, 0.08), rng.choice([-1, 1])
+    angle, flip = rng.normal(0, 0.08), (-1, 1)[rng.integers(2)]
     axes = np.array([[np.cos(angle), -np.sin(angle) * flip], [np.sin(angle), np.cos(angle) * flip]]) * scale
     steps = axes * PATCH_MM_PER_PX / canvas.MM_PER_PX
     warp = np.column_stack([steps, place / canvas.MM_PER_PX - steps.sum(axis=1) * (PATCH_PX - 1) / 2])
@@ -149,9 +149,10 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("output", type=Path)
     parser.add_argument("--tiles", type=int, default=40000)
-    parser.add_argument("--steps", type=int, default=40000)
+    parser.add_argument("--steps", type=int, default=24000)
     chosen = parser.parse_args()
     cv2.setNumThreads(1)
+    torch.set_num_threads(1)
     with Pool() as pool:
         drawn = pool.map(draw_tile, range(chosen.tiles), chunksize=100)
     export(train(drawn, chosen.steps), chosen.output)

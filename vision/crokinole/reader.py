@@ -13,12 +13,12 @@ from calibration.plan import sample
 from vision.colour import to_lab, to_rgb
 from vision.crokinole.discs import Colour, Disc, DiscSighting, Place
 from vision.crokinole.hole import HOLE_RADIUS_MM, SUNK_MM, off_centre_mm, with_hole
-from vision.crokinole.obstruction import Obstructions
+from vision.crokinole.obstruction import WIDEST_MM, Obstructions
 from vision.crokinole.teams import Teams, readings_of
 from vision.crokinole.weighing import Candidate, weigh
 from vision.edges import fit_edges
 from vision.finder import Finder, Spot
-from vision.regions import to_point
+from vision.regions import circles_round, to_point
 from vision.sighting import Doubt, where
 from vision.verifier import PATCH_HEIGHT_MM
 
@@ -29,6 +29,8 @@ COLOUR_DOUBT = 0.62
 # One standard deviation of a line's inner edge: at best, and per pixel of the picture's scale.
 LINE_ERROR_MM, LINE_ERROR_PX = 0.08, 0.08
 MOST_DISCS = 12
+# The level of the brightest of board and discs in good light, and the most that a dim picture is raised towards it.
+WELL_EXPOSED, MOST_GAIN = 210.0, 4.0
 
 
 class Reader:
@@ -50,15 +52,18 @@ class Reader:
         if hole:
             spots, places = [*spots, hole], [*places, Place.HOLE]
         board = np.median(sample(picture.coarse, self._board_px), axis=(0, 1))
-        candidates, teams = weigh(spots, places, readings_of(*self.finder.colours(picture, spots), board))
+        tops, surrounds = self.finder.colours(picture, spots)
+        # Colours draw together in a dim picture, so they are compared as if it were well exposed.
+        gain = float(np.clip(WELL_EXPOSED / (max(board.max(), tops.max()) + 1), 1, MOST_GAIN))
+        candidates, teams = weigh(spots, places, readings_of(tops * gain, surrounds * gain, board * gain))
         kept = [c for c in candidates if c.odds > 0 and len(teams.bgr)]
         on_top = [c for c in kept if c.place in (Place.SURFACE, Place.LEANER)]
         measured = fit_edges(picture.image, self.finder.camera, [c.spot for c in on_top], [c.team for c in on_top])
         kept = [replace(c, spot=spot) for c, spot in zip(on_top, measured, strict=True)] + [
             c for c in kept if c.place in (Place.HOLE, Place.DITCH)
         ]
-        colours = _by_team(teams)
-        discs = tuple(self._disc(c, shift=colours[0] is None) for c in kept)
+        colours = _by_team(teams, gain)
+        discs = tuple(self._disc(c, gain, shift=colours[0] is None) for c in kept)
         doubts = [
             *self._cut_off(),
             *self._obstructions.find(picture, [c.spot for c in kept]),
@@ -73,7 +78,7 @@ class Reader:
             return Place.LEANER
         return Place.SURFACE if out_mm < self.calibration.surface_mm else Place.DITCH
 
-    def _disc(self, candidate: Candidate, shift: bool) -> Disc:
+    def _disc(self, candidate: Candidate, gain: float, shift: bool) -> Disc:
         spot, board, camera = candidate.spot, self.calibration, self.calibration.camera
         mm = np.zeros(2) if candidate.place == Place.HOLE else spot.mm
         outward = mm / (math.hypot(*mm) + 1e-9)
@@ -92,7 +97,7 @@ class Reader:
             radius_mm=spot.radius_mm,
             px=to_point(camera.to_px(spot.mm, PATCH_HEIGHT_MM)),
             radius_px=spot.radius_mm * px_per_mm,
-            rgb=to_rgb(candidate.bgr),
+            rgb=to_rgb(candidate.bgr / gain),
             uncertainty_mm=2 * math.hypot(*errors_mm),
             team=candidate.team + shift,
             place=candidate.place,
@@ -122,19 +127,21 @@ class Reader:
         """A disc that scores lies wholly inside the outer line, and half of one is enough to see."""
         camera = self.calibration.camera
         rim = directions(120) * (self.calibration.rings_mm[2] - 8)
-        unseen = ~camera.sees(camera.to_px(rim))
-        doubts = []
-        for start in np.flatnonzero(unseen & ~np.roll(unseen, 1)):
-            run = np.roll(rim, -start, axis=0)[: int(np.roll(unseen, -start).argmin())]
-            middle = to_point(run[len(run) // 2])
-            message = f"The board is cut off {where(camera, middle)}; a disc there would be missed."
-            doubts.append(Doubt("cut_off", message, middle, max(math.dist(run[0], middle), 30)))
-        return doubts
+        unseen = rim[~camera.sees(camera.to_px(rim))]
+        return [
+            Doubt(
+                "cut_off",
+                f"The board is cut off {where(camera, mm)}; a disc there would be missed.",
+                mm,
+                radius_mm + 10,
+            )
+            for mm, radius_mm in (circles_round(unseen, WIDEST_MM - 10) if len(unseen) else [])
+        ]
 
 
-def _by_team(teams: Teams) -> tuple[Colour | None, Colour | None]:
+def _by_team(teams: Teams, gain: float) -> tuple[Colour | None, Colour | None]:
     """A colour seen alone takes the place that it would most likely have beside another."""
-    colours = teams.colours()
+    colours = teams.colours(gain)
     if len(colours) == 1:
         return (colours[0], None) if to_lab(teams.bgr)[0, 0] > 40 else (None, colours[0])
     return (colours[0], colours[1]) if colours else (None, None)
