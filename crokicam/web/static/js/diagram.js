@@ -11,12 +11,13 @@ const TAP_REACH_MM = 42;
  * `onPiece(piece)` and `onEmpty(mm)` make it tappable. A game's `pieces` are
  * {id, mm, look, radius, text, label, halo: "doubt" | "out" | undefined}.
  */
-export function diagram(view, state, { onPiece, onEmpty, trail = true } = {}) {
+export function diagram(view, state, { onPiece, onEmpty } = {}) {
   const pieces = view.pieces(state).filter((piece) => piece.mm);
   const reach = view.reachMm;
+  const turn = view.turnDegrees(state);
 
   function tap(event) {
-    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.getScreenCTM().inverse());
+    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.firstChild.getScreenCTM().inverse());
     const mm = [Math.round(point.x), Math.round(-point.y)];
     const distance = (piece) => Math.hypot(piece.mm[0] - mm[0], piece.mm[1] - mm[1]);
     const [nearest] = pieces
@@ -34,15 +35,19 @@ export function diagram(view, state, { onPiece, onEmpty, trail = true } = {}) {
       "aria-label": "The board",
       onclick: onPiece ? tap : null,
     },
-    svg("g", { "aria-hidden": true }, view.emptyBoard(state)),
-    svg("g", {}, trail && state.play.trails.map(trailShape)),
-    pieces.map((piece) => pieceShape(piece, onPiece)),
+    svg(
+      "g",
+      { transform: `rotate(${turn})` },
+      svg("g", { "aria-hidden": true }, view.emptyBoard()),
+      svg("g", {}, state.play.trails.map(trailShape)),
+      pieces.map((piece) => pieceShape(piece, turn, onPiece)),
+    ),
   );
 }
 
 const trailShape = ({ points }) => svg("polyline.trail", { points: points.map(([, x, y]) => `${x},${-y}`).join(" ") });
 
-function pieceShape(piece, onPiece) {
+function pieceShape(piece, turn, onPiece) {
   const asButton = onPiece && {
     role: "button",
     tabindex: 0,
@@ -54,7 +59,7 @@ function pieceShape(piece, onPiece) {
   };
   return svg(
     "g.piece",
-    { transform: `translate(${piece.mm[0]} ${-piece.mm[1]})`, "aria-label": piece.label, ...asButton },
+    { transform: `translate(${piece.mm[0]} ${-piece.mm[1]}) rotate(${-turn})`, "aria-label": piece.label, ...asButton },
     piece.halo && svg("circle.halo", { class: piece.halo, r: piece.radius + HALO_GAP_MM }),
     discShape(piece.look, piece.radius, piece.text),
   );

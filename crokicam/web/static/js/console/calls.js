@@ -17,7 +17,7 @@ const headline = (name, text, aside) => h("h2", {}, icon(name), h("span", {}, te
 
 export function callCard(state) {
   const { match, play } = state;
-  const paused = state.paused && call("paused", headline("pause", "Paused: nothing that the camera sees counts"));
+  const paused = state.paused && call("paused", headline("pause", "Paused: the camera is ignored"));
   if (match.status === "practice") return paused || warmUp(state);
   const fresh = match.questions.filter(({ round }) => round === play.round);
   const older = match.questions.length - Math.min(fresh.length, 1);

@@ -64,7 +64,10 @@ export function cameraScreen() {
         )
       : row(
           button("Adjust the fit", adjust, { icon: "pencil", disabled: !camera.size_px }),
-          button("Find the board", () => change("DELETE", "/camera/handles"), { icon: "board" }),
+          button("Find the board", () => change("DELETE", "/camera/handles"), {
+            icon: "board",
+            disabled: !camera.size_px,
+          }),
         );
     return [
       h(

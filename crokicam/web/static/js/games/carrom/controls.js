@@ -111,6 +111,19 @@ export function openRound(id) {
   }));
 }
 
+function openColours() {
+  openSheet((state) => {
+    const { play } = state;
+    const choose = (white) => recording({ type: "sides", white, round: play.round })();
+    return {
+      title: "Who plays white on this board?",
+      body: choice(sideOptions(state), play.colours.indexOf("white"), choose),
+    };
+  });
+}
+
+export const MENU = [{ label: "Change who plays white", icon: "board", open: openColours }];
+
 function openPhoto() {
   let queen = "";
   const upload = photoButton(() => ({ queen }));

@@ -33,6 +33,9 @@ const STRIKER_MM = 20.5;
 export const lookOf = (_, team) => unseenLook(team);
 export const currentLook = ({ play }, team) => LOOKS[play.colours[team]] ?? unseenLook(team);
 
+// Turned to match the camera, a square would have to shrink.
+export const turnDegrees = () => 0;
+
 export function emptyBoard() {
   const square = (kind, half, rx) => svg(`rect.${kind}`, { x: -half, y: -half, width: 2 * half, height: 2 * half, rx });
   const side = (degrees) =>

@@ -24,6 +24,14 @@ export function lookOf(match, team) {
 
 export const currentLook = (state, team) => lookOf(state.match, team);
 
+/** Clockwise, so that the diagram lies as the board does in the camera's picture. */
+export function turnDegrees({ fit }) {
+  if (!fit) return 0;
+  // The first and third handles are the ends of the diagonal that the drawing has rising to the right.
+  const [first, , third] = fit.handles_px;
+  return Math.round(45 + (Math.atan2(first[1] - third[1], first[0] - third[0]) * 180) / Math.PI);
+}
+
 export function emptyBoard() {
   const [inner, middle, outer] = RINGS_MM;
   const turned = (degrees, shape) => svg("g", { transform: `rotate(${degrees})` }, shape);
