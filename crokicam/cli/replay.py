@@ -61,7 +61,7 @@ def replay(
         with as_usage():
             hints = hints_for(None, camera_height, board_size, four_points(points))
             playback = Playback(recording, match, calibration, hints, fps)
-            film = stack.enter_context(closing(Film(annotate))) if annotate else None
+            film = stack.enter_context(Film(annotate)) if annotate else None
         keeper = None
         if save:
             from crokicam.referee.keeper import Keeper
@@ -80,16 +80,18 @@ def replay(
 
 def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly: bool) -> bool:
     """False if the user stopped it. What was scored until then stands."""
-    match, referee = playback.match, playback.referee
+    match, referee, frame = playback.match, playback.referee, None
     try:
         with _progress_bar() as bar:
             for step in playback.steps():
+                is_news, frame = step.frame is not frame, step.frame
                 for event in step.events:
                     record = keeper.add(event, referee) if keeper else match.add(event)
+                    is_news |= record is not None
                     if record and not quietly and (lines := list(_account(record.event, match.state))):
                         _say(lines, bar)
-                if film:
-                    film.add(step.frame.time_s, referee.draw(step.frame.small(film.size_for(step.frame)), match.state))
+                if film and is_news:
+                    film.add(frame.time_s, referee.draw(frame.small(film.size_for(frame)), match.state))
                 if bar and step.share_done is not None:
                     bar.update(bar.task_ids[0], total=1.0, completed=step.share_done)
     except KeyboardInterrupt:

@@ -20,7 +20,7 @@ TICK_S = Fraction(1, 1000)
 
 
 class Film:
-    """H.264, with the frames' own times. It takes its name only once it is complete enough to play."""
+    """H.264, with the frames' own times. It takes its name on leaving the `with` block, unless that fails."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._draft = path, path.with_name(f".crokicam-{os.getpid()}.part")
@@ -32,7 +32,7 @@ class Film:
             path.parent.mkdir(parents=True, exist_ok=True)
             self._file = self._draft.open("wb")
         self._container = av.open(self._file, "w", format=FORMATS[path.suffix.lower()])
-        self._stream = self._container.add_stream("libx264", 30, options={"preset": "veryfast", "crf": "21"})
+        self._stream = self._container.add_stream("libx264", 30, options={"preset": "veryfast", "crf": "21", "bf": "0"})
         self._stream.codec_context.time_base = TICK_S
         self._last_tick = -1
 
@@ -52,14 +52,16 @@ class Film:
         with self._writing():
             self._container.mux(self._stream.encode(picture))
 
-    def close(self) -> None:
-        """With no frame added, nothing is written."""
+    def __enter__(self) -> Film:
+        return self
+
+    def __exit__(self, error: type[BaseException] | None, *_: object) -> None:
+        is_wanted = error is None and self._last_tick >= 0
         try:
-            with self._writing(), self._file, self._container:
-                if self._last_tick >= 0:
-                    self._container.mux(self._stream.encode())
-            if self._last_tick >= 0:
-                with self._writing():
+            with self._writing():
+                with self._file, self._container:
+                    self._container.mux(self._stream.encode() if is_wanted else [])
+                if is_wanted:
                     self._draft.replace(self._path)
         finally:
             with suppress(OSError):

@@ -12,6 +12,8 @@ from vision.motion.field import Overhead
 LEAST_CHANGE_LEVELS = 6
 # Of the median difference, which is nearly all noise.
 NOISE_MULTIPLE = 2.5
+# A median beyond this is no noise: the whole picture has changed.
+WORST_NOISE_LEVELS = 12
 # A tremble of a fraction of a pixel changes a printed line by this share of its contrast.
 TREMBLE_SHARE = 0.2
 # Shading is measured in cells of this many pixels a side, and smoothed over a few discs' widths.
@@ -73,7 +75,9 @@ def largest_channel(image: Array) -> Array:
 
 def threshold_levels(overhead: Overhead, differences: Image) -> float:
     """The least difference that is not noise."""
-    return LEAST_CHANGE_LEVELS + NOISE_MULTIPLE * float(np.median(overhead.sample(differences)))
+    return LEAST_CHANGE_LEVELS + NOISE_MULTIPLE * min(
+        float(np.median(overhead.sample(differences))), WORST_NOISE_LEVELS
+    )
 
 
 def marked(overhead: Overhead, differences: Image, halo_px: int = NEAR_HALO_PX, least_levels: float = 0) -> Image:
