@@ -11,13 +11,13 @@ from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.live.album import Album, close_up_name, new_name
-from crokicam.live.settings import Settings, load_settings, save_settings, with_settings
+from crokicam.live.settings import Settings, load_settings, save_settings
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher
 from crokicam.live.stills import Still
 from crokicam.match import Match, MatchState, events
 from crokicam.match.events import Event
-from crokicam.match.settings import settings_of
+from crokicam.match.settings import rules_for, settings_of
 from crokicam.match.state import Status
 from crokicam.store import MatchStore
 
@@ -39,7 +39,7 @@ class Evening:
             self._settings = Settings()
             publisher.notify("settings", f"The usual settings are in use, as the saved ones are not readable. {error}")
         game = setup.game or self._settings.game
-        rules = with_settings(game, self._settings.rules_of(game), setup.rules)
+        rules = rules_for(game, setup.rules, over=self._settings.rules_of(game))
         if setup.board_name is not None:
             self._remember(board_name=setup.board_name)
         self.match = store.unfinished() or Match.start(game, rules, board=self._settings.board_name, practice=True)
@@ -119,9 +119,7 @@ class Evening:
         with self.changing():
             last = self.match.state
             game = game or last.game
-            chosen = with_settings(
-                game, last.rules if game == last.game else self._settings.rules_of(game), rules or {}
-            )
+            chosen = rules_for(game, rules, over=last.rules if game == last.game else self._settings.rules_of(game))
             names = [team.players for team in last.teams] if players is None else players
             match = Match.start(game, chosen, names, self._settings.board_name)
             self._remember(

@@ -12,7 +12,7 @@ from pydantic import ConfigDict, Field, model_validator
 
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME
-from crokicam.match.settings import rules_for, settings_of, understood
+from crokicam.match.settings import rules_for
 from crokicam.match.values import Name, Players, Value, checked
 from crokicam.photo.files import write_whole
 from crokicam.store.text import read_text
@@ -60,8 +60,7 @@ class Settings(Value):
 
 def with_settings(game: str, rules: Any, changes: Mapping[str, Any]) -> Any:
     """`rules` with some settings changed. A preset among them starts afresh from that preset."""
-    changes = understood(game, changes)
-    return rules_for(game, changes if "preset" in changes else settings_of(rules) | changes)
+    return rules_for(game, changes, over=rules)
 
 
 def remembered_game(home: Path) -> str:

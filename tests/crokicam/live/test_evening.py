@@ -77,6 +77,12 @@ def test_a_new_match_abandons_one_with_play_and_forgets_one_without(table):
     assert listed(table.home) == ["playing", "abandoned"]
 
 
+def test_a_target_laid_over_tournament_rules_makes_a_race(table):
+    table.new_match(rules={"preset": "tournament"})
+    rules = table.new_match(rules={"target": 9}).data["match"]["rules"]
+    assert (rules["preset"], rules["target"], rules["rounds"]) == ("tournament", 9, 0)
+
+
 def test_impossible_rules_leave_the_match_as_it_was(table):
     table.correct(totals(35, 40))
     with pytest.raises(CrokicamError, match="players"):
