@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -16,6 +18,8 @@ NOISE_MULTIPLE = 2.5
 WORST_NOISE_LEVELS = 12
 # A tremble of a fraction of a pixel changes a printed line by this share of its contrast.
 TREMBLE_SHARE = 0.2
+# The middles of the printed lines take up about this share of a surface.
+PRINTED_SHARE = 0.04
 # Shading is measured in cells of this many pixels a side, and smoothed over a few discs' widths.
 SHADE_CELL_PX = 8
 SHADE_SPAN_CELLS = 7
@@ -40,28 +44,38 @@ class Reference:
         self._on_surface = (
             overhead.surface[SHADE_CELL_PX // 2 :: SHADE_CELL_PX, SHADE_CELL_PX // 2 :: SHADE_CELL_PX] > 0
         )
-        contrast = cv2.morphologyEx(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), cv2.MORPH_GRADIENT, SQUARE)
-        self.slack = cv2.convertScaleAbs(contrast, alpha=TREMBLE_SHARE)
+        self._grey = cv2.cvtColor(view, cv2.COLOR_BGR2GRAY)
+        self._slack = cv2.convertScaleAbs(cv2.morphologyEx(self._grey, cv2.MORPH_GRADIENT, SQUARE), alpha=TREMBLE_SHARE)
+
+    @cached_property
+    def lines(self) -> Image:
+        """A mask of the sharpest marks on the surface, which are mostly its printed lines."""
+        ridges = cv2.bitwise_and(cv2.absdiff(self._grey, cv2.blur(self._grey, (5, 5))), self.overhead.surface)
+        least = max(float(np.quantile(self.overhead.sample(ridges), 1 - PRINTED_SHARE)), LEAST_CHANGE_LEVELS)
+        return cv2.threshold(ridges, least, 255, cv2.THRESH_BINARY)[1]
 
     def changes(self, view: Image) -> Image:
         """A mask of what is different in `view`."""
         return marked(self.overhead, self.difference(view))
 
     def difference(self, view: Image) -> Image:
-        return cv2.subtract(difference(view, self._lit_like(view)), self.slack)
+        lit, slack = self._lit_like(view)
+        return cv2.subtract(difference(view, lit), slack)
 
-    def _lit_like(self, view: Image) -> Image:
+    def _lit_like(self, view: Image) -> tuple[Image, Image]:
+        """This view, and its slack, as they would be in the light of another."""
         ratios = _cells(view) / self._cells
         on_surface = ratios[self._on_surface]
         # Pieces and a shooting hand take up only a few cells, so most frames need no relighting.
         if np.count_nonzero(np.abs(on_surface - 1) > EVEN_LIGHT) < UNEVEN_SHARE * on_surface.size:
-            return self.view
+            return self.view, self._slack
         shares = ratios / (gain := np.median(on_surface, axis=0)) - 1
         plain = (largest_channel(np.abs(shares)) < DEEPEST_SHADE).astype(np.float32)
         span = (SHADE_SPAN_CELLS, SHADE_SPAN_CELLS)
         # Where few cells are plain, the shade falls back on none.
         shade = cv2.blur(shares * plain[..., None], span) / (cv2.blur(plain, span)[..., None] + 0.05)
-        return cv2.multiply(self.view, cv2.resize((1 + shade) * gain, view.shape[:2]), dtype=cv2.CV_8U)
+        lit = cv2.multiply(self.view, cv2.resize((1 + shade) * gain, view.shape[:2]), dtype=cv2.CV_8U)
+        return lit, cv2.convertScaleAbs(self._slack, alpha=float(gain.mean()))
 
 
 def difference(first: Image, second: Image) -> Image:

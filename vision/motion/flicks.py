@@ -19,6 +19,8 @@ LONGEST_RUN_S = 0.25
 # A sliding piece keeps to its line, but repeated or unevenly timed frames move it along the line.
 OFF_LINE_MM = 6.0
 ALONG_LINE_SHARE = 0.3
+# One frame may be repeated or lost.
+UNEVEN_STEPS = 2.5
 # A carried piece keeps its distance from the hand; a flicked one gains at least this, or is already this far clear.
 GAINED_MM = 12.0
 CLEAR_MM = 120.0
@@ -96,6 +98,10 @@ def _runs_straight(glimpses: Sequence[Glimpse], start: Array, end: Array) -> boo
     length_mm = math.dist(start, end)
     span_s = glimpses[-1].time_s - glimpses[0].time_s
     if not SHORTEST_RUN_MM < length_mm < FASTEST_MM_S * span_s:
+        return False
+    # Frames in which nothing moved are left out, and no run goes on through them.
+    steps_s = np.diff([glimpse.time_s for glimpse in glimpses])
+    if steps_s.max() > min(UNEVEN_STEPS * steps_s.min(), LONGEST_RUN_S / 1.5):
         return False
     heading = (end - start) / length_mm
     axes = np.array([heading, (-heading[1], heading[0])]) / [[ALONG_LINE_SHARE * length_mm], [OFF_LINE_MM]]

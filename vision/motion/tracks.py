@@ -104,7 +104,7 @@ def _take_first_run(field: Field, shooter: Track, flick: Flick, starts_mm: Seque
     offsets = shooter.mm - np.reshape(starts_mm, (-1, 2))
     if np.all(nearest_mm(offsets, mm - shooter.mm) > 2 * field.widest_radius_mm + SPOT_SLACK_MM):
         shooter.tint = flick.tint if shooter.tint is None else shooter.tint
-        shooter.pace_mm_s, shooter.flicked_by_s = math.hypot(*flick.velocity_mm_s), -math.inf
+        shooter.pace_mm_s, shooter.flicked_by_s = 2 * math.hypot(*flick.velocity_mm_s), -math.inf
         shooter.times_s.append(time_s)
         shooter.points_mm.append(mm)
 

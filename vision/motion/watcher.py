@@ -26,10 +26,8 @@ MEMORY_S = 0.8
 JOINING_PX = 3
 # Changed pixels that show that a shape is moving: a sliver of a piece's rim.
 MOVING_PX = 4
-# An arm covers up to a quarter of the board's edges; a jolt changes most of them.
-JOLTED_SHARE = 0.45
-# The slack that `Reference` gives a printed line, in levels.
-EDGE_SLACK_LEVELS = 4
+# An arm covers up to a quarter of the board's lines; a jolt changes most of them.
+JOLTED_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -75,8 +73,7 @@ class Watcher:
         self._absorb(time_s)
         changes = marked(self.overhead, self._backdrop.difference(view), WIDE_HALO_PX)
         self._changed_s[cv2.dilate(moving, SQUARE) > 0] = time_s - self._epoch_s
-        edges = cv2.bitwise_and(cv2.inRange(self._backdrop.slack, EDGE_SLACK_LEVELS, 255), self.overhead.surface)
-        self.is_jolted = cv2.mean(cv2.dilate(changes, SQUARE), edges)[0] > 255 * JOLTED_SHARE
+        self.is_jolted = cv2.mean(changes, self._backdrop.lines)[0] > 255 * JOLTED_SHARE
         shapes = shapes_in(self.overhead, changes, JOINING_PX)
         movers = tuple(shape for shape in shapes if self._is_mover(shape, moving))
         self._glimpses.append(Glimpse(time_s, view, movers, Hands.among(self.overhead, shapes)))

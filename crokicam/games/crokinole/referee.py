@@ -83,9 +83,10 @@ class Umpire:
         yield shot
 
     def _is_idle(self, look: Look, state: MatchState) -> bool:
-        """Whether a flick comes after the end of a round, with that round's discs still on the board."""
+        """Whether a flick comes after the end of a round, with most of that round's discs still on the board."""
         left = state.shown.discs if state.shown.complete else ()
-        is_unswept = any(disc.mm and nearest(on_surface(look), disc.mm, SAME_PLACE_MM) for disc in left)
+        lying = [disc for disc in left if disc.mm and nearest(on_surface(look), disc.mm, SAME_PLACE_MM)]
+        is_unswept = 2 * len(lying) > len(left)
         self._idle_flicks = self._idle_flicks + 1 if is_unswept else 0
         return 0 < self._idle_flicks <= MOST_IDLE_FLICKS
 

@@ -152,8 +152,10 @@ class Between:
 
 
 def _left_in_play(look: Look, stock: Stock, changes: Changes, state: MatchState) -> list[Lying]:
-    """Scoring discs that the log does not have in play."""
-    unlisted = (*stock.ruled_off, *(disc for disc in stock.strangers if changes.at(disc.mm)))
+    """Scoring discs that the log does not have in play. A doubtful one is left until a shot moves it."""
+    doubtful = [doubt.mm for doubt in look.sighting.doubts if doubt.kind == "unsure_disc" and doubt.mm]
+    new = [disc for disc in stock.strangers if changes.at(disc.mm) and not _among(disc.mm, doubtful)]
+    unlisted = (*stock.ruled_off, *new)
     return [disc for disc in unlisted if disc.seen and points_of(disc.seen, look, state.rules)]
 
 

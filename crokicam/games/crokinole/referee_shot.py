@@ -125,7 +125,7 @@ def _end_cost(action: Action, fate: Fate, disc: Disc, changes: Changes) -> float
 
 def _settle(action: Action, fate: Fate, fates: list[Fate], changes: Changes) -> None:
     field, track, start = action.play.overhead.field, fate.track, fate.lying
-    has_run = track.travel_mm > 2 * STILL_MM
+    has_run = track.travel_mm > 2 * STILL_MM and (fate.end or changes.at(track.points_mm[0]) or not start)
     if start and not has_run:
         # Too slight a move to be tracked counts only if a running disc came near enough to have caused it.
         reach_mm = min(clearance_mm(field, other.track, np.array(start.mm)) for other in fates if other is not fate)

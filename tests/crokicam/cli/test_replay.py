@@ -1,0 +1,129 @@
+import json
+from itertools import islice
+from pathlib import Path
+
+import av
+import cv2
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import crokicam
+from crokicam.cli import app
+from crokicam.referee import Referee
+from crokicam.referee.sample import SAMPLE_CLIP
+from crokicam.sources.pictures import ArrayFrame
+from crokicam.store import MatchStore
+from tests.crokicam.referee.refereeing import BLUE, FPS, SOUTH, TO_THE_FIFTEEN, WHITE, scene, table_with
+from tests.scenes.crokinole import Disc
+from tests.scenes.play import film, save_video
+
+
+@pytest.fixture(scope="module")
+def frames():
+    table = table_with()
+    table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+    table.flick(BLUE, SOUTH + 30, (200, 0), 500)
+    return list(film(table, scene()))
+
+
+@pytest.fixture(scope="module")
+def video(frames, tmp_path_factory):
+    return save_video(tmp_path_factory.mktemp("replay") / "two shots.mkv", frames, FPS)
+
+
+def replay(*arguments):
+    return CliRunner().invoke(app, ["replay", *map(str, arguments)])
+
+
+def fouls_in(match):
+    return [shot["foul"] for played in match["rounds"] for shot in played["shots"]]
+
+
+def test_account_is_printed_and_the_match_and_an_annotated_video_are_saved(video, frames, tmp_path):
+    done = replay(video, "--side", "[red]Player 1", "--save", "--home", tmp_path, "--annotate", tmp_path / "calls.mp4")
+    assert done.exit_code == 0
+    assert "[red]Player 1" in done.stdout and "No opposing disc was touched" in done.stdout
+    with MatchStore(tmp_path) as store:
+        (saved,) = store.recent()
+    assert fouls_in(saved.as_json()) == [None, "no_contact"]
+    assert (tmp_path / "pictures" / f"{saved.rounds[0].picture}.jpg").is_file()
+    with av.open(str(tmp_path / "calls.mp4")) as container:
+        drawn = list(container.decode(video=0))
+    assert [frame.time for frame in drawn] == pytest.approx([frame.time_s for frame in frames], abs=0.002)
+    assert np.count_nonzero(cv2.absdiff(drawn[-1].to_ndarray(format="bgr24"), frames[-1].image()) > 60) > 2000
+
+
+def test_python_yields_the_events_of_the_match_that_the_command_prints(video):
+    events = crokicam.replay(video, rules="tournament", players=4)
+    assert [event["ruling"].get("foul") for event in events if event["type"] == "shot"] == [None, "no_contact"]
+    printed = json.loads(replay(video, "--json", "--rules", "tournament", "--players", 4).stdout)
+    assert printed["rounds"] == events.to_json()["rounds"]
+    assert printed["rules"]["players"] == 4
+
+
+def test_folder_of_frames_is_refereed_like_a_video(frames, tmp_path):
+    for number, frame in enumerate(frames[:60]):
+        cv2.imwrite(str(tmp_path / f"frame{number}.jpg"), frame.image())
+    (shot,) = json.loads(replay(tmp_path, "--json", "--fps", FPS).stdout)["rounds"][0]["shots"]
+    assert shot["time_s"] == pytest.approx(1.0, abs=0.1)
+
+
+def test_sparse_stills_are_scored_one_by_one_with_what_they_cannot_show(tmp_path):
+    discs = [Disc((0, -45), WHITE), Disc((150, 20), BLUE)]
+    for number, shown in enumerate((discs[:1], discs[:1], discs)):
+        cv2.imwrite(str(tmp_path / f"{number}.png"), scene().picture(shown))
+    match = json.loads(replay(tmp_path, "--json").stdout)
+    scores = [(each["picture"], [team["points"] for team in each["teams"]]) for each in match["positions"]]
+    assert scores == [(1, [15, 0]), (3, [15, 10])]
+    assert not match["rounds"]
+    assert "cannot show who shot" in match["warnings"][0]["message"]
+
+
+def test_cut_off_video_gives_what_could_be_scored_and_says_where_it_stopped(video, tmp_path):
+    with av.open(str(video)) as container:
+        cut = next(packet.pos for packet in container.demux(video=0) if packet.pts * packet.time_base > 2.5)
+    (tmp_path / "cut.mkv").write_bytes(video.read_bytes()[:cut])
+    match = json.loads(replay(tmp_path / "cut.mkv", "--json").stdout)
+    assert fouls_in(match) == [None]
+    assert "stopped at 0:02" in match["warnings"][-1]["message"]
+
+
+def test_ctrl_c_keeps_what_was_scored(video, monkeypatch):
+    watch = Referee.watch
+
+    def interrupted(referee, frame, match):
+        if frame.time_s > 2.5:
+            raise KeyboardInterrupt
+        return watch(referee, frame, match)
+
+    monkeypatch.setattr(Referee, "watch", interrupted)
+    done = replay(video, "--json")
+    match = json.loads(done.stdout)
+    assert (done.exit_code, fouls_in(match), match["warnings"][-1]["kind"]) == (130, [None], "stopped")
+
+
+def test_video_with_no_board_is_refused_by_name_and_leaves_no_file(tmp_path):
+    blank = save_video(tmp_path / "wall.mp4", [ArrayFrame(np.full((240, 320, 3), 120, np.uint8), 0)] * 5, FPS)
+    done = replay(blank, "--annotate", tmp_path / "calls.mp4")
+    assert done.exception.message.startswith("wall.mp4: No crokinole board found")
+    assert list(tmp_path.iterdir()) == [blank]
+
+
+@pytest.mark.parametrize("flags", [["--fps", "0"], ["--fps", "nan"], ["--annotate", "calls.txt"], ["--players", "3"]])
+def test_impossible_flag_is_wrong_usage(video, flags):
+    assert replay(video, *flags).exit_code == 2
+
+
+def test_recording_is_never_overwritten_by_its_annotation(video):
+    before = video.read_bytes()
+    assert replay(video, "--annotate", video).exit_code == 2
+    assert video.read_bytes() == before
+
+
+def test_sample_round_begins_as_its_answer_says():
+    answer = json.loads(Path(SAMPLE_CLIP).with_suffix(".json").read_text())
+    events = crokicam.replay(SAMPLE_CLIP, rules=answer["rules"])
+    assert len(list(islice((event for event in events if event["type"] == "shot"), 4))) == 4
+    for shot, right in zip(events.to_json()["rounds"][0]["shots"], answer["shots"][:4], strict=True):
+        assert {key: shot[key] for key in right} == right | {"time_s": pytest.approx(right["time_s"], abs=0.15)}

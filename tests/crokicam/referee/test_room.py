@@ -1,0 +1,139 @@
+"""Bumps, light, cuts, lost frames and restarts."""
+
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+
+from crokicam.referee import Effort, Referee, Status
+from crokicam.sources.pictures import ArrayFrame
+from tests.crokicam.referee.refereeing import (
+    BLUE,
+    BOARD,
+    SOUTH,
+    TO_THE_FIFTEEN,
+    VIEW,
+    WHITE,
+    Watch,
+    scene,
+    table_with,
+    told,
+)
+
+BUMPED = replace(VIEW, aim_mm=(7, -5), roll_degrees=1.5)
+
+
+def opened():
+    """A round with a white disc in the 15."""
+    table, watch = table_with(), Watch()
+    table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+    watch.catch_up(table)
+    table.wait(0.3)
+    return table, watch
+
+
+def answer(table):
+    """Blue nudges the white disc."""
+    table.flick(BLUE, SOUTH, speed_mm_s=660)
+    return [(0, None, (15, 0)), (1, None, table.points())]
+
+
+def altered(frames, change):
+    return (replace(frame, pixels=change(frame.pixels, frame.time_s)) for frame in frames)
+
+
+def test_round_goes_on_after_the_camera_is_bumped_and_the_lights_dim():
+    table, watch = opened()
+    first, expected = watch.referee.calibration, answer(table)
+    frames = watch.frames(table, scene=scene(BOARD, BUMPED))
+    state = watch.show(altered(frames, lambda image, _: cv2.convertScaleAbs(image, alpha=0.55)))
+    assert told(state) == expected
+    assert watch.referee.calibration is not first
+    assert not state.questions
+
+
+def test_shot_during_a_bump_is_ruled_on_with_a_question():
+    table, watch = opened()
+    expected, bump_s = answer(table), table.flicks_s[1] + 0.2
+    nudge = np.array([[1, 0, 4.0], [0, 1, -3.0]])
+    frames = altered(watch.frames(table), lambda im, t: cv2.warpAffine(im, nudge, VIEW.size_px) if t > bump_s else im)
+    state = watch.show(frames)
+    assert told(state) == expected
+    assert [asked.question.kind for asked in state.questions] == ["unseen"]
+
+
+def test_drifting_exposure_is_no_motion():
+    table, watch = opened()
+    expected = answer(table)
+    frames = altered(watch.frames(table), lambda im, t: cv2.convertScaleAbs(im, alpha=0.85 + 0.15 * np.cos(4 * t - 8)))
+    assert told(watch.show(frames)) == expected
+
+
+def test_round_goes_on_after_a_cut_away_from_the_board():
+    table, watch = opened()
+    table.wait(0.3)
+    watch.show(altered(watch.frames(table), lambda image, _: np.full_like(image, 90)))
+    assert watch.referee.status == Status.NO_BOARD
+    assert "No crokinole board" in watch.referee.message
+    table.wait(0.2)
+    expected = answer(table)
+    assert told(watch.catch_up(table)) == expected
+
+
+def test_frames_lost_during_a_shot_raise_a_question():
+    table, watch = opened()
+    expected, frames = answer(table), list(watch.frames(table))
+    at = next(index for index, frame in enumerate(frames) if frame.time_s > table.flicks_s[1] + 0.3)
+    state = watch.show([*frames[:at], replace(frames[at + 4], dropped=4), *frames[at + 5 :]])
+    assert told(state) == expected
+    assert [asked.question.kind for asked in state.questions] == ["unseen"]
+
+
+def test_frames_shown_twice_change_nothing():
+    table, watch = opened()
+    expected = answer(table)
+    twice = (ArrayFrame(frame.pixels, frame.time_s + lag) for frame in watch.frames(table) for lag in (0, 0.02))
+    assert told(watch.show(twice)) == expected
+
+
+def test_new_referee_takes_up_the_round_from_the_log():
+    table, watch = opened()
+    watch.referee = Referee("crokinole")
+    expected = answer(table)
+    state = watch.catch_up(table)
+    assert told(state) == expected
+    assert [disc.id for disc in state.play.discs] == [1, 2]
+
+
+def test_correction_holds_until_its_disc_moves():
+    table, watch = opened()
+    watch.match.add({"type": "correct_disc", "disc": 1, "points": 10})
+    table.flick(BLUE, SOUTH + 30, (200, 0), 500)
+    assert watch.catch_up(table).play.points == (10, 0)
+
+
+@pytest.mark.parametrize("effort", [Effort.LESS, Effort.LEAST])
+def test_shot_is_still_ruled_on_with_work_shed(effort):
+    table, watch = table_with(), Watch()
+    watch.referee.effort = effort
+    table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+    assert told(watch.catch_up(table)) == [(0, None, (15, 0))]
+
+
+def test_recording_that_ends_as_the_discs_stop_still_has_its_shot():
+    table, watch = table_with(), Watch()
+    table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN, rest_s=0.1)
+    assert not watch.catch_up(table).rounds
+    for event in watch.referee.finish(lambda: watch.match.state):
+        watch.match.add(event)
+    assert told(watch.match.state) == [(0, None, (15, 0))]
+
+
+def test_new_match_learns_its_colours_anew():
+    table, watch = opened()
+    watch.match = watch.match.rematch()
+    watch.referee.new_match()
+    table.sweep()
+    table.flick(BLUE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+    assert [team.colour for team in watch.catch_up(table).teams] == ["blue", None]
