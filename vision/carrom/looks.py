@@ -41,6 +41,7 @@ class Look:
     wood: Array  # the colour of the board's wood as a whole
     elsewhere: Array  # the colour that this place has at most of the other seats, less the wood's
     to_pocket_mm: float
+    off_centre_mm: float  # from where the flat circle at the centre would be, if it were taken for a coin
     rim: float  # the step in colour that most of its outline has
     outline: float  # the same for a thin line, such as the shadow round a coin of the wood's own colour
     novelty: float  # near 0 if the other seats show the same here, and 1 or more if they show nothing like it
@@ -69,7 +70,8 @@ def looks_of(image: Image, camera: Camera, board: CarromCalibration, spots: list
     novelties = _novelties(image, camera, board, centres + _sunflower(200) * (radii + RIM_MM))
     others_mm = (centres + _DISC[::4] * radii * FACE_SHARE) @ _TURNS[1:, None]
     elsewhere = np.median(levels_at(image, camera, others_mm), axis=(0, 2)) - wood
-    figures = np.stack([board.to_pocket_mm(centres[:, 0]), rims, outlines, novelties], axis=1).tolist()
+    off_centre_mm = np.linalg.norm(centres[:, 0] + camera.lean((0, 0)) * PATCH_HEIGHT_MM, axis=1)
+    figures = np.stack([board.to_pocket_mm(centres[:, 0]), off_centre_mm, rims, outlines, novelties], axis=1).tolist()
     return [Look(spot, faces[n], wood, elsewhere[n], *figures[n]) for n, spot in enumerate(spots)]
 
 

@@ -17,13 +17,15 @@ from vision.verifier import LOG_LEVELS
 
 MM_PER_PX = 3.5
 # In log colour: a tint that no wood has, and a shade that no shadow casts.
-TINT, SHADE = 0.2, 0.75
+TINT, SHADE = 0.14, 0.75
 # Three quarters of a coin, so that a missed coin is caught and lettering is not.
 NARROWEST_MM = 24.0
 # The frame's shadow, and a piece's, reach about this far.
 SHADOW_MM = 8.0
 # One warning points at no more than a hand's breadth.
 WIDEST_MM = 110.0
+# A narrower strip along the frame may be out of the picture, as part of any coin there still shows.
+COIN_WIDTH_MM = 30.0
 COVERED = "Something lies on the board {}; it may be a coin, or hide one."
 CUT_OFF = "The board is cut off {}; a coin there would be missed."
 
@@ -37,11 +39,11 @@ class Obstructions:
         inside = (self._mm @ SIDES.T < np.array(calibration.edges_mm) - SHADOW_MM / 2).all(axis=-1)
         inside &= calibration.to_pocket_mm(self._mm) > SHADOW_MM
         self._surface = inside & self._plan.in_view
-        self._centre = np.linalg.norm(self._mm, axis=-1) < CENTRE_MM
+        out_mm, (inner_mm, outer_mm) = np.abs(self._mm).max(axis=-1), calibration.base_lines_mm
+        self._artwork = (np.linalg.norm(self._mm, axis=-1) < CENTRE_MM) | ((out_mm > inner_mm) & (out_mm < outer_mm))
         self._brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(NARROWEST_MM / MM_PER_PX),) * 2)
-        # What shows of a coin at the picture's edge is enough if this much is missing.
-        depths_mm = calibration.half_mm - np.abs(self._mm).max(axis=-1)
-        self._cut_off = self._doubts(inside & ~self._plan.in_view & (depths_mm > 30), "cut_off", CUT_OFF)
+        unseen = inside & ~self._plan.in_view & (out_mm < calibration.half_mm - COIN_WIDTH_MM)
+        self._cut_off = self._doubts(unseen, "cut_off", CUT_OFF)
 
     def find(self, picture: Picture, pieces: list[Spot]) -> list[Doubt]:
         levels = np.asarray(cv2.LUT(self._plan.view(picture.coarse), LOG_LEVELS))
@@ -54,8 +56,8 @@ class Obstructions:
             x, y = np.rint(self._plan.to_px(piece.mm)).astype(int).tolist()
             cv2.circle(free, (x, y), round((piece.radius_mm + SHADOW_MM) / MM_PER_PX), (0,), -1)
         count, labels = cv2.connectedComponents(cv2.morphologyEx(free, cv2.MORPH_OPEN, self._brush))
-        # Stars differ from board to board, so a patch counts only if it reaches beyond them.
-        beyond = np.bincount(labels[~self._centre], minlength=count) > 0
+        # A star may lie at the centre and a maker's name between the base lines, so a patch must reach beyond them.
+        beyond = np.bincount(labels[~self._artwork], minlength=count) > 0
         return self._cut_off + self._doubts(beyond[labels.astype(int)] & (labels > 0), "obstructed", COVERED)
 
     def _doubts(self, mask: Array, kind: str, message: str) -> list[Doubt]:

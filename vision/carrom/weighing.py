@@ -60,7 +60,7 @@ def _with_odds(look: Look, more: float) -> Look:
 
 
 def _is_centred(look: Look) -> bool:
-    return math.hypot(*look.spot.mm) < CENTRED_MM
+    return look.off_centre_mm < CENTRED_MM
 
 
 def _own_evidence(look: Look) -> float:
@@ -89,7 +89,7 @@ def _company(look: Look, sure: list[Look], coin_mm: float) -> float:
     odds = 0.0 if share > 1 else max(-6.0, -(((share - 1) / SIZE_SPREAD) ** 2) / 2 + 0.25)
     touching = sum(abs(math.dist(other.spot.mm, spot.mm) / (2 * coin_mm) - 1) < 0.08 for other in others)
     odds += min(3.0, 1.5 * max(0, touching - 1))
-    if touching < 2 and CENTRED_MM < math.hypot(*spot.mm) < CENTRE_MM:  # no rosette, so symmetry means print
+    if touching < 2 and CENTRED_MM < look.off_centre_mm < CENTRE_MM:  # no rosette, so symmetry means print
         odds += float(np.interp(look.novelty, PRINT_NOVELTY, (-3, 0))) * (look.rim < RIMS[2])
     if share < STRIKER_SHARE and others and redness(look.colour) < QUEEN_REDNESS:
         gap = min(float(np.abs(other.colour - look.colour).max()) for other in others)

@@ -96,12 +96,12 @@ def _score(sighting: Sighting[Coin], calibration: CarromCalibration, options: Op
     counts = Counter(coin.kind for coin in sighting.pieces)
     warnings = [PhotoWarning.of(doubt, calibration.camera) for doubt in sighting.doubts]
     warnings += [
-        PhotoWarning("impossible", f"{counts[kind]} {PLURALS[kind]} are in view, and a game has at most {most}.")
+        PhotoWarning("count", f"{counts[kind]} {PLURALS[kind]} are in view, and a game has at most {most}.")
         for kind, most in MOST_ON_A_BOARD.items()
         if counts[kind] > most
     ]
     if counts[Kind.QUEEN] and options.covered_by:
-        warnings.append(PhotoWarning("impossible", "The queen is on the board, so nobody has covered her."))
+        warnings.append(PhotoWarning("queen", "The queen is on the board, so nobody has covered her."))
     queen = "on_board" if counts[Kind.QUEEN] else options.covered_by or "pocketed"
 
     def team(colour: Kind, other: Kind) -> Team:

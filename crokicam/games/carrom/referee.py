@@ -59,8 +59,8 @@ class Umpire:
     def on_action(self, action: Action, match: CurrentMatch) -> Iterator[Event]:
         before = self._take_stock(action.before, match())
         yield from self._release(before)
-        after = self._stock = Stock.take(action.after, before, before.counts)
-        run = Run.of(action, before, after)
+        run = Run.of(action, before, Stock.take(action.after, before, before.counts), _counts(match().play))
+        after = self._stock = run.after
         if not run.is_stroke:
             return
         seat = seat_at(run.start_mm)
@@ -126,10 +126,11 @@ class Umpire:
             return
         if not play.shots and before.is_rosette:
             return
-        there, expected = before.counts | run.after.counts, _counts(play)
+        there, expected = run.had | run.after.counts, _counts(play)
         if self._settled and (play.shots or self._settled.is_rosette):
             # A correction stands while the camera has seen no change in that kind of coin.
             as_left = self._settled.counts
+            there |= (as_left & expected) & (there + self._settled.faint)
             handled = [kind for kind in COINS if there[kind] != as_left[kind] or kind in play.to_return]
             if play.shots and all(there[kind] == expected[kind] for kind in handled):
                 return
@@ -140,8 +141,9 @@ class Umpire:
                 if not play.shots:  # it ended the board
                     return
         if there != _counts(play):
+            known = [*run.after.coins, *before.coins, *(self._settled.coins if self._settled else ())]
             missed = (there - before.counts).elements()
-            extra = [next(coin for coin in run.after.coins if coin.kind == kind) for kind in missed]
+            extra = [next(coin for coin in known if coin.kind == kind) for kind in missed]
             yield Position(coins=logged([*before.coins, *extra]))
 
 

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,7 +15,6 @@ from calibration.arrays import Array
 from crokicam.games.carrom.referee_stock import SAME_PLACE_MM, Stock, arms_among, board_of, nearest
 from crokicam.referee.game import Action
 from vision.carrom import Coin, Kind
-from vision.motion.spots import tint_at
 from vision.motion.tracks import Track, follow
 from vision.regions import to_point
 
@@ -58,9 +60,10 @@ class Run:
     striker: Coin | None  # as it stood on its lines, unless fingers hid it
     struck: list[Coin]  # the coins that left their places, as they lay
     tracks: list[Track]  # the shot piece's, then one for each of `struck`
+    expected: Counter[Kind]  # the coins that the log had on the board
 
     @classmethod
-    def of(cls, action: Action, before: Stock, after: Stock) -> Run:
+    def of(cls, action: Action, before: Stock, after: Stock, expected: Counter[Kind]) -> Run:
         field = action.play.overhead.field
         waiting = [
             piece
@@ -73,7 +76,12 @@ class Run:
         ends = [np.array(piece.mm) for piece in after.pieces if not _stays(piece, before)]
         start = np.array(striker.mm) if striker else None
         tracks = follow(action.play, start, [np.array(coin.mm) for coin in struck], ends)
-        return cls(action, before, _with_faint_coins(before, after, struck, tracks[1:]), striker, struck, tracks)
+        return cls(action, before, after, striker, struck, tracks, expected)._with_faint_coins()
+
+    @cached_property
+    def had(self) -> Counter[Kind]:
+        """The coins before the stroke. One that was missed there counts if the log has it and a fall needs it."""
+        return self.before.counts | (self.expected & (self.after.counts + self._fallen()))
 
     @property
     def start_mm(self) -> Array:
@@ -123,13 +131,50 @@ class Run:
             if track.is_off or not nearest(self.after.pieces, track.mm.tolist(), TRACK_END_MM)
         ]
 
-    def pockets_approached(self) -> int:
-        """How many pockets anything ran near, whether or not its track was kept."""
-        places = np.reshape([mover.mm for glimpse in self.action.play.glimpses for mover in glimpse.movers], (-1, 2))
-        return len(np.unique(np.sign(places[board_of(self.after.look).to_pocket_mm(places) < APPROACH_MM]), axis=0))
+    def has_untracked_fall(self) -> bool:
+        """Whether something ran to a pocket and vanished there, though no track went all the way."""
+        board, glimpses = board_of(self.after.look), self.action.play.glimpses
+        falls = [each for each in self.departures() if each.exit == Exit.POCKET]
+        if any(each.exit == Exit.UNSEEN and board.to_pocket_mm(each.mm) < APPROACH_MM for each in self.departures()):
+            return True
+        for glimpse, following in pairwise(glimpses):
+            for mover in glimpse.movers:
+                if board.to_pocket_mm(mover.mm) > APPROACH_MM or nearest(
+                    self.after.pieces, mover.mm.tolist(), AT_POCKET_MM
+                ):
+                    continue
+                then, now = (
+                    sum(math.dist(mover.mm, other.mm) < 1.5 * APPROACH_MM for other in each.movers)
+                    for each in (glimpse, following)
+                )
+                is_told = any(
+                    math.dist(fall.mm, mover.mm) < APPROACH_MM and abs(fall.time_s - glimpse.time_s) < 2 * UNSEEN_S
+                    for fall in falls
+                )
+                if now < then and not is_told:
+                    return True
+        return False
 
     def striker_exit(self) -> Exit:
         return self._exit(self.tracks[0])
+
+    def _fallen(self) -> Counter[Kind]:
+        return Counter(each.kind for each in self.departures() if each.exit == Exit.POCKET)
+
+    def _with_faint_coins(self) -> Run:
+        """A coin of the wood's own colour may be missed at rest, though it was followed all the way there."""
+        after, overhead = self.after, self.after.look.viewpoint.overhead
+        due = self.before.counts[Kind.WHITE] - self._fallen()[Kind.WHITE]
+        for coin, track in zip(self.struck, self.tracks[1:], strict=True):
+            if coin.kind != Kind.WHITE or after.counts[Kind.WHITE] >= due or track.tint is None:
+                continue
+            # The place that a coin has left can look like one.
+            is_clear = not nearest(self.struck, track.mm.tolist(), 2 * coin.radius_mm)
+            is_resting = track.is_seen and not track.is_off and is_clear
+            is_alike = np.abs(overhead.tint_at(after.look.view, track.mm) - track.tint).max() < SAME_TINT_LEVELS
+            if is_resting and is_alike and not nearest(after.pieces, track.mm.tolist(), 1.5 * coin.radius_mm):
+                after = replace(after, pieces=(*after.pieces, replace(coin, mm=to_point(track.mm))))
+        return replace(self, after=after)
 
     def _was_the_striker(self) -> bool:
         """For a run whose start was hidden by fingers, or was noticed late."""
@@ -157,19 +202,6 @@ class Run:
             return Exit.HAND
         is_leaving = np.abs(ahead[-1]).max() > board.half_mm and math.hypot(*track.velocity_mm_s) > JUMPING_MM_S
         return Exit.FRAME if is_leaving else Exit.UNSEEN
-
-
-def _with_faint_coins(before: Stock, after: Stock, struck: list[Coin], tracks: list[Track]) -> Stock:
-    """A coin of the wood's own colour may be missed at rest, though it was followed all the way there."""
-    overhead = after.look.viewpoint.overhead
-    for coin, track in zip(struck, tracks, strict=True):
-        is_missed = after.counts[coin.kind] < before.counts[coin.kind] and track.tint is not None
-        is_resting = track.is_seen and not track.is_off and board_of(after.look).to_pocket_mm(track.mm) > 0
-        if is_missed and is_resting and not nearest(after.pieces, track.mm.tolist(), 1.5 * coin.radius_mm):
-            unlike = np.abs(tint_at(overhead, after.look.view, track.mm) - track.tint).max()
-            if track.travel_mm > SAME_PLACE_MM and unlike < SAME_TINT_LEVELS:
-                after = replace(after, pieces=(*after.pieces, replace(coin, mm=to_point(track.mm))))
-    return after
 
 
 def _stays(piece: Coin, stock: Stock) -> bool:

@@ -75,6 +75,12 @@ class Stock:
         return Counter(coin.kind for coin in self.coins)
 
     @property
+    def faint(self) -> Counter[Kind]:
+        """The coins that are believed in, rather than plainly seen."""
+        plain = [piece for piece in self.look.sighting.pieces if not is_doubted(self.look, piece)]
+        return Counter(coin.kind for coin in self.coins if not nearest(plain, coin.mm, SAME_PLACE_MM))
+
+    @property
     def is_rosette(self) -> bool:
         within_mm = ROSETTE_MM * board_of(self.look).half_mm / HALF_MM
         return sum(math.hypot(*coin.mm) < within_mm for coin in self.coins) >= FULL_SET - ROSETTE_SLACK

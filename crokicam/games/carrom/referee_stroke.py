@@ -37,7 +37,7 @@ class Loss:
 
 def losses_of(run: Run, after: Stock) -> list[Loss]:
     """In the order that they went. `after` may be a later and clearer stock than the run's own."""
-    gone = run.before.counts - after.counts
+    gone = run.had - after.counts
     gone[Kind.STRIKER] = int(run.resting_striker is None)
     free, losses = run.departures(), []
     # The plainest accounts are given out first. A track's kind may be wrong, though its way out is right.
@@ -67,11 +67,12 @@ def _loss(kind: Kind, departure: Departure | None, run: Run, after: Stock) -> Lo
     may_be_there = any(arms.gap_mm(np.array(doubt.mm)) > NEAR_MM for doubt in lumps)
     if departure:  # it may lie on top of another
         may_be_there |= any(math.dist(departure.mm, piece.mm) < NEAR_MM for piece in after.pieces)
-    # An unseen striker is most likely in a hand, and an unseen coin in a pocket that something ran to.
-    if kind == Kind.STRIKER or not (run.pockets_approached() or run.action.has_gaps):
+    # An unseen striker is most likely in a hand, and an unseen white coin may only be faint.
+    is_plainly_gone = not may_be_there and not arms.outlines_px and kind != Kind.WHITE
+    has_fallen = run.has_untracked_fall()
+    if kind == Kind.STRIKER or not (has_fallen or is_plainly_gone or run.action.has_gaps):
         return Loss(kind, Exit.HAND, time_s, is_sure=False)
-    is_plain = not may_be_there and not arms.outlines_px and kind != Kind.WHITE
-    return Loss(kind, Exit.POCKET, time_s, is_sure=is_plain and not run.action.has_gaps)
+    return Loss(kind, Exit.POCKET, time_s, is_sure=is_plainly_gone and has_fallen)
 
 
 def stroke_of(run: Run, after: Stock, losses: list[Loss], team: int) -> Stroke:

@@ -1,0 +1,85 @@
+import math
+
+import numpy as np
+import pytest
+
+from tests.scenes.carrom import Board, Coin, Scene, rosette, scatter
+from tests.scenes.film import develop
+from tests.scenes.hands import Hand
+from tests.scenes.stage import Light
+from tests.scenes.view import View
+from vision.carrom import Reader
+
+OVERHEAD = View(size_px=(800, 800), span_mm=880)
+FEW = [Coin((-120, 160), "white"), Coin((150, -40), "white"), Coin((-60, -170), "black"), Coin((190, 150), "black")]
+
+
+@pytest.fixture(scope="module")
+def scene():
+    return Scene(Board(), OVERHEAD)
+
+
+def read(scene, coins, hands=()):
+    return Reader(scene.calibration()).read(develop(scene.picture(coins, hands)))
+
+
+def assert_reads(scene, coins, within_mm=3.0):
+    sighting = read(scene, coins)
+    assert sorted(piece.kind for piece in sighting.pieces) == sorted(coin.kind for coin in coins)
+    for coin in coins:
+        assert any(piece.kind == coin.kind and math.dist(piece.mm, coin.mm) < within_mm for piece in sighting.pieces)
+    return sighting
+
+
+@pytest.mark.parametrize("board", [Board(), Board(star_points=8), Board(print_left=0.3), Board(hand_drawn=True)])
+def test_print_and_pockets_are_not_coins(board):
+    assert_reads(Scene(board, OVERHEAD), [])
+
+
+def test_packed_rosette(scene):
+    assert not assert_reads(scene, [*rosette(scene.board), Coin((40, -253), "striker")]).doubts
+
+
+def test_scattered_coins_in_dim_warm_light_from_the_side():
+    tilted = Scene(Board(), View((1100, 850), 1000, 35, 15, span_mm=1000), Light(tint=(0.5, 0.42, 0.3)))
+    kinds = ["white"] * 7 + ["black"] * 7 + ["queen", "striker"]
+    assert_reads(tilted, scatter(tilted.board, np.random.default_rng(1), kinds))
+
+
+def test_coins_partly_hidden_by_the_near_frame():
+    tilted = Scene(Board(), View((1100, 850), 1000, 45, span_mm=1000))
+    assert_reads(tilted, [*FEW, Coin((-100, -354.5), "white"), Coin((120, -354.5), "black")], within_mm=5)
+
+
+def test_queen_on_a_base_circle(scene):
+    assert_reads(scene, [*FEW, Coin((253, 216), "queen")])
+
+
+def test_queen_on_the_centre_circle_is_found_or_asked_about(scene):
+    sighting = read(scene, [*FEW, Coin((0, 0), "queen")])
+    places = [piece.mm for piece in sighting.pieces if piece.kind == "queen"] + [doubt.mm for doubt in sighting.doubts]
+    assert any(math.hypot(*mm) < 5 for mm in places)
+
+
+@pytest.mark.parametrize("rgb", [(240, 236, 225), (30, 30, 30), (200, 40, 45), (50, 170, 90)])
+def test_two_strikers_of_any_colour(scene, rgb):
+    assert_reads(scene, [*FEW, Coin((0, -300), "striker", rgb), Coin((-180, 20), "striker")])
+
+
+def test_striker_twice_a_coins_width():
+    assert_reads(Scene(Board(striker_mm=33, striker=(245, 245, 245)), OVERHEAD), [*FEW, Coin((0, 310), "striker")])
+
+
+def test_dark_brown_coins_are_black_and_old_wooden_ones_white():
+    assert_reads(Scene(Board(white=(160, 135, 105), black=(62, 44, 34)), OVERHEAD), [*FEW, Coin((60, 120), "queen")])
+
+
+def test_hand_over_the_board_is_a_doubt(scene):
+    doubts = read(scene, FEW, [Hand((60, -120), skin=(190, 135, 100))]).doubts
+    assert any(doubt.kind == "obstructed" and math.dist(doubt.mm, (85, -260)) < doubt.radius_mm for doubt in doubts)
+
+
+def test_board_cut_off_by_the_picture_is_a_doubt():
+    doubts = read(Scene(Board(), View((800, 800), span_mm=800, aim_mm=(120, 0))), FEW).doubts
+    assert {doubt.kind for doubt in doubts} == {"cut_off"}
+    assert all(doubt.mm[0] < -280 for doubt in doubts)
