@@ -7,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 
 import numpy as np
 
@@ -112,6 +112,13 @@ class Run:
         """Whether a coin has turned up at the end of no track."""
         arrived = [coin for coin in self.after.coins if not _stays(coin, self.before)]
         return any(all(math.dist(coin.mm, track.mm) > TRACK_END_MM for track in self.tracks) for coin in arrived)
+
+    @property
+    def has_heap(self) -> bool:
+        """Whether a coin ran to where another piece ended, so that one may lie on the other."""
+        ends = [track.mm for track in self.tracks if not track.is_off]
+        ends += [np.array(piece.mm) for piece in self.after.pieces if _stays(piece, self.before)]
+        return any(math.dist(first, second) < TRACK_END_MM for first, second in combinations(ends, 2))
 
     @property
     def is_stroke(self) -> bool:

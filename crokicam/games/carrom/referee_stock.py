@@ -42,7 +42,7 @@ class Stock:
         arms = arms_among(look.hands)
         seen: list[Coin] = [piece for piece in look.sighting.pieces if not _is_a_finger(look, arms, piece)]
         if not earlier:
-            return cls(look, tuple(seen))
+            return cls(look.to_keep(), tuple(seen))
         changes, pieces, remembered, hidden = Changes(earlier.look.view, look), [], [], []
         for old in earlier.pieces:
             same = nearest(seen, old.mm, SAME_PLACE_MM)
@@ -59,7 +59,7 @@ class Stock:
             is_needed = sum(other.kind == piece.kind for other in pieces) < expected.get(piece.kind, 0)
             if (is_needed or piece.kind == Kind.STRIKER) and not nearest(pieces, piece.mm, piece.radius_mm):
                 pieces.append(piece)
-        return cls(look, tuple(pieces))
+        return cls(look.to_keep(), tuple(pieces))
 
     @property
     def coins(self) -> list[Coin]:

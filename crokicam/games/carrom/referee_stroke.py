@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,7 +19,7 @@ from vision.carrom.reader import NAMES
 
 # Doubts that may be a coin: on its edge, on top of another, or faint.
 COIN_LIKE = ("unsure_disc", "obstructed")
-# Such a doubt is about a coin whose track ended this near it.
+# A doubt this near a hand is about the hand.
 NEAR_MM = 30.0
 MOST_QUESTIONS = 3
 
@@ -64,9 +63,7 @@ def _loss(kind: Kind, departure: Departure | None, run: Run, after: Stock) -> Lo
         return Loss(kind, departure.exit, time_s, is_sure)
     lumps = [doubt for doubt in after.look.sighting.doubts if doubt.kind in COIN_LIKE and doubt.mm]
     arms = arms_among(after.look.hands)
-    may_be_there = any(arms.gap_mm(np.array(doubt.mm)) > NEAR_MM for doubt in lumps)
-    if departure:  # it may lie on top of another
-        may_be_there |= any(math.dist(departure.mm, piece.mm) < NEAR_MM for piece in after.pieces)
+    may_be_there = run.has_heap or any(arms.gap_mm(np.array(doubt.mm)) > NEAR_MM for doubt in lumps)
     # An unseen striker is most likely in a hand, and an unseen white coin may only be faint.
     is_plainly_gone = not may_be_there and not arms.outlines_px and kind != Kind.WHITE
     has_fallen = run.has_untracked_fall()
