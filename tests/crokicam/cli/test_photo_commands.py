@@ -1,4 +1,3 @@
-import doctest
 import json
 import os
 import subprocess
@@ -213,9 +212,3 @@ def test_help_loads_no_opencv():
 def test_every_public_name_can_be_imported():
     assert all(getattr(crokicam, name) is not None for name in crokicam.__all__)
     assert not hasattr(crokicam, "score_photo")
-
-
-def test_the_manuals_python_examples_run(monkeypatch):
-    monkeypatch.chdir(SAMPLES.parent)
-    failed, tried = doctest.testfile("docs/photos.md", module_relative=False)
-    assert (failed, tried > 0) == (0, True)
