@@ -15,7 +15,7 @@ def serve(
     source: Annotated[
         str | None,
         typer.Argument(
-            metavar="[SOURCE]",
+            metavar="SOURCE",
             envvar="CROKICAM_SOURCE",
             help="pi, usb, /dev/video0, rtsp://..., http://... or a video file. With none, you score by hand.",
         ),

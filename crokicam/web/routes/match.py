@@ -9,7 +9,6 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Body, Depends, Query, Request, Response, WebSocket
 
 from crokicam.games import GAMES
-from crokicam.live.settings import with_settings
 from crokicam.match.settings import describe, presets_of, rules_for, settings_of
 from crokicam.web.routes.bodies import NewMatch, Paused, Rematch, RulesChange, SettingsChange, Undo
 from crokicam.web.site import ThisSite
@@ -57,7 +56,7 @@ def games() -> dict[str, Any]:
 @router.post("/games/{game}/rules")
 def try_rules(game: str, body: RulesChange) -> dict[str, Any]:
     """Every setting after `changes`, with those that follow from them. Nothing is stored."""
-    return settings_of(with_settings(game, rules_for(game, body.rules), body.changes))
+    return settings_of(rules_for(game, body.changes, over=rules_for(game, body.rules)))
 
 
 @router.post("/match")

@@ -1,0 +1,25 @@
+"""What a player does on a page, and reads from it."""
+
+HTML_NAME = '<img src=x onerror="throw 1"><b>&amp;'
+
+
+def press(page, *names):
+    for name in names:
+        page.get_by_role("button", name=name, exact=True).click()
+
+
+def choose(page, group, name):
+    page.get_by_role("group", name=group, exact=True).get_by_role("button", name=name, exact=True).click()
+
+
+def go_to(page, screen):
+    page.get_by_role("navigation").get_by_role("link", name=screen).click()
+
+
+def figure(page, label):
+    """Both sides' figures of that name, on the console or the table display."""
+    return page.locator(f".side dt:text-is('{label}') + dd")
+
+
+def as_text(numbers):
+    return [str(number) for number in numbers]
