@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
-from fastapi.staticfiles import StaticFiles
 
 from crokicam.web.guard import Guard
 from crokicam.web.links import API
@@ -39,7 +38,7 @@ def create_app(site: Site) -> FastAPI:
     for routes in match, camera, history, broadcast:
         app.include_router(routes.router, prefix=API, responses={"4XX": {"model": Refusal}})
     app.include_router(pages.router)
-    app.mount("/static", StaticFiles(directory=pages.STATIC))
+    app.mount("/static", pages.Assets(directory=pages.STATIC))
     app.add_middleware(Guard, access=site.access)
     answer_errors_plainly(app)
     return app

@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 import mimetypes
+import os
 from pathlib import Path
 
 from fastapi import APIRouter, Request
 from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
 
 STATIC = Path(__file__).parent.parent / "static"
 # Windows may have .js registered as plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 
 router = APIRouter(include_in_schema=False)
+
+
+class Assets(StaticFiles):
+    def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
+        try:
+            return super().lookup_path(path)
+        except (ValueError, OSError):  # older Starlette fails on a name that no file could have
+            return "", None
 
 
 def _page(name: str, request: Request, extra_policy: str = "") -> FileResponse:
