@@ -29,8 +29,8 @@ DEEPEST_SHADE = 0.12
 EVEN_LIGHT, UNEVEN_SHARE = 0.015, 0.06
 # Beside a strong change, one under this share of it is its shadow or the codec's smear.
 HALO_SHARE = 0.22
-# How far that reaches when touching pieces must both be seen, and when only lone ones matter.
-NEAR_HALO_PX, WIDE_HALO_PX = 4, 10
+# A wider reach would hide the fingers that hold a piece, when they are the colour of the board.
+HALO = np.ones((9, 9), np.uint8)
 SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -94,14 +94,14 @@ def threshold_levels(overhead: Overhead, differences: Image) -> float:
     )
 
 
-def marked(overhead: Overhead, differences: Image, halo_px: int = NEAR_HALO_PX, least_levels: float = 0) -> Image:
+def marked(overhead: Overhead, differences: Image, least_levels: float = 0) -> Image:
     """A mask of the differences that stand out, without lone specks."""
     mask = cv2.threshold(
         differences, max(threshold_levels(overhead, differences), least_levels), 255, cv2.THRESH_BINARY
     )[1]
     if not cv2.hasNonZero(mask):
         return mask
-    halo = cv2.convertScaleAbs(cv2.dilate(differences, np.ones((2 * halo_px + 1,) * 2, np.uint8)), alpha=HALO_SHARE)
+    halo = cv2.convertScaleAbs(cv2.dilate(differences, HALO), alpha=HALO_SHARE)
     mask = cv2.bitwise_and(mask, cv2.compare(differences, halo, cv2.CMP_GT))
     return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (3, 3)), 255 * 2.5 / 9, 255, cv2.THRESH_BINARY)[1])
 

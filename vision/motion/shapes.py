@@ -5,7 +5,7 @@ Hands are known only by being too large for pieces, so a sleeve, a cue or a shad
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -22,6 +22,8 @@ HAND_AREA = 12
 OUTSIDE_MM = 30.0
 # A whole rim with bare board around it scores 1, and half a rim or the middle of a smear about 0.5.
 LEAST_ROUNDNESS = 0.3
+# Of the strongest change in a shape.
+STRONG_SHARE = 0.4
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,24 @@ def shapes_in(overhead: Overhead, mask: Image, joining_px: int) -> list[Shape]:
             is_hand = reaches_in or cv2.contourArea(outline) > HAND_AREA * np.pi * (PIXELS_PER_RADIUS + joining_px) ** 2
         shapes.append(Shape(outline, overhead.plan.to_mm(centre), length_mm, width_mm, bool(is_hand)))
     return shapes
+
+
+def centred(overhead: Overhead, shape: Shape, differences: Image) -> Shape:
+    """The shape with the centre of its strong part, leaving out the faint smear that a codec trails behind a piece."""
+    left, top, width, height = cv2.boundingRect(shape.outline_px)
+    own = differences[top : top + height, left : left + width] * _filled(shape)
+    rows, columns = np.nonzero(own > STRONG_SHARE * own.max())
+    # A faint piece that crosses a printed line is strong only there.
+    if len(rows) < np.pi * PIXELS_PER_RADIUS**2 / 2:
+        return shape
+    return replace(shape, mm=overhead.plan.to_mm((left + columns.mean(), top + rows.mean())))
+
+
+def _filled(shape: Shape) -> Image:
+    """Ones inside the shape, over its bounding box."""
+    left, top, width, height = cv2.boundingRect(shape.outline_px)
+    box = np.zeros((height, width), np.uint8)
+    return cv2.drawContours(box, [shape.outline_px], -1, (1,), cv2.FILLED, offset=(-left, -top))
 
 
 @dataclass(frozen=True)
@@ -88,9 +108,7 @@ def pieces_in(overhead: Overhead, mask: Image, shape: Shape) -> list[Array]:
     rim, kernel = _rim_kernels()
     pad = len(kernel) // 2
     left, top, width, height = cv2.boundingRect(shape.outline_px)
-    own = np.zeros((height, width), np.uint8)
-    cv2.drawContours(own, [shape.outline_px], -1, (1,), cv2.FILLED, offset=(-left, -top))
-    left_over = np.pad((own & mask[top : top + height, left : left + width]).astype(np.float32), pad)
+    left_over = np.pad((_filled(shape) & mask[top : top + height, left : left + width]).astype(np.float32), pad)
     centres = []
     while left_over.sum() > LEAST_ROUNDNESS * np.count_nonzero(rim):
         scores = cv2.filter2D(left_over, -1, kernel, borderType=cv2.BORDER_CONSTANT)

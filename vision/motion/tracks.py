@@ -157,6 +157,8 @@ def _has_run_off(field: Field, track: Track, time_s: float) -> bool:
 def _extend(track: Track, time_s: float, mm: Array, tint: Array) -> None:
     step_s = time_s - track.times_s[-1]
     velocity = (mm - track.mm) / step_s
+    if len(track.points_mm) == 1 and math.dist(mm, track.mm) < 2 * STILL_MM:
+        velocity = np.zeros(2)  # the first place was measured another way, and perhaps only an instant ago
     speed = math.hypot(*velocity)
     if track.is_off:
         track.velocity_mm_s = np.zeros(2)  # it turned at a wall, out of sight

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from vision.motion.change import SQUARE, WIDE_HALO_PX, Reference, difference, marked
+from vision.motion.change import SQUARE, Reference, difference, marked
 from vision.motion.field import Overhead
 from vision.motion.flicks import Flick, Glimpse, find_flick
-from vision.motion.shapes import Hands, Shape, shapes_in
+from vision.motion.shapes import Hands, Shape, centred, shapes_in
 
 # What has not changed for this long is part of the backdrop, be it a piece or an aiming hand.
 BACKDROP_S = 0.2
@@ -67,15 +67,16 @@ class Watcher:
 
     def see(self, time_s: float, view: Image) -> Play | None:
         """Returns the play that has just come to rest, if one has."""
-        moving = marked(self.overhead, difference(view, self.latest.view), WIDE_HALO_PX)
+        moving = marked(self.overhead, difference(view, self.latest.view))
         if cv2.countNonZero(moving) < MOVING_PX:
             return self.wait(time_s)  # which also passes over the repeated frames of a converted video
         self._absorb(time_s)
-        changes = marked(self.overhead, self._backdrop.difference(view), WIDE_HALO_PX)
+        differences = self._backdrop.difference(view)
+        changes = marked(self.overhead, differences)
         self._changed_s[cv2.dilate(moving, SQUARE) > 0] = time_s - self._epoch_s
         self.is_jolted = cv2.mean(changes, self._backdrop.lines)[0] > 255 * JOLTED_SHARE
         shapes = shapes_in(self.overhead, changes, JOINING_PX)
-        movers = tuple(shape for shape in shapes if self._is_mover(shape, moving))
+        movers = tuple(centred(self.overhead, shape, differences) for shape in shapes if self._is_mover(shape, moving))
         self._glimpses.append(Glimpse(time_s, view, movers, Hands.among(self.overhead, shapes)))
         if cv2.countNonZero(cv2.bitwise_and(moving, self.overhead.surface)) >= MOVING_PX:
             self.stirred_s = time_s

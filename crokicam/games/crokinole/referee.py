@@ -48,7 +48,7 @@ class Umpire:
         play, changes = match().play, self._between.changes(action.before)
         if self._between.settled:
             action = with_board_recalled(action, self._between.settled, changes)
-        on_line = disc_on_the_line(action, [mm for mm in logged_places(play) if not changes.at(mm)])
+        on_line = disc_on_the_line(action, logged_places(play))
         stock = take_stock(action.before, play, changes, but=on_line)
         outcome = outcome_of(action, on_line, [*stock.in_play, *stock.ruled_off, *stock.strangers])
         if not outcome:

@@ -92,7 +92,12 @@ def outcome_of(action: Action, shooter: Disc | None, lying: list[Lying]) -> Outc
     for fate in fates:
         _settle(action, fate, fates, changes)
     contacts = contacts_among(field, tracks, [fate.moved for fate in fates])
-    if not _is_a_shot(action, shooter, fates[0], contacts):
+    # A disc that stopped on the line is out, and looks like a shot disc when it is taken away.
+    is_tidying = not shooter and any(
+        disc.logged and not disc.logged.points and math.dist(disc.mm, action.play.flick.mm) < OFF_THE_LINE_MM
+        for disc in stirred
+    )
+    if is_tidying or not _is_a_shot(action, shooter, fates[0], contacts):
         return None
     for index, fate in enumerate(fates):
         if fate.back_s is not None:
@@ -158,11 +163,24 @@ def is_handled(action: Action, mm: Sequence[float], gap_mm: float | None = None)
     return any(each.gap_mm(np.array(mm)) < gap_mm for each in hands)
 
 
+def _is_carried(action: Action, track: Track) -> bool:
+    """Whether a hand went with it all the way, and that was farther than a hand follows through."""
+    hands = {glimpse.time_s: glimpse.hands for glimpse in action.play.glimpses}
+    far = [
+        each
+        for each in zip(track.times_s, track.points_mm, strict=True)
+        if math.dist(each[1], track.points_mm[0]) > FINGER_GAP_MM
+    ]
+    return len(far) > 1 and all(time_s in hands and hands[time_s].gap_mm(mm) < FINGER_GAP_MM / 2 for time_s, mm in far)
+
+
 def _is_a_shot(action: Action, shooter: Disc | None, fate: Fate, contacts: list[Contact]) -> bool:
     track = fate.track
     start: Array = track.points_mm[0]
     way_out = track.points_mm[: track.absences[0] + 1] if track.absences else [*track.points_mm, np.array(fate.mm)]
     inward_mm = math.hypot(*start) - min(math.hypot(*point) for point in way_out)
+    if _is_carried(action, track):
+        return False
     has_struck = any(0 in contact.pair and contact.is_seen for contact in contacts)
     if shooter:
         return inward_mm > LEAST_SHOT_MM or (has_struck and float(action.play.flick.velocity_mm_s @ start) < 0)
