@@ -10,9 +10,9 @@ import numpy as np
 from calibration.arrays import Image
 from calibration.crokinole.board import CrokinoleCalibration, directions
 from calibration.plan import sample
-from vision.colour import to_lab, to_rgb
+from vision.colour import appearance, to_lab, to_rgb
 from vision.crokinole.discs import Colour, Disc, DiscSighting, Place
-from vision.crokinole.hole import HOLE_RADIUS_MM, SUNK_MM, off_centre_mm, with_hole
+from vision.crokinole.hole import HOLE_RADIUS_MM, SUNK_MM, colour_radius_mm, off_centre_mm, with_hole
 from vision.crokinole.obstruction import WIDEST_MM, Obstructions
 from vision.crokinole.teams import Teams, readings_of
 from vision.crokinole.weighing import Candidate, weigh
@@ -47,15 +47,18 @@ class Reader:
 
     def read(self, image: Image) -> DiscSighting:
         picture = self.finder.prepare(image)
-        spots, hole = with_hole(self.finder, picture, self.finder.find(picture, self._board))
-        places = [self._place(spot) for spot in spots]
-        if hole:
-            spots, places = [*spots, hole], [*places, Place.HOLE]
+        spots = with_hole(self.finder, picture, self.finder.find(picture, self._board))
         board = np.median(sample(picture.coarse, self._board_px), axis=(0, 1))
         tops, surrounds = self.finder.colours(picture, spots)
         # Colours draw together in a dim picture, so they are compared as if it were well exposed.
         gain = float(np.clip(WELL_EXPOSED / (max(board.max(), tops.max()) + 1), 1, MOST_GAIN))
-        candidates, teams = weigh(spots, places, readings_of(tops * gain, surrounds * gain, board * gain))
+        candidates, teams = weigh(
+            spots,
+            [*map(self._place, spots[:-1]), Place.HOLE],
+            readings_of(tops * gain, surrounds * gain, board * gain),
+            np.linalg.norm(appearance(tops * gain) - appearance(surrounds * gain), axis=1),
+            lambda n: colour_radius_mm(self.finder, picture, spots[n], tops[n], surrounds[n]),
+        )
         kept = [c for c in candidates if c.odds > 0 and len(teams.bgr)]
         on_top = [c for c in kept if c.place in (Place.SURFACE, Place.LEANER)]
         measured = fit_edges(picture.image, self.finder.camera, [c.spot for c in on_top], [c.team for c in on_top])
@@ -117,7 +120,7 @@ class Reader:
             kind, message = "unsure_disc", f"Something {place} may be a disc. It was {counted}; please check."
         elif candidate.colour_doubt > COLOUR_DOUBT:
             kind, message = "colour", f"The disc {place} could be either colour; please check."
-        elif candidate.place == Place.LEANER and off_centre_mm(self.calibration.camera, spot.mm) < 1.1 * SUNK_MM:
+        elif candidate.place == Place.LEANER and off_centre_mm(self.calibration.camera, spot.mm) < 1.15 * SUNK_MM:
             kind, message = "hole", "The disc at the hole was counted as a leaner. If it lies flat, it is a 20."
         else:
             return None
