@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from multiprocessing import Pool
 
 import cv2
 import numpy as np
@@ -22,6 +23,12 @@ class Tile:
     discs: np.ndarray  # rows of x and y halfway up the disc, radius, and the share of it that shows (NaN if too faint)
     lures: np.ndarray  # places that might pass for a disc
     hole: np.ndarray | None  # x, y, 1 if a disc lies in it, and a disc's radius
+    lean: float
+
+
+def draw_tiles(count):
+    with Pool() as pool:
+        return pool.map(draw_tile, range(count), chunksize=100)
 
 
 def draw_tile(seed):
@@ -63,7 +70,7 @@ def draw_tile(seed):
         rows.append([*middle, disc.radius_mm, np.nan if faint else showing])
         lures += [middle + c.unit(rng.uniform(0, 7)) * rng.uniform(10, 32)]
     lures += [(a.centre + b.centre) / 2 for a, b in pairwise(solids)] + [p.centre for p in pegs]
-    return Tile(picture, np.array(rows).reshape(-1, 4), np.array(lures).reshape(-1, 2), hole)
+    return Tile(picture, np.array(rows).reshape(-1, 4), np.array(lures).reshape(-1, 2), hole, light.lean)
 
 
 def _disc_maker(rng, base):

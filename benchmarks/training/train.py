@@ -5,7 +5,6 @@ python -m benchmarks.training.train vision/verifier.onnx
 """
 
 import argparse
-from multiprocessing import Pool
 from pathlib import Path
 
 import cv2
@@ -17,7 +16,7 @@ from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from benchmarks.training import canvas
-from benchmarks.training.tiles import draw_tile
+from benchmarks.training.tiles import draw_tiles
 from vision.verifier import HOLE_ZOOM, PATCH_MM_PER_PX, PATCH_PX, USUAL_RADIUS_MM, normalise
 
 SEED = 7
@@ -153,6 +152,4 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
-    with Pool() as pool:
-        drawn = pool.map(draw_tile, range(chosen.tiles), chunksize=100)
-    export(train(drawn, chosen.steps), chosen.output)
+    export(train(draw_tiles(chosen.tiles), chosen.steps), chosen.output)

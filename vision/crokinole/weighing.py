@@ -92,8 +92,9 @@ def _colour_odds(teams: Teams, readings: Array, contrasts: Array, at_hole: Array
     gaps, both = teams.match(readings)[0].min(axis=1, initial=1e3), len(teams.bgr) == 2
     anywhere = np.maximum(OWN_COLOUR - (gaps / (4 + 1.5 * teams.scatter)) ** 2, STRANGER if both else FIRST_OF_ITS_SIDE)
     exact = EXACT_COLOUR - 2 * np.maximum(gaps / teams.scatter - 0.8, 0)
-    # A match means nothing when the board itself is that colour.
-    exact = np.minimum(exact, 0.7 * (contrasts - BARE))
+    # A match means nothing when the board itself is that colour, and speaks for the bare floor.
+    unlike_board = 0.7 * (contrasts - BARE)
+    exact = np.minimum(exact, np.maximum(unlike_board, 0)) + np.minimum(unlike_board, 0)
     worst = np.where(both & (contrasts > BARE), PAINT, MAYBE_PAINT)
     return np.where(at_hole, np.maximum(exact, worst), anywhere)
 

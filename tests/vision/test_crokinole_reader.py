@@ -1,0 +1,149 @@
+import math
+from dataclasses import replace
+from functools import cache
+
+import cv2
+import numpy as np
+import pytest
+
+from tests.scenes.crokinole import Board, Disc, Scene, pegs_of
+from tests.scenes.film import develop
+from tests.scenes.hands import SKIN_TONES, Hand
+from tests.scenes.stage import Light
+from tests.scenes.view import View
+from vision.colour import name_of
+from vision.crokinole import Place, Reader
+
+NATURAL, BLACK, WHITE, RED, ORANGE = (226, 196, 148), (32, 30, 30), (238, 234, 222), (200, 40, 35), (235, 125, 35)
+PLAIN, OVERHEAD, EVEN = Board(), View(), Light()
+SPREAD = [
+    Disc((radius * math.cos(turn), radius * math.sin(turn)), turn % 2)
+    for turn, radius in enumerate((60, 150, 250, 285, 180, 140, 270, 230))
+]
+
+
+@cache
+def table(board=PLAIN, view=OVERHEAD, light=EVEN):
+    scene = Scene(board, view, light)
+    return scene, Reader(scene.calibration())
+
+
+def look(discs, hands=(), **setting):
+    scene, reader = table(**setting)
+    return reader.read(develop(scene.picture(discs, hands), jpeg_quality=90))
+
+
+def nearest(sighting, disc):
+    return min(sighting.pieces, key=lambda piece: math.dist(piece.mm, disc.mm))
+
+
+def assert_found(sighting, discs, within_mm=0.8):
+    assert len(sighting.pieces) == len(discs)
+    for disc in discs:
+        piece = nearest(sighting, disc)
+        assert math.dist(piece.mm, disc.mm) < within_mm
+        assert piece.team == disc.team
+
+
+@pytest.mark.parametrize("view", [View(distance_mm=600), View(tilt_degrees=45)], ids=["low", "tilted"])
+def test_a_disc_is_placed_by_its_base_not_its_top(view):
+    sighting = look(SPREAD, view=view)
+    assert_found(sighting, SPREAD, within_mm=0.5)
+    assert [piece.radius_mm for piece in sighting.pieces] == pytest.approx([PLAIN.disc_radius_mm] * 8, abs=0.35)
+
+
+@pytest.mark.parametrize(
+    ("board", "light"),
+    [
+        (Board(colours=(NATURAL, BLACK), grain=0.1), EVEN),
+        (Board(colours=(NATURAL, BLACK), wood=(25, 55, 90), ink=(230, 110, 70)), EVEN),
+        (Board(colours=(WHITE, NATURAL)), Light(shade=0.45)),
+        (Board(colours=(ORANGE, RED)), Light(glare=0.4, glare_mm=(80, 125))),
+    ],
+    ids=["wood on wood", "black on dark blue", "white and wood in shade", "red and orange in glare"],
+)
+def test_hard_colours_are_found_and_told_apart(board, light):
+    assert_found(look(SPREAD, board=board, light=light), SPREAD)
+
+
+def test_discs_that_touch_each_other_or_a_peg_are_separated():
+    peg = np.array(pegs_of(PLAIN)[0])
+    discs = [Disc((-150, 0)), Disc((-150, 31.8)), Disc((-177.6, 15.9)), Disc((-122.4, 15.9), 1)]
+    discs.append(Disc(tuple(peg * (1 + 20 / 101.6)), 1))
+    assert_found(look(discs), discs)
+
+
+@pytest.mark.parametrize("hole", [None, (150, 30, 40), (20, 20, 20)])
+def test_holes_numbers_pegs_artwork_and_glare_are_not_discs(hole):
+    board = Board(hole=hole, numbers=True, artwork=0.6, peg_mm=5)
+    assert look([], board=board, light=Light(glare=0.7, shade=0.3)).pieces == ()
+
+
+@pytest.mark.parametrize(("mm", "place"), [((0.5, 0.5), "hole"), ((8, 3), "leaner")])
+def test_a_twenty_is_told_from_a_leaner(mm, place):
+    disc = Disc(mm, 0, place)
+    found = nearest(look([*SPREAD, disc]), disc)
+    assert (found.place, found.team) == (Place(place), 0)
+
+
+def test_the_ditch_shows_a_colour_that_has_left_the_surface():
+    sighting = look([Disc((150, 20), 1), Disc((0, 355), 0, "ditch")])
+    assert [colour.name for colour in sighting.colours] == ["red", "black"]
+    assert {(piece.place, piece.team) for piece in sighting.pieces} == {(Place.SURFACE, 1), (Place.DITCH, 0)}
+
+
+def test_one_colour_in_uneven_light_stays_one_team():
+    sighting = look([replace(disc, team=0) for disc in SPREAD], light=Light(shade=0.5, glare=0.3))
+    assert len({piece.team for piece in sighting.pieces}) == 1
+    assert sighting.colours.count(None) == 1
+
+
+@pytest.mark.parametrize("skin", [SKIN_TONES[0], SKIN_TONES[2], SKIN_TONES[-1]])
+def test_a_hand_over_the_board_is_pointed_at(skin):
+    doubts = look(SPREAD[:3], [Hand((0, -90), skin=skin)]).doubts
+    assert any(d.kind == "obstructed" and math.dist(d.mm, (25, -230)) < d.radius_mm for d in doubts)
+
+
+def test_a_plain_picture_raises_no_doubt():
+    assert look(SPREAD).doubts == ()
+
+
+def test_a_sliver_cut_off_is_scored_with_a_doubt():
+    sighting = look(SPREAD[:3], view=View(aim_mm=(130, 0)))
+    assert [doubt.kind for doubt in sighting.doubts] == ["cut_off"]
+    assert_found(sighting, SPREAD[:3])
+
+
+def test_an_unknown_camera_height_widens_the_uncertainty_at_the_rim():
+    scene, reader = table()
+    known, image = scene.calibration(), develop(scene.picture(SPREAD))
+    guessed = Reader(replace(known, camera=replace(known.camera, height_error=0.3))).read(image)
+    assert nearest(guessed, SPREAD[3]).uncertainty_mm > nearest(reader.read(image), SPREAD[3]).uncertainty_mm + 0.4
+
+
+def test_a_large_picture_gives_pixels_at_its_own_size():
+    scene, _ = table()
+    board = scene.calibration()
+    large = Reader(replace(board, camera=board.camera.resized((3000, 3000))))
+    piece = nearest(large.read(cv2.resize(develop(scene.picture(SPREAD)), (3000, 3000))), SPREAD[2])
+    assert piece.px == pytest.approx(np.array(scene.answer(SPREAD[2]).px) * 3 + 1, abs=2)
+
+
+@pytest.mark.parametrize(
+    ("rgb", "name"),
+    [
+        (NATURAL, "natural"),
+        (BLACK, "black"),
+        (WHITE, "white"),
+        (RED, "red"),
+        (ORANGE, "orange"),
+        ((110, 65, 45), "brown"),
+        ((240, 215, 50), "yellow"),
+        ((35, 140, 75), "green"),
+        ((20, 25, 70), "blue"),
+        ((125, 60, 165), "purple"),
+        ((235, 180, 215), "pink"),
+    ],
+)
+def test_colours_are_named_as_players_name_them(rgb, name):
+    assert name_of(rgb) == name

@@ -1,0 +1,73 @@
+"""Where a piece's outline crosses each of a ring of short rays.
+
+The steepest change of colour is the outline only for a dark piece on a pale board. On a pale piece it is the shading
+of the rounded rim, half a millimetre inside, and beside a shadow it may be the shadow's edge. So each colour profile
+is read by a very small network, trained on generated scenes by `benchmarks/training/train_rays.py`.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.resources import files
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from vision.verifier import LOG_LEVELS, PATCH_HEIGHT_MM
+
+RAYS = 40
+STEPS_MM = np.linspace(-4.5, 4.0, 18, dtype=np.float32)
+ROUNDING_MM = 1.5
+# Half the height of the straight side wall.
+WALL_MM = PATCH_HEIGHT_MM - ROUNDING_MM
+# Keeps the noise on a ray with no edge from being stretched into one.
+LEAST_CONTRAST = 0.04
+
+_ANGLES = np.linspace(0, 2 * np.pi, RAYS, endpoint=False)
+NORMALS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=-1)
+
+
+def outlines_mm(radii_mm: Array, leans: Array) -> Array:
+    """For each piece and ray, its outline from its centre, on the plane halfway up it.
+
+    Seen at a slant, that is its base on the near side and its top on the far side.
+    """
+    slants = leans @ NORMALS.T
+    stretch = np.hypot(1, slants)
+    along_lean = WALL_MM * np.sign(slants) + ROUNDING_MM * slants / stretch
+    outward = radii_mm[:, None] + ROUNDING_MM * (1 / stretch - 1)
+    return np.asarray(outward[..., None] * NORMALS + along_lean[..., None] * leans[:, None])
+
+
+def features(profiles: Image, leans: Array) -> Array:
+    """A row per ray, from colours by piece, ray and step: its own profile, its neighbours', and how it is seen."""
+    levels = np.asarray(cv2.LUT(profiles.reshape(-1, len(STEPS_MM) * 3), LOG_LEVELS)).reshape(profiles.shape)
+    top = levels[:, :, :2].mean(axis=(1, 2), keepdims=True)
+    own = (levels - top).reshape(len(profiles), RAYS, -1)
+    near = (np.roll(own, 1, axis=1) + np.roll(own, -1, axis=1)) / 2
+    contrast = np.sqrt((own * own + near * near).mean(axis=2, keepdims=True) / 2) + LEAST_CONTRAST
+    about = [
+        np.log(contrast) / 2,
+        (leans @ NORMALS.T)[..., None],
+        np.broadcast_to(top.mean(axis=3) - 4.7, contrast.shape),
+    ]
+    rows = np.concatenate([own / contrast, near / contrast, *about], axis=2, dtype=np.float32)
+    return rows.reshape(len(profiles) * RAYS, -1)
+
+
+def read_rays(profiles: Image, leans: Array) -> tuple[Array, Array]:
+    """How far out along each ray the outline lies, and the mean error to expect."""
+    values = features(profiles, leans)
+    *hidden, last = _layers()
+    for layer in hidden:
+        values = np.maximum(values @ layer[:-1] + layer[-1], 0)
+    offsets_mm, log_errors = (values @ last[:-1] + last[-1]).T.astype(float)
+    return offsets_mm, np.exp(log_errors)
+
+
+@cache
+def _layers() -> list[Array]:
+    """Each is a matrix of weights with the biases as its last row."""
+    with files("vision").joinpath("rays.npz").open("rb") as file, np.load(file) as saved:
+        return [saved[name] for name in sorted(saved)]
