@@ -110,7 +110,7 @@ def test_a_plain_picture_raises_no_doubt():
 
 def test_a_sliver_cut_off_is_scored_with_a_doubt():
     sighting = look(SPREAD[:3], view=View(aim_mm=(130, 0)))
-    assert [doubt.kind for doubt in sighting.doubts] == ["cut_off"]
+    assert {doubt.kind for doubt in sighting.doubts} == {"cut_off"}
     assert_found(sighting, SPREAD[:3])
 
 

@@ -90,7 +90,9 @@ def weigh(
 
 def _colour_odds(teams: Teams, readings: Array, contrasts: Array, at_hole: Array) -> Array:
     gaps, both = teams.match(readings)[0].min(axis=1, initial=1e3), len(teams.bgr) == 2
-    anywhere = np.maximum(OWN_COLOUR - (gaps / (4 + 1.5 * teams.scatter)) ** 2, STRANGER if both else FIRST_OF_ITS_SIDE)
+    # A stranger of the board's own colour is a printed ring or a knot sooner than a first disc.
+    stranger = STRANGER if both else np.where(contrasts < 2 * BARE, STRANGER / 2, FIRST_OF_ITS_SIDE)
+    anywhere = np.maximum(OWN_COLOUR - (gaps / (4 + 1.5 * teams.scatter)) ** 2, stranger)
     exact = EXACT_COLOUR - 2 * np.maximum(gaps / teams.scatter - 0.8, 0)
     # A match means nothing when the board itself is that colour, and speaks for the bare floor.
     unlike_board = 0.7 * (contrasts - BARE)
