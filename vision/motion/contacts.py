@@ -18,7 +18,9 @@ PATH_SLACK_MM = 5.0
 # A push that changes two pieces' step in a frame by this much is more than friction and noise.
 LEAST_PUSH_MM = 5.0
 # A piece that is back on the surface runs at least this far; a fingertip taken for it does not.
-LEAST_RETURN_MM = 8.0
+LEAST_RETURN_MM = 30.0
+# A step shorter than this has no heading to speak of.
+LEAST_STEP_MM = 8.0
 SHARP_TURN_DEGREES = 35.0
 
 
@@ -118,7 +120,7 @@ def came_back_s(field: Field, track: Track) -> float | None:
         if index - 1 in track.absences:
             if np.linalg.norm(points[index:] - points[index], axis=1).max() > LEAST_RETURN_MM:
                 return times_s[index - 1]
-        elif index > 1 and index not in track.absences and math.hypot(*onward) > LEAST_RETURN_MM:
+        elif index > 1 and index not in track.absences and math.hypot(*onward) > LEAST_STEP_MM:
             # It may have been struck off and be back before its way out was seen: then it runs in from the edge.
             span = (times_s[index] - times_s[index - 1]) / (times_s[index + 1] - times_s[index])
             turns = arrival @ onward < math.cos(math.radians(SHARP_TURN_DEGREES)) * math.hypot(*arrival) * math.hypot(

@@ -29,8 +29,8 @@ PACE_SLACK = 1.6
 LONGEST_ABSENCE_S = 0.7
 # One that comes back is seen within this of crossing the edge.
 ENTRY_S = 0.07
-# A piece that has not been seen for this long is not looked for far away.
-LONGEST_COAST_S = 0.3
+# A piece that has just been struck is seen again within this.
+SPURT_S = 0.12
 # The shooter's fingers stay within this of where the shot piece stood, and it is clear of them within this time.
 FINGERS_MM, FINGERS_S = 70.0, 0.5
 # A spot of a piece at rest strays less than this.
@@ -38,7 +38,7 @@ STILL_MM = 2.0
 # A piece at this speed takes several frames to stop, and no frame is shown for longer than this.
 STOPPING_MM_S, LONGEST_REPEAT_S = 150.0, 0.09
 # What a piece could be doing, it is taken to be half as able to do after this long of not doing it.
-PACE_HALF_LIFE_S = 0.05
+PACE_HALF_LIFE_S = 0.15
 # Blur leaves a piece at least this share of its tint.
 FAINTEST_BLUR = 0.45
 # Tints this many levels apart cost 1.
@@ -177,11 +177,27 @@ def _extend(track: Track, time_s: float, mm: Array, tint: Array) -> None:
 def _share_pace(field: Field, tracks: Sequence[Track], time_s: float) -> None:
     """A piece that another could have reached could now be going as fast."""
     for track in sorted(tracks, key=lambda track: -track.pace_mm_s):
-        absent_s = time_s - track.times_s[-1]
-        reach_mm = PACE_SLACK * track.pace_mm_s * absent_s + 2 * field.widest_radius_mm + SPOT_SLACK_MM
-        for other in tracks:
-            if absent_s < LONGEST_ABSENCE_S and math.dist(track.mm, other.mm) < reach_mm:
+        reach_mm = _reach_mm(track, time_s) + 2 * field.widest_radius_mm
+        for other in tracks if time_s - track.times_s[-1] < LONGEST_ABSENCE_S else ():
+            is_in_reach = math.dist(track.mm, other.mm) < reach_mm
+            if (
+                is_in_reach
+                and not other.is_off
+                and (not track.is_off or field.depth_mm(other.mm) < _entry_mm(field, track))
+            ):
                 other.pace_mm_s = max(other.pace_mm_s, track.pace_mm_s)
+
+
+def _reach_mm(track: Track, time_s: float) -> float:
+    """How far a piece can have got since it was seen. One that stays out of sight gains no speed there."""
+    absent_s = time_s - track.times_s[-1]
+    coasted_mm = math.hypot(*track.velocity_mm_s) * (min(absent_s, LONGEST_ABSENCE_S) - SPURT_S)
+    return PACE_SLACK * track.pace_mm_s * min(absent_s, SPURT_S) + max(coasted_mm, 0.0) + SPOT_SLACK_MM
+
+
+def _entry_mm(field: Field, track: Track) -> float:
+    """How far in a piece that comes back can be when it is first seen."""
+    return track.pace_mm_s * ENTRY_S + 3 * field.radius_mm
 
 
 def _places_due(field: Field, tracks: Sequence[Track], last_s: float, time_s: float) -> Array:
@@ -204,15 +220,13 @@ def _places_due(field: Field, tracks: Sequence[Track], last_s: float, time_s: fl
 def _costs(field: Field, track: Track, due: Array, spots: Spots, scale_mm: float) -> Array:
     absent_s = spots.time_s - track.times_s[-1]
     from_last = np.linalg.norm(spots.mm - track.mm, axis=1)
-    reach_mm = PACE_SLACK * track.pace_mm_s * absent_s + SPOT_SLACK_MM
+    reach_mm = _reach_mm(track, spots.time_s)
     if track.is_off:
         depths_mm = field.depth_mm(spots.mm)
-        is_near = (from_last < reach_mm) & (depths_mm < track.pace_mm_s * ENTRY_S + 3 * field.radius_mm)
+        is_near = (from_last < reach_mm) & (depths_mm < _entry_mm(field, track))
         is_free = np.array([spots.hands.gap_mm(mm) > 2 * field.radius_mm for mm in spots.mm], bool)
         costs = RETURN_COST + 2 * (from_last / reach_mm) ** 2 + depths_mm / reach_mm
         return np.where(is_near & is_free & (absent_s < LONGEST_ABSENCE_S), costs, BARRED_COST)
-    if absent_s > LONGEST_COAST_S and len(track.points_mm) > 1:
-        reach_mm = math.hypot(*track.velocity_mm_s) * LONGEST_COAST_S + 2 * field.radius_mm
     straight = (np.linalg.norm(spots.mm - due, axis=1) / scale_mm) ** 2
     bounced = BOUNCE_COST + 4 * (from_last / max(reach_mm, 2 * scale_mm)) ** 2
     return np.where(from_last < reach_mm, np.minimum(straight, bounced), BARRED_COST)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -29,7 +30,7 @@ from crokicam.referee.game import Action, CurrentMatch, RefereeGame
 from crokicam.referee.look import Look
 from vision.crokinole.discs import Disc, Place
 from vision.motion.field import Field
-from vision.sighting import Rgb
+from vision.sighting import Point, Rgb
 
 DISC_RADIUS_MM = 15.875
 # Players who go on shooting among a finished round's discs for longer than this have begun another round.
@@ -72,11 +73,8 @@ class Umpire:
         team = self._sides.shooter(rgb, look, outcome.fates[0].track.points_mm[0], match().rules.players)
         if seen:
             self._sides.name(team, seen.rgb)
-        struck = [fate.lying.mm for fate in outcome.fates if fate.lying and fate.moved]
-        # A disc that a hand comes for during the shot was still being tidied away.
-        yield from self._between.follow_the_players(
-            action.before, on_line, lambda mm: mm not in struck and is_handled(action, mm), match()
-        )
+        is_tidied = partial(_is_tidied, action, outcome)
+        yield from self._between.follow_the_players(action.before, on_line, is_tidied, match())
         shot = shot_event(action, outcome, team, self._sides, match())
         self._between.settle(action.after)
         yield from self._sides.announce(match())
@@ -89,6 +87,13 @@ class Umpire:
         is_unswept = 2 * len(lying) > len(left)
         self._idle_flicks = self._idle_flicks + 1 if is_unswept else 0
         return 0 < self._idle_flicks <= MOST_IDLE_FLICKS
+
+
+def _is_tidied(action: Action, outcome: Outcome, mm: Point) -> bool:
+    """Whether a disc that lay here at the flick was being fetched, and so was not played on with."""
+    is_struck = any(fate.lying and fate.moved and fate.lying.mm == mm for fate in outcome.fates)
+    is_left = nearest(on_surface(action.after), mm, SAME_PLACE_MM) and not action.after.hides(mm)
+    return not is_struck and not is_left and is_handled(action, mm)
 
 
 def _shot_disc(action: Action, fate: Fate, on_line: Disc | None) -> tuple[Disc | None, Rgb | Array, Look]:

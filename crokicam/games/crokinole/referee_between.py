@@ -9,7 +9,7 @@ from itertools import count
 
 from calibration.arrays import Array
 from crokicam.games.crokinole.match_events import Disc, Position, Shot
-from crokicam.games.crokinole.referee_doubts import missed_shot
+from crokicam.games.crokinole.referee_doubts import missed_shot, unsure_discs
 from crokicam.games.crokinole.referee_sides import Sides
 from crokicam.games.crokinole.referee_stock import (
     SAME_PLACE_MM,
@@ -86,13 +86,17 @@ class Between:
         """The board that the players shoot on is the true one, whatever the log had."""
         changes = self.changes(look)
         stock = take_stock(look, state.play, changes, shooter)
-        left = [disc for disc in _left_in_play(look, stock, changes, state) if not is_tidied(disc.mm)]
+        left = [
+            disc
+            for disc in _left_in_play(look, stock, changes, state)
+            if not (state.play.to_remove and is_tidied(disc.mm))
+        ]
         kept, new, _ = self._entries(look, stock, left, state)
         yield from self._sides.announce(state)
         if new and not state.play.is_begun:
             yield Warn(kind="joined_late", message=JOINED_LATE, time_s=look.time_s)
         if left or stock.missing:
-            yield Position(discs=(*kept, *new))
+            yield Position(discs=(*kept, *new), questions=tuple(unsure_discs(look, new)))
 
     def _may_have_gained(self, look: Look, changes: Changes, state: MatchState) -> bool:
         radius_mm = look.viewpoint.overhead.field.radius_mm
@@ -152,10 +156,8 @@ class Between:
 
 
 def _left_in_play(look: Look, stock: Stock, changes: Changes, state: MatchState) -> list[Lying]:
-    """Scoring discs that the log does not have in play. A doubtful one is left until a shot moves it."""
-    doubtful = [doubt.mm for doubt in look.sighting.doubts if doubt.kind == "unsure_disc" and doubt.mm]
-    new = [disc for disc in stock.strangers if changes.at(disc.mm) and not _among(disc.mm, doubtful)]
-    unlisted = (*stock.ruled_off, *new)
+    """Scoring discs that the log does not have in play."""
+    unlisted = (*stock.ruled_off, *(disc for disc in stock.strangers if changes.at(disc.mm)))
     return [disc for disc in unlisted if disc.seen and points_of(disc.seen, look, state.rules)]
 
 

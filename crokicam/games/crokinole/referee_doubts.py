@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
 from crokicam.games.crokinole.match_events import Disc, Shot
 from crokicam.games.crokinole.referee_shot import Fate, Outcome
+from crokicam.games.crokinole.referee_stock import SAME_PLACE_MM
 from crokicam.match.values import Choice, Question
 from crokicam.referee.game import Action
+from crokicam.referee.look import Look
 from rules.crokinole import Foul, Rules
 from rules.crokinole.value import RING_POINTS, TWENTY
 from vision.crokinole.discs import Place
+from vision.crokinole.hole import HOLE_RADIUS_MM
 from vision.motion.contacts import clearance_mm
 
 # A disc that passes this near another may have brushed it without moving it enough to see.
 BRUSH_MM = 1.5
+# A track that ends within this of the centre is not a leaner's.
+PLAINLY_SUNK_MM = 4.5
 
 
 def doubts_about(
@@ -47,6 +53,18 @@ def missed_shot() -> Question:
     return Question(kind="missed_shot", text="A disc came on to the board unseen. Was it shot?", choices=choices)
 
 
+def unsure_discs(look: Look, new: Iterable[Disc]) -> Iterator[Question]:
+    """For discs that come into the log on the reader's word alone."""
+    doubtful = [doubt.mm for doubt in look.sighting.doubts if doubt.kind == "unsure_disc" and doubt.mm]
+    for disc in new:
+        if disc.mm and any(math.dist(disc.mm, mm) < SAME_PLACE_MM for mm in doubtful):
+            choices = (
+                Choice("It is"),
+                Choice("It is not", fix={"type": "correct_disc", "disc": disc.id, "remove": True}),
+            )
+            yield Question(kind="unsure_disc", text="Is this a disc?", choices=choices, disc=disc.id, mm=disc.mm)
+
+
 def _foul_question(kind: str, text: str, foul: Foul | None) -> Question:
     fair = Choice("Fair", fix={"type": "correct_shot", "foul": "none"} if foul else None)
     unfair = Choice("A foul", fix=None if foul else {"type": "correct_shot", "foul": Foul.NO_CONTACT.value})
@@ -74,6 +92,8 @@ def _about_its_place(action: Action, fate: Fate, disc: Disc) -> Iterator[Questio
         return
     if fate.place == Place.HOLE and not fate.track.is_seen:
         kind, text = "twenty", "A disc ran to the hole, but was not seen lying in it. What is it worth?"
+    elif PLAINLY_SUNK_MM < math.hypot(*fate.mm) < HOLE_RADIUS_MM:
+        kind, text = "twenty", "Does the disc at the hole lie flat in it, or lean? What is it worth?"
     elif fate.track.is_covered or action.after.hides(fate.mm):
         kind, text = "hidden", "A hand hid this disc as it came to rest. What is it worth?"
     else:

@@ -28,7 +28,7 @@ FINGER_GAP_MM = 70.0
 # A track ends within this of its disc, when it was followed to the end.
 TRACK_END_MM = 12.0
 # A disc that is lost from sight this near the centre has dropped into the hole; one that is seen there lies nearer.
-LOST_IN_HOLE_MM, SEEN_IN_HOLE_MM = 22.0, 5.0
+LOST_IN_HOLE_MM, SEEN_IN_HOLE_MM = 22.0, 7.0
 # Tints that differ by this many of the tracker's steps are of different colours.
 OTHER_TINT = 4.0
 
@@ -152,8 +152,8 @@ def _settle(action: Action, fate: Fate, fates: list[Fate], changes: Changes) -> 
     elif not fate.moved or (track.is_seen and changes.at(track.mm)) or track.is_covered or action.after.hides(track.mm):
         fate.place = Place.SURFACE
     fate.back_s = came_back_s(field, track)
-    if fate.back_s is None and track.is_off and fate.end:
-        fate.back_s = track.times_s[-1]
+    if fate.back_s is None and track.absences and fate.end and fate.place != Place.HOLE:
+        fate.back_s = track.times_s[track.absences[0]]
 
 
 def is_handled(action: Action, mm: Sequence[float], gap_mm: float | None = None) -> bool:
