@@ -83,3 +83,7 @@ def test_board_cut_off_by_the_picture_is_a_doubt():
     doubts = read(Scene(Board(), View((800, 800), span_mm=800, aim_mm=(120, 0))), FEW).doubts
     assert {doubt.kind for doubt in doubts} == {"cut_off"}
     assert all(doubt.mm[0] < -280 for doubt in doubts)
+
+
+def test_striker_darker_than_the_black_coins_leaves_them_black():
+    assert_reads(Scene(Board(black=(70, 66, 64)), OVERHEAD), [*FEW, Coin((0, -300), "striker", (4, 60, 150))])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from calibration.arrays import Array
+from rules.carrom.board import COLOURS
 from vision.carrom.coins import Kind
 from vision.carrom.looks import Look
 from vision.verifier import USUAL_RADIUS_MM
@@ -51,16 +52,16 @@ def kind_of(look: Look, coin_mm: float, black_below: float) -> tuple[Kind, Kind 
     return coin, other_plain if coin == plain and abs(lightness - black_below) < SHADE_SLACK else None
 
 
-def black_limit(sure: list[Look]) -> float:
+def black_limit(sure: list[Look], coin_mm: float) -> float:
     """Where the coins fall into two plain groups, the limit moves into the gap, as it must on a dark board."""
-    values = np.sort([_lightness(look) for look in sure if redness(look.colour) < QUEEN_REDNESS])
+    values = np.sort([_lightness(look) for look in sure if kind_of(look, coin_mm, BLACK_BELOW)[0] in COLOURS])
     if len(values) < 2:
         return BLACK_BELOW
     widest = int(np.diff(values).argmax())
     dark, light = values[widest : widest + 2]
-    if light - dark < -BLACK_BELOW:
+    if light - dark < -BLACK_BELOW or light < 1.3 * BLACK_BELOW:  # one group, or two shades of black
         return BLACK_BELOW
-    # A bright striker leaves a gap too, but above coins that are as light as the wood.
+    # Coins as light as the wood are black only beside others that are far lighter.
     limit = np.clip(BLACK_BELOW, dark + 2 * SHADE_SLACK, light - 2 * SHADE_SLACK)
     return float(limit) if limit < BLACK_BELOW / 2 or light > -BLACK_BELOW else BLACK_BELOW
 

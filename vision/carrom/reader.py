@@ -43,7 +43,8 @@ class Reader:
         view = (picture.image, self.finder.camera, self.calibration)
         looks = weigh(looks_of(*view, self._search.spots(picture)), base_circle_colour(*view))
         sure = sure_of(looks)
-        coin_mm, black_below = coin_radius_mm(sure), black_limit(sure)
+        coin_mm = coin_radius_mm(sure)
+        black_below = black_limit(sure, coin_mm)
         coins, doubts = [], []
         for look in looks:
             kind, rival = kind_of(look, coin_mm, black_below)

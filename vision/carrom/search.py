@@ -8,8 +8,9 @@ from itertools import combinations
 import cv2
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Image
 from calibration.carrom.board import SIDES, CarromCalibration
+from calibration.carrom.symmetry import common
 from calibration.plan import sample
 from vision import proposals
 from vision.finder import WORTH_A_LOOK, Finder, Picture, Spot
@@ -18,6 +19,7 @@ from vision.verifier import USUAL_RADIUS_MM
 # The finder knows radii up to 22 mm. Home strikers reach 35, so they are looked for again at this scale.
 LARGE_SCALE = 1.7
 MOST_LARGE = 9  # five printed circles are of this size too
+MOST_UNPRINTED = 36  # a full set, and as many again
 SMALLEST_LARGE_MM = 23.0
 # A piece's centre cannot be nearer the frame than its radius, less the calibration's error; nor well over a pocket.
 LEAST_DEPTH_MM = 5.0
@@ -48,11 +50,13 @@ class Search:
 
     def spots(self, picture: Picture) -> list[Spot]:
         """They may overlap."""
+        view = self._finder.plan.view(picture.coarse)
         spots = self._finder.find(picture, self._allowed)
+        spots += self._examine(picture, self._unprinted(view), spots)
         spots += self._examine(picture, np.concatenate([np.zeros((1, 2)), self._behind_frame(picture)]), spots)
         for _ in range(2):
             spots += self._examine(picture, _nooks([spot for spot in spots if spot.odds > 0]), spots)
-        spots += self._large(picture)
+        spots += self._large(picture, view)
         return [spot for spot in spots if spot.odds > WORTH_A_LOOK and self.holds(spot.mm)]
 
     def _examine(self, picture: Picture, places_mm: Array, known: list[Spot]) -> list[Spot]:
@@ -65,9 +69,18 @@ class Search:
                 fresh.append(place)
         return self._finder.examine(picture, fresh)
 
-    def _large(self, picture: Picture) -> list[Spot]:
+    def _unprinted(self, view: Image) -> Array:
+        """The roundest places that the other seats lack. Bold print outranks a coin of the wood's own colour."""
+        votes = proposals.votes_for_circles(view)
+        printed = np.maximum(common(votes), 0)
+        allowed = self._allowed & self._finder.plan.in_view
+        return self._finder.plan.to_mm(
+            proposals.propose(votes - printed / 2, allowed & (votes > 1.5 * printed), MOST_UNPRINTED)
+        )
+
+    def _large(self, picture: Picture, view: Image) -> list[Spot]:
         plan = self._finder.plan
-        view = cv2.resize(plan.view(picture.coarse), self._shrunk, interpolation=cv2.INTER_AREA)
+        view = cv2.resize(view, self._shrunk, interpolation=cv2.INTER_AREA)
         places_px = proposals.propose(proposals.votes_for_circles(view), self._allowed_large, MOST_LARGE)
         places_px = (places_px + 0.5) * plan.size_px / len(view)
         spots = self._finder.examine(picture, plan.to_mm(places_px - 0.5), LARGE_SCALE)

@@ -37,7 +37,8 @@ def weigh(looks: list[Look], printed: Array) -> list[Look]:
     looks = [_with_odds(look, _company(look, sure, coin_mm)) for look in looks]
     looks = [_with_odds(look, _centre_circle(look, looks, printed)) if _is_centred(look) else look for look in looks]
     # The pattern on a large striker can pass for a coin inside it.
-    large = [look.spot for look in looks if look.spot.odds > SURE and look.spot.radius_mm > 1.5 * coin_mm]
+    bold = [look.spot for look in looks if look.spot.odds > SURE and look.rim > 2 * RIMS[1]]
+    large = [spot for spot in bold if spot.radius_mm > 1.5 * coin_mm]
     looks = [
         look
         for look in looks
@@ -119,4 +120,4 @@ def _centre_circle(look: Look, looks: list[Look], printed: Array) -> float:
         return -9.0
     # Print wears most at the centre, so it is never much redder or darker there than in the base circles.
     bolder = max(red - 1.4 * redness(printed), float(printed[2] - look.colour[2]))
-    return float(np.interp(bolder, (0.1, 0.3), (-1.5, 2.5)) + np.interp(look.rim, RIMS[1:3], (-3, 0)))
+    return float(np.interp(bolder, (0.1, 0.3), (-3.5, 2.5)) + np.interp(look.rim, RIMS[1:3], (-3, 0)))
