@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
@@ -56,11 +55,6 @@ class Settings(Value):
 
     def changed(self, **changes: Any) -> Settings:
         return checked(Settings, self.model_dump() | changes, "Settings", "bad_settings")
-
-
-def with_settings(game: str, rules: Any, changes: Mapping[str, Any]) -> Any:
-    """`rules` with some settings changed. A preset among them starts afresh from that preset."""
-    return rules_for(game, changes, over=rules)
 
 
 def remembered_game(home: Path) -> str:
