@@ -29,7 +29,7 @@ def appearance(bgr: ArrayLike) -> Array:
 
 
 def to_rgb(bgr: ArrayLike) -> Rgb:
-    blue, green, red = (round(float(value)) for value in np.clip(bgr, 0, 255))
+    blue, green, red = (min(max(round(value), 0), 255) for value in np.asarray(bgr).tolist())
     return red, green, blue
 
 

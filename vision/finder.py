@@ -16,8 +16,8 @@ from vision.verifier import PATCH_HEIGHT_MM, PATCH_MM_PER_PX, PATCH_PX, Verifier
 
 # Finer than this, sampling picks up grain and noise instead of averaging them away.
 FINEST_PX_PER_MM = 2.3
-# Proposals are verified a batch at a time, best first, until a batch holds no piece.
-BATCH, MOST_PROPOSALS = 14, 140
+# Proposals are verified a batch at a time, best first, until this many in a row are no piece.
+BATCH, ENOUGH_MISSES, MOST_PROPOSALS = 12, 10, 144
 # Odds (natural logarithms) below which a place is not worth centring on, and above which it is taken for a piece.
 WORTH_A_LOOK, LIKELY = -3.5, 0.0
 # A patch this well centred gains nothing from a second look.
@@ -73,9 +73,8 @@ class Finder:
         places = self.plan.to_mm(proposals.propose(votes, allowed, MOST_PROPOSALS))
         spots: list[Spot] = []
         for start in range(0, len(places), BATCH):
-            batch = self.examine(picture, places[start : start + BATCH])
-            spots += batch
-            if all(spot.odds < LIKELY for spot in batch):
+            spots += self.examine(picture, places[start : start + BATCH])
+            if all(spot.odds < LIKELY for spot in spots[-ENOUGH_MISSES:]):
                 break
         return without_overlaps([spot for spot in spots if spot.odds > WORTH_A_LOOK])
 
@@ -127,8 +126,11 @@ class Finder:
 
 def without_overlaps(spots: list[Spot]) -> list[Spot]:
     """Where two claim one place, the likelier stays."""
-    kept: list[Spot] = []
-    for spot in sorted(spots, key=lambda s: -s.odds):
-        if all(math.dist(spot.mm, other.mm) > OVERLAP * (spot.radius_mm + other.radius_mm) for other in kept):
-            kept.append(spot)
-    return kept
+    spots = sorted(spots, key=lambda s: -s.odds)
+    x, y, radii = np.array([(*spot.mm, spot.radius_mm) for spot in spots]).reshape(-1, 3).T
+    clashes = np.hypot(x[:, None] - x, y[:, None] - y) <= OVERLAP * (radii[:, None] + radii)
+    kept: list[int] = []
+    for n, clash in enumerate(clashes.tolist()):
+        if not any(clash[other] for other in kept):
+            kept.append(n)
+    return [spots[n] for n in kept]

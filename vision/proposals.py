@@ -7,6 +7,8 @@ Grain and printed lines then cancel out.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 import cv2
 import numpy as np
 
@@ -23,17 +25,13 @@ LEAST_VOTES = 0.11
 APART_MM = 9.0
 
 
-def _kernels() -> tuple[Array, Array]:
-    reach = round((RADIUS_MM + 2.2 * RADIUS_SPREAD_MM) / MM_PER_PX)
-    x, y = np.meshgrid(*[np.arange(-reach, reach + 1) * MM_PER_PX] * 2)
+@lru_cache(maxsize=4)
+def _band_spectrum(rows: int, columns: int) -> Array:
+    """The circle round each pixel, with twice the direction of its edge as a phase, in the frequency domain."""
+    x, y = np.meshgrid(*(np.fft.fftfreq(size, 1 / size) * MM_PER_PX for size in (columns, rows)))
     band = np.exp(-0.5 * ((np.hypot(x, y) - RADIUS_MM) / RADIUS_SPREAD_MM) ** 2)
     twice = 2 * np.arctan2(y, x)
-    return (band * np.cos(twice) / band.sum()).astype(np.float32), (band * np.sin(twice) / band.sum()).astype(
-        np.float32
-    )
-
-
-COS_KERNEL, SIN_KERNEL = _kernels()
+    return cv2.dft((np.dstack([np.cos(twice), np.sin(twice)]) * (band / band.sum())[..., None]).astype(np.float32))
 
 
 def votes_for_circles(view: Image) -> Array:
@@ -45,7 +43,13 @@ def votes_for_circles(view: Image) -> Array:
     xx, yy, xy = (cv2.transform(cv2.multiply(a, b), mean) for a, b in ((across, across), (down, down), (across, down)))
     strength = cv2.sqrt(xx + yy)
     scale = 1 / ((strength + HALF_VOTE) * (strength + 1e-4))
-    return np.asarray(cv2.filter2D((xx - yy) * scale, -1, COS_KERNEL) + cv2.filter2D(2 * xy * scale, -1, SIN_KERNEL))
+    height, width = strength.shape
+    # Summing the votes is a convolution, which is quickest as a product of spectra.
+    reach_px = round((RADIUS_MM + 2 * RADIUS_SPREAD_MM) / MM_PER_PX)
+    edges = np.zeros((*(cv2.getOptimalDFTSize(size + reach_px) for size in (height, width)), 2), np.float32)
+    edges[:height, :width] = cv2.merge([(xx - yy) * scale, 2 * xy * scale])
+    product = cv2.mulSpectrums(cv2.dft(edges), _band_spectrum(*edges.shape[:2]), 0, conjB=True)
+    return np.ascontiguousarray(cv2.idft(product, flags=cv2.DFT_SCALE)[:height, :width, 0])
 
 
 def propose(votes: Array, allowed: Array, most: int) -> Array:

@@ -54,10 +54,11 @@ def refit(image: Image, calibration: CrokinoleCalibration, hints: Hints = NO_HIN
     start = _scaled(old.resized(size_of(work)), 1 / scale)
     fit = refine(work, start, np.array(calibration.rings_mm) / scale, (12.0, *WINDOWS_MM))
     if fit is None or _merit(work, fit) < CONVINCING:
+        # So far from before, this may be another camera altogether.
         fit = _search(work, None)
-    hints = replace(hints, size_mm=hints.size_mm or 2 * calibration.rings_mm[2])
-    if old.size_px == size_of(image) and not (hints.focal_px or hints.camera_height_mm):
+    elif old.size_px == size_of(image) and not (hints.focal_px or hints.camera_height_mm):
         hints = _with_same_lens(hints, old)
+    hints = replace(hints, size_mm=hints.size_mm or 2 * calibration.rings_mm[2])
     return _finish(work, fit, size_of(image), hints, start)
 
 

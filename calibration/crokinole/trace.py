@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -27,7 +28,7 @@ class Trace:
     in_view: Array
     ink: Array  # unit vector in log BGR, from the board's colour to the line's
 
-    @property
+    @cached_property
     def usual_depths(self) -> Array:
         """Each ring's depth where it shows well."""
         return np.array(

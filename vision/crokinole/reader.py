@@ -28,6 +28,8 @@ UNSURE = 1.5
 COLOUR_DOUBT = 0.62
 # One standard deviation of a line's inner edge: at best, and per pixel of the picture's scale.
 LINE_ERROR_MM, LINE_ERROR_PX = 0.08, 0.08
+# An error in the camera's height moves a disc's outer edge as it would a point this far up its side.
+PARALLAX_HEIGHT_MM = 5.6
 MOST_DISCS = 12
 # The level of the brightest of board and discs in good light, and the most that a dim picture is raised towards it.
 WELL_EXPOSED, MOST_GAIN = 210.0, 4.0
@@ -66,7 +68,7 @@ class Reader:
             c for c in kept if c.place in (Place.HOLE, Place.DITCH)
         ]
         colours = _by_team(teams, gain)
-        discs = tuple(self._disc(c, gain, shift=colours[0] is None) for c in kept)
+        discs = self._discs(kept, gain, first_team=int(colours[0] is None))
         doubts = [
             *self._cut_off(),
             *self._obstructions.find(picture, [c.spot for c in kept]),
@@ -81,29 +83,35 @@ class Reader:
             return Place.LEANER
         return Place.SURFACE if out_mm < self.calibration.surface_mm else Place.DITCH
 
-    def _disc(self, candidate: Candidate, gain: float, shift: bool) -> Disc:
-        spot, board, camera = candidate.spot, self.calibration, self.calibration.camera
-        mm = np.zeros(2) if candidate.place == Place.HOLE else spot.mm
-        outward = mm / (math.hypot(*mm) + 1e-9)
-        ring = int(np.abs(np.array(board.rings_mm) - math.hypot(*mm) - spot.radius_mm).argmin())
+    def _discs(self, candidates: list[Candidate], gain: float, first_team: int) -> tuple[Disc, ...]:
+        board, camera = self.calibration, self.calibration.camera
+        seen_mm = np.array([c.spot.mm for c in candidates]).reshape(-1, 2)
+        radii_mm, fit_errors_mm = np.array([(c.spot.radius_mm, c.spot.error_mm) for c in candidates]).reshape(-1, 2).T
+        mm = seen_mm * np.array([c.place != Place.HOLE for c in candidates])[:, None]
+        out_mm = np.hypot(*mm.T)
+        outward = mm / (out_mm[:, None] + 1e-9)
+        rings = np.abs(np.array(board.rings_mm) - (out_mm + radii_mm)[:, None]).argmin(axis=1)
         turns = np.linspace(0, 2 * math.pi, board.strays_mm.shape[1], endpoint=False)
-        stray_mm = np.interp(math.atan2(mm[1], mm[0]), turns, board.strays_mm[ring], period=2 * math.pi)
-        px_per_mm = float(camera.px_per_mm(mm))
-        errors_mm = (
-            spot.error_mm,
-            LINE_ERROR_MM + LINE_ERROR_PX / px_per_mm,
-            board.fit_mm / 2,
-            (2 * PATCH_HEIGHT_MM - 1.5) * camera.height_error * float(camera.lean(mm) @ outward) * 0.7,
-        )
-        return Disc(
-            mm=to_point(mm - outward * stray_mm),
-            radius_mm=spot.radius_mm,
-            px=to_point(camera.to_px(spot.mm, PATCH_HEIGHT_MM)),
-            radius_px=spot.radius_mm * px_per_mm,
-            rgb=to_rgb(candidate.bgr / gain),
-            uncertainty_mm=2 * math.hypot(*errors_mm),
-            team=candidate.team + shift,
-            place=candidate.place,
+        strays = [
+            np.interp(np.arctan2(mm[:, 1], mm[:, 0]), turns, line, period=2 * math.pi) for line in board.strays_mm
+        ]
+        mm -= outward * np.choose(rings, strays)[:, None]
+        px, px_per_mm = camera.to_px(seen_mm, PATCH_HEIGHT_MM), camera.px_per_mm(seen_mm)
+        line_errors_mm = np.hypot(LINE_ERROR_MM + LINE_ERROR_PX / px_per_mm, board.fit_mm / 2)
+        height_errors_mm = PARALLAX_HEIGHT_MM * camera.height_error * (camera.lean(mm) * outward).sum(axis=1)
+        uncertainties_mm = 2 * np.sqrt(fit_errors_mm**2 + line_errors_mm**2 + height_errors_mm**2)
+        return tuple(
+            Disc(
+                mm=to_point(mm[n]),
+                radius_mm=candidate.spot.radius_mm,
+                px=to_point(px[n]),
+                radius_px=float(radii_mm[n] * px_per_mm[n]),
+                rgb=to_rgb(candidate.bgr / gain),
+                uncertainty_mm=float(uncertainties_mm[n]),
+                team=first_team + candidate.team,
+                place=candidate.place,
+            )
+            for n, candidate in enumerate(candidates)
         )
 
     def _doubt(self, candidate: Candidate) -> Doubt | None:

@@ -30,6 +30,8 @@ HOLE_TRUST = 0.6
 TWENTY_LEFT_IN = -1.0
 # At the hole, colour says more either way: the odds for an exact match, and for paint with both teams known or not.
 EXACT_COLOUR, PAINT, MAYBE_PAINT = 3.0, -8.0, -3.5
+# Holes are often painted like the ditch, so a match with what was seen only there is no comfort.
+SEEN_ONLY_IN_DITCH = -2.0
 # A top this near the board's colour, in `appearance` units, may be the bare floor of the hole.
 BARE = 2.0
 # The hole's colour reaches 1.10 times as far as a disc's, and a 20's about 1.03 with the gap round it.
@@ -58,7 +60,7 @@ def weigh(
     in_ditch = np.array(places) == Place.DITCH
     at_hole = np.array([math.hypot(*spot.mm) < MAY_BE_HOLE_MM for spot in spots])
     at_hole[-1] = True
-    odds[-1] = HOLE_TRUST * odds[-1] + TWENTY_LEFT_IN
+    odds[-1] = plain_odds = HOLE_TRUST * odds[-1] + TWENTY_LEFT_IN
     odds -= np.maximum(errors - USUAL_ERROR_MM, 0) / ERROR_STEP_MM
     sure = (odds > SURE) & ~at_hole
     if sure.any():
@@ -72,6 +74,8 @@ def weigh(
     if contrasts[-1] > 5 * BARE and odds[-1] > -5:
         sides = teams.match(readings)[0].argmin(axis=1) if len(teams.bgr) else np.zeros(len(spots))
         mates = np.flatnonzero(sure & ~in_ditch & (sides == sides[-1]))[:3]
+        if not len(mates):
+            odds[-1] = min(odds[-1], plain_odds + SEEN_ONLY_IN_DITCH)
         usual_mm = np.median([reach_mm(n) for n in mates]) if len(mates) else COLOUR_REACH * radii[-1]
         odds[-1] += np.clip((WIDTH_BETWEEN - reach_mm(-1) / usual_mm) / WIDTH_STEP, -5, 2.5 if len(mates) else 1)
     if len(teams.bgr) < 2:
