@@ -24,9 +24,11 @@ LONGEST_SIDE_PX = 2600
 # Shares of the way round on which a line must be found: every ring, and the three on average.
 LEAST_COVER, LEAST_MEAN_COVER = 0.35, 0.55
 # A fit this good is taken without another look at the picture.
-CONVINCING = 2.8
+CONVINCING = 2.7
 # Quadrant lines this deep, as a share of a ring's depth, are surely there.
 PLAIN_QUADRANT_LINES = 0.3
+# The share of the way round on which the hole's rim must show.
+LEAST_HOLE = 0.4
 # With less of the scoring area in view, a score would mean little.
 LEAST_IN_VIEW = 0.85
 # Past this tilt, discs hide each other and the lines behind them.
@@ -137,11 +139,13 @@ def _merit(image: Image, fit: Fit) -> float:
     if covers.min() < LEAST_COVER or covers.mean() < LEAST_MEAN_COVER:
         return 0.0
     quadrants = min(markings.quadrant_lines(image, fit)[1] / PLAIN_QUADRANT_LINES, 1)
-    # Plates, targets and table mats have rings too. Without quadrant lines, only clean regulation ones will do.
-    if quadrants < 0.5 and (covers.min() < 0.7 or oddness(fit.rings_mm) > 0.08 or _has_more_rings(image, fit)):
+    # Plates, targets and table mats have rings too. Without quadrant lines, it takes a hole and no further rings.
+    if quadrants < 0.8 and (markings.hole_share(image, fit) < LEAST_HOLE or _has_more_rings(image, fit)):
         return 0.0
-    unlike = abs(math.log(depths[2] / depths[1]))
-    return float(covers.sum() + quadrants - 0.3 * unlike - oddness(fit.rings_mm))
+    unlike = 0.3 * abs(math.log(depths[2] / depths[1]))
+    # The board's edge can pass for the outer line, but has the ditch on its other side.
+    edge_like = min(markings.step_across_outer_line(image, fit), 0.8)
+    return float(covers.sum() + quadrants - unlike - edge_like - oddness(fit.rings_mm))
 
 
 def _has_more_rings(image: Image, fit: Fit) -> bool:

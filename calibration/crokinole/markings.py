@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 
-import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
@@ -18,6 +17,8 @@ STRAY_SMOOTHING_DEGREES = 5.0
 # In its darkest channel, printing ink takes about this share of the light that the board gives back.
 INK_DEPTH, INK_DEPTH_SPREAD = 0.93, 0.1
 QUADRANT_STEPS = 1440
+# The hole's rim lies between these radii; a regulation one at 17.5 mm.
+HOLE_RIMS_MM = (12.0, 26.0)
 # The surface ends between these distances past the outer line; a regulation one at 25.4 mm.
 MARGINS_MM = (7.0, 48.0)
 
@@ -25,8 +26,7 @@ MARGINS_MM = (7.0, 48.0)
 def quadrant_lines(image: Image, fit: Fit) -> tuple[float, float]:
     """The angle of one quadrant line, and how deep the typical one is as a share of the middle ring."""
     radii = np.linspace(fit.rings_mm[1] + 8, fit.rings_mm[2] - 8, 15)
-    points = fit.camera.to_px(radii[:, None, None] * directions(QUADRANT_STEPS))
-    inkiness = cv2.log(sample(image, points).astype(np.float32) + 16) @ fit.trace.ink.astype(np.float32)
+    inkiness = _levels(image, fit, radii[:, None, None] * directions(QUADRANT_STEPS)) @ fit.trace.ink.astype(np.float32)
     side = 3 + round(1 / float(fit.camera.px_per_mm()))
     depths = inkiness - np.maximum(np.roll(inkiness, side, axis=1), np.roll(inkiness, -side, axis=1))
     depths = np.median(np.maximum(depths, np.roll(depths, 1, axis=1)), axis=0).clip(0, fit.trace.usual_depths[1])
@@ -36,6 +36,25 @@ def quadrant_lines(image: Image, fit: Fit) -> tuple[float, float]:
     best = int((nearby + 0.3 * quarters).sum(axis=0).argmax())
     depth = np.sort(nearby[:, best])[1:3].mean() - np.median(nearby)
     return (best - 0.5) * 2 * math.pi / QUADRANT_STEPS, float(depth / fit.trace.usual_depths[1])
+
+
+def hole_share(image: Image, fit: Fit) -> float:
+    """On how much of the way round the centre there is a rim, stronger than anything in the wood just outside it."""
+    steps_mm = np.arange(HOLE_RIMS_MM[0], HOLE_RIMS_MM[1] + 10, 0.8)
+    levels = _levels(image, fit, steps_mm[:, None] * directions(36)[:, None])
+    changes = np.linalg.norm(levels[:, 2:] - levels[:, :-2], axis=-1)
+    on_rim = steps_mm[1:-1] < HOLE_RIMS_MM[1]
+    return float(np.mean(changes[:, on_rim].max(axis=1) > 2 * np.median(changes[:, ~on_rim].max(axis=1)) + 0.02))
+
+
+def step_across_outer_line(image: Image, fit: Fit) -> float:
+    """How much the board's colour usually differs between the two sides of the outer line, in log levels."""
+    inside, outside = _levels(image, fit, (fit.rings_mm[2] + np.array([-6, 6]))[:, None, None] * directions(36))
+    return float(np.median(np.abs(inside - outside).mean(axis=-1)))
+
+
+def _levels(image: Image, fit: Fit, points_mm: Array) -> Array:
+    return np.log(sample(image, fit.camera.to_px(points_mm)).astype(np.float32) + 16)
 
 
 def strays(fit: Fit, turn_rad: float) -> Array:

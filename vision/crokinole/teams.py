@@ -12,20 +12,22 @@ from vision.colour import appearance, name_of, to_lab, to_rgb
 from vision.crokinole.discs import Colour
 
 # Distances are in `appearance` units. Two groups nearer than this are one colour in different light...
-LEAST_APART = 8.0
+LEAST_APART = 11.0
 # ...as are two that are not this many times farther apart than their own discs scatter.
 LEAST_SEPARATION = 2.6
 # No light or grain puts one colour this far from itself.
-SURELY_APART = 18.0
+SURELY_APART = 20.0
 # Discs of one set differ by this much, however even the light.
 SCATTER_FLOOR = 1.5
 # The ditch is in shade, so a colour seen only there must differ by more, and its discs count for less.
-DITCH_APART = 14.0
+DITCH_APART = 16.0
 DITCH_WEIGHT = 0.6
 DITCH_GAINS = (1.0, 0.9, 1.12, 1.25, 1.4, 1.6)
 # The board round a disc is darker in a shadow and paler in glare, but also where it is painted. So each disc has
 # several readings: (power of the board's darkening to undo, multiple of its glare to take off). The first is plain.
 READINGS = np.array([(0, 0), (0.5, 0), (1, 0), (0.5, 0.4), (1, 0.7), (1, 1), (0, 1), (0, 1.8), (0, 3)])
+# The readings already allow for shade, so what is left of lightness says more than `appearance` gives it.
+RELIT_LIGHTNESS = 1.4
 GAMMA = 2.2
 # Where both colours get one name and "light" and "dark" would not do.
 SHADES = {"white": ["white", "grey"], "black": ["grey", "black"], "natural": ["natural", "brown"]}
@@ -96,7 +98,7 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
 def _gaps(readings: Array, bgr: Array) -> Array:
     """Distances by disc, reading and colour."""
     points = appearance(readings).reshape(*readings.shape[:2], 1, 3)
-    return np.asarray(np.linalg.norm(points - appearance(bgr), axis=-1))
+    return np.asarray(np.linalg.norm((points - appearance(bgr)) * (RELIT_LIGHTNESS, 1, 1), axis=-1))
 
 
 def _best_lit(members: Array, in_ditch: Array) -> Array:

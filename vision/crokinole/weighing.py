@@ -97,7 +97,8 @@ def _colour_odds(teams: Teams, readings: Array, contrasts: Array, at_hole: Array
     # A stranger of the board's own colour is a printed ring or a knot sooner than a first disc.
     stranger = STRANGER if both else np.where(contrasts < 2 * BARE, STRANGER / 2, FIRST_OF_ITS_SIDE)
     anywhere = np.maximum(OWN_COLOUR - (gaps / (4 + 1.5 * teams.scatter)) ** 2, stranger)
-    exact = EXACT_COLOUR - 2 * np.maximum(gaps / teams.scatter - 0.8, 0)
+    # The more a team's own discs vary, the more paints match it by chance.
+    exact = EXACT_COLOUR - 2 * np.maximum(gaps / teams.scatter - 0.8, 0) - 3 * max(math.log(teams.scatter / 2.5), 0)
     # A match means nothing when the board itself is that colour, and speaks for the bare floor.
     unlike_board = 0.7 * (contrasts - BARE)
     exact = np.minimum(exact, np.maximum(unlike_board, 0)) + np.minimum(unlike_board, 0)
