@@ -8,11 +8,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
+from calibration.arrays import Image
 from crokicam.referee.game import Action
 from crokicam.referee.look import Look
 from crokicam.referee.viewpoint import Surveyor, Urgency, Viewpoint
 from crokicam.sources.frame import Frame
 from vision.motion.cover import Cover
+from vision.motion.steady import Steadier, softened
 from vision.motion.watcher import Play, Watcher
 
 # Whole frames are kept this far apart, for long enough to reach back to before a flick.
@@ -29,6 +31,8 @@ QUIET_S, RESTLESS_S = 0.4, 3.0
 GAP_S = 0.15
 # Two fits of a board that has not moved differ by less than this, even in a noisy picture.
 SLIGHT_MM = 0.8
+# With this share of the printed lines changed, the camera may be trembling. That is checked this often.
+TREMBLING_SHARE, SUSPECT_S = 0.12, 0.25
 
 
 class Status(StrEnum):
@@ -42,6 +46,7 @@ class Status(StrEnum):
 class _Kept:
     frame: Frame
     viewpoint: Viewpoint
+    is_steadied: bool  # so the viewpoint fits it only roughly
 
 
 class Observer:
@@ -54,10 +59,12 @@ class Observer:
         self._surveyor = surveyor
         self._viewpoint: Viewpoint | None = None  # None while the board is lost
         self._watcher: Watcher | None = None
+        self._steadier: Steadier | None = None
+        self._is_steadied = False
         self._cover: Cover | None = None
         self._kept: deque[_Kept] = deque(maxlen=KEPT_FRAMES)
         self._before: _Kept | None = None  # the flick that is in play
-        self._gap_s = self._looked_s = -math.inf
+        self._gap_s = self._looked_s = self._suspected_s = -math.inf
         self._is_covered = False
 
     def see(self, frame: Frame) -> Action | Look | None:
@@ -68,7 +75,7 @@ class Observer:
         if not self._viewpoint or not self._watcher:
             self._gap_s = frame.time_s
             return None
-        self._keep(_Kept(frame, self._viewpoint), self._watcher, is_last=play is not None)
+        self._keep(_Kept(frame, self._viewpoint, self._is_steadied), self._watcher, is_last=play is not None)
         seen: Action | Look | None = None
         if play:
             seen = self._action(play)
@@ -90,12 +97,12 @@ class Observer:
     def _watch(self, frame: Frame) -> Play | None:
         viewpoint, watcher = self._viewpoint, self._watcher
         if viewpoint and watcher and frame.size_px == viewpoint.calibration.camera.size_px:
-            if watcher.flick or viewpoint.gate.opens(frame.grey(viewpoint.gate.size_px)):
-                play = watcher.see(frame.time_s, viewpoint.view(frame))
-            else:
-                play = watcher.wait(frame.time_s)
-            if not watcher.is_jolted:
-                return play
+            if not watcher.flick and not viewpoint.gate.opens(frame.grey(viewpoint.gate.size_px)):
+                return watcher.wait(frame.time_s)
+            if (view := self._steady_view(viewpoint, frame)) is not None:
+                play = watcher.see(frame.time_s, view)
+                if play or self._starts_to_steady(watcher, view) or not watcher.is_jolted:
+                    return play
         self._viewpoint = self._surveyor.survey(frame, Urgency.CHECK if viewpoint else Urgency.NONE)
         if self._viewpoint:
             self._reframe(self._viewpoint, frame)
@@ -103,12 +110,31 @@ class Observer:
             self.status = Status.NO_BOARD
         return None
 
+    def _steady_view(self, viewpoint: Viewpoint, frame: Frame) -> Image | None:
+        if self._steadier and self._is_steadied:
+            return self._steadier.steadied(frame.time_s, viewpoint.soft_view(frame))
+        return viewpoint.view(frame)
+
+    def _starts_to_steady(self, watcher: Watcher, view: Image) -> bool:
+        """Lines change under an arm or a new light too, so see whether the board has really moved."""
+        is_suspect = watcher.changed_lines_share > TREMBLING_SHARE and self.time_s - self._suspected_s > SUSPECT_S
+        if self._is_steadied or not self._steadier or not (watcher.is_jolted or is_suspect):
+            return False
+        self._suspected_s, steady = self.time_s, self._steadier.steadied(self.time_s, view)
+        if steady is not None and self._steadier.is_shaking(self.time_s):
+            self._is_steadied = True
+            watcher.reframe(watcher.overhead, self.time_s, steady)
+        return self._is_steadied
+
     def _reframe(self, viewpoint: Viewpoint, frame: Frame) -> None:
         self._viewpoint, view = viewpoint, viewpoint.view(frame)
+        self._steadier = Steadier(viewpoint.overhead, view, self._steadier.shaken_s if self._steadier else -math.inf)
+        self._is_steadied = self._steadier.is_shaking(self.time_s)
+        view = softened(viewpoint.soft_view(frame)) if self._is_steadied else view
         if self._watcher and self._watcher.latest.view.shape == view.shape:
-            self._watcher.reframe(viewpoint.overhead, frame.time_s, view)
+            self._watcher.reframe(viewpoint.overhead, self.time_s, view)
         else:
-            self._watcher, self._before, self._cover = Watcher(viewpoint.overhead, frame.time_s, view), None, None
+            self._watcher, self._before, self._cover = Watcher(viewpoint.overhead, self.time_s, view), None, None
             self._kept.clear()
 
     def _keep(self, kept: _Kept, watcher: Watcher, is_last: bool) -> None:
@@ -119,17 +145,21 @@ class Observer:
             self._before = earlier[-1] if earlier else self._kept[0]
 
     def _is_worth_a_look(self, watcher: Watcher) -> bool:
-        is_stale = self._looked_s <= watcher.stirred_s
+        is_stale = self._looked_s < watcher.stirred_s
         is_quiet = self.time_s - watcher.stirred_s >= QUIET_S
         is_overdue = self.time_s - self._looked_s >= RESTLESS_S
-        return not watcher.flick and ((is_stale and is_quiet) or ((is_stale or self._is_covered) and is_overdue))
+        return not watcher.flick and (
+            (is_stale and is_quiet) or ((is_stale or self._is_covered or self._is_steadied) and is_overdue)
+        )
 
     def _action(self, play: Play) -> Action:
         start, self._before = self._before or self._kept[0], None
-        before = self._look(start.viewpoint, [start.frame])
+        fitted = self._surveyor.survey(start.frame, Urgency.SEARCH) if start.is_steadied else None
+        before = self._look(fitted or start.viewpoint, [start.frame])
         after = self._resting_look(self._clearest(play))
         is_shaken = before.viewpoint is not after.viewpoint
-        if is_shaken and (after.viewpoint.shift_mm(before.viewpoint) < SLIGHT_MM or after.viewpoint.fits(before.image)):
+        is_slight = not start.is_steadied and after.viewpoint.shift_mm(before.viewpoint) < SLIGHT_MM
+        if is_shaken and (is_slight or after.viewpoint.fits(before.image)):
             before, is_shaken = self._look(after.viewpoint, [start.frame]), False
         return Action(play, before, after, self._gap_s > play.flick.time_s, is_shaken)
 
@@ -147,12 +177,14 @@ class Observer:
         return clear[-self.averaged_frames :]
 
     def _resting_look(self, frames: Sequence[Frame]) -> Look:
-        """A creep too small to count as a jolt is caught here."""
-        self._looked_s, last = self.time_s, self._kept[-1]
-        viewpoint = self._surveyor.survey(frames[-1], Urgency.CHECK) or last.viewpoint
-        if viewpoint is not last.viewpoint:
-            self._reframe(viewpoint, last.frame)
-            self._kept.append(_Kept(last.frame, viewpoint))
+        """The board is fitted anew here after a shake, or a creep too small to count as one."""
+        last, was_steadied = self._kept[-1], self._is_steadied
+        frames = frames[-1:] if was_steadied else frames
+        viewpoint = self._surveyor.survey(frames[-1], Urgency.SEARCH if was_steadied else Urgency.CHECK)
+        if viewpoint and (was_steadied or viewpoint is not last.viewpoint):
+            self._reframe(viewpoint, frames[-1])
+            self._kept.append(_Kept(last.frame, viewpoint, self._is_steadied))
+        self._looked_s, viewpoint = self.time_s, viewpoint or last.viewpoint
         look = self._look(viewpoint, frames)
         self._is_covered = look.hands.share_of_surface() > HAND_SHARE_SLACK
         return look

@@ -17,6 +17,7 @@ from crokicam.photo.game import PhotoGame, Reader
 from crokicam.sources.frame import Frame
 from vision.motion.field import Field, Overhead
 from vision.motion.gate import Gate
+from vision.motion.steady import softened
 
 # While the board is lost, its old place is checked this often. That is cheap.
 CHECK_S = 0.1
@@ -47,6 +48,10 @@ class Viewpoint:
 
     def view(self, frame: Frame) -> Image:
         return self.overhead.view(frame.small(self.overhead.frame_size_px))
+
+    def soft_view(self, frame: Frame) -> Image:
+        """For a shaking camera: the view samples the frame too sparsely to show a thin line the same at any shift."""
+        return self.overhead.view(softened(frame.small(self.overhead.frame_size_px)))
 
     def shift_mm(self, other: Viewpoint) -> float:
         """How far the board has moved in the picture, at most."""

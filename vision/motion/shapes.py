@@ -22,6 +22,8 @@ HAND_AREA = 12
 OUTSIDE_MM = 30.0
 # A whole rim with bare board around it scores 1, and half a rim or the middle of a smear about 0.5.
 LEAST_ROUNDNESS = 0.3
+# The middle line rings more than this share of the view, and the outline of a faint hand less.
+RING_SHARE = 0.15
 # Of the strongest change in a shape.
 STRONG_SHARE = 0.4
 
@@ -40,9 +42,8 @@ class Shape:
 def shapes_in(overhead: Overhead, mask: Image, joining_px: int) -> list[Shape]:
     """Changes within twice `joining_px` of each other make one shape."""
     grown = cv2.dilate(mask, round_kernel(joining_px))
-    outlines = cv2.findContours(grown, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
     shapes = []
-    for outline in outlines:
+    for outline in _outlines(grown):
         centre, sides, _ = cv2.minAreaRect(outline)
         width_mm, length_mm = sorted((side + 1 - 2 * joining_px) * overhead.mm_per_px for side in sides)
         if length_mm < overhead.field.radius_mm:
@@ -54,6 +55,15 @@ def shapes_in(overhead: Overhead, mask: Image, joining_px: int) -> list[Shape]:
             is_hand = reaches_in or cv2.contourArea(outline) > HAND_AREA * np.pi * (PIXELS_PER_RADIUS + joining_px) ** 2
         shapes.append(Shape(outline, overhead.plan.to_mm(centre), length_mm, width_mm, bool(is_hand)))
     return shapes
+
+
+def _outlines(mask: Image) -> list[Array]:
+    """A change that runs all the way round, as along a line or the ditch, is no shape, and hides nothing inside it."""
+    outlines, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    parents = [] if links is None else links[0, :, 3].tolist()
+    holes = [(parent, outline) for parent, outline in zip(parents, outlines, strict=True) if parent >= 0]
+    rings = {parent for parent, hole in holes if cv2.contourArea(hole) > RING_SHARE * mask.size}
+    return [outline for index, outline in enumerate(outlines) if parents[index] < 0 and index not in rings]
 
 
 def centred(overhead: Overhead, shape: Shape, differences: Image) -> Shape:

@@ -19,13 +19,15 @@ BACKDROP_S = 0.2
 # A piece that has left the surface comes back within this, if it does at all.
 REST_S = 0.3
 # No piece slides for so long; whatever still moves is something else.
-LONGEST_PLAY_S = 8.0
+LONGEST_PLAY_S = 6.0
 # A flick is recognised within this of its start.
 MEMORY_S = 0.8
 # Fingers, and a piece held in them, lie within twice this of the rest of the hand.
 JOINING_PX = 3
 # Changed pixels that show that a shape is moving: a sliver of a piece's rim.
 MOVING_PX = 4
+# Anything thinner than this share of a radius is the flicker of a printed line.
+THINNEST_SHARE = 0.45
 # An arm covers up to a quarter of the board's lines; a jolt changes most of them.
 JOLTED_SHARE = 0.4
 
@@ -47,7 +49,7 @@ class Watcher:
     def __init__(self, overhead: Overhead, time_s: float, view: Image) -> None:
         self.flick: Flick | None = None  # while a shot is in play
         self.stirred_s = time_s  # when anything last moved on the surface
-        self.is_jolted = False  # the whole board seems to have moved
+        self.changed_lines_share = 0.0
         self._ran_s = time_s  # when a piece last moved
         self._glimpses: deque[Glimpse] = deque()
         self.reframe(overhead, time_s, view)
@@ -56,10 +58,15 @@ class Watcher:
     def latest(self) -> Glimpse:
         return self._glimpses[-1]
 
+    @property
+    def is_jolted(self) -> bool:
+        """The whole board seems to have moved, and the last view was not taken in."""
+        return self.changed_lines_share > JOLTED_SHARE
+
     def reframe(self, overhead: Overhead, time_s: float, view: Image) -> None:
         """Go on under a new calibration. A shot in play stays in play."""
         self.overhead = overhead
-        self.is_jolted = False
+        self.changed_lines_share = 0.0
         self._backdrop = Reference(overhead, view)
         self._changed_s = np.full(view.shape[:2], -np.inf, np.float32)  # counted from `_epoch_s`, to stay exact
         self._epoch_s = self._absorbed_s = time_s
@@ -74,7 +81,10 @@ class Watcher:
         differences = self._backdrop.difference(view)
         changes = marked(self.overhead, differences)
         self._changed_s[cv2.dilate(moving, SQUARE) > 0] = time_s - self._epoch_s
-        self.is_jolted = cv2.mean(changes, self._backdrop.lines)[0] > 255 * JOLTED_SHARE
+        self.changed_lines_share = cv2.mean(changes, self._backdrop.lines)[0] / 255
+        if self.is_jolted:
+            self.stirred_s = time_s
+            return None
         shapes = shapes_in(self.overhead, changes, JOINING_PX)
         movers = tuple(centred(self.overhead, shape, differences) for shape in shapes if self._is_mover(shape, moving))
         self._glimpses.append(Glimpse(time_s, view, movers, Hands.among(self.overhead, shapes)))
@@ -86,7 +96,7 @@ class Watcher:
             self._ran_s = time_s
         while not self.flick and time_s - self._glimpses[1].time_s > MEMORY_S:
             self._glimpses.popleft()
-        return None if self.is_jolted else self.wait(time_s)
+        return self.wait(time_s)
 
     def wait(self, time_s: float) -> Play | None:
         """Let time pass with no change."""
@@ -116,7 +126,8 @@ class Watcher:
             self._epoch_s = self._absorbed_s = time_s
 
     def _is_mover(self, shape: Shape, moving: Image) -> bool:
-        if shape.is_hand or self.overhead.field.depth_mm(shape.mm) < 0:
+        field = self.overhead.field
+        if shape.is_hand or shape.width_mm < THINNEST_SHARE * field.radius_mm or field.depth_mm(shape.mm) < 0:
             return False
         left, top, width, height = cv2.boundingRect(shape.outline_px)
         return cv2.countNonZero(moving[top : top + height, left : left + width]) >= MOVING_PX

@@ -20,7 +20,7 @@ from vision.crokinole.hole import HOLE_RADIUS_MM
 from vision.motion.contacts import clearance_mm
 
 # A disc that passes this near another may have brushed it without moving it enough to see.
-BRUSH_MM = 1.5
+BRUSH_MM, BRUSH_IF_SHAKEN_MM = 1.5, 5.0
 # A track that ends within this of the centre is not a leaner's.
 PLAINLY_SUNK_MM = 4.5
 
@@ -29,11 +29,8 @@ def doubts_about(
     shot: Shot, action: Action, outcome: Outcome, entries: Mapping[Fate, Disc], rules: Rules
 ) -> Iterator[Question]:
     ruling = shot.ruled(rules)
-    if action.has_gaps or action.is_shaken:
-        cause = (
-            "Part of this shot was not seen" if action.has_gaps else "The camera or the board moved during this shot"
-        )
-        yield _foul_question("unseen", f"{cause}. Was it fair?", ruling.foul)
+    if action.has_gaps:
+        yield _foul_question("unseen", "Part of this shot was not seen. Was it fair?", ruling.foul)
     elif ruling.foul == Foul.NO_CONTACT and (brushed := _brushed(shot, action, outcome, entries, rules)):
         text = "It passed very close to an opposing disc, which did not move. Was it fair?"
         yield _foul_question("contact", text, ruling.foul).but(disc=brushed.id, mm=brushed.mm)
@@ -72,11 +69,12 @@ def _foul_question(kind: str, text: str, foul: Foul | None) -> Question:
 
 
 def _brushed(shot: Shot, action: Action, outcome: Outcome, entries: Mapping[Fate, Disc], rules: Rules) -> Disc | None:
+    near_mm = BRUSH_IF_SHAKEN_MM if action.is_shaken else BRUSH_MM
     own = [fate for fate, disc in entries.items() if disc.team == shot.team and fate.moved]
     for disc in shot.discs:
         if disc.team != shot.team and disc.mm and not disc.moved:
             for fate in own if rules.combinations else outcome.fates[:1]:
-                if clearance_mm(action.play.overhead.field, fate.track, np.array(disc.mm)) < BRUSH_MM:
+                if clearance_mm(action.play.overhead.field, fate.track, np.array(disc.mm)) < near_mm:
                     return disc
     return None
 

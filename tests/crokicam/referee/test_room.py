@@ -53,14 +53,18 @@ def test_round_goes_on_after_the_camera_is_bumped_and_the_lights_dim():
     assert not state.questions
 
 
-def test_shot_during_a_bump_is_ruled_on_with_a_question():
+@pytest.mark.parametrize("turns_a_second", [0, 2], ids=["bumped in mid-shot", "shaking throughout"])
+def test_shot_is_ruled_on_while_the_camera_moves(turns_a_second):
     table, watch = opened()
     expected, bump_s = answer(table), table.flicks_s[1] + 0.2
-    nudge = np.array([[1, 0, 4.0], [0, 1, -3.0]])
-    frames = altered(watch.frames(table), lambda im, t: cv2.warpAffine(im, nudge, VIEW.size_px) if t > bump_s else im)
-    state = watch.show(frames)
+
+    def moved(image, time_s):
+        shift = 3 * np.exp(2j * np.pi * turns_a_second * time_s) if turns_a_second or time_s > bump_s else 0j
+        return cv2.warpAffine(image, np.array([[1, 0, shift.real], [0, 1, shift.imag]]), VIEW.size_px)
+
+    state = watch.show(altered(watch.frames(table), moved))
     assert told(state) == expected
-    assert [asked.question.kind for asked in state.questions] == ["unseen"]
+    assert not state.questions
 
 
 def test_drifting_exposure_is_no_motion():
