@@ -39,12 +39,13 @@ def name_of(rgb: Rgb) -> str:
     hue, chroma = hue * 360, saturation * value
     if chroma < 0.11 and value < 0.45:
         return "black"
+    if hue > 290 and 0.1 < saturation < 0.42 and value > 0.75:
+        return "pink"
     if saturation < 0.17:
         return "white" if value > 0.58 else "grey"
-    if 8 < hue < 60:
-        if value < 0.52 and hue < 45:
-            return "brown" if saturation > 0.33 else "black"
-        if saturation < 0.62 and hue > 14:
-            return "natural" if hue < 48 or saturation < 0.4 else "yellow"
-    name = next((name for end, name in HUES if hue < end), "red")
-    return "pink" if name in ("red", "purple") and saturation < 0.42 and value > 0.65 else name
+    if 5 < hue < 45 and (value < 0.52 or (hue < 18 and saturation < 0.62)):
+        return "brown" if saturation > 0.33 or value > 0.4 else "black"
+    # Varnished wood under a warm lamp is nearly as strong a colour as orange paint.
+    if 18 <= hue < 60 and saturation < (0.76 if hue < 43 else 0.42):
+        return "natural"
+    return next((name for end, name in HUES if hue < end), "red")

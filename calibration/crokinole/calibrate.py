@@ -23,8 +23,8 @@ from calibration.pose import locate
 LONGEST_SIDE_PX = 2600
 # Shares of the way round on which a line must be found: every ring, and the three on average.
 LEAST_COVER, LEAST_MEAN_COVER = 0.35, 0.55
-# A fit this good is taken without another look at the picture.
-CONVINCING = 2.7
+# A fit this good is taken without another look at the picture, and one this good without another guess.
+CONVINCING, BEYOND_DOUBT = 2.7, 3.5
 # Quadrant lines this deep, as a share of a ring's depth, are surely there.
 PLAIN_QUADRANT_LINES = 0.3
 # The share of the way round on which the hole's rim must show.
@@ -113,6 +113,8 @@ def _search(image: Image, view: Camera | None) -> Fit:
             merit = 0.0 if fit is None or not _agrees(fit, view) else _merit(image, fit)
             if merit > best_merit:
                 best, best_merit = fit, merit
+            if best_merit >= BEYOND_DOUBT:
+                break
         if best_merit >= CONVINCING:
             break
     if best is not None:

@@ -131,7 +131,7 @@ def _panel(score: PhotoScore, insets: list[Image]) -> Image:
         block = _blank(width, 62)
         draw_circle(block, (24, 31), 22, row.rgb or INK, cv2.FILLED)
         draw_circle(block, (24, 31), 22, GREY)
-        draw_text(block, row.name.capitalize(), (62, 11), 32)
+        draw_text(block, row.name[:1].upper() + row.name[1:], (62, 11), 32)
         draw_text(block, str(row.points), (width - drawing.text_width(str(row.points), 54) - 4, -3), 54, bold=True)
         blocks += [block, *_paragraph(row.detail, width, 62), _blank(width, GAP_PX)]
     if insets:

@@ -143,6 +143,9 @@ def test_a_large_picture_gives_pixels_at_its_own_size():
         ((20, 25, 70), "blue"),
         ((125, 60, 165), "purple"),
         ((235, 180, 215), "pink"),
+        ((233, 196, 212), "pink"),
+        ((190, 125, 60), "natural"),
+        ((164, 124, 112), "brown"),
     ],
 )
 def test_colours_are_named_as_players_name_them(rgb, name):
