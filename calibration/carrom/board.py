@@ -23,6 +23,8 @@ POCKET_REACH = 1 + math.sqrt(2)
 # Outward from the centre to each seat, anticlockwise from the x axis; and the corner to the left of each.
 SIDES = np.array([(1.0, 0.0), (0.0, 1.0), (-1.0, 0.0), (0.0, -1.0)])
 CORNERS = np.array([(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)])
+# Points times these are the same place as seen from each seat, and in a mirror. The first leaves them as they are.
+EIGHT_TURNS = np.array([[side, side[::-1] * (-1, 1) * mirror] for mirror in (1, -1) for side in SIDES])
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,7 +19,6 @@ from calibration.carrom.board import (
     CarromCalibration,
 )
 from calibration.carrom.frame import find_frame, find_pockets, is_one_surface, seen_edges
-from calibration.carrom.ink import line_ink, spot_ink
 from calibration.carrom.markings import Markings, markings
 from calibration.carrom.strays import strays_mm
 from calibration.carrom.symmetry import PRINT_MM, Print
@@ -32,7 +31,7 @@ GUESSES_TRIED = 6
 # Cells that divide the print into a whole number of a plan's knots, from the coarsest.
 COARSE_MM, MIDDLE_MM, FINE_MM = (2 * PRINT_MM / cells for cells in (64, 128, 256))
 # See Markings.merit. No other guess is tried after a plain board.
-LEAST_MERIT = 0.1
+LEAST_MERIT = 0.12
 PLAIN_MERIT = 0.5
 PLAIN_LINES = 0.45
 NEAR_REGULATION_MM = (OUTER_BASE_LINE_MM - 12, OUTER_BASE_LINE_MM + 12)
@@ -40,7 +39,7 @@ NEAR_REGULATION_MM = (OUTER_BASE_LINE_MM - 12, OUTER_BASE_LINE_MM + 12)
 LEAST_IN_VIEW = 0.7
 # The base lines may be this far from where a calibration has them before it no longer fits.
 MOST_STRAY_MM = 2.0
-NO_BOARD = "No carrom board found. Keep the whole playing surface in view, with its base lines and pockets."
+NO_BOARD = "No carrom board found. Keep the whole playing surface in view, or give its corners with --points."
 
 
 def calibrate(image: Image, hints: Hints = Hints()) -> CarromCalibration:  # noqa: B008
@@ -68,16 +67,11 @@ def fits(image: Image, calibration: CarromCalibration) -> bool:
 
 
 def _search(image: Image, hints: Hints, before: Camera | None) -> CarromCalibration:
-    if min(size_of(image)) < SMALLEST_PICTURE_PX:
-        raise CalibrationError("no_board", "The picture is too small to show a carrom board.")
-    small = shrink(image, shrunk_size(size_of(image), WORKING_PX / max(size_of(image))))
-    if min(size_of(small)) < SMALLEST_PICTURE_PX:
-        raise CalibrationError("no_board", NO_BOARD)
-    spots = spot_ink(small)
-    ink = Print(np.maximum(line_ink(small), spots))
+    small = _working_copy(image)
+    ink = Print(small)
     tried = [] if before is None else [_settle(small, ink, before.resized(size_of(small)))]
     if not tried or tried[0][1].merit < PLAIN_MERIT:
-        for guess in _best_guesses(ink, squares.from_lines(small), squares.from_spots(spots)):
+        for guess in _best_guesses(ink, squares.from_lines(small), squares.from_spots(ink.red)):
             tried.append(_settle(small, ink, Camera(size_of(small), guess)))
             if tried[-1][1].merit >= PLAIN_MERIT:
                 break
@@ -86,6 +80,13 @@ def _search(image: Image, hints: Hints, before: Camera | None) -> CarromCalibrat
         raise CalibrationError("no_board", NO_BOARD)
     camera = ink.align(camera, FINE_MM, 6, bend=True)
     return _measure(image, camera.resized(size_of(image)), markings(ink, camera, NEAR_REGULATION_MM), hints)
+
+
+def _working_copy(image: Image) -> Image:
+    size_px = shrunk_size(size_of(image), WORKING_PX / max(size_of(image)))
+    if min(size_px) < SMALLEST_PICTURE_PX:
+        raise CalibrationError("no_board", "The picture is too small or too narrow to show a carrom board.")
+    return shrink(image, size_px)
 
 
 def _best_guesses(ink: Print, *kinds: list[Array]) -> list[Array]:
@@ -152,9 +153,9 @@ def _from_corners(image: Image, hints: Hints) -> CarromCalibration:
     camera = locate(Camera(size_of(image), squares.from_corners(corners_px, CORNERS * half_mm)), hints)
     if not camera.sees(camera.to_px(CORNERS * half_mm / 2)).all():
         raise CalibrationError("bad_points", "Those points put much of the board outside the picture.")
-    small = shrink(image, shrunk_size(size_of(image), WORKING_PX / max(size_of(image))))
+    small = _working_copy(image)
     scale = half_mm / HALF_MM
-    found = markings(Print(line_ink(small)), _scaled(camera, 1 / scale).resized(size_of(small)), (230.0, 310.0))
+    found = markings(Print(small), _scaled(camera, 1 / scale).resized(size_of(small)), (230.0, 310.0))
     lines_mm = (found.inner_mm * scale, found.outer_mm * scale)
     right, top, left, bottom = map(float, seen_edges(camera, np.array([half_mm]))[0])
     pocket_mm = find_pockets(image, camera, half_mm)

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.carrom.board import OUTER_BASE_LINE_MM
+from calibration.carrom.board import EIGHT_TURNS, OUTER_BASE_LINE_MM
 from calibration.carrom.symmetry import PRINT_MM, Print, agreement, common
 from calibration.plan import sample
 
@@ -33,14 +33,15 @@ class Markings:
     base_lines: float
     arrows: float  # along the diagonals
     circles: float  # at the ends of the base lines
+    red_circles: float  # the same, counting only red
     agreement: float
 
     @property
     def merit(self) -> float:
-        """Lines with marks at their corners make a board. So do circles with a trace of line, if they agree well."""
+        """Lines with marks at their corners make a board. So do red circles with a trace of line."""
         agreed = max(0.0, self.agreement - CHANCE_AGREEMENT) / (1 - CHANCE_AGREEMENT)
         lined = self.base_lines**2 * max(self.arrows, self.circles) * math.sqrt(agreed)
-        return max(lined, self.circles * max(self.arrows, self.base_lines) * agreed**2)
+        return max(lined, self.red_circles * max(self.arrows, self.base_lines) * agreed)
 
 
 def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = OUTER_LINE_RANGE_MM) -> Markings:
@@ -57,14 +58,18 @@ def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = OUTER_
     along_mm = np.linspace(0.7, 1.08, 40)[:, None] * outer_mm
     diagonal = look(along_mm, along_mm + np.array([0, 0.06 * outer_mm])).astype(float)
     arrows = _contrast(np.median(diagonal[:, 0]), np.median(diagonal[:, 1]))
-    band = look(np.array([[(inner_mm + outer_mm) / 2]]), np.linspace(0.2, 0.86, 40)[None] * outer_mm)[0]
-    circles = _contrast(np.sort(band[-10:])[-3], np.median(band[:-10]) + 0.02)
+    band_mm = np.stack(np.broadcast_arrays((inner_mm + outer_mm) / 2, np.linspace(0.2, 0.86, 40) * outer_mm), axis=-1)
+    circles, red_circles = (
+        _contrast(np.sort(band[-10:])[-3], np.median(band[:-10]) + 0.02)
+        for layer in (ink.all, ink.red)
+        for band in [np.median(sample(layer, camera.to_px(band_mm @ EIGHT_TURNS)), axis=0)]
+    )
     margin = max(0, round(plan.size_px / 2 - outer_mm * PRINT_MM / OUTER_BASE_LINE_MM / CELL_MM))
     inside = slice(margin, plan.size_px - margin)
     # Beside faint print, the coins' outlines would drown the agreement.
     boldest = 2 * float(across[round(outer_mm)].mean()) + 0.5 * circles + FAINTEST_INK
     agreed = float(agreement(np.minimum(seen[inside, inside, None] / boldest, 1))[0])
-    return Markings(inner_mm, outer_mm, base_lines, arrows, circles, agreed)
+    return Markings(inner_mm, outer_mm, base_lines, arrows, circles, red_circles, agreed)
 
 
 def _base_lines(profile: Array, within_mm: tuple[float, float]) -> tuple[float, float, float]:

@@ -10,9 +10,10 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, Image
 from calibration.camera import Camera
 from calibration.carrom.board import CORNERS, OUTER_BASE_LINE_MM
+from calibration.carrom.ink import line_ink, spot_ink
 from calibration.plan import Plan, sample
 
 # The base lines and the arrows' tips lie within this of the centre, and the frame beyond it.
@@ -60,8 +61,10 @@ def agreement(plans: Array) -> Array:
 class Print:
     """A picture's ink, ready to be looked at through any camera and at any sharpness."""
 
-    def __init__(self, ink: Array) -> None:
-        self._pyramid = [ink]
+    def __init__(self, image: Image) -> None:
+        self.red = spot_ink(image)
+        self.all = np.maximum(line_ink(image), self.red)
+        self._pyramid = [self.all]
         for _ in range(5):
             self._pyramid.append(cv2.pyrDown(self._pyramid[-1]))
 

@@ -45,6 +45,14 @@ def test_board_is_found_unaided(board, view):
     assert error_mm(calibrate(develop(Scene(board, view).picture(rosette(board)))), view) < 4
 
 
+def test_grooved_coins_do_not_drown_worn_print():
+    picture = develop(Scene(Board(print_left=0.12), OVERHEAD).picture())
+    for x, y in OVERHEAD.to_px(np.random.default_rng(0).uniform(-300, 300, (14, 2))).astype(int).tolist():
+        for radius in range(13, 0, -2):
+            cv2.circle(picture, (x, y), radius, (40, 50, 60) if radius % 4 == 1 else (110, 130, 150), -1)
+    assert error_mm(calibrate(picture), OVERHEAD) < 6
+
+
 def test_base_lines_and_pockets_are_measured(calibration):
     assert calibration.base_lines_mm == pytest.approx((238, 268), abs=1.5)
     assert calibration.to_pocket_mm((348, -348)) < -15

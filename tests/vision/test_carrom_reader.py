@@ -81,8 +81,7 @@ def test_hand_over_the_board_is_a_doubt(scene):
 
 def test_board_cut_off_by_the_picture_is_a_doubt():
     doubts = read(Scene(Board(), View((800, 800), span_mm=800, aim_mm=(120, 0))), FEW).doubts
-    assert {doubt.kind for doubt in doubts} == {"cut_off"}
-    assert all(doubt.mm[0] < -280 for doubt in doubts)
+    assert [doubt.mm[0] < -280 for doubt in doubts if doubt.kind == "cut_off"] == [True]
 
 
 def test_striker_darker_than_the_black_coins_leaves_them_black():

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array, Image
 from calibration.camera import Camera
-from calibration.carrom.board import SIDES, CarromCalibration
+from calibration.carrom.board import EIGHT_TURNS, SIDES, CarromCalibration
 from calibration.plan import sample
 from vision.finder import Spot
 from vision.verifier import LOG_LEVELS, PATCH_HEIGHT_MM
@@ -31,7 +31,6 @@ def _sunflower(count: int) -> Array:
 _DISC = _sunflower(96)
 _OUT = np.linalg.norm(_DISC, axis=1, keepdims=True)
 _RAYS = _DISC / _OUT
-_TURNS = np.array([[side, side[::-1] * (-1, 1) * mirror] for mirror in (1, -1) for side in SIDES])
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +67,7 @@ def looks_of(image: Image, camera: Camera, board: CarromCalibration, spots: list
     rims = np.percentile(np.abs(crossing[0] - crossing[-1]).max(axis=-1), 25, axis=1)
     outlines = np.median(np.ptp(crossing.mean(axis=-1), axis=0), axis=1)
     novelties = _novelties(image, camera, board, centres + _sunflower(200) * (radii + RIM_MM))
-    others_mm = (centres + _DISC[::4] * radii * FACE_SHARE) @ _TURNS[1:, None]
+    others_mm = (centres + _DISC[::4] * radii * FACE_SHARE) @ EIGHT_TURNS[1:, None]
     elsewhere = np.median(levels_at(image, camera, others_mm), axis=(0, 2)) - wood
     off_centre_mm = np.linalg.norm(centres[:, 0] + camera.lean((0, 0)) * PATCH_HEIGHT_MM, axis=1)
     figures = np.stack([board.to_pocket_mm(centres[:, 0]), off_centre_mm, rims, outlines, novelties], axis=1).tolist()
@@ -79,7 +78,7 @@ def base_circle_colour(image: Image, camera: Camera, board: CarromCalibration) -
     """The reddest colour near the ends of the base lines, less that between the lines' middles."""
     along_mm = np.linspace(0, 0.88, 45) * board.base_lines_mm[1]
     band_mm = np.stack(np.broadcast_arrays(np.mean(board.base_lines_mm), along_mm), axis=-1)
-    levels = np.median(levels_at(image, camera, band_mm @ _TURNS), axis=0)
+    levels = np.median(levels_at(image, camera, band_mm @ EIGHT_TURNS), axis=0)
     return np.asarray(levels[np.argsort(levels[:, 1] - levels[:, 2])[3]] - np.median(levels, axis=0))
 
 
@@ -101,7 +100,7 @@ def _grounds(
 
 
 def _novelties(image: Image, camera: Camera, board: CarromCalibration, points_mm: Array) -> Array:
-    all_round_mm = points_mm @ _TURNS[:, None]
+    all_round_mm = points_mm @ EIGHT_TURNS[:, None]
     views = levels_at(image, camera, all_round_mm)
     counted = _on_surface(board, points_mm)[..., None]
     total = counted.sum(axis=1, keepdims=True) + 1e-6

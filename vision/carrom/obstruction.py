@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 import cv2
 import numpy as np
 
@@ -43,7 +45,7 @@ class Obstructions:
         self._artwork = (np.linalg.norm(self._mm, axis=-1) < CENTRE_MM) | ((out_mm > inner_mm) & (out_mm < outer_mm))
         self._brush = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (round(NARROWEST_MM / MM_PER_PX),) * 2)
         unseen = inside & ~self._plan.in_view & (out_mm < calibration.half_mm - COIN_WIDTH_MM)
-        self._cut_off = self._doubts(unseen, "cut_off", CUT_OFF)
+        self._cut_off = self._doubts(unseen, "cut_off", CUT_OFF, math.inf)
 
     def find(self, picture: Picture, pieces: list[Spot]) -> list[Doubt]:
         levels = np.asarray(cv2.LUT(self._plan.view(picture.coarse), LOG_LEVELS))
@@ -58,13 +60,13 @@ class Obstructions:
         count, labels = cv2.connectedComponents(cv2.morphologyEx(free, cv2.MORPH_OPEN, self._brush))
         # A star may lie at the centre and a maker's name between the base lines, so a patch must reach beyond them.
         beyond = np.bincount(labels[~self._artwork], minlength=count) > 0
-        return self._cut_off + self._doubts(beyond[labels.astype(int)] & (labels > 0), "obstructed", COVERED)
+        return self._cut_off + self._doubts(beyond[labels.astype(int)] & (labels > 0), "obstructed", COVERED, WIDEST_MM)
 
-    def _doubts(self, mask: Array, kind: str, message: str) -> list[Doubt]:
+    def _doubts(self, mask: Array, kind: str, message: str, widest_mm: float) -> list[Doubt]:
         count, labels = cv2.connectedComponents(mask.astype(np.uint8))
         doubts = []
         for label in range(1, count):
-            for centre, radius_mm in circles_round(self._mm[labels == label], WIDEST_MM):
+            for centre, radius_mm in circles_round(self._mm[labels == label], widest_mm):
                 place = where(self._board.camera, centre)
                 doubts.append(Doubt(kind, message.format(place), centre, radius_mm + MM_PER_PX))
         return doubts

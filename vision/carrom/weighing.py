@@ -88,28 +88,29 @@ def _company(look: Look, sure: list[Look], coin_mm: float) -> float:
     others = [other for other in sure if math.dist(other.spot.mm, spot.mm) > spot.radius_mm]
     share = spot.radius_mm / coin_mm
     odds = 0.0 if share > 1 else max(-6.0, -(((share - 1) / SIZE_SPREAD) ** 2) / 2 + 0.25)
-    touching = sum(abs(math.dist(other.spot.mm, spot.mm) / (2 * coin_mm) - 1) < 0.08 for other in others)
-    odds += min(3.0, 1.5 * max(0, touching - 1))
-    if touching < 2 and CENTRED_MM < look.off_centre_mm < CENTRE_MM:  # no rosette, so symmetry means print
-        odds += float(np.interp(look.novelty, PRINT_NOVELTY, (-3, 0))) * (look.rim < RIMS[2])
-    if share < STRIKER_SHARE and others and redness(look.colour) < QUEEN_REDNESS:
-        gap = min(float(np.abs(other.colour - look.colour).max()) for other in others)
-        odds += float(np.interp(gap / SAME_COLOUR, (1, 3), (1, 0)))
-        whites = [
-            other for other in others if other.colour.min() > BLACK_BELOW and redness(other.colour) < QUEEN_REDNESS
-        ]
-        if gap > SAME_COLOUR and len(whites) > 1:  # the white coins stand out from the wood, so this one should
-            odds += float(np.interp(look.rim, RIMS[:2], (RIM_ODDS[0], 0))) - 2 * (
-                np.abs(look.colour).max() < SAME_COLOUR
-            )
-    return float(odds)
+    touching = sum(abs(math.dist(other.spot.mm, spot.mm) / (2 * coin_mm) - 1) < SIZE_SPREAD for other in others)
+    if touching > 1:
+        odds += 1.5 * min(touching - 1, 2)
+    elif CENTRED_MM < look.off_centre_mm < CENTRE_MM and look.rim < RIMS[2]:  # no rosette, so symmetry means print
+        odds += float(np.interp(look.novelty, PRINT_NOVELTY, (-3, 0)))
+    is_plain_coin = share < STRIKER_SHARE and redness(look.colour) < QUEEN_REDNESS
+    return odds + (_likeness(look, others) if others and is_plain_coin else 0.0)
+
+
+def _likeness(look: Look, others: list[Look]) -> float:
+    gap = min(float(np.abs(other.colour - look.colour).max()) for other in others)
+    odds = float(np.interp(gap / SAME_COLOUR, (1, 3), (1, 0)))
+    whites = [each for each in others if each.colour.min() > BLACK_BELOW and redness(each.colour) < QUEEN_REDNESS]
+    # If all the white coins stand out from the wood, so should this one.
+    if gap > SAME_COLOUR and len(whites) > 1 and min(white.rim for white in whites) > RIMS[1]:
+        is_like_wood = bool(np.abs(look.colour).max() < SAME_COLOUR)
+        odds += float(np.interp(look.rim, RIMS[:2], (RIM_ODDS[0], 0))) - 2 * is_like_wood
+    return odds
 
 
 def _centre_circle(look: Look, looks: list[Look], printed: Array) -> float:
     """The circle printed at the centre has the queen's size and colour, and often her place."""
     others = _apart([other for other in looks if other.spot.odds > 0 and not _is_centred(other)])
-    if sum(math.hypot(*other.spot.mm) < 2.3 * look.spot.radius_mm for other in others) >= 5:
-        return 5.0  # the rosette
     red = redness(look.colour)
     if red < QUEEN_REDNESS:  # a faded circle or a bare ring, unless it has a coin's bold outline
         return float(np.interp(look.rim, RIMS[:3], (-8, -3, 0)))
@@ -118,6 +119,8 @@ def _centre_circle(look: Look, looks: list[Look], printed: Array) -> float:
         for other in sure_of(others)
     ):
         return -9.0
+    if sum(math.hypot(*other.spot.mm) < 2.3 * look.spot.radius_mm for other in others) >= 5:
+        return 5.0  # the rosette
     # Print wears most at the centre, so it is never much redder or darker there than in the base circles.
     bolder = max(red - 1.4 * redness(printed), float(printed[2] - look.colour[2]))
     return float(np.interp(bolder, (0.1, 0.3), (-3.5, 2.5)) + np.interp(look.rim, RIMS[1:3], (-3, 0)))
