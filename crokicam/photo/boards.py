@@ -62,7 +62,7 @@ def find_board(
         return game.calibrate(image, hints)
     except CalibrationError as error:
         if suggest and error.kind != "bad_points":
-            _refuse_other_game(game.name, image, hints)
+            refuse_other_game(game.name, image, hints)
         raise CrokicamError(error.kind, error.message) from error
 
 
@@ -82,7 +82,7 @@ def refit_board(game: PhotoGame[CalibrationT], image: Image, calibration: Calibr
     try:
         return game.calibrate(image, hints) if sized is None else game.refit(image, sized, hints)
     except CalibrationError as error:
-        _refuse_other_game(game.name, image, hints)
+        refuse_other_game(game.name, image, hints)
         message = f"The saved calibration does not fit this picture. {error.message}"
         raise CrokicamError("stale_calibration", message) from error
 
@@ -100,7 +100,7 @@ def resized(calibration: CalibrationT, size_px: tuple[int, int]) -> CalibrationT
     return calibration if camera.size_px == size_px else replace(calibration, camera=camera.resized(size_px))
 
 
-def _refuse_other_game(name: str, image: Image, hints: Hints) -> None:
+def refuse_other_game(name: str, image: Image, hints: Hints) -> None:
     for other in GAMES:
         if other == name:
             continue

@@ -12,7 +12,7 @@ from calibration.board import Hints
 from crokicam.errors import CrokicamError
 from crokicam.match import Match
 from crokicam.match.events import Event, Warn
-from crokicam.photo.boards import find_board
+from crokicam.photo.boards import refuse_other_game
 from crokicam.photo.game import photo_game
 from crokicam.photo.profiles import Profile, load_profile
 from crokicam.referee.referee import Referee
@@ -72,17 +72,21 @@ class Playback:
         return self.match.state.as_json() | positions
 
     def _watch(self, recording: Recording) -> Iterator[Step]:
-        first = frame = seen_s = None
-        for frame in recording:
-            first, self._time_s = first or frame, frame.time_s
+        frame = seen_s = None
+        was_lost = False
+        for number, frame in enumerate(recording):
+            self._time_s = frame.time_s
             yield Step(frame, self.referee.watch(frame, lambda: self.match.state), _share(recording, frame))
             if not self.referee.message:
-                if frame.time_s - (seen_s or 0.0) > LOST_S:
+                if was_lost and frame.time_s - (seen_s or 0.0) > LOST_S:
                     yield Step(frame, iter([_lost(seen_s or 0.0, frame.time_s)]), _share(recording, frame))
                 seen_s = frame.time_s
-        assert first and frame
+            elif not number:
+                self._refuse_other_game(frame)
+            was_lost = bool(self.referee.message)
+        assert frame
         if seen_s is None and recording.is_timed:
-            self._refuse(first, frame)
+            raise self._no_board(self.referee.message)
         yield Step(frame, self.referee.finish(lambda: self.match.state), 1.0)
         if seen_s is not None and (recording.is_timed or self.match.state.rounds):
             yield Step(frame, self._warnings(recording, seen_s, frame.time_s), 1.0)
@@ -97,27 +101,25 @@ class Playback:
         yield from (Warn(kind="damaged", message=message) for message in recording.warnings)
 
     def _score_stills(self, recording: Recording) -> Iterator[Step]:
-        first = frame = None
+        frame = None
         for frame, still in score_stills(self.match.state.game, recording, self.referee.calibration, self._hints):
-            first = first or frame
             self.stills += [still] if still else []
             yield Step(frame, iter(()), _share(recording, frame))
-        assert first and frame
+        assert frame
         if not any(still.score for still in self.stills):
-            self._refuse(first, frame)
+            self._refuse_other_game(frame)
+            raise self._no_board(self.stills[0].message)
         warnings = [Warn(kind="damaged", message=message) for message in recording.warnings]
         yield Step(frame, iter([Warn(kind="stills", message=STILLS_WARNING), *warnings]), 1.0)
 
-    def _refuse(self, *frames: Frame) -> None:
-        """Say why there was no board, and suggest the other game if it is that."""
-        messages = []
-        for frame in frames:
-            try:
-                find_board(photo_game(self.match.state.game), frame.image(), self._hints)
-            except CrokicamError as error:
-                messages.append(error.message)
-        message = next((each for each in messages if "--game" in each), self.referee.message or "".join(messages[:1]))
-        raise CrokicamError("no_board", f"{self.path.name}: {message}")
+    def _refuse_other_game(self, frame: Frame) -> None:
+        try:
+            refuse_other_game(self.match.state.game, frame.image(), self._hints)
+        except CrokicamError as error:
+            raise self._no_board(error.message) from error
+
+    def _no_board(self, message: str) -> CrokicamError:
+        return CrokicamError("no_board", f"{self.path.name}: {message}")
 
 
 def _share(recording: Recording, frame: Frame) -> float | None:

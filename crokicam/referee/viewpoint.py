@@ -8,6 +8,7 @@ from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
+import cv2
 import numpy as np
 
 from calibration.arrays import Image
@@ -23,6 +24,8 @@ from vision.motion.steady import softened
 CHECK_S = 0.1
 # A search is costly, so the pause after each that fails doubles, from the first of these to the second.
 SEARCH_PAUSES_S = (0.2, 3.0)
+# After that, a picture that is the same as the last to fail, by its thumbnail, waits this long.
+IDLE_S, THUMBNAIL_PX, SAME_PICTURE_LEVELS = 10.0, (40, 30), 12
 
 
 class Urgency(IntEnum):
@@ -72,6 +75,7 @@ class Surveyor:
         self.message = ""  # why the last search failed
         self._checked_s = self._searched_s = -float("inf")
         self._pause_s = SEARCH_PAUSES_S[0]
+        self._failed_on: Image | None = None
 
     def use(self, calibration: Calibration | None) -> None:
         self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration)) if calibration else None
@@ -85,7 +89,10 @@ class Surveyor:
         old = self.viewpoint and for_size(self.viewpoint.calibration, frame.size_px)
         if old and self._game.fits(image, old):
             return self._found(old)
-        if urgency < Urgency.SEARCH and 0 <= frame.time_s - self._searched_s < self._pause_s:
+        thumbnail = frame.grey(THUMBNAIL_PX)
+        is_same = self._failed_on is not None and cv2.absdiff(thumbnail, self._failed_on).max() < SAME_PICTURE_LEVELS
+        pause_s = IDLE_S if is_same and self._pause_s == SEARCH_PAUSES_S[1] else self._pause_s
+        if urgency < Urgency.SEARCH and 0 <= frame.time_s - self._searched_s < pause_s:
             return None
         self._searched_s = frame.time_s
         hints = replace(self._hints, focal_px=frame.focal_px or self._hints.focal_px)
@@ -94,11 +101,12 @@ class Surveyor:
                 return self._found(self._game.refit(image, old, replace(hints, points_px=None)))
             return self._found(self._game.calibrate(image, hints))
         except CalibrationError as error:
+            self._failed_on = thumbnail
             self.message, self._pause_s = error.message, min(2 * self._pause_s, SEARCH_PAUSES_S[1])
             return None
 
     def _found(self, calibration: Calibration) -> Viewpoint:
         if self.viewpoint is None or calibration is not self.viewpoint.calibration:
             self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration))
-        self.message, self._pause_s = "", SEARCH_PAUSES_S[0]
+        self.message, self._pause_s, self._failed_on = "", SEARCH_PAUSES_S[0], None
         return self.viewpoint

@@ -64,7 +64,7 @@ class Umpire:
         yield from self._between.rest(look, match)
 
     def on_end(self, match: CurrentMatch) -> Iterator[Event]:
-        yield from ()
+        yield from self._between.no_more_shots(match)
 
     def _rule_on(self, action: Action, outcome: Outcome, on_line: Disc | None, match: CurrentMatch) -> Iterator[Event]:
         seen, rgb, look = _shot_disc(action, outcome.fates[0], on_line)

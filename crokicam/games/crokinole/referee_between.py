@@ -29,8 +29,10 @@ from vision.crokinole import discs
 from vision.crokinole.discs import Place
 from vision.sighting import Point, Rgb
 
-# A ditch that held this many discs, and has lost most of them, has been swept.
-FULL_DITCH = 3
+# A ditch only fills during a round. One that has lost this many discs, and this share of them, has been swept.
+FULL_DITCH, SWEPT_DITCH, DITCH_AFTER_A_CUT = 3, 0.75, 0.5
+# If more discs than this have moved unseen, it was more than one shot, and how many cannot be known.
+MOST_MOVED_UNSEEN = 2
 # A shot that is too feeble to be seen running stops within this of the flick.
 FEEBLE_SHOT_S = 0.2
 JOINED_LATE = "Discs were already in play at the first shot seen. 20s made before it are not counted."
@@ -67,6 +69,10 @@ class Between:
         scoring = [disc for disc in stock.strangers if disc.seen and points_of(disc.seen, look, state.rules)]
         if not scoring and not stock.in_play and not stock.ruled_off:
             yield from self._cleared(look, stock, match)
+        elif state.play.shots and not stock.in_play and self._has_ditch_lost(look, DITCH_AFTER_A_CUT):
+            # The video has cut to a later round.
+            self.settled, self._arrival = None, None
+            yield EndRound()
         elif self.settled and (state.play.shots or self._is_bare):
             known = [self._arrival.disc.mm] if self._arrival else []
             for disc in scoring:
@@ -78,6 +84,11 @@ class Between:
     def next_is(self, rgb: Rgb | Array, look: Look, match: CurrentMatch) -> Iterator[Event]:
         """A disc of this colour has been played."""
         if self._arrival and self._sides.differ(self._arrival.disc.rgb, self._arrival.look, rgb, look):
+            yield from self._count_arrival(match)
+
+    def no_more_shots(self, match: CurrentMatch) -> Iterator[Event]:
+        """No reply follows a round's last shot, so there the count speaks for a disc that came unseen."""
+        if sum(match().play.shots_left) == 1:
             yield from self._count_arrival(match)
 
     def follow_the_players(
@@ -106,15 +117,18 @@ class Between:
 
     def _cleared(self, look: Look, stock: Stock, match: CurrentMatch) -> Iterator[Event]:
         """No disc is in play. Players who call a foul take off one colour only, and leave the ditch alone."""
-        had = _in_ditch(self.settled) if self.settled else 0
-        is_ditch_swept = had >= FULL_DITCH and _in_ditch(look) <= had // 4
+        is_ditch_swept = self._has_ditch_lost(look, SWEPT_DITCH)
         is_swept = len({disc.team for disc in stock.missing}) == 2 or len(stock.missing) > 2 or is_ditch_swept
-        if is_swept and sum(match().play.shots_left) == 1:
-            yield from self._count_arrival(match)
+        if is_swept:
+            yield from self.no_more_shots(match)
         if is_swept and match().play.shots:
             yield EndRound()
         if not match().play.shots and not (self._is_bare and self._arrival):
             self.settle(look, is_bare=True)
+
+    def _has_ditch_lost(self, look: Look, share: float) -> bool:
+        had = _in_ditch(self.settled) if self.settled else 0
+        return had - _in_ditch(look) >= max(FULL_DITCH, share * had)
 
     def _count_arrival(self, match: CurrentMatch) -> Iterator[Event]:
         arrival, self._arrival, state = self._arrival, None, match()
@@ -125,7 +139,8 @@ class Between:
         stock = take_stock(look, state.play, changes)
         kept, new, missing = self._entries(look, stock, _left_in_play(look, stock, changes, state), state)
         shooter = next((disc for disc in new if disc.team == team), None)
-        if shooter and (team == state.play.turn or not state.play.shots):
+        is_one_shot = len(new) == 1 and len(stock.missing) <= MOST_MOVED_UNSEEN
+        if shooter and is_one_shot and (team == state.play.turn or not state.play.shots):
             gone = [Disc(id=disc.id, team=disc.team, points=0, moved=True) for disc in missing]
             time_s = min(max(look.stirred_s(arrival.disc.mm) - FEEBLE_SHOT_S, self.settled.time_s), look.time_s)
             self.settle(look)

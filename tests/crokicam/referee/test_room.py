@@ -20,6 +20,7 @@ from tests.crokicam.referee.refereeing import (
     table_with,
     told,
 )
+from tests.scenes.shapes import heading
 
 BUMPED = replace(VIEW, aim_mm=(7, -5), roll_degrees=1.5)
 
@@ -83,6 +84,20 @@ def test_round_goes_on_after_a_cut_away_from_the_board():
     table.wait(0.2)
     expected = answer(table)
     assert told(watch.catch_up(table)) == expected
+
+
+def test_cut_to_a_later_round_ends_this_one_and_invents_no_shot():
+    table, watch = table_with(), Watch()
+    for degrees in (20, 60, 120, 200):
+        table.lay(BLUE, 355 * heading(degrees), "ditch")
+    table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+    table.bodies.clear()
+    table.lay(BLUE, (0, -150))
+    table.wait(0.6)
+    table.flick(WHITE, SOUTH, speed_mm_s=600)
+    state = watch.catch_up(table)
+    assert told(state) == [(0, None, (15, 0)), (0, None, table.points())]
+    assert [played.complete for played in state.rounds] == [True, False]
 
 
 def test_frames_lost_during_a_shot_raise_a_question():
