@@ -76,7 +76,7 @@ class Run:
         ends = [np.array(piece.mm) for piece in after.pieces if not _stays(piece, before)]
         start = np.array(striker.mm) if striker else None
         tracks = follow(action.play, start, [np.array(coin.mm) for coin in struck], ends)
-        return cls(action, before, after, striker, struck, tracks, expected)._with_faint_coins()
+        return cls(action, before, after, striker, struck, tracks, expected)._with_faint_coins()._with_queen()
 
     @cached_property
     def had(self) -> Counter[Kind]:
@@ -182,6 +182,15 @@ class Run:
             if is_resting and is_alike and not nearest(after.pieces, track.mm.tolist(), 1.5 * coin.radius_mm):
                 after = replace(after, pieces=(*after.pieces, replace(coin, mm=to_point(track.mm))))
         return replace(self, after=after)
+
+    def _with_queen(self) -> Run:
+        """A queen who ends on the printed centre circle may look just like it."""
+        for coin, track in zip(self.struck, self.tracks[1:], strict=True):
+            is_missed = coin.kind == Kind.QUEEN and not self.after.counts[Kind.QUEEN]
+            if is_missed and math.hypot(*track.mm) < TRACK_END_MM and not self.has_untracked_fall():
+                pieces = (*self.after.pieces, replace(coin, mm=to_point(track.mm)))
+                return replace(self, after=replace(self.after, pieces=pieces))
+        return self
 
     def _was_the_striker(self) -> bool:
         """For a run whose start was hidden by fingers, or was noticed late."""

@@ -20,6 +20,7 @@ from vision.motion.shapes import Hands
 
 # Two sightings of a piece that has not moved agree to this, even across a recalibration.
 SAME_PLACE_MM = 6.0
+CENTRE = (0.0, 0.0)
 FULL_SET = 2 * COINS_EACH + 1
 # A rosette is still known for one with this many coins missed or astray.
 ROSETTE_SLACK = 3
@@ -59,6 +60,12 @@ class Stock:
             is_needed = sum(other.kind == piece.kind for other in pieces) < expected.get(piece.kind, 0)
             if (is_needed or piece.kind == Kind.STRIKER) and not nearest(pieces, piece.mm, piece.radius_mm):
                 pieces.append(piece)
+        is_queen_due = expected[Kind.QUEEN] and all(each.kind != Kind.QUEEN for each in (*pieces, *earlier.pieces))
+        if is_queen_due and changes.at(CENTRE) and arms.gap_mm(np.array(CENTRE)) > 0:
+            # Put back on the printed circle, she may look just like it, but the change gives her away.
+            radius_mm = look.viewpoint.overhead.field.radius_mm
+            if pieces and not nearest((*pieces, *earlier.pieces), CENTRE, 1.5 * radius_mm):
+                pieces.append(replace(pieces[0], kind=Kind.QUEEN, mm=CENTRE, radius_mm=radius_mm))
         return cls(look.to_keep(), tuple(pieces))
 
     @property

@@ -162,6 +162,17 @@ def test_coin_that_ends_on_top_of_another_is_a_question(scene):
     assert [question["kind"] for question in match.state.as_json()["questions"]] == ["lost_piece"]
 
 
+@pytest.mark.parametrize("is_put_back", [True, False])
+def test_queen_put_back_on_the_centre_circle_is_told_from_the_bare_circle(scene, is_put_back):
+    table = Table(BOARD, [*OTHERS[:-1], Coin(EASY_MM, "queen")])
+    assert pocket_easy_coin(table) == ["queen"]
+    if is_put_back:
+        table.put("queen", NORTH, np.zeros(2))
+    miss(table, NORTH)
+    first, _ = refereed(scene, table).state.shown.shots
+    assert (first.returned, first.board.left("queen")) == (("queen",), is_put_back)
+
+
 def test_other_players_striker_may_lie_on_the_board(scene):
     table = Table(BOARD, [*OTHERS, Coin((-250, 300), "striker")])
     table.strike(SOUTH, 0, NORTH_EAST_POCKET, 1400)
