@@ -43,7 +43,7 @@ def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) 
     off_centre = (places**2).sum(axis=1)
 
     # Unknowns: each centre's shift, each set's change of radius, the wall's, and the shrinking towards the rim.
-    slopes = np.zeros((count, RAYS, 2 * count + len(usual) + 2))
+    slopes: Array = np.zeros((count, RAYS, 2 * count + len(usual) + 2))
     for n in range(count):
         slopes[n, :, 2 * n : 2 * n + 2] = NORMALS
         slopes[n, :, 2 * count + members[n]] = 1

@@ -31,7 +31,8 @@ def _band_spectrum(rows: int, columns: int) -> Array:
     x, y = np.meshgrid(*(np.fft.fftfreq(size, 1 / size) * MM_PER_PX for size in (columns, rows)))
     band = np.exp(-0.5 * ((np.hypot(x, y) - RADIUS_MM) / RADIUS_SPREAD_MM) ** 2)
     twice = 2 * np.arctan2(y, x)
-    return cv2.dft((np.dstack([np.cos(twice), np.sin(twice)]) * (band / band.sum())[..., None]).astype(np.float32))
+    kernel = np.dstack([np.cos(twice), np.sin(twice)]) * (band / band.sum())[..., None]
+    return np.asarray(cv2.dft(kernel.astype(np.float32)))
 
 
 def votes_for_circles(view: Image) -> Array:

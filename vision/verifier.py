@@ -57,7 +57,7 @@ class Verifier:
 def normalise(patches: Image) -> Array:
     """Patches as the network takes them: channels first, with exposure, tint and contrast taken out."""
     planes = np.ascontiguousarray(patches.transpose(0, 3, 1, 2)).reshape(len(patches), -1)
-    levels = np.asarray(cv2.LUT(planes, LOG_LEVELS)).reshape(len(patches), 3, -1)
+    levels: Array = np.asarray(cv2.LUT(planes, LOG_LEVELS)).reshape(len(patches), 3, -1)
     levels -= levels.mean(axis=2, keepdims=True)
     contrast = np.sqrt(np.einsum("ncp,ncp->n", levels, levels) / planes.shape[1])
     levels /= (contrast + LEAST_CONTRAST)[:, None, None]

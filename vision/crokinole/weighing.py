@@ -103,7 +103,7 @@ def _colour_odds(teams: Teams, readings: Array, contrasts: Array, at_hole: Array
     unlike_board = 0.7 * (contrasts - BARE)
     exact = np.minimum(exact, np.maximum(unlike_board, 0)) + np.minimum(unlike_board, 0)
     worst = np.where(both & (contrasts > BARE), PAINT, MAYBE_PAINT)
-    return np.where(at_hole, np.maximum(exact, worst), anywhere)
+    return np.asarray(np.where(at_hole, np.maximum(exact, worst), anywhere))
 
 
 def _one_at_the_hole(candidates: list[Candidate]) -> list[Candidate]:
