@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from dataclasses import dataclass, replace
 
@@ -16,8 +17,10 @@ from vision.motion.shapes import Hands, Shape, centred, shapes_in
 
 # What has not changed for this long is part of the backdrop, be it a piece or an aiming hand.
 BACKDROP_S = 0.2
-# A piece that has left the surface comes back within this, if it does at all.
-REST_S = 0.3
+# Nothing moves again after this long a stillness, but for a piece that has run off: that may take the second.
+REST_S, RETURN_S = 0.22, 0.38
+# A fast piece is last seen within this of the edge that it runs over.
+EDGE_MM = 120.0
 # No piece slides for so long; whatever still moves is something else.
 LONGEST_PLAY_S = 6.0
 # A flick is recognised within this of its start.
@@ -51,6 +54,7 @@ class Watcher:
         self.stirred_s = time_s  # when anything last moved on the surface
         self.changed_lines_share = 0.0
         self._ran_s = time_s  # when a piece last moved
+        self._ran_off_s = time_s  # when one may last have left the surface
         self._glimpses: deque[Glimpse] = deque()
         self.reframe(overhead, time_s, view)
 
@@ -87,6 +91,8 @@ class Watcher:
             return None
         shapes = shapes_in(self.overhead, changes, JOINING_PX)
         movers = tuple(centred(self.overhead, shape, differences) for shape in shapes if self._is_mover(shape, moving))
+        if self.flick and any(self._may_have_run_off(mover, shapes) for mover in self.latest.movers):
+            self._ran_off_s = self.latest.time_s
         self._glimpses.append(Glimpse(time_s, view, movers, Hands.among(self.overhead, shapes)))
         if cv2.countNonZero(cv2.bitwise_and(moving, self.overhead.surface)) >= MOVING_PX:
             self.stirred_s = time_s
@@ -100,7 +106,8 @@ class Watcher:
 
     def wait(self, time_s: float) -> Play | None:
         """Let time pass with no change."""
-        if self.flick and (time_s - self._ran_s >= REST_S or time_s - self.flick.time_s > LONGEST_PLAY_S):
+        is_at_rest = time_s - self._ran_s >= REST_S and time_s - self._ran_off_s >= RETURN_S
+        if self.flick and (is_at_rest or time_s - self.flick.time_s > LONGEST_PLAY_S):
             return self.close()
         return None
 
@@ -124,6 +131,11 @@ class Watcher:
             self._backdrop = Reference(self.overhead, cv2.copyTo(self.latest.view, still, self._backdrop.view.copy()))
             self._changed_s -= time_s - self._epoch_s
             self._epoch_s = self._absorbed_s = time_s
+
+    def _may_have_run_off(self, mover: Shape, shapes: list[Shape]) -> bool:
+        field = self.overhead.field
+        stays = (math.dist(shape.mm, mover.mm) < field.radius_mm and field.depth_mm(shape.mm) > 0 for shape in shapes)
+        return bool(field.depth_mm(mover.mm) < EDGE_MM) and not any(stays)
 
     def _is_mover(self, shape: Shape, moving: Image) -> bool:
         field = self.overhead.field
