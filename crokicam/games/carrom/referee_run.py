@@ -194,10 +194,10 @@ class Run:
 
     def _was_the_striker(self) -> bool:
         """For a run whose start was hidden by fingers, or was noticed late."""
-        if len(self.after.coins) > len(self.before.coins):
-            return False
         if any(not _stays(piece, self.after) for piece in self.before.strikers):
             return self.has_struck and len(self.struck) > 1
+        if len(self.after.coins) > len(self.before.coins):
+            return False
         if arms_among(self.action.before.hands).gap_mm(self.start_mm) > TAKEN_MM:
             return False
         if self.resting_striker:
