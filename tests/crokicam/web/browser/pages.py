@@ -4,6 +4,7 @@ HTML_NAME = '<img src=x onerror="throw 1"><b>&amp;'
 
 
 def press(page, *names):
+    page.bring_to_front()  # a tab behind another draws once a second, and each click waits for two frames
     for name in names:
         page.get_by_role("button", name=name, exact=True).click()
 
