@@ -27,7 +27,8 @@ SHRINK_SPREAD = 0.02
 STRAY = 3.0
 # Neighbouring rays err together: this many count as one measurement.
 RAYS_PER_MEASUREMENT = 8.0
-PASSES = 3
+# A piece is read again, up to this many times in all, while its outline moves by more than this.
+PASSES, SETTLED_MM = 3, 0.12
 # A lens spreads light, so a pale board eats into a black piece by about this much more than the rays allow for.
 BLOOM_MM = 0.17
 
@@ -55,12 +56,15 @@ def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) 
     holds = np.diag(np.array([*centre_spreads, *[RADIUS_SPREAD_MM] * len(usual), wall_spread, SHRINK_SPREAD]) ** -2.0)
 
     outlines, solved = first[:, None] + outlines_mm(usual[members], leans), np.zeros(len(holds))
+    read_at_mm, readings, darkness = np.full((count, RAYS), np.inf), np.zeros((2, count, RAYS)), np.zeros(count)
+    offsets_mm, errors_mm = readings.reshape(2, -1)
     for _ in range(PASSES):
-        so_far = slopes @ solved
-        offsets_mm, errors_mm, darkness = _read(
-            image, camera, outlines + so_far.reshape(count, RAYS, 1) * NORMALS, leans
-        )
-        offsets_mm += so_far
+        so_far = (slopes @ solved).reshape(count, RAYS)
+        if (stale := np.abs(so_far - read_at_mm).max(axis=1) > SETTLED_MM).any():
+            read_at_mm[stale] = so_far[stale]
+            starts_mm = outlines[stale] + so_far[stale, :, None] * NORMALS
+            readings[:, stale], darkness[stale] = _read(image, camera, starts_mm, leans[stale])
+            readings[0, stale] += so_far[stale]
         for _ in range(3):
             misses = (offsets_mm - slopes @ solved) / (STRAY * errors_mm)
             weights = 1 / (1 + misses**2) / (errors_mm**2 * RAYS_PER_MEASUREMENT)
@@ -84,11 +88,12 @@ def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) 
     ]
 
 
-def _read(image: Image, camera: Camera, starts_mm: Array, leans: Array) -> tuple[Array, Array, Array]:
-    """Each ray's offset and error, and how dark each piece is against the board, from 0 to 1."""
+def _read(image: Image, camera: Camera, starts_mm: Array, leans: Array) -> tuple[Array, Array]:
+    """The offsets and the errors, by piece and ray, and how dark each piece is against the board, from 0 to 1."""
     origins, ahead = camera.to_px([starts_mm, starts_mm + NORMALS], PATCH_HEIGHT_MM)[..., None, :]
     profiles = sample(image, origins.astype(np.float32) + STEPS_MM[:, None] * (ahead - origins).astype(np.float32))
     offsets_mm, errors_mm = read_rays(profiles, leans)
     inside, outside = (profiles[:, :, end].mean(axis=(1, 2)) + 1 for end in (0, -1))
     darkness = np.maximum(1 - (inside / outside) ** 2.2, 0)
-    return offsets_mm, np.where(camera.sees(origins).ravel(), errors_mm, 1e3), darkness
+    errors_mm = np.where(camera.sees(origins).ravel(), errors_mm, 1e3)
+    return np.stack([offsets_mm, errors_mm]).reshape(2, -1, RAYS), darkness

@@ -12,7 +12,7 @@ from calibration.arrays import Array, Image
 from calibration.camera import Camera
 from calibration.plan import Plan, sample, shrink, shrunk_size
 from vision import proposals
-from vision.verifier import PATCH_HEIGHT_MM, PATCH_MM_PER_PX, PATCH_PX, Verifier
+from vision.verifier import PATCH_HEIGHT_MM, PATCH_MM_PER_PX, PATCH_PX, judge
 
 # Finer than this, sampling picks up grain and noise instead of averaging them away.
 FINEST_PX_PER_MM = 2.3
@@ -51,7 +51,7 @@ class Picture:
 
 
 class Finder:
-    """Keeps its maps, so make one per calibration. Not for sharing between threads."""
+    """Keeps its maps, so make one per calibration."""
 
     def __init__(self, camera: Camera, reach_mm: float) -> None:
         px_per_mm = float(camera.px_per_mm())
@@ -60,7 +60,6 @@ class Finder:
         halve = self.camera.px_per_mm() * proposals.MM_PER_PX > 1.7
         self.coarse_camera = camera.resized(shrunk_size(self.camera.size_px, 0.5 if halve else 1))
         self.plan = Plan(self.coarse_camera, reach_mm, proposals.MM_PER_PX, PATCH_HEIGHT_MM)
-        self._verifier = Verifier()
 
     def prepare(self, image: Image) -> Picture:
         fine = shrink(image, self.camera.size_px)
@@ -90,21 +89,23 @@ class Finder:
             spots[n] = replace(spot, odds=0.7 * spot.odds + 0.3 * spots[n].odds)
         return spots
 
-    def glance(self, picture: Picture, places_mm: ArrayLike, scale: float = 1.0, mirrored: bool = False) -> list[Spot]:
-        """One look at each place, without centring on what is there."""
+    def glance(
+        self, picture: Picture, places_mm: ArrayLike, scale: float = 1.0, mirrored: ArrayLike = False
+    ) -> list[Spot]:
+        """One look at each place, without centring on what is there. `mirrored` may differ from place to place."""
         places = np.asarray(places_mm, float).reshape(-1, 2)
         if not len(places):
             return []
         lean = self.camera.lean(places)
         angles = np.arctan2(lean[:, 1], lean[:, 0])
         along = np.stack([np.cos(angles), np.sin(angles)], axis=-1) * scale
-        across = along[:, ::-1] * ((1, -1) if mirrored else (-1, 1))
+        across = along[:, ::-1] * np.where(np.reshape(mirrored, (-1, 1)), (1, -1), (-1, 1))
         origins, ahead, aside = self.camera.to_px([places, places + along, places + across], PATCH_HEIGHT_MM)
         # Over a patch the view is as good as linear.
         columns = (origins[:, None] + _STEPS_MM[:, None] * (ahead - origins)[:, None]).astype(np.float32)
         rows = np.tile((_STEPS_MM[:, None] * (aside - origins)[:, None]).astype(np.float32), PATCH_PX)
         points = (columns.reshape(len(places), 1, -1) + rows).reshape(-1, PATCH_PX, PATCH_PX, 2)
-        seen = self._verifier.judge(sample(picture.image, points))
+        seen = judge(sample(picture.image, points))
         centres = places + seen.offsets_mm[:, :1] * along + seen.offsets_mm[:, 1:] * across
         # A mean error is 0.8 of a standard deviation.
         figures = np.stack([seen.radii_mm * scale, seen.errors_mm * scale / 0.8, seen.disc_odds, seen.sunk_odds], 1)

@@ -7,13 +7,11 @@ is read by a very small network, trained on generated scenes by `benchmarks/trai
 
 from __future__ import annotations
 
-from functools import cache
-from importlib.resources import files
-
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
+from vision.network import dense, layers_in
 from vision.verifier import LOG_LEVELS, PATCH_HEIGHT_MM
 
 RAYS = 40
@@ -58,16 +56,5 @@ def features(profiles: Image, leans: Array) -> Array:
 
 def read_rays(profiles: Image, leans: Array) -> tuple[Array, Array]:
     """How far out along each ray the outline lies, and the mean error to expect."""
-    values = features(profiles, leans)
-    *hidden, last = _layers()
-    for layer in hidden:
-        values = np.maximum(values @ layer[:-1] + layer[-1], 0)
-    offsets_mm, log_errors = (values @ last[:-1] + last[-1]).T.astype(float)
+    offsets_mm, log_errors = dense(features(profiles, leans), layers_in("rays.npz")).T
     return offsets_mm, np.exp(log_errors)
-
-
-@cache
-def _layers() -> list[Array]:
-    """Each is a matrix of weights with the biases as its last row."""
-    with files("vision").joinpath("rays.npz").open("rb") as file, np.load(file) as saved:
-        return [saved[name] for name in sorted(saved)]

@@ -5,13 +5,14 @@ It is trained on generated scenes alone, by `benchmarks/training/train.py`.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
+from vision.network import convolved, dense, layers_in
 
 PATCH_PX = 40
 PATCH_MM_PER_PX = 1.4
@@ -24,6 +25,8 @@ HOLE_ZOOM = 0.8
 LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 16)
 # Keeps the noise in a blank patch from being stretched into a picture.
 LEAST_CONTRAST = 0.06
+# The kernel and stride of each, in pixels. Dense layers follow.
+CONVOLUTIONS = ((4, 2), (3, 2), (3, 1), (3, 2))
 
 
 @dataclass(frozen=True)
@@ -37,28 +40,25 @@ class Opinions:
     errors_mm: Array  # the mean error to expect in each coordinate of the offset
 
 
-class Verifier:
-    """Not for sharing between threads."""
+def judge(patches: Image) -> Opinions:
+    """Patches have their x axis pointing the way that upright things lean."""
+    disc, sunk, along, across, radius, log_error = outputs_of(patches, layers_in("verifier.npz")).T
+    return Opinions(disc, sunk, np.stack([along, across], axis=1), radius + USUAL_RADIUS_MM, np.exp(log_error))
 
-    def __init__(self) -> None:
-        weights = files("vision").joinpath("verifier.onnx").read_bytes()
-        self._network = cv2.dnn.readNetFromONNX(np.frombuffer(weights, np.uint8))
 
-    def judge(self, patches: Image) -> Opinions:
-        """Patches have their x axis pointing the way that upright things lean."""
-        outputs = np.zeros((0, 6))
-        if len(patches):
-            self._network.setInput(normalise(patches))
-            outputs = self._network.forward().astype(float)
-        disc, sunk, _, _, radius, log_error = outputs.T
-        return Opinions(disc, sunk, outputs[:, 2:4], radius + USUAL_RADIUS_MM, np.exp(log_error))
+def outputs_of(patches: Image, layers: Sequence[Array]) -> Array:
+    values = normalise(patches)
+    for layer, (kernel_px, stride_px) in zip(layers, CONVOLUTIONS, strict=False):
+        values = convolved(values, layer, kernel_px, stride_px)
+    return dense(values.reshape(len(patches), -1), layers[len(CONVOLUTIONS) :])
 
 
 def normalise(patches: Image) -> Array:
-    """Patches as the network takes them: channels first, with exposure, tint and contrast taken out."""
-    planes = np.ascontiguousarray(patches.transpose(0, 3, 1, 2)).reshape(len(patches), -1)
-    levels: Array = np.asarray(cv2.LUT(planes, LOG_LEVELS)).reshape(len(patches), 3, -1)
-    levels -= levels.mean(axis=2, keepdims=True)
-    contrast = np.sqrt(np.einsum("ncp,ncp->n", levels, levels) / planes.shape[1])
-    levels /= (contrast + LEAST_CONTRAST)[:, None, None]
-    return levels.reshape(len(patches), 3, PATCH_PX, PATCH_PX)
+    """Patches as the network takes them, with exposure, tint and contrast taken out."""
+    levels: Array = np.asarray(cv2.LUT(patches.reshape(len(patches), -1), LOG_LEVELS))
+    rows, shares = levels.reshape(len(patches), PATCH_PX, -1), np.full(PATCH_PX, 1 / PATCH_PX, np.float32)
+    means = shares @ (shares @ rows).reshape(len(patches), PATCH_PX, 3)
+    rows -= np.tile(means, PATCH_PX)[:, None]
+    contrast = np.sqrt(np.einsum("np,np->n", levels, levels) / levels.shape[1])
+    levels *= 1 / (contrast + LEAST_CONTRAST)[:, None]
+    return levels.reshape(patches.shape)

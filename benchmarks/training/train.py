@@ -1,7 +1,7 @@
-"""Train the disc verifier on generated scenes, and write it as ONNX.
+"""Train the disc verifier on generated scenes.
 
-pip install torch onnx
-python -m benchmarks.training.train vision/verifier.onnx
+pip install torch
+python -m benchmarks.training.train vision/verifier.npz
 """
 
 import argparse
@@ -9,28 +9,25 @@ from pathlib import Path
 
 import cv2
 import numpy as np
-import onnx
 import torch
-from onnx import helper, numpy_helper
 from torch import nn
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
 from benchmarks.training import canvas
 from benchmarks.training.tiles import draw_tiles
-from vision.verifier import HOLE_ZOOM, PATCH_MM_PER_PX, PATCH_PX, USUAL_RADIUS_MM, normalise
+from vision.verifier import CONVOLUTIONS, HOLE_ZOOM, PATCH_MM_PER_PX, PATCH_PX, USUAL_RADIUS_MM, normalise, outputs_of
 
 SEED = 7
 BATCH = 128
 # A patch this near a disc's centre must be accepted, and one this far refused. Between them either will do.
 NEAR_MM, FAR_MM = 6.5, 9.5
-# (channels out, kernel, stride)
-LAYERS = ((20, 4, 2), (32, 3, 2), (32, 3, 1), (56, 3, 2))
+CHANNELS = (20, 32, 32, 56)
 HIDDEN = (128, 96)
 
 
 def build():
     layers, channels = [], 3
-    for out, kernel, stride in LAYERS:
+    for out, (kernel, stride) in zip(CHANNELS, CONVOLUTIONS, strict=True):
         layers += [nn.Conv2d(channels, out, kernel, stride, 1, bias=False), nn.BatchNorm2d(out), nn.ReLU(inplace=True)]
         channels = out
     layers.append(nn.Flatten())
@@ -76,14 +73,17 @@ def cut_patch(rng, tile):
     return (patch[..., rng.permutation(3)] if rng.random() < 0.1 else patch), answers
 
 
+def as_inputs(patches):
+    return torch.from_numpy(normalise(patches)).permute(0, 3, 1, 2)
+
+
 def draw_batch(rng, tiles, count):
     cuts = []
     while len(cuts) < count:
         if cut := cut_patch(rng, tiles[rng.integers(len(tiles))]):
             cuts.append(cut)
     patches, answers = zip(*cuts, strict=True)
-    inputs = torch.from_numpy(normalise(np.stack(patches))).contiguous(memory_format=torch.channels_last)
-    return inputs, torch.tensor(answers, dtype=torch.float32)
+    return as_inputs(np.stack(patches)), torch.tensor(answers, dtype=torch.float32)
 
 
 def losses(outputs, answers):
@@ -119,29 +119,23 @@ def train(tiles, steps):
     return network.eval()
 
 
-def export(network, path):
-    """Write the graph by hand, with batch norm folded in, so that it uses only what every OpenCV reads."""
-    nodes, weights, layers = [], [], list(network)
-
-    def add(operator, parameters=(), **attributes):
-        names = [f"w{len(nodes)}_{n}" for n in range(len(parameters))]
-        for name, values in zip(names, parameters, strict=True):
-            weights.append(numpy_helper.from_array(values.detach().contiguous().numpy(), name))
-        nodes.append(helper.make_node(operator, [f"x{len(nodes)}", *names], [f"x{len(nodes) + 1}"], **attributes))
-
+def exported(network):
+    """The layers as `vision.network` runs them: batch norm folded in, and channels last."""
+    matrices, layers = [], list(network)
     for layer, following in zip(layers, [*layers[1:], None], strict=True):
         if isinstance(layer, nn.Conv2d):
             fused = nn.utils.fuse_conv_bn_eval(layer, following)
-            add("Conv", (fused.weight, fused.bias), kernel_shape=layer.kernel_size, strides=layer.stride, pads=[1] * 4)
+            weights = fused.weight.permute(0, 2, 3, 1)
         elif isinstance(layer, nn.Linear):
             fused = layer if following is None else nn.utils.fuse_linear_bn_eval(layer, following)
-            add("Gemm", (fused.weight, fused.bias), transB=1)
-        elif isinstance(layer, nn.ReLU | nn.Flatten):
-            add("Relu" if isinstance(layer, nn.ReLU) else "Flatten")
-    patches = helper.make_tensor_value_info("x0", onnx.TensorProto.FLOAT, ["patches", 3, PATCH_PX, PATCH_PX])
-    opinions = helper.make_tensor_value_info(f"x{len(nodes)}", onnx.TensorProto.FLOAT, ["patches", 6])
-    graph = helper.make_graph(nodes, "verifier", [patches], [opinions], weights)
-    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=7), path)
+            is_first = len(matrices) == len(CHANNELS)
+            weights = fused.weight.unflatten(1, (CHANNELS[-1], -1)).transpose(1, 2) if is_first else fused.weight
+        else:
+            continue
+        matrices.append(torch.vstack([weights.flatten(1).T, fused.bias]).detach().numpy())
+    patches = np.random.default_rng(SEED).integers(0, 256, (4, PATCH_PX, PATCH_PX, 3), np.uint8)
+    np.testing.assert_allclose(outputs_of(patches, matrices), network(as_inputs(patches)).detach(), atol=1e-3)
+    return matrices
 
 
 if __name__ == "__main__":
@@ -152,4 +146,4 @@ if __name__ == "__main__":
     chosen = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
-    export(train(draw_tiles(chosen.tiles), chosen.steps), chosen.output)
+    np.savez(chosen.output, *exported(train(draw_tiles(chosen.tiles), chosen.steps)))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -37,7 +38,10 @@ class CrokinoleCalibration(Calibration):
         return directions(8)[1::2] * self.rings_mm[2]
 
 
+@lru_cache(maxsize=32)
 def directions(count: int, endpoint: bool = False) -> Array:
     """Unit vectors at even steps anticlockwise from the x axis."""
     angles = np.linspace(0, 2 * np.pi, count, endpoint=endpoint)
-    return np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    vectors = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+    vectors.flags.writeable = False
+    return vectors

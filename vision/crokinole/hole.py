@@ -47,7 +47,7 @@ def with_hole(finder: Finder, picture: Picture, spots: list[Spot]) -> list[Spot]
     spots = standing(spots + finder.examine(picture, [spot.mm for spot in around]))
     centre = -finder.camera.lean((0, 0)) * PATCH_HEIGHT_MM
     zoom = HOLE_ZOOM * radius_mm / USUAL_RADIUS_MM
-    looks = [finder.glance(picture, centre, zoom, mirrored)[0] for mirrored in (False, True)]
+    looks = finder.glance(picture, [centre, centre], zoom, mirrored=(False, True))
     odds = sum(look.sunk_odds for look in looks) / 2
     return [*spots, replace(looks[0], mm=centre, odds=odds, radius_mm=radius_mm, error_mm=0.3)]
 

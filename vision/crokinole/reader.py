@@ -36,7 +36,7 @@ WELL_EXPOSED, MOST_GAIN = 210.0, 4.0
 
 
 class Reader:
-    """Keeps its maps, so make one per calibration. Not for sharing between threads."""
+    """Keeps its maps, so make one per calibration."""
 
     def __init__(self, calibration: CrokinoleCalibration) -> None:
         self.calibration = calibration
