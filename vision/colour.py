@@ -43,8 +43,9 @@ def name_of(rgb: Rgb) -> str:
         return "pink"
     if saturation < 0.17:
         return "white" if value > 0.58 else "grey"
-    if 5 < hue < 45 and (value < 0.52 or (hue < 18 and saturation < 0.62)):
-        return "brown" if saturation > 0.33 or value > 0.4 else "black"
+    # A glossy top mirrors the lamp, which pales red and lifts black to a warm grey.
+    if 5 < hue < 45 and (value < 0.52 or (hue < 18 and saturation < (0.45 if hue < 13.5 else 0.62))):
+        return "brown" if saturation > (0.25 if value > 0.4 else 0.33) or value >= 0.52 else "black"
     # Varnished wood under a warm lamp is nearly as strong a colour as orange paint.
     if 18 <= hue < 60 and saturation < (0.76 if hue < 43 else 0.42):
         return "natural"

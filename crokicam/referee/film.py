@@ -17,6 +17,8 @@ from crokicam.sources.frame import Frame
 FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
 LONGEST_SIDE_PX = 1920
 TICK_S = Fraction(1, 1000)
+# A ruling that comes with the end of the recording stays on screen for this long.
+LAST_WORD_S = 2.0
 
 
 class Film:
@@ -35,6 +37,7 @@ class Film:
         self._stream = self._container.add_stream("libx264", 30, options={"preset": "veryfast", "crf": "21", "bf": "0"})
         self._stream.codec_context.time_base = TICK_S
         self._last_tick = -1
+        self._last_word: Image | None = None
 
     def size_for(self, frame: Frame) -> tuple[int, int]:
         scale = min(1.0, LONGEST_SIDE_PX / max(frame.size_px))
@@ -44,6 +47,7 @@ class Film:
     def add(self, time_s: float, image: Image) -> None:
         """A picture that is no later than the last follows it, as when a ruling comes with the end of a recording."""
         tick = max(round(time_s / TICK_S), self._last_tick + 1)
+        self._last_word = image if tick > round(time_s / TICK_S) else None
         if self._last_tick < 0:
             self._stream.height, self._stream.width = image.shape[:2]
         picture = av.VideoFrame.from_ndarray(image, format="bgr24")
@@ -60,6 +64,8 @@ class Film:
         try:
             with self._writing():
                 with self._file, self._container:
+                    if is_wanted and self._last_word is not None:
+                        self.add(float(self._last_tick * TICK_S) + LAST_WORD_S, self._last_word)
                     self._container.mux(self._stream.encode() if is_wanted else [])
                 if is_wanted:
                     self._draft.replace(self._path)

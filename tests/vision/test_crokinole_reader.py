@@ -146,6 +146,8 @@ def test_a_large_picture_gives_pixels_at_its_own_size():
         ((233, 196, 212), "pink"),
         ((190, 125, 60), "natural"),
         ((164, 124, 112), "brown"),
+        ((178, 92, 76), "red"),
+        ((120, 107, 96), "black"),
     ],
 )
 def test_colours_are_named_as_players_name_them(rgb, name):

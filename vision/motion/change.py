@@ -14,6 +14,9 @@ from vision.motion.field import Overhead
 LEAST_CHANGE_LEVELS = 6
 # Of the median difference, which is nearly all noise.
 NOISE_MULTIPLE = 2.5
+# Of the step from there to the upper quartile. It comes to the same for a sensor's even noise, and to more for a
+# codec's, which is smoothed away in some blocks and kept in others.
+SPREAD_MULTIPLE = 4.3
 # A median beyond this is no noise: the whole picture has changed.
 WORST_NOISE_LEVELS = 12
 # A tremble of a fraction of a pixel changes a printed line by this share of its contrast.
@@ -89,9 +92,11 @@ def largest_channel(image: Array) -> Array:
 
 def threshold_levels(overhead: Overhead, differences: Image) -> float:
     """The least difference that is not noise."""
-    return LEAST_CHANGE_LEVELS + NOISE_MULTIPLE * min(
-        float(np.median(overhead.sample(differences))), WORST_NOISE_LEVELS
-    )
+    levels = np.sort(overhead.sample(differences), kind="stable")
+    median, quartile = int(levels[len(levels) // 2]), int(levels[3 * len(levels) // 4])
+    # An arm can lift the quartile too, but it leaves the median low.
+    noise = max(NOISE_MULTIPLE * median, median + SPREAD_MULTIPLE * min(quartile - median, 0.7 * median))
+    return LEAST_CHANGE_LEVELS + min(noise, NOISE_MULTIPLE * WORST_NOISE_LEVELS)
 
 
 def marked(overhead: Overhead, differences: Image, least_levels: float = 0) -> Image:

@@ -14,6 +14,7 @@ from crokicam.referee.game import Action
 from crokicam.referee.look import Changes
 from vision.crokinole.discs import Disc, Place
 from vision.motion.contacts import PATH_SLACK_MM, Contact, came_back_s, clearance_mm, contacts_among
+from vision.motion.flicks import Flick
 from vision.motion.pairing import cheapest_pairs
 from vision.motion.tracks import STILL_MM, Track, follow, tint_gaps
 
@@ -60,22 +61,32 @@ class Outcome:
 
 def disc_on_the_line(action: Action, known_mm: Sequence[Sequence[float]]) -> Disc | None:
     """The shot disc as it stood before the flick, unless fingers hid it."""
-    line_mm, after = board_of(action.before).rings_mm[2], on_surface(action.after)
-    waiting = [
+    after, flick = on_surface(action.after), action.play.flick
+    new = [
         disc
         for disc in on_surface(action.before)
-        if abs(math.hypot(*disc.mm) - line_mm) < OFF_THE_LINE_MM
-        and all(math.dist(disc.mm, mm) > PATH_SLACK_MM for mm in known_mm)
-        and not nearest(after, disc.mm, PATH_SLACK_MM)
+        if all(math.dist(disc.mm, mm) > PATH_SLACK_MM for mm in known_mm) and not nearest(after, disc.mm, PATH_SLACK_MM)
     ]
-    return nearest(
-        waiting, action.play.flick.mm.tolist(), 3 * FROM_THE_FLICK_MM if len(waiting) == 1 else FROM_THE_FLICK_MM
-    )
+    waiting = [disc for disc in new if _is_on_the_line(action, disc)]
+    # If the flick was timed late, the disc has already set off.
+    waiting = waiting or [disc for disc in new if _is_setting_off(flick, disc)]
+    return nearest(waiting, flick.mm.tolist(), 3 * FROM_THE_FLICK_MM if len(waiting) == 1 else FROM_THE_FLICK_MM)
+
+
+def _is_on_the_line(action: Action, disc: Disc) -> bool:
+    return abs(math.hypot(*disc.mm) - board_of(action.before).rings_mm[2]) < OFF_THE_LINE_MM
+
+
+def _is_setting_off(flick: Flick, disc: Disc) -> bool:
+    heading = flick.velocity_mm_s / math.hypot(*flick.velocity_mm_s)
+    ahead_mm, aside_mm = np.array([heading, (-heading[1], heading[0])]) @ (disc.mm - flick.mm)
+    return bool(0 < ahead_mm < FINGER_GAP_MM and abs(aside_mm) < TRACK_END_MM)
 
 
 def outcome_of(action: Action, shooter: Disc | None, lying: list[Lying]) -> Outcome | None:
     """None if it was handling after all."""
     field, changes = action.play.overhead.field, Changes(action.before.view, action.after)
+    shooter = shooter if shooter and _is_on_the_line(action, shooter) else None
     arrived, untouched, stirred = on_surface(action.after), [], []
     for disc in lying:
         same = nearest(arrived, disc.mm, MOVED_IF_SHAKEN_MM if action.is_shaken or not disc.seen else MOVED_MM)

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from calibration.arrays import Array
+from crokicam.games.crokinole.referee_stock import on_surface
 from crokicam.match import MatchState
 from crokicam.match.events import Colours
 from crokicam.match.values import Colour
@@ -47,7 +48,7 @@ class Sides:
 
     def team_of(self, disc: Disc, look: Look) -> int:
         colour = self._levelled(disc.rgb, look)
-        team = int(np.argmin(self._gaps(colour)))
+        team = int(np.argmin(self._gaps(colour, self._stranger_gap(disc, look))))
         if not self._seen[team]:
             self._seen[team].append(colour)
         self.name(team, disc.rgb)
@@ -82,8 +83,17 @@ class Sides:
         self._seats[team] = np.where(np.abs(seat) == np.abs(seat).max(), np.sign(seat), 0)
         return team
 
-    def _gaps(self, colour: Array) -> list[float]:
-        return [math.dist(colour, np.median(seen, axis=0)) if seen else OTHER_COLOUR for seen in self._seen]
+    def _gaps(self, colour: Array, unseen_gap: float = OTHER_COLOUR) -> list[float]:
+        return [math.dist(colour, np.median(seen, axis=0)) if seen else unseen_gap for seen in self._seen]
+
+    def _stranger_gap(self, disc: Disc, look: Look) -> float:
+        """How far from the one known colour a disc must be to be of the other.
+
+        In a dim or pale picture the two lie close. If the reader sees both on the surface, the nearer is the known one.
+        """
+        others = [other for other in on_surface(look) if other.team != disc.team]
+        gaps = [min(self._gaps(self._levelled(other.rgb, look))) for other in others]
+        return min([OTHER_COLOUR, *gaps])
 
     def _levelled(self, rgb: Rgb | Array, look: Look) -> Array:
         """As it would have looked in the light that the match began in."""

@@ -54,6 +54,13 @@ def test_account_is_printed_and_the_match_and_an_annotated_video_are_saved(video
     assert np.count_nonzero(cv2.absdiff(drawn[-1].to_ndarray(format="bgr24"), frames[-1].image()) > 60) > 2000
 
 
+def test_ruling_that_comes_with_the_last_frame_stays_on_screen(frames, tmp_path):
+    replay(save_video(tmp_path / "short.mp4", frames[:45], FPS), "--annotate", tmp_path / "calls.mp4")
+    with av.open(str(tmp_path / "calls.mp4")) as container:
+        *_, before, last = container.decode(video=0)
+    assert last.time - before.time == pytest.approx(2)
+
+
 def test_python_yields_the_events_of_the_match_that_the_command_prints(video):
     events = crokicam.replay(video, rules="tournament", players=4)
     assert [event["ruling"].get("foul") for event in events if event["type"] == "shot"] == [None, "no_contact"]

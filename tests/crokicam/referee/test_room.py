@@ -156,3 +156,23 @@ def test_new_match_learns_its_colours_anew():
     table.sweep()
     table.flick(BLUE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
     assert [team.colour for team in watch.catch_up(table).teams] == ["blue", None]
+
+
+def test_patchy_noise_is_no_motion():
+    """A codec smooths noise away in some blocks and keeps it in others."""
+    table, watch = opened()
+    expected, rng = answer(table), np.random.default_rng(0)
+
+    def noisy(image, _):
+        strength = cv2.resize(rng.choice([2.5, 9], (26, 26), p=[0.6, 0.4]), VIEW.size_px, interpolation=0)
+        noise = cv2.resize(rng.normal(size=(260, 260, 3)), VIEW.size_px) * strength[..., None]
+        return cv2.add(image, noise, dtype=cv2.CV_8U)
+
+    assert told(watch.show(altered(watch.frames(table), noisy))) == expected
+
+
+def test_two_dull_colours_already_in_play_are_two_sides():
+    board = replace(BOARD, colours=((132, 92, 84), (100, 96, 92)))
+    table = table_with((0, (140, 60)), (1, (0, -45)), board=board)
+    table.flick(0, SOUTH, speed_mm_s=660)
+    assert told(Watch(board=board).catch_up(table)) == [(0, None, table.points())]
