@@ -1,4 +1,4 @@
-"""Turns, mirrors, shrinks, darkens, tints and strips any crokinole photos, and compares each score with the original's.
+"""Turns, mirrors, shrinks, darkens, tints and strips any photos, and compares each score with the original's.
 
 It needs no answers, so "right" means "the same as before".
 """
@@ -76,13 +76,14 @@ def altered_copies(path, discs, kinds, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", nargs="+", type=Path, metavar="IMAGE|FOLDER")
+    parser.add_argument("--game", default="crokinole")
     parser.add_argument("--kinds", nargs="+", choices=ALTERATIONS, default=list(ALTERATIONS))
     parser.add_argument("--failures", type=Path, help="save the pictures that fail in this folder")
     flags = parser.parse_args()
     originals = [photo for path in flags.photos for photo in (photos_in(path) if path.is_dir() else [path])]
     with tempfile.TemporaryDirectory() as scratch:
         copies = []
-        for path, result in zip(originals, scores_of(originals), strict=True):
+        for path, result in zip(originals, scores_of(originals, "--game", flags.game), strict=True):
             if "error" in result:
                 print(f"Left out: {result['error']['message']}")
             else:
@@ -90,10 +91,10 @@ def main():
         if not copies:
             parser.exit(1, "None of the originals could be scored.\n")
         kinds, paths, expected = zip(*copies, strict=True)
-        verdicts = list(map(judge, expected, scores_of(paths)))
+        verdicts = list(map(judge, expected, scores_of(paths, "--game", flags.game)))
         print_report(list(zip(kinds, (path.name for path in paths), verdicts, strict=True)), with_errors=False)
         if flags.failures:
-            save_failures(paths, verdicts, flags.failures)
+            save_failures(paths, verdicts, flags.failures, flags.game)
 
 
 if __name__ == "__main__":

@@ -55,6 +55,8 @@ def judge(expected, result):
     if "error" in result:
         return Verdict("refused", [result["error"]["message"]])
     pairs = _pairs(expected, result["discs"])
+    if result["game"] == "carrom":
+        return _verdict(list(_misread_coins(pairs, result)), result)
     both = [(true, seen) for true, seen in pairs if true and seen]
     # Which side is listed first is no part of the score.
     agreeing = [true["team"] == seen["team"] for true, seen in both if true["points"]]
@@ -70,7 +72,6 @@ def judge(expected, result):
             faults.append((f"wrong side {place}", is_flagged))
         elif said != worth:
             faults.append((f"called a {worth} a {said} {place}", is_flagged or seen["close"] or true.get("close")))
-    outcome = "right" if not faults else "warned" if all(flagged for _, flagged in faults) else "silently wrong"
     errors = [
         (
             abs(true["margin_mm"] - seen["margin_mm"] * (1 if seen["points"] == true["points"] else -1)),
@@ -79,7 +80,20 @@ def judge(expected, result):
         for true, seen in both
         if true["margin_mm"] is not None and seen["margin_mm"] is not None and true["margin_mm"] < NEAR_LINE_MM
     ]
-    return Verdict(outcome, [fault for fault, _ in faults], bool(result["warnings"]), errors)
+    return _verdict(faults, result, errors)
+
+
+def _misread_coins(pairs, result):
+    for true, seen in pairs:
+        kinds, piece = [each["kind"] if each else "nothing" for each in (true, seen)], true or seen
+        if kinds[0] != kinds[1]:
+            is_flagged = any(_points_at(warning, piece) for warning in result["warnings"])
+            yield "{} read as {} at {:.0f},{:.0f}".format(*kinds, *piece["px"]), is_flagged
+
+
+def _verdict(faults, result, errors=()):
+    outcome = "right" if not faults else "warned" if all(flagged for _, flagged in faults) else "silently wrong"
+    return Verdict(outcome, [fault for fault, _ in faults], bool(result["warnings"]), list(errors))
 
 
 def print_report(cases, with_errors=True):

@@ -9,6 +9,7 @@ from tests.scenes.hands import Hand
 from tests.scenes.stage import Light
 from tests.scenes.view import View
 from vision.carrom import Reader
+from vision.carrom.looks import base_circle_colour
 
 OVERHEAD = View(size_px=(800, 800), span_mm=880)
 FEW = [Coin((-120, 160), "white"), Coin((150, -40), "white"), Coin((-60, -170), "black"), Coin((190, 150), "black")]
@@ -34,6 +35,14 @@ def assert_reads(scene, coins, within_mm=3.0):
 @pytest.mark.parametrize("board", [Board(), Board(star_points=8), Board(print_left=0.3), Board(hand_drawn=True)])
 def test_print_and_pockets_are_not_coins(board):
     assert_reads(Scene(board, OVERHEAD), [])
+
+
+@pytest.mark.parametrize("lines_mm", [(238, 268), (246, 274)])
+def test_bare_centre_circle_is_no_queen_wherever_the_base_circles_lie(lines_mm):
+    scene = Scene(Board(base_lines_mm=lines_mm), OVERHEAD)
+    assert not assert_reads(scene, FEW).doubts
+    printed = base_circle_colour(scene.picture(), OVERHEAD.camera(), scene.calibration())
+    assert printed == pytest.approx(np.log((np.add(scene.board.red, 16) / np.add(scene.board.wood, 16))[::-1]), abs=0.2)
 
 
 def test_packed_rosette(scene):

@@ -20,6 +20,8 @@ FACE_SHARE = 0.8
 GROUND_MM = (6.0, 34.0)
 LIKE_WOOD = 0.55
 RIM_MM = 3.0
+# The red of a base circle covers at least this many points of the grid that it is looked for on.
+BASE_CIRCLE_POINTS = 12
 
 
 def _sunflower(count: int) -> Array:
@@ -75,11 +77,13 @@ def looks_of(image: Image, camera: Camera, board: CarromCalibration, spots: list
 
 
 def base_circle_colour(image: Image, camera: Camera, board: CarromCalibration) -> Array:
-    """The reddest colour near the ends of the base lines, less that between the lines' middles."""
-    along_mm = np.linspace(0, 0.88, 45) * board.base_lines_mm[1]
-    band_mm = np.stack(np.broadcast_arrays(np.mean(board.base_lines_mm), along_mm), axis=-1)
-    levels = np.median(levels_at(image, camera, band_mm @ EIGHT_TURNS), axis=0)
-    return np.asarray(levels[np.argsort(levels[:, 1] - levels[:, 2])[3]] - np.median(levels, axis=0))
+    """The reddest colour near the ends of the base lines, less the wood's round it."""
+    # The search is wide, as a thin inner line may have been measured wrongly.
+    out_mm, along_mm = np.linspace(0.78, 1.12, 19), np.linspace(0.6, 1.0, 23)
+    corner_mm = np.stack(np.meshgrid(out_mm, along_mm), axis=-1).reshape(-1, 2) * board.base_lines_mm[1]
+    levels = np.median(levels_at(image, camera, corner_mm @ EIGHT_TURNS), axis=0)
+    reddest = np.argsort(levels[:, 1] - levels[:, 2])[:BASE_CIRCLE_POINTS]
+    return np.asarray(np.median(levels[reddest], axis=0) - np.median(levels, axis=0))
 
 
 def _grounds(

@@ -24,6 +24,9 @@ OUTLINES = (0.06, 0.13)
 POCKET_SLACK_MM = 8.0
 # A spot this near the centre may be the red circle printed there.
 CENTRED_MM = 5.0
+# A coin there has a side and a shadow, which make it more lopsided than this.
+FLAT_NOVELTY = 0.19
+WORTH_ASKING = -1.0
 # The coins of one colour are alike to about this, in log colour.
 SAME_COLOUR = 0.07
 SIZE_SPREAD = 0.07
@@ -123,4 +126,8 @@ def _centre_circle(look: Look, looks: list[Look], printed: Array) -> float:
         return 5.0  # the rosette
     # Print wears most at the centre, so it is never much redder or darker there than in the base circles.
     bolder = max(red - 1.4 * redness(printed), float(printed[2] - look.colour[2]))
-    return float(np.interp(bolder, (0.1, 0.3), (-3.5, 2.5)) + np.interp(look.rim, RIMS[1:3], (-3, 0)))
+    odds = float(np.interp(bolder, (0.1, 0.3), (-3.5, 2.5)) + np.interp(look.rim, RIMS[1:3], (-3, 0)))
+    if look.novelty < FLAT_NOVELTY and np.abs(look.colour - printed).max() < 2 * SAME_COLOUR:
+        return odds - 3.0
+    # A queen who nearly matches the print, or print that is uneven or out of register. That is worth asking.
+    return max(odds, WORTH_ASKING - look.spot.odds) if look.rim > RIMS[2] else odds
