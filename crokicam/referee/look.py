@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from calibration.arrays import Array, Image
 from crokicam.referee.viewpoint import Viewpoint
 from crokicam.sources.frame import Frame
-from vision.motion.change import Reference
+from vision.motion.change import Reference, patterns_differ
 from vision.motion.shapes import Hands
 from vision.motion.spots import spots_in
 from vision.sighting import Sighting
@@ -65,7 +65,7 @@ class Changes:
     """Where one look differs from an earlier overhead view. With no earlier view, it differs everywhere."""
 
     def __init__(self, earlier: Image | None, look: Look) -> None:
-        self._look, self._overhead = look, look.viewpoint.overhead
+        self._earlier, self._look, self._overhead = earlier, look, look.viewpoint.overhead
         if earlier is None or earlier.shape != look.view.shape:
             self._mask = np.full_like(self._overhead.surface, 255)
         else:
@@ -75,6 +75,12 @@ class Changes:
         """Whether a piece may have come to this place, or left it."""
         patch = self._overhead.patch(self._mask, np.asarray(mm), 1.2 * self._overhead.field.radius_mm)
         return bool(patch.mean() > 255 * CHANGED_SHARE)
+
+    def at_piece(self, mm: ArrayLike) -> bool:
+        """The same where only one of the two looks has a piece. A faint one changes too little for the mask."""
+        if self._earlier is None or self.at(mm):
+            return True
+        return patterns_differ(self._overhead, self._earlier, self._look.view, np.asarray(mm))
 
     def pieces_mm(self) -> Array:
         """Where pieces have come or gone, clear of any hand."""

@@ -34,6 +34,10 @@ EVEN_LIGHT, UNEVEN_SHARE = 0.015, 0.06
 HALO_SHARE = 0.22
 # A wider reach would hide the fingers that hold a piece, when they are the colour of the board.
 HALO = np.ones((9, 9), np.uint8)
+# A patch has a pattern if its standard deviation is this many times the noise, and at least this.
+PATTERN_NOISE_MULTIPLE, FAINTEST_PATTERN_LEVELS = 3.0, 3.0
+# The least correlation between two views of one pattern. A line that a faint piece touched keeps it from falling far.
+SAME_PATTERN = 0.8
 SQUARE = np.ones((3, 3), np.uint8)
 
 
@@ -109,6 +113,18 @@ def marked(overhead: Overhead, differences: Image, least_levels: float = 0) -> I
     halo = cv2.convertScaleAbs(cv2.dilate(differences, HALO), alpha=HALO_SHARE)
     mask = cv2.bitwise_and(mask, cv2.compare(differences, halo, cv2.CMP_GT))
     return cv2.bitwise_and(mask, cv2.threshold(cv2.blur(mask, (3, 3)), 255 * 2.5 / 9, 255, cv2.THRESH_BINARY)[1])
+
+
+def patterns_differ(overhead: Overhead, earlier: Image, later: Image, mm: Array) -> bool:
+    """Whether a piece's place shows more than noise in one view, and something else in the other, in any light."""
+    greys = [cv2.cvtColor(view, cv2.COLOR_BGR2GRAY) for view in (earlier, later)]
+    first, second = (overhead.patch(grey, mm, 1.2 * overhead.field.radius_mm).astype(float) for grey in greys)
+    # For two views with normal noise, the median difference is about the standard deviation of one.
+    now, then = (overhead.sample(grey).astype(float) + 1 for grey in reversed(greys))
+    noise_levels = float(np.median(np.abs(now * np.median(then / now) - then)))
+    if max(first.std(), second.std()) < max(PATTERN_NOISE_MULTIPLE * noise_levels, FAINTEST_PATTERN_LEVELS):
+        return False
+    return bool(np.mean((first - first.mean()) * second) <= SAME_PATTERN * first.std() * second.std())
 
 
 def _cells(view: Image) -> Array:

@@ -52,7 +52,7 @@ class Stock:
             elif same and not changes.at(old.mm):
                 seen.remove(same)
                 pieces.append(replace(same, kind=old.kind))
-            elif not changes.at(old.mm):
+            elif not changes.at_piece(old.mm):
                 remembered.append(old)
         is_plain = {piece: changes.at(piece.mm) and not is_doubted(look, piece) for piece in seen}
         pieces += [piece for piece in seen if is_plain[piece]]

@@ -172,7 +172,7 @@ class Between:
 
 def _left_in_play(look: Look, stock: Stock, changes: Changes, state: MatchState) -> list[Lying]:
     """Scoring discs that the log does not have in play."""
-    unlisted = (*stock.ruled_off, *(disc for disc in stock.strangers if changes.at(disc.mm)))
+    unlisted = (*stock.ruled_off, *(disc for disc in stock.strangers if changes.at_piece(disc.mm)))
     return [disc for disc in unlisted if disc.seen and points_of(disc.seen, look, state.rules)]
 
 

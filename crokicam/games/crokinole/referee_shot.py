@@ -132,7 +132,8 @@ def _end_cost(action: Action, fate: Fate, disc: Disc, changes: Changes) -> float
         return 0.1 * gap_mm / TRACK_END_MM
     # A track that went astray may still claim a new disc of its own colour, but not the next to be shot.
     line_mm = board_of(action.after).rings_mm[2]
-    if not changes.at(disc.mm) or math.hypot(*disc.mm) > line_mm - disc.radius_mm or action.before.hides(disc.mm):
+    is_new = changes.at_piece(disc.mm) and not action.before.hides(disc.mm)
+    if not is_new or math.hypot(*disc.mm) > line_mm - disc.radius_mm:
         return 2.0
     tint = action.after.viewpoint.overhead.tint_at(action.after.view, np.array(disc.mm))
     unlike = 0.0 if track.tint is None else float(tint_gaps(track.tint, tint[None])[0]) / OTHER_TINT
@@ -141,7 +142,7 @@ def _end_cost(action: Action, fate: Fate, disc: Disc, changes: Changes) -> float
 
 def _settle(action: Action, fate: Fate, fates: list[Fate], changes: Changes) -> None:
     field, track, start = action.play.overhead.field, fate.track, fate.lying
-    has_run = track.travel_mm > 2 * STILL_MM and (fate.end or changes.at(track.points_mm[0]) or not start)
+    has_run = track.travel_mm > 2 * STILL_MM and (fate.end or changes.at_piece(track.points_mm[0]) or not start)
     if start and not has_run:
         # Too slight a move to be tracked counts only if a running disc came near enough to have caused it.
         reach_mm = min(clearance_mm(field, other.track, np.array(start.mm)) for other in fates if other is not fate)
@@ -151,7 +152,7 @@ def _settle(action: Action, fate: Fate, fates: list[Fate], changes: Changes) -> 
             is_in_reach = reach_mm < PATH_SLACK_MM or (shift_mm > TRACK_END_MM and not is_handled(action, start.mm))
             fate.moved = shift_mm > least_mm and is_in_reach
         else:
-            is_gone = changes.at(start.mm) and not track.is_seen
+            is_gone = changes.at_piece(start.mm) and not track.is_seen
             fate.moved = is_gone and (reach_mm < 0 or not is_handled(action, start.mm))
     from_centre_mm = math.hypot(*track.mm)
     if fate.end:

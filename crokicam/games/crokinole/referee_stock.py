@@ -50,7 +50,7 @@ def take_stock(look: Look, play: Round, changes: Changes, but: discs.Disc | None
         found = nearest(seen, logged.mm, SAME_PLACE_MM) if logged.mm else None
         if found:
             seen.remove(found)
-        if logged.mm and (found or not changes.at(logged.mm) or look.hides(logged.mm)):
+        if logged.mm and (found or not changes.at_piece(logged.mm) or look.hides(logged.mm)):
             if logged not in off:
                 stock.in_play.append(Lying(found.mm if found else logged.mm, found, logged))
             elif found:
