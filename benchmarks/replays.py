@@ -7,17 +7,18 @@ from collections import Counter
 from pathlib import Path
 
 import crokicam
-from benchmarks.rounds import KINDS, record
+from benchmarks import rounds
 
-FIELDS = ("team", "foul", "damage", "twenties", "points")
 SAME_SHOT_S = 0.5
 COLUMNS = ("shots", "right", "wrong", "missed", "invented", "questions")
 
 
-def judge(video):
+def judge(video, fields):
     """Counts by outcome. A shot is right only if every field is."""
     answer, counts = json.loads(video.with_suffix(".json").read_text()), Counter()
-    replay = crokicam.replay(video, rules=answer["rules"], players=answer["players"])
+    replay = crokicam.replay(
+        video, game=answer.get("game", "crokinole"), rules=answer["rules"], players=answer["players"]
+    )
     try:
         list(replay)
     except crokicam.CrokicamError as error:
@@ -28,23 +29,23 @@ def judge(video):
         same = next((each for each in seen if abs(each["time_s"] - shot["time_s"]) < SAME_SHOT_S), None)
         if same:
             seen.remove(same)
-        outcome = "missed" if not same else "right" if all(same[key] == shot[key] for key in FIELDS) else "wrong"
+        outcome = "missed" if not same else "right" if all(same[key] == shot[key] for key in fields) else "wrong"
         counts.update(["shots", outcome])
     return counts + Counter(invented=len(seen), questions=len(match["questions"]))
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+def main(play=rounds, description=__doc__):
+    parser, kinds = argparse.ArgumentParser(description=description), play.KINDS
     parser.add_argument("--each", type=int, default=1, help="rounds of each kind (default 1)")
     parser.add_argument("--seed", type=int, default=0, help="of the first round of each kind")
-    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, metavar="KIND", help=", ".join(KINDS))
+    parser.add_argument("--kinds", nargs="+", choices=kinds, default=kinds, metavar="KIND", help=", ".join(kinds))
     parser.add_argument("--cache", type=Path, help="keep the videos in this folder, and reuse those that it holds")
     flags, total = parser.parse_args(), Counter()
     print(f"| Kind | {' | '.join(map(str.capitalize, COLUMNS))} |\n| --- |{' ---: |' * len(COLUMNS)}")
     with tempfile.TemporaryDirectory() as scratch:
         for kind in flags.kinds:
-            videos = (record(kind, flags.seed + n, flags.cache or Path(scratch)) for n in range(flags.each))
-            counts = sum(map(judge, videos), Counter())
+            videos = (play.record(kind, flags.seed + n, flags.cache or Path(scratch)) for n in range(flags.each))
+            counts = sum((judge(video, play.FIELDS) for video in videos), Counter())
             total += counts
             print(f"| {kind} | {' | '.join(str(counts[column]) for column in COLUMNS)} |", flush=True)
     print(f"| **all** | {' | '.join(str(total[column]) for column in COLUMNS)} |")

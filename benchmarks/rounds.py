@@ -16,6 +16,7 @@ from tests.scenes.crokinole import HOLE_MM, Scene, value_of
 from tests.scenes.hands import SKIN_TONES, Cue, Hand
 from tests.scenes.play import Table, film, save_video
 
+FIELDS = ("team", "foul", "damage", "twenties", "points")
 SHOTS = 16
 # A disc that stops this near a change of value is a test of the line call, which the photos measure.
 CLEAR_OF_LINES_MM = 1.2
@@ -50,16 +51,18 @@ def record(kind, seed, folder):
     recipe = variations.varied(recipe, variations.KINDS[kind](rng) if kind in LOOKS else {})
     scene = Scene(recipe.board, recipe.view, recipe.light, seed=rng.integers(2**32))
     table, shots = _play(Table(recipe.board, way["fps"]), rng, **way)
-    grains = rng.normal(0, recipe.noise, (5, *recipe.view.size_px[::-1], 3)).astype(np.int8)
-    frames = (
-        ArrayFrame(cv2.add(cv2.GaussianBlur(frame.image(), (0, 0), 0.6), pick(rng, grains), dtype=cv2.CV_8U), 0)
-        for frame in film(table, scene, way["exposure_s"])
-    )
-    folder.mkdir(parents=True, exist_ok=True)
-    save_video(path, frames, way["fps"], way["quality"])
+    save_grainy(path, film(table, scene, way["exposure_s"]), recipe, rng, way["fps"], way["quality"])
     answer = {"rules": way["rules"], "players": way["players"], "rounds": [{"shots": shots}]}
     path.with_suffix(".json").write_text(json.dumps(answer))
     return path
+
+
+def save_grainy(path, frames, recipe, rng, fps, quality=23):
+    grains = rng.normal(0, recipe.noise, (5, *recipe.view.size_px[::-1], 3)).astype(np.int8)
+    images = (cv2.GaussianBlur(frame.image(), (0, 0), 0.6) for frame in frames)
+    grainy = (ArrayFrame(cv2.add(image, pick(rng, grains), dtype=cv2.CV_8U), 0) for image in images)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    save_video(path, grainy, fps, quality)
 
 
 def _play(table, rng, players, rules, has_cue=False, speeds_mm_s=(600, 2200), rest_s=0.5, **_):

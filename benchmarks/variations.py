@@ -120,7 +120,7 @@ def _hand(rng):
 
 
 def _low_resolution(rng):
-    height_px = int(rng.uniform(400, 620))
+    height_px = 6 * round(rng.uniform(400, 620) / 6)  # so that both sides are even, as H.264 needs
     return {"size_px": (height_px * 4 // 3, height_px), "blur_px": 0.5}
 
 

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 
+from calibration.crokinole.board import directions
 from tests.scenes.crokinole import Board, Disc, Scene, pegs_of
 from tests.scenes.film import develop
 from tests.scenes.hands import SKIN_TONES, Hand
@@ -152,3 +153,12 @@ def test_a_large_picture_gives_pixels_at_its_own_size():
 )
 def test_colours_are_named_as_players_name_them(rgb, name):
     assert name_of(rgb) == name
+
+
+@pytest.mark.parametrize("radius_mm", [16, 17])
+def test_printed_ring_of_a_discs_size_is_no_disc_even_on_an_empty_board(radius_mm):
+    scene, reader = table()
+    image = scene.picture([])
+    outline_px = scene.view.to_px(np.array([50, 40]) + radius_mm * directions(60), 0)
+    cv2.polylines(image, [np.rint(outline_px * 16).astype(np.int32)], True, (110, 30, 50), 3, cv2.LINE_AA, 4)
+    assert not reader.read(develop(image)).pieces

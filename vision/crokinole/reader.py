@@ -11,6 +11,7 @@ from calibration.arrays import Image
 from calibration.crokinole.board import CrokinoleCalibration, directions
 from calibration.plan import sample
 from vision.colour import appearance, to_lab, to_rgb
+from vision.crokinole.artwork import doubting_rings
 from vision.crokinole.discs import Colour, Disc, DiscSighting, Place
 from vision.crokinole.hole import HOLE_RADIUS_MM, SUNK_MM, colour_radius_mm, off_centre_mm, with_hole
 from vision.crokinole.obstruction import WIDEST_MM, Obstructions
@@ -54,11 +55,12 @@ class Reader:
         tops, surrounds = self.finder.colours(picture, spots)
         # Colours draw together in a dim picture, so they are compared as if it were well exposed.
         gain = float(np.clip(WELL_EXPOSED / (max(board.max(), tops.max()) + 1), 1, MOST_GAIN))
+        contrasts = np.linalg.norm(appearance(tops * gain) - appearance(surrounds * gain), axis=1)
         candidates, teams = weigh(
-            spots,
+            [*doubting_rings(self.finder, picture, spots[:-1], contrasts[:-1]), spots[-1]],
             [*map(self._place, spots[:-1]), Place.HOLE],
             readings_of(tops * gain, surrounds * gain, board * gain),
-            np.linalg.norm(appearance(tops * gain) - appearance(surrounds * gain), axis=1),
+            contrasts,
             lambda n: colour_radius_mm(self.finder, picture, spots[n], tops[n], surrounds[n]),
         )
         kept = [c for c in candidates if c.odds > 0 and len(teams.bgr)]

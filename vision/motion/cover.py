@@ -31,7 +31,9 @@ class Cover:
         is_hidden = (self._since_s <= time_s) & (time_s - self._since_s < FURNITURE_S)
         if is_hidden.any():
             # The light may have changed, so what is kept is brought to the new light.
-            gain = (overhead.board_colour(view) + 1) / (overhead.board_colour(self._clear) + 1)
+            ratios = (overhead.sample(view) + 1.0) / (overhead.sample(self._clear) + 1.0)
+            is_clear = ~overhead.sample(is_hidden)
+            gain = np.median(ratios[is_clear], axis=0) if is_clear.any() else np.ones(3)
             kept = cv2.transform(self._clear, np.diag(gain))
             self._clear = cv2.copyTo(kept, is_hidden.astype(np.uint8), view.copy())
         else:

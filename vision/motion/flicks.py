@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import numpy as np
 
@@ -16,6 +16,8 @@ from vision.motion.shapes import Hands, Shape
 # A run is this long at least, and is seen within this time.
 SHORTEST_RUN_MM = 24.0
 LONGEST_RUN_S = 0.25
+# No hand carries a piece this far in one frame.
+SHORTEST_LEAP_MM = 55.0
 # A sliding piece keeps to its line, but repeated or unevenly timed frames move it along the line.
 OFF_LINE_MM = 6.0
 ALONG_LINE_SHARE = 0.3
@@ -68,6 +70,28 @@ def find_flick(field: Field, glimpses: Sequence[Glimpse]) -> Flick | None:
             flick = _through_a_strike(field, run, glimpses[:index]) or flick
         if flick := flick or _from_a_hand(field, run, glimpses[: index + 1]):
             return _from_first_stir(field, flick, glimpses)
+    return _leap(field, glimpses[-4:])
+
+
+def _leap(field: Field, glimpses: Sequence[Glimpse]) -> Flick | None:
+    """A hard shot that turns at once is never seen three times in line. It is known by leaping from where it stood."""
+    if len(glimpses) < 4 or not all(_lone_pieces(field, glimpse) for glimpse in glimpses[2:]):
+        return None
+    before, first, second, third = glimpses
+    overhead, step_s = first.hands.overhead, second.time_s - first.time_s
+    for start, end in permutations(_lone_pieces(field, first), 2):
+        leap_mm = math.dist(start, end)
+        is_launch = field.launch_gap_mm(start) < LAUNCH_SLACK_MM and field.depth_mm(end) > field.depth_mm(start)
+        if not is_launch or not SHORTEST_LEAP_MM < leap_mm < FASTEST_MM_S * step_s:
+            continue
+        stood, left, landed = (
+            overhead.tint_at(g.view, mm) for g, mm in ((before, start), (first, start), (first, end))
+        )
+        is_same_piece = math.dist(landed, stood) < math.dist(left, stood) / 2
+        runs_on = any(OFF_LINE_MM < math.dist(mm, end) < FASTEST_MM_S * step_s for mm in _lone_pieces(field, second))
+        is_prompt = third.time_s - first.time_s < LONGEST_RUN_S / 2
+        if is_same_piece and runs_on and is_prompt and first.hands.gap_mm(end) > SHORTEST_LEAP_MM:
+            return Flick(first.time_s - step_s, start, (end - start) / step_s, landed)
     return None
 
 
@@ -114,8 +138,9 @@ def _runs_straight(glimpses: Sequence[Glimpse], start: Array, end: Array) -> boo
 
 
 def _gets_clear(then: Glimpse, start: Array, now: Glimpse, end: Array) -> bool:
-    gap_mm = now.hands.gap_mm(end)
-    return gap_mm > CLEAR_MM or gap_mm > max(then.hands.gap_mm(start), now.hands.gap_mm(start), 0) + GAINED_MM
+    gap_mm, first_gaps_mm = now.hands.gap_mm(end), (then.hands.gap_mm(start), now.hands.gap_mm(start))
+    # A piece that comes straight back off a peg was clear at the start of that run, not at its end.
+    return max(gap_mm, min(first_gaps_mm)) > CLEAR_MM or gap_mm > max(*first_gaps_mm, 0) + GAINED_MM
 
 
 def _along_the_run(field: Field, run: Flick, farthest_mm: float) -> Flick | None:
@@ -151,7 +176,7 @@ def _through_a_strike(field: Field, run: Flick, earlier: Sequence[Glimpse]) -> F
         before = min(near, key=lambda point: float(field.launch_gap_mm(point)))
         if math.dist(before, place) > OFF_LINE_MM:
             step = Flick(glimpse.time_s, before, (place - before) / step_s, run.tint)
-            if flick := _along_the_run(field, step, UNSEEN_RUN_MM):
+            if flick := _along_the_run(field, step, UNSEEN_RUN_MM + math.dist(before, place)):
                 return flick
         time_s, place = glimpse.time_s, before
     return None

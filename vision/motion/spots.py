@@ -6,6 +6,7 @@ piece has left, or that the shooter's hand has left, does not show as a change.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -24,6 +25,8 @@ FRINGE_MM = 5.0
 JOINING_PX = 2
 # A change under this share of the faintest piece in the play is a shadow, or what the codec leaves behind a piece.
 FAINTEST_SHARE = 0.25
+# The middle of a piece that stays put changes by less than this.
+OTHER_FACE_LEVELS = 12.0
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,10 @@ def spots_of(play: Play, starts_mm: Sequence[Array], ends_mm: Sequence[Array]) -
     arrivals = spots_in(
         overhead, last.time_s, last.view, marked(overhead, before.difference(last.view), least_levels=least_levels)
     ).mm
-    after = Reference(overhead, _painted_out(overhead, last.view, [*ends_mm, *arrivals]))
+    # Paint wipes out a line or a shadow's edge too, which then seems to arrive where the piece has left.
+    left = [mm for mm in starts_mm if _has_left(play, mm)]
+    arrived = [mm for mm in arrivals if all(math.dist(mm, start) > overhead.field.radius_mm for start in left)]
+    after = Reference(overhead, _painted_out(overhead, last.view, [*ends_mm, *arrived]))
     for glimpse in play.glimpses:
         if glimpse.time_s <= play.rest_s or glimpse is last:
             differences = cv2.min(before.difference(glimpse.view), after.difference(glimpse.view))
@@ -62,6 +68,11 @@ def spots_in(overhead: Overhead, time_s: float, view: Image, mask: Image) -> Spo
     colours = np.reshape([overhead.colour_at(view, centre) for centre in centres], (-1, 3))
     tints = colours - overhead.board_colour(view)
     return Spots(time_s, np.reshape(centres, (-1, 2)), tints, Hands.among(overhead, shapes))
+
+
+def _has_left(play: Play, mm: Array) -> bool:
+    before, after = (play.overhead.tint_at(glimpse.view, mm) for glimpse in (play.before, play.glimpses[-1]))
+    return bool(np.abs(after - before).max() > max(OTHER_FACE_LEVELS, np.abs(before).max() / 2))
 
 
 def _painted_out(overhead: Overhead, view: Image, centres_mm: Iterable[Array]) -> Image:

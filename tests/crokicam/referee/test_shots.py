@@ -17,6 +17,7 @@ from tests.crokicam.referee.refereeing import (
     table_with,
     told,
 )
+from tests.scenes.crokinole import pegs_of
 from tests.scenes.hands import Cue
 
 
@@ -132,3 +133,11 @@ def test_feeble_flick_counts():
     table = table_with()
     table.flick(BLUE, SOUTH, speed_mm_s=400)
     assert told(refereed(table)) == [(0, "short_of_centre", (0, 0))]
+
+
+@pytest.mark.parametrize("aside_mm", [2, 6])
+def test_hard_shot_that_comes_straight_back_off_a_peg_is_a_shot(aside_mm):
+    table = table_with()
+    peg_mm = pegs_of(table.board)[0]
+    table.flick(WHITE, 22.5, (peg_mm[0], peg_mm[1] + aside_mm), 3200)
+    assert [(team, points) for team, _, points in told(refereed(table))] == [(0, (0, 0))]
