@@ -70,14 +70,14 @@ def find_flick(field: Field, glimpses: Sequence[Glimpse]) -> Flick | None:
             flick = _through_a_strike(field, run, glimpses[:index]) or flick
         if flick := flick or _from_a_hand(field, run, glimpses[: index + 1]):
             return _from_first_stir(field, flick, glimpses)
-    return _leap(field, glimpses[-4:])
+    recent = [
+        index for index in range(1, len(glimpses) - 2) if glimpses[-1].time_s - glimpses[index].time_s < FIRST_STRIKE_S
+    ]
+    return next(filter(None, (_leap(field, *glimpses[index - 1 : index + 2]) for index in recent)), None)
 
 
-def _leap(field: Field, glimpses: Sequence[Glimpse]) -> Flick | None:
-    """A hard shot that turns at once is never seen three times in line. It is known by leaping from where it stood."""
-    if len(glimpses) < 4 or not all(_lone_pieces(field, glimpse) for glimpse in glimpses[2:]):
-        return None
-    before, first, second, third = glimpses
+def _leap(field: Field, before: Glimpse, first: Glimpse, second: Glimpse) -> Flick | None:
+    """A hard shot that meets something at once is never seen three times in line. It leaps from where it stood."""
     overhead, step_s = first.hands.overhead, second.time_s - first.time_s
     for start, end in permutations(_lone_pieces(field, first), 2):
         leap_mm = math.dist(start, end)
@@ -89,7 +89,7 @@ def _leap(field: Field, glimpses: Sequence[Glimpse]) -> Flick | None:
         )
         is_same_piece = math.dist(landed, stood) < math.dist(left, stood) / 2
         runs_on = any(OFF_LINE_MM < math.dist(mm, end) < FASTEST_MM_S * step_s for mm in _lone_pieces(field, second))
-        is_prompt = third.time_s - first.time_s < LONGEST_RUN_S / 2
+        is_prompt = step_s < LONGEST_RUN_S / 4
         if is_same_piece and runs_on and is_prompt and first.hands.gap_mm(end) > SHORTEST_LEAP_MM:
             return Flick(first.time_s - step_s, start, (end - start) / step_s, landed)
     return None

@@ -12,9 +12,11 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from calibration.arrays import Array
+from calibration.carrom.symmetry import CENTRE_MM
 from crokicam.games.carrom.referee_stock import SAME_PLACE_MM, Stock, arms_among, board_of, nearest
 from crokicam.referee.game import Action
 from vision.carrom import Coin, Kind
+from vision.carrom.kinds import QUEEN_REDNESS, redness
 from vision.motion.tracks import Track, follow
 from vision.regions import to_point
 
@@ -115,9 +117,9 @@ class Run:
 
     @property
     def has_heap(self) -> bool:
-        """Whether a coin ran to where another piece ended, so that one may lie on the other."""
-        ends = [track.mm for track in self.tracks if not track.is_off]
-        ends += [np.array(piece.mm) for piece in self.after.pieces if _stays(piece, self.before)]
+        """Whether a coin ran to where another ended, so that one may lie on the other."""
+        ends = [track.mm for track in self.tracks[1:] if not track.is_off]
+        ends += [np.array(coin.mm) for coin in self.after.coins if _stays(coin, self.before)]
         return any(math.dist(first, second) < TRACK_END_MM for first, second in combinations(ends, 2))
 
     @property
@@ -138,12 +140,13 @@ class Run:
             if track.is_off or not nearest(self.after.pieces, track.mm.tolist(), TRACK_END_MM)
         ]
 
-    def has_untracked_fall(self) -> bool:
-        """Whether something ran to a pocket and vanished there, though no track went all the way."""
+    def untracked_fall_s(self) -> float | None:
+        """When something ran to a pocket and vanished there, though no track went all the way."""
         board, glimpses = board_of(self.after.look), self.action.play.glimpses
         falls = [each for each in self.departures() if each.exit == Exit.POCKET]
-        if any(each.exit == Exit.UNSEEN and board.to_pocket_mm(each.mm) < APPROACH_MM for each in self.departures()):
-            return True
+        for each in self.departures():
+            if each.exit == Exit.UNSEEN and board.to_pocket_mm(each.mm) < APPROACH_MM:
+                return each.time_s
         for glimpse, following in pairwise(glimpses):
             for mover in glimpse.movers:
                 if board.to_pocket_mm(mover.mm) > APPROACH_MM or nearest(
@@ -159,8 +162,8 @@ class Run:
                     for fall in falls
                 )
                 if now < then and not is_told:
-                    return True
-        return False
+                    return glimpse.time_s
+        return None
 
     def striker_exit(self) -> Exit:
         return self._exit(self.tracks[0])
@@ -184,13 +187,23 @@ class Run:
         return replace(self, after=after)
 
     def _with_queen(self) -> Run:
-        """A queen who ends on the printed centre circle may look just like it."""
+        """A queen who ends on the red print at the centre may look just like it."""
         for coin, track in zip(self.struck, self.tracks[1:], strict=True):
             is_missed = coin.kind == Kind.QUEEN and not self.after.counts[Kind.QUEEN]
-            if is_missed and math.hypot(*track.mm) < TRACK_END_MM and not self.has_untracked_fall():
+            if is_missed and math.hypot(*track.mm) < CENTRE_MM and not self.has_red_run_to_a_pocket():
                 pieces = (*self.after.pieces, replace(coin, mm=to_point(track.mm)))
                 return replace(self, after=replace(self.after, pieces=pieces))
         return self
+
+    def has_red_run_to_a_pocket(self) -> bool:
+        board, overhead = board_of(self.after.look), self.action.play.overhead
+        wood = np.log(overhead.board_colour(self.after.look.view) + 16)
+        return any(
+            board.to_pocket_mm(mover.mm) < 1.5 * APPROACH_MM
+            and redness(np.log(overhead.colour_at(glimpse.view, mover.mm) + 16) - wood) > QUEEN_REDNESS
+            for glimpse in self.action.play.glimpses
+            for mover in glimpse.movers
+        )
 
     def _was_the_striker(self) -> bool:
         """For a run whose start was hidden by fingers, or was noticed late."""

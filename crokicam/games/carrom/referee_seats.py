@@ -18,6 +18,7 @@ class Seats:
 
     def __init__(self) -> None:
         self._teams: dict[int, int] = {}
+        self._last: int | None = None  # the seat of the last stroke
 
     def team_at(self, seat: int, state: MatchState) -> int:
         self._recall(state)
@@ -31,12 +32,13 @@ class Seats:
         return int(state.play.turn)
 
     def note(self, seat: int, team: int) -> None:
-        self._teams[seat] = team
+        self._teams[seat], self._last = team, seat
 
     def _recall(self, state: MatchState) -> None:
         """Take the seats from the log after a restart, or when the players correct who broke: they changed ends."""
         shown = state.shown
         if shown.shots and shown.trails and shown.trails[0].points:
-            seat, team = seat_at(shown.trails[0].points[0][1:]), shown.shots[-1].team
+            seat = seat_at(shown.trails[0].points[0][1:]) if self._last is None else self._last
+            team = shown.shots[-1].team
             if not self._teams or (len(shown.shots) == 1 and self._teams.get(seat) != team):
                 self._teams = {seat: team}

@@ -47,9 +47,10 @@ class Stock:
         changes, pieces, remembered, hidden = Changes(earlier.look.view, look), [], [], []
         for old in earlier.pieces:
             same = nearest(seen, old.mm, SAME_PLACE_MM)
-            if not same and old.kind != Kind.STRIKER and arms.gap_mm(np.array(old.mm)) < old.radius_mm:
+            is_covered = old.kind != Kind.STRIKER and arms.gap_mm(np.array(old.mm)) < old.radius_mm
+            if not same and is_covered:
                 hidden.append(old)
-            elif same and not changes.at(old.mm):
+            elif same and (is_covered or not changes.at(old.mm)):
                 seen.remove(same)
                 pieces.append(replace(same, kind=old.kind))
             elif not changes.at_piece(old.mm):

@@ -11,15 +11,16 @@ import numpy as np
 
 from crokicam.games.carrom.match_events import Stroke
 from crokicam.games.carrom.referee_run import Departure, Exit, Run
-from crokicam.games.carrom.referee_stock import Stock, arms_among, logged
+from crokicam.games.carrom.referee_stock import Stock, arms_among, logged, nearest
 from crokicam.match.values import Choice, Question
 from crokicam.referee.game import trail_of
+from crokicam.referee.look import Changes
 from vision.carrom import Kind
 from vision.carrom.reader import NAMES
 
 # Doubts that may be a coin: on its edge, on top of another, or faint.
 COIN_LIKE = ("unsure_disc", "obstructed")
-# A doubt this near a hand is about the hand.
+# A doubt or a change this near a hand or a piece is about that.
 NEAR_MM = 30.0
 MOST_QUESTIONS = 3
 
@@ -57,19 +58,35 @@ def losses_of(run: Run, after: Stock) -> list[Loss]:
 
 def _loss(kind: Kind, departure: Departure | None, run: Run, after: Stock) -> Loss:
     time_s = departure.time_s if departure else run.action.play.rest_s
-    if departure and departure.exit != Exit.UNSEEN:
-        # Players catch the striker all the time. A jump and a missed rebound look alike.
-        is_sure = departure.exit == Exit.POCKET or (departure.exit == Exit.HAND and kind == Kind.STRIKER)
-        return Loss(kind, departure.exit, time_s, is_sure)
-    lumps = [doubt for doubt in after.look.sighting.doubts if doubt.kind in COIN_LIKE and doubt.mm]
-    arms = arms_among(after.look.hands)
-    may_be_there = run.has_heap or any(arms.gap_mm(np.array(doubt.mm)) > NEAR_MM for doubt in lumps)
-    # An unseen striker is most likely in a hand, and an unseen white coin may only be faint.
-    is_plainly_gone = not may_be_there and not arms.outlines_px and kind != Kind.WHITE
-    has_fallen = run.has_untracked_fall()
-    if kind == Kind.STRIKER or not (has_fallen or is_plainly_gone or run.action.has_gaps):
+    way = departure.exit if departure else Exit.UNSEEN
+    # Players catch the striker all the time, but a coin that is lost at a hand has only passed under it.
+    if way in (Exit.POCKET, Exit.FRAME) or (way == Exit.HAND and kind == Kind.STRIKER):
+        return Loss(kind, way, time_s, is_sure=way != Exit.FRAME)  # a jump and a missed rebound look alike
+    if departure and all(arms_among(each.look.hands).gap_mm(departure.mm) < NEAR_MM for each in (run.after, after)):
         return Loss(kind, Exit.HAND, time_s, is_sure=False)
-    return Loss(kind, Exit.POCKET, time_s, is_sure=is_plainly_gone and has_fallen)
+    fall_s, is_gone = run.untracked_fall_s(), not _may_be_there(kind, run, after)
+    # On red print the queen is easily missed, and on her way to a pocket she is not.
+    is_queen_up = kind == Kind.QUEEN and not run.has_red_run_to_a_pocket() and not run.action.has_gaps
+    # An unseen striker is most likely in a hand.
+    if kind == Kind.STRIKER or is_queen_up or not (fall_s is not None or is_gone or run.action.has_gaps):
+        return Loss(kind, Exit.HAND, time_s, is_sure=False)
+    if fall_s is None:
+        return Loss(kind, Exit.POCKET, time_s, is_sure=False)
+    return Loss(kind, Exit.POCKET, fall_s, is_sure=is_gone and kind != Kind.WHITE)
+
+
+def _may_be_there(kind: Kind, run: Run, after: Stock) -> bool:
+    """Whether the board has room for a coin that was not read: a hand, a heap, or a change that nothing explains."""
+    changes = Changes(run.before.look.view, run.after.look)
+    # A coin whose leaving does not show could arrive without showing.
+    is_faint = any(coin.kind == kind and not changes.at(coin.mm) for coin in run.struck)
+    lumps = [doubt.mm for doubt in run.after.look.sighting.doubts if doubt.kind in COIN_LIKE and doubt.mm]
+    known = (*run.before.pieces, *run.after.pieces, *after.pieces)
+    unread = [mm for mm in changes.pieces_mm().tolist() if not nearest(known, mm, NEAR_MM)]
+    hands = [arms_among(each.look.hands) for each in (run.before, run.after, after)]
+    places = [mm for mm in (*lumps, *unread) if all(each.gap_mm(np.array(mm)) > NEAR_MM for each in hands[:2])]
+    is_covered = np.any(hands[1].mask() & hands[2].mask() & hands[1].overhead.surface)
+    return bool(is_faint or is_covered or run.has_heap or any(map(changes.at, places)))
 
 
 def stroke_of(run: Run, after: Stock, losses: list[Loss], team: int) -> Stroke:

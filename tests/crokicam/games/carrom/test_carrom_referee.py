@@ -200,3 +200,14 @@ def test_break_on_a_new_rosette_begins_the_next_board(scene):
     boards = refereed(scene, table).state.rounds
     assert [[shot.team for shot in board.shots] for board in boards] == [[0], [1]]
     assert not boards[1].shots[0].pocketed
+
+
+@pytest.mark.parametrize(("along_mm", "speed_mm_s"), [(-60, 2200), (20, 2600), (120, 3000)])
+def test_hard_break_is_timed_and_seated_by_its_striker(along_mm, speed_mm_s):
+    board = Board(white=BOARD.white, star_points=16)
+    table = Table(board, rosette(board))
+    fallen = table.strike(SOUTH, along_mm, (4, 0), speed_mm_s)
+    table.strike(SOUTH, 0, min((body.mm for body in table.bodies), key=np.linalg.norm), 1200)
+    match = refereed(Scene(board, View(size_px=(800, 800), span_mm=880)), table)
+    assert [stroke[:2] for stroke in strokes(match)] == [(0, sorted(fallen)), (0, sorted(table.fallen))]
+    assert match.state.shown.shots[0].time_s == pytest.approx(table.flicks_s[0], abs=0.05)
