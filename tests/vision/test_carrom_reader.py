@@ -75,6 +75,10 @@ def test_two_strikers_of_any_colour(scene, rgb):
     assert_reads(scene, [*FEW, Coin((0, -300), "striker", rgb), Coin((-180, 20), "striker")])
 
 
+def test_black_coin_with_a_green_cast_is_no_striker(scene):
+    assert_reads(scene, [*FEW, Coin((-180, 20), "black", (26, 40, 28))])
+
+
 def test_striker_twice_a_coins_width():
     assert_reads(Scene(Board(striker_mm=33, striker=(245, 245, 245)), OVERHEAD), [*FEW, Coin((0, 310), "striker")])
 

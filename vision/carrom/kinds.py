@@ -37,9 +37,11 @@ def coin_radius_mm(sure: list[Look]) -> float:
 def kind_of(look: Look, coin_mm: float, black_below: float) -> tuple[Kind, Kind | None]:
     """The likeliest kind, and another if it is nearly as likely."""
     share = look.spot.radius_mm / coin_mm
-    if _is_painted(look):
-        return Kind.STRIKER, None
     lightness = _lightness(look)
+    if _is_painted(look):
+        # A strong JPEG tints black, but does not make it any larger.
+        is_tinted_coin = share < 1 + 2 * SIZE_SLACK and lightness < black_below
+        return (Kind.BLACK, Kind.STRIKER) if is_tinted_coin else (Kind.STRIKER, None)
     plain, other_plain = (Kind.BLACK, Kind.WHITE) if lightness < black_below else (Kind.WHITE, Kind.BLACK)
     red = redness(look.colour) / QUEEN_REDNESS
     coin, rival = (Kind.QUEEN, plain) if red > 1 else (plain, Kind.QUEEN)
