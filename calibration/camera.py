@@ -29,9 +29,18 @@ class Camera:
 
     def to_px(self, points_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
         """Where points that stand `height_mm` above the surface appear."""
-        foot, lens_mm = np.array(self.position_mm[:2]), self.position_mm[2]
-        spread = (lens_mm / (lens_mm - np.asarray(height_mm, float)))[..., None]
-        return self.distort(project(self.homography, foot + (np.asarray(points_mm, float) - foot) * spread))
+        foot, lens_mm = complex(*self.position_mm[:2]), self.position_mm[2]
+        # As complex numbers, since numpy is slow along a last axis of two.
+        points = np.ascontiguousarray(points_mm, float).view(complex)
+        points = foot + (points - foot) * (lens_mm / (lens_mm - np.asarray(height_mm, float)))[..., None]
+        x, y, w = self._centred[:, :2] @ points.view(float).reshape(-1, 2).T + self._centred[:, 2:]
+        x /= w
+        y /= w
+        if self.distortion:
+            scale = self._distorting(x * x + y * y)
+            x *= scale
+            y *= scale
+        return np.asarray((x + 1j * y + complex(*self.centre_px)).reshape(points.shape).view(float))
 
     def to_mm(self, points_px: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
         """What the pixels show of the plane `height_mm` above the surface."""
@@ -76,19 +85,17 @@ class Camera:
 
     def undistort(self, points_px: ArrayLike) -> Array:
         offsets = np.asarray(points_px, float) - self.centre_px
-        return np.asarray(self.centre_px + offsets * (1 + self.distortion * self._radius_squared(offsets))[..., None])
+        radii_squared = (offsets[..., 0] ** 2 + offsets[..., 1] ** 2) / self._half_diagonal_squared_px
+        return np.asarray(self.centre_px + offsets * (1 + self.distortion * radii_squared)[..., None])
 
-    def distort(self, points_px: Array) -> Array:
-        if not self.distortion:
-            return points_px
-        offsets = points_px - self.centre_px
-        # Far outside the picture a pincushion lens folds back on itself; stop short of the fold.
-        bend = np.maximum(self.distortion * self._radius_squared(offsets), -0.14)
-        scale = 1 / np.cbrt(1 + 3 * bend)
-        for _ in range(2):
-            cubic = bend * scale * scale
-            scale = scale - (scale + cubic * scale - 1) / (1 + 3 * cubic)
-        return np.asarray(self.centre_px + offsets * scale[..., None])
+    def _distorting(self, radii_squared_px: Array) -> Array:
+        """The factor that takes undistorted radii to the picture's: the root of a cubic, in closed form."""
+        bend = np.sqrt(radii_squared_px * (6.75 * abs(self.distortion) / self._half_diagonal_squared_px) + 1e-30)
+        if self.distortion > 0:
+            return np.asarray(3 * np.sinh(np.arcsinh(bend) / 3) / bend)
+        # Far outside the picture a pincushion lens folds back on itself, at a bend of 1; stop short of the fold.
+        bend = np.minimum(bend, 0.97)
+        return np.asarray(3 * np.sin(np.arcsin(bend) / 3) / bend)
 
     @cached_property
     def centre_px(self) -> Array:
@@ -98,9 +105,14 @@ class Camera:
     def _inverse(self) -> Array:
         return np.linalg.inv(self.homography)
 
-    def _radius_squared(self, offsets: Array) -> Array:
-        half_diagonal_squared = (self.size_px[0] ** 2 + self.size_px[1] ** 2) / 4
-        return np.asarray((offsets[..., 0] ** 2 + offsets[..., 1] ** 2) / half_diagonal_squared)
+    @cached_property
+    def _centred(self) -> Array:
+        """The homography, to pixels from the picture's centre."""
+        return np.asarray(self.homography - np.outer([*self.centre_px, 0], self.homography[2]))
+
+    @property
+    def _half_diagonal_squared_px(self) -> float:
+        return (self.size_px[0] ** 2 + self.size_px[1] ** 2) / 4
 
 
 def project(homography: Array, points: Array) -> Array:

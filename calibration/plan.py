@@ -13,6 +13,8 @@ from calibration.camera import Camera
 
 # The map is smooth, so it is computed at every eighth pixel and interpolated.
 KNOT_PX = 8
+# OpenCV samples the end of each row without its vector path, so rows shorter than this are joined.
+SHORT_ROW = 64
 
 
 class Plan:
@@ -34,6 +36,9 @@ class Plan:
 
     def view(self, image: Image) -> Image:
         """Resample a picture of the camera's size. Shrink the picture first if the plan is far coarser."""
+        if image.shape[2:] == (3,) and 6 * self.in_view.size > image.shape[0] * image.shape[1]:
+            # OpenCV samples four channels over twice as fast as three, which repays converting a small picture.
+            return cv2.cvtColor(sample(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA), self.source_px), cv2.COLOR_BGRA2BGR)
         return sample(image, self.source_px)
 
     def to_mm(self, plan_px: ArrayLike) -> Array:
@@ -46,6 +51,8 @@ class Plan:
 def sample(image: Image, points_px: Array) -> Image:
     """The picture's colour at each of a grid of points; past its edge, the edge's colour."""
     rows = points_px.astype(np.float32, copy=False).reshape(-1, points_px.shape[-2], 2)
+    if rows.shape[1] < SHORT_ROW:
+        rows = rows.reshape(-1, math.gcd(len(rows), 120) * rows.shape[1], 2)
     most_rows = 32000  # OpenCV's limit is 32767
     parts = [
         cv2.remap(image, rows[at : at + most_rows], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

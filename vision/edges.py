@@ -10,7 +10,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.arrays import Array, Image
+from calibration.arrays import Array, Image, median
 from calibration.camera import Camera
 from calibration.plan import sample
 from vision.finder import Spot
@@ -39,7 +39,7 @@ def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) 
         return []
     count, members = len(spots), np.unique(sets, return_inverse=True)[1]
     first, sizes = np.array([spot.mm for spot in spots]), np.array([spot.radius_mm for spot in spots])
-    usual = np.array([np.median(sizes[members == n]) for n in range(members.max() + 1)])
+    usual = np.array([median(sizes[members == n]) for n in range(members.max() + 1)])
     leans, places = camera.lean(first), first / 300
     off_centre = (places**2).sum(axis=1)
 

@@ -7,7 +7,6 @@ from functools import cache
 from importlib.resources import files
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided
 
 from calibration.arrays import Array
 
@@ -34,16 +33,18 @@ def convolved(pictures: Array, layer: Array, kernel_px: int, stride_px: int) -> 
     padded[:, 1:-1, 1:-1] = pictures
     steps = (side_px + 2 - kernel_px) // stride_px + 1
     picture, row, column, channel = padded.strides
-    windows = as_strided(
-        padded,
+    windows: Array = np.ndarray(
         (count, steps, steps, kernel_px, kernel_px * channels),
-        (picture, row * stride_px, column * stride_px, row, channel),
+        np.float32,
+        padded,
+        strides=(picture, row * stride_px, column * stride_px, row, channel),
     )
     sums = windows.reshape(count * steps * steps, -1) @ layer[:-1]
     # numpy is slow along a short last axis, so a whole row of pixels gets its biases at once.
-    return _rectified(sums.reshape(count * steps, -1), np.tile(layer[-1], steps)).reshape(count, steps, steps, -1)
+    biases = layer[-1:].repeat(steps, axis=0).ravel()
+    return _rectified(sums.reshape(count * steps, -1), biases).reshape(count, steps, steps, -1)
 
 
 def _rectified(sums: Array, biases: Array) -> Array:
     sums += biases
-    return np.asarray(np.maximum(sums, np.zeros_like(biases), out=sums))
+    return np.asarray(np.maximum(sums, np.zeros(len(biases), biases.dtype), out=sums))

@@ -8,7 +8,7 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.arrays import Array, Image
+from calibration.arrays import Array, Image, median, quantile
 from calibration.camera import Camera
 from calibration.crokinole.board import directions
 from calibration.plan import sample
@@ -32,7 +32,7 @@ class Trace:
     def usual_depths(self) -> Array:
         """Each ring's depth where it shows well."""
         return np.array(
-            [np.quantile(d[v], 0.6) if v.any() else 0.0 for d, v in zip(self.depths, self.in_view, strict=True)]
+            [quantile(d[v], 0.6) if v.any() else 0.0 for d, v in zip(self.depths, self.in_view, strict=True)]
         )
 
     @property
@@ -91,5 +91,5 @@ def _ink(levels: Array, side: int) -> Array:
     rise, fall = levels[:, side:-side] - levels[:, : -2 * side], levels[:, side:-side] - levels[:, 2 * side :]
     strongest = np.einsum("ijc,ijc->ij", rise, fall).argmax(axis=1)
     rows = np.arange(len(levels))
-    ink = np.median(rise[rows, strongest] + fall[rows, strongest], axis=0)
+    ink = median(rise[rows, strongest] + fall[rows, strongest])
     return np.asarray(ink / (np.linalg.norm(ink) + 1e-9))

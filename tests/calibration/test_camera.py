@@ -23,6 +23,18 @@ def test_points_above_the_surface_appear_where_a_pinhole_puts_them(height_mm):
     assert camera.to_mm(pixels, height_mm) == pytest.approx(POINTS_MM, abs=0.01)
 
 
+@pytest.mark.parametrize("distortion", [-0.1, -1e-9, 0.0, 1e-9, 0.3])
+def test_any_lens_is_undone_exactly(distortion):
+    camera = replace(TILTED.camera(), distortion=distortion)
+    pixels = np.array([camera.centre_px, (0, 0), (120, 700), (999, 480)])
+    assert camera.to_px(camera.to_mm(pixels)) == pytest.approx(pixels, abs=1e-6)
+
+
+def test_a_pincushion_lens_does_not_fold_far_places_into_view():
+    camera = replace(View().camera(), distortion=-0.1)
+    assert not camera.sees(camera.to_px([(x, 0) for x in range(900, 9000, 100)])).any()
+
+
 def test_turning_the_axes_moves_nothing_in_the_picture():
     camera = TILTED.camera()
     assert camera.turned(np.pi / 2).to_px((100, 0), 9.5) == pytest.approx(camera.to_px((0, 100), 9.5))

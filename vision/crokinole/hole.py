@@ -12,7 +12,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, median, quantile
 from calibration.camera import Camera
 from calibration.crokinole.board import directions
 from calibration.plan import sample
@@ -38,7 +38,7 @@ def off_centre_mm(camera: Camera, mm: Array) -> float:
 def with_hole(finder: Finder, picture: Picture, spots: list[Spot]) -> list[Spot]:
     """The spots with any leaner among them, and last the hole's own, with the odds that it holds a disc."""
     sure = [spot.radius_mm for spot in spots if spot.odds > 2 and math.hypot(*spot.mm) > HOLE_RADIUS_MM]
-    radius_mm = float(np.median(sure)) if sure else USUAL_RADIUS_MM
+    radius_mm = float(median(sure)) if sure else USUAL_RADIUS_MM
 
     def standing(found: list[Spot]) -> list[Spot]:
         return without_overlaps([spot for spot in found if off_centre_mm(finder.camera, spot.mm) > SUNK_MM])
@@ -60,4 +60,4 @@ def colour_radius_mm(finder: Finder, picture: Picture, spot: Spot, top: Array, s
     gone = np.linalg.norm(colours - top, axis=-1) > np.linalg.norm(top - surround) / 2
     radii = steps_mm[np.where(gone.any(axis=1), gone.argmax(axis=1), -1)].reshape(2, -1).mean(axis=0)
     slants = np.abs(headings[: RAYS // 2] @ finder.camera.lean(spot.mm))
-    return float(np.median(radii[slants <= max(0.2, np.quantile(slants, 0.4))]))
+    return float(median(radii[slants <= max(0.2, quantile(slants, 0.4))]))

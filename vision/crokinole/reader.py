@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from calibration.arrays import Image
+from calibration.arrays import Image, median
 from calibration.crokinole.board import CrokinoleCalibration, directions
 from calibration.plan import sample
 from vision.colour import appearance, to_lab, to_rgb
@@ -51,7 +51,7 @@ class Reader:
     def read(self, image: Image) -> DiscSighting:
         picture = self.finder.prepare(image)
         spots = with_hole(self.finder, picture, self.finder.find(picture, self._board))
-        board = np.median(sample(picture.coarse, self._board_px), axis=(0, 1))
+        board = median(sample(picture.coarse, self._board_px).reshape(-1, 3))
         tops, surrounds = self.finder.colours(picture, spots)
         # Colours draw together in a dim picture, so they are compared as if it were well exposed.
         gain = float(np.clip(WELL_EXPOSED / (max(board.max(), tops.max()) + 1), 1, MOST_GAIN))
@@ -120,21 +120,22 @@ class Reader:
         spot = candidate.spot
         if math.hypot(*spot.mm) > self.calibration.rings_mm[2] - spot.radius_mm / 2 or candidate.odds < -UNSURE:
             return None
-        place, counted = (
-            where(self.calibration.camera, to_point(spot.mm)),
-            "counted" if candidate.odds > 0 else "left out",
-        )
+        camera, mm = self.calibration.camera, to_point(spot.mm)
+        counted = "counted" if candidate.odds > 0 else "left out"
         if candidate.odds < UNSURE and candidate.place == Place.HOLE:
             kind, message = "hole", f"There may be a 20 in the hole. It was {counted}; please check."
         elif candidate.odds < UNSURE:
-            kind, message = "unsure_disc", f"Something {place} may be a disc. It was {counted}; please check."
+            kind, message = (
+                "unsure_disc",
+                f"Something {where(camera, mm)} may be a disc. It was {counted}; please check.",
+            )
         elif candidate.colour_doubt > COLOUR_DOUBT:
-            kind, message = "colour", f"The disc {place} could be either colour; please check."
-        elif candidate.place == Place.LEANER and off_centre_mm(self.calibration.camera, spot.mm) < 1.15 * SUNK_MM:
+            kind, message = "colour", f"The disc {where(camera, mm)} could be either colour; please check."
+        elif candidate.place == Place.LEANER and off_centre_mm(camera, spot.mm) < 1.15 * SUNK_MM:
             kind, message = "hole", "The disc at the hole was counted as a leaner. If it lies flat, it is a 20."
         else:
             return None
-        return Doubt(kind, message, to_point(spot.mm), 1.5 * spot.radius_mm)
+        return Doubt(kind, message, mm, 1.5 * spot.radius_mm)
 
     def _cut_off(self) -> list[Doubt]:
         """A disc that scores lies wholly inside the outer line, and half of one is enough to see."""

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, median
 from vision.colour import appearance, name_of, to_lab, to_rgb
 from vision.crokinole.discs import Colour
 
@@ -77,7 +77,7 @@ def ditch_readings(tops: Array) -> Array:
 def learn_teams(readings: Array, in_ditch: Array) -> Teams:
     if not len(readings):
         return Teams(np.zeros((0, 3)))
-    one = _settle(readings, in_ditch, np.median(readings[:, 0], axis=0)[None])
+    one = _settle(readings, in_ditch, median(readings[:, 0])[None])
     if len(readings) < 2:
         return one
     # Two medoids, by trying every pair: no seed, and a stray disc cannot drag a centre.
@@ -90,7 +90,7 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
         least_apart = DITCH_APART if in_ditch[members].all() else LEAST_APART
         least_apart = np.clip(LEAST_SEPARATION * two.scatter, least_apart, SURELY_APART)
         # If the light could make this group look like the other, they are one.
-        if not members.any() or np.median(distances[members, 1 - team]) < least_apart:
+        if not members.any() or median(distances[members, 1 - team]) < least_apart:
             return one
     return two
 
@@ -110,9 +110,9 @@ def _settle(readings: Array, in_ditch: Array, bgr: Array) -> Teams:
     """Move each colour to the median of its discs."""
     distances, best = Teams(bgr).match(readings)
     groups = [_best_lit(distances.argmin(axis=1) == team, in_ditch) for team in range(len(bgr))]
-    bgr = np.array([np.median(best[group], axis=0) if group.any() else c for group, c in zip(groups, bgr, strict=True)])
+    bgr = np.array([median(best[group]) if group.any() else c for group, c in zip(groups, bgr, strict=True)])
     strays = Teams(bgr).match(readings)[0].min(axis=1)[np.any(groups, axis=0)]
-    return Teams(_lighter_first(bgr), SCATTER_FLOOR + float(np.median(strays) + strays.mean()) / 2)
+    return Teams(_lighter_first(bgr), SCATTER_FLOOR + float(median(strays) + strays.mean()) / 2)
 
 
 def _lighter_first(bgr: Array) -> Array:

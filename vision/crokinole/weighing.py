@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Array
+from calibration.arrays import Array, median
 from vision.crokinole.discs import Place
 from vision.crokinole.teams import Teams, ditch_readings, learn_teams
 from vision.finder import OVERLAP, Spot
@@ -64,7 +64,7 @@ def weigh(
     odds -= np.maximum(errors - USUAL_ERROR_MM, 0) / ERROR_STEP_MM
     sure = (odds > SURE) & ~at_hole
     if sure.any():
-        misfit = (radii / np.median(radii[sure]) - 1) / SIZE_SPREAD
+        misfit = (radii / median(radii[sure]) - 1) / SIZE_SPREAD
         odds += np.clip(0.5 - misfit**2 / 2, -8, 0)
         sure &= np.abs(misfit) < 2.5
 
@@ -76,7 +76,7 @@ def weigh(
         mates = np.flatnonzero(sure & ~in_ditch & (sides == sides[-1]))[:3]
         if not len(mates):
             odds[-1] = min(odds[-1], plain_odds + SEEN_ONLY_IN_DITCH)
-        usual_mm = np.median([reach_mm(n) for n in mates]) if len(mates) else COLOUR_REACH * radii[-1]
+        usual_mm = median([reach_mm(n) for n in mates]) if len(mates) else COLOUR_REACH * radii[-1]
         odds[-1] += np.clip((WIDTH_BETWEEN - reach_mm(-1) / usual_mm) / WIDTH_STEP, -5, 2.5 if len(mates) else 1)
     if len(teams.bgr) < 2:
         sure |= (odds > 0) & ~in_ditch
