@@ -31,7 +31,7 @@ def score(path):
         value = disc_value(math.dist((x, y), centre) / px_per_mm)
         call = {"points": value.points, "margin_mm": value.margin_mm, "uncertainty_mm": 0, "close": False}
         discs.append({"team": team, "px": (x, y), "radius_px": radius_px, **call})
-    return {"discs": discs, "warnings": []}
+    return {"game": "crokinole", "discs": discs, "warnings": []}
 
 
 def _circles(grey, coarseness, apart_px, edge, votes, least_px, most_px):

@@ -27,11 +27,11 @@ TRUE = [disc(0), disc(100), disc(200, team=1)]
     ],
 )
 def test_a_fault_is_silent_unless_something_points_at_it(discs, warnings, outcome):
-    assert judge(TRUE, {"discs": discs, "warnings": warnings}).outcome == outcome
+    assert judge(TRUE, {"game": "crokinole", "discs": discs, "warnings": warnings}).outcome == outcome
 
 
 def test_a_call_on_the_wrong_side_of_a_line_errs_by_both_margins():
-    assert judge([disc(0)], {"discs": [disc(0, points=5)], "warnings": []}).errors == [(0.6, 0.5)]
+    assert judge([disc(0)], {"game": "crokinole", "discs": [disc(0, points=5)], "warnings": []}).errors == [(0.6, 0.5)]
 
 
 @pytest.mark.parametrize(("name", "values"), [("A", (-12, 0.5, -6)), ("B", (-10, 0.6, -6))])
