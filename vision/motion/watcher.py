@@ -18,7 +18,8 @@ from vision.motion.shapes import Hands, Shape, centred, shapes_in
 # What has not changed for this long is part of the backdrop, be it a piece or an aiming hand.
 BACKDROP_S = 0.2
 # Nothing moves again after this long a stillness, but for a piece that has run off: that may take the second.
-REST_S, RETURN_S = 0.22, 0.38
+# The wait runs on to a whole frame, and with a tenth of a second's work the ruling is still due within half a second.
+REST_S, RETURN_S = 0.22, 0.33
 # A fast piece is last seen within this of the edge that it runs over.
 EDGE_MM = 120.0
 # No piece slides for so long; whatever still moves is something else.
