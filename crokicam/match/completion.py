@@ -83,18 +83,14 @@ class Completion:
         return next((1 - shot.team for shot in played.shots if shot.id == play.before), played.turn)
 
     def _question(self, question: Question, shot: int | None) -> Question:
-        if question.applied >= len(question.choices):
-            raise CrokicamError("bad_event", "A question's applied answer must be one of its choices.")
         return question.but(choices=tuple(self._choice(choice, shot) for choice in question.choices))
 
     def _choice(self, choice: Choice, shot: int | None) -> Choice:
         if choice.fix is None:
             return choice
         kind = self.game.event_type(choice.fix)
-        if not issubclass(kind, RoundEvent) or kind in (events.Answer, events.ReplayRound) or "questions" in choice.fix:
-            raise CrokicamError("bad_event", f"A question cannot be answered with {kind.type}.")
         about: dict[str, Any] = {"shot": shot} if issubclass(kind, events.ShotCorrection) else {}
-        return choice.but(fix=self.game.parse(about | choice.fix).as_json())
+        return choice.but(fix=self.game.parse_fix(about | choice.fix).as_json())
 
     def _answer(self, answer: events.Answer) -> Event | None:
         every = (asked for sheet in reversed(list(self.ledger.sheets.values())) for asked in sheet.asked())

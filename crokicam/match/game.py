@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from crokicam.errors import CrokicamError
 from crokicam.games import part_of
-from crokicam.match.events import SHARED_EVENTS, Event, RoundEvent
+from crokicam.match.events import SHARED_EVENTS, Answer, Event, ReplayRound, RoundEvent, Sighted
 from crokicam.match.rounds import Opening, Round
 from crokicam.match.sheet import Sheet
 from crokicam.match.values import checked
@@ -67,6 +67,24 @@ class MatchGame:
     def parse(self, data: Mapping[str, Any]) -> Event:
         kind = self.event_type(data)
         return checked(kind, {key: value for key, value in data.items() if key != "type"}, kind.type)
+
+    def parse_fix(self, data: Mapping[str, Any], may_ask: bool = False) -> RoundEvent:
+        """The correction that an answer makes. Only once it is made may it ask questions of its own."""
+        fix = self.parse(data)
+        asks = isinstance(fix, Sighted) and bool(fix.questions)
+        if not isinstance(fix, RoundEvent) or isinstance(fix, Answer | ReplayRound) or (asks and not may_ask):
+            raise CrokicamError("bad_event", f"A question cannot be answered with {fix.type}.")
+        return fix
+
+    def parse_logged(self, data: Mapping[str, Any]) -> Event:
+        """As `parse`, with a check of the corrections that ride in the event as plain JSON."""
+        event = self.parse(data)
+        asking = self.parse_fix(event.fix, may_ask=True) if isinstance(event, Answer) and event.fix else event
+        for question in asking.questions if isinstance(asking, Sighted) else ():
+            for choice in question.choices:
+                if choice.fix is not None:
+                    self.parse_fix(choice.fix)
+        return event
 
     def has(self, event: Event) -> bool:
         return self._event_types.get(event.type) is type(event)

@@ -40,8 +40,9 @@ class Record:
         stamp = checked(_Stamp, data, f"Event {seq}")
         if stamp.seq != seq:
             raise CrokicamError("bad_event", f"Event {seq} is missing or out of order.")
+        fields = {name: value for name, value in data.items() if name not in _Stamp.model_fields}
         try:
-            event = game.parse({name: value for name, value in data.items() if name not in _Stamp.model_fields})
+            event = game.parse_logged(fields)
         except CrokicamError as error:
             raise CrokicamError(error.kind, f"Event {seq}: {error.message}") from None
         return cls(seq, stamp.at, event, stamp.key)
@@ -98,8 +99,8 @@ def entries_of(seq: int, event: events.RoundEvent, game: MatchGame) -> list[Entr
     entries = [Entry(seq, event)]
     if isinstance(event, events.Answer):
         asked_in, _, number = event.question.partition("-")
-        fix = game.parse(event.fix) if event.fix else None
-        if not (asked_in.isdecimal() and number.isdecimal() and isinstance(fix, events.RoundEvent | None)):
+        fix = game.parse_fix(event.fix, may_ask=True) if event.fix else None
+        if not (asked_in.isdecimal() and number.isdecimal()):
             raise CrokicamError("bad_event", f"Event {seq} is not an answer to a question about a round.")
         entries = [Entry(seq, each, event.question) for each in (event, fix) if each]
     if any(isinstance(each.event, events.Play) and None in (each.event.id, each.event.team) for each in entries):

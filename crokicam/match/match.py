@@ -83,6 +83,8 @@ class Match:
         with self.lock:
             if key in self._keys or (complete := self._completed(event)) is None:
                 return None
+            # What was filled in may pass a limit, and one event that cannot be read back would lose the match.
+            self._game.parse_logged(complete.as_json())
             record = Record(len(self._records) + 1, utc_text(datetime.now(UTC)), complete, key or None)
             is_undo = isinstance(complete, events.Undo)
             ledger = self._ledger_of([*self._records, record]) if is_undo else self._ledger.after(record, self._game)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from crokicam.errors import CrokicamError
 
@@ -24,6 +24,11 @@ TRAILS = 32
 def _on_one_line(text: str) -> str:
     letters = (" " if unicodedata.category(letter) == "Cc" else letter for letter in text)
     return unicodedata.normalize("NFC", " ".join("".join(letters).split()))
+
+
+def _encodable(text: Any) -> Any:
+    """A message may quote a file's name, whose bytes need not be Unicode. Those are spelled out."""
+    return text.encode(errors="backslashreplace").decode() if isinstance(text, str) else text
 
 
 def utc_text(moment: datetime) -> str:
@@ -53,7 +58,7 @@ Mm = Annotated[float, Field(ge=-REACH_MM, le=REACH_MM), AfterValidator(lambda va
 Place = tuple[Mm, Mm]
 Name = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(_on_one_line)]
 Moment = Annotated[Name, AfterValidator(_in_utc)]
-Sentence = Annotated[str, Field(max_length=2000)]
+Sentence = Annotated[str, Field(max_length=2000), BeforeValidator(_encodable)]
 Picture = Annotated[str, Field(max_length=200)]
 Players = Annotated[tuple[Name, ...], AfterValidator(lambda names: tuple(filter(None, names))), Field(max_length=2)]
 Level = Annotated[int, Field(ge=0, le=255)]
@@ -136,6 +141,12 @@ class Question(Value):
     mm: Place | None = None
     margin_mm: Mm | None = None
 
+    @model_validator(mode="after")
+    def _has_its_applied_answer(self) -> Self:
+        if self.applied >= len(self.choices):
+            raise ValueError("the applied answer must be one of the choices")
+        return self
+
 
 def checked(model: type[ModelT], data: object, what: str, kind: str = "bad_event") -> ModelT:
     """`data` as a `model`, or an error that names the first field at fault."""
@@ -148,4 +159,4 @@ def checked(model: type[ModelT], data: object, what: str, kind: str = "bad_event
         if fault["type"] != "extra_forbidden" and isinstance(fault["input"], str | int | float):
             cause += f" (it is {fault['input']!r:.40})"
         message = f"{what}: {field}: {cause}." if field else f"{what}: {cause}."
-        raise CrokicamError(kind, message.encode(errors="backslashreplace").decode()) from None
+        raise CrokicamError(kind, _encodable(message)) from None

@@ -1,4 +1,5 @@
 import json
+import os
 from itertools import islice
 from pathlib import Path
 
@@ -85,6 +86,13 @@ def test_sparse_stills_are_scored_one_by_one_with_what_they_cannot_show(tmp_path
     assert scores == [(1, [15, 0]), (3, [15, 10])]
     assert not match["rounds"]
     assert "cannot show who shot" in match["warnings"][0]["message"]
+
+
+def test_a_skipped_frame_is_named_even_if_its_name_is_not_unicode(tmp_path):
+    cv2.imwrite(str(tmp_path / "1.png"), scene().picture([Disc((0, -45), WHITE)]))
+    (tmp_path / os.fsdecode("René.png".encode("latin-1"))).write_text("not a picture")
+    match = json.loads(replay(tmp_path, "--json").stdout)
+    assert match["warnings"][-1]["message"].startswith(r"Skipped: Ren\udce9.png is not a picture")
 
 
 def test_cut_off_video_gives_what_could_be_scored_and_says_where_it_stopped(video, tmp_path):

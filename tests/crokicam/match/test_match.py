@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from crokicam.errors import CrokicamError
 from crokicam.games import GAMES
 from crokicam.games.carrom.match_events import Stroke
+from crokicam.games.crokinole.match_events import Shot
 from crokicam.match import Match, ledger
 from crokicam.match.game import match_game
 from crokicam.match.values import Choice, Question, Trail
@@ -214,6 +215,8 @@ def test_a_long_trail_is_thinned_and_keeps_its_ends():
         ({"type": "undo", "event": 9}, "no event 9"),
         ({"type": "end_match", "reason": "conceded"}, "which team"),
         ({"type": "names", "board": "\ud800"}, "board"),
+        ({"type": "shot", "questions": [MISSED.as_json() | {"applied": 2}]}, "one of the choices"),
+        (Shot(questions=(MISSED.but(choices=(Choice("No", fix={"type": "undo"}),)),)), "answered with undo"),
     ],
 )
 def test_a_bad_event_is_refused_by_name_and_changes_nothing(event, named):
@@ -221,6 +224,24 @@ def test_a_bad_event_is_refused_by_name_and_changes_nothing(event, named):
     with pytest.raises(CrokicamError, match=named):
         match.add(event)
     assert match.records == ()
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ({"type": "shot", "id": 10**9}, {"type": "shot"}),
+        (
+            {"type": "position", "discs": [{"id": 10**9, "team": 0, "points": 5}]},
+            {"type": "add_disc", "team": 0, "points": 5},
+        ),
+    ],
+)
+def test_an_event_that_could_not_be_read_back_is_refused(first, second):
+    match = tournament()
+    match.add(first)
+    with pytest.raises(CrokicamError, match="id: Input should be less"):
+        match.add(second)
+    assert Match.from_json(match.header, [record.as_json() for record in match.records]).state == match.state
 
 
 def test_a_round_that_never_ends_is_refused_at_its_limit(monkeypatch):
@@ -239,7 +260,7 @@ def test_a_shot_does_not_play_earlier_rounds_through_again():
 
 
 @EITHER_GAME
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(random=RANDOM)
 def test_an_event_followed_by_its_undo_changes_nothing(game, random):
     match = random_match(game, random, 20)
@@ -252,7 +273,7 @@ def test_an_event_followed_by_its_undo_changes_nothing(game, random):
 
 
 @EITHER_GAME
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(random=RANDOM)
 def test_swapping_the_sides_swaps_the_result(game, random):
     match = random_match(game, random)
@@ -271,7 +292,7 @@ JSON = st.recursive(
 
 
 @EITHER_GAME
-@settings(max_examples=60, deadline=None)
+@settings(max_examples=60)
 @given(random=RANDOM, values=st.lists(JSON, min_size=10, max_size=10))
 def test_any_json_is_taken_or_refused_plainly(game, random, values):
     match = random_match(game, random, 8)

@@ -3,8 +3,7 @@ import csv
 import io
 import json
 import sqlite3
-from contextlib import closing, suppress
-from pathlib import Path
+from contextlib import closing
 
 import pytest
 from hypothesis import given, settings
@@ -19,21 +18,9 @@ from crokicam.store.exports import export
 from crokicam.store.imports import read_matches
 from crokicam.store.text import decode_text, read_text
 from tests.crokicam.match.playing import random_match, shoot, totals, tournament
+from tests.crokicam.store.importing import VERSION_1, imported, notation
 
-VERSION_1 = Path(__file__).parent / "version_1"
 RANDOM = st.randoms(use_true_random=True)
-
-
-def imported(data):
-    (match,) = read_matches(data if isinstance(data, str) else json.dumps(data), "a.json")
-    return match
-
-
-def notation(*rounds, **more):
-    teams = [{"players": [{"name": name}]} for name in ("Équipe 1", "选手")]
-    games = [{"scores": scores, "twenties": [0, 1]} for scores in rounds or [(70, 80), (40, 40), (55, 35), (45, 60)]]
-    match = {"date": "2026-03-01T14:00:00Z", "format": "singles", "teams": teams, "games": games} | more
-    return {"cmn": "1.0", "id": "3f2b8c1e-0000-4000-8000-123456789abc", "match": match}
 
 
 class TestText:
@@ -56,7 +43,7 @@ class TestText:
 
 class TestOwnJson:
     @pytest.mark.parametrize("game", GAMES)
-    @settings(max_examples=15, deadline=None)
+    @settings(max_examples=15)
     @given(random=RANDOM)
     def test_an_import_of_the_export_loses_nothing(self, game, random):
         match = random_match(game, random)
@@ -76,7 +63,7 @@ class TestOwnJson:
             assert (again["id"], again["score"], again["rounds"]) == (told["id"], told["score"], told["rounds"])
 
     @pytest.mark.parametrize("game", GAMES)
-    @settings(max_examples=15, deadline=None)
+    @settings(max_examples=15)
     @given(random=RANDOM)
     def test_json_without_events_keeps_the_result_however_it_was_corrected(self, game, random):
         state = random_match(game, random).state
@@ -217,36 +204,3 @@ class TestVersionOne:
         crokinole, carrom = (rules_for(game, read_settings(game, VERSION_1 / "rules.toml")) for game in GAMES)
         assert (crokinole.shots_each, crokinole.target, crokinole.combinations) == (10, 9, True)
         assert (carrom.preset, carrom.queen_bonus, carrom.best_of) == ("tournament", 5, 1)
-
-
-def places_in(value):
-    for key in value if isinstance(value, dict) else range(len(value)):
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from places_in(value[key])
-
-
-ODD = [None, True, -1, 0, 1, 2, 10**30, 1.5, float("inf"), "", "x", "\ud800", "0001-01-01T00:00+09:00", [], [1], {}]
-
-
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("form", ["log", "summary", "notation"])
-@settings(max_examples=60, deadline=None)
-@given(random=RANDOM)
-def test_a_file_with_any_value_changed_is_read_or_refused_plainly(game, form, random):
-    data = json.loads((VERSION_1 / f"{game}.json").read_text(encoding="utf-8"))
-    if form == "notation":
-        data = json.loads(json.dumps(notation(gameFormat={"type": "fixed", "count": 4}, winner=1)))
-    elif form == "summary":
-        del data["events"], data["header"]
-    else:
-        del data["rounds"]
-    parent, key = random.choice(list(places_in(data)))
-    if random.random() < 0.3:
-        del parent[key]
-    else:
-        parent[key] = random.choice(ODD)
-    with suppress(CrokicamError):
-        match = imported(data)
-        assert imported(export(match, "json").encode().decode()).state == match.state
-        json.dumps(match.state.view(), allow_nan=False)
