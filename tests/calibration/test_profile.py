@@ -97,7 +97,7 @@ ANY_JSON = st.recursive(
 )
 
 
-@settings(max_examples=200, deadline=None, derandomize=True)
+@settings(max_examples=200)
 @given(st.binary(max_size=30) | st.builds(changed, st.sampled_from(PATHS), ANY_JSON))
 def test_any_file_is_refused_or_gives_a_usable_camera(data):
     try:

@@ -3,7 +3,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
@@ -82,7 +82,6 @@ KEYS = st.sampled_from([*presets_of("crokinole")["casual"], "version", "game", "
 VALUES = st.sampled_from(["1", "nan", "inf", "1e999", "9" * 5000, "[]", "{}", "{a = 1}", "2026-03-01", "true"])
 
 
-@settings(deadline=None)
 @given(st.lists(st.tuples(KEYS, VALUES | st.text(max_size=5)).map(" = ".join) | st.text(max_size=10), max_size=3))
 def test_any_text_gives_rules_or_a_plain_refusal(lines):
     with suppress(CrokicamError):

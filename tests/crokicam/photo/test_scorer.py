@@ -42,7 +42,7 @@ def test_a_photo_is_scored_with_no_set_up():
     assert_discs_placed(score)
 
 
-@settings(max_examples=10, deadline=None, derandomize=True)
+@settings(max_examples=10)
 @given(degrees=st.floats(0, 360), mirrored=st.booleans(), scale=st.floats(0.7, 1.4))
 def test_turning_mirroring_or_rescaling_keeps_the_score(degrees, mirrored, scale):
     image = mirror(example.photo())[0] if mirrored else example.photo()

@@ -48,7 +48,7 @@ def test_looking_at_an_empty_log_makes_no_file(store):
 
 
 @pytest.mark.parametrize("game", GAMES)
-@settings(max_examples=12, deadline=None)
+@settings(max_examples=12)
 @given(random=st.randoms(use_true_random=True))
 def test_a_match_read_back_from_disk_equals_the_live_one(game, random):
     with tempfile.TemporaryDirectory() as folder, MatchStore(folder) as writer, MatchStore(folder) as reader:

@@ -1,9 +1,9 @@
 """Whatever is sent, the answer is a result or a plain refusal, and the match can still be shown."""
 
 import json
-import os
 from urllib.parse import quote
 
+import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -11,8 +11,8 @@ from crokicam.games import GAMES
 from crokicam.match.game import match_game
 from crokicam.match.settings import presets_of
 
-EXAMPLES = int(os.environ.get("CROKICAM_EXAMPLES", 150))
-thoroughly = settings(max_examples=EXAMPLES, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+EXAMPLES = 150
+thoroughly = settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck))
 
 WORDS = [
     "white",
@@ -94,6 +94,7 @@ def escaped(value):
     return quote(str(value), safe="", errors="surrogatepass")
 
 
+@pytest.mark.hypothesis
 def test_any_request_to_any_route(board):
     schema = board.api.get("/openapi.json").json()
     routes = [(method, path, route) for path, each in schema["paths"].items() for method, route in each.items()]
@@ -121,6 +122,7 @@ def test_any_request_to_any_route(board):
     assert board.api.get("/matches").is_success
 
 
+@pytest.mark.hypothesis
 def test_any_run_of_events_leaves_a_match_that_can_be_shown_and_exported(board):
     accepted = set()
 

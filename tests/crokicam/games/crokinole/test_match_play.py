@@ -236,7 +236,7 @@ class TestCloseCalls:
         assert points(match) == (5, 10)
 
 
-@settings(max_examples=40, deadline=None)
+@settings(max_examples=40)
 @given(st.sampled_from(["casual", "tournament"]), st.randoms(use_true_random=True))
 def test_every_disc_shot_is_in_play_sunk_or_out(preset, random):
     match, values, out = Match.start("crokinole", preset), list(DISTANCE_MM), []
