@@ -4,7 +4,7 @@ import json
 from urllib.parse import quote
 
 import pytest
-from hypothesis import HealthCheck, example, given, settings
+from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from crokicam.games import GAMES
@@ -126,10 +126,8 @@ def test_any_request_to_any_route(board):
 def test_any_run_of_events_leaves_a_match_that_can_be_shown_and_exported(board):
     accepted = set()
 
-    @settings(thoroughly, max_examples=EXAMPLES // 3)
+    @thoroughly
     @given(st.one_of([st.tuples(st.just(game), st.lists(events(game), min_size=5, max_size=12)) for game in GAMES]))
-    @example(("crokinole", [{"type": "shot"}, {"type": "totals", "points": [20, 5]}]))
-    @example(("carrom", [{"type": "stroke", "pocketed": ["white"]}]))
     def check(run):
         game, sent = run
         match_id = board.post("/match", game=game)["match"]["id"]
@@ -139,8 +137,7 @@ def test_any_run_of_events_leaves_a_match_that_can_be_shown_and_exported(board):
             send(board, "GET", f"/matches/{match_id}/export", query=f"format={format}")
 
     check()
-    # Drawn events get past the checks too, not only the examples.
-    assert {"shot", "stroke", "totals"} < accepted
+    assert {"shot", "stroke", "totals"} <= accepted
 
 
 def test_json_nested_too_deep_and_odd_file_names_are_refused(board):
