@@ -71,7 +71,7 @@ class MatchGame:
     def parse_fix(self, data: Mapping[str, Any], may_ask: bool = False) -> RoundEvent:
         """The correction that an answer makes. Only once it is made may it ask questions of its own."""
         fix = self.parse(data)
-        asks = isinstance(fix, Sighted) and bool(fix.questions)
+        asks = "questions" in data
         if not isinstance(fix, RoundEvent) or isinstance(fix, Answer | ReplayRound) or (asks and not may_ask):
             raise CrokicamError("bad_event", f"A question cannot be answered with {fix.type}.")
         return fix

@@ -70,6 +70,7 @@ def test_each_odd_value_in_each_field_is_read_or_refused_plainly(name):
         (("choices", 0, "fix", "points"), "\ud800", "points"),
         (("choices", 0, "fix", "points"), 7, "0, 5, 10, 15 or 20"),
         (("choices", 0, "fix"), {"type": "replay_round"}, "answered with replay_round"),
+        (("choices", 0, "fix"), {"type": "position", "questions": []}, "answered with position"),
         (("applied",), 5, "one of the choices"),
     ],
 )
