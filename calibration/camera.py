@@ -59,6 +59,19 @@ class Camera:
         across, up = corners[..., 1, :] - corners[..., 0, :], corners[..., 2, :] - corners[..., 0, :]
         return np.asarray(np.sqrt(np.abs(across[..., 0] * up[..., 1] - across[..., 1] * up[..., 0])))
 
+    def mm_per_px_along(self, points_mm: ArrayLike, directions: ArrayLike) -> Array:
+        """How far a one-pixel error can move each point along a unit direction on the board.
+
+        From the side this is several times larger in depth than across the picture.
+        """
+        points = np.asarray(points_mm, float)
+        corners = self.to_px(points[..., None, :] + [(0, 0), (1, 0), (0, 1)])
+        across, up = corners[..., 1, :] - corners[..., 0, :], corners[..., 2, :] - corners[..., 0, :]
+        along = np.asarray(directions, float)
+        tangent = up * along[..., :1] - across * along[..., 1:]
+        area = np.abs(across[..., 0] * up[..., 1] - across[..., 1] * up[..., 0])
+        return np.asarray(np.hypot(tangent[..., 0], tangent[..., 1]) / area)
+
     def sees(self, points_px: ArrayLike) -> Array:
         points = np.asarray(points_px, float)
         x, y = points[..., 0], points[..., 1]

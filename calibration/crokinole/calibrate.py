@@ -32,7 +32,7 @@ LEAST_HOLE = 0.4
 # With less of the scoring area in view, a score would mean little.
 LEAST_IN_VIEW = 0.85
 # Past this tilt, discs hide each other and the lines behind them.
-STEEPEST_DEGREES = 66.0
+STEEPEST_DEGREES = 76.0
 # A disc is then eight pixels across.
 LEAST_PX_PER_MM = 0.25
 # A saved fit holds while its lines have moved less than this, on average over any side of the board.

@@ -16,7 +16,7 @@ MOST_ELLIPSES = 8
 ON_ELLIPSE_PX = 1.6
 ALONG_ELLIPSE = 0.97  # cosine of the angle between a ridge and the ellipse
 SMALLEST_PX = 14.0
-FLATTEST = 0.33  # minor over major axis: 70 degrees of tilt
+FLATTEST = 0.2  # minor over major axis: 78 degrees of tilt
 SECTORS = 72
 LEAST_COVER = 0.3
 # Conics are fitted in units of this many pixels, to keep their sums well scaled.

@@ -64,3 +64,10 @@ def test_face_on_the_height_is_a_guess_until_the_lens_or_the_user_gives_it():
         camera = locate(lost(view), hints)
         assert camera.position_mm[2] == pytest.approx(620, rel=0.01)
         assert camera.height_error < 0.03
+
+
+def test_from_the_side_a_pixel_is_deeper_than_it_is_wide():
+    camera = View(tilt_degrees=70).camera()
+    across_mm, deep_mm = camera.mm_per_px_along([(0, 0), (0, 0)], [(1, 0), (0, 1)])
+    assert across_mm == pytest.approx(0.8, rel=0.01)
+    assert deep_mm == pytest.approx(0.8 / np.cos(np.radians(70)), rel=0.01)
