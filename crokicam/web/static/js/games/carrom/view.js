@@ -1,5 +1,7 @@
 import { svg } from "../../dom.js";
-import { unseenLook } from "../../looks.js";
+import { unseenLook } from "../../parts/looks.js";
+
+export { EmptyBoard } from "./board.js";
 
 export const title = "Carrom";
 export const roundWord = "Board";
