@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import av
@@ -56,8 +56,12 @@ class Decoder:
         self._quarter_turns = 0
 
     def __iter__(self) -> Iterator[PlanarFrame]:
+        return self.frames(self._packets())
+
+    def frames(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Iterator[PlanarFrame]:
+        """Decode packets of `stream` that the caller has read. None stands for packets that were lost."""
         dropped = 0
-        for picture in self._pictures():
+        for picture in self._pictures(packets):
             if picture is not None:
                 self._advance(picture)
             if picture is None or picture.is_corrupt:
@@ -69,20 +73,24 @@ class Decoder:
             else:
                 if dropped:
                     self.damage[-1].end_s = self.time_s
-                yield self._frame(picture, dropped)
+                aspect = float(self.stream.sample_aspect_ratio or 1)
+                yield frame_of(picture, self.time_s, dropped, self._quarter_turns, aspect)
                 dropped = 0
 
-    def _pictures(self) -> Iterator[av.VideoFrame | None]:
-        """None stands for a packet that could not be read or decoded."""
+    def _packets(self) -> Iterator[av.Packet[av.VideoStream] | None]:
         try:
-            for packet in self._container.demux(self.stream):
-                try:
-                    yield from self.stream.decode(packet)
-                except av.FFmpegError:
-                    yield None
+            yield from self._container.demux(self.stream)
         except (av.FFmpegError, IndexError) as error:  # PyAV raises IndexError when damage looks like a new stream
             self.timed_out = isinstance(error, av.ExitError | TimeoutError)
             yield None
+
+    def _pictures(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Iterator[av.VideoFrame | None]:
+        """None stands for a packet that could not be read or decoded."""
+        for packet in packets:
+            try:
+                yield from [None] if packet is None else self.stream.decode(packet)
+            except av.FFmpegError:
+                yield None
 
     def _advance(self, picture: av.VideoFrame) -> None:
         stamp_s = None if picture.pts is None else picture.time
@@ -96,19 +104,22 @@ class Decoder:
             if stamp_s is not None and stamp_s - self._origin_s < self.time_s - CLOCK_RESTART_S:
                 self._origin_s = stamp_s - self.time_s
 
-    def _frame(self, picture: av.VideoFrame, dropped: int) -> PlanarFrame:
-        name = picture.format.name
-        full_range = name.startswith("yuvj") or (name.startswith("yuv") and picture.color_range == _FULL_RANGE)
-        standard = _STANDARDS.get(picture.colorspace, BT601)
-        if not (name.startswith("yuv") and picture.format.is_planar) or picture.format.is_big_endian:
-            picture, full_range = picture.reformat(format="yuvj444p"), True
-        aspect = float(self.stream.sample_aspect_ratio or 1)
-        # Stretch, never squeeze, so that no detail is lost.
-        width, height = round(picture.width * max(aspect, 1)), round(picture.height / min(aspect, 1))
-        size_px = (height, width) if self._quarter_turns % 2 else (width, height)
-        bits = picture.format.components[0].bits
-        layout = Layout(size_px, self._quarter_turns, standard, full_range, bits)
-        return PlanarFrame(_planes(picture, bits), layout, self.time_s, dropped=dropped)
+
+def frame_of(
+    picture: av.VideoFrame, time_s: float, dropped: int = 0, quarter_turns: int = 0, aspect: float = 1.0
+) -> PlanarFrame:
+    """Wrap a decoded picture, without copying it. `aspect` is a stored pixel's width over its height."""
+    name = picture.format.name
+    full_range = name.startswith("yuvj") or (name.startswith("yuv") and picture.color_range == _FULL_RANGE)
+    standard = _STANDARDS.get(picture.colorspace, BT601)
+    if not (name.startswith("yuv") and picture.format.is_planar) or picture.format.is_big_endian:
+        picture, full_range = picture.reformat(format="yuvj444p"), True
+    # Stretch, never squeeze, so that no detail is lost.
+    width, height = round(picture.width * max(aspect, 1)), round(picture.height / min(aspect, 1))
+    size_px = (height, width) if quarter_turns % 2 else (width, height)
+    bits = picture.format.components[0].bits
+    layout = Layout(size_px, quarter_turns, standard, full_range, bits)
+    return PlanarFrame(_planes(picture, bits), layout, time_s, dropped=dropped)
 
 
 def _planes(picture: av.VideoFrame, bits: int) -> tuple[Image, ...]:
