@@ -7,16 +7,16 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Image
 from crokicam.errors import CrokicamError
-from crokicam.sources.photos import Photo, photo_from_array, read_photo
+from crokicam.sources.photos import Photo, decode_photo, photo_from_array, read_photo, read_photo_from
 
-Picture: TypeAlias = str | os.PathLike[str] | Image
+Picture: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | Image
 
 JPEG_QUALITY = 90
 # File systems allow 255 bytes in a name; this leaves room for an ending.
@@ -24,7 +24,20 @@ LONGEST_STEM_BYTES = 200
 
 
 def open_picture(picture: Picture) -> Photo:
-    return photo_from_array(picture) if isinstance(picture, np.ndarray) else read_photo(Path(picture))
+    if isinstance(picture, np.ndarray):
+        return photo_from_array(picture)
+    if isinstance(picture, str | os.PathLike):
+        return read_photo(Path(picture))
+    if isinstance(picture, bytes | bytearray | memoryview):
+        return decode_photo(bytes(picture), "The picture")
+    if not hasattr(picture, "read"):
+        raise TypeError(f"Give a path, bytes, a binary file or an array, not {type(picture).__name__}.")
+    return read_photo_from(picture, "The picture")
+
+
+def path_of(picture: Picture) -> str | None:
+    """The path as it was given, or None for a picture that came another way."""
+    return os.fspath(picture) if isinstance(picture, str | os.PathLike) else None
 
 
 @contextmanager
@@ -33,9 +46,9 @@ def naming(picture: Picture) -> Iterator[None]:
     try:
         yield
     except CrokicamError as error:
-        if isinstance(picture, np.ndarray):
+        if (path := path_of(picture)) is None:
             raise
-        raise CrokicamError(error.kind, f"{Path(picture).name}: {error.message}") from error
+        raise CrokicamError(error.kind, f"{Path(path).name}: {error.message}") from error
 
 
 class Outputs:

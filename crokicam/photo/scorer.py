@@ -7,14 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
-import numpy as np
-
 from calibration.board import Calibration
 from calibration.plan import size_of
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME
 from crokicam.photo.boards import NO_HINTS, find_board, for_size, hints_for, hints_in, refit_board, resized
-from crokicam.photo.files import Picture, naming, open_picture
+from crokicam.photo.files import Picture, naming, open_picture, path_of
 from crokicam.photo.game import Reader, photo_game
 from crokicam.photo.profiles import Profile, load_profile
 from crokicam.photo.results import PhotoScore
@@ -50,7 +48,9 @@ def score_image(
 @overload
 def score_image(image: Picture, *, game: str, **settings: Unpack[Settings]) -> PhotoScore: ...
 def score_image(image: Picture, *, game: str = DEFAULT_GAME, **settings: Unpack[Settings]) -> PhotoScore:
-    """Score a photo, given as a path or a BGR array. Raises CrokicamError if it cannot be read or holds no board.
+    """Score a photo, given as a path, a file's bytes, an open binary file or a BGR array.
+
+    Raises CrokicamError if it cannot be read or holds no board.
 
     `calibration` is a Profile or its file. Without one, `camera_height_mm`, `board_size_mm` and `points` are as for
     `calibrate`. Crokinole takes the `twenties` already lifted out, as (lighter, darker) or {"red": 2}, and the
@@ -109,7 +109,7 @@ class Scorer:
                 )
             sighting = replace(sighting, pieces=pieces, doubts=sighting.doubts + mount.doubts)
             score = self._game.score(sighting, resized(mount.calibration, photo.full_size_px), self._options)
-        return score if isinstance(source, np.ndarray) else replace(score, image=os.fspath(source))
+        return replace(score, image=path_of(source))
 
     def _mount_for(self, photo: Photo) -> _Mount:
         game, image, hints = self._game, photo.image, hints_in(photo, self._hints)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 import av
@@ -11,6 +12,7 @@ from av.container import InputContainer
 
 from calibration.arrays import Image
 from crokicam.errors import CrokicamError
+from crokicam.sources.hdr import Hdr
 from crokicam.sources.pictures import BT601, BT709, BT2020, Layout, PlanarFrame
 
 USUAL_FPS = 30.0
@@ -20,10 +22,15 @@ MOST_PIXELS = 8192 * 4320
 LONGEST_HEALING_S = 10.0
 # A step back this long is the start of a joined recording. A shorter one is a frame out of order.
 CLOCK_RESTART_S = 2.0
+# A file with no index can only be sought roughly, so a seek that lands too late is tried again this much earlier.
+SEEK_MARGINS_S = (0.0, 2.0, 12.0, 60.0)
+# Long enough to hold every frame that is stored ahead of the one shown last.
+TAIL_S = 5.0
 
 _STANDARDS = {1: BT709, 9: BT2020, 10: BT2020}  # by FFmpeg's AVColorSpace
 _FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG
 _ATTACHED_PICTURE = 0x400  # FFmpeg's disposition of cover art
+_NO_TIMESTAMPS = 0x80  # FFmpeg's AVFMT_NOTIMESTAMPS
 
 
 @dataclass
@@ -44,7 +51,7 @@ class Decoder:
         # FFmpeg would play a text file as a scrolling terminal.
         if not streams or container.format.name == "tty":
             raise CrokicamError("no_video", f"{name} holds no video. Give a recording of the board, such as an MP4.")
-        self._container = container
+        self.container = container
         self.stream = streams[0]
         if self.stream.codec_context.width * self.stream.codec_context.height > MOST_PIXELS:
             raise CrokicamError("too_large", f"{name} is larger than 8K, the limit. Export it at a smaller size.")
@@ -52,8 +59,46 @@ class Decoder:
         self.damage: list[Damage] = []
         self.timed_out = False
         self.time_s = 0.0  # of the latest frame, good or not
-        self._origin_s: float | None = None
+        self.origin_s: float | None = None  # the container's own time of the first frame
         self._quarter_turns = 0
+
+    @property
+    def stated_length_s(self) -> float | None:
+        if self.stream.duration and self.stream.time_base:
+            return float(self.stream.duration * self.stream.time_base)
+        return (self.container.duration or 0) / av.time_base or None
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether the frames ended in damage."""
+        return bool(self.damage) and self.damage[-1].end_s is None
+
+    def seek(self, time_s: float) -> None:
+        """Go on from the last key frame before `time_s`. A stream with no clock stays at its start."""
+        if self.container.format.flags & _NO_TIMESTAMPS or self.stream.time_base is None:
+            return
+        next(iter(self), None)  # the first frame sets the clock's origin
+        origin_s = self.origin_s or 0.0
+        with suppress(av.FFmpegError):
+            for margin_s in SEEK_MARGINS_S:
+                stamp = int((origin_s + time_s - margin_s) / self.stream.time_base)
+                self.container.seek(stamp, stream=self.stream)
+                key = next((packet for packet in self.container.demux(self.stream) if packet.is_keyframe), None)
+                if key is not None and key.pts is not None and key.pts * self.stream.time_base <= origin_s + time_s:
+                    break
+            self.container.seek(stamp, stream=self.stream)
+        self.time_s = -1 / self.fps
+
+    def measure_length_s(self) -> float:
+        """From the first frame to the end of the last, by the packets' times. This uses the decoder up."""
+        self.seek(max((self.stated_length_s or 0.0) - TAIL_S, 0.0))
+        count, last_s = 0, None
+        with suppress(av.FFmpegError, IndexError):
+            for packet in self.container.demux(self.stream):
+                count += packet.size > 0
+                if self.origin_s is not None and packet.pts is not None and packet.time_base:
+                    last_s = max(last_s or 0.0, float(packet.pts * packet.time_base) - self.origin_s)
+        return count / self.fps if last_s is None else last_s + 1 / self.fps
 
     def __iter__(self) -> Iterator[PlanarFrame]:
         return self.frames(self._packets())
@@ -74,12 +119,13 @@ class Decoder:
                 if dropped:
                     self.damage[-1].end_s = self.time_s
                 aspect = float(self.stream.sample_aspect_ratio or 1)
-                yield frame_of(picture, self.time_s, dropped, self._quarter_turns, aspect)
+                hdr = Hdr.tagged(self.stream.codec_context.color_trc, self.stream.codec_context.color_primaries)
+                yield frame_of(picture, self.time_s, dropped, self._quarter_turns, aspect, hdr)
                 dropped = 0
 
     def _packets(self) -> Iterator[av.Packet[av.VideoStream] | None]:
         try:
-            yield from self._container.demux(self.stream)
+            yield from self.container.demux(self.stream)
         except (av.FFmpegError, IndexError) as error:  # PyAV raises IndexError when damage looks like a new stream
             self.timed_out = isinstance(error, av.ExitError | TimeoutError)
             yield None
@@ -94,19 +140,24 @@ class Decoder:
 
     def _advance(self, picture: av.VideoFrame) -> None:
         stamp_s = None if picture.pts is None else picture.time
-        if self._origin_s is None:
-            self._origin_s = stamp_s or 0.0
+        if self.origin_s is None:
+            self.origin_s = stamp_s or 0.0
             self._quarter_turns = round(picture.rotation / 90) % 4
-        elif stamp_s is not None and stamp_s - self._origin_s > self.time_s:
-            self.time_s = stamp_s - self._origin_s
+        elif stamp_s is not None and stamp_s - self.origin_s > self.time_s:
+            self.time_s = stamp_s - self.origin_s
         else:  # a raw stream has no clock
             self.time_s += 1 / self.fps
-            if stamp_s is not None and stamp_s - self._origin_s < self.time_s - CLOCK_RESTART_S:
-                self._origin_s = stamp_s - self.time_s
+            if stamp_s is not None and stamp_s - self.origin_s < self.time_s - CLOCK_RESTART_S:
+                self.origin_s = stamp_s - self.time_s
 
 
 def frame_of(
-    picture: av.VideoFrame, time_s: float, dropped: int = 0, quarter_turns: int = 0, aspect: float = 1.0
+    picture: av.VideoFrame,
+    time_s: float,
+    dropped: int = 0,
+    quarter_turns: int = 0,
+    aspect: float = 1.0,
+    hdr: Hdr | None = None,
 ) -> PlanarFrame:
     """Wrap a decoded picture, without copying it. `aspect` is a stored pixel's width over its height."""
     name = picture.format.name
@@ -118,7 +169,7 @@ def frame_of(
     width, height = round(picture.width * max(aspect, 1)), round(picture.height / min(aspect, 1))
     size_px = (height, width) if quarter_turns % 2 else (width, height)
     bits = picture.format.components[0].bits
-    layout = Layout(size_px, quarter_turns, standard, full_range, bits)
+    layout = Layout(size_px, quarter_turns, standard, full_range, bits, hdr)
     return PlanarFrame(_planes(picture, bits), layout, time_s, dropped=dropped)
 
 

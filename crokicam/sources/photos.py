@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import io
 import math
+import re
 import warnings
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import BinaryIO
 
 import cv2
 import numpy as np
@@ -18,6 +20,7 @@ from calibration.arrays import Image
 from calibration.plan import size_of
 from crokicam.errors import CrokicamError
 from crokicam.sources.folders import PHOTO_SIGNATURE, PHOTO_SUFFIXES, reading
+from crokicam.sources.hdr import Hdr
 from crokicam.sources.pictures import resample
 
 MOST_BYTES = 300_000_000
@@ -37,6 +40,10 @@ BEHIND_TRANSPARENCY = (128, 128, 128)
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP")
 _JPEG_REDUCTIONS = {1: cv2.IMREAD_COLOR, 2: cv2.IMREAD_REDUCED_COLOR_2, 4: cv2.IMREAD_REDUCED_COLOR_4}
+# The primaries and the transfer curve, as an AVIF's colour box and an ICC profile's `cicp` tag hold them.
+_COLOUR_BOX = re.compile(rb"colrnclx\0(.)\0(.)", re.DOTALL)
+_CICP_TAG = re.compile(rb"cicp\0\0\0\0(.)(.)", re.DOTALL)
+_HEADER_BYTES = 65536
 _FLIPS = {2: 1, 3: -1, 4: 0, 6: 1, 7: -1, 8: 0}  # EXIF orientation -> cv2.flip's code; 5 to 8 transpose first
 
 
@@ -65,6 +72,20 @@ def read_photo(path: str | Path) -> Photo:
         _check_bytes(size, path.name)
         data = file.read(size or MOST_BYTES + 1)  # a pipe states no size
     return decode_photo(data, path.name)
+
+
+def read_photo_from(file: BinaryIO, name: str) -> Photo:
+    """Read from where the file stands to its end, and leave it open."""
+    data = bytearray()
+    try:
+        # A socket or a pipe may give less than is asked for.
+        while len(data) <= MOST_BYTES and (part := file.read(1 << 20)):
+            data += part
+    except (TypeError, UnicodeError) as error:
+        raise CrokicamError("not_a_picture", f"{name} is open as text. Open it in binary mode, 'rb'.") from error
+    except (OSError, ValueError) as error:
+        raise CrokicamError("unreadable", f"{name} cannot be read: {error}.") from error
+    return decode_photo(bytes(data), name)
 
 
 def is_photo(path: Path) -> bool:
@@ -160,7 +181,7 @@ def _decode(picture: PIL.Image.Image, data: bytes) -> Photo:
     width, height = picture.size
     image = _plain_jpeg(picture, data)
     if image is None:
-        image = _any_picture(picture)
+        image = _any_picture(picture, _hdr(picture, data))
     orientation, focal_mm = _exif(picture, width / height)
     if orientation >= 5:
         image, width, height = cv2.transpose(image), height, width
@@ -179,8 +200,8 @@ def _plain_jpeg(picture: PIL.Image.Image, data: bytes) -> Image | None:
     return cv2.imdecode(np.frombuffer(data, np.uint8), flags)
 
 
-def _any_picture(picture: PIL.Image.Image) -> Image:
-    size_px, profile = _working_size(picture.size), _other_profile(picture)
+def _any_picture(picture: PIL.Image.Image, hdr: Hdr | None) -> Image:
+    size_px, profile = _working_size(picture.size), None if hdr else _other_profile(picture)
     by = _reduction(picture.size)
     picture.draft(None, (max(1, picture.width // by), max(1, picture.height // by)))
     if picture.mode.startswith(("I", "F")):
@@ -194,7 +215,20 @@ def _any_picture(picture: PIL.Image.Image) -> Image:
     if picture.size != size_px:
         picture = picture.resize(size_px, PIL.Image.Resampling.BOX)
     picture = _in_srgb(picture, profile)
-    return cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
+    image = cv2.cvtColor(np.asarray(picture), cv2.COLOR_RGB2BGR)
+    if hdr:
+        hdr.map_colour(image)
+    return image
+
+
+def _hdr(picture: PIL.Image.Image, data: bytes) -> Hdr | None:
+    if tags := picture.info.get("nclx_profile"):
+        return Hdr.tagged(tags["transfer_characteristics"], tags["color_primaries"])
+    if profile := picture.info.get("icc_profile"):
+        found = _CICP_TAG.search(profile)
+    else:  # Pillow does not report an AVIF's tags. The first box is the picture's; a later one is its gain map's.
+        found = _COLOUR_BOX.search(data, 0, _HEADER_BYTES) if picture.format == "AVIF" else None
+    return Hdr.tagged(ord(found[2]), ord(found[1])) if found else None
 
 
 def _eight_bits(values: Image) -> Image:

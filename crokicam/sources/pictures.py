@@ -11,6 +11,7 @@ import numpy as np
 from calibration.arrays import Array, Image
 from calibration.plan import size_of
 from crokicam.sources.frame import Frame
+from crokicam.sources.hdr import Hdr
 
 # The shares of red and blue in luma, by colour standard.
 BT601 = (0.299, 0.114)
@@ -53,6 +54,7 @@ class Layout:
     standard: tuple[float, float] = BT601
     full_range: bool = False
     bits: int = 8
+    hdr: Hdr | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,22 +76,33 @@ class PlanarFrame:
 
     def small(self, size_px: tuple[int, int]) -> Image:
         planes = [self._upright(plane, size_px) for plane in self.planes]
-        matrix = _to_bgr(self.layout.standard, self.layout.full_range)
+        matrix = _to_bgr(self.layout.standard, self.layout.full_range, self.layout.bits)
         image = np.empty((size_px[1], size_px[0], 3), np.uint8)
         for top in range(0, size_px[1], STRIP_ROWS):
             rows = slice(top, top + STRIP_ROWS)
-            cv2.transform(cv2.merge([plane[rows] for plane in planes]), matrix, dst=image[rows])
+            strip = cv2.merge([plane[rows] for plane in planes])
+            if self.layout.bits > 8:  # rounding the chroma first would stain HDR's pale surfaces pink and green
+                cv2.convertScaleAbs(cv2.transform(strip, matrix), image[rows], self._to_eight_bits)
+            else:
+                cv2.transform(strip, matrix, dst=image[rows])
+        if self.layout.hdr:
+            self.layout.hdr.map_colour(image)
         return image
 
     def grey(self, size_px: tuple[int, int]) -> Image:
         luma = self._upright(self.planes[0], size_px)
-        return luma if self.layout.full_range else cv2.LUT(luma, _VIDEO_TO_FULL_RANGE)
+        if self.layout.bits > 8:
+            luma = cv2.convertScaleAbs(luma, alpha=self._to_eight_bits)
+        luma = luma if self.layout.full_range else cv2.LUT(luma, _VIDEO_TO_FULL_RANGE)
+        return self.layout.hdr.map_grey(luma) if self.layout.hdr else luma
+
+    @property
+    def _to_eight_bits(self) -> float:
+        return 2.0 ** (8 - self.layout.bits)
 
     def _upright(self, plane: Image, size_px: tuple[int, int]) -> Image:
         turns = self.layout.quarter_turns
         plane = resample(plane, (size_px[1], size_px[0]) if turns % 2 else size_px)
-        if self.layout.bits > 8:
-            plane = cv2.convertScaleAbs(plane, alpha=2.0 ** (8 - self.layout.bits))
         return cv2.rotate(plane, _ANTICLOCKWISE[turns]) if turns else plane
 
 
@@ -114,11 +127,11 @@ def resample(image: Image, size_px: tuple[int, int]) -> Image:
 
 
 @cache
-def _to_bgr(standard: tuple[float, float], full_range: bool) -> Array:
+def _to_bgr(standard: tuple[float, float], full_range: bool, bits: int) -> Array:
     red, blue = standard
     green = 1 - red - blue
     from_cb, from_cr = 2 * (1 - blue), 2 * (1 - red)
     matrix = np.array([[1, from_cb, 0], [1, -from_cb * blue / green, -from_cr * red / green], [1, 0, from_cr]])
     if not full_range:
         matrix *= (255 / 219, 255 / 224, 255 / 224)
-    return np.column_stack([matrix, -matrix @ (0 if full_range else 16, 128, 128)])
+    return np.column_stack([matrix, -matrix @ (0 if full_range else 16, 128, 128) * 2 ** (bits - 8)])

@@ -1,119 +1,196 @@
-"""Recorded play: a video file, or a folder of frames."""
+"""Recorded play: a video file, the chapter files of one recording, or a folder of frames."""
 
 from __future__ import annotations
 
+import math
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from os import PathLike
 from pathlib import Path
 
-import av
-
 from crokicam.errors import CrokicamError
+from crokicam.sources.chapters import LENGTH_SLACK_S, Chapter, chapters_of, is_video, open_video
 from crokicam.sources.decoding import USUAL_FPS, Decoder
-from crokicam.sources.folders import photos_in, reading
+from crokicam.sources.folders import photos_in
 from crokicam.sources.frame import Frame
-from crokicam.sources.photos import is_photo, read_photo
-from crokicam.sources.pictures import ArrayFrame
+from crokicam.sources.photos import read_photo
+from crokicam.sources.pictures import ArrayFrame, PlanarFrame
 
-# A whole file's frames can end this long before its stated length, which may be that of its sound.
-LENGTH_SLACK_S = 1.0
 # More damaged stretches than this are summed up in one warning.
 MOST_DAMAGE_LISTED = 5
+# Times are stored to the millisecond, so a frame this close to the start counts as at it.
+ROUNDING_S = 0.001
+
+Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Something wrong with the files, and the moment in the recording from which play may have been lost."""
+
+    message: str
+    time_s: float
 
 
 class Recording(ABC):
-    """Frames in order, to be read once. `warnings` is complete when they have all been read."""
+    """Frames in order, to be read once. `faults` is complete when they have all been read."""
 
-    fps: float
-    duration_s: float | None
     is_timed: bool  # False when the times are only a count of pictures, which may be far apart
-    warnings: list[str]
+
+    def __init__(self, name: str, fps: float, duration_s: float | None, start_s: float, end_s: float | None) -> None:
+        self.name, self.fps = name, fps
+        self.duration_s = duration_s  # of the whole recording, whatever part is picked
+        self.start_s, self.end_s = start_s, math.inf if end_s is None else end_s
+        self.faults: list[Fault] = []
+        if not 0 <= start_s < self.end_s:
+            raise CrokicamError("bad_option", "The start must be 0 or later, and the end must come after it.")
+        if start_s and duration_s is not None and start_s >= duration_s:
+            raise CrokicamError("bad_option", f"{name} ends at {clock(duration_s)}, before {clock(start_s)}.")
+        self._frames = self._read()
+
+    def __iter__(self) -> Iterator[Frame]:
+        return self._frames
+
+    def close(self) -> None:
+        self._frames.close()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [fault.message for fault in self.faults]
+
+    def share_done(self, time_s: float) -> float | None:
+        """How much of the picked part lies before `time_s`, or None if its length is unknown."""
+        end_s = min(self.end_s, self.duration_s or math.inf)
+        return None if math.isinf(end_s) else min(max(time_s - self.start_s, 0) / (end_s - self.start_s), 1.0)
 
     @abstractmethod
-    def __iter__(self) -> Iterator[Frame]: ...
+    def _read(self) -> Generator[Frame, None, None]: ...
+
+    def _nothing_picked(self) -> CrokicamError:
+        until = "on" if math.isinf(self.end_s) else f"to {clock(self.end_s)}"
+        return CrokicamError("bad_option", f"{self.name} has no frame from {clock(self.start_s)} {until}.")
 
 
 @contextmanager
-def open_recording(path: str | Path, fps: float = USUAL_FPS) -> Iterator[Recording]:
-    """Open a video, a folder of frames taken at `fps`, or one photo as a recording of one frame."""
-    path = Path(path)
-    with reading(path):
-        is_folder = path.is_dir()
-    if is_folder or is_photo(path):
-        yield _Stills(photos_in(path) if is_folder else [path], fps)
-        return
-    try:
-        # The prefix keeps a name with a colon a name; the list keeps a playlist from reaching the network.
-        container = av.open(f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
-    except (av.FFmpegError, UnicodeError) as error:
-        raise CrokicamError(
-            "unreadable",
-            f"{path.name} is not a video, or was cut off before its index was written. Copy or export it again.",
-        ) from error
-    with container:
-        yield _Video(Decoder(container, path.name), path.name)
+def open_recording(
+    paths: Paths, fps: float = USUAL_FPS, *, start_s: float = 0.0, end_s: float | None = None
+) -> Iterator[Recording]:
+    """Open a video, its chapter files in order, a folder of frames taken at `fps`, or one photo.
+
+    Only the frames from `start_s` up to `end_s` are read. Their times are still those of the whole recording.
+    """
+    files = as_paths(paths)
+    recording: Recording
+    if len(files) == 1 and not is_video(files[0]):
+        recording = _Stills(files[0], fps, start_s, end_s)
+    else:
+        recording = Video(chapters_of(files), start_s, end_s)
+    with closing(recording):
+        yield recording
 
 
-class _Video(Recording):
+def as_paths(paths: Paths) -> list[Path]:
+    files = [Path(paths)] if isinstance(paths, str | PathLike) else [Path(path) for path in paths]
+    if not files:
+        raise CrokicamError("bad_option", "No recording was given.")
+    return files
+
+
+class Video(Recording):
     is_timed = True
 
-    def __init__(self, decoder: Decoder, name: str) -> None:
-        self._decoder, self._name = decoder, name
-        stream = decoder.stream
-        stream.thread_type = "AUTO"
-        self.fps = decoder.fps
-        self.warnings = []
-        if stream.duration and stream.time_base:
-            self.duration_s = float(stream.duration * stream.time_base)
-        else:
-            self.duration_s = (stream.container.duration or 0) / av.time_base or None  # type: ignore[attr-defined]
+    def __init__(self, chapters: Sequence[Chapter], start_s: float = 0.0, end_s: float | None = None) -> None:
+        super().__init__(chapters[0].path.name, chapters[0].fps, chapters[-1].end_s, start_s, end_s)
+        self.chapters = chapters
+        for before, after in pairwise(chapters):
+            # Only a warning, as an editor stamps a file with the time of its export.
+            if before.recorded_at and after.recorded_at and after.recorded_at < before.recorded_at:
+                message = f"{after.path.name} was recorded before {before.path.name}. Check the order of the files."
+                self.faults.append(Fault(message, after.start_s))
 
-    def __iter__(self) -> Iterator[Frame]:
-        last = None
-        for last in self._decoder:
-            yield last
-        if last is None:
-            raise CrokicamError("unreadable", f"{self._name} has no frame that can be decoded. Copy it again.")
-        self.warnings.extend(self._faults(last.time_s))
+    def _read(self) -> Generator[PlanarFrame, None, None]:
+        is_empty = True
+        for chapter in self.chapters:
+            if chapter.start_s < self.end_s and (chapter is self.chapters[-1] or self.start_s < (chapter.end_s or 0)):
+                for frame in self._read_chapter(chapter):
+                    is_empty = False
+                    yield frame
+        if is_empty:
+            raise self._nothing_picked()
 
-    def _faults(self, end_s: float) -> Iterator[str]:
-        damage = self._decoder.damage
-        healed = [(part.start_s, part.end_s) for part in damage if part.end_s is not None]
-        for start_s, healed_s in healed[:MOST_DAMAGE_LISTED]:
-            yield f"{self._name} is damaged from {clock(start_s)} to {clock(healed_s)}; play there was not seen."
+    def _read_chapter(self, chapter: Chapter) -> Iterator[PlanarFrame]:
+        with open_video(chapter.path) as decoder:
+            decoder.stream.thread_type = "AUTO"
+            if self.start_s > chapter.start_s:
+                decoder.seek(self.start_s - chapter.start_s)
+            time_s = chapter.start_s
+            for frame in decoder:
+                time_s = chapter.start_s + frame.time_s
+                if time_s >= self.end_s - ROUNDING_S:
+                    break
+                if time_s >= self.start_s - ROUNDING_S:
+                    yield replace(frame, time_s=time_s) if chapter.start_s else frame
+            self.faults += self._damage(chapter, decoder)
+            if time_s < self.end_s - ROUNDING_S:
+                self.faults += self._cut_off(chapter, decoder, time_s)
+
+    def _damage(self, chapter: Chapter, decoder: Decoder) -> Iterator[Fault]:
+        name, offset_s = chapter.path.name, chapter.start_s
+        healed = [
+            (offset_s + part.start_s, offset_s + part.end_s)
+            for part in decoder.damage
+            if part.end_s is not None and offset_s + part.end_s > self.start_s
+        ]
+        for start_s, end_s in healed[:MOST_DAMAGE_LISTED]:
+            yield Fault(f"{name} is damaged from {clock(start_s)} to {clock(end_s)}; play there was not seen.", start_s)
         if len(healed) > MOST_DAMAGE_LISTED:
-            yield f"{self._name} is damaged in {len(healed)} places in all."
-        is_short = self.duration_s is not None and end_s + 1 / self.fps + LENGTH_SLACK_S < self.duration_s
-        if is_short or len(healed) < len(damage):
-            length = f" of {clock(self.duration_s)}" if self.duration_s and is_short else ""
-            yield f"{self._name} is cut off or damaged: it stopped at {clock(end_s)}{length}."
+            yield Fault(f"{name} is damaged in {len(healed)} places in all.", healed[MOST_DAMAGE_LISTED][0])
+
+    def _cut_off(self, chapter: Chapter, decoder: Decoder, last_s: float) -> Iterator[Fault]:
+        stated_s = chapter.end_s
+        is_short = stated_s is not None and last_s + 1 / chapter.fps + LENGTH_SLACK_S < stated_s
+        if is_short or decoder.is_cut_off:
+            length = f" of {clock(stated_s)}" if stated_s and is_short else ""
+            yield Fault(f"{chapter.path.name} is cut off or damaged: it stopped at {clock(last_s)}{length}.", last_s)
 
 
 class _Stills(Recording):
     is_timed = False
 
-    def __init__(self, paths: Sequence[Path], fps: float) -> None:
-        self._paths = paths
-        self.fps = fps
-        self.duration_s = len(paths) / fps
-        self.warnings = []
+    def __init__(self, path: Path, fps: float, start_s: float, end_s: float | None) -> None:
+        self._paths = photos_in(path) if path.is_dir() else [path]
+        super().__init__(path.name, fps, len(self._paths) / fps, start_s, end_s)
 
-    def __iter__(self) -> Iterator[Frame]:
+    def _read(self) -> Generator[Frame, None, None]:
+        timed = ((index / self.fps, path) for index, path in enumerate(self._paths))
+        picked = [(time_s, path) for time_s, path in timed if self.start_s <= time_s + ROUNDING_S / 2 < self.end_s]
+        if not picked:
+            raise self._nothing_picked()
         dropped = 0
-        for index, path in enumerate(self._paths):
+        for time_s, path in picked:
             try:
                 photo = read_photo(path)
             except CrokicamError as error:
                 dropped += 1
-                if dropped == len(self._paths):
+                if dropped == len(picked):
                     raise
-                self.warnings.append(f"Skipped: {error}")
+                self.faults.append(Fault(f"Skipped: {error}", time_s))
             else:
-                yield ArrayFrame(photo.image, index / self.fps, photo.focal_px, dropped)
+                yield ArrayFrame(photo.image, time_s, photo.focal_px, dropped)
                 dropped = 0
 
 
 def clock(time_s: float) -> str:
     minutes, tenths = divmod(round(time_s * 10), 600)
     return f"{minutes}:{tenths / 10:04.1f}"
+
+
+def parse_clock(text: str) -> float:
+    """Seconds from `95`, `1:35.5` or `1:01:35`."""
+    if not re.fullmatch(r"\d{1,6}(:[0-5]?\d){0,2}(\.\d+)?", text.strip(), re.ASCII):
+        raise CrokicamError("bad_option", f"{text!r} is not a time. Write it as 95, 1:35 or 1:01:35.")
+    return sum(float(part) * 60.0**place for place, part in enumerate(reversed(text.split(":"))))

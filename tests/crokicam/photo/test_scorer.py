@@ -1,3 +1,4 @@
+import io
 import math
 from dataclasses import replace
 
@@ -33,6 +34,16 @@ def assert_discs_placed(score, scale=1.0):
         assert found.radius_px == pytest.approx(answer.radius_px * scale, rel=0.1)
         assert (found.team, found.points) == (answer.team, answer.points)
         assert found.margin_mm == pytest.approx(answer.margin_mm, abs=0.8)
+
+
+def test_an_upload_is_scored_from_its_bytes_or_its_open_file(profile):
+    data = cv2.imencode(".jpg", example.photo())[1].tobytes()
+    for upload in data, io.BytesIO(data):
+        score = score_image(upload, calibration=profile)
+        assert ([team.points for team in score.teams], score.image) == ([30, 15], None)
+    for upload, reason in (b"", "is empty"), (io.BytesIO(data[:900]), "cut off"), (io.StringIO("a"), "binary mode"):
+        with pytest.raises(CrokicamError, match=reason):
+            score_image(upload)
 
 
 def test_a_photo_is_scored_with_no_set_up():

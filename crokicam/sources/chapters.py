@@ -1,0 +1,106 @@
+"""Video files, alone or as the chapters that a camera split one recording into."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+import av
+
+from crokicam.errors import CrokicamError
+from crokicam.sources.decoding import Decoder
+from crokicam.sources.folders import reading
+from crokicam.sources.photos import is_photo
+
+# A whole file's frames can end this long before its stated length, which may be that of its sound.
+LENGTH_SLACK_S = 1.0
+# A phone slows from 30 to 24 frames a second in dim light. A larger step is another camera, or another setting.
+MOST_RATE_RATIO = 1.3
+
+
+@dataclass(frozen=True)
+class Chapter:
+    path: Path
+    start_s: float  # in the whole recording
+    length_s: float | None  # None for a lone file that does not state it
+    fps: float
+    size_px: tuple[int, int]  # upright
+    recorded_at: datetime | None
+
+    @property
+    def end_s(self) -> float | None:
+        return None if self.length_s is None else self.start_s + self.length_s
+
+
+@contextmanager
+def open_video(path: Path) -> Iterator[Decoder]:
+    try:
+        # The prefix keeps a name with a colon a name; the list keeps a playlist from reaching the network.
+        container = av.open(f"file:{path}", options={"protocol_whitelist": "file"}, metadata_errors="ignore")
+    except (av.FFmpegError, UnicodeError) as error:
+        raise CrokicamError(
+            "unreadable",
+            f"{path.name} is not a video, or was cut off before its index was written. Copy or export it again.",
+        ) from error
+    with container:
+        yield Decoder(container, path.name)
+
+
+def is_video(path: Path) -> bool:
+    """False for a folder or a photo. Raises CrokicamError for a file that is missing or empty."""
+    with reading(path):
+        return not (path.is_dir() or is_photo(path))
+
+
+def chapters_of(paths: Sequence[Path]) -> list[Chapter]:
+    """Place the files end to end, in the order given. Raises CrokicamError if they cannot be one recording."""
+    chapters: list[Chapter] = []
+    for path in paths:
+        if not is_video(path):
+            raise CrokicamError("not_chapters", f"{path.name or path} is not a video file.")
+        start_s = chapters[-1].end_s if chapters else None
+        chapter = _chapter(path, start_s or 0.0, is_joined=len(paths) > 1)
+        _check_belongs(chapter, chapters)
+        chapters.append(chapter)
+    return chapters
+
+
+def _chapter(path: Path, start_s: float, is_joined: bool) -> Chapter:
+    with open_video(path) as decoder:
+        first = next(iter(decoder), None)
+        if first is None:
+            raise CrokicamError("unreadable", f"{path.name} has no frame that can be decoded. Copy it again.")
+        length_s, fps, recorded_at = decoder.stated_length_s, decoder.fps, _recorded_at(decoder)
+    if is_joined:
+        # A cut may fall in mid-shot, so the next file must start exactly one frame after this one's last.
+        with open_video(path) as decoder:
+            measured_s = decoder.measure_length_s()
+        if length_s is None or measured_s + LENGTH_SLACK_S >= length_s:
+            length_s = measured_s
+    return Chapter(path, start_s, length_s, fps, first.size_px, recorded_at)
+
+
+def _recorded_at(decoder: Decoder) -> datetime | None:
+    try:
+        return datetime.fromisoformat(decoder.container.metadata["creation_time"]).replace(tzinfo=None)
+    except (KeyError, ValueError):
+        return None
+
+
+def _check_belongs(chapter: Chapter, earlier: Sequence[Chapter]) -> None:
+    if not earlier:
+        return
+    first, name = earlier[0], chapter.path.name
+    if any(chapter.path.samefile(other.path) for other in earlier):
+        raise CrokicamError("not_chapters", f"{name} is given twice. Name each chapter once, in order.")
+    if chapter.size_px != first.size_px:
+        difference = "it is {} x {} pixels, not {} x {}".format(*chapter.size_px, *first.size_px)
+    elif max(chapter.fps, first.fps) > MOST_RATE_RATIO * min(chapter.fps, first.fps):
+        difference = f"it has {chapter.fps:.0f} frames a second, not {first.fps:.0f}"
+    else:
+        return
+    message = f"{name} is not a chapter of the same recording as {first.path.name}: {difference}. Give it on its own."
+    raise CrokicamError("not_chapters", message)
