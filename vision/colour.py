@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
-from vision.sighting import Rgb
+from vision.detections import Rgb
 
 # Shadow and glare change lightness far more than hue, so it counts for less.
 LIGHTNESS_WEIGHT = 0.55

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
-from vision.sighting import Point
+from vision.detections import Point
 
 
 def to_point(values: Array) -> Point:

@@ -1,54 +1,6 @@
-"""What one look at a board at rest finds, in either game."""
+"""The former name of `vision.detections`, until the last of its importers has moved."""
 
-from __future__ import annotations
+from vision.detections import Detections as Sighting
+from vision.detections import Doubt, Piece, Point, Rgb, where
 
-import math
-from dataclasses import dataclass
-from typing import Generic, TypeVar
-
-from calibration.camera import Camera
-
-Point = tuple[float, float]
-Rgb = tuple[int, int, int]
-
-# Nearer the centre than this, a direction is no help in finding a place.
-NEAR_CENTRE_MM = 40.0
-
-
-@dataclass(frozen=True)
-class Piece:
-    """A disc, coin or striker."""
-
-    mm: Point  # the centre of its base
-    radius_mm: float  # of its outline
-    px: Point  # its centre in the picture
-    radius_px: float
-    rgb: Rgb  # as it would look under the light that falls on most of the board
-    uncertainty_mm: float  # covers about 95% of the errors in its distance from a line
-
-
-@dataclass(frozen=True)
-class Doubt:
-    """Something that the user should check. A doubt about the whole picture has no place."""
-
-    kind: str
-    message: str
-    mm: Point | None = None
-    radius_mm: float | None = None
-
-
-PieceT = TypeVar("PieceT", bound=Piece, covariant=True)
-
-
-@dataclass(frozen=True)
-class Sighting(Generic[PieceT]):
-    pieces: tuple[PieceT, ...]
-    doubts: tuple[Doubt, ...] = ()
-
-
-def where(camera: Camera, mm: Point) -> str:
-    """A place on the board in words, as the picture shows it."""
-    if math.hypot(*mm) < NEAR_CENTRE_MM:
-        return "near the centre"
-    across, down = camera.to_px(mm) - camera.to_px((0, 0))
-    return f"at {round(math.degrees(math.atan2(across, -down)) / 30) % 12 or 12} o'clock"
+__all__ = ["Doubt", "Piece", "Point", "Rgb", "Sighting", "where"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rules.carrom import Piece as Kind
-from vision.sighting import Piece
+from vision.detections import Piece
 
 __all__ = ["Coin", "Kind"]
 

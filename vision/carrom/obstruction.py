@@ -12,9 +12,9 @@ from calibration.camera import Camera
 from calibration.carrom.board import SIDES, CarromCalibration
 from calibration.carrom.symmetry import CENTRE_MM, eight_views
 from calibration.plan import Plan
+from vision.detections import Doubt, where
 from vision.finder import Picture, Spot
 from vision.regions import circles_round
-from vision.sighting import Doubt, where
 from vision.verifier import LOG_LEVELS
 
 MM_PER_PX = 3.5

@@ -15,9 +15,9 @@ from vision.carrom.obstruction import Obstructions
 from vision.carrom.search import Search
 from vision.carrom.weighing import sure_of, weigh
 from vision.colour import to_rgb
+from vision.detections import Detections, Doubt, probability, where
 from vision.finder import Finder
 from vision.regions import to_point
-from vision.sighting import Doubt, Sighting, where
 from vision.verifier import LOG_LEVELS, PATCH_HEIGHT_MM
 
 # Within this of even odds (a natural logarithm), the user is asked to look.
@@ -38,7 +38,7 @@ class Reader:
         self._search = Search(calibration, self.finder)
         self._obstructions = Obstructions(calibration, self.finder.coarse_camera)
 
-    def read(self, image: Image) -> Sighting[Coin]:
+    def read(self, image: Image) -> Detections[Coin]:
         picture = self.finder.prepare(image)
         view = (picture.image, self.finder.camera, self.calibration)
         looks = weigh(looks_of(*view, self._search.spots(picture)), base_circle_colour(*view))
@@ -54,7 +54,7 @@ class Reader:
                 doubts.append(doubt)
         doubts += self._rival_queens(coins)
         doubts += self._obstructions.find(picture, [look.spot for look in looks if look.spot.odds > -UNSURE])
-        return Sighting(tuple(coins), tuple(doubts))
+        return Detections(tuple(coins), tuple(doubts))
 
     def _coin(self, look: Look, kind: Kind) -> Coin:
         spot, camera = look.spot, self.calibration.camera
@@ -66,6 +66,7 @@ class Reader:
             rgb=to_rgb(np.interp(look.colour + look.wood, LOG_LEVELS, np.arange(256))),
             uncertainty_mm=2 * math.hypot(spot.error_mm, self.calibration.fit_mm, SCALE_ERROR_MM),
             kind=kind,
+            confidence=probability(spot.odds),
         )
 
     def _doubt(self, look: Look, kind: Kind, rival: Kind | None) -> Doubt | None:

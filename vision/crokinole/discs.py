@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from vision.sighting import Piece, Rgb, Sighting
+from vision.detections import Detections, Piece, Rgb
 
 
 class Place(StrEnum):
@@ -30,5 +30,8 @@ class Colour:
 
 
 @dataclass(frozen=True)
-class DiscSighting(Sighting[Disc]):
+class DiscDetections(Detections[Disc]):
     colours: tuple[Colour | None, Colour | None] = (None, None)  # by team, the lighter first
+
+
+DiscSighting = DiscDetections

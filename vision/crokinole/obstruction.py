@@ -17,9 +17,9 @@ from calibration.crokinole.board import CrokinoleCalibration, directions
 from calibration.crokinole.trace import trace
 from calibration.plan import Plan
 from vision.crokinole.hole import HOLE_RADIUS_MM
+from vision.detections import Doubt, where
 from vision.finder import Picture, Spot
 from vision.regions import circles_round
-from vision.sighting import Doubt, where
 
 MM_PER_PX = 5.0
 DIRECTIONS = 120

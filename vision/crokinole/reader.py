@@ -6,21 +6,22 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.arrays import Image, median
 from calibration.crokinole.board import CrokinoleCalibration, directions
 from calibration.plan import sample
 from vision.colour import appearance, to_lab, to_rgb
 from vision.crokinole.artwork import doubting_rings
-from vision.crokinole.discs import Colour, Disc, DiscSighting, Place
+from vision.crokinole.discs import Colour, Disc, DiscDetections, Place
 from vision.crokinole.hole import HOLE_RADIUS_MM, SUNK_MM, colour_radius_mm, off_centre_mm, with_hole
 from vision.crokinole.obstruction import WIDEST_MM, Obstructions
 from vision.crokinole.teams import Teams, readings_of
 from vision.crokinole.weighing import Candidate, weigh
+from vision.detections import Doubt, probability, where
 from vision.edges import fit_edges
 from vision.finder import Finder, Spot
 from vision.regions import circles_round, to_point
-from vision.sighting import Doubt, where
 from vision.verifier import PATCH_HEIGHT_MM
 
 # Within this of even odds (a natural logarithm), the user is asked to look.
@@ -48,7 +49,7 @@ class Reader:
         self._board_px = self.finder.coarse_camera.to_px(np.linspace(45, 285, 9)[:, None, None] * directions(37))
         self._obstructions = Obstructions(calibration, self.finder.camera, self.finder.coarse_camera)
 
-    def read(self, image: Image) -> DiscSighting:
+    def read(self, image: Image) -> DiscDetections:
         picture = self.finder.prepare(image)
         spots = with_hole(self.finder, picture, self.finder.find(picture, self._board))
         board = median(sample(picture.coarse, self._board_px).reshape(-1, 3))
@@ -77,7 +78,16 @@ class Reader:
             *(doubt for c in candidates if (doubt := self._doubt(c))),
             *_too_many(discs, colours),
         ]
-        return DiscSighting(discs, tuple(doubts), colours)
+        return DiscDetections(discs, tuple(doubts), colours)
+
+    def piece_at(self, image: Image, mm: ArrayLike) -> Disc | None:
+        """The disc within about 6 mm of a place on the surface, at a tenth of the cost of `read`. Its team is 0."""
+        picture = self.finder.prepare(image)
+        (spot,) = self.finder.examine(picture, mm)
+        if spot.odds < 0:
+            return None
+        top = self.finder.colours(picture, [spot])[0][0]
+        return self._discs([Candidate(spot, self._place(spot), top, 0, spot.odds, 0.0)], 1.0, 0)[0]
 
     def _place(self, spot: Spot) -> Place:
         out_mm = math.hypot(*spot.mm)
@@ -112,6 +122,7 @@ class Reader:
                 uncertainty_mm=float(uncertainties_mm[n]),
                 team=first_team + candidate.team,
                 place=candidate.place,
+                confidence=probability(candidate.odds),
             )
             for n, candidate in enumerate(candidates)
         )

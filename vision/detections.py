@@ -1,0 +1,65 @@
+"""What one look at a board at rest finds, in either game."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from calibration.camera import Camera
+
+Point = tuple[float, float]
+Rgb = tuple[int, int, int]
+
+# Nearer the centre than this, a direction is no help in finding a place.
+NEAR_CENTRE_MM = 40.0
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A disc, coin or striker."""
+
+    mm: Point  # the centre of its base
+    radius_mm: float  # of its outline
+    px: Point  # its centre in the picture
+    radius_px: float
+    rgb: Rgb  # as it would look under the light that falls on most of the board
+    uncertainty_mm: float  # covers about 95% of the errors in its distance from a line
+    # The probability that there is a piece here. It is over a half for every piece that is counted.
+    confidence: float = field(default=1.0, kw_only=True)
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Something that the user should check. A doubt about the whole picture has no place."""
+
+    kind: str
+    message: str
+    mm: Point | None = None
+    radius_mm: float | None = None
+
+
+PieceT = TypeVar("PieceT", bound=Piece, covariant=True)
+
+
+@dataclass(frozen=True)
+class Detections(Generic[PieceT]):
+    """The pieces of the best reading of a board, and what should be checked."""
+
+    pieces: tuple[PieceT, ...]
+    doubts: tuple[Doubt, ...] = ()
+    # Possible pieces that were left out, for a caller that has other evidence.
+    near_misses: tuple[PieceT, ...] = field(default=(), kw_only=True)
+
+
+def where(camera: Camera, mm: Point) -> str:
+    """A place on the board in words, as the picture shows it."""
+    if math.hypot(*mm) < NEAR_CENTRE_MM:
+        return "near the centre"
+    across, down = camera.to_px(mm) - camera.to_px((0, 0))
+    return f"at {round(math.degrees(math.atan2(across, -down)) / 30) % 12 or 12} o'clock"
+
+
+def probability(logit: float) -> float:
+    """From the natural logarithm of the odds."""
+    return (1 + math.tanh(logit / 2)) / 2
