@@ -17,7 +17,7 @@ import numpy as np
 from websockets.sync.client import connect
 
 from crokicam.live import Setup, Table
-from crokicam.referee.sample import SAMPLE_CLIP
+from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras.feed import Feed, in_real_time
 from crokicam.sources.pictures import Layout, PlanarFrame, retimed
 from crokicam.sources.recording import open_recording

@@ -11,6 +11,7 @@ import uuid
 from collections.abc import Callable
 from functools import partial
 
+from crokicam.games import CROKINOLE
 from crokicam.games.crokinole.match_events import Disc, Shot
 from crokicam.match import Match
 from crokicam.store import MatchStore
@@ -30,7 +31,7 @@ def shoot(match: Match, dice: random.Random) -> None:
 
 
 def played(shots: int, dice: random.Random) -> Match:
-    match = Match.start("crokinole", "tournament", play_on=True)
+    match = Match.start(CROKINOLE.match, "tournament", play_on=True)
     for _ in range(shots):
         shoot(match, dice)
     return match
@@ -62,7 +63,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, MatchStore(folder) as store:
         for before, size in zip([0, *sizes], sizes, strict=False):
             for _ in range(size - before):
-                store.keep(Match(game.header.but(id=str(uuid.uuid4())), game.records))
+                store.keep(Match(game.game, game.header.but(id=str(uuid.uuid4())), game.records))
             listing = timed(lambda: listed(folder))
             live = store.keep(played(0, dice))
             appending = timed(partial(shoot, live, dice), 64)

@@ -20,8 +20,8 @@ from benchmarks.judging import OUTCOMES, ROOT, answer_for, judge, print_table
 from benchmarks.variations import draw
 from calibration.board import Hints
 from crokicam import calibrate
+from crokicam.games import CROKINOLE
 from crokicam.photo.annotation import annotate
-from crokicam.photo.game import photo_game
 from crokicam.photo.scorer import Scorer
 from crokicam.sources.photos import read_photo
 from tests.scenes.crokinole import Disc, Scene, scatter
@@ -55,7 +55,7 @@ def command_cost(home, *arguments):
 
 
 def time_photos(paths):
-    game, times_ms, verdicts = photo_game("crokinole"), defaultdict(list), defaultdict(list)
+    game, times_ms, verdicts = CROKINOLE.photo, defaultdict(list), defaultdict(list)
 
     def timed(stage, work, *arguments):
         start_s = time.process_time()
@@ -72,10 +72,10 @@ def time_photos(paths):
         sighting = timed("stage: find the discs", reader.read, photo.image)
         score = timed("stage: value them", game.score, sighting, calibration, game.options())
         timed("stage: annotate", annotate, photo.image, score)
-        mounted = Scorer(calibration=calibration)
+        mounted = Scorer(CROKINOLE.photo, calibration=calibration)
         mounted.score(path)  # builds the maps, which a mounted camera does once
         results = {
-            "crokicam": timed("a photo", Scorer().score, path).to_json(),
+            "crokicam": timed("a photo", Scorer(CROKINOLE.photo).score, path).to_json(),
             "crokicam with a profile": timed("a photo with a profile", mounted.score, path).to_json(),
             "textbook baseline": timed("a photo by the textbook baseline", baseline.score, path),
         }

@@ -9,26 +9,26 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from crokicam.api.photos import calibrate as calibrate
+    from crokicam.api.photos import score_image as score_image
+    from crokicam.api.recordings import replay as replay
+    from crokicam.api.rulebooks import RulesError as RulesError
+    from crokicam.api.rulebooks import carrom as carrom
+    from crokicam.api.rulebooks import crokinole as crokinole
     from crokicam.errors import CrokicamError as CrokicamError
     from crokicam.photo.profiles import Profile as Profile
-    from crokicam.photo.profiles import calibrate as calibrate
     from crokicam.photo.results import PhotoScore as PhotoScore
-    from crokicam.photo.scorer import score_image as score_image
-    from crokicam.referee.replay import replay as replay
-    from crokicam.rulebooks import RulesError as RulesError
-    from crokicam.rulebooks import carrom as carrom
-    from crokicam.rulebooks import crokinole as crokinole
 
 _MODULE_OF = {
-    "replay": "crokicam.referee.replay",
+    "replay": "crokicam.api.recordings",
     "CrokicamError": "crokicam.errors",
-    "score_image": "crokicam.photo.scorer",
+    "score_image": "crokicam.api.photos",
     "PhotoScore": "crokicam.photo.results",
-    "calibrate": "crokicam.photo.profiles",
+    "calibrate": "crokicam.api.photos",
     "Profile": "crokicam.photo.profiles",
-    "crokinole": "crokicam.rulebooks",
-    "carrom": "crokicam.rulebooks",
-    "RulesError": "crokicam.rulebooks",
+    "crokinole": "crokicam.api.rulebooks",
+    "carrom": "crokicam.api.rulebooks",
+    "RulesError": "crokicam.api.rulebooks",
 }
 
 __all__ = [

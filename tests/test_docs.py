@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from crokicam.games import GAMES
+from crokicam.games import GAMES, game_named
 from crokicam.match.settings import presets_of
 
 ROOT = Path(__file__).parents[1]
@@ -33,6 +33,9 @@ def test_a_pages_python_examples_run(page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("game", "page"), list(zip(GAMES, ["rules.md", "carrom-rules.md"], strict=True)))
 def test_the_table_of_settings_gives_each_presets_values(game, page):
-    text, (casual, tournament) = (ROOT / "docs" / page).read_text(encoding="utf-8"), presets_of(game).values()
+    text, (casual, tournament) = (
+        (ROOT / "docs" / page).read_text(encoding="utf-8"),
+        presets_of(game_named(game).match).values(),
+    )
     for name in casual.keys() - {"preset"}:
         assert f"| `{name}` | {casual[name]} | {tournament[name]} |".lower() in text

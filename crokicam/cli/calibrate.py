@@ -12,7 +12,7 @@ import typer
 from crokicam.cli.flags import AsJson, BoardSize, CameraHeight, Game, Points, as_usage, four_points
 from crokicam.cli.output import print_json, printable
 from crokicam.errors import CrokicamError
-from crokicam.games import DEFAULT_GAME
+from crokicam.games import DEFAULT_GAME, game_named
 
 # A tenth of the height moves a disc at the outer line by about a third of a millimetre.
 VAGUE_HEIGHT = 0.1
@@ -36,7 +36,6 @@ def calibrate(
     from crokicam.photo.annotation import show_fit
     from crokicam.photo.boards import hints_for
     from crokicam.photo.files import Outputs, write_jpeg
-    from crokicam.photo.game import photo_game
     from crokicam.photo.profiles import default_profile, save_profile
     from crokicam.photo.sampling import board_in
     from crokicam.sources.folders import photos_in
@@ -48,7 +47,7 @@ def calibrate(
     outputs = Outputs(output.parent, photos_in(source) if is_folder else [Path(source)])
     if outputs.holds_input(output):
         raise CrokicamError("unwritable", f"{output} is the source itself. Give --output another name.")
-    part = photo_game(game)
+    part = game_named(game).photo
     image, calibration = board_in(source, part, hints)
     save_profile(output, part, calibration)
     picture = outputs.claim(output.stem, "check")

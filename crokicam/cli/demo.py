@@ -13,7 +13,7 @@ def demo(host: Host = LOCALHOST, port: Port = DEFAULT_PORT, as_json: AsJson = Fa
     from tempfile import TemporaryDirectory
 
     from crokicam.live import Setup
-    from crokicam.referee.sample import SAMPLE_CLIP
+    from crokicam.recordings.sample import SAMPLE_CLIP
     from crokicam.web.access import Access, is_loopback
     from crokicam.web.launch import launch
     from crokicam.web.tokens import stored_tokens

@@ -33,11 +33,11 @@ def doctor(
     from rich.table import Table
     from rich.text import Text
 
+    from crokicam.home import data_folder
     from crokicam.live.checkup import Finding, check_camera, check_computer
     from crokicam.live.settings import remembered_game
     from crokicam.photo.boards import hints_for
     from crokicam.sources.cameras import feed_for
-    from crokicam.store import data_folder
 
     with as_usage():
         hints = hints_for(camera_height_mm=camera_height, board_size_mm=board_size)

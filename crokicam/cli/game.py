@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,7 +15,7 @@ from crokicam.cli.rule_flags import HomeFlag, HouseRules, PlayersFlag, RulesFlag
 from crokicam.cli.score import lifted_twenties
 from crokicam.cli.score_card import print_score_card
 from crokicam.errors import CrokicamError
-from crokicam.games import DEFAULT_GAME
+from crokicam.games import DEFAULT_GAME, game_named
 
 if TYPE_CHECKING:
     from crokicam.match import Match
@@ -65,18 +65,18 @@ def game(
 ) -> None:
     """Score a game from a photo of each round."""
     from crokicam.match import Match
-    from crokicam.match.game import match_game
     from crokicam.photo.scorer import Scorer
     from crokicam.store import MatchStore
 
-    match = Match.start(game, chosen_rules(game, rules, players, house), chosen_names(names), play_on=True)
+    chosen = game_named(game)
+    match = Match.start(chosen.match, chosen_rules(game, rules, players, house), chosen_names(names), play_on=True)
     sources = _sources(photos)
     lifted = [lifted_twenties(text) or (0, 0) for text in _per_round(twenties, sources, "--twenties")]
-    options = match_game(game).photo_options(match.state.rules)
+    options: dict[str, Any] = match.game.photo_options(match.state.rules)
     rounds: list[Given] = []
     for source, queen in zip(sources, _per_round(queens, sources, "--queen-covered-by"), strict=True):
         with as_usage():
-            scorer = Scorer(game, calibration, camera_height, board_size, queen=queen, **options)
+            scorer = Scorer(chosen.photo, calibration, camera_height, board_size, queen=queen, **options)
         try:
             rounds.append(scorer.score(source) if isinstance(source, str) else source)
         except CrokicamError as error:
@@ -122,10 +122,9 @@ def _per_round(values: list[str] | None, rounds: Sequence[object], flag: str) ->
 def _play(match: Match, rounds: list[Given], lifted: Sequence[Lifted]) -> int:
     """Add the rounds to the match, and return how many had to be left out."""
     from crokicam.match.events import Warn
-    from crokicam.match.game import match_game
     from crokicam.photo.results import PhotoScore
 
-    game, failures = match_game(match.state.game), 0
+    game, failures = match.game, 0
     for event in game.sides_in([given for given in rounds if isinstance(given, PhotoScore)]):
         match.add(event)
     for number, (given, twenties) in enumerate(zip(rounds, lifted, strict=True), 1):

@@ -49,7 +49,7 @@ def list_matches(
                 print_json(state.as_json())
             else:
                 sides = printable(f"{state.name_of(0)} v {state.name_of(1)}")
-                table.add_row(state.id[:SHORT_ID], local_time(state), state.game, sides, result_line(state))
+                table.add_row(state.id[:SHORT_ID], local_time(state), state.game.name, sides, result_line(state))
         if table.rows:
             console().print(table)
         elif not as_json and not errors:
@@ -117,7 +117,7 @@ def import_matches(
     """Store the matches in files. One that is stored already is left as it is."""
     from crokicam.store import MatchStore
     from crokicam.store.imports import FILE_LIMIT_BYTES, read_matches
-    from crokicam.store.text import read_text
+    from crokicam.text import read_text
 
     errors: list[CrokicamError] = []
     with MatchStore(home) as store:

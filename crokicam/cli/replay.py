@@ -14,16 +14,16 @@ from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight,
 from crokicam.cli.output import complain, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, NamesFlag, PlayersFlag, RulesFlag, chosen_names, chosen_rules
 from crokicam.cli.score_card import print_score_card, shot_line
-from crokicam.games import DEFAULT_GAME
+from crokicam.games import DEFAULT_GAME, game_named
 
 if TYPE_CHECKING:
     from rich.progress import Progress
 
     from crokicam.match import MatchState
     from crokicam.match.events import Event
-    from crokicam.referee.film import Film
-    from crokicam.referee.keeper import Keeper
-    from crokicam.referee.playback import Playback
+    from crokicam.recordings.film import Film
+    from crokicam.recordings.keeper import Keeper
+    from crokicam.recordings.playback import Playback
 
 INTERRUPTED = 130
 
@@ -51,10 +51,11 @@ def replay(
     from crokicam.match import Match
     from crokicam.photo.boards import hints_for
     from crokicam.photo.files import Outputs
-    from crokicam.referee.film import Film
-    from crokicam.referee.playback import Playback
+    from crokicam.recordings.film import Film
+    from crokicam.recordings.playback import Playback
 
-    match = Match.start(game, chosen_rules(game, rules, players, house), chosen_names(sides), play_on=True)
+    chosen = chosen_rules(game, rules, players, house)
+    match = Match.start(game_named(game).match, chosen, chosen_names(sides), play_on=True)
     if annotate and Outputs(annotate.parent, [recording]).holds_input(annotate):
         raise typer.BadParameter("that is the recording itself. Give another name.", param_hint="--annotate")
     with ExitStack() as stack:
@@ -64,7 +65,7 @@ def replay(
             film = stack.enter_context(Film(annotate)) if annotate else None
         keeper = None
         if save:
-            from crokicam.referee.keeper import Keeper
+            from crokicam.recordings.keeper import Keeper
 
             keeper = stack.enter_context(closing(Keeper(match, home)))
         is_whole = _watch(playback, film, keeper, quietly=as_json)
@@ -102,13 +103,12 @@ def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly
 
 def _account(event: Event, state: MatchState) -> Iterator[str]:
     from crokicam.match.events import Play, Sighted
-    from crokicam.match.game import match_game
     from crokicam.match.rounds import Flag
 
     shots = state.shown.shots
     if isinstance(event, Play) and event.id is not None:
         if len(shots) == 1:
-            yield f"{match_game(state.game).round_word.capitalize()} {state.shown.id}"
+            yield f"{state.game.round_word.capitalize()} {state.shown.id}"
         yield shot_line(state, event.id)
     elif isinstance(event, Sighted) and shots and Flag.OVERRULED in shots[-1].flags:
         yield shot_line(state, shots[-1].id)

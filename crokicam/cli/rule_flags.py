@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from crokicam.errors import CrokicamError
+from crokicam.games import game_named
 
 
 def _two_or_four(players: int | None) -> int | None:
@@ -39,24 +40,26 @@ HomeFlag = Annotated[
 
 def given_settings(game: str, rules: str | None, players: int | None, house: list[str] | None) -> dict[str, Any]:
     """Only the settings that the flags give, checked. Flags overrule a file."""
-    from crokicam.match.settings import presets_of, read_settings, rules_for, understood
+    from crokicam.match.settings import presets_of, rules_for, understood
+    from crokicam.store.rules_file import read_settings
 
+    part = game_named(game).match
     settings: dict[str, Any] = {}
-    if rules is not None and rules.strip().lower() in presets_of(game):
+    if rules is not None and rules.strip().lower() in presets_of(part):
         settings["preset"] = rules.strip().lower()
     elif rules is not None:
         path = Path(rules).expanduser()
         if not path.suffix and len(path.parts) <= 1 and not path.is_file():
-            raise typer.BadParameter(f"choose {', '.join(presets_of(game))} or a TOML file.", param_hint="--rules")
-        settings = read_settings(game, path)
+            raise typer.BadParameter(f"choose {', '.join(presets_of(part))} or a TOML file.", param_hint="--rules")
+        settings = read_settings(part, path)
     try:
         for rule in house or ():
             key, equals, value = rule.partition("=")
             if not equals:
                 raise CrokicamError("bad_rules", f"write it as KEY=VALUE, such as target=50, not {rule!r:.40}.")
-            settings |= understood(game, {key: value})
+            settings |= understood(part, {key: value})
         settings |= {"players": players} if players else {}
-        rules_for(game, settings)
+        rules_for(part, settings)
     except CrokicamError as error:
         raise typer.BadParameter(error.message, param_hint="--set") from None
     return settings
@@ -65,7 +68,7 @@ def given_settings(game: str, rules: str | None, players: int | None, house: lis
 def chosen_rules(game: str, rules: str | None, players: int | None, house: list[str] | None) -> Any:
     from crokicam.match.settings import rules_for
 
-    return rules_for(game, given_settings(game, rules, players, house))
+    return rules_for(game_named(game).match, given_settings(game, rules, players, house))
 
 
 def chosen_names(sides: list[str] | None) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -13,7 +13,7 @@ def rules(
     game: Game = DEFAULT_GAME, rules: RulesFlag = None, players: PlayersFlag = None, house: HouseRules = None
 ) -> None:
     """Print every rule setting, explained. Save the output and edit it to make a file for --rules."""
-    from crokicam.match.settings import FILE_VERSION
+    from crokicam.store.rules_file import FILE_VERSION
 
     chosen = chosen_rules(game, rules, players, house)
     print("# Each line overrules the preset. Delete a line to follow the preset again.")

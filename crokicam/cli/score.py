@@ -64,11 +64,12 @@ def score(
     ] = None,
 ) -> None:
     """Score photos of a board."""
+    from crokicam.api.photos import scorer_for
     from crokicam.photo.batch import score_all
-    from crokicam.photo.scorer import Scorer
 
     options = {"twenties": lifted_twenties(twenties), "edge_inset_mm": edge_inset, "queen": queen, "rules": rules}
-    make_scorer = partial(Scorer, game, calibration, camera_height, board_size, four_points(points), **options)
+    sizes = {"camera_height_mm": camera_height, "board_size_mm": board_size}
+    make_scorer = partial(scorer_for, game, calibration=calibration, points=four_points(points), **sizes, **options)
     jobs, failures = _jobs(images, annotate), 0
     with as_usage(), closing(score_all(jobs, make_scorer)) as outcomes:
         for outcome in _with_progress(outcomes, len(jobs)):

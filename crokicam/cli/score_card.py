@@ -17,12 +17,10 @@ _ENDINGS = {"time_up": " on time", "conceded": ", as the other side conceded"}
 
 def print_score_card(state: MatchState, shots: bool = False) -> None:
     """Round by round, with the result, each side's figures and what needs checking. `shots` adds every shot."""
-    from crokicam.match.game import match_game
-
-    out, word = console(), match_game(state.game).round_word.capitalize()
+    out, word = console(), state.game.round_word.capitalize()
     form = "doubles" if state.rules.players == 4 else "singles"
     out.print(printable(f"{state.name_of(0)} v {state.name_of(1)}"), style="bold", soft_wrap=True)
-    particulars = (f"{state.game.capitalize()}, {state.rules.preset} {form}", local_time(state), state.board)
+    particulars = (f"{state.game.name.capitalize()}, {state.rules.preset} {form}", local_time(state), state.board)
     out.print(printable(" | ".join(filter(None, particulars))), soft_wrap=True)
     for played in state.rounds if shots else ():
         if played.shots:
@@ -36,9 +34,9 @@ def print_score_card(state: MatchState, shots: bool = False) -> None:
             out.print(figures, "")
     out.print(result_line(state), style="bold", soft_wrap=True)
     for asked in state.questions:
-        question, shot = asked.question, f", shot {asked.shot}" if asked.shot else ""
+        question, about = asked.question, f", shot {asked.shot}" if asked.shot else ""
         taken = question.choices[min(question.applied, len(question.choices) - 1)].label
-        out.print(printable(f"? {word} {asked.round}{shot}: {question.text} Scored as: {taken}"), soft_wrap=True)
+        out.print(printable(f"? {word} {asked.round}{about}: {question.text} Scored as: {taken}"), soft_wrap=True)
     for warning in state.warnings:
         out.print(printable(f"! {warning.message}"), soft_wrap=True)
 

@@ -44,7 +44,7 @@ def serve(
     as_json: AsJson = False,
 ) -> None:
     """Referee live, with a console for phones, a table display and a broadcast overlay."""
-    from crokicam.store import data_folder
+    from crokicam.home import data_folder
     from crokicam.web.access import Access, is_loopback
     from crokicam.web.tokens import forget_tokens, stored_tokens
 

@@ -1,22 +1,23 @@
-"""The one place that picks the game.
-
-Each game is a folder with a module per job. A module is imported only when its job is asked for, so listing matches
-never loads OpenCV.
-"""
+"""The games. The layers above look one up here by its name; the layers below are handed their part of it."""
 
 from __future__ import annotations
 
-from importlib import import_module
-from typing import Any, Literal
-
 from crokicam.errors import CrokicamError
+from crokicam.games.carrom import Carrom
+from crokicam.games.crokinole import Crokinole
+from crokicam.games.game import Game
 
-GAMES = ("crokinole", "carrom")
-DEFAULT_GAME = GAMES[0]
+__all__ = ["CARROM", "CROKINOLE", "DEFAULT_GAME", "GAMES", "Game", "game_named"]
+
+_CATALOGUE: dict[str, Game] = {}
+CROKINOLE, CARROM = Crokinole(_CATALOGUE), Carrom(_CATALOGUE)
+_CATALOGUE.update({game.name: game for game in (CROKINOLE, CARROM)})
+
+GAMES = tuple(_CATALOGUE)  # their names
+DEFAULT_GAME = CROKINOLE.name
 
 
-def part_of(game: str, job: Literal["photo", "match", "referee", "broadcast"]) -> Any:
-    """The `GAME` object of `crokicam.games.<game>.<job>`."""
-    if game not in GAMES:
-        raise CrokicamError("unknown_game", f"There is no game called {game!r}. Choose {' or '.join(GAMES)}.")
-    return import_module(f"{__name__}.{game}.{job}").GAME
+def game_named(name: str) -> Game:
+    if name not in GAMES:
+        raise CrokicamError("unknown_game", f"There is no game called {name!r}. Choose {' or '.join(GAMES)}.")
+    return _CATALOGUE[name]

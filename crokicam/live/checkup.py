@@ -17,20 +17,20 @@ import cv2
 
 from calibration.board import Calibration, Hints
 from crokicam.errors import CrokicamError
+from crokicam.games import Game, game_named
 from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
-from crokicam.live.album import CAP_BYTES
-from crokicam.live.reel import Reel
+from crokicam.live.clips import ClipBuffer
 from crokicam.live.report import versions
 from crokicam.live.settings import load_settings
 from crokicam.live.shedding import Shed
 from crokicam.match import Match
 from crokicam.photo.boards import find_board
-from crokicam.photo.game import photo_game
-from crokicam.referee import Referee
 from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
+from crokicam.store.pictures import CAP_BYTES
+from crokicam.watch import Referee
 
 # Long enough for a webcam's exposure, and with it its frame rate, to settle.
 WATCH_S = 3.0
@@ -89,7 +89,7 @@ def check_camera(feed: Feed, game: str, hints: Hints) -> Iterator[Finding]:
     else:
         yield Finding("frame rate", "ok", rate)
     try:
-        calibration = find_board(photo_game(game), frame.image(), replace(hints, focal_px=frame.focal_px))
+        calibration = find_board(game_named(game).photo, frame.image(), replace(hints, focal_px=frame.focal_px))
     except CrokicamError as error:
         yield from (Finding(each.kind, "warning", each.message) for each in advice_on(frame, None))
         yield Finding("fit", "problem", error.message)
@@ -98,7 +98,7 @@ def check_camera(feed: Feed, game: str, hints: Hints) -> Iterator[Finding]:
     for kind, fine in {**_FINE, "fit": f"Within {calibration.fit_mm:.2f} mm of the printed lines."}.items():
         warnings = [Finding(kind, "warning", each.message) for each in advised if each.kind == kind]
         yield from warnings or [Finding(kind, "ok", fine)]
-    yield _check_speed(frame, max(fps, LEAST_FPS), game, calibration)
+    yield _check_speed(frame, max(fps, LEAST_FPS), game_named(game), calibration)
 
 
 def _watch(feed: Feed) -> tuple[Frame, float, float]:
@@ -118,7 +118,7 @@ def _watch(feed: Feed) -> tuple[Frame, float, float]:
     return frame, taken / frame.time_s, 1 - in_time * arrived / taken
 
 
-def _check_speed(frame: Frame, fps: float, game: str, calibration: Calibration) -> Finding:
+def _check_speed(frame: Frame, fps: float, game: Game, calibration: Calibration) -> Finding:
     for shed in Shed.NOTHING, Shed.SLOW_REPLAY, Shed.SOME_FRAMES, Shed.MOST_FRAMES:
         load = _load(frame, fps, game, calibration, shed)
         if load <= MOST_LOAD:
@@ -128,9 +128,9 @@ def _check_speed(frame: Frame, fps: float, game: str, calibration: Calibration) 
     return Finding("speed", "problem", f"This computer is too slow for this camera, and will miss shots. {advice}")
 
 
-def _load(frame: Frame, fps: float, game: str, calibration: Calibration, shed: Shed) -> float:
+def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, shed: Shed) -> float:
     """The time taken over the time available, with a hand painted in to keep the referee busy on a still board."""
-    referee, reel, match = Referee(game, calibration), Reel(), Match.start(game, practice=True)
+    referee, clips, match = Referee(game, calibration), ClipBuffer(), Match.start(game.match, practice=True)
     referee.effort = shed.effort
     camera, board = calibration.camera, frame.image()
     orbit_mm, hand_px = 0.8 * calibration.reach_mm, round(HAND_RADIUS_MM * float(camera.px_per_mm()))
@@ -143,6 +143,6 @@ def _load(frame: Frame, fps: float, game: str, calibration: Calibration, shed: S
         trial, start_s = ArrayFrame(image, index / fps), time.perf_counter()
         list(referee.watch(trial, lambda: match.state))
         if shed < Shed.SLOW_REPLAY:
-            reel.add(trial)
+            clips.add(trial)
         spent_s += (time.perf_counter() - start_s) * (index >= 0)
     return spent_s / TRIAL_S

@@ -13,7 +13,7 @@ from importlib.metadata import PackageNotFoundError, version
 import av
 import PIL.Image
 
-from crokicam.live.reel import Reel
+from crokicam.live.clips import ClipBuffer
 from crokicam.live.snapshots import Snapshot
 from crokicam.match import Match
 from crokicam.store.exports import export
@@ -33,11 +33,11 @@ def versions() -> dict[str, str]:
     return found
 
 
-def bug_report(snapshot: Snapshot, match: Match, reel: Reel, files: Mapping[str, bytes]) -> bytes:
+def bug_report(snapshot: Snapshot, match: Match, buffer: ClipBuffer, files: Mapping[str, bytes]) -> bytes:
     """A zip file. `files` are put in as they are."""
-    clips = reel.clips
+    clips = buffer.clips
     # The latest motion goes in too, since the fault may be a shot that was never seen.
-    frames = sorted({*reel.recent, *(frame for clip in clips for frame in clip.frames)})
+    frames = sorted({*buffer.recent, *(frame for clip in clips for frame in clip.frames)})
     about = {"version": VERSION, "versions": versions(), "video_starts_s": frames[0][0] if frames else None}
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

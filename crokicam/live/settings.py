@@ -10,11 +10,12 @@ from typing import Any, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from crokicam.errors import CrokicamError
-from crokicam.games import DEFAULT_GAME
+from crokicam.files import write_whole
+from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.match.settings import rules_for
 from crokicam.match.values import Name, Players, Value, checked
-from crokicam.photo.files import write_whole
-from crokicam.store.text import read_text
+from crokicam.text import read_text
+from rules.settings import BaseRules
 
 FILE_NAME = "settings.json"
 LIMIT_BYTES = 64 * 1024
@@ -50,8 +51,9 @@ class Settings(Value):
             self.rules_of(game)
         return self
 
-    def rules_of(self, game: str) -> Any:
-        return rules_for(game, self.rules.get(game))
+    def rules_of(self, game: str) -> BaseRules:
+        rules: BaseRules = rules_for(game_named(game).match, self.rules.get(game))
+        return rules
 
     def changed(self, **changes: Any) -> Settings:
         return checked(Settings, self.model_dump() | changes, "Settings", "bad_settings")

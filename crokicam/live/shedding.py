@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from enum import IntEnum
 
-from crokicam.referee import Effort
+from crokicam.watch import Effort
 
 # The queue is judged over this long, as every ruling fills it for a moment.
 WINDOW_S = 1.0

@@ -8,30 +8,32 @@ from contextlib import ExitStack, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from crokicam.errors import CrokicamError
-from crokicam.live.album import Album, close_up_name, new_name
-from crokicam.live.bulletin import WITHOUT_CAMERA
-from crokicam.live.evening import Evening
+from crokicam.games import game_named
+from crokicam.home import data_folder
+from crokicam.live.calibrations import CalibrationStore
+from crokicam.live.camera_status import WITHOUT_CAMERA
+from crokicam.live.clips import ClipBuffer
 from crokicam.live.lock import sole_table
-from crokicam.live.mount import Mount
-from crokicam.live.reel import Reel
 from crokicam.live.report import bug_report
+from crokicam.live.session import MatchSession
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher, Snapshot
-from crokicam.live.stills import Still, jpeg_of
 from crokicam.match import events
-from crokicam.match.game import Lifted, match_game
+from crokicam.match.game import Lifted
 from crokicam.match.state import Status
 from crokicam.photo.scorer import Scorer
+from crokicam.photo.stills import Still, jpeg_of
 from crokicam.sources.cameras import feed_for
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.photos import decode_photo
 from crokicam.sources.pictures import ArrayFrame
-from crokicam.store import MatchStore, data_folder
+from crokicam.store import MatchStore
+from crokicam.store.pictures import PictureStore, close_up_name, new_name
 from vision.sighting import Point
 
 if TYPE_CHECKING:
-    from crokicam.live.lookout import Lookout
+    from crokicam.live.analysis import AnalysisWorker
 
 # Places are published to a hundredth of a millimetre.
 SAME_PLACE_MM = 0.1
@@ -49,22 +51,24 @@ class Table:
         self._feed = feed or (None if setup.source is None else feed_for(setup.source, setup.loop))
         self._publisher = Publisher()
         self._publisher.publish(**WITHOUT_CAMERA)
-        self._album = Album(self.home / "pictures")
-        self._reel = Reel()
-        self._lookout: Lookout | None = None
+        self._pictures = PictureStore(self.home / "pictures")
+        self._clips = ClipBuffer()
+        self._analysis: AnalysisWorker | None = None
 
     def __enter__(self) -> Self:
         with ExitStack() as opened:
             opened.enter_context(sole_table(self.home))
             self._store = opened.enter_context(MatchStore(self.home))
-            self._evening = Evening(self._setup, self.home, self._store, self._album, self._publisher)
-            self._mount = Mount(self._setup, self.home, self._game, self._publisher)
+            self._session = MatchSession(self._setup, self.home, self._store, self._pictures, self._publisher)
+            self._calibrations = CalibrationStore(self._setup, self.home, self._game, self._publisher)
             if self._feed:
-                from crokicam.live.lookout import Lookout
+                from crokicam.live.analysis import AnalysisWorker
 
-                self._lookout = Lookout(Capture(self._feed), self._mount, self._evening, self._reel, self._publisher)
-                self._lookout.start()
-                opened.callback(self._lookout.stop)
+                self._analysis = AnalysisWorker(
+                    Capture(self._feed), self._calibrations, self._session, self._clips, self._publisher
+                )
+                self._analysis.start()
+                opened.callback(self._analysis.stop)
             self._opened = opened.pop_all()
         return self
 
@@ -86,11 +90,11 @@ class Table:
         rules: Mapping[str, Any] | None = None,
     ) -> Snapshot:
         """What is left out stays as in the last match. If that is unfinished, it is abandoned."""
-        self._evening.new_match(game, players, rules)
+        self._session.new_match(game, players, rules)
         return self.snapshot
 
     def rematch(self, swap_sides: bool = False) -> Snapshot:
-        self._evening.rematch(swap_sides)
+        self._session.rematch(swap_sides)
         return self.snapshot
 
     def practise(self) -> Snapshot:
@@ -108,41 +112,42 @@ class Table:
 
     def correct(self, correction: Mapping[str, Any]) -> Snapshot:
         """Any event of the match, as JSON. Nobody scores practice by hand, so doing so starts a match."""
-        with self._evening.changing():
-            state = self._evening.match.state
-            event = match_game(state.game).parse(correction)
+        with self._session.changing():
+            state = self._session.match.state
+            event = state.game.parse(correction)
             is_by_hand = self.snapshot.data["camera"]["state"] != "running" and not state.rounds
             starts = isinstance(event, events.RoundEvent if is_by_hand else events.RoundTotals)
-            self._evening.add(event, starts_match=starts)
+            self._session.add(event, starts_match=starts)
         return self.snapshot
 
     def round_from_photo(self, data: bytes, twenties: Lifted = (0, 0), **options: Any) -> Snapshot:
         """Score the round from a photo of its final position, with the 20s that each side has lifted out."""
-        state, photo = self._evening.match.state, decode_photo(data, "The photo")
-        game = match_game(state.game)
-        score = Scorer(game.name, **game.photo_options(state.rules) | options).score_photo(photo, photo.image)
-        with self._evening.changing():
-            match = self._evening.match
+        state, photo = self._session.match.state, decode_photo(data, "The photo")
+        game = state.game
+        scorer = Scorer(game_named(game.name).photo, **{**game.photo_options(state.rules), **options})
+        score = scorer.score_photo(photo, photo.image)
+        with self._session.changing():
+            match = self._session.match
             state = (match.rematch() if match.state.status is Status.PRACTICE else match).state
-            if state.game != game.name:
+            if state.game is not game:
                 raise CrokicamError("conflict", "Another game began while the photo was being scored.")
             added = game.from_photo(state, score, twenties, new_name())
-            for event in self._evening.add(*added, starts_match=True):
+            for event in self._session.add(*added, starts_match=True):
                 if isinstance(event, events.Sighted | events.RoundTotals):
-                    self._evening.illustrate(event, Still(ArrayFrame(photo.image, 0.0), score.calibration))
+                    self._session.illustrate(event, Still(ArrayFrame(photo.image, 0.0), score.calibration))
         return self.snapshot
 
     def change_settings(self, **changes: Any) -> Snapshot:
         """Takes `board_name`, `hide_table`, `hide_overlay` and `auto_start`."""
-        self._evening.change_settings(**changes)
+        self._session.change_settings(**changes)
         return self.snapshot
 
     def set_handles(self, points_px: Sequence[Sequence[float]] | None) -> Snapshot:
         """Fit the board from four points in the full-size picture. With None, look for it afresh."""
         camera, game = self._camera(), self._game
-        calibration = None if points_px is None else self._mount.fitted_to(game, camera.frame(), points_px)
+        calibration = None if points_px is None else self._calibrations.fitted_to(game, camera.frame(), points_px)
         camera.use(game, calibration)
-        self._mount.remember(game, calibration)
+        self._calibrations.remember(game, calibration)
         return self.snapshot
 
     def picture(self, annotated: bool = False) -> bytes:
@@ -151,22 +156,22 @@ class Table:
 
     def close_up(self, mm: Point) -> bytes:
         """A place on the board as it was when a question about it arose, or else when it was last ruled on."""
-        for asked in self._evening.match.state.questions:
+        for asked in self._session.match.state.questions:
             if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
                 with suppress(CrokicamError):
-                    return self._album.get(close_up_name(asked.question.mm))
-        if self._evening.still is None:
+                    return self._pictures.get(close_up_name(asked.question.mm))
+        if self._session.still is None:
             raise CrokicamError("no_picture", "No shot or photo has been seen yet.")
-        return self._evening.still.close_up(mm)
+        return self._session.still.close_up(mm)
 
     def round_picture(self, match_id: str, round_index: int) -> bytes:
-        state = self._evening.match.state
+        state = self._session.match.state
         rounds = (state if state.id == match_id else self._store.load(match_id).state).rounds
-        return self._album.get(rounds[round_index].picture if 0 <= round_index < len(rounds) else None)
+        return self._pictures.get(rounds[round_index].picture if 0 <= round_index < len(rounds) else None)
 
     def slow_replay(self) -> list[tuple[float, bytes]]:
         """The last shot's frames, as (time_s, JPEG)."""
-        clips = self._reel.clips
+        clips = self._clips.clips
         if not clips or not clips[-1].frames:
             raise CrokicamError("no_picture", "There is no shot to replay.")
         return list(clips[-1].frames)
@@ -174,23 +179,23 @@ class Table:
     def bug_report(self) -> bytes:
         """A zip file of the last shots' video and tracks, the profile, and the match's events."""
         files = {}
-        if profile := self._mount.profile(self._game):
+        if profile := self._calibrations.profile(self._game):
             files["profile.json"] = profile
-        if still := self._evening.still:
+        if still := self._session.still:
             files["last-ruling.jpg"] = jpeg_of(still.frame.image(), REPORT_QUALITY)
         with suppress(CrokicamError):
             files["now.jpg"] = jpeg_of(self._camera().frame().image(), REPORT_QUALITY)
-        return bug_report(self.snapshot, self._evening.match, self._reel, files)
+        return bug_report(self.snapshot, self._session.match, self._clips, files)
 
     @property
     def _game(self) -> str:
-        return self._evening.match.state.game
+        return self._session.match.game.name
 
     def _add(self, event: events.Event) -> Snapshot:
-        self._evening.add(event)
+        self._session.add(event)
         return self.snapshot
 
-    def _camera(self) -> Lookout:
-        if self._lookout is None:
+    def _camera(self) -> AnalysisWorker:
+        if self._analysis is None:
             raise CrokicamError("no_picture", "This board has no camera. Name one: crokicam serve SOURCE.")
-        return self._lookout
+        return self._analysis

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, cast
+
+from typing_extensions import TypeVar
 
 from crokicam.errors import CrokicamError
-from crokicam.games import part_of
 from crokicam.match.events import SHARED_EVENTS, Answer, Event, ReplayRound, RoundEvent, Sighted
 from crokicam.match.rounds import Opening, Round
 from crokicam.match.sheet import Sheet
@@ -18,39 +19,72 @@ from rules.settings import BaseRules
 if TYPE_CHECKING:
     from crokicam.match import Match, MatchState
 
+# A bare `MatchGame` is either game.
+RulesT = TypeVar("RulesT", bound=BaseRules, default=Any)
+RoundT = TypeVar("RoundT", bound=Round, default=Any)
+ScoreT = TypeVar("ScoreT", default=Any)  # a photo's score
+
 Lifted = Sequence[int] | Mapping[str, int]  # by side, or by colour
 
 
-@dataclass(frozen=True)
-class Notation:
-    write: Callable[[MatchState], dict[str, Any]]
-    read: Callable[[dict[str, Any]], Match]
+class Notation(Protocol):
+    """A file format of one game's own."""
+
+    def write(self, state: MatchState) -> dict[str, Any]: ...
+
+    def read(self, data: dict[str, Any]) -> Match: ...
 
 
-@dataclass(frozen=True)
-class MatchGame:
-    name: str
-    round_word: str
-    presets: Mapping[str, BaseRules]
-    events: tuple[type[RoundEvent], ...]
-    # (sheet, opening, rules) -> the round as it stands.
-    play: Callable[[Sheet, Opening, Any], Round]
-    # (event, its round so far, rules, next piece id) -> the event with its ruling and whatever else it left open.
-    complete: Callable[[RoundEvent, Any, Any, int], RoundEvent]
-    # The ids of the pieces that an event brings into a round or names.
-    pieces_in: Callable[[RoundEvent], Sequence[int]]
-    # (rounds, team) -> that side's figures.
-    stats: Callable[[Sequence[Any], int], dict[str, int | float | None]]
-    # A round's JSON -> events that tell as much of it as that JSON does.
-    retold: Callable[[dict[str, Any]], Sequence[RoundEvent]]
-    # rules -> the options to score its photos with.
-    photo_options: Callable[[Any], dict[str, Any]]
-    # (match state, a photo's score, lifted 20s, picture) -> the events that make the photo the next round.
-    from_photo: Callable[[MatchState, Any, Lifted, str | None], list[Event]]
-    # The scores of all a game's photos -> events that say, before the first round, what the sides look like.
-    sides_in: Callable[[Sequence[Any]], list[Event]] = lambda scores: []
-    # The game's own file formats, each by the key that marks it.
-    notations: Mapping[str, Notation] = field(default_factory=dict)
+class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
+    name: ClassVar[str]
+    round_word: ClassVar[str]
+    events: ClassVar[tuple[type[RoundEvent], ...]]
+    presets: Mapping[str, RulesT]  # the first is the default
+
+    @property
+    def notations(self) -> Mapping[str, Notation]:
+        """Its own file formats, each by the key that marks it."""
+        return {}
+
+    @abstractmethod
+    def play(self, sheet: Sheet, opening: Opening, rules: RulesT) -> RoundT:
+        """Plays a round's events through."""
+
+    @abstractmethod
+    def complete(self, event: RoundEvent, played: RoundT, rules: RulesT, next_piece_id: int) -> RoundEvent:
+        """Fills in the event's ruling, and whatever else its sender left open."""
+
+    @abstractmethod
+    def pieces_in(self, event: RoundEvent) -> Sequence[int]:
+        """The ids of the pieces that an event brings into a round."""
+
+    @abstractmethod
+    def stats(self, rounds: Sequence[RoundT], team: int) -> dict[str, int | float | None]:
+        """One side's figures."""
+
+    @abstractmethod
+    def events_from_summary(self, data: dict[str, Any]) -> Sequence[RoundEvent]:
+        """Events that tell as much of a round as its JSON does."""
+
+    @abstractmethod
+    def photo_options(self, rules: RulesT) -> dict[str, float | str]:
+        """The options to score photos with under these rules."""
+
+    @abstractmethod
+    def from_photo(
+        self, state: MatchState[RulesT, RoundT], score: ScoreT, twenties: Lifted, picture: str | None
+    ) -> list[Event]:
+        """The events that make a photo the next round."""
+
+    def sides_in(self, scores: Sequence[ScoreT]) -> list[Event]:
+        """Events that say, from all of a game's photos, what the sides look like before its first round."""
+        return []
+
+    def own(self, state: MatchState) -> MatchState[RulesT, RoundT]:
+        """The state, typed as this game's."""
+        if state.game is not self:
+            raise CrokicamError("conflict", f"That is a {state.game.name} match, not {self.name}.")
+        return cast("MatchState[RulesT, RoundT]", state)
 
     @cached_property
     def _event_types(self) -> dict[str, type[Event]]:
@@ -88,8 +122,3 @@ class MatchGame:
 
     def has(self, event: Event) -> bool:
         return self._event_types.get(event.type) is type(event)
-
-
-def match_game(name: str) -> MatchGame:
-    game: MatchGame = part_of(name, "match")
-    return game

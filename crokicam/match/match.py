@@ -12,10 +12,10 @@ from crokicam.errors import CrokicamError
 from crokicam.match import events
 from crokicam.match.completion import Completion
 from crokicam.match.events import Event
-from crokicam.match.game import match_game
+from crokicam.match.game import MatchGame
 from crokicam.match.ledger import KEY_LIMIT, Ledger, Record, entries_of, in_force, undone_in
+from crokicam.match.scoring import Scorer, Standing
 from crokicam.match.settings import RulesGiven, rules_for, settings_of
-from crokicam.match.standings import Scorer, Standing
 from crokicam.match.state import Header, MatchState, state_of
 from crokicam.match.values import checked, utc_text
 
@@ -23,12 +23,12 @@ from crokicam.match.values import checked, utc_text
 class Match:
     """Any thread may add events, and read `state`."""
 
-    def __init__(self, header: Header, records: Iterable[Record] = ()) -> None:
+    def __init__(self, game: MatchGame, header: Header, records: Iterable[Record] = ()) -> None:
         self.header = header
         # Called with each new record before it takes effect. If it raises, the match stays as it was.
         self.commit: Callable[[Record], None] | None = None
-        self._game = match_game(header.game)
-        self._scorer = Scorer(self._game, rules_for(header.game, header.rules), header.play_on)
+        self.game = game
+        self._scorer = Scorer(self.game, rules_for(game, header.rules), header.play_on)
         self.lock = threading.RLock()  # held while an event is added
         self._records = list(records)
         self._keys = {record.key for record in self._records if record.key}
@@ -39,7 +39,7 @@ class Match:
     @classmethod
     def start(
         cls,
-        game: str,
+        game: MatchGame,
         rules: RulesGiven = None,
         players: Sequence[Sequence[str]] = ((), ()),
         board: str = "",
@@ -48,7 +48,7 @@ class Match:
     ) -> Match:
         fields = {
             "id": str(uuid.uuid4()),
-            "game": game,
+            "game": game.name,
             "rules": settings_of(rules_for(game, rules)),
             "started": utc_text(datetime.now(UTC)),
             "players": players,
@@ -56,16 +56,15 @@ class Match:
             "practice": practice,
             "play_on": play_on,
         }
-        return cls.from_json(fields, [])
+        return cls.from_json(game, fields, [])
 
     @classmethod
-    def from_json(cls, header: object, records: Sequence[object]) -> Match:
+    def from_json(cls, game: MatchGame, header: object, records: Sequence[object]) -> Match:
         """A match from its header and its records, as the log and the JSON export hold them."""
         given = checked(Header, header, "Match", "bad_match")
-        game = match_game(given.game)
         # Every setting is spelled out, so that a preset changed in a later release never rescores an old match.
-        whole = given.but(rules=settings_of(rules_for(given.game, given.rules)))
-        return cls(whole, [Record.from_json(record, seq, game) for seq, record in enumerate(records, 1)])
+        whole = given.but(rules=settings_of(rules_for(game, given.rules)))
+        return cls(game, whole, [Record.from_json(record, seq, game) for seq, record in enumerate(records, 1)])
 
     @property
     def records(self) -> tuple[Record, ...]:
@@ -75,19 +74,19 @@ class Match:
     def add(self, event: Event | Mapping[str, Any], key: str | None = None) -> Record | None:
         """Add an event, or return None if it would change nothing or its `key` has been seen."""
         if not isinstance(event, Event):
-            event = self._game.parse(event)
-        elif not self._game.has(event):
-            raise CrokicamError("bad_event", f"That {event.type} is not an event of a {self._game.name} match.")
+            event = self.game.parse(event)
+        elif not self.game.has(event):
+            raise CrokicamError("bad_event", f"That {event.type} is not an event of a {self.game.name} match.")
         if key is not None and not (len(key) <= KEY_LIMIT and key.isprintable()):
             raise CrokicamError("bad_event", f"An event's key is at most {KEY_LIMIT} printable characters.")
         with self.lock:
             if key in self._keys or (complete := self._completed(event)) is None:
                 return None
             # What was filled in may pass a limit, and one event that cannot be read back would lose the match.
-            self._game.parse_logged(complete.as_json())
+            self.game.parse_logged(complete.as_json())
             record = Record(len(self._records) + 1, utc_text(datetime.now(UTC)), complete, key or None)
             is_undo = isinstance(complete, events.Undo)
-            ledger = self._ledger_of([*self._records, record]) if is_undo else self._ledger.after(record, self._game)
+            ledger = self._ledger_of([*self._records, record]) if is_undo else self._ledger.after(record, self.game)
             standings = self._scorer.standings(ledger, self._standings)
             state = self._state(ledger, standings, [record], self.state)
             if state == self.state and not isinstance(complete, events.Undo | events.Answer):
@@ -121,7 +120,7 @@ class Match:
             if not isinstance(event, events.Answer):
                 fresh = {name: None for name in ("round", "ruling", "before") if hasattr(event, name)}
                 try:
-                    match.add((event.swapped(self._game.parse) if first.team else event).but(**fresh))
+                    match.add((event.swapped(self.game.parse) if first.team else event).but(**fresh))
                 except CrokicamError as error:
                     if error.kind != "conflict":
                         raise
@@ -129,7 +128,7 @@ class Match:
 
     def _completed(self, event: Event) -> Event | None:
         if not isinstance(event, events.Undo):
-            return Completion(self._game, self.state, self._ledger, self.header.play_on).of(event)
+            return Completion(self.game, self.state, self._ledger, self.header.play_on).of(event)
         target = self.state.undoable if event.event is None else event.event
         if target is not None and not 1 <= target <= len(self._records):
             raise CrokicamError("conflict", f"There is no event {target} to undo.")
@@ -138,7 +137,7 @@ class Match:
     def _ledger_of(self, records: Sequence[Record]) -> Ledger:
         ledger = Ledger(self.header.players, self.header.board, self.header.practice)
         for record in in_force(records):
-            ledger = ledger.after(record, self._game)
+            ledger = ledger.after(record, self.game)
         return ledger
 
     def _state(
@@ -148,10 +147,12 @@ class Match:
         shot, piece = (last.next_shot_id, last.next_piece_id) if last else (1, 1)
         for record in added:
             if isinstance(record.event, events.RoundEvent):
-                for entry in entries_of(record.seq, record.event, self._game):
+                for entry in entries_of(record.seq, record.event, self.game):
                     if isinstance(entry.event, events.Play):
                         shot = max(shot, (entry.event.id or 0) + 1)
-                    piece = max(piece, max(self._game.pieces_in(entry.event), default=0) + 1)
+                    piece = max(piece, max(self.game.pieces_in(entry.event), default=0) + 1)
         version = (last.version if last else 0) + len(added)
         rules = self._scorer.rules
-        return state_of(self.header, rules, ledger, standings, version=version, next_shot_id=shot, next_piece_id=piece)
+        return state_of(
+            self.game, self.header, rules, ledger, standings, version=version, next_shot_id=shot, next_piece_id=piece
+        )

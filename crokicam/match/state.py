@@ -4,22 +4,27 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Generic
 
 from pydantic import Field
+from typing_extensions import TypeVar
 
 from crokicam.match.events import EndMatch, Warn
-from crokicam.match.game import match_game
+from crokicam.match.game import MatchGame
 from crokicam.match.ledger import Ledger, Record
 from crokicam.match.rounds import Flag, Played, Round
+from crokicam.match.scoring import Standing
 from crokicam.match.settings import settings_of
 from crokicam.match.sheet import Asked
-from crokicam.match.standings import Standing
 from crokicam.match.values import Moment, Name, Players, Value
 from rules.series import Pair, Series, leader
 from rules.settings import BaseRules
 
 JSON_VERSION = 1
+
+# A bare `MatchState` is of either game, and shows what both have. `MatchGame.own` gives the rest.
+RulesT_co = TypeVar("RulesT_co", bound=BaseRules, default=BaseRules, covariant=True)
+RoundT_co = TypeVar("RoundT_co", bound=Round, default=Round, covariant=True)
 
 
 class Status(StrEnum):
@@ -51,12 +56,12 @@ class Team:
 
 
 @dataclass(frozen=True, kw_only=True)
-class MatchState:
+class MatchState(Generic[RulesT_co, RoundT_co]):
     """Two states are equal when they tell the same story, by whatever events they came to it."""
 
     id: str
-    game: str
-    rules: Any  # the game's own `Rules`
+    game: MatchGame
+    rules: RulesT_co
     started: str
     board: str
     teams: tuple[Team, ...]
@@ -66,8 +71,8 @@ class MatchState:
     score: Pair
     games_won: Pair
     winner: int | None
-    rounds: tuple[Any, ...]  # the game's own `Round`: those with any play
-    play: Any  # the open round, or the empty one to come
+    rounds: tuple[RoundT_co, ...]  # those with any play
+    play: RoundT_co  # the open round, or the empty one to come
     questions: tuple[Asked, ...]
     warnings: tuple[Warn, ...]
     version: int = field(compare=False)  # the number of events
@@ -84,7 +89,7 @@ class MatchState:
         return self.status in (Status.FINISHED, Status.ABANDONED)
 
     @property
-    def shown(self) -> Any:
+    def shown(self) -> RoundT_co:
         """The open round, or the last finished one until the next begins."""
         return self.rounds[-1] if self.rounds and not self.play.is_begun else self.play
 
@@ -95,7 +100,7 @@ class MatchState:
         for shot in reversed(self.play.shots):
             teams.add(shot.team)
             if shot.on_fresh_board and len(teams) == 2:
-                return int(shot.id)
+                return shot.id
             if Flag.OUT_OF_TURN in shot.flags:
                 break
         return None
@@ -104,7 +109,7 @@ class MatchState:
         side = self.teams[team]
         return " & ".join(side.players) or (side.colour or "").capitalize() or f"Side {'AB'[team]}"
 
-    def round_of(self, shot: int) -> Round | None:
+    def round_of(self, shot: int) -> RoundT_co | None:
         return next((each for each in reversed(self.rounds) if any(one.id == shot for one in each.shots)), None)
 
     def shot(self, id: int) -> Played | None:
@@ -114,13 +119,13 @@ class MatchState:
     def stats(self) -> list[dict[str, int | float | None]]:
         """Each side's figures."""
         counted = [played for played in self.rounds if played.counted]
-        return [match_game(self.game).stats(counted, team) for team in (0, 1)]
+        return [self.game.stats(counted, team) for team in (0, 1)]
 
     def as_json(self) -> dict[str, Any]:
         return {
             "version": JSON_VERSION,
             "id": self.id,
-            "game": self.game,
+            "game": self.game.name,
             "rules": settings_of(self.rules),
             "started": self.started,
             "board": self.board,
@@ -173,7 +178,7 @@ def _question_json(asked: Asked) -> dict[str, Any]:
 
 
 def state_of(
-    header: Header, rules: BaseRules, ledger: Ledger, standings: tuple[Standing, ...], **counters: int
+    game: MatchGame, header: Header, rules: BaseRules, ledger: Ledger, standings: tuple[Standing, ...], **counters: int
 ) -> MatchState:
     play = standings[-1].round
     played = standings if play.shots else standings[:-1]
@@ -182,7 +187,7 @@ def state_of(
     remarks = [Warn(kind="round", message=each.round.remark) for each in played if each.round.remark]
     return MatchState(
         id=header.id,
-        game=header.game,
+        game=game,
         rules=rules,
         started=header.started,
         board=ledger.board,

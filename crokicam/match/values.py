@@ -100,7 +100,7 @@ class Loose(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True, coerce_numbers_to_str=True)
 
 
-class Told(Loose):
+class RoundSummary(Loose):
     """A round as a match's JSON tells it."""
 
     complete: bool = True

@@ -11,8 +11,7 @@ from calibration.arrays import Image
 from calibration.board import Calibration, CalibrationError, Hints
 from calibration.plan import size_of
 from crokicam.errors import CrokicamError
-from crokicam.games import GAMES
-from crokicam.photo.game import PhotoGame, photo_game
+from crokicam.photo.game import PhotoGame
 from crokicam.sources.photos import Photo
 
 CalibrationT = TypeVar("CalibrationT", bound=Calibration)
@@ -62,18 +61,8 @@ def find_board(
         return game.calibrate(image, hints)
     except CalibrationError as error:
         if suggest and error.kind != "bad_points":
-            refuse_other_game(game.name, image, hints)
+            refuse_other_game(game, image, hints)
         raise CrokicamError(error.kind, error.message) from error
-
-
-def follow_board(
-    game: PhotoGame[CalibrationT], image: Image, calibration: CalibrationT, hints: Hints = NO_HINTS
-) -> CalibrationT:
-    """The same object if it fits the picture; else one that does."""
-    sized = for_size(calibration, size_of(image))
-    if sized is not None and game.fits(image, sized):
-        return sized
-    return refit_board(game, image, calibration, hints)
 
 
 def refit_board(game: PhotoGame[CalibrationT], image: Image, calibration: CalibrationT, hints: Hints) -> CalibrationT:
@@ -82,7 +71,7 @@ def refit_board(game: PhotoGame[CalibrationT], image: Image, calibration: Calibr
     try:
         return game.calibrate(image, hints) if sized is None else game.refit(image, sized, hints)
     except CalibrationError as error:
-        refuse_other_game(game.name, image, hints)
+        refuse_other_game(game, image, hints)
         message = f"The saved calibration does not fit this picture. {error.message}"
         raise CrokicamError("stale_calibration", message) from error
 
@@ -100,12 +89,10 @@ def resized(calibration: CalibrationT, size_px: tuple[int, int]) -> CalibrationT
     return calibration if camera.size_px == size_px else replace(calibration, camera=camera.resized(size_px))
 
 
-def refuse_other_game(name: str, image: Image, hints: Hints) -> None:
-    for other in GAMES:
-        if other == name:
-            continue
+def refuse_other_game(game: PhotoGame[CalibrationT], image: Image, hints: Hints) -> None:
+    for other, load in game.other_games.items():
         try:
-            photo_game(other).calibrate(image, Hints(focal_px=hints.focal_px))
+            load().calibrate(image, Hints(focal_px=hints.focal_px))
         except CalibrationError:
             continue
-        raise CrokicamError("no_board", f"No {name} board found, but this looks like {other}. Try --game {other}.")
+        raise CrokicamError("no_board", f"No {game.name} board found, but this looks like {other}. Try --game {other}.")

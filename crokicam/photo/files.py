@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
@@ -14,6 +14,7 @@ import numpy as np
 
 from calibration.arrays import Image
 from crokicam.errors import CrokicamError
+from crokicam.files import write_whole
 from crokicam.sources.photos import Photo, decode_photo, photo_from_array, read_photo, read_photo_from
 
 Picture: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | BinaryIO | Image
@@ -72,22 +73,6 @@ class Outputs:
 
 def write_jpeg(path: Path, image: Image) -> None:
     write_whole(path, cv2.imencode(".jpg", image, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes())
-
-
-def write_whole(path: Path, data: bytes) -> None:
-    """Replace the file in one step, so that a full disk leaves the old one as it was."""
-    draft = path.parent / f".crokicam-{os.getpid()}.part"
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():  # a pipe or a device must stay one
-            path.write_bytes(data)
-            return
-        draft.write_bytes(data)
-        draft.replace(path)
-    except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
-        raise CrokicamError("unwritable", f"{path} cannot be written: {error.strerror or error}.") from error
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

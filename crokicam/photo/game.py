@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
 from calibration.camera import Camera
-from crokicam.games import part_of
 from crokicam.photo.results import PhotoScore
 from vision.sighting import Piece, Sighting
 
@@ -42,8 +41,5 @@ class PhotoGame(Generic[CalibrationT]):
     from_fields: Callable[[Camera, float, Fields], CalibrationT]
     # What was measured, in a line, for `crokicam calibrate`.
     describe: Callable[[CalibrationT], str]
-
-
-def photo_game(name: str) -> PhotoGame[Any]:
-    game: PhotoGame[Any] = part_of(name, "photo")
-    return game
+    # By name, each loaded on demand. Where no board is found, a user is told if theirs is there instead.
+    other_games: Mapping[str, Callable[[], PhotoGame[Any]]] = field(default_factory=dict, compare=False)

@@ -3,61 +3,25 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
+from typing import Any
 
 from calibration.board import Calibration
 from calibration.plan import size_of
 from crokicam.errors import CrokicamError
-from crokicam.games import DEFAULT_GAME
 from crokicam.photo.boards import NO_HINTS, find_board, for_size, hints_for, hints_in, refit_board, resized
 from crokicam.photo.files import Picture, naming, open_picture, path_of
-from crokicam.photo.game import Reader, photo_game
+from crokicam.photo.game import PhotoGame, Reader
 from crokicam.photo.profiles import Profile, load_profile
 from crokicam.photo.results import PhotoScore
 from crokicam.sources.photos import Photo
 from vision.sighting import Doubt
 
-if TYPE_CHECKING:
-    from crokicam.games.crokinole.photo import CrokinoleScore
-
 _REFITTED = Doubt(
     "recalibrated",
     "The saved calibration no longer fits, so the board was found again. `crokicam calibrate` saves the new view.",
 )
-
-
-class Settings(TypedDict, total=False):
-    """All that `score_image` takes by keyword besides the game. None is the same as leaving one out."""
-
-    calibration: str | os.PathLike[str] | Profile | None
-    camera_height_mm: float | None
-    board_size_mm: float | None
-    points: Sequence[Sequence[float]] | None
-    twenties: Sequence[int] | Mapping[str, int] | None
-    edge_inset_mm: float | None
-    queen: str | None
-    rules: str | None
-
-
-@overload
-def score_image(
-    image: Picture, *, game: Literal["crokinole"] = ..., **settings: Unpack[Settings]
-) -> CrokinoleScore: ...
-@overload
-def score_image(image: Picture, *, game: str, **settings: Unpack[Settings]) -> PhotoScore: ...
-def score_image(image: Picture, *, game: str = DEFAULT_GAME, **settings: Unpack[Settings]) -> PhotoScore:
-    """Score a photo, given as a path, a file's bytes, an open binary file or a BGR array.
-
-    Raises CrokicamError if it cannot be read or holds no board.
-
-    `calibration` is a Profile or its file. Without one, `camera_height_mm`, `board_size_mm` and `points` are as for
-    `calibrate`. Crokinole takes the `twenties` already lifted out, as (lighter, darker) or {"red": 2}, and the
-    `edge_inset_mm` from a disc's outline to its bottom edge. Carrom takes the colour that covered the `queen`, and
-    the `rules`.
-    """
-    return Scorer(game, **settings).score(image)
 
 
 @dataclass(frozen=True)
@@ -72,18 +36,18 @@ class Scorer:
 
     def __init__(
         self,
-        game: str = DEFAULT_GAME,
+        game: PhotoGame[Any],
         calibration: str | os.PathLike[str] | Profile | Calibration | None = None,
         camera_height_mm: float | None = None,
         board_size_mm: float | None = None,
         points: Sequence[Sequence[float]] | None = None,
         **options: Any,
     ) -> None:
-        self._game = photo_game(game)
+        self._game = game
         self._hints = hints_for(None, camera_height_mm, board_size_mm, points)
         given = {name: value for name, value in options.items() if value is not None}
         if foreign := sorted(given.keys() - {option.name for option in fields(self._game.options)}):
-            raise CrokicamError("bad_option", f"A {game} photo takes no `{foreign[0]}` setting.")
+            raise CrokicamError("bad_option", f"A {game.name} photo takes no `{foreign[0]}` setting.")
         self._options = self._game.options(**given)
         if calibration is not None and self._hints != NO_HINTS:
             message = "A profile already holds the camera height, board size and points. Give them when you calibrate."

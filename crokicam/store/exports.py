@@ -8,7 +8,6 @@ import json
 
 from crokicam.errors import CrokicamError
 from crokicam.match import Match, MatchState
-from crokicam.match.game import match_game
 
 # name -> (file suffix, media type)
 FORMATS = {
@@ -24,7 +23,7 @@ def export(match: Match, format: str) -> str:
     """The text of the file, to be saved as UTF-8."""
     with match.lock:
         state, records = match.state, match.records
-    notations = match_game(state.game).notations
+    notations = state.game.notations
     if format == "csv":
         return _csv(state)
     if format == "json":
@@ -34,7 +33,7 @@ def export(match: Match, format: str) -> str:
         data = notations[format].write(state)
     else:
         choices = " or ".join(("json", "csv", *notations))
-        raise CrokicamError("bad_format", f"A {state.game} match is exported as {choices}, not {format!r:.20}.")
+        raise CrokicamError("bad_format", f"A {state.game.name} match is exported as {choices}, not {format!r:.20}.")
     return json.dumps(data, ensure_ascii=False, indent=1) + "\n"
 
 

@@ -10,12 +10,12 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from crokicam.errors import CrokicamError
-from crokicam.games import GAMES
+from crokicam.games import GAMES, game_named
 from crokicam.match import Match
 from crokicam.match.events import Colours, EndMatch, Names, Warn
-from crokicam.match.game import match_game
 from crokicam.match.state import JSON_VERSION
 from crokicam.match.values import Colour, Level, Loose, Name, Players, Side, checked
+from crokicam.store.log import match_from_json
 
 # A game with every shot's trail is under 1 MB.
 FILE_LIMIT_BYTES = 50 * 1024 * 1024
@@ -92,7 +92,7 @@ def _in_lower_case(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _match_in(data: object) -> Match:
     if isinstance(data, dict):
         for game in GAMES:
-            for key, notation in match_game(game).notations.items():
+            for key, notation in game_named(game).match.notations.items():
                 if key in data:
                     return notation.read(data)
     if not isinstance(data, dict) or not {"version", "game"} <= data.keys():
@@ -106,7 +106,7 @@ def _match_in(data: object) -> Match:
     if not isinstance(events, list) or len(events) > EVENT_LIMIT or not isinstance(header, dict):
         raise CrokicamError("bad_import", f"A match needs its header, and a list of at most {EVENT_LIMIT} events.")
     # Whoever edits the id or a name at the top of the file means it.
-    match = Match.from_json(header | {"id": data.get("id", header.get("id"))}, events)
+    match = match_from_json(header | {"id": data.get("id", header.get("id"))}, events)
     named = checked(_Named, data, "Match")
     match.add(Names(players=named.teams and (named.teams[0].players, named.teams[1].players), board=named.board))
     return match
@@ -115,11 +115,11 @@ def _match_in(data: object) -> Match:
 def _from_summary(data: dict[str, Any]) -> Match:
     summary = checked(_Summary, data, "Match")
     header = {key: data[key] for key in ("id", "game", "rules", "started", "board") if data.get(key) is not None}
-    match = Match.from_json(header | {"players": [team.players for team in summary.teams], "play_on": True}, [])
+    match = match_from_json(header | {"players": [team.players for team in summary.teams], "play_on": True}, [])
     first, second = (Colour(name=team.colour, rgb=team.rgb) if team.colour else None for team in summary.teams)
     match.add(Colours(colours=(first, second)))
     for number, played in enumerate((each for each in summary.rounds if each.get("counted", True)), 1):
-        for event in match_game(match.state.game).retold(played):
+        for event in match.game.events_from_summary(played):
             match.add(event.but(round=number))
     if summary.status == "abandoned":
         match.add(EndMatch(reason="abandoned"))

@@ -6,21 +6,29 @@ import json
 import re
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Self
 
 from crokicam.errors import CrokicamError
+from crokicam.games import game_named
+from crokicam.home import data_folder
 from crokicam.match import Match, MatchState, Record
-from crokicam.match.state import Status
+from crokicam.match.state import Header, Status
+from crokicam.match.values import checked
 from crokicam.store import database
-from crokicam.store.home import data_folder
 
 FILE_NAME = "matches.db"
 # Matches are listed this many at a time, so that the log is never held for long.
 PAGE = 50
+
+
+def match_from_json(header: object, records: Sequence[object]) -> Match:
+    """A match of whichever game its header names."""
+    game = game_named(checked(Header, header, "Match", "bad_match").game)
+    return Match.from_json(game.match, header, records)
 
 
 class MatchStore:
@@ -113,7 +121,7 @@ class MatchStore:
     def _match(self, number: int, id: str, header: str) -> Match:
         rows = self._rows("SELECT record FROM events WHERE match = ? ORDER BY seq", number)
         try:
-            match = Match.from_json(json.loads(header), [json.loads(record) for (record,) in rows])
+            match = match_from_json(json.loads(header), [json.loads(record) for (record,) in rows])
         except (ValueError, TypeError, CrokicamError) as error:
             advice = "It is damaged, or was saved by a newer crokicam."
             raise CrokicamError("damaged_log", f"{self.path}: Match {id} cannot be read. {advice} {error}") from None

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from calibration import profile
 from calibration.profile import ProfileError
-from crokicam.photo.game import photo_game
+from crokicam.games import CROKINOLE
 from tests.scenes import example
 
 VERSION_1 = Path(__file__).parent / "profiles" / "crokinole-v1.json"
@@ -18,7 +18,7 @@ SAVED = json.loads(VERSION_1.read_text())
 
 def opened(data):
     stored = profile.decode(data if isinstance(data, bytes) else json.dumps(data).encode())
-    return photo_game("crokinole").from_fields(stored.camera, stored.fit_mm, stored.board)
+    return CROKINOLE.photo.from_fields(stored.camera, stored.fit_mm, stored.board)
 
 
 def changed(path, value):
@@ -43,7 +43,7 @@ def test_version_1_still_opens_and_places_the_board():
 
 def test_saving_loses_nothing():
     before = opened(SAVED)
-    after = opened(profile.encode("crokinole", before, photo_game("crokinole").board_fields(before)))
+    after = opened(profile.encode("crokinole", before, CROKINOLE.photo.board_fields(before)))
     assert np.array_equal(after.camera.to_px((99, 50), 9), before.camera.to_px((99, 50), 9))
     assert np.array_equal(after.strays_mm, before.strays_mm)
     assert (after.rings_mm, after.line_widths_mm, after.fit_mm) == (

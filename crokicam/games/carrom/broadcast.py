@@ -15,6 +15,3 @@ def fields(_match: Mapping[str, Any], play: Mapping[str, Any]) -> dict[str, Any]
         "dues": play["dues"],
         "queen": [queen["state"] if queen["team"] == team and queen["state"] != "up" else "" for team in (0, 1)],
     }
-
-
-GAME = fields

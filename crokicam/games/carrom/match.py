@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any
 
 from crokicam.errors import CrokicamError
 from crokicam.games.carrom.match_events import CorrectStroke, Position, Sides, Stroke, Totals
@@ -11,11 +12,14 @@ from crokicam.games.carrom.match_play import play, ruled
 from crokicam.games.carrom.match_round import Round, stats
 from crokicam.match.events import RoundEvent
 from crokicam.match.game import MatchGame
-from crokicam.match.values import Told, checked
+from crokicam.match.values import RoundSummary, checked
 from rules.carrom import CASUAL, TOURNAMENT, Rules
 
+if TYPE_CHECKING:
+    from crokicam.games.carrom.photo import CarromScore  # noqa: F401
 
-def _complete(event: RoundEvent, played: Round, rules: Rules, next_id: int) -> RoundEvent:
+
+def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int) -> RoundEvent:
     if isinstance(event, Stroke):
         # A missed stroke is ruled on where it belongs, when the board is played through.
         return event.but(ruling=ruled(event, played.board, rules) if event.before is None else None)
@@ -28,8 +32,8 @@ def _pieces_in(event: RoundEvent) -> list[int]:
     return [coin.id or 0 for coin in event.coins] if isinstance(event, Stroke | Position) else []
 
 
-def _retold(data: dict[str, Any]) -> list[RoundEvent]:
-    told = checked(Told, data, "Board")
+def _from_summary(data: dict[str, Any]) -> list[RoundEvent]:
+    told = checked(RoundSummary, data, "Board")
     colours = data.get("colours")
     is_settled = isinstance(colours, list) and "white" in colours[:2]
     events: list[RoundEvent] = [Sides(white=int(data["colours"][0] != "white"))] if is_settled else []
@@ -40,16 +44,21 @@ def _retold(data: dict[str, Any]) -> list[RoundEvent]:
     return [*events, checked(Totals, {"points": data.get("points")}, "Board")] if told.complete else events
 
 
-GAME = MatchGame(
-    name="carrom",
-    round_word="board",
-    presets={rules.preset: rules for rules in (CASUAL, TOURNAMENT)},
-    events=(Stroke, Position, CorrectStroke, Sides, Totals),
-    play=play,
-    complete=_complete,
-    pieces_in=_pieces_in,
-    stats=stats,
-    retold=_retold,
-    photo_options=lambda rules: {"rules": rules.preset},
-    from_photo=board_from_photo,
-)
+class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
+    name = "carrom"
+    round_word = "board"
+    events = (Stroke, Position, CorrectStroke, Sides, Totals)
+    presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
+
+    play = staticmethod(play)
+    complete = staticmethod(_complete)
+    pieces_in = staticmethod(_pieces_in)
+    stats = staticmethod(stats)
+    events_from_summary = staticmethod(_from_summary)
+    from_photo = staticmethod(board_from_photo)
+
+    def photo_options(self, rules: Rules) -> dict[str, float | str]:
+        return {"rules": rules.preset}
+
+
+GAME = CarromMatch()

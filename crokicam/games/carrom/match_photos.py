@@ -11,12 +11,14 @@ from crokicam.match.game import Lifted
 from rules.series import pair
 
 if TYPE_CHECKING:
+    from crokicam.games.carrom.match_round import Round
     from crokicam.games.carrom.photo import CarromScore
     from crokicam.match import MatchState
+    from rules.carrom import Rules
 
 
 def board_from_photo(
-    state: MatchState, score: CarromScore, twenties: Lifted = (0, 0), picture: str | None = None
+    state: MatchState[Rules, Round], score: CarromScore, twenties: Lifted = (0, 0), picture: str | None = None
 ) -> list[Event]:
     if twenties and list(twenties) != [0, 0]:
         raise CrokicamError("bad_option", "Carrom has no 20s.")

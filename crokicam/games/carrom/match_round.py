@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crokicam.games.carrom.match_events import Coin
-from crokicam.match import rounds
+from crokicam.match import rounds as shared
 from rules.carrom import Board, Piece, Queen
 from rules.carrom.board import COLOURS
 from rules.series import Pair, leader
@@ -18,7 +18,7 @@ def _names(pieces: Iterable[Piece]) -> list[str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Played(rounds.Played):
+class Played(shared.Played):
     pocketed: tuple[Piece, ...]
     off_board: tuple[Piece, ...]
     returned: tuple[Piece, ...]  # all that goes back in the centre: out of the pockets, or from off the board
@@ -35,7 +35,7 @@ class Played(rounds.Played):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Round(rounds.Round):
+class Round(shared.Round):
     shots: tuple[Played, ...]
     board: Board
     coins: tuple[Coin, ...]  # as last seen
@@ -66,12 +66,12 @@ class Round(rounds.Round):
         }
 
 
-def stats(played: Sequence[Round], team: int) -> dict[str, int | float | None]:
-    strokes = [stroke for each in played for stroke in each.shots if stroke.team == team]
+def stats(rounds: Sequence[Round], team: int) -> dict[str, int | float | None]:
+    strokes = [stroke for each in rounds for stroke in each.shots if stroke.team == team]
     return {
         "strokes": len(strokes),
         "own_coins_pocketed": sum(piece == stroke.colour for stroke in strokes for piece in stroke.pocketed),
         "fouls": sum(stroke.foul is not None for stroke in strokes),
-        "queens_covered": sum((each.board.queen, each.board.queen_team) == (Queen.COVERED, team) for each in played),
-        "boards_won": sum(leader(each.points) == team for each in played),
+        "queens_covered": sum((each.board.queen, each.board.queen_team) == (Queen.COVERED, team) for each in rounds),
+        "boards_won": sum(leader(each.points) == team for each in rounds),
     }

@@ -20,9 +20,9 @@ from crokicam.games.carrom.referee_stroke import losses_of, stroke_of, unseen_st
 from crokicam.match import MatchState
 from crokicam.match.events import EndRound, Event, Warn
 from crokicam.photo.results import Mark
-from crokicam.referee.game import Action, CurrentMatch, RefereeGame
-from crokicam.referee.look import Look
-from rules.carrom import Queen
+from crokicam.watch.game import Action, CurrentMatch, RefereeGame
+from crokicam.watch.look import Look
+from rules.carrom import Queen, Rules
 from vision.carrom import Kind
 from vision.motion.field import Field
 from vision.regions import to_point
@@ -92,7 +92,7 @@ class Umpire:
         if self._stock:
             yield from self._release(self._stock)
 
-    def _take_stock(self, look: Look, state: MatchState) -> Stock:
+    def _take_stock(self, look: Look, state: MatchState[Rules, Round]) -> Stock:
         self._stock = Stock.take(look, self._stock, _counts(state.play))
         if self._stock.is_rosette and not state.play.shots and not self._held:
             self._settled = self._stock
@@ -165,7 +165,7 @@ def _field(board: CarromCalibration) -> Field:
     return Field(depth_mm, launch_gap_mm, COIN_RADIUS_MM * scale, STRIKER_RADIUS_MM * scale)
 
 
-def _marks(shown: Round, state: MatchState, camera: Camera) -> list[Mark]:
+def _marks(shown: Round, state: MatchState[Rules, Round], camera: Camera) -> list[Mark]:
     return [
         Mark(
             to_point(camera.to_px(coin.mm, COIN_RADIUS_MM / 4)),

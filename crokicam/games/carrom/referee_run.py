@@ -14,7 +14,7 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.carrom.symmetry import CENTRE_MM
 from crokicam.games.carrom.referee_stock import SAME_PLACE_MM, Stock, arms_among, board_of, nearest
-from crokicam.referee.game import Action
+from crokicam.watch.game import Action
 from vision.carrom import Coin, Kind
 from vision.carrom.kinds import QUEEN_REDNESS, redness
 from vision.motion.tracks import Track, follow

@@ -13,7 +13,7 @@ from calibration.carrom import CarromCalibration
 from calibration.carrom.board import HALF_MM
 from crokicam.games.carrom import match_events
 from crokicam.games.carrom.match_play import ROSETTE_MM
-from crokicam.referee.look import Changes, Look
+from crokicam.watch.look import Changes, Look
 from rules.carrom.board import COINS_EACH
 from vision.carrom import Coin, Kind
 from vision.motion.shapes import Hands

@@ -13,8 +13,8 @@ from crokicam.games.carrom.match_events import Stroke
 from crokicam.games.carrom.referee_run import Departure, Exit, Run
 from crokicam.games.carrom.referee_stock import Stock, arms_among, logged, nearest
 from crokicam.match.values import Choice, Question
-from crokicam.referee.game import trail_of
-from crokicam.referee.look import Changes
+from crokicam.watch.game import trail_of
+from crokicam.watch.look import Changes
 from vision.carrom import Kind
 from vision.carrom.reader import NAMES
 

@@ -14,6 +14,3 @@ def fields(match: Mapping[str, Any], play: Mapping[str, Any]) -> dict[str, Any]:
         "discs_left": play["shots_left"],
         "hammer": ["Hammer" if play["hammer"] == team else "" for team in (0, 1)],
     }
-
-
-GAME = fields

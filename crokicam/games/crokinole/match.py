@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from crokicam.games.crokinole import match_notation, match_photos
+from crokicam.games.crokinole import match_photos
 from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, CorrectShot, Disc, Position, Shot, Totals
 from crokicam.games.crokinole.match_play import play
 from crokicam.games.crokinole.match_round import Round, stats
 from crokicam.match.events import RoundEvent, Sighted
 from crokicam.match.game import MatchGame, Notation
-from crokicam.match.values import Choice, Question, Told, checked
+from crokicam.match.values import Choice, Question, RoundSummary, checked
 from rules.crokinole import CASUAL, TOURNAMENT, Rules, base_radius_mm, disc_value
+
+if TYPE_CHECKING:
+    from crokicam.games.crokinole.photo import CrokinoleScore  # noqa: F401
 
 # Two sightings this close are of one thing at rest: well over the camera's error, well under a disc's width.
 SAME_PLACE_MM = 5.0
@@ -21,7 +25,7 @@ SAME_PLACE_MM = 5.0
 SightedT = TypeVar("SightedT", bound=Sighted)
 
 
-def _complete(event: RoundEvent, played: Round, rules: Rules, next_id: int) -> RoundEvent:
+def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int) -> RoundEvent:
     match event:
         case Shot():
             return _complete_shot(event, played, rules)
@@ -36,7 +40,7 @@ def _complete(event: RoundEvent, played: Round, rules: Rules, next_id: int) -> R
             if points is None and event.mm:
                 base_mm = base_radius_mm(edge_inset_mm=rules.edge_inset_mm)
                 points = disc_value(math.hypot(*event.mm), base_mm=base_mm).points
-            return event.but(id=next_id, points=points)
+            return event.but(id=next_piece_id, points=points)
     return event
 
 
@@ -109,8 +113,8 @@ def _pieces_in(event: RoundEvent) -> list[int]:
     return [disc.id for disc in event.discs or ()] if isinstance(event, Shot | Position | Totals) else []
 
 
-def _retold(data: dict[str, Any]) -> list[RoundEvent]:
-    told = checked(Told, data, "Round")
+def _from_summary(data: dict[str, Any]) -> list[RoundEvent]:
+    told = checked(RoundSummary, data, "Round")
     events: list[RoundEvent] = []
     for shot in told.shots:
         events.append(checked(Shot, Shot.own_fields(shot), "Shot"))
@@ -120,18 +124,28 @@ def _retold(data: dict[str, Any]) -> list[RoundEvent]:
     return [*events, checked(Totals, totals, "Round")] if told.complete else events
 
 
-GAME = MatchGame(
-    name="crokinole",
-    round_word="round",
-    presets={rules.preset: rules for rules in (CASUAL, TOURNAMENT)},
-    events=(Shot, Position, CorrectShot, CorrectDisc, AddDisc, Totals),
-    play=play,
-    complete=_complete,
-    pieces_in=_pieces_in,
-    stats=stats,
-    retold=_retold,
-    photo_options=lambda rules: {"edge_inset_mm": rules.edge_inset_mm},
-    from_photo=match_photos.round_from_photo,
-    sides_in=match_photos.sides_in,
-    notations={"cmn": Notation(match_notation.write, match_notation.read)},
-)
+class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
+    name = "crokinole"
+    round_word = "round"
+    events = (Shot, Position, CorrectShot, CorrectDisc, AddDisc, Totals)
+    presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
+
+    play = staticmethod(play)
+    complete = staticmethod(_complete)
+    pieces_in = staticmethod(_pieces_in)
+    stats = staticmethod(stats)
+    events_from_summary = staticmethod(_from_summary)
+    from_photo = staticmethod(match_photos.round_from_photo)
+    sides_in = staticmethod(match_photos.sides_in)
+
+    @property
+    def notations(self) -> Mapping[str, Notation]:
+        from crokicam.games.crokinole import match_notation
+
+        return {"cmn": match_notation}
+
+    def photo_options(self, rules: Rules) -> dict[str, float | str]:
+        return {"edge_inset_mm": rules.edge_inset_mm}
+
+
+GAME = CrokinoleMatch()

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field
 
 from crokicam.errors import CrokicamError
+from crokicam.games.crokinole.match import GAME
 from crokicam.games.crokinole.match_events import Totals, Twenties
 from crokicam.match import Match, MatchState
 from crokicam.match.events import EndMatch, Warn
@@ -59,6 +60,7 @@ class _Document(Loose):
 def write(state: MatchState) -> dict[str, Any]:
     from importlib.metadata import version
 
+    state = GAME.own(state)
     games = [
         {"winner": each.winner, "scores": list(each.points), "twenties": list(each.twenties)}
         for each in state.rounds
@@ -137,7 +139,7 @@ def _played(document: _Document, length: dict[str, Any]) -> Match:
         "started": told.date,
         "players": [[player.name or "" for player in team.players] for team in told.teams],
     }
-    match = Match.from_json(header, [])
+    match = Match.from_json(GAME, header, [])
     for number, game in enumerate(told.games, 1):
         if game.scores is None and "winner" not in game.model_fields_set:
             raise CrokicamError("bad_import", f"Its game {number} has neither scores nor a winner.")

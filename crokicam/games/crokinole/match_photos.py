@@ -14,8 +14,10 @@ from crokicam.match.values import Colour, checked
 from rules.crokinole.value import TWENTY
 
 if TYPE_CHECKING:
+    from crokicam.games.crokinole.match_round import Round
     from crokicam.games.crokinole.photo import CrokinoleScore
     from crokicam.match import MatchState
+    from rules.crokinole import Rules
 
 # In `appearance` units. One set of discs differs by up to about this between two photos, as the light changes.
 SAME_COLOUR = 25.0
@@ -33,7 +35,7 @@ def sides_in(scores: Sequence[CrokinoleScore]) -> list[Event]:
 
 
 def round_from_photo(
-    state: MatchState, score: CrokinoleScore, twenties: Lifted = (0, 0), picture: str | None = None
+    state: MatchState[Rules, Round], score: CrokinoleScore, twenties: Lifted = (0, 0), picture: str | None = None
 ) -> list[Event]:
     """`twenties` are those lifted out: by the match's sides, or by the names of their colours."""
     is_swapped, is_sure = _pairing(state, score)
@@ -66,7 +68,7 @@ def round_from_photo(
     return [Colours(colours=(colours[0], colours[1])), totals, *warnings]
 
 
-def _pairing(state: MatchState, score: CrokinoleScore) -> tuple[bool, bool]:
+def _pairing(state: MatchState[Rules, Round], score: CrokinoleScore) -> tuple[bool, bool]:
     """Whether the photo's first team is the match's second, and whether that is plain to see."""
     from vision.colour import appearance
 

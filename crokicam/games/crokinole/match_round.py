@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from crokicam.games.crokinole.match_events import Disc
-from crokicam.match import rounds
+from crokicam.match import rounds as shared
 from rules.series import Pair
 
 
@@ -20,7 +20,7 @@ class Removal:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Played(rounds.Played):
+class Played(shared.Played):
     damage: bool
     twenties: Pair
     points: Pair  # the round's running totals
@@ -34,7 +34,7 @@ class Played(rounds.Played):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Round(rounds.Round):
+class Round(shared.Round):
     shots: tuple[Played, ...]
     discs: tuple[Disc, ...]  # in play
     to_remove: tuple[Removal, ...]
@@ -74,14 +74,14 @@ class Round(rounds.Round):
         }
 
 
-def stats(played: Sequence[Round], team: int) -> dict[str, int | float | None]:
-    shots = [shot for each in played for shot in each.shots if shot.team == team]
-    won = [each for each in played if each.complete and each.winner == team]
+def stats(rounds: Sequence[Round], team: int) -> dict[str, int | float | None]:
+    shots = [shot for each in rounds for shot in each.shots if shot.team == team]
+    won = [each for each in rounds if each.complete and each.winner == team]
     with_hammer = [each.hammer == team for each in won if each.is_starter_known]
-    is_hammer_known = any(each.is_starter_known for each in played)
+    is_hammer_known = any(each.is_starter_known for each in rounds)
     return {
         "shots": len(shots),
-        "twenties": sum(each.twenties[team] for each in played),
+        "twenties": sum(each.twenties[team] for each in rounds),
         "twenties_per_shot": round(sum(shot.twenties[team] for shot in shots) / len(shots), 3) if shots else None,
         "fouls": sum(shot.foul is not None for shot in shots),
         "rounds_won": len(won),

@@ -26,8 +26,9 @@ from crokicam.games.crokinole.referee_stock import (
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Warn
 from crokicam.photo.results import Mark
-from crokicam.referee.game import Action, CurrentMatch, RefereeGame
-from crokicam.referee.look import Look
+from crokicam.watch.game import Action, CurrentMatch, RefereeGame
+from crokicam.watch.look import Look
+from rules.crokinole import Rules
 from vision.crokinole.discs import Disc, Place
 from vision.motion.field import Field
 from vision.sighting import Point, Rgb
@@ -80,7 +81,7 @@ class Umpire:
         yield from self._sides.announce(match())
         yield shot
 
-    def _is_idle(self, look: Look, state: MatchState) -> bool:
+    def _is_idle(self, look: Look, state: MatchState[Rules, Round]) -> bool:
         """Whether a flick comes after the end of a round, with most of that round's discs still on the board."""
         left = state.shown.discs if state.shown.complete else ()
         lying = [disc for disc in left if disc.mm and nearest(on_surface(look), disc.mm, SAME_PLACE_MM)]
@@ -119,7 +120,7 @@ def _field(board: CrokinoleCalibration) -> Field:
     )
 
 
-def _marks(shown: Round, state: MatchState, camera: Camera) -> list[Mark]:
+def _marks(shown: Round, state: MatchState[Rules, Round], camera: Camera) -> list[Mark]:
     labels = [(disc, f"{disc.points}{'?' * disc.close}") for disc in shown.discs]
     labels += [(removal.disc, "out") for removal in shown.to_remove]
     marks = []

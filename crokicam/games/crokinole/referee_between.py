@@ -9,6 +9,7 @@ from itertools import count
 
 from calibration.arrays import Array
 from crokicam.games.crokinole.match_events import Disc, Position, Shot
+from crokicam.games.crokinole.match_round import Round
 from crokicam.games.crokinole.referee_doubts import missed_shot, unsure_discs
 from crokicam.games.crokinole.referee_sides import Sides
 from crokicam.games.crokinole.referee_stock import (
@@ -23,8 +24,9 @@ from crokicam.games.crokinole.referee_stock import (
 )
 from crokicam.match import MatchState
 from crokicam.match.events import EndRound, Event, Warn
-from crokicam.referee.game import CurrentMatch
-from crokicam.referee.look import Changes, Look
+from crokicam.watch.game import CurrentMatch
+from crokicam.watch.look import Changes, Look
+from rules.crokinole import Rules
 from vision.crokinole import discs
 from vision.crokinole.discs import Place
 from vision.sighting import Point, Rgb
@@ -92,7 +94,11 @@ class Between:
             yield from self._count_arrival(match)
 
     def follow_the_players(
-        self, look: Look, shooter: discs.Disc | None, is_tidied: Callable[[Point], bool], state: MatchState
+        self,
+        look: Look,
+        shooter: discs.Disc | None,
+        is_tidied: Callable[[Point], bool],
+        state: MatchState[Rules, Round],
     ) -> Iterator[Event]:
         """The board that the players shoot on is the true one, whatever the log had."""
         changes = self.changes(look)
@@ -109,7 +115,7 @@ class Between:
         if left or stock.missing:
             yield Position(discs=(*kept, *new), questions=tuple(unsure_discs(look, new)))
 
-    def _may_have_gained(self, look: Look, changes: Changes, state: MatchState) -> bool:
+    def _may_have_gained(self, look: Look, changes: Changes, state: MatchState[Rules, Round]) -> bool:
         radius_mm = look.viewpoint.overhead.field.radius_mm
         known = [(0.0, 0.0), *logged_places(state.shown), *([self._arrival.disc.mm] if self._arrival else [])]
         inside = [mm for mm in changes.pieces_mm() if math.hypot(*mm) < board_of(look).rings_mm[2] - radius_mm / 2]
@@ -150,7 +156,7 @@ class Between:
             )
 
     def _entries(
-        self, look: Look, stock: Stock, left: list[Lying], state: MatchState
+        self, look: Look, stock: Stock, left: list[Lying], state: MatchState[Rules, Round]
     ) -> tuple[list[Disc], list[Disc], list[Disc]]:
         """The discs that stay in play, those that are new, and those that are gone.
 
@@ -170,7 +176,7 @@ class Between:
         return kept + [disc for disc in missing if not disc.mm], new, [disc for disc in missing if disc.mm]
 
 
-def _left_in_play(look: Look, stock: Stock, changes: Changes, state: MatchState) -> list[Lying]:
+def _left_in_play(look: Look, stock: Stock, changes: Changes, state: MatchState[Rules, Round]) -> list[Lying]:
     """Scoring discs that the log does not have in play."""
     unlisted = (*stock.ruled_off, *(disc for disc in stock.strangers if changes.at_piece(disc.mm)))
     return [disc for disc in unlisted if disc.seen and points_of(disc.seen, look, state.rules)]

@@ -11,8 +11,8 @@ from crokicam.games.crokinole.match_events import Disc, Shot
 from crokicam.games.crokinole.referee_shot import Fate, Outcome
 from crokicam.games.crokinole.referee_stock import SAME_PLACE_MM
 from crokicam.match.values import Choice, Question
-from crokicam.referee.game import Action
-from crokicam.referee.look import Look
+from crokicam.watch.game import Action
+from crokicam.watch.look import Look
 from rules.crokinole import Foul, Rules
 from rules.crokinole.value import RING_POINTS, TWENTY
 from vision.crokinole.discs import Place

@@ -6,12 +6,13 @@ import math
 from itertools import count
 
 from crokicam.games.crokinole.match_events import Disc, Shot
+from crokicam.games.crokinole.match_round import Round
 from crokicam.games.crokinole.referee_doubts import doubts_about
 from crokicam.games.crokinole.referee_shot import Fate, Outcome
 from crokicam.games.crokinole.referee_sides import Sides
 from crokicam.games.crokinole.referee_stock import SAME_PLACE_MM, entry, points_of, value_at
 from crokicam.match import MatchState
-from crokicam.referee.game import Action, trail_of
+from crokicam.watch.game import Action, trail_of
 from rules.crokinole import Rules
 from vision.crokinole.discs import Place
 
@@ -19,7 +20,7 @@ from vision.crokinole.discs import Place
 TRACK_UNCERTAINTY_MM = 2.5
 
 
-def shot_event(action: Action, outcome: Outcome, team: int, sides: Sides, state: MatchState) -> Shot:
+def shot_event(action: Action, outcome: Outcome, team: int, sides: Sides, state: MatchState[Rules, Round]) -> Shot:
     """The log must already hold every disc that was in play before the shot."""
     rules, ids = state.rules, count(state.next_piece_id)
     idle = {

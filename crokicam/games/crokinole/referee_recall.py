@@ -7,8 +7,8 @@ from dataclasses import replace
 
 from calibration.arrays import Array
 from crokicam.games.crokinole.referee_stock import board_of
-from crokicam.referee.game import Action
-from crokicam.referee.look import Changes, Look
+from crokicam.watch.game import Action
+from crokicam.watch.look import Changes, Look
 from vision.colour import to_rgb
 from vision.crokinole import Reader
 from vision.crokinole.discs import Disc, Place

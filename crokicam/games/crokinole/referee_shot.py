@@ -10,8 +10,8 @@ import numpy as np
 
 from calibration.arrays import Array
 from crokicam.games.crokinole.referee_stock import Lying, board_of, nearest, on_surface
-from crokicam.referee.game import Action
-from crokicam.referee.look import Changes
+from crokicam.watch.game import Action
+from crokicam.watch.look import Changes
 from vision.crokinole.discs import Disc, Place
 from vision.motion.contacts import PATH_SLACK_MM, Contact, came_back_s, clearance_mm, contacts_among
 from vision.motion.flicks import Flick

@@ -13,7 +13,7 @@ from crokicam.games.crokinole.referee_stock import on_surface
 from crokicam.match import MatchState
 from crokicam.match.events import Colours
 from crokicam.match.values import Colour
-from crokicam.referee.look import Look
+from crokicam.watch.look import Look
 from vision.colour import appearance, name_of
 from vision.crokinole.discs import Disc
 from vision.sighting import Rgb

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from calibration.crokinole.board import CrokinoleCalibration
 from crokicam.games.crokinole.match_events import Disc
 from crokicam.games.crokinole.match_round import Round
-from crokicam.referee.look import Changes, Look
+from crokicam.watch.look import Changes, Look
 from rules.crokinole import DiscValue, Rings, Rules, base_radius_mm, disc_value
 from vision.crokinole import discs
 from vision.crokinole.discs import Place

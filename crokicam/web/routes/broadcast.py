@@ -10,7 +10,8 @@ from urllib.parse import urlencode
 import segno
 from fastapi import APIRouter, Depends, Request, Response
 
-from crokicam.games import part_of
+from crokicam.games.carrom import broadcast as carrom
+from crokicam.games.crokinole import broadcast as crokinole
 from crokicam.web.access import is_loopback
 from crokicam.web.links import Links
 from crokicam.web.routes.answers import download
@@ -72,7 +73,7 @@ async def vmix(site: ThisSite) -> list[dict[str, str | int]]:
         "winner": name_of(match["winner"]),
         "review": "Under review" if match["questions"] else "",
         "last_shot": play["last"]["reason"] if play["last"] else "",
-        **part_of(state["game"], "broadcast")(match, play),
+        **(carrom if state["game"] == "carrom" else crokinole).fields(match, play),
     }
     row: dict[str, str | int] = {}
     for key, value in fields.items():

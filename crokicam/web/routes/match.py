@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Query, Request, Response, WebSocket
 
-from crokicam.games import GAMES
+from crokicam.games import GAMES, game_named
 from crokicam.match.settings import describe, presets_of, rules_for, settings_of
 from crokicam.web.routes.bodies import NewMatch, Paused, Rematch, RulesChange, SettingsChange, Undo
 from crokicam.web.site import ThisSite
@@ -50,13 +50,15 @@ async def match(site: ThisSite) -> Response:
 @router.get("/games")
 def games() -> dict[str, Any]:
     """Each game's presets, and its settings in plain words."""
-    return {game: {"presets": presets_of(game), "settings": describe(game)} for game in GAMES}
+    parts = (game_named(name).match for name in GAMES)
+    return {game.name: {"presets": presets_of(game), "settings": describe(game)} for game in parts}
 
 
 @router.post("/games/{game}/rules")
 def try_rules(game: str, body: RulesChange) -> dict[str, Any]:
     """Every setting after `changes`, with those that follow from them. Nothing is stored."""
-    return settings_of(rules_for(game, body.changes, over=rules_for(game, body.rules)))
+    part = game_named(game).match
+    return settings_of(rules_for(part, body.changes, over=rules_for(part, body.rules)))
 
 
 @router.post("/match")

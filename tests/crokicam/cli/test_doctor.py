@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 from crokicam.cli import app
 from crokicam.live import checkup
 from crokicam.live.shedding import Shed
-from crokicam.referee.sample import SAMPLE_CLIP
+from crokicam.recordings.sample import SAMPLE_CLIP
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from crokicam.cli import main
-from crokicam.games import GAMES
+from crokicam.games import CROKINOLE, GAMES
 from crokicam.match import Match
 from crokicam.store import MatchStore
 from tests.crokicam.match.playing import shoot, totals
@@ -36,7 +36,7 @@ def command(tmp_path, monkeypatch, capsys):
 
 @pytest.fixture
 def stored(command):
-    match = totals(Match.start("crokinole", players=[["[bold]選手\x1b[2J"], ["=B"]]), (35, 40))
+    match = totals(Match.start(CROKINOLE.match, players=[["[bold]選手\x1b[2J"], ["=B"]]), (35, 40))
     shoot(match, at_mm=86.2)
     with MatchStore() as store:
         return store.keep(match).state

@@ -1,10 +1,10 @@
-from types import SimpleNamespace as Told
+from types import SimpleNamespace as Stub
 
 import pytest
 
 from crokicam.errors import CrokicamError
+from crokicam.games import CARROM, CROKINOLE
 from crokicam.match import Match
-from crokicam.match.game import match_game
 
 RED, GREEN, BLUE = ("red", (190, 40, 35)), ("green", (30, 128, 70)), ("blue", (30, 60, 200))
 DIM_RED, UNSEEN = ("brown", (150, 32, 30)), (None, None)
@@ -13,27 +13,27 @@ DIM_RED, UNSEEN = ("brown", (150, 32, 30)), (None, None)
 def crokinole_photo(*teams, close=False):
     """Each team is a colour, and the value of its one disc."""
     call = {"mm": (50, 0), "touching": None, "margin_mm": 0.2, "other_points": 10, "close": close}
-    return Told(
-        teams=[Told(colour=name, rgb=rgb) for (name, rgb), _ in teams],
-        discs=[Told(team=team, points=points, **call) for team, (_, points) in enumerate(teams) if points],
+    return Stub(
+        teams=[Stub(colour=name, rgb=rgb) for (name, rgb), _ in teams],
+        discs=[Stub(team=team, points=points, **call) for team, (_, points) in enumerate(teams) if points],
         warnings=(),
     )
 
 
 def carrom_photo(white, black, queen):
-    teams = [Told(colour="white", left=white, points=black * (not white))]
-    return Told(teams=[*teams, Told(colour="black", left=black, points=white * (not black))], queen=queen, warnings=())
+    teams = [Stub(colour="white", left=white, points=black * (not white))]
+    return Stub(teams=[*teams, Stub(colour="black", left=black, points=white * (not black))], queen=queen, warnings=())
 
 
 def add(match, photo, twenties=(0, 0)):
-    for event in match_game(match.state.game).from_photo(match.state, photo, twenties, None):
+    for event in match.game.from_photo(match.state, photo, twenties, None):
         match.add(event)
     return match.state.rounds[-1].points
 
 
 @pytest.fixture
 def match():
-    match = Match.start("crokinole")
+    match = Match.start(CROKINOLE.match)
     add(match, crokinole_photo((RED, 5), (GREEN, 5)))
     return match
 
@@ -49,7 +49,7 @@ def test_a_side_with_no_disc_left_keeps_its_place_and_its_twenties(match):
 
 
 def test_a_new_colour_goes_to_the_side_not_yet_seen():
-    match = Match.start("crokinole")
+    match = Match.start(CROKINOLE.match)
     photos = [crokinole_photo((colour, 10), (UNSEEN, 0)) for colour in (RED, DIM_RED, GREEN)]
     assert [add(match, photo) for photo in photos] == [(10, 0), (10, 0), (0, 10)]
     assert match.state.name_of(1) == "Green"
@@ -81,7 +81,7 @@ def test_a_close_call_in_a_photo_can_be_settled_afterwards(match):
 
 
 def test_carrom_boards_follow_the_break_and_the_queens_limit():
-    match = Match.start("carrom", {"preset": "tournament", "queen_bonus_below": 5})
+    match = Match.start(CARROM.match, {"preset": "tournament", "queen_bonus_below": 5})
     photos = [carrom_photo(0, 4, "white"), carrom_photo(2, 0, "black"), carrom_photo(3, 0, "pocketed")]
     assert [add(match, photo) for photo in photos] == [(7, 0), (2, 0), (0, 3)]
     assert [warning.kind for warning in match.state.warnings] == ["queen"]
@@ -89,4 +89,4 @@ def test_carrom_boards_follow_the_break_and_the_queens_limit():
 
 def test_an_unfinished_carrom_board_is_refused():
     with pytest.raises(CrokicamError, match="not finished"):
-        add(Match.start("carrom"), carrom_photo(2, 4, "on_board"))
+        add(Match.start(CARROM.match), carrom_photo(2, 4, "on_board"))

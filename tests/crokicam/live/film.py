@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from crokicam.referee.sample import SAMPLE_CLIP
+from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.pictures import retimed
 from crokicam.sources.recording import open_recording

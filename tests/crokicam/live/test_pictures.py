@@ -5,7 +5,7 @@ import pytest
 
 from crokicam.errors import CrokicamError
 from crokicam.live import Setup, Table
-from crokicam.live.album import Album
+from crokicam.store.pictures import PictureStore
 from tests.crokicam.live.film import SAMPLES
 
 PHOTO = "rendered-overhead.jpg"
@@ -30,9 +30,9 @@ def test_a_bad_photo_changes_nothing(tmp_path):
 
 
 def test_a_full_album_gives_up_its_oldest_pictures(tmp_path):
-    album = Album(tmp_path, cap_bytes=1000)
+    pictures = PictureStore(tmp_path, cap_bytes=1000)
     for number in range(25):
-        album.keep(str(number), bytes(100))
+        pictures.keep(str(number), bytes(100))
         os.utime(tmp_path / f"{number}.jpg", (number, number))
         assert len(list(tmp_path.iterdir())) <= 10
-    assert [album.has(str(number)) for number in range(25)] == [False] * 16 + [True] * 9
+    assert [pictures.has(str(number)) for number in range(25)] == [False] * 16 + [True] * 9

@@ -1,7 +1,7 @@
 from itertools import groupby
 
 from crokicam.live.shedding import Shed, Shedder
-from crokicam.referee import Effort
+from crokicam.watch import Effort
 
 
 def levels(backlog_at, seconds):

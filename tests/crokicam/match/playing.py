@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from crokicam.errors import CrokicamError
+from crokicam.games import CROKINOLE, game_named
 from crokicam.games.crokinole.match_events import Disc, Shot
 from crokicam.match import Match
 from rules.crokinole import disc_value
@@ -28,7 +29,7 @@ def shoot(match, points=None, hits=None, team=None, at_mm=None, **fields):
 
 
 def tournament(**settings):
-    return Match.start("crokinole", {"preset": "tournament", **settings})
+    return Match.start(CROKINOLE.match, {"preset": "tournament", **settings})
 
 
 def totals(match, *rounds):
@@ -56,7 +57,7 @@ def random_event(state, random):
         {"type": "names", "players": [[f"Player {shot}"], []]},
         random.choice([{"type": "replay_round"}, {"type": "end_match", "reason": "time_up"}, {"type": "end_round"}]),
     ]
-    plays, own = (_crokinole if state.game == "crokinole" else _carrom)(state, random, team, value, shot, piece)
+    plays, own = (_crokinole if state.game.name == "crokinole" else _carrom)(state, random, team, value, shot, piece)
     return random.choice(plays if random.random() < 0.55 else shared + own)
 
 
@@ -104,7 +105,7 @@ def offer(match, event):
 def random_match(game, random, events=30, match=None):
     rules = {"preset": random.choice(["casual", "tournament"]), "players": random.choice([2, 4])}
     short = {"discs_singles": 3, "discs_doubles": 2} if game == "crokinole" else {}
-    match = match or Match.start(game, rules | short)
+    match = match or Match.start(game_named(game).match, rules | short)
     for _ in range(events):
         offer(match, random_event(match.state, random))
     return match

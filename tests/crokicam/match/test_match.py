@@ -7,11 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
-from crokicam.games import GAMES
+from crokicam.games import CROKINOLE, GAMES, game_named
 from crokicam.games.carrom.match_events import Stroke
 from crokicam.games.crokinole.match_events import Shot
 from crokicam.match import Match, ledger
-from crokicam.match.game import match_game
 from crokicam.match.values import Choice, Question, Trail
 from tests.crokicam.match.playing import last_shot, offer, random_event, random_match, shoot, totals, tournament
 
@@ -30,7 +29,7 @@ def result(match):
 
 
 def test_a_new_match_has_the_documented_shape():
-    told = Match.start("crokinole", board="table-3").state.as_json()
+    told = Match.start(CROKINOLE.match, board="table-3").state.as_json()
     assert json.loads(json.dumps(told)) == told
     assert (told["version"], told["status"], told["board"], told["rounds"]) == (1, "playing", "table-3", [])
     assert (told["score"], told["winner"], told["games_won"], told["questions"]) == ([0, 0], None, [0, 0], [])
@@ -49,11 +48,11 @@ class TestEnding:
         assert result(match) == ("finished", (5, 3), 0)
 
     def test_a_recording_that_plays_on_makes_another_game(self):
-        match = totals(Match.start("crokinole", "tournament", play_on=True), WIN, WIN, WIN, WIN, LOSS)
+        match = totals(Match.start(CROKINOLE.match, "tournament", play_on=True), WIN, WIN, WIN, WIN, LOSS)
         assert (result(match), match.state.games_won) == (("playing", (0, 2), None), (1, 0))
 
     def test_a_correction_that_ends_the_game_sooner_keeps_later_rounds_uncounted(self):
-        match = totals(Match.start("crokinole"), (90, 0), (0, 30))
+        match = totals(Match.start(CROKINOLE.match), (90, 0), (0, 30))
         match.add({"type": "totals", "round": 1, "points": (100, 0)})
         assert result(match) == ("finished", (100, 0), 0)
         assert [played.counted for played in match.state.rounds] == [True, False]
@@ -155,7 +154,7 @@ class TestQuestions:
 
 class TestPractice:
     def test_a_match_opens_once_both_sides_have_shot_in_turn_on_an_empty_board(self):
-        match = Match.start("crokinole", "tournament", practice=True)
+        match = Match.start(CROKINOLE.match, "tournament", practice=True)
         for _ in range(20):
             shoot(match, 20, team=1)
         first = shoot(match, 15, team=1)
@@ -167,7 +166,7 @@ class TestPractice:
         assert ([shot.team for shot in real.play.shots], len(real.questions)) == ([0, 1], 1)
 
     def test_shots_among_left_over_discs_open_no_match(self):
-        match = Match.start("crokinole", practice=True)
+        match = Match.start(CROKINOLE.match, practice=True)
         for team in (0, 0, 1):
             shoot(match, 15, team=team)
         assert match.state.opening_shot is None
@@ -241,7 +240,9 @@ def test_an_event_that_could_not_be_read_back_is_refused(first, second):
     match.add(first)
     with pytest.raises(CrokicamError, match="id: Input should be less"):
         match.add(second)
-    assert Match.from_json(match.header, [record.as_json() for record in match.records]).state == match.state
+    assert (
+        Match.from_json(match.game, match.header, [record.as_json() for record in match.records]).state == match.state
+    )
 
 
 def test_a_round_that_never_ends_is_refused_at_its_limit(monkeypatch):
@@ -253,7 +254,7 @@ def test_a_round_that_never_ends_is_refused_at_its_limit(monkeypatch):
 
 
 def test_a_shot_does_not_play_earlier_rounds_through_again():
-    match = totals(Match.start("crokinole"), *[TIE] * 5)
+    match = totals(Match.start(CROKINOLE.match), *[TIE] * 5)
     before = match.state.rounds
     shoot(match, 15)
     assert all(now is then for now, then in zip(match.state.rounds[:4], before[:4], strict=True))
@@ -277,8 +278,10 @@ def test_an_event_followed_by_its_undo_changes_nothing(game, random):
 @given(random=RANDOM)
 def test_swapping_the_sides_swaps_the_result(game, random):
     match = random_match(game, random)
-    parse = match_game(game).parse
-    mirror = Match(match.header, [replace(each, event=each.event.swapped(parse)) for each in match.records]).state
+    parse = game_named(game).match.parse
+    mirror = Match(
+        match.game, match.header, [replace(each, event=each.event.swapped(parse)) for each in match.records]
+    ).state
     state = match.state
     assert [played.points[::-1] for played in mirror.rounds] == [played.points for played in state.rounds]
     assert (mirror.score[::-1], mirror.winner) == (state.score, None if state.winner is None else 1 - state.winner)
@@ -298,7 +301,9 @@ def test_any_json_is_taken_or_refused_plainly(game, random, values):
     match = random_match(game, random, 8)
     for value in values:
         event = random_event(match.state, random)
-        field = random.choice(list(match_game(game).event_type(event).model_fields))
+        field = random.choice(list(game_named(game).match.event_type(event).model_fields))
         offer(match, event | {field: value})
     json.dumps([match.state.as_json(), match.state.view()], allow_nan=False)
-    assert Match.from_json(match.header, [record.as_json() for record in match.records]).state == match.state
+    assert (
+        Match.from_json(match.game, match.header, [record.as_json() for record in match.records]).state == match.state
+    )

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
-from crokicam.games import GAMES
-from crokicam.match.settings import describe, presets_of, read_settings, rules_for, settings_of
+from crokicam.games import CROKINOLE, GAMES, game_named
+from crokicam.match.settings import describe, presets_of, rules_for, settings_of
+from crokicam.store.rules_file import read_settings
 
 CLEAN = {"preset": "tournament", "target": 9, "play_to_centre": False, "edge_inset_mm": 1.2}
 
@@ -16,7 +17,7 @@ CLEAN = {"preset": "tournament", "target": 9, "play_to_centre": False, "edge_ins
 def read(text, game="crokinole", encoding="utf-8"):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "house.toml")).write_bytes(text.encode(encoding))
-        return read_settings(game, path)
+        return read_settings(game_named(game).match, path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -60,30 +61,30 @@ def test_a_bad_rules_file_is_refused_with_its_name_and_the_cause(text, message):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_every_setting_is_described_and_a_preset_survives_as_a_table(game):
-    for name, preset in presets_of(game).items():
-        assert rules_for(game, preset) == rules_for(game, name)
-        assert [each["key"] for each in describe(game) if each["label"]] == list(preset)
+    for name, preset in presets_of(game_named(game).match).items():
+        assert rules_for(game_named(game).match, preset) == rules_for(game_named(game).match, name)
+        assert [each["key"] for each in describe(game_named(game).match) if each["label"]] == list(preset)
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_one_preset_can_be_turned_into_the_other_a_setting_at_a_time(game):
-    mixed = rules_for(game, presets_of(game)["tournament"] | {"preset": "casual"})
-    assert settings_of(mixed) | {"preset": "tournament"} == presets_of(game)["tournament"]
+    mixed = rules_for(game_named(game).match, presets_of(game_named(game).match)["tournament"] | {"preset": "casual"})
+    assert settings_of(mixed) | {"preset": "tournament"} == presets_of(game_named(game).match)["tournament"]
 
 
 def test_settings_are_laid_over_remembered_rules_unless_they_name_a_preset():
-    remembered = rules_for("crokinole", {"preset": "tournament", "discs_singles": 10})
-    race = rules_for("crokinole", {"target": "9"}, over=remembered)
+    remembered = rules_for(CROKINOLE.match, {"preset": "tournament", "discs_singles": 10})
+    race = rules_for(CROKINOLE.match, {"target": "9"}, over=remembered)
     assert (race.discs_singles, race.target, race.rounds) == (10, 9, 0)
-    assert rules_for("crokinole", "tournament", over=remembered).discs_singles == 8
+    assert rules_for(CROKINOLE.match, "tournament", over=remembered).discs_singles == 8
 
 
-KEYS = st.sampled_from([*presets_of("crokinole")["casual"], "version", "game", "crokinole", "[crokinole]\ntarget"])
+KEYS = st.sampled_from([*presets_of(CROKINOLE.match)["casual"], "version", "game", "crokinole", "[crokinole]\ntarget"])
 VALUES = st.sampled_from(["1", "nan", "inf", "1e999", "9" * 5000, "[]", "{}", "{a = 1}", "2026-03-01", "true"])
 
 
 @given(st.lists(st.tuples(KEYS, VALUES | st.text(max_size=5)).map(" = ".join) | st.text(max_size=10), max_size=3))
 def test_any_text_gives_rules_or_a_plain_refusal(lines):
     with suppress(CrokicamError):
-        rules = rules_for("crokinole", read("\n".join(lines)))
+        rules = rules_for(CROKINOLE.match, read("\n".join(lines)))
         assert rules.shots_each > 0

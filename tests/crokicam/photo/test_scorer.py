@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import crokicam
 from benchmarks.altered import mirror, rescale, turn
 from crokicam import CrokicamError, score_image
+from crokicam.games import CROKINOLE
 from crokicam.photo.annotation import annotate
 from crokicam.photo.drawing import DOUBT
 from crokicam.photo.scorer import Scorer
@@ -77,7 +78,7 @@ def test_a_saved_profile_scores_other_discs_at_another_picture_size(profile, tmp
 
 
 def test_a_moved_camera_is_refitted_and_reported_until_it_is_back(profile):
-    scorer = Scorer(calibration=profile)
+    scorer = Scorer(CROKINOLE.photo, calibration=profile)
     moved = np.roll(example.photo(roll_degrees=12), 9, axis=1)
     scores = [scorer.score(image) for image in (moved, moved, example.photo())]
     assert [[warning.kind for warning in score.warnings] for score in scores] == [["recalibrated"]] * 2 + [[]]

@@ -2,8 +2,9 @@
 
 from functools import cache
 
+from crokicam.games import CROKINOLE
 from crokicam.match import Match
-from crokicam.referee import Referee
+from crokicam.watch import Referee
 from tests.scenes.crokinole import Board, Scene
 from tests.scenes.play import Table, film
 from tests.scenes.view import View
@@ -36,9 +37,9 @@ class Watch:
     """A referee, its match, and the events between them."""
 
     def __init__(self, rules="tournament", board=BOARD, match=None):
-        self.match = match or Match.start("crokinole", rules, play_on=True)
+        self.match = match or Match.start(CROKINOLE.match, rules, play_on=True)
         self.scene = scene(board)
-        self.referee = Referee("crokinole", self.scene.calibration())
+        self.referee = Referee(CROKINOLE, self.scene.calibration())
         self._shown = 0
 
     def frames(self, table, exposure_s=0.0, scene=None):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from crokicam.referee import Status
+from crokicam.watch import Status
 from tests.crokicam.referee.refereeing import (
     BLUE,
     NORTH,

@@ -6,8 +6,9 @@ import cv2
 import numpy as np
 import pytest
 
-from crokicam.referee import Effort, Referee, Status
+from crokicam.games import CROKINOLE
 from crokicam.sources.pictures import ArrayFrame
+from crokicam.watch import Effort, Referee, Status
 from tests.crokicam.referee.refereeing import (
     BLUE,
     BOARD,
@@ -118,7 +119,7 @@ def test_frames_shown_twice_change_nothing():
 
 def test_new_referee_takes_up_the_round_from_the_log():
     table, watch = opened()
-    watch.referee = Referee("crokinole")
+    watch.referee = Referee(CROKINOLE)
     expected = answer(table)
     state = watch.catch_up(table)
     assert told(state) == expected

@@ -10,20 +10,21 @@ import signal
 import sys
 import time
 
+from crokicam.games import CROKINOLE
 from crokicam.match import Match
 from crokicam.store import MatchStore
 from tests.crokicam.match.playing import shoot
 
 
 def write_for_ever(folder, pipe):
-    match = MatchStore(folder).keep(Match.start("crokinole", play_on=True))
+    match = MatchStore(folder).keep(Match.start(CROKINOLE.match, play_on=True))
     while True:
         os.write(pipe, f"{match.state.id} {match.state.version}\n".encode())
         shoot(match, 20)
 
 
 def main(folder, kills):
-    shoot(Match.start("crokinole"), 20)
+    shoot(Match.start(CROKINOLE.match), 20)
     moments, acknowledged = random.Random(0), {}
     for kill in range(kills):
         reading, writing = os.pipe()

@@ -1,4 +1,3 @@
-import codecs
 import csv
 import io
 import json
@@ -10,13 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
-from crokicam.games import GAMES
+from crokicam.games import CARROM, GAMES, game_named
 from crokicam.match import Match
-from crokicam.match.settings import read_settings, rules_for
+from crokicam.match.settings import rules_for
 from crokicam.store import MatchStore
 from crokicam.store.exports import export
 from crokicam.store.imports import read_matches
-from crokicam.store.text import decode_text, read_text
+from crokicam.store.rules_file import read_settings
+from crokicam.text import decode_text, read_text
 from tests.crokicam.match.playing import random_match, shoot, totals, tournament
 from tests.crokicam.store.importing import VERSION_1, imported, notation
 
@@ -29,7 +29,7 @@ class TestText:
     def test_any_usual_encoding_and_line_end_reads_the_same(self, encoding, line_end):
         assert decode_text(f"a = 'é'{line_end}b".encode(encoding), "a") == "a = 'é'\nb"
 
-    @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", codecs.BOM_UTF16_LE + b"a"])
+    @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(range(256)) + b"\x81"])
     def test_what_is_not_text_is_refused(self, data):
         with pytest.raises(CrokicamError, match="not a text file"):
             decode_text(data, "a")
@@ -51,7 +51,7 @@ class TestOwnJson:
         assert (again.state, again.records) == (match.state, match.records)
 
     def test_json_without_events_keeps_its_shots_and_score(self):
-        crokinole, carrom = totals(tournament(), (5, 40)), Match.start("carrom")
+        crokinole, carrom = totals(tournament(), (5, 40)), Match.start(CARROM.match)
         shoot(crokinole, 20), shoot(crokinole, 10), shoot(crokinole, 15)
         for pocketed in (["black"], ["striker"]):
             carrom.add({"type": "stroke", "time_s": 1, "pocketed": pocketed})
@@ -75,7 +75,10 @@ class TestOwnJson:
         assert [len(read_matches(text, "a")) for text in (f"[{one}, {one}]", f"{one}\n\n{one}\n")] == [2, 2]
 
     def test_a_start_in_local_time_and_a_name_with_separate_accents_read_as_the_usual_forms(self):
-        told = Match.start("carrom").state.as_json() | {"started": "2026-03-01 19:30:00+05:30", "board": "Cafe\u0301"}
+        told = Match.start(CARROM.match).state.as_json() | {
+            "started": "2026-03-01 19:30:00+05:30",
+            "board": "Cafe\u0301",
+        }
         assert (imported(told).state.started, imported(told).state.board) == ("2026-03-01T14:00:00Z", "Caf\u00e9")
 
     def test_a_name_edited_in_an_export_is_taken_up(self):
@@ -121,7 +124,7 @@ class TestCsv:
 
     @pytest.mark.parametrize("name", ["=1+1", "+1", "-1", "@a", "\t=1", '=a,"b"'])
     def test_a_name_that_looks_like_a_formula_stays_text(self, name):
-        (row,) = self.rows(totals(Match.start("carrom", players=[[name], []], board=name), (5, 0)))
+        (row,) = self.rows(totals(Match.start(CARROM.match, players=[[name], []], board=name), (5, 0)))
         assert row["side_a"] == row["board"] == f"'{name.strip()}"
 
 
@@ -175,7 +178,7 @@ class TestNotation:
 
     def test_carrom_has_no_such_notation(self):
         with pytest.raises(CrokicamError, match="json or csv"):
-            export(Match.start("carrom"), "cmn")
+            export(Match.start(CARROM.match), "cmn")
 
 
 class TestVersionOne:
@@ -194,13 +197,16 @@ class TestVersionOne:
         with closing(sqlite3.connect(tmp_path / "matches.db")) as connection:
             connection.executescript((VERSION_1 / "matches.sql").read_text(encoding="utf-8"))
         with MatchStore(tmp_path) as store:
-            assert [(state.game, state.score) for state in store.recent()] == [
+            assert [(state.game.name, state.score) for state in store.recent()] == [
                 ("carrom", (0, 8)),
                 ("crokinole", (2, 2)),
             ]
             assert totals(store.unfinished(), (3, 0)).state.score == (3, 8)
 
     def test_the_rules_file_opens(self):
-        crokinole, carrom = (rules_for(game, read_settings(game, VERSION_1 / "rules.toml")) for game in GAMES)
+        crokinole, carrom = (
+            rules_for(game_named(game).match, read_settings(game_named(game).match, VERSION_1 / "rules.toml"))
+            for game in GAMES
+        )
         assert (crokinole.shots_each, crokinole.target, crokinole.combinations) == (10, 9, True)
         assert (carrom.preset, carrom.queen_bonus, carrom.best_of) == ("tournament", 5, 1)

@@ -12,9 +12,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
-from crokicam.games import GAMES
+from crokicam.games import CARROM, GAMES
+from crokicam.home import data_folder
 from crokicam.match import Match
-from crokicam.store import MatchStore, data_folder, log
+from crokicam.store import MatchStore, log
 from tests.crokicam.match.playing import random_match, shoot, totals, tournament
 
 ROOT = Path(__file__).parents[3]
@@ -28,7 +29,9 @@ def store(tmp_path):
 
 def numbered(number, **header):
     id = f"{number:08d}-0000-4000-8000-000000000000"
-    return Match.from_json({"id": id, "game": "carrom", "rules": {}, "started": "2026-03-01T14:00:00Z"} | header, [])
+    return Match.from_json(
+        CARROM.match, {"id": id, "game": "carrom", "rules": {}, "started": "2026-03-01T14:00:00Z"} | header, []
+    )
 
 
 def change(path, statement):

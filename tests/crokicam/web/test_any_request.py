@@ -7,8 +7,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from crokicam.games import GAMES
-from crokicam.match.game import match_game
+from crokicam.games import GAMES, game_named
 from crokicam.match.settings import presets_of
 
 EXAMPLES = 150
@@ -62,7 +61,9 @@ LIKELY = {
     "points_px": st.lists(place, min_size=4, max_size=4),
 }
 rules = st.dictionaries(
-    st.sampled_from([key for game in GAMES for key in presets_of(game)["casual"]]), scalars, max_size=2
+    st.sampled_from([key for game in GAMES for key in presets_of(game_named(game).match)["casual"]]),
+    scalars,
+    max_size=2,
 )
 LIKELY |= {"rules": rules, "changes": rules}
 
@@ -78,7 +79,7 @@ def events(game):
         needed = [name for name, field in kind.model_fields.items() if field.is_required()]
         return objects(list(kind.model_fields), needed).map(lambda fields: fields | {"type": kind.type})
 
-    return st.one_of([of_kind(kind) for kind in match_game(game).events])
+    return st.one_of([of_kind(kind) for kind in game_named(game).match.events])
 
 
 def send(board, method, path, body=None, query=""):

@@ -6,6 +6,7 @@ import pytest
 
 from calibration import profile
 from crokicam.errors import CrokicamError
+from crokicam.games import CARROM
 from crokicam.games.carrom.photo import GAME, Options
 from crokicam.photo.scorer import Scorer
 from vision.carrom import Coin, Kind
@@ -29,7 +30,7 @@ def scored(options=None, **counts):
 
 @pytest.mark.parametrize("calibration", [None, VERSION_1], ids=["unaided", "version 1 profile"])
 def test_sample_photo(calibration):
-    answer = Scorer("carrom", calibration).score(SAMPLE).to_json()
+    answer = Scorer(CARROM.photo, calibration).score(SAMPLE).to_json()
     expected = json.loads(SAMPLE.with_suffix(".json").read_text())["discs"]
     assert len(answer["discs"]) == len(expected)
     for disc in expected:

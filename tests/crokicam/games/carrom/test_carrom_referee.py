@@ -3,8 +3,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from crokicam.games import CARROM
 from crokicam.match import Match
-from crokicam.referee import Referee
+from crokicam.watch import Referee
 from tests.scenes.carrom import Board, Coin, Scene, rosette
 from tests.scenes.carrom_play import EAST, NORTH, SOUTH, Table
 from tests.scenes.hands import Hand
@@ -29,8 +30,8 @@ def scene():
 
 
 def refereed(scene, table, match=None, players=2):
-    match = match or Match.start("carrom", {"players": players}, play_on=True)
-    referee = Referee("carrom", scene.calibration())
+    match = match or Match.start(CARROM.match, {"players": players}, play_on=True)
+    referee = Referee(CARROM, scene.calibration())
     for frame in table.film(scene):
         for event in referee.watch(frame, lambda: match.state):
             match.add(event)

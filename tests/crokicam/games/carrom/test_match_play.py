@@ -1,6 +1,7 @@
 import pytest
 
 from crokicam.errors import CrokicamError
+from crokicam.games import CARROM
 from crokicam.match import Match
 
 
@@ -22,7 +23,7 @@ def win_board(match, team, coins_left):
 
 
 def test_the_worked_game():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     for team, coins_left in [(0, 7), (1, 4), (0, 7)]:
         win_board(match, team, coins_left)
     match.add({"type": "totals", "points": [0, 5]})
@@ -34,7 +35,7 @@ def test_the_worked_game():
 
 
 def test_a_stroke_has_the_documented_shape():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     strike(match, "striker", "black")
     (played,) = match.state.as_json()["rounds"]
     expected = {"id": 1, "team": 0, "pocketed": ["black", "striker"], "foul": "striker_pocketed", "returned": ["black"]}
@@ -43,7 +44,7 @@ def test_a_stroke_has_the_documented_shape():
 
 
 def test_the_view_tells_coins_left_the_queen_dues_and_the_turn():
-    match = Match.start("carrom", "tournament")
+    match = Match.start(CARROM.match, "tournament")
     for pocketed in (["striker"], ["black"], ["queen"]):
         strike(match, *pocketed)
     view = match.state.view()
@@ -54,11 +55,11 @@ def test_the_view_tells_coins_left_the_queen_dues_and_the_turn():
 
 
 def test_a_coin_off_the_board_is_listed_as_coming_back():
-    assert strike(Match.start("carrom", "tournament"), off_board=["black", "striker"]).returned == ("black",)
+    assert strike(Match.start(CARROM.match, "tournament"), off_board=["black", "striker"]).returned == ("black",)
 
 
 def test_the_break_alternates_and_with_it_the_tournament_colours():
-    match = Match.start("carrom", "tournament")
+    match = Match.start(CARROM.match, "tournament")
     strike(match)
     match.add({"type": "totals", "points": [3, 0]})
     strike(match)
@@ -67,13 +68,13 @@ def test_the_break_alternates_and_with_it_the_tournament_colours():
 
 @pytest.mark.parametrize(("keep", "colours"), [(False, (None, None)), (True, ("white", "black"))])
 def test_casual_colours_last_a_board_unless_the_house_keeps_them(keep, colours):
-    match = Match.start("carrom", {"keep_colours": keep})
+    match = Match.start(CARROM.match, {"keep_colours": keep})
     win_board(match, 0, 3)
     assert match.state.play.colours == colours
 
 
 def test_in_doubles_the_turn_passes_round_the_table_when_it_ends():
-    match, seats = Match.start("carrom", {"players": 4}), []
+    match, seats = Match.start(CARROM.match, {"players": 4}), []
     for pocketed in ([], ["white"], [], [], []):
         strike(match, *pocketed)
         seats.append(match.state.play.seat)
@@ -81,13 +82,13 @@ def test_in_doubles_the_turn_passes_round_the_table_when_it_ends():
 
 
 def test_striking_out_of_turn_is_flagged():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     strike(match)
     assert strike(match, team=0).flags == ("out_of_turn",)
 
 
 def test_a_foul_is_called_with_one_tap_and_withdrawn_with_another():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     strike(match, "white")
     match.add({"type": "correct_stroke", "shot": 1, "foul": "other"})
     assert (match.state.play.to_return, match.state.play.turn) == (("white",), 1)
@@ -96,14 +97,14 @@ def test_a_foul_is_called_with_one_tap_and_withdrawn_with_another():
 
 
 def test_players_may_waive_a_foul_that_the_rules_find():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     strike(match, "white"), strike(match, "striker")
     match.add({"type": "correct_stroke", "shot": 2, "foul": "none"})
     assert (match.state.shot(2).foul, match.state.play.board.left("white")) == (None, 8)
 
 
 def test_correcting_what_fell_recounts_the_board_but_later_rulings_stand():
-    match = Match.start("carrom", "tournament")
+    match = Match.start(CARROM.match, "tournament")
     strike(match), strike(match)
     assert strike(match, "queen").returned == ("queen",)
     match.add({"type": "correct_stroke", "shot": 1, "pocketed": ["white"]})
@@ -112,7 +113,7 @@ def test_correcting_what_fell_recounts_the_board_but_later_rulings_stand():
 
 
 def test_fouls_that_came_only_from_mistaken_colours_go_with_them():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     strike(match, "white")
     assert strike(match, "black").foul == "opponent_coin"
     match.add({"type": "correct_stroke", "shot": 1, "pocketed": ["black"]})
@@ -120,28 +121,28 @@ def test_fouls_that_came_only_from_mistaken_colours_go_with_them():
 
 
 def test_the_coins_on_the_board_overrule_the_count():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     strike(match, "white"), strike(match, "striker")
     show(match, white=8)
     assert (match.state.shot(2).flags, match.state.play.board.left("white")) == (("overruled",), 8)
 
 
 def test_a_recording_may_start_in_mid_board():
-    match = Match.start("carrom", "tournament")
+    match = Match.start(CARROM.match, "tournament")
     show(match, white=4, black=1, queen=0, at_mm=200)
     strike(match, "black")
     assert match.state.score == (4, 0)
 
 
 def test_a_tenth_coin_is_flagged_and_not_counted():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     show(match, white=2, queen=0)
     assert strike(match, *["white"] * 3).flags == ("impossible",)
     assert match.state.score == (9, 0)
 
 
 def test_a_board_cleared_with_no_winner_asks_for_its_points():
-    match = Match.start("carrom")
+    match = Match.start(CARROM.match)
     strike(match, "white")
     match.add({"type": "end_round"})
     assert "Enter its points" in match.state.warnings[0].message
@@ -152,7 +153,7 @@ def test_a_board_cleared_with_no_winner_asks_for_its_points():
 
 
 def test_a_match_opens_from_the_rosette():
-    match = Match.start("carrom", practice=True)
+    match = Match.start(CARROM.match, practice=True)
     show(match, at_mm=200)
     strike(match, team=0), strike(match, team=1)
     assert match.state.opening_shot is None

@@ -1,6 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from crokicam.games import CROKINOLE
 from crokicam.games.crokinole.match_events import Position, Shot
 from crokicam.match import Match
 from tests.crokicam.match.playing import DISTANCE_MM, disc, last_shot, shoot, totals, tournament
@@ -52,7 +53,7 @@ class TestRounds:
         assert match.add({"type": "end_round"}) is None
 
     def test_doubles_go_round_the_table_and_the_start_moves_one_seat(self):
-        match = Match.start("crokinole", {"players": 4, "discs_doubles": 1}, [["A1", "A2"], ["B1", "B2"]])
+        match = Match.start(CROKINOLE.match, {"players": 4, "discs_doubles": 1}, [["A1", "A2"], ["B1", "B2"]])
         order = []
         for _ in range(12):
             order.append(match.state.view()["turn"]["player"])
@@ -239,7 +240,7 @@ class TestCloseCalls:
 @settings(max_examples=40)
 @given(st.sampled_from(["casual", "tournament"]), st.randoms(use_true_random=True))
 def test_every_disc_shot_is_in_play_sunk_or_out(preset, random):
-    match, values, out = Match.start("crokinole", preset), list(DISTANCE_MM), []
+    match, values, out = Match.start(CROKINOLE.match, preset), list(DISTANCE_MM), []
     for taken in range(1, 16):
         hits = {each.id: random.choice(values) for each in match.state.play.discs if random.random() < 0.3}
         shoot(match, random.choice(values), hits)

@@ -10,15 +10,15 @@ from typing import Any
 
 from calibration.board import Hints
 from crokicam.errors import CrokicamError
+from crokicam.games import game_named
 from crokicam.match import Match
 from crokicam.match.events import Event, Warn
 from crokicam.photo.boards import refuse_other_game
-from crokicam.photo.game import photo_game
 from crokicam.photo.profiles import Profile, load_profile
-from crokicam.referee.referee import Referee
-from crokicam.referee.stills import Still, score_stills
+from crokicam.recordings.stills import Still, score_stills
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import Recording, clock, open_recording
+from crokicam.watch.referee import Referee
 
 # Below the first rate a shot falls between frames. Below the second its rebounds do.
 SPARSE_FPS, SLOW_FPS = 8, 20
@@ -49,8 +49,8 @@ class Playback:
         if not 0 < fps <= FASTEST_FPS:
             raise CrokicamError("bad_option", f"The frame rate must be above 0 and at most {FASTEST_FPS}, not {fps:g}.")
         self.path, self.match, self._hints, self._fps = path, match, hints, fps
-        game = match.state.game
-        self.referee = Referee(game, None if profile is None else load_profile(profile, photo_game(game)), hints)
+        game = self._game = game_named(match.game.name)
+        self.referee = Referee(game, None if profile is None else load_profile(profile, game.photo), hints)
         self._time_s = 0.0
         self.stills: list[Still] = []
 
@@ -102,7 +102,7 @@ class Playback:
 
     def _score_stills(self, recording: Recording) -> Iterator[Step]:
         frame = None
-        for frame, still in score_stills(self.match.state.game, recording, self.referee.calibration, self._hints):
+        for frame, still in score_stills(self._game, recording, self.referee.calibration, self._hints):
             self.stills += [still] if still else []
             yield Step(frame, iter(()), _share(recording, frame))
         assert frame
@@ -114,7 +114,7 @@ class Playback:
 
     def _refuse_other_game(self, frame: Frame) -> None:
         try:
-            refuse_other_game(self.match.state.game, frame.image(), self._hints)
+            refuse_other_game(self._game.photo, frame.image(), self._hints)
         except CrokicamError as error:
             raise self._no_board(error.message) from error
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any, Protocol
 
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
@@ -12,12 +13,12 @@ from crokicam.match import MatchState
 from crokicam.match.events import Event, Play
 from crokicam.match.values import Trail
 from crokicam.photo.boards import NO_HINTS
-from crokicam.photo.game import photo_game
-from crokicam.referee.annotation import annotated
-from crokicam.referee.game import Action, CurrentMatch, referee_game
-from crokicam.referee.observer import AVERAGED_FRAMES, Observer, Status
-from crokicam.referee.viewpoint import Surveyor
+from crokicam.photo.game import PhotoGame
 from crokicam.sources.frame import Frame
+from crokicam.watch.annotation import annotated
+from crokicam.watch.board_tracker import BoardTracker
+from crokicam.watch.game import Action, CurrentMatch, RefereeGame
+from crokicam.watch.observer import AVERAGED_FRAMES, Observer, Status
 
 
 class Effort(IntEnum):
@@ -50,17 +51,27 @@ class Seen:
     trails: tuple[Trail, ...]  # the shot piece's first
 
 
+class WatchedGame(Protocol):
+    """The parts of a game that following its play needs."""
+
+    @property
+    def photo(self) -> PhotoGame[Any]: ...
+
+    @property
+    def referee(self) -> RefereeGame: ...
+
+
 class Referee:
     """Keeps no match state: it reads the match at each ruling, so corrections and restarts need no call.
 
     One thread feeds it. Others may read its attributes and call `draw`.
     """
 
-    def __init__(self, game: str, calibration: Calibration | None = None, hints: Hints = NO_HINTS) -> None:
-        self._game = referee_game(game)
-        self._surveyor = Surveyor(photo_game(game), self._game.field, hints)
-        self._surveyor.use(calibration)
-        self._observer = Observer(self._surveyor)
+    def __init__(self, game: WatchedGame, calibration: Calibration | None = None, hints: Hints = NO_HINTS) -> None:
+        self._game = game.referee
+        self._tracker = BoardTracker(game.photo, self._game.field, hints)
+        self._tracker.use(calibration)
+        self._observer = Observer(self._tracker)
         self._umpire = self._game.umpire()
         self.effort = Effort.FULL
         self.last_shot: Seen | None = None
@@ -68,7 +79,7 @@ class Referee:
     @property
     def calibration(self) -> Calibration | None:
         """The last that fitted. It is a new object after each recalibration."""
-        viewpoint = self._surveyor.viewpoint
+        viewpoint = self._tracker.viewpoint
         return viewpoint.calibration if viewpoint else None
 
     @property
@@ -78,7 +89,7 @@ class Referee:
     @property
     def message(self) -> str:
         """What is wrong, while there is no board."""
-        return self._surveyor.message if self.status is Status.NO_BOARD else ""
+        return self._tracker.message if self.status is Status.NO_BOARD else ""
 
     @property
     def at_rest(self) -> bool:
@@ -86,8 +97,8 @@ class Referee:
 
     def use(self, calibration: Calibration | None) -> None:
         """Start from this calibration, or from none, at the next frame."""
-        self._surveyor.use(calibration)
-        self._observer = Observer(self._surveyor)
+        self._tracker.use(calibration)
+        self._observer = Observer(self._tracker)
 
     def new_match(self) -> None:
         """Forget the colours, and all that was remembered of the last match."""
@@ -97,7 +108,7 @@ class Referee:
     def watch(self, frame: Frame, match: CurrentMatch) -> Iterator[Event]:
         """The events that this frame completes. Apply each to the match before taking the next."""
         if frame.time_s < self._observer.time_s:
-            self._observer = Observer(self._surveyor)
+            self._observer = Observer(self._tracker)
         if frame.time_s - self._observer.time_s < self.effort.shortest_step_s and not frame.dropped:
             return
         self._observer.averaged_frames = AVERAGED_FRAMES if self.effort is Effort.FULL else 1

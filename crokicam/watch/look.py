@@ -12,8 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
-from crokicam.referee.viewpoint import Viewpoint
 from crokicam.sources.frame import Frame
+from crokicam.watch.board_tracker import Viewpoint
 from vision.motion.change import Reference, patterns_differ
 from vision.motion.shapes import Hands
 from vision.motion.spots import spots_in

@@ -8,17 +8,16 @@ from pathlib import Path
 from threading import Lock
 
 from calibration.board import Calibration
-from calibration.profile import encode
 from crokicam.errors import CrokicamError
+from crokicam.games import game_named
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher
 from crokicam.photo.boards import NO_HINTS, find_board, hints_for
-from crokicam.photo.game import photo_game
-from crokicam.photo.profiles import default_profile, load_profile, save_profile
+from crokicam.photo.profiles import default_profile, encode_profile, load_profile, save_profile
 from crokicam.sources.frame import Frame
 
 
-class Mount:
+class CalibrationStore:
     def __init__(self, setup: Setup, home: Path, game: str, publisher: Publisher) -> None:
         self.hints = setup.hints
         self._home, self._publisher = home, publisher
@@ -26,13 +25,13 @@ class Mount:
         self._saving = Lock()
         if setup.calibration:
             game = setup.game or game
-            self._known[game] = load_profile(setup.calibration, photo_game(game))
+            self._known[game] = load_profile(setup.calibration, game_named(game).photo)
 
     def calibration(self, game: str) -> Calibration | None:
         """The latest, else the remembered one. A height or size that the user has just given outranks that."""
         if game not in self._known and self.hints == NO_HINTS:
             try:
-                self._known[game] = load_profile(default_profile(game, self._home), photo_game(game))
+                self._known[game] = load_profile(default_profile(game, self._home), game_named(game).photo)
             except CrokicamError:  # none yet, or a damaged one: the board is found afresh
                 return None
         return self._known.get(game)
@@ -40,7 +39,7 @@ class Mount:
     def profile(self, game: str) -> bytes | None:
         """The latest calibration as its file would hold it."""
         calibration = self.calibration(game)
-        return encode(game, calibration, photo_game(game).board_fields(calibration)) if calibration else None
+        return encode_profile(game_named(game).photo, calibration) if calibration else None
 
     def remember(self, game: str, calibration: Calibration | None, is_own: bool = True) -> None:
         """The fit to a recording is not this board's own, and never takes the place of a profile that is."""
@@ -50,7 +49,7 @@ class Mount:
             return
         try:
             with self._saving:
-                save_profile(path, photo_game(game), calibration)
+                save_profile(path, game_named(game).photo, calibration)
         except CrokicamError as error:
             self._publisher.notify("profile", f"The board's fit will not be remembered. {error}")
         else:
@@ -58,5 +57,5 @@ class Mount:
 
     def fitted_to(self, game: str, frame: Frame, points_px: Sequence[Sequence[float]]) -> Calibration:
         hints = replace(self.hints, focal_px=frame.focal_px, points_px=hints_for(points=points_px).points_px)
-        calibration: Calibration = find_board(photo_game(game), frame.image(), hints, suggest=False)
+        calibration: Calibration = find_board(game_named(game).photo, frame.image(), hints, suggest=False)
         return calibration

@@ -20,7 +20,7 @@ from crokicam.photo.drawing import (
     draw_text,
     text_width,
 )
-from crokicam.referee.game import RefereeGame
+from crokicam.watch.game import RefereeGame
 
 # The score bug's lettering, as a share of the picture's height.
 TEXT_SHARE = 1 / 38

@@ -4,5 +4,5 @@ from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
 # The wheel carries a copy inside the package; a checkout has it only among the samples.
-_IN_WHEEL = _PACKAGE / "referee" / "round.mp4"
+_IN_WHEEL = _PACKAGE / "recordings" / "round.mp4"
 SAMPLE_CLIP = _IN_WHEEL if _IN_WHEEL.exists() else _PACKAGE.parent / "sample_images" / "round.mp4"

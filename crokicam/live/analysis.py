@@ -1,4 +1,4 @@
-"""The analysis thread: it feeds the referee, and hands its calls to the evening."""
+"""The analysis thread: it feeds the referee, and hands its calls to the session."""
 
 from __future__ import annotations
 
@@ -13,18 +13,19 @@ from threading import Lock, Thread
 
 from calibration.board import Calibration
 from crokicam.errors import CrokicamError
-from crokicam.live.bulletin import Bulletin
-from crokicam.live.evening import Evening
-from crokicam.live.mount import Mount
-from crokicam.live.reel import Reel
+from crokicam.games import game_named
+from crokicam.live.calibrations import CalibrationStore
+from crokicam.live.camera_status import CameraStatus
+from crokicam.live.clips import ClipBuffer
+from crokicam.live.session import MatchSession
 from crokicam.live.shedding import Shed, Shedder
 from crokicam.live.snapshots import Publisher
-from crokicam.live.stills import Still, jpeg_of
 from crokicam.match.events import Event, Play, Sighted
-from crokicam.referee import Referee, Seen, Status
+from crokicam.photo.stills import Still, jpeg_of
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import halved_to
+from crokicam.watch import Referee, Seen, Status
 
 # With no frame to work on, the thread still looks this often at the camera's state and at what the phones did.
 IDLE_S = 0.1
@@ -38,15 +39,22 @@ _M_ARENA_MAX = -8  # a parameter of glibc's mallopt
 log = logging.getLogger(__name__)
 
 
-class Lookout:
-    def __init__(self, capture: Capture, mount: Mount, evening: Evening, reel: Reel, publisher: Publisher) -> None:
-        self._capture, self._mount, self._evening, self._reel = capture, mount, evening, reel
+class AnalysisWorker:
+    def __init__(
+        self,
+        capture: Capture,
+        calibrations: CalibrationStore,
+        session: MatchSession,
+        clips: ClipBuffer,
+        publisher: Publisher,
+    ) -> None:
+        self._capture, self._calibrations, self._session, self._clips = capture, calibrations, session, clips
         self._publisher = publisher
-        self._bulletin = Bulletin(capture, publisher)
+        self._status = CameraStatus(capture, publisher)
         self._shedder = Shedder()
-        self._match = evening.watched
+        self._match = session.watched
         self._referee = self._new_referee()
-        self._fitted = mount.calibration(self._match.state.game)
+        self._fitted = calibrations.calibration(self._match.game.name)
         self._seen: Seen | None = None
         self._has_finished = False
         self._chosen: list[tuple[str, Calibration | None]] = []  # by a phone, for this thread to take up
@@ -54,7 +62,7 @@ class Lookout:
         self._picture_lock = Lock()
         self._stop = Signal()
         self._thread = Thread(target=self._run, name="analysis", daemon=True)
-        self._bulletin.update(None, self._referee, Shed.NOTHING)
+        self._status.update(None, self._referee, Shed.NOTHING)
 
     def start(self) -> None:
         _share_one_heap()
@@ -73,12 +81,12 @@ class Lookout:
 
     def use(self, game: str, calibration: Calibration | None) -> None:
         self._chosen.append((game, calibration))
-        self._bulletin.show_fit(calibration, by_hand=True)
+        self._status.show_fit(calibration, by_hand=True)
 
     def picture(self, annotated: bool) -> bytes:
         """Made by whichever viewer asks first, and shared by the rest."""
         with self._picture_lock:
-            frame, state = self.frame(), self._evening.match.state
+            frame, state = self.frame(), self._session.match.state
             subject = frame.time_s, annotated and (state.id, state.version, self._referee.status)
             made_s, shows, jpeg = self._pictures.get(annotated, (0.0, None, b""))
             every_s = SHED_PICTURE_EVERY_S if self._shedder.level >= Shed.LIVE_PICTURE else PICTURE_EVERY_S
@@ -89,8 +97,8 @@ class Lookout:
             return jpeg
 
     def _new_referee(self) -> Referee:
-        game = self._match.state.game
-        return Referee(game, self._mount.calibration(game), self._mount.hints)
+        game = self._match.game.name
+        return Referee(game_named(game), self._calibrations.calibration(game), self._calibrations.hints)
 
     def _run(self) -> None:
         is_broken = False
@@ -117,14 +125,14 @@ class Lookout:
         elif has_ended and not self._has_finished and self._capture.latest:
             self._has_finished = True
             self._record(self._capture.latest, referee.finish(lambda: self._match.state))
-        self._bulletin.update(frame, referee, self._shedder.level, self._has_finished)
+        self._status.update(frame, referee, self._shedder.level, self._has_finished)
 
     def _follow_the_phones(self) -> None:
-        last, self._match = self._match, self._evening.watched
-        game = self._match.state.game
-        if game != last.state.game:
+        last, self._match = self._match, self._session.watched
+        game = self._match.game.name
+        if game != last.game.name:
             self._referee = self._new_referee()
-            self._bulletin.show_fit(None)
+            self._status.show_fit(None)
         elif self._match is not last:
             self._referee.new_match()
         while self._chosen:
@@ -137,7 +145,7 @@ class Lookout:
         """The call is shown first, and its pictures are made after."""
         has_played = False
         for event in calls:
-            recorded = self._evening.observe(self._match, event)
+            recorded = self._session.observe(self._match, event)
             seen = self._referee.last_shot
             is_new, self._seen = seen is not self._seen, seen
             if isinstance(recorded, Play):
@@ -145,19 +153,19 @@ class Lookout:
                 self._publisher.notify("referee", None)
                 if seen and is_new:
                     trails = [{"piece_id": trail.piece, "points": trail.points} for trail in seen.trails]
-                    self._bulletin.show_shot(recorded.id, self._reel.cut(seen.flick_s, seen.rest_s, trails))
+                    self._status.show_shot(recorded.id, self._clips.cut(seen.flick_s, seen.rest_s, trails))
             calibration = self._referee.calibration
             if isinstance(recorded, Sighted) and (recorded.picture or recorded.questions) and calibration:
                 read_on = seen.frame if seen and is_new else frame
-                self._evening.illustrate(recorded, Still(read_on, calibration))
+                self._session.illustrate(recorded, Still(read_on, calibration))
         if has_played:
-            self._evening.start_if_due()
+            self._session.start_if_due()
 
     def _after(self, frame: Frame) -> None:
         referee, feed, shedder = self._referee, self._capture.feed, self._shedder
         feed.is_between_shots = referee.status in (Status.AT_REST, Status.NO_BOARD)
         if not feed.is_between_shots and shedder.level < Shed.SLOW_REPLAY:
-            self._reel.add(frame)
+            self._clips.add(frame)
         # A search for the board is slow on any computer, and a recording just waits.
         if referee.status is not Status.NO_BOARD and not feed.can_wait:
             shedder.note(frame.time_s, self._capture.backlog)
@@ -165,8 +173,8 @@ class Lookout:
         if referee.status is not Status.NO_BOARD and referee.calibration and not self._chosen:
             if referee.calibration is not self._fitted:
                 self._fitted = referee.calibration
-                self._mount.remember(self._match.state.game, self._fitted, is_own=not feed.can_wait)
-            self._bulletin.show_fit(self._fitted)
+                self._calibrations.remember(self._match.game.name, self._fitted, is_own=not feed.can_wait)
+            self._status.show_fit(self._fitted)
 
 
 def _share_one_heap() -> None:

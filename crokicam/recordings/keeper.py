@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from crokicam.live.album import Album, close_up_name, new_name
-from crokicam.live.stills import Still
+from crokicam.home import data_folder
 from crokicam.match import Match, Record
 from crokicam.match.events import Event, Play
-from crokicam.referee.referee import Referee
-from crokicam.store import MatchStore, data_folder
+from crokicam.photo.stills import Still
+from crokicam.store import MatchStore
+from crokicam.store.pictures import PictureStore, close_up_name, new_name
+from crokicam.watch.referee import Referee
 
 
 class Keeper:
@@ -19,7 +20,7 @@ class Keeper:
         self.is_kept = False
         self._match = match
         self._store = MatchStore(home)
-        self._album = Album(data_folder(home) / "pictures")
+        self._pictures = PictureStore(data_folder(home) / "pictures")
 
     def add(self, event: Event, referee: Referee) -> Record | None:
         if not isinstance(event, Play):
@@ -32,10 +33,10 @@ class Keeper:
         record = self._match.add(event.but(picture=name))
         if record and isinstance(record.event, Play) and referee.last_shot and referee.calibration:
             still = Still(referee.last_shot.frame, referee.calibration)
-            self._album.keep(name, still.board())
+            self._pictures.keep(name, still.board())
             for question in record.event.questions:
                 if question.mm:
-                    self._album.keep(close_up_name(question.mm), still.close_up(question.mm))
+                    self._pictures.keep(close_up_name(question.mm), still.close_up(question.mm))
         return record
 
     def close(self) -> None:

@@ -66,7 +66,7 @@ class Viewpoint:
         return self._game.fits(image, self.calibration)
 
 
-class Surveyor:
+class BoardTracker:
     """Finds a viewpoint for a frame, without spending all its time on a picture that has no board."""
 
     def __init__(self, game: PhotoGame[Any], field: Callable[[Any], Field], hints: Hints) -> None:

@@ -6,7 +6,7 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Any
 
-from crokicam.live.stills import jpeg_of
+from crokicam.photo.stills import jpeg_of
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import halved_to
 
@@ -34,7 +34,7 @@ class Clip:
         return {"flick_s": self.flick_s, "rest_s": self.rest_s, "trails": self.trails}
 
 
-class Reel:
+class ClipBuffer:
     """One thread adds to it; any may read `clips` and `recent`."""
 
     def __init__(self) -> None:

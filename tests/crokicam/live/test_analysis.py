@@ -11,13 +11,13 @@ import numpy as np
 import pytest
 
 from crokicam.errors import CrokicamError
-from crokicam.live import Setup, Table, lookout
+from crokicam.live import Setup, Table, analysis
 from crokicam.match import Match
-from crokicam.referee import Referee
 from crokicam.sources.cameras import capture
 from crokicam.sources.cameras.feed import CameraError
 from crokicam.sources.recording import open_recording
 from crokicam.store import MatchStore
+from crokicam.watch import Referee
 from tests.crokicam.live.film import SAMPLES, SHOTS, TOURNAMENT, Film, after_shot, right_points, running_points
 from tests.waiting import until
 
@@ -130,7 +130,7 @@ def test_a_failing_referee_is_reported_and_started_again(tmp_path, monkeypatch):
             raise ZeroDivisionError
         return watch(referee, frame, match)
 
-    monkeypatch.setattr(lookout, "FAULT_PAUSE_S", 0)
+    monkeypatch.setattr(analysis, "FAULT_PAUSE_S", 0)
     monkeypatch.setattr(Referee, "watch", failing_once)
     with at(tmp_path, Film(0.3)) as table:
         data = camera_state(table, "ended")
@@ -153,7 +153,7 @@ def test_a_shot_that_cannot_be_stored_is_not_shown_and_the_screens_say_why(tmp_p
 
 DOOMED = """
 import os, signal, sys, time
-from tests.crokicam.live.test_lookout import *
+from tests.crokicam.live.test_analysis import *
 
 def show(snapshot):
     if len(running_points(snapshot.data["match"])) == 3:

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from calibration.arrays import Image
-from crokicam.referee.game import Action
-from crokicam.referee.look import Look
-from crokicam.referee.viewpoint import Surveyor, Urgency, Viewpoint
 from crokicam.sources.frame import Frame
+from crokicam.watch.board_tracker import BoardTracker, Urgency, Viewpoint
+from crokicam.watch.game import Action
+from crokicam.watch.look import Look
 from vision.motion.cover import Cover
 from vision.motion.steady import Steadier, softened
 from vision.motion.watcher import Play, Watcher
@@ -52,11 +52,11 @@ class _Kept:
 class Observer:
     """Watches one unbroken run of frames."""
 
-    def __init__(self, surveyor: Surveyor) -> None:
+    def __init__(self, tracker: BoardTracker) -> None:
         self.status = Status.NO_BOARD
         self.averaged_frames = AVERAGED_FRAMES
         self.time_s = -math.inf  # of the last frame
-        self._surveyor = surveyor
+        self._tracker = tracker
         self._viewpoint: Viewpoint | None = None  # None while the board is lost
         self._watcher: Watcher | None = None
         self._steadier: Steadier | None = None
@@ -103,10 +103,10 @@ class Observer:
                 play = watcher.see(frame.time_s, view)
                 if play or self._starts_to_steady(watcher, view) or not watcher.is_jolted:
                     return play
-        self._viewpoint = self._surveyor.survey(frame, Urgency.CHECK if viewpoint else Urgency.NONE)
+        self._viewpoint = self._tracker.survey(frame, Urgency.CHECK if viewpoint else Urgency.NONE)
         if self._viewpoint:
             self._reframe(self._viewpoint, frame)
-        elif self._surveyor.message:
+        elif self._tracker.message:
             self.status = Status.NO_BOARD
         return None
 
@@ -154,7 +154,7 @@ class Observer:
 
     def _action(self, play: Play) -> Action:
         start, self._before = self._before or self._kept[0], None
-        fitted = self._surveyor.survey(start.frame, Urgency.SEARCH) if start.is_steadied else None
+        fitted = self._tracker.survey(start.frame, Urgency.SEARCH) if start.is_steadied else None
         before = self._look(fitted or start.viewpoint, [start.frame])
         after = self._resting_look(self._clearest(play))
         is_shaken = before.viewpoint is not after.viewpoint
@@ -180,7 +180,7 @@ class Observer:
         """The board is fitted anew here after a shake, or a creep too small to count as one."""
         last, was_steadied = self._kept[-1], self._is_steadied
         frames = frames[-1:] if was_steadied else frames
-        viewpoint = self._surveyor.survey(frames[-1], Urgency.SEARCH if was_steadied else Urgency.CHECK)
+        viewpoint = self._tracker.survey(frames[-1], Urgency.SEARCH if was_steadied else Urgency.CHECK)
         if viewpoint and (was_steadied or viewpoint is not last.viewpoint):
             self._reframe(viewpoint, frames[-1])
             self._kept.append(_Kept(last.frame, viewpoint, self._is_steadied))

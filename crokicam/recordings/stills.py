@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from calibration.board import Calibration, Hints
-from crokicam.photo.game import photo_game
+from crokicam.games import Game
 from crokicam.photo.results import PhotoScore
-from crokicam.referee.game import referee_game
-from crokicam.referee.viewpoint import Surveyor, Urgency
 from crokicam.sources.frame import Frame
+from crokicam.watch.board_tracker import BoardTracker, Urgency
 
 
 @dataclass(frozen=True)
@@ -26,18 +25,18 @@ class Still:
 
 
 def score_stills(
-    game: str, frames: Iterable[Frame], calibration: Calibration | None, hints: Hints
+    game: Game, frames: Iterable[Frame], calibration: Calibration | None, hints: Hints
 ) -> Iterator[tuple[Frame, Still | None]]:
     """Each frame with its position, or with None if that is the same as in the frame before."""
-    part = photo_game(game)
-    surveyor = Surveyor(part, referee_game(game).field, hints)
-    surveyor.use(calibration)
+    part = game.photo
+    tracker = BoardTracker(part, game.referee.field, hints)
+    tracker.use(calibration)
     number = 0
     for frame in frames:
         number += 1 + frame.dropped
-        viewpoint = surveyor.survey(frame, Urgency.SEARCH)
+        viewpoint = tracker.survey(frame, Urgency.SEARCH)
         if not viewpoint:
-            yield frame, Still(number, None, surveyor.message)
+            yield frame, Still(number, None, tracker.message)
         elif viewpoint.gate.opens(frame.grey(viewpoint.gate.size_px)):
             sighting = viewpoint.reader.read(frame.image())
             yield frame, Still(number, part.score(sighting, viewpoint.calibration, part.options()))

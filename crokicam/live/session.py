@@ -10,16 +10,17 @@ from threading import RLock
 from typing import Any
 
 from crokicam.errors import CrokicamError
-from crokicam.live.album import Album, close_up_name, new_name
+from crokicam.games import game_named
 from crokicam.live.settings import Settings, load_settings, save_settings
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher
-from crokicam.live.stills import Still
 from crokicam.match import Match, MatchState, events
 from crokicam.match.events import Event
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.match.state import Status
+from crokicam.photo.stills import Still
 from crokicam.store import MatchStore
+from crokicam.store.pictures import PictureStore, close_up_name, new_name
 
 # The match's own refusals of an event that a correction has just overtaken.
 _OVERTAKEN = ("conflict", "match_over")
@@ -27,19 +28,21 @@ _OVERTAKEN = ("conflict", "match_over")
 log = logging.getLogger(__name__)
 
 
-class Evening:
+class MatchSession:
     """Every change is on disk before it is published. Practice is held in memory only."""
 
-    def __init__(self, setup: Setup, home: Path, store: MatchStore, album: Album, publisher: Publisher) -> None:
-        self._home, self._store, self._album, self._publisher = home, store, album, publisher
+    def __init__(
+        self, setup: Setup, home: Path, store: MatchStore, pictures: PictureStore, publisher: Publisher
+    ) -> None:
+        self._home, self._store, self._pictures, self._publisher = home, store, pictures, publisher
         self._lock = RLock()
         try:
             self._settings = load_settings(home)
         except CrokicamError as error:  # a board with no keyboard must still start
             self._settings = Settings()
             publisher.notify("settings", f"The usual settings are in use, as the saved ones are not readable. {error}")
-        game = setup.game or self._settings.game
-        rules = rules_for(game, setup.rules, over=self._settings.rules_of(game))
+        game = game_named(setup.game or self._settings.game).match
+        rules = rules_for(game, setup.rules, over=self._settings.rules_of(game.name))
         if setup.board_name is not None:
             self._remember(board_name=setup.board_name)
         self.match = store.unfinished() or Match.start(game, rules, board=self._settings.board_name, practice=True)
@@ -47,7 +50,7 @@ class Evening:
         self.watched = self.match
         self.still: Still | None = None  # the board as it was last ruled on
         if self.match.state.game != game and setup.game:
-            message = f"An unfinished {self.match.state.game} match goes on. Start a new match to play {game}."
+            message = f"An unfinished {self.match.game.name} match goes on. Start a new match to play {game.name}."
             publisher.notify("resumed", message)
         self.publish()
 
@@ -69,14 +72,14 @@ class Evening:
                 self.watched = Match.start(state.game, state.rules, board=self._settings.board_name, practice=True)
             self._publisher.publish(
                 board=self._settings.board_name,
-                game=state.game,
+                game=state.game.name,
                 match=state.as_json(),
                 play=state.view(),
                 paused=state.paused,
                 can_undo=state.undoable is not None,
                 settings=self._settings.model_dump(mode="json", exclude={"version"}),
                 pictures=[
-                    at for at, each in enumerate(state.rounds) if each.complete and self._album.has(each.picture)
+                    at for at, each in enumerate(state.rounds) if each.complete and self._pictures.has(each.picture)
                 ],
             )
 
@@ -97,13 +100,13 @@ class Evening:
         try:
             for question in event.questions if isinstance(event, events.Sighted) else ():
                 if question.mm:
-                    self._album.keep(close_up_name(question.mm), still.close_up(question.mm))
+                    self._pictures.keep(close_up_name(question.mm), still.close_up(question.mm))
             if event.picture:
-                self._album.keep(event.picture, still.board())
+                self._pictures.keep(event.picture, still.board())
         except CrokicamError as error:
-            self._publisher.notify("album", f"Pictures are not being kept. {error}")
+            self._publisher.notify("pictures", f"Pictures are not being kept. {error}")
         else:
-            self._publisher.notify("album", None)
+            self._publisher.notify("pictures", None)
         self.publish()
 
     def start_if_due(self) -> None:
@@ -114,16 +117,20 @@ class Evening:
                 self._begin(self.watched.since(state.opening_shot))
 
     def new_match(
-        self, game: str | None, players: Sequence[Sequence[str]] | None, rules: Mapping[str, Any] | None
+        self, name: str | None, players: Sequence[Sequence[str]] | None, rules: Mapping[str, Any] | None
     ) -> None:
         with self.changing():
             last = self.match.state
-            game = game or last.game
-            chosen = rules_for(game, rules, over=last.rules if game == last.game else self._settings.rules_of(game))
+            game = game_named(name).match if name else last.game
+            chosen = rules_for(
+                game, rules, over=last.rules if game == last.game else self._settings.rules_of(game.name)
+            )
             names = [team.players for team in last.teams] if players is None else players
             match = Match.start(game, chosen, names, self._settings.board_name)
             self._remember(
-                game=game, rules=self._settings.rules | {game: settings_of(chosen)}, players=match.header.players
+                game=game.name,
+                rules=self._settings.rules | {game.name: settings_of(chosen)},
+                players=match.header.players,
             )
             self._begin(match)
 

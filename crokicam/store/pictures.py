@@ -9,8 +9,7 @@ from pathlib import Path
 from threading import Lock
 
 from crokicam.errors import CrokicamError
-from crokicam.photo.files import write_whole
-from vision.sighting import Point
+from crokicam.files import write_whole
 
 # A few thousand rounds, on a small part of the smallest SD card.
 CAP_BYTES = 500_000_000
@@ -22,12 +21,12 @@ def new_name() -> str:
     return uuid.uuid4().hex
 
 
-def close_up_name(mm: Point) -> str:
+def close_up_name(mm: tuple[float, float]) -> str:
     """A question's place, to a hundredth of a millimetre, outlasts its number and its match's id."""
     return f"close_{round(mm[0] * 100)}_{round(mm[1] * 100)}"
 
 
-class Album:
+class PictureStore:
     """When it is full, the oldest pictures go. The matches that name them stay."""
 
     def __init__(self, folder: Path, cap_bytes: int = CAP_BYTES) -> None:

@@ -7,12 +7,12 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from crokicam.games import DEFAULT_GAME
+from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.match import Match
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.photo.boards import hints_for
 from crokicam.photo.profiles import Profile
-from crokicam.referee.playback import Playback
+from crokicam.recordings.playback import Playback
 from crokicam.sources.decoding import USUAL_FPS
 
 
@@ -52,7 +52,8 @@ def replay(
     `rules` is a preset's name or a dict of settings. Raises CrokicamError, at once for a bad argument and otherwise
     while iterating.
     """
-    chosen = rules_for(game, rules)
-    chosen = chosen if players is None else rules_for(game, settings_of(chosen) | {"players": players})
+    part = game_named(game).match
+    chosen = rules_for(part, rules)
+    chosen = chosen if players is None else rules_for(part, settings_of(chosen) | {"players": players})
     hints = hints_for(None, camera_height_mm, board_size_mm, points)
-    return Replay(Playback(Path(path), Match.start(game, chosen, play_on=True), calibration, hints, fps))
+    return Replay(Playback(Path(path), Match.start(part, chosen, play_on=True), calibration, hints, fps))

@@ -13,7 +13,7 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.board import Calibration
 from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, Advice, advice_on
-from crokicam.live.reel import Clip
+from crokicam.live.clips import Clip
 from crokicam.live.snapshots import Publisher
 from crokicam.photo.drawing import in_steps
 from crokicam.sources.cameras.capture import Capture
@@ -21,7 +21,7 @@ from crokicam.sources.frame import Frame
 
 if TYPE_CHECKING:
     from crokicam.live.shedding import Shed
-    from crokicam.referee import Referee
+    from crokicam.watch import Referee
 
 STATUS_EVERY_S = 0.25
 ADVICE_EVERY_S = 3.0
@@ -34,7 +34,7 @@ _NO_CAMERA = {"state": "none", "name": None, "message": ""} | dict.fromkeys(("si
 WITHOUT_CAMERA: dict[str, Any] = {"camera": _NO_CAMERA, "fit": None, "advice": [], "last_shot": None}
 
 
-class Bulletin:
+class CameraStatus:
     def __init__(self, capture: Capture, publisher: Publisher) -> None:
         self._capture, self._publisher = capture, publisher
         self._updated_s = self._advised_s = -math.inf

@@ -7,17 +7,16 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from calibration.camera import Camera
-from crokicam.games import part_of
 from crokicam.match import MatchState
 from crokicam.match.events import Event
 from crokicam.match.values import Trail
 from crokicam.photo.results import Mark
-from crokicam.referee.look import Look
+from crokicam.watch.look import Look
 from vision.motion.field import Field
 from vision.motion.tracks import Track
 from vision.motion.watcher import Play
 
-CurrentMatch = Callable[[], MatchState]
+CurrentMatch = Callable[[], MatchState[Any, Any]]
 
 
 @dataclass(frozen=True)
@@ -52,14 +51,9 @@ class RefereeGame:
     field: Callable[[Any], Field]  # from the game's calibration
     umpire: Callable[[], Umpire]
     # The pieces of a round as the match has them, for the annotated picture.
-    marks: Callable[[Any, MatchState, Camera], list[Mark]]
+    marks: Callable[[Any, MatchState[Any, Any], Camera], list[Mark]]
     # What a round stands at for one side, in a few words: (round, team).
     standing: Callable[[Any, int], str]
-
-
-def referee_game(name: str) -> RefereeGame:
-    game: RefereeGame = part_of(name, "referee")
-    return game
 
 
 def trail_of(track: Track, piece: int | None) -> Trail:

@@ -1,0 +1,42 @@
+"""All that the product needs of one game."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from crokicam.match.game import MatchGame
+    from crokicam.photo.game import PhotoGame
+    from crokicam.watch.game import RefereeGame
+
+
+class Game(ABC):
+    """A part for each layer below. A part is imported when first used, so listing matches never loads OpenCV."""
+
+    name: str
+
+    def __init__(self, catalogue: Mapping[str, Game]) -> None:
+        self._catalogue = catalogue
+
+    @property
+    @abstractmethod
+    def match(self) -> MatchGame:
+        """Its events, and how they add up to a score."""
+
+    @property
+    @abstractmethod
+    def referee(self) -> RefereeGame:
+        """How its play is followed in video."""
+
+    @cached_property
+    def photo(self) -> PhotoGame[Any]:
+        """How its board is found and its pieces are read."""
+        others = {name: game._photo for name, game in self._catalogue.items() if game is not self}
+        return replace(self._photo(), other_games=others)
+
+    @abstractmethod
+    def _photo(self) -> PhotoGame[Any]: ...

@@ -1,0 +1,68 @@
+"""House rules from a TOML file, however people spell them."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from crokicam.errors import CrokicamError
+from crokicam.games import GAMES
+from crokicam.keys import plain_key
+from crokicam.match.game import MatchGame
+from crokicam.match.settings import rules_for, understood
+from crokicam.text import read_text
+
+FILE_VERSION = 1
+FILE_LIMIT_BYTES = 64 * 1024
+
+# A line whose value TOML would refuse, but whose meaning is plain: True, Yes, tournament, 1,5, or curly quotes.
+_LOOSE_LINE = re.compile(r"""^(\s*[\w "'-]+?)\s*=\s*[\u2018\u201c]?([\w.,+ -]+?)[\u2019\u201d]?\s*(#.*)?$""")
+
+
+def read_settings(game: MatchGame, path: Path) -> dict[str, Any]:
+    """The settings that a rules file gives, checked."""
+    text = read_text(path, FILE_LIMIT_BYTES, "rules file")
+    try:
+        settings = understood(game, _settings_in(text, game.name))
+        rules_for(game, settings)
+    except CrokicamError as error:
+        raise CrokicamError(error.kind, f"{path}: {error.message}") from None
+    return settings
+
+
+def _settings_in(text: str, game: str) -> dict[str, Any]:
+    """A file's settings for one game: those at the top, then those under the game's own heading."""
+    try:
+        table = tomllib.loads("\n".join(map(_as_toml, text.splitlines())))
+    except (ValueError, RecursionError) as error:
+        raise CrokicamError("bad_rules", f"This is not TOML: {error}. Write one `setting = value` a line.") from None
+    if not text.strip():
+        raise CrokicamError("bad_rules", "It is empty. `crokicam rules` prints a file to start from.")
+    settings = {key: value for key, value in table.items() if plain_key(key) not in (*GAMES, "version", "game")}
+    for key, value in table.items():
+        if plain_key(key) == "version" and str(value).strip() not in (f"{FILE_VERSION}", f"{FILE_VERSION}.0"):
+            raise CrokicamError("bad_rules", f"Its version is {value!s:.20}; this crokicam reads {FILE_VERSION}.")
+        if plain_key(key) == "game" and plain_key(str(value)) != game:
+            raise CrokicamError("bad_rules", f"These rules are for {value!s:.20}, not {game}. Check --game.")
+        if plain_key(key) in GAMES and not isinstance(value, dict):
+            raise CrokicamError("bad_rules", f"{key} must be a heading, written [{plain_key(key)}].")
+        if plain_key(key) == game:
+            own = set(map(plain_key, value))
+            settings = {name: each for name, each in settings.items() if plain_key(name) not in own} | value
+    headings = [plain_key(key) for key in table if plain_key(key) in GAMES]
+    if headings and game not in headings and not settings:
+        raise CrokicamError("bad_rules", f"These rules are for {headings[0]}, not {game}. Check --game.")
+    return settings
+
+
+def _as_toml(line: str) -> str:
+    line = line.replace("\u00a0", " ")
+    with suppress(ValueError):
+        tomllib.loads(line)
+        return line
+    # A long line is no setting, and the pattern would be slow to say so.
+    loose = _LOOSE_LINE.match(" ".join(line.partition("#")[0].split())[:200])
+    return f'"{loose[1].strip(chr(34) + chr(39))}" = "{loose[2]}"' if loose else line
