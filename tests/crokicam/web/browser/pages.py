@@ -14,7 +14,14 @@ def choose(page, group, name):
 
 
 def go_to(page, screen):
-    page.get_by_role("navigation").get_by_role("link", name=screen).click()
+    """A tab, or a screen that is listed under Menu."""
+    tabs = page.get_by_role("navigation")
+    tabs.wait_for()
+    if tabs.get_by_role("link", name=screen).count():
+        tabs.get_by_role("link", name=screen).click()
+    else:
+        tabs.get_by_role("link", name="Menu").click()
+        page.get_by_role("main").get_by_role("link", name=screen).first.click()
 
 
 def figure(page, label):

@@ -136,11 +136,11 @@ def test_a_close_call_takes_one_tap_and_any_other_call_two(console, board):
     press(console, "Fix call", "End the round")
     expect(console.locator(".call")).to_contain_text("Round 1 to Side B")
 
-    press(console, "Replay this round")
+    press(console, "More", "Replay this round")
     expect(console.locator(".score")).to_have_text(["0", "0"])
     press(console, "Undo")
     expect(console.locator(".call")).to_contain_text("Round 1 to Side B")
-    press(console, "That was practice")
+    press(console, "More", "That was practice", "Take it off the record")
     expect(console.locator(".stage")).to_have_text("Warm-up")
 
 

@@ -1,41 +1,48 @@
-// The panel that slides up over a screen.
+// The panel that slides up over a screen. Open one with `useMatch().openSheet`.
 
-import { h, show } from "../dom.js";
-import { icon } from "../icons.js";
-import { change, record, session, versionOf } from "./session.js";
+import { Button, IconButton, Row } from "../parts/buttons.js";
+import { html, useEffect, useLayoutEffect, useRef } from "../ui.js";
+import { useMatch } from "./match-scope.js";
+import { Toasts } from "./toast.js";
 
-const dialog = document.querySelector("dialog");
-let current = null;
-
-/** `build(state)` gives {title, body} at each redraw, or nothing once what the sheet is about has gone. */
-export function openSheet(build) {
-  current = { build, match: session.state.match.id };
-  session.pinned = versionOf(session.state);
-  dialog.replaceChildren(h(".sheet"), h(".toasts", { role: "status" }));
-  drawSheet();
-  if (current && !dialog.open) dialog.showModal();
-  else dialog.querySelector("button")?.focus();
+export function Sheet({ title, children }) {
+  const { closeSheet } = useMatch();
+  const dialog = useRef(null);
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element.showModal();
+    return () => element.close(); // which gives the focus back
+  }, []);
+  const closeFromBackdrop = ({ target }) => target === dialog.current && closeSheet();
+  return html`
+    <dialog ref=${dialog} aria-labelledby="sheet-title" onCancel=${closeSheet} onClick=${closeFromBackdrop}>
+      <div class="sheet">
+        <div class="sheet-top">
+          <h2 id="sheet-title">${title}</h2>
+          <${IconButton} class="plain" icon="close" label="Close" onClick=${closeSheet} />
+        </div>
+        ${children}
+      </div>
+      <${Toasts} />
+    </dialog>`;
 }
 
-export function closeSheet() {
-  current = session.pinned = null;
-  dialog.close();
+/** Stands in for a sheet whose subject has gone, as when another phone removed the disc. */
+export function ClosedSheet() {
+  const { closeSheet } = useMatch();
+  useEffect(closeSheet, []);
+  return null;
 }
 
-export function drawSheet() {
-  if (!current) return;
-  const sheet = current.match === session.state.match.id && current.build(session.state);
-  if (!sheet) return closeSheet();
-  const close = h("button.plain", { onclick: closeSheet, "aria-label": "Close" }, icon("close"));
-  show(dialog.firstChild, h(".sheet-top", {}, h("h2", { id: "sheet-title" }, sheet.title), close), sheet.body);
+/** Asks before a step that is hard to take back. `onConfirm` resolves to whether it worked. */
+export function ConfirmSheet({ title, action, onConfirm, children }) {
+  const { closeSheet } = useMatch();
+  return html`
+    <${Sheet} title=${title}>
+      <p>${children}</p>
+      <${Row}>
+        <${Button} onClick=${closeSheet}>Cancel<//>
+        <${Button} kind="primary" onClick=${async () => (await onConfirm()) && closeSheet()}>${action}<//>
+      <//>
+    <//>`;
 }
-
-/** Handlers that close the sheet once the change is made. */
-export const recording = (event) => async () => (await record(event)) && closeSheet();
-export const changing =
-  (...request) =>
-  async () =>
-    (await change(...request)) && closeSheet();
-
-dialog.oncancel = closeSheet;
-dialog.addEventListener("click", ({ target }) => target === dialog && closeSheet());

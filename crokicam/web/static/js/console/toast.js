@@ -1,11 +1,40 @@
-import { h } from "../dom.js";
-import { icon } from "../icons.js";
+// A short message that shows for a moment over everything else.
+
+import { Icon } from "../parts/icon.js";
+import { html, useLayoutEffect, useState } from "../ui.js";
 
 const SHOWN_MS = { good: 2500, bad: 7000 };
 
+// An open sheet lies over the page, so each has its own place for toasts. The newest place shows the message.
+const places = [];
+let current = null;
+let timer = null;
+
+function show(note) {
+  current = note;
+  for (const place of places) place(place === places.at(-1) ? note : null);
+}
+
+/** `mood` is "good" or "bad". */
 export function toast(message, mood = "good") {
-  const note = h("p.toast", { class: mood }, icon(mood === "good" ? "check" : "warning"), h("span", {}, message));
-  // An open dialog lies over everything else.
-  (document.querySelector("dialog[open] .toasts") ?? document.querySelector("body > .toasts")).replaceChildren(note);
-  setTimeout(() => note.remove(), SHOWN_MS[mood]);
+  clearTimeout(timer);
+  timer = setTimeout(show, SHOWN_MS[mood], null);
+  show({ message, mood });
+}
+
+export function Toasts() {
+  const [note, setNote] = useState(null);
+  useLayoutEffect(() => {
+    places.push(setNote);
+    show(current);
+    return () => {
+      places.splice(places.indexOf(setNote), 1);
+      show(current);
+    };
+  }, []);
+  const icon = note?.mood === "good" ? "check" : "warning";
+  return html`
+    <div class="toasts" role="status">
+      ${note && html`<p class="toast ${note.mood}"><${Icon} name=${icon} /><span>${note.message}</span></p>`}
+    </div>`;
 }

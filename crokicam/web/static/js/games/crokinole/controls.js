@@ -1,14 +1,16 @@
 // Correcting crokinole, and scoring it by hand.
 
-import { record } from "../../console/session.js";
-import { recording } from "../../console/sheet.js";
-import { button, choice, group, labelled, named, row, stepper } from "../../console/widgets.js";
+import { Fact } from "../../console/corrections/choices.js";
+import { useMatch } from "../../console/match-scope.js";
+import { Button, Row } from "../../parts/buttons.js";
+import { Group } from "../../parts/layout.js";
 import { SIDES } from "../../story.js";
-import { openPhoto, openRound } from "./round-sheets.js";
+import { html } from "../../ui.js";
+import { PhotoSheet, RoundSheet, TwentiesCounters } from "./round-sheets.js";
 import { FOULS, lookOf } from "./view.js";
 
-export { MENU, onEmpty, onPiece } from "./disc-sheets.js";
-export { openRound };
+export { AddPieceSheet, isInPlay, MENU, PieceSheet } from "./disc-sheets.js";
+export { RoundSheet };
 
 export const CORRECTION = "correct_shot";
 export const BOARD_HINT = "To change a disc, tap it on the board. To add one, tap where it lies.";
@@ -23,49 +25,37 @@ export const DISC_COLOURS = [
 ];
 // More in one shot has never been seen.
 const MOST_TWENTIES = 3;
+const FOUL_OPTIONS = [
+  { value: "none", label: "Fair shot" },
+  ...Object.entries(FOULS).map(([value, label]) => ({ value, label })),
+];
 
-export const addShot = (placing) => recording({ type: "shot", ...placing });
-export const endRound = recording({ type: "end_round" });
+export const addShot = ({ apply }, placing) => apply({ type: "shot", ...placing });
+export const endRound = ({ apply, state }) => apply({ type: "end_round", round: state.play.round });
 
-export function shotCorrections({ match }, shot, correct) {
-  const fouls = [
-    { value: "none", label: "Fair shot" },
-    ...Object.entries(FOULS).map(([value, label]) => ({ value, label })),
-  ];
-  const twenties = (team) => {
-    const setTo = (count) => correct({ twenties: shot.twenties.map((old, side) => (side === team ? count : old)) })();
-    return labelled(
-      named(lookOf(match, team), match.names[team]),
-      stepper(`20s for ${match.names[team]}`, shot.twenties[team], setTo, MOST_TWENTIES),
-    );
-  };
-  return [
-    group(
-      "Foul",
-      choice(fouls, shot.foul ?? "none", (foul) => correct({ foul })()),
-    ),
-    group("20s from this shot", SIDES.map(twenties)),
-  ];
-}
+export const ShotFacts = ({ shot, onChange }) => html`
+  <${Fact} label="Foul" options=${FOUL_OPTIONS} value=${shot.foul ?? "none"} onChange=${(foul) => onChange({ foul })} />
+  <${TwentiesCounters} label="20s from this shot" twenties=${shot.twenties} most=${MOST_TWENTIES}
+    onChange=${(twenties) => onChange({ twenties })} />`;
 
 /** Without a camera a round is scored at its end. Shots may be counted too, for the turn, the 20s and the overlay. */
-export function quickButtons(state, isByHand) {
+export function QuickButtons({ isByHand }) {
+  const { state, record, openSheet } = useMatch();
   if (!isByHand) return null;
-  const team = state.play.turn?.team ?? 0;
-  const shot = (facts) => () => record({ type: "shot", team, ...facts });
-  const look = lookOf(state.match, team);
-  return [
-    row(
-      button("Score the round", () => openRound(), { kind: "primary", icon: "list" }),
-      button("From a photo", openPhoto, { icon: "camera" }),
-    ),
-    group(
-      `Or shot by shot, now for ${state.play.turn?.player ?? state.play.names[team]}`,
-      row(
-        button("Fair", shot({}), { look }),
-        button("20", shot({ twenties: SIDES.map((side) => Number(side === team)) }), { look }),
-        button("Foul", shot({ foul: "other" }), { look }),
-      ),
-    ),
-  ];
+  const { match, play } = state;
+  const team = play.turn?.team ?? 0;
+  const shot = (label, facts) =>
+    html`<${Button} look=${lookOf(match, team)} onClick=${() => record({ type: "shot", team, ...facts })}>${label}<//>`;
+  return html`
+    <${Row}>
+      <${Button} kind="primary" icon="list" onClick=${() => openSheet(html`<${RoundSheet} />`)}>Score the round<//>
+      <${Button} icon="camera" onClick=${() => openSheet(html`<${PhotoSheet} />`)}>From a photo<//>
+    <//>
+    <${Group} label="Or shot by shot, now for ${play.turn?.player ?? play.names[team]}">
+      <${Row}>
+        ${shot("Fair", {})}
+        ${shot("20", { twenties: SIDES.map((side) => Number(side === team)) })}
+        ${shot("Foul", { foul: "other" })}
+      <//>
+    <//>`;
 }

@@ -1,65 +1,55 @@
-// A tap on the diagram: change the disc there, or add one that the camera missed.
+// A tap on the board: change the disc there, or add one that the camera missed.
 
-import { closeUp } from "../../console/close-up.js";
-import { hasCamera } from "../../console/session.js";
-import { openSheet, recording } from "../../console/sheet.js";
-import { sideButtons, sideOptions } from "../../console/shot-sheet.js";
-import { button, choice, group, help, row } from "../../console/widgets.js";
-import { h } from "../../dom.js";
-import { OUTER_LINE_MM } from "./view.js";
+import { Fact, SideButtons } from "../../console/corrections/choices.js";
+import { CloseUp } from "../../console/corrections/close-up.js";
+import { useMatch } from "../../console/match-scope.js";
+import { ClosedSheet, Sheet } from "../../console/sheet.js";
+import { hasCamera, sideOptions } from "../../console/state.js";
+import { Button, Row } from "../../parts/buttons.js";
+import { Help } from "../../parts/layout.js";
+import { html } from "../../ui.js";
+import { OUTER_LINE_MM } from "./board.js";
 
 const VALUES = [20, 15, 10, 5, 0].map((value) => ({ value, label: value || "Out" }));
 
-export const onPiece = ({ id }) =>
-  openSheet((state) => {
-    const { play } = state;
-    const disc = [...play.discs, ...play.to_remove].find((each) => each.id === id);
-    if (!disc) return null;
-    const correct = (changes) => recording({ type: "correct_disc", disc: id, ...changes });
-    const margin = disc.margin_mm != null && `${disc.margin_mm.toFixed(1)} mm from scoring differently.`;
-    return {
-      title: `${play.names[disc.team]}’s disc`,
-      body: [
-        h(".close-up", {}, closeUp(state, disc.mm), help(disc.reason ?? margin)),
-        group(
-          "Worth",
-          choice(VALUES, disc.points ?? 0, (points) => correct({ points })()),
-        ),
-        group(
-          "Belongs to",
-          choice(sideOptions(state), disc.team, (team) => correct({ team })()),
-        ),
-        row(button("Not a disc", correct({ remove: true }), { kind: "danger" })),
-      ],
-    };
-  });
+export const isInPlay = (mm) => Math.hypot(...mm) <= OUTER_LINE_MM;
 
-export function onEmpty(mm) {
-  if (Math.hypot(...mm) > OUTER_LINE_MM) return;
-  openSheet((state) => {
-    const { play } = state;
-    const adding = (label, round) =>
-      group(
-        label,
-        sideButtons(state, (team) => recording({ type: "add_disc", team, mm, round })),
-      );
-    return {
-      title: "Add a disc here",
-      body: [
-        adding(play.open ? "It belongs to" : "Missed in the round just played, for", play.round),
-        !play.open && play.turn && !hasCamera(state) && adding("The first of the next round, for", play.next_round),
-      ],
-    };
-  });
+export function PieceSheet({ id }) {
+  const { state, apply } = useMatch();
+  const { play } = state;
+  const disc = [...play.discs, ...play.to_remove].find((each) => each.id === id);
+  if (!disc) return html`<${ClosedSheet} />`;
+  const correct = (changes) => apply({ type: "correct_disc", disc: id, ...changes });
+  const margin = disc.margin_mm != null && `${disc.margin_mm.toFixed(1)} mm from scoring differently.`;
+  return html`
+    <${Sheet} title="${play.names[disc.team]}’s disc">
+      <div class="close-up"><${CloseUp} mm=${disc.mm} /><${Help}>${disc.reason ?? margin}<//></div>
+      <${Fact} label="Worth" options=${VALUES} value=${disc.points ?? 0} onChange=${(points) => correct({ points })} />
+      <${Fact} label="Belongs to" options=${sideOptions(state)} value=${disc.team}
+        onChange=${(team) => correct({ team })} />
+      <${Row}><${Button} kind="danger" onClick=${() => correct({ remove: true })}>Not a disc<//><//>
+    <//>`;
 }
 
-/** For those who cannot point at the diagram. */
-function openAddByValue() {
-  openSheet((state) => {
-    const adding = (points) => (team) => recording({ type: "add_disc", team, points, round: state.play.round });
-    const body = [15, 10, 5].map((points) => group(`Worth ${points}, for`, sideButtons(state, adding(points))));
-    return { title: "Add a missed disc", body };
-  });
+export function AddPieceSheet({ mm }) {
+  const { state, apply } = useMatch();
+  const { play } = state;
+  const adding = (label, round) =>
+    html`<${SideButtons} label=${label} onSide=${(team) => apply({ type: "add_disc", team, mm, round })} />`;
+  return html`
+    <${Sheet} title="Add a disc here">
+      ${adding(play.open ? "It belongs to" : "Missed in the round just played, for", play.round)}
+      ${!play.open && play.turn && !hasCamera(state) && adding("The first of the next round, for", play.next_round)}
+    <//>`;
 }
 
-export const MENU = [{ label: "Add a missed disc", icon: "plus", open: openAddByValue }];
+/** For those who cannot point at the board. */
+function AddByValueSheet() {
+  const { state, apply } = useMatch();
+  const adding = (points) => html`
+    <${SideButtons} label="Worth ${points}, for"
+      onSide=${(team) => apply({ type: "add_disc", team, points, round: state.play.round })} />`;
+  return html`<${Sheet} title="Add a missed disc">${[15, 10, 5].map(adding)}<//>`;
+}
+
+export const MENU = [{ label: "Add a missed disc", icon: "plus", Sheet: AddByValueSheet }];

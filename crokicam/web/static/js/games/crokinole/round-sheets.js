@@ -1,15 +1,20 @@
 // A whole round at once: counted by hand, or from a photo.
 
-import { photoButton } from "../../console/photo.js";
-import { editing, session } from "../../console/session.js";
-import { openSheet, recording } from "../../console/sheet.js";
-import { button, group, help, labelled, named, stepper } from "../../console/widgets.js";
-import { h } from "../../dom.js";
-import { SIDES, roundNumber } from "../../story.js";
+import { PhotoButton } from "../../console/corrections/photo-button.js";
+import { useMatch } from "../../console/match-scope.js";
+import { Sheet } from "../../console/sheet.js";
+import { replaced } from "../../console/state.js";
+import { Button, Stepper } from "../../parts/buttons.js";
+import { Group, Help, Labelled } from "../../parts/layout.js";
+import { Named } from "../../parts/looks.js";
+import { roundNumber, SIDES } from "../../story.js";
+import { html, useState } from "../../ui.js";
 import { lookOf, shotsEach } from "./view.js";
 
 const VALUES = [20, 15, 10, 5];
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const openRoundId = ({ play }) => (play.open ? play.round : undefined);
+const SideName = ({ match, team }) => html`<${Named} look=${lookOf(match, team)} name=${match.names[team]} />`;
 
 /** How many discs of each value a side has. Of a round known only by its totals, the fewest that give them. */
 function countsOf({ match, play }, id, team) {
@@ -26,68 +31,51 @@ function countsOf({ match, play }, id, team) {
   return [twenties, ...inRings];
 }
 
-const openRoundId = ({ play }) => (play.open ? play.round : undefined);
-
 /** With no `id`, the round in play. */
-export function openRound(id = openRoundId(session.state)) {
-  const counts = SIDES.map((team) => countsOf(session.state, id, team));
-  openSheet(({ match }) => {
-    const points = counts.map((side) => sum(side.map((count, index) => count * VALUES[index])));
-    const counter = (team, index) => {
-      const most = counts[team][index] + shotsEach(match.rules) - sum(counts[team]);
-      return stepper(
-        `${VALUES[index]}s for ${match.names[team]}`,
-        counts[team][index],
-        editing((count) => (counts[team][index] = count)),
-        most,
-      );
-    };
-    const isStored = match.rounds.some((round) => round.id === id);
-    const totals = {
-      type: "totals",
-      round: isStored ? id : undefined,
-      points,
-      twenties: counts.map(([twenties]) => twenties),
-    };
-    return {
-      title: `Round ${roundNumber(match, id)}: count the discs`,
-      body: [
-        h(
-          ".counts",
-          {},
-          h("span"),
-          SIDES.map((team) => h("span.with-chip", {}, named(lookOf(match, team), match.names[team]))),
-          VALUES.map((value, index) => [h("b", {}, `${value}s`), SIDES.map((team) => counter(team, index))]),
-          h("span"),
-          points.map((total) => h("output.sum", {}, total)),
-        ),
-        button("Save the round", recording(totals), { kind: "primary" }),
-      ],
-    };
-  });
+export function RoundSheet({ id: given }) {
+  const { state, apply } = useMatch();
+  const { match } = state;
+  const [id] = useState(given ?? openRoundId(state));
+  const [counts, setCounts] = useState(() => SIDES.map((team) => countsOf(state, id, team)));
+  const points = counts.map((side) => sum(side.map((count, index) => count * VALUES[index])));
+  const isStored = match.rounds.some((round) => round.id === id);
+  const save = () =>
+    apply({ type: "totals", round: isStored ? id : undefined, points, twenties: counts.map(([twenties]) => twenties) });
+
+  const counter = (team, index) => html`
+    <${Stepper} label="${VALUES[index]}s for ${match.names[team]}" value=${counts[team][index]}
+      most=${counts[team][index] + shotsEach(match.rules) - sum(counts[team])}
+      onChange=${(count) => setCounts(replaced(counts, team, replaced(counts[team], index, count)))} />`;
+  return html`
+    <${Sheet} title="Round ${roundNumber(match, id)}: count the discs">
+      <div class="counts">
+        <span />${SIDES.map((team) => html`<${SideName} match=${match} team=${team} />`)}
+        ${VALUES.map((value, index) => html`<b>${value}s</b>${SIDES.map((team) => counter(team, index))}`)}
+        <span />${points.map((total) => html`<output class="sum">${total}</output>`)}
+      </div>
+      <${Button} kind="primary" onClick=${save}>Save the round<//>
+    <//>`;
 }
 
-export function openPhoto() {
-  const twenties = SIDES.map((team) => countsOf(session.state, openRoundId(session.state), team)[0]);
-  const upload = photoButton(() => ({ twenties_0: twenties[0], twenties_1: twenties[1] }));
-  openSheet(({ match }) => {
-    const counter = (team) =>
-      labelled(
-        named(lookOf(match, team), match.names[team]),
-        stepper(
-          `20s for ${match.names[team]}`,
-          twenties[team],
-          editing((count) => (twenties[team] = count)),
-          shotsEach(match.rules),
-        ),
-      );
-    return {
-      title: "Score the round from a photo",
-      body: [
-        group("20s already lifted out", SIDES.map(counter)),
-        help("Hold the phone over the board with the whole outer line in view, before anyone moves a disc."),
-        upload(),
-      ],
-    };
-  });
+/** Each side's 20s. `onChange` gets both. */
+export function TwentiesCounters({ label, twenties, most, onChange }) {
+  const { match } = useMatch().state;
+  const counter = (team) => html`
+    <${Labelled} label=${html`<${SideName} match=${match} team=${team} />`}>
+      <${Stepper} label="20s for ${match.names[team]}" value=${twenties[team]} most=${most}
+        onChange=${(count) => onChange(replaced(twenties, team, count))} />
+    <//>`;
+  return html`<${Group} label=${label}>${SIDES.map(counter)}<//>`;
+}
+
+export function PhotoSheet() {
+  const { state } = useMatch();
+  const [twenties, setTwenties] = useState(state.play.open ? state.play.twenties : [0, 0]);
+  return html`
+    <${Sheet} title="Score the round from a photo">
+      <${TwentiesCounters} label="20s already lifted out" twenties=${twenties} most=${shotsEach(state.match.rules)}
+        onChange=${setTwenties} />
+      <${Help}>Hold the phone over the board with the whole outer line in view, before anyone moves a disc.<//>
+      <${PhotoButton} facts=${{ twenties_0: twenties[0], twenties_1: twenties[1] }} />
+    <//>`;
 }

@@ -1,0 +1,79 @@
+// The console's frame: the header, the alerts, the tabs, and whichever screen is showing.
+
+import { Icon } from "../parts/icon.js";
+import { useLiveState } from "../parts/use-live-state.js";
+import { news, stage } from "../story.js";
+import { classes, html, useEffect } from "../ui.js";
+import { cameraWords } from "./camera/status.js";
+import { MatchScope } from "./match-scope.js";
+import { useRoute } from "./route.js";
+import { screensOpenTo } from "./screens.js";
+import { sound } from "./sounds.js";
+import { hasCamera, isInControl } from "./state.js";
+import { Toasts } from "./toast.js";
+
+function playSounds(state, previous) {
+  for (const { kind } of news(state, previous)) sound(kind);
+}
+
+export function App() {
+  const { state, lost } = useLiveState({ onSnapshot: playSounds });
+  const route = useRoute();
+  useEffect(() => {
+    document.title = state?.board ? `${state.board} · crokicam` : "crokicam";
+  }, [state?.board]);
+  if (!state) return html`<div class="alerts" role="alert"><${Alert} text=${lost} /></div>`;
+
+  const screens = screensOpenTo(state);
+  const screen = screens.find(({ name }) => name === route.name) ?? screens[0];
+  return html`
+    <${MatchScope} state=${state} path="/match" isLive>
+      <${Header} state=${state} />
+      <${Tabs} screens=${screens} current=${screen} />
+      <${Alerts} state=${state} lost=${lost} screen=${screen} />
+      <main key=${`${screen.name}/${route.argument}`} class=${classes(screen.name, lost && "lost")}>
+        <${screen.Screen} state=${state} argument=${route.argument} />
+      </main>
+    <//>
+    <${Toasts} />`;
+}
+
+function Header({ state }) {
+  const camera = cameraWords(state.camera);
+  return html`
+    <header>
+      <h1 class="name">${state.board || "crokicam"}</h1>
+      <p class="stage">${stage(state)}</p>
+      ${
+        hasCamera(state) &&
+        html`
+          <a class="watching ${camera.isWell ? "good" : "bad"}" href=${isInControl(state) ? "#camera" : null}>
+            <${Icon} name="camera" />${camera.short}
+          </a>`
+      }
+    </header>`;
+}
+
+function Tabs({ screens, current }) {
+  const currentTab = current.isTab ? current.name : (current.under ?? "menu");
+  const tab = ({ name, label, icon }) => html`
+    <a href="#${name}" aria-current=${name === currentTab ? "page" : null}>
+      <${Icon} name=${icon} /><span>${label}</span>
+    </a>`;
+  return html`<nav aria-label="Screens">${screens.filter(({ isTab }) => isTab).map(tab)}</nav>`;
+}
+
+function Alerts({ state, lost, screen }) {
+  const isCameraTroubled = !lost && screen.name === "play" && !cameraWords(state.camera).isWell;
+  const watching = "You are watching. To make changes, scan the board's QR code.";
+  return html`
+    <div class="alerts" role="alert">
+      <${Alert} text=${lost} />
+      <${Alert} text=${state.notice} />
+      <${Alert} text=${isCameraTroubled && state.camera.message} />
+      <${Alert} text=${!isInControl(state) && watching} icon="lock" />
+    </div>`;
+}
+
+const Alert = ({ text, icon = "warning" }) =>
+  text && html`<p class="alert ${icon}"><${Icon} name=${icon} /><span>${text}</span></p>`;

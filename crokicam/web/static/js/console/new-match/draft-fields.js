@@ -1,0 +1,69 @@
+// The fields of a `useMatchDraft`.
+
+import { VIEWS } from "../../games/views.js";
+import { Choice } from "../../parts/buttons.js";
+import { NumberField } from "../../parts/fields.js";
+import { Icon } from "../../parts/icon.js";
+import { Group, Help } from "../../parts/layout.js";
+import { SIDES } from "../../story.js";
+import { html } from "../../ui.js";
+import { Swatches } from "../corrections/colours.js";
+import { replaced } from "../state.js";
+import { NameFields } from "./name-fields.js";
+
+const YES_OR_NO = [
+  { value: true, label: "Yes" },
+  { value: false, label: "No" },
+];
+// Asked apart from the house rules.
+const FIRST_SETTINGS = ["preset", "players"];
+const GAME_OPTIONS = Object.entries(VIEWS).map(([value, { title }]) => ({ value, label: title }));
+
+export function GameAndPlayers({ draft, hasSwatches }) {
+  const { game, players, colours } = draft;
+  const side = (team) => html`
+    <${Group} label=${team ? "Second side" : "First side (shoots first)"}>
+      <${NameFields} names=${players[team]} playerCount=${draft.rules.players}
+        onChange=${(names) => draft.setPlayers(replaced(players, team, names))} />
+      ${hasSwatches && html`<${Swatches} game=${game} colours=${colours} team=${team} onChange=${draft.setColours} />`}
+    <//>`;
+  return html`
+    <${Group} label="Game"><${Choice} options=${GAME_OPTIONS} value=${game} onChange=${draft.setGame} /><//>
+    <${Settings} draft=${draft} wanted=${({ key }) => key === "players"} />
+    ${SIDES.map(side)}`;
+}
+
+export const HouseRules = ({ draft }) => html`
+  <${Settings} draft=${draft} wanted=${({ key }) => key === "preset"} />
+  <${Settings} draft=${draft} wanted=${({ disputed }) => disputed} />
+  <details>
+    <summary>Length of the game, and other rules</summary>
+    <${Settings} draft=${draft} wanted=${({ key, disputed }) => !disputed && !FIRST_SETTINGS.includes(key)} />
+  </details>`;
+
+/** Why the match cannot start under these rules. */
+export const RulesRefusal = ({ draft }) =>
+  draft.refusal && html`<p class="alert" role="alert"><${Icon} name="warning" /><span>${draft.refusal}</span></p>`;
+
+const Settings = ({ draft, wanted }) =>
+  draft.games.value[draft.game].settings.filter(wanted).map(
+    (setting) => html`
+      <${Setting} key=${`${draft.game} ${setting.key}`} setting=${setting} value=${draft.rules[setting.key]}
+        onChange=${(value) => draft.setRule(setting.key, value)} />`,
+  );
+
+function Setting({ setting: { label, help, type, choices, low, high }, value, onChange }) {
+  const options = type === "bool" ? YES_OR_NO : choices;
+  if (options?.length) {
+    return html`
+      <${Group} label=${label}>
+        <${Help}>${help}<//><${Choice} options=${options} value=${value} onChange=${onChange} />
+      <//>`;
+  }
+  return html`
+    <div class="group">
+      <${NumberField} label=${label} value=${value} min=${low} max=${high} step=${type === "int" ? 1 : "any"}
+        onChange=${onChange} />
+      <${Help}>${help}<//>
+    </div>`;
+}

@@ -1,0 +1,101 @@
+// The one thing that players need to know now: a question, the result, or the last ruling and what to take off.
+
+import { viewOf } from "../../games/views.js";
+import { Button, LinkButton, Row } from "../../parts/buttons.js";
+import { ChoreList, hasChores } from "../../parts/chores.js";
+import { Icon } from "../../parts/icon.js";
+import { Help } from "../../parts/layout.js";
+import { Chip } from "../../parts/looks.js";
+import { isOver, isSecret, result, roundResult, shownRound } from "../../story.js";
+import { html } from "../../ui.js";
+import { coloursOf, recordColours } from "../corrections/colours.js";
+import { Question, QuestionsSheet } from "../corrections/question.js";
+import { useMatch } from "../match-scope.js";
+import { hasCamera, isInControl } from "../state.js";
+
+const Call = ({ kind, children }) => html`<section class="call ${kind}">${children}</section>`;
+
+const Headline = ({ icon, aside, children }) =>
+  html`<h2><${Icon} name=${icon} /><span>${children}</span>${aside && html`<b>${aside}</b>`}</h2>`;
+
+export function Calls() {
+  const { state, openSheet } = useMatch();
+  const { match, play } = state;
+  const paused =
+    state.paused && html`<${Call} kind="paused"><${Headline} icon="pause">Paused: the camera is ignored<//><//>`;
+  if (match.status === "practice") return paused || html`<${WarmUp} />`;
+
+  const latest = match.questions.findLast(({ round }) => round === play.round);
+  const others = match.questions.length - (latest ? 1 : 0);
+  const settle = () => openSheet(html`<${QuestionsSheet} />`);
+  return [
+    paused,
+    latest && html`<${Question} key=${latest.id} question=${latest} />`,
+    others > 0 &&
+      html`
+        <${Button} icon="question" onClick=${settle}>
+          ${others} ${latest ? "more" : "earlier"} ${others > 1 ? "calls" : "call"} to settle
+        <//>`,
+    isOver(match) ? html`<${Result} />` : html`<${Ruling} isInDoubt=${Boolean(latest)} />`,
+  ];
+}
+
+function WarmUp() {
+  const { state, post } = useMatch();
+  const startsItself = `The match starts once ${viewOf(state.match).howPlayStarts}.`;
+  const { title, note, action } = hasCamera(state)
+    ? {
+        title: "Warming up",
+        note: state.settings.auto_start ? startsItself : "Nothing counts until the match starts.",
+        action: html`<${Button} kind="primary" icon="play" onClick=${() => post("", {})}>Start<//>`,
+      }
+    : {
+        title: "Ready to play",
+        note: "Choose names and rules, or just score.",
+        action: html`<${LinkButton} kind="primary" href="#new">Set up<//>`,
+      };
+  return html`
+    <${Call} kind="warm-up"><div><h2>${title}</h2><${Help}>${note}<//></div>${isInControl(state) && action}<//>`;
+}
+
+function Result() {
+  const { state, post, record } = useMatch();
+
+  async function rematch(isSwapped) {
+    const colours = coloursOf(state.match);
+    if (!(await post("/rematch", { swap_sides: isSwapped }))) return;
+    if (!hasCamera(state)) await recordColours(record, isSwapped ? colours.reverse() : colours);
+  }
+
+  const next = html`
+    <${Row}>
+      <${Button} kind="primary" onClick=${() => rematch(false)}>Rematch<//>
+      <${Button} onClick=${() => rematch(true)}>Swap sides<//>
+      <${LinkButton} href="#new">New players<//>
+    <//>`;
+  return html`
+    <${Call} kind="result"><${Headline} icon="cup">${result(state.match)}<//>${isInControl(state) && next}<//>`;
+}
+
+function Ruling({ isInDoubt }) {
+  const { state } = useMatch();
+  const { match, play } = state;
+  const view = viewOf(match);
+  const round = shownRound(state);
+  const chores = html`<${ChoreList} state=${state} />`;
+  if (round?.complete) {
+    const { headline, detail } = isSecret(state) ? { headline: `${view.roundWord} over` } : roundResult(match, round);
+    return html`<${Call} kind="round"><${Headline} icon="check" aside=${detail}>${headline}<//><//>`;
+  }
+  if (isInDoubt) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
+  if (!play.last) {
+    const starter = play.turn && (play.turn.player ?? play.names[play.turn.team]);
+    return starter && html`<${Call} kind="ruling"><p class="quiet">${starter} to start.</p><//>`;
+  }
+  const [highlight] = view.highlights(play.last);
+  return html`
+    <${Call} kind="ruling ${highlight?.kind ?? ""}">
+      <p class="with-chip"><${Chip} look=${view.currentLook(state, play.last.team)} /><span>${play.last.reason}</span></p>
+      ${chores}
+    <//>`;
+}
