@@ -1,4 +1,4 @@
-"""Live sources: the Pi camera, USB cameras, network streams, and recordings played in real time."""
+"""Live sources: the Pi camera, USB cameras, phones, network streams, and recordings played in real time."""
 
 from __future__ import annotations
 
@@ -14,12 +14,20 @@ from crokicam.sources.cameras.stream import StreamFeed
 from crokicam.sources.cameras.usb import UsbFeed
 
 
+def is_phone(source: str | None) -> bool:
+    """A phone is not opened like other sources: it sends its video to a server."""
+    return source is not None and source.lower() == "phone" and not Path(source).is_file()
+
+
 def feed_for(source: str, loop: bool = False) -> Feed:
     """Pick the feed that `source` names. No camera is opened yet, but a file that cannot be played is refused."""
     if re.match(r"[a-zA-Z]\w+://", source):
         return StreamFeed(source)
     if named := re.fullmatch(r"(pi|usb)(?::([0-9]{1,3}))?", source.lower()):
         return (PiFeed if named[1] == "pi" else UsbFeed)(int(named[2] or 0))
+    if is_phone(source):
+        message = "A phone can be the camera only for `crokicam serve phone`. Its page gives advice on the set-up."
+        raise CrokicamError("bad_source", message)
     if source.startswith(("/dev/video", "/dev/v4l/")):
         return UsbFeed(source)
     if not os.path.exists(source):  # noqa: PTH110 (Path.exists raises on a name that is too long)

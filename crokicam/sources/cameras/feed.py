@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterable, Iterator
+from dataclasses import dataclass
 from threading import Event
 from typing import Literal
 
@@ -13,6 +14,8 @@ from crokicam.sources.frame import Frame
 
 # No camera sends fewer than a frame a second, so this much silence is a fault.
 SILENCE_S = 3.0
+# A thread that waits for video, or for room, looks this often whether it should stop.
+POLL_S = 0.1
 
 
 class CameraError(CrokicamError):
@@ -22,14 +25,40 @@ class CameraError(CrokicamError):
         super().__init__(kind, message)
 
 
+class PasswordRefusedError(CameraError):
+    """Worth only a few tries, as some cameras lock an address out after several."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    """Something that the players could do to get better calls."""
+
+    kind: Literal["framing", "focus", "light", "fit", "speed", "phone"]
+    message: str
+
+
 class Feed(ABC):
     name: str  # safe to show: never holds a password
     can_wait = False  # a recording loses nothing by waiting for its reader; a camera does
+    keeps_backlog = False  # its video waits undecoded, which takes far less memory than frames do
     is_between_shots = True  # set by the reader, so that the exposure never changes during a shot
 
     @abstractmethod
     def frames(self, stop: Event) -> Generator[Frame, None, None]:
         """Open the source and read it, timed from 0. Raises CameraError on a fault; returns only at a true end."""
+
+    @property
+    def behind_s(self) -> float:
+        """How long the oldest video in the feed's own backlog has waited."""
+        return 0.0
+
+    def trouble(self) -> CameraError | None:
+        """Why no pictures come, for a feed that waits for them instead of raising."""
+        return None
+
+    def advice(self) -> list[Advice]:
+        """What the camera knows, and its pictures would not show."""
+        return []
 
 
 def in_real_time(frames: Iterable[Frame], stop: Event) -> Iterator[Frame]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 # libcamera's loops converge in about a second, and a focus sweep in a few.
@@ -16,17 +16,22 @@ ROUNDING = 0.1
 # A third of a stop, for longer than an arm stays over the board.
 DRIFT = 1.26
 DRIFT_S = 4.0
+# A disc at 2 m/s smears by its own radius in this time. It is also one flicker of a lamp on 60 Hz mains.
+LONGEST_EXPOSURE_US = 8333
 
 _FOCUS_MANUAL, _FOCUS_CONTINUOUS, _FOCUS_SCANNING = 0, 2, 1  # libcamera's AfMode and AfState
-_AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True}
+_PREFER_SHORT_EXPOSURE = 1  # libcamera's AeExposureMode
+_AUTOMATIC = {"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True, "AeExposureMode": _PREFER_SHORT_EXPOSURE}
 _HELD = ("ExposureTime", "AnalogueGain", "ColourGains", "LensPosition")
 
 
 class Meter:
     """Reads each frame's metadata and answers with the controls to set, which are only ones that the camera has."""
 
-    def __init__(self, available: Collection[str]) -> None:
+    def __init__(self, available: Mapping[str, Any]) -> None:
+        """`available` is picamera2's `camera_controls`: the least, greatest and default value of each."""
         self.has_settled = False
+        self.is_too_dim = False  # the exposure had to be capped
         self._available = available
         self._held: dict[str, Any] = {}
         self._since_s = 0.0  # when metering began, or the controls were last sent
@@ -57,6 +62,13 @@ class Meter:
 
     def _lock(self, time_s: float, metadata: Mapping[str, Any]) -> dict[str, Any]:
         values = {name: metadata[name] for name in _HELD if name in metadata}
+        exposure_us = values.get("ExposureTime", 0)
+        self.is_too_dim = exposure_us > LONGEST_EXPOSURE_US * (1 + ROUNDING)
+        if exposure_us > LONGEST_EXPOSURE_US:
+            values["ExposureTime"] = LONGEST_EXPOSURE_US
+            if "AnalogueGain" in values and "AnalogueGain" in self._available:
+                wanted_gain = values["AnalogueGain"] * exposure_us / LONGEST_EXPOSURE_US
+                values["AnalogueGain"] = min(wanted_gain, self._available["AnalogueGain"][1])
         self._held = self._known({"AwbEnable": False, "AfMode": _FOCUS_MANUAL, **values})
         self._since_s, self.has_settled = time_s, True
         return self._held

@@ -2,30 +2,38 @@
 
 from __future__ import annotations
 
+import errno
 import re
 import time
-from collections.abc import Generator, Iterable, Iterator
-from threading import Event
+from collections.abc import Generator, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from threading import Event, Thread
+from typing import cast
 
 import av
 from av.container import InputContainer
 
 from crokicam.errors import CrokicamError
-from crokicam.sources.cameras.feed import SILENCE_S, CameraError, Feed, in_real_time
-from crokicam.sources.decoding import Decoder
+from crokicam.sources.cameras.backlog import VIDEO_BYTES, Backlog
+from crokicam.sources.cameras.feed import POLL_S, SILENCE_S, CameraError, Feed, PasswordRefusedError, in_real_time
+from crokicam.sources.decoding import LONGEST_HEALING_S, Decoder
 from crokicam.sources.frame import Frame
-from crokicam.sources.pictures import retimed
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 # Long enough for a camera that sends a key frame only every few seconds.
 CONNECT_S = 8.0
 _OPTIONS = {
-    "rtsp_transport": "tcp",  # over UDP, hall Wi-Fi loses packets and smears the picture
     "analyzeduration": "500000",  # microseconds; the default would start play five seconds late
+    "allowed_media_types": "video",
     "protocol_whitelist": "rtsp,rtsps,rtp,http,https,httpproxy,tcp,tls,crypto",
 }
+# Over UDP, hall Wi-Fi loses packets and smears the picture, so it is only for cameras that offer nothing else.
+_TCP = _OPTIONS | {"rtsp_transport": "tcp"}
+_UDP = _OPTIONS | {"rtsp_transport": "udp", "protocol_whitelist": "rtsp,rtp,tcp,udp", "buffer_size": "4000000"}
 # FFmpeg gives these 25 frames a second, whatever the camera sends.
 _UNTIMED_FORMATS = ("mpjpeg", "mjpeg", "jpeg_pipe", "h264", "hevc")
+_ARRIVAL_TICK_S = Fraction(1, 90_000)
 
 
 def public_name(url: str) -> str:
@@ -44,29 +52,40 @@ class StreamFeed(Feed):
         if scheme.lower() not in SCHEMES:
             raise CrokicamError("bad_source", f"{scheme}:// is not supported. Use rtsp://, http:// or https://.")
         self._url = f"{scheme.lower()}://{rest}"
+        self._reader: _Reader | None = None
         self.name = public_name(url)
+
+    @property
+    def behind_s(self) -> float:
+        reader = self._reader
+        return reader.packets.waited_s if reader else 0.0
 
     def frames(self, stop: Event) -> Generator[Frame, None, None]:
         with self._connect() as container:
             decoder = Decoder(container, self.name)
             self.can_wait = bool(container.duration)  # a file on a web server
-            if container.format.name in _UNTIMED_FORMATS:
-                yield from _timed_on_arrival(decoder)
-            elif self.can_wait or container.format.name == "hls":  # these arrive faster than they were played
+            self.keeps_backlog = not self.can_wait and container.format.name != "hls"
+            if self.keeps_backlog:
+                with _Reader(container, decoder.stream) as self._reader:
+                    yield from decoder.frames(self._reader.waiting(stop))
+                timed_out, self._reader = self._reader.timed_out, None
+            else:  # these arrive faster than they were played
                 yield from in_real_time(decoder, stop)
-            else:
-                yield from decoder
-        if decoder.timed_out:
+                timed_out = decoder.timed_out
+        if stop.is_set():
+            return
+        if timed_out:
             raise CameraError("frozen", f"{self.name} has stopped sending pictures. Check the camera and the network.")
         if not self.can_wait:
             raise CameraError("lost", f"The connection to {self.name} was lost. Check the camera and the network.")
 
     def _connect(self) -> InputContainer:
         # PyAV's errors hold the whole address, so none is quoted or chained.
+        error: CameraError
         try:
-            return av.open(self._url, options=_OPTIONS, timeout=(CONNECT_S, SILENCE_S), metadata_errors="ignore")
+            return self._open()
         except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
-            error = CameraError("failed", f"{self.name} refused the user name or password in the address.")
+            error = PasswordRefusedError("failed", f"{self.name} refused the user name or password in the address.")
         except av.HTTPNotFoundError:
             error = CameraError("absent", f"{self.name} has no stream at that path. See the camera's manual.")
         except (av.HTTPServerError, av.HTTPOtherClientError):
@@ -77,10 +96,69 @@ class StreamFeed(Feed):
             error = CameraError("absent", f"{self.name} does not answer. Check the address, the power and the network.")
         raise error
 
+    def _open(self) -> InputContainer:
+        timeouts_s = CONNECT_S, SILENCE_S
+        try:
+            return av.open(self._url, options=_TCP, timeout=timeouts_s, metadata_errors="ignore")
+        except av.FFmpegError as error:
+            # A camera turns TCP down with status 461, or by answering with another transport.
+            refuses_tcp = error.errno == errno.EPROTONOSUPPORT or isinstance(error, av.InvalidDataError)
+            if not (refuses_tcp and self._url.startswith("rtsp://")):
+                raise
+        return av.open(self._url, options=_UDP, timeout=timeouts_s, metadata_errors="ignore")
 
-def _timed_on_arrival(frames: Iterable[Frame]) -> Iterator[Frame]:
-    start_s = None
-    for frame in frames:
-        now_s = time.perf_counter()
-        start_s = now_s if start_s is None else start_s
-        yield retimed(frame, now_s - start_s, frame.dropped)
+
+class _Reader(Thread):
+    """Takes a stream's packets off the network as they come, however slowly they are decoded."""
+
+    def __init__(self, container: InputContainer, stream: av.VideoStream) -> None:
+        super().__init__(name="stream", daemon=True)
+        self.packets: Backlog[av.Packet[av.VideoStream]] = Backlog(VIDEO_BYTES)
+        self.timed_out = False
+        self._container, self._stream = container, stream
+        self._is_wanted = True
+        self._video_s = time.perf_counter()  # when the latest packet came
+
+    def __enter__(self) -> _Reader:
+        self.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._is_wanted = False
+        self.join()  # the container must not be closed under a read
+
+    def waiting(self, stop: Event) -> Iterator[av.Packet[av.VideoStream] | None]:
+        """The packets in order, with None where some were given up, until the stream or the caller stops."""
+        while not stop.is_set():
+            was_reading = self.is_alive()
+            if taken := self.packets.take(POLL_S if was_reading else 0):
+                yield from [None, taken.item] if taken.lost_before else [taken.item]
+            elif not was_reading:
+                return
+
+    def run(self) -> None:
+        with suppress(av.FFmpegError, IndexError):  # PyAV raises IndexError when damage looks like a new stream
+            self._read()
+        self.timed_out = self._is_silent()
+
+    def _is_silent(self) -> bool:
+        return time.perf_counter() - self._video_s >= SILENCE_S
+
+    def _read(self) -> None:
+        is_untimed = self._container.format.name in _UNTIMED_FORMATS
+        key_s = self._video_s
+        # All streams are read, as FFmpeg's own time-out never fires while sound keeps coming.
+        for packet in self._container.demux():
+            if not self._is_wanted:
+                return
+            if packet.stream.index == self._stream.index and packet.size:
+                self._video_s = video_s = time.perf_counter()
+                if is_untimed:
+                    packet.time_base = _ARRIVAL_TICK_S
+                    packet.pts = packet.dts = round(video_s / _ARRIVAL_TICK_S)
+                # Some cameras send no key frames, and heal by degrees from any frame.
+                is_key = packet.is_keyframe or video_s - key_s > LONGEST_HEALING_S
+                key_s = video_s if is_key else key_s
+                self.packets.put(cast("av.Packet[av.VideoStream]", packet), packet.size, is_key)
+            elif self._is_silent():
+                return

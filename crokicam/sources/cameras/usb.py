@@ -23,6 +23,8 @@ WANTED_FPS = 30
 STUCK_S = 10.0
 # Frames are compared at every so many rows.
 SAMPLE_ROWS = 64
+# Linux links each camera here under its make and serial number, which stay the same when its number changes.
+STABLE_NAMES = Path("/dev/v4l/by-id")
 
 
 class UsbFeed(Feed):
@@ -36,6 +38,7 @@ class UsbFeed(Feed):
             has_frame, image = capture.read()
             if not has_frame:
                 raise self._why_not_open()
+            self._device = _stable_name(self._device)
             start_s = changed_s = time.perf_counter()
             sample = None
             while has_frame:
@@ -72,3 +75,10 @@ class UsbFeed(Feed):
         if not os.access(self._device, os.R_OK | os.W_OK):
             return CameraError("failed", f"{self.name} may not be used by this account. Add it to the group `video`.")
         return CameraError("busy", f"{self.name} gives no picture. Close any other program that is using it.")
+
+
+def _stable_name(device: int | str) -> int | str:
+    """A name for the same camera that will still be right after it is plugged in again, if there is one."""
+    if isinstance(device, int) or Path(device).is_symlink():
+        return device
+    return next((str(link) for link in STABLE_NAMES.glob("*") if link.resolve() == Path(device).resolve()), device)

@@ -1,6 +1,7 @@
 """A strict stand-in for picamera2: it has the real one's traps, and fails on any misuse."""
 
-from contextlib import contextmanager
+import os
+from queue import Queue
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,6 +18,7 @@ MODULE_2 = [
     {"size": (3280, 2464), "fps": 21.19, "bit_depth": 10, "crop_limits": (0, 0, 3280, 2464)},
 ]
 CONTROL_DELAY_FRAMES = 4
+MOST_GAIN = 16.0
 
 
 class Rig:
@@ -24,6 +26,7 @@ class Rig:
 
     def __init__(self, model="imx708"):
         self.model = model
+        self.version = (0, 3, 38)
         self.connected = self.ribbon_seated = True
         self.in_use = False
         self.light = 1.0
@@ -31,26 +34,45 @@ class Rig:
         self.camera = None
 
     def module(self):
-        return SimpleNamespace(Picamera2=lambda number=0: Picamera2(self), TimeoutError=TimeoutError)
+        info = staticmethod(lambda: [{"Model": self.model, "Num": 0}] * self.connected)
+        return SimpleNamespace(Picamera2=type("Picamera2", (Picamera2,), {"rig": self, "global_camera_info": info}))
+
+    def queue(self, size):
+        """Stands in for the camera's thread: the sensor takes a frame whenever the reader would wait for one."""
+        rig = self
+
+        class Driven(Queue):
+            def get(self, timeout):
+                if self.empty():
+                    rig.camera.expose()
+                return super().get(block=False)
+
+        return Driven(size)
 
 
 class Picamera2:
-    def __init__(self, rig):
+    def __init__(self, number=0):
+        rig = self.rig
+        reading, self.notifyme_w = os.pipe()
+        os.close(reading)
+        self.is_open = False
         if not rig.connected:
-            raise IndexError("list index out of range")
+            raise RuntimeError("No camera number 0 found") if rig.version >= (0, 3, 37) else IndexError
         if rig.in_use:
             cause = RuntimeError("Failed to acquire camera: Device or resource busy")
             raise RuntimeError("Camera __init__ sequence did not complete.") from cause
-        self.rig, rig.camera, rig.in_use = rig, self, True
+        rig.camera, rig.in_use, self.is_open = self, True, True
+        self.post_callback = None
         self.camera_properties = {"Model": rig.model}
         self.has_focus = rig.model.startswith("imx708")
-        names = ["ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains", "FrameDurationLimits"]
+        names = ["ExposureTime", "AnalogueGain", "AwbEnable", "ColourGains", "FrameDurationLimits", "AeExposureMode"]
         self.camera_controls = dict.fromkeys(names + ["AfMode", "LensPosition"] * self.has_focus)
+        self.camera_controls["AnalogueGain"] = (1.0, MOST_GAIN, 1.0)
         self.controls = {"ExposureTime": 0, "AnalogueGain": 0, "AwbEnable": True, "AfMode": 0}
         self.config = self.mode = None
-        self.started = self.has_stuck_job = False
+        self.started = False
         self.pending = []
-        self.count = self.held_requests = 0
+        self.count = 0
         self.exposure_us, self.dioptres = 1000.0, 0.0
 
     @property
@@ -59,15 +81,17 @@ class Picamera2:
         self.config = None
         return MODULE_3 if self.has_focus else MODULE_2
 
-    def create_video_configuration(self, main, sensor=None, controls=None):
+    def create_video_configuration(self, main, lores=None, sensor=None, controls=None):
         controls = {"FrameDurationLimits": (33333, 33333), **(controls or {})}
-        return {"main": {"format": "XBGR8888", **main}, "sensor": sensor, "controls": controls}
+        return {"main": {"format": "XBGR8888", **main}, "lores": lores, "sensor": sensor, "controls": controls}
 
     def configure(self, config):
         modes = self.sensor_modes
         self.mode = next(m for m in modes if not config["sensor"] or m["size"] == config["sensor"]["output_size"])
-        width, height = config["main"]["size"]
-        self.config = {**config, "main": {**config["main"], "size": (width // 16 * 16, height)}}
+        self.config = dict(config)
+        for name in "main", "lores":
+            width, height = config[name]["size"]
+            self.config[name] = {**config[name], "size": (width // 16 * 16, height)}
         self.set_controls(config["controls"])
 
     def camera_configuration(self):
@@ -85,18 +109,14 @@ class Picamera2:
         assert self.config, "start needs a configuration"
         self.started = True
 
-    @contextmanager
-    def captured_request(self, wait=None):
+    def expose(self):
+        """Take one frame. The request goes back to the camera as soon as the callback returns."""
         assert self.started
-        assert not self.held_requests, "a request was not released"
-        if not self.rig.ribbon_seated:
-            assert isinstance(wait, float), "this would wait for ever"
-            self.has_stuck_job = True
-            raise TimeoutError
-        metadata = self._expose()
-        self.held_requests += 1
-        yield SimpleNamespace(make_array=self._array, get_metadata=lambda: metadata)
-        self.held_requests -= 1
+        if self.rig.ribbon_seated:
+            metadata = self._expose()
+            request = SimpleNamespace(make_array=self._array, get_metadata=lambda: metadata)
+            self.post_callback(request)
+            vars(request).clear()
 
     def _expose(self):
         while self.pending and self.pending[0][0] <= self.count:
@@ -107,11 +127,12 @@ class Picamera2:
         self.rig.skip_frames = 0
         self.exposure_us = controls["ExposureTime"] or 0.8 * self.exposure_us + 0.2 * 5000 / self.rig.light
         period_us = max(controls["FrameDurationLimits"][0], 1e6 / self.mode["fps"])
+        self.gain = controls["AnalogueGain"] or 2.0
         metadata = {
             "SensorTimestamp": 8_000_000_000_000 + round(self.count * period_us * 1000),
             "FrameDuration": period_us,
             "ExposureTime": round(self.exposure_us),
-            "AnalogueGain": controls["AnalogueGain"] or 2.0,
+            "AnalogueGain": self.gain,
             "ColourGains": (1.9, 1.6) if controls["AwbEnable"] else controls["ColourGains"],
         }
         if self.has_focus:
@@ -126,18 +147,15 @@ class Picamera2:
         width, height = self.config[name]["size"]
         stride = (width // 128 + 1) * 128
         array = np.full((height * 3 // 2, stride), 255, np.uint8)
-        array[:height, :width] = round(self.exposure_us * self.rig.light / 50)
+        array[:height, :width] = round(self.exposure_us * self.gain * self.rig.light / 100)
         chroma = array[height:].reshape(height, stride // 2)
         chroma[: height // 2, : width // 2], chroma[height // 2 :, : width // 2] = 110, 190
         return array
 
-    def cancel_all_and_flush(self):
-        self.has_stuck_job = False
-
     def stop(self):
-        assert not self.has_stuck_job, "this would hang behind the stuck capture"
         self.started = False
 
     def close(self):
         assert not self.started
-        self.rig.in_use = False
+        os.close(self.notifyme_w)
+        self.rig.in_use = self.is_open = False

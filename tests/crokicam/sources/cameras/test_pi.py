@@ -1,11 +1,12 @@
 import sys
 from itertools import islice
+from pathlib import Path
 from threading import Event
 
 import numpy as np
 import pytest
 
-from crokicam.sources.cameras import feed_for
+from crokicam.sources.cameras import feed_for, pi
 from crokicam.sources.cameras.feed import CameraError
 from tests.crokicam.sources.cameras.fake_picamera2 import Rig
 
@@ -14,6 +15,7 @@ from tests.crokicam.sources.cameras.fake_picamera2 import Rig
 def rig(monkeypatch):
     rig = Rig("imx219")
     monkeypatch.setitem(sys.modules, "picamera2", rig.module())
+    monkeypatch.setattr(pi, "Queue", rig.queue)
     return rig
 
 
@@ -69,16 +71,24 @@ def test_dimmed_light_is_metered_again_but_never_during_a_shot(rig):
     assert level_after(camera, 6) == 50
     feed.is_between_shots = True
     assert level_after(camera, 2) == 100
-    assert rig.camera.controls["ExposureTime"] == pytest.approx(10000, rel=0.01)
+
+
+@pytest.mark.parametrize(("light", "exposure_us", "level"), [(1.0, 5000, 100), (0.25, 8333, 100), (0.05, 8333, 67)])
+def test_a_dim_room_gets_gain_and_advice_instead_of_a_long_exposure(rig, light, exposure_us, level):
+    rig.light, feed = light, feed_for("pi")
+    camera = feed.frames(Event())
+    assert level_after(camera, 1.5) == level
+    assert rig.camera.exposure_us == pytest.approx(exposure_us, rel=0.01)
+    assert ["Add light" in advice.message for advice in feed.advice()] == [True] * (light < 1)
 
 
 def test_a_lock_that_did_not_take_is_sent_again(rig):
     rig.ignore_controls = 1
     camera = frames()
     next(camera)
-    rig.light = 0.5
+    rig.light = 0.8
     level_after(camera, 1.5)
-    assert rig.camera.controls["ExposureTime"] == pytest.approx(10000, rel=0.01)
+    assert rig.camera.controls["ExposureTime"] == pytest.approx(6250, rel=0.01)
 
 
 def test_frames_that_the_sensor_skipped_are_counted(rig):
@@ -88,11 +98,32 @@ def test_frames_that_the_sensor_skipped_are_counted(rig):
     assert next(camera).dropped == 3
 
 
-def test_no_camera_and_a_busy_one_are_told_apart(rig):
-    rig.in_use = True
-    assert fault(frames()).kind == "busy"
-    rig.connected = False
-    assert fault(frames()).kind == "absent"
+def test_a_reader_that_is_a_tenth_of_a_second_late_loses_no_frame(rig):
+    camera = frames()
+    next(camera)
+    for _ in range(4):
+        rig.camera.expose()
+    assert [(round(frame.time_s * 41.85), frame.dropped) for frame in islice(camera, 4)] == [
+        (n, 0) for n in (1, 2, 3, 4)
+    ]
+
+
+def test_small_views_come_from_the_small_stream(rig):
+    frame = next(frames())
+    frame.planes[0][:] = 0
+    assert frame.small((816, 616))[0, 0].tolist() == pytest.approx([60, 69, 209], abs=2)
+    assert frame.grey((408, 308)).min() > 90
+    assert frame.grey(frame.size_px).max() == 0
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="counts descriptors in /proc")
+@pytest.mark.parametrize("version", [(0, 3, 36), (0, 3, 37)])
+@pytest.mark.parametrize(("connected", "kind"), [(False, "absent"), (True, "busy")])
+def test_a_missing_or_busy_camera_is_named_and_retries_leak_no_descriptor(rig, version, connected, kind):
+    rig.version, rig.connected, rig.in_use = version, connected, True
+    before = len(list(Path("/proc/self/fd").iterdir()))
+    assert {fault(frames()).kind for _ in range(50)} == {kind}
+    assert len(list(Path("/proc/self/fd").iterdir())) < before + 25
 
 
 def test_a_loose_ribbon_is_named_and_the_camera_opens_again_locked(rig):
