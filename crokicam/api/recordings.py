@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from crokicam.games import DEFAULT_GAME, game_named
@@ -14,6 +13,7 @@ from crokicam.photo.boards import hints_for
 from crokicam.photo.profiles import Profile
 from crokicam.recordings.playback import Playback
 from crokicam.sources.decoding import USUAL_FPS
+from crokicam.sources.recording import Paths
 
 
 class Replay:
@@ -36,7 +36,7 @@ class Replay:
 
 
 def replay(
-    path: str | PathLike[str],
+    path: Paths,
     *,
     game: str = DEFAULT_GAME,
     rules: str | Mapping[str, Any] | None = None,
@@ -46,14 +46,17 @@ def replay(
     board_size_mm: float | None = None,
     points: Sequence[Sequence[float]] | None = None,
     fps: float = USUAL_FPS,
+    start_s: float = 0.0,
+    end_s: float | None = None,
 ) -> Replay:
-    """Referee a video, or a folder of frames taken at `fps`. Iterate over the result to get its events.
+    """Referee a video, a list of its chapter files, or a folder of frames taken at `fps`. Iterate to get its events.
 
-    `rules` is a preset's name or a dict of settings. Raises CrokicamError, at once for a bad argument and otherwise
-    while iterating.
+    `rules` is a preset's name or a dict of settings. `start_s` and `end_s` pick part of the recording, whose times
+    stay as they are. Raises CrokicamError, at once for a bad argument and otherwise while iterating.
     """
     part = game_named(game).match
     chosen = rules_for(part, rules)
     chosen = chosen if players is None else rules_for(part, settings_of(chosen) | {"players": players})
     hints = hints_for(None, camera_height_mm, board_size_mm, points)
-    return Replay(Playback(Path(path), Match.start(part, chosen, play_on=True), calibration, hints, fps))
+    match = Match.start(part, chosen, play_on=True)
+    return Replay(Playback(path, match, calibration, hints, fps, start_s, end_s))

@@ -48,6 +48,19 @@ Points = Annotated[
 ]
 
 
+def seconds_in(text: str) -> float:
+    from crokicam.sources.recording import parse_clock
+
+    with as_usage():
+        return parse_clock(text)
+
+
+Start = Annotated[
+    float | None, typer.Option(metavar="TIME", parser=seconds_in, help="Begin here in the recording, as 95 or 1:35.")
+]
+End = Annotated[float | None, typer.Option(metavar="TIME", parser=seconds_in, help="Stop here in the recording.")]
+
+
 def four_points(text: str | None) -> list[tuple[float, float]] | None:
     if text is None:
         return None

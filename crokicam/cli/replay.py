@@ -10,7 +10,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight, Game, Points, as_usage, four_points
+from crokicam.cli.flags import (
+    AsJson,
+    BoardSize,
+    CalibrationFile,
+    CameraHeight,
+    End,
+    Game,
+    Points,
+    Start,
+    as_usage,
+    four_points,
+)
 from crokicam.cli.output import complain, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, NamesFlag, PlayersFlag, RulesFlag, chosen_names, chosen_rules
 from crokicam.cli.score_card import print_score_card, shot_line
@@ -29,12 +40,17 @@ INTERRUPTED = 130
 
 
 def replay(
-    recording: Annotated[Path, typer.Argument(metavar="VIDEO|FOLDER", help="A video, or a folder of its frames.")],
+    recording: Annotated[
+        list[Path],
+        typer.Argument(metavar="VIDEO...", help="A video, its chapter files in order, or a folder of its frames."),
+    ],
     game: Game = DEFAULT_GAME,
     rules: RulesFlag = None,
     players: PlayersFlag = None,
     house: HouseRules = None,
     sides: NamesFlag = None,
+    start: Start = None,
+    end: End = None,
     as_json: AsJson = False,
     save: Annotated[bool, typer.Option("--save", help="Keep the match, for `crokicam matches`.")] = False,
     annotate: Annotated[
@@ -56,12 +72,12 @@ def replay(
 
     chosen = chosen_rules(game, rules, players, house)
     match = Match.start(game_named(game).match, chosen, chosen_names(sides), play_on=True)
-    if annotate and Outputs(annotate.parent, [recording]).holds_input(annotate):
+    if annotate and Outputs(annotate.parent, recording).holds_input(annotate):
         raise typer.BadParameter("that is the recording itself. Give another name.", param_hint="--annotate")
     with ExitStack() as stack:
         with as_usage():
             hints = hints_for(None, camera_height, board_size, four_points(points))
-            playback = Playback(recording, match, calibration, hints, fps)
+            playback = Playback(recording, match, calibration, hints, fps, start or 0.0, end)
             film = stack.enter_context(Film(annotate)) if annotate else None
         keeper = None
         if save:
@@ -92,7 +108,9 @@ def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly
                     if record and not quietly and (lines := list(_account(record.event, match.state))):
                         _say(lines, bar)
                 if film and is_news:
-                    film.add(frame.time_s, referee.draw(frame.small(film.size_for(frame)), match.state))
+                    film.add(
+                        frame.time_s - playback.start_s, referee.draw(frame.small(film.size_for(frame)), match.state)
+                    )
                 if bar and step.share_done is not None:
                     bar.update(bar.task_ids[0], total=1.0, completed=step.share_done)
     except KeyboardInterrupt:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from calibration.board import Hints
@@ -17,7 +17,7 @@ from crokicam.photo.boards import refuse_other_game
 from crokicam.photo.profiles import Profile, load_profile
 from crokicam.recordings.stills import Still, score_stills
 from crokicam.sources.frame import Frame
-from crokicam.sources.recording import Recording, clock, open_recording
+from crokicam.sources.recording import Paths, Recording, as_paths, check_part, clock, open_recording
 from crokicam.watch.referee import Referee
 
 # Below the first rate a shot falls between frames. Below the second its rebounds do.
@@ -41,27 +41,36 @@ class Step:
 
 
 class Playback:
-    """A recording with its match and its referee."""
+    """A recording with its match and its referee. `paths` may be the chapter files of one recording."""
 
     def __init__(
-        self, path: Path, match: Match, profile: str | PathLike[str] | Profile | None, hints: Hints, fps: float
+        self,
+        paths: Paths,
+        match: Match,
+        profile: str | PathLike[str] | Profile | None,
+        hints: Hints,
+        fps: float,
+        start_s: float = 0.0,
+        end_s: float | None = None,
     ) -> None:
         if not 0 < fps <= FASTEST_FPS:
             raise CrokicamError("bad_option", f"The frame rate must be above 0 and at most {FASTEST_FPS}, not {fps:g}.")
-        self.path, self.match, self._hints, self._fps = path, match, hints, fps
+        check_part(start_s, end_s)
+        self.paths, self.match, self._hints, self._fps = as_paths(paths), match, hints, fps
+        self.start_s, self.end_s = start_s, end_s
         game = self._game = game_named(match.game.name)
         self.referee = Referee(game, None if profile is None else load_profile(profile, game.photo), hints)
-        self._time_s = 0.0
+        self._time_s = start_s
         self.stills: list[Still] = []
 
     def steps(self) -> Iterator[Step]:
         """Take all of a step's events, and add them to the match, before asking for the next."""
-        with open_recording(self.path, self._fps) as recording:
+        with self._open() as recording:
             is_sparse = recording.fps < SPARSE_FPS
             if not is_sparse:
                 yield from self._watch(recording)
         if is_sparse or not (recording.is_timed or self.match.state.rounds):
-            with open_recording(self.path, self._fps) as recording:
+            with self._open() as recording:
                 yield from self._score_stills(recording)
 
     def interruption(self) -> Warn:
@@ -71,15 +80,20 @@ class Playback:
         positions = {"positions": [still.to_json() for still in self.stills]} if self.stills else {}
         return self.match.state.as_json() | positions
 
+    def _open(self) -> AbstractContextManager[Recording]:
+        return open_recording(self.paths, self._fps, start_s=self.start_s, end_s=self.end_s)
+
     def _watch(self, recording: Recording) -> Iterator[Step]:
         frame = seen_s = None
         was_lost = False
         for number, frame in enumerate(recording):
             self._time_s = frame.time_s
-            yield Step(frame, self.referee.watch(frame, lambda: self.match.state), _share(recording, frame))
+            yield Step(frame, self.referee.watch(frame, lambda: self.match.state), recording.share_done(frame.time_s))
             if not self.referee.message:
-                if was_lost and frame.time_s - (seen_s or 0.0) > LOST_S:
-                    yield Step(frame, iter([_lost(seen_s or 0.0, frame.time_s)]), _share(recording, frame))
+                if was_lost and frame.time_s - (seen_s or self.start_s) > LOST_S:
+                    yield Step(
+                        frame, iter([_lost(seen_s or self.start_s, frame.time_s)]), recording.share_done(frame.time_s)
+                    )
                 seen_s = frame.time_s
             elif not number:
                 self._refuse_other_game(frame)
@@ -98,19 +112,18 @@ class Playback:
             yield Warn(kind="slow", message=f"At {recording.fps:.0f} frames a second, fast shots may be misjudged.")
         if not self.match.state.rounds:
             yield Warn(kind="no_shots", message="The board was found, but no shot was seen.")
-        yield from (Warn(kind="damaged", message=message) for message in recording.warnings)
+        yield from _faults(recording)
 
     def _score_stills(self, recording: Recording) -> Iterator[Step]:
         frame = None
         for frame, still in score_stills(self._game, recording, self.referee.calibration, self._hints):
             self.stills += [still] if still else []
-            yield Step(frame, iter(()), _share(recording, frame))
+            yield Step(frame, iter(()), recording.share_done(frame.time_s))
         assert frame
         if not any(still.score for still in self.stills):
             self._refuse_other_game(frame)
             raise self._no_board(self.stills[0].message)
-        warnings = [Warn(kind="damaged", message=message) for message in recording.warnings]
-        yield Step(frame, iter([Warn(kind="stills", message=STILLS_WARNING), *warnings]), 1.0)
+        yield Step(frame, iter([Warn(kind="stills", message=STILLS_WARNING), *_faults(recording)]), 1.0)
 
     def _refuse_other_game(self, frame: Frame) -> None:
         try:
@@ -119,11 +132,11 @@ class Playback:
             raise self._no_board(error.message) from error
 
     def _no_board(self, message: str) -> CrokicamError:
-        return CrokicamError("no_board", f"{self.path.name}: {message}")
+        return CrokicamError("no_board", f"{self.paths[0].name}: {message}")
 
 
-def _share(recording: Recording, frame: Frame) -> float | None:
-    return min(frame.time_s / recording.duration_s, 1.0) if recording.duration_s else None
+def _faults(recording: Recording) -> list[Warn]:
+    return [Warn(kind="damaged", message=fault.message, time_s=fault.time_s) for fault in recording.faults]
 
 
 def _lost(start_s: float, end_s: float) -> Warn:

@@ -61,6 +61,7 @@ class Decoder:
         self.time_s = 0.0  # of the latest frame, good or not
         self.origin_s: float | None = None  # the container's own time of the first frame
         self._quarter_turns = 0
+        self._ends_in_part_packet = False
 
     @property
     def stated_length_s(self) -> float | None:
@@ -70,8 +71,8 @@ class Decoder:
 
     @property
     def is_cut_off(self) -> bool:
-        """Whether the frames ended in damage."""
-        return bool(self.damage) and self.damage[-1].end_s is None
+        """Whether the file ended in damage, or part of the way through a frame."""
+        return self._ends_in_part_packet or (bool(self.damage) and self.damage[-1].end_s is None)
 
     def seek(self, time_s: float) -> None:
         """Go on from the last key frame before `time_s`. A stream with no clock stays at its start."""
@@ -125,7 +126,9 @@ class Decoder:
 
     def _packets(self) -> Iterator[av.Packet[av.VideoStream] | None]:
         try:
-            yield from self.container.demux(self.stream)
+            for packet in self.container.demux(self.stream):
+                self._ends_in_part_packet = packet.is_corrupt if packet.size else self._ends_in_part_packet
+                yield packet
         except (av.FFmpegError, IndexError) as error:  # PyAV raises IndexError when damage looks like a new stream
             self.timed_out = isinstance(error, av.ExitError | TimeoutError)
             yield None

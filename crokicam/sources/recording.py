@@ -46,8 +46,7 @@ class Recording(ABC):
         self.duration_s = duration_s  # of the whole recording, whatever part is picked
         self.start_s, self.end_s = start_s, math.inf if end_s is None else end_s
         self.faults: list[Fault] = []
-        if not 0 <= start_s < self.end_s:
-            raise CrokicamError("bad_option", "The start must be 0 or later, and the end must come after it.")
+        check_part(start_s, end_s)
         if start_s and duration_s is not None and start_s >= duration_s:
             raise CrokicamError("bad_option", f"{name} ends at {clock(duration_s)}, before {clock(start_s)}.")
         self._frames = self._read()
@@ -57,10 +56,6 @@ class Recording(ABC):
 
     def close(self) -> None:
         self._frames.close()
-
-    @property
-    def warnings(self) -> list[str]:
-        return [fault.message for fault in self.faults]
 
     def share_done(self, time_s: float) -> float | None:
         """How much of the picked part lies before `time_s`, or None if its length is unknown."""
@@ -91,6 +86,11 @@ def open_recording(
         recording = Video(chapters_of(files), start_s, end_s)
     with closing(recording):
         yield recording
+
+
+def check_part(start_s: float, end_s: float | None) -> None:
+    if not 0 <= start_s < (math.inf if end_s is None else end_s):
+        raise CrokicamError("bad_option", "The start must be 0 or later, and the end must come after it.")
 
 
 def as_paths(paths: Paths) -> list[Path]:

@@ -41,6 +41,18 @@ def fouls_in(match):
     return [shot["foul"] for played in match["rounds"] for shot in played["shots"]]
 
 
+def test_chapter_files_cut_in_mid_shot_are_refereed_as_one_recording(video, frames, tmp_path):
+    whole = json.loads(replay(video, "--json").stdout)["rounds"][0]["shots"]
+    cut = round((whole[1]["time_s"] + 0.1) * FPS)
+    files = save_video(tmp_path / "1.mkv", frames[:cut], FPS), save_video(tmp_path / "2.mkv", frames[cut:], FPS)
+    joined = json.loads(replay(*files, "--json").stdout)
+    assert fouls_in(joined) == [None, "no_contact"]
+    assert joined["rounds"][0]["shots"][1]["time_s"] == pytest.approx(whole[1]["time_s"], abs=0.04)
+    first = json.loads(replay(*files, "--end", f"0:{whole[1]['time_s'] - 0.4:.1f}", "--json").stdout)
+    assert fouls_in(first) == [None]
+    assert [replay(video, *flags).exit_code for flags in (["--start", "soon"], ["--start", 2, "--end", 1])] == [2, 2]
+
+
 def test_account_is_printed_and_the_match_and_an_annotated_video_are_saved(video, frames, tmp_path):
     done = replay(video, "--side", "[red]Player 1", "--save", "--home", tmp_path, "--annotate", tmp_path / "calls.mp4")
     assert done.exit_code == 0

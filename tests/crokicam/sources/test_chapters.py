@@ -76,6 +76,14 @@ def test_a_cut_off_chapter_is_named_with_its_time_and_the_next_keeps_its_place(t
     assert fault.time_s == pytest.approx(numbers[-21] / 25)
 
 
+def test_a_file_that_lacks_only_its_last_moment_is_still_called_cut_off(tmp_path):
+    path = record(tmp_path / "a.mp4", range(50), noise=40)
+    path.write_bytes(path.read_bytes()[:-300])
+    with open_recording(path) as recording:
+        *_, last = recording
+    assert [(fault.time_s, "cut off" in fault.message) for fault in recording.faults] == [(last.time_s, True)]
+
+
 def test_files_that_do_not_belong_together_are_refused(tmp_path):
     first = record(tmp_path / "a.mp4", range(5))
     cv2.imwrite(str(tmp_path / "b.png"), np.zeros((48, 64, 3), np.uint8))

@@ -33,7 +33,7 @@ def record(path, times_ms=range(0, 400, 40), codec="libx264", pixels="yuv420p", 
 
 def read(path):
     with open_recording(path) as recording:
-        return list(recording), recording.warnings
+        return list(recording), [fault.message for fault in recording.faults]
 
 
 def quarters(image):
