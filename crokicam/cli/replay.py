@@ -52,7 +52,7 @@ def replay(
     start: Start = None,
     end: End = None,
     as_json: AsJson = False,
-    save: Annotated[bool, typer.Option("--save", help="Keep the match, for `crokicam matches`.")] = False,
+    save: Annotated[bool, typer.Option("--save", help="Keep the match, to review it in the console.")] = False,
     annotate: Annotated[
         Path | None, typer.Option(metavar="FILE.mp4", help="Write a video with the lines, values and score drawn in.")
     ] = None,
@@ -83,7 +83,7 @@ def replay(
         if save:
             from crokicam.recordings.keeper import Keeper
 
-            keeper = stack.enter_context(closing(Keeper(match, home)))
+            keeper = stack.enter_context(closing(Keeper(playback, home)))
         is_whole = _watch(playback, film, keeper, quietly=as_json)
     _report(playback, as_json)
     if keeper:
@@ -103,7 +103,7 @@ def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly
             for step in playback.steps():
                 is_news, frame = step.frame is not frame, step.frame
                 for event in step.events:
-                    record = keeper.add(event, referee) if keeper else match.add(event)
+                    record = keeper.add(event) if keeper else match.add(event)
                     is_news |= record is not None
                     if record and not quietly and (lines := list(_account(record.event, match.state))):
                         _say(lines, bar)

@@ -1,43 +1,64 @@
-"""Keeping a replayed match in the log, with each round's final picture."""
+"""Keeping a replayed match in the log, with each round's final picture and a note of its video."""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from crokicam.home import data_folder
-from crokicam.match import Match, Record
+from crokicam.match import Record
 from crokicam.match.events import Event, Play
 from crokicam.photo.stills import Still
+from crokicam.recordings.footage import FilmedShot, Footage
+from crokicam.recordings.playback import Playback
 from crokicam.store import MatchStore
 from crokicam.store.pictures import PictureStore, close_up_name, new_name
-from crokicam.watch.referee import Referee
 
 
 class Keeper:
-    """The match is stored from its first shot on, so a recording with none leaves nothing behind."""
+    """The match is stored from its first shot on, so a recording with none leaves nothing behind.
 
-    def __init__(self, match: Match, home: Path | None) -> None:
+    With `waits`, it is stored only when `keep` is called, so a pass that is cancelled leaves no half match.
+    """
+
+    def __init__(self, playback: Playback, home: Path | None, waits: bool = False) -> None:
         self.is_kept = False
-        self._match = match
+        self._waits = waits
+        self._home = data_folder(home)
+        self._match, self._referee = playback.match, playback.referee
+        self.footage = Footage.of(playback.paths, self._home, playback.fps, playback.start_s, playback.end_s)
         self._store = MatchStore(home)
-        self._pictures = PictureStore(data_folder(home) / "pictures")
+        self._pictures = PictureStore(self._home / "pictures")
 
-    def add(self, event: Event, referee: Referee) -> Record | None:
+    def add(self, event: Event) -> Record | None:
         if not isinstance(event, Play):
             return self._match.add(event)
-        if not self.is_kept:
-            self._store.keep(self._match)
-            self.is_kept = True
         # Each shot's picture replaces the last, so that however the round ends, its final one is there.
         name = self._match.state.play.picture or new_name()
         record = self._match.add(event.but(picture=name))
-        if record and isinstance(record.event, Play) and referee.last_shot and referee.calibration:
-            still = Still(referee.last_shot.frame, referee.calibration)
-            self._pictures.keep(name, still.board())
-            for question in record.event.questions:
-                if question.mm:
-                    self._pictures.keep(close_up_name(question.mm), still.close_up(question.mm))
+        if record and isinstance(record.event, Play):
+            self._illustrate(record.event, name)
+            if not self._waits:
+                self.keep()
         return record
+
+    def keep(self) -> None:
+        self.footage.save(self._home, self._match.state.id)
+        if not self.is_kept:
+            self._store.keep(self._match)
+            self.is_kept = True
 
     def close(self) -> None:
         self._store.close()
+
+    def _illustrate(self, shot: Play, picture_name: str) -> None:
+        seen, calibration = self._referee.last_shot, self._referee.calibration
+        if not (seen and calibration):
+            return
+        still = Still(seen.frame, calibration)
+        self._pictures.keep(picture_name, still.board())
+        for question in shot.questions:
+            if question.mm:
+                self._pictures.keep(close_up_name(question.mm), still.close_up(question.mm))
+        # A shot that was inferred has no trails, and what was last seen is then an earlier shot.
+        if shot.id is not None and shot.trails:
+            self.footage.shots[shot.id] = FilmedShot.of(seen.flick_s, seen.frame.time_s, calibration.camera)

@@ -56,7 +56,7 @@ class Playback:
         if not 0 < fps <= FASTEST_FPS:
             raise CrokicamError("bad_option", f"The frame rate must be above 0 and at most {FASTEST_FPS}, not {fps:g}.")
         check_part(start_s, end_s)
-        self.paths, self.match, self._hints, self._fps = as_paths(paths), match, hints, fps
+        self.paths, self.match, self._hints, self.fps = as_paths(paths), match, hints, fps
         self.start_s, self.end_s = start_s, end_s
         game = self._game = game_named(match.game.name)
         self.referee = Referee(game, None if profile is None else load_profile(profile, game.photo), hints)
@@ -81,7 +81,7 @@ class Playback:
         return self.match.state.as_json() | positions
 
     def _open(self) -> AbstractContextManager[Recording]:
-        return open_recording(self.paths, self._fps, start_s=self.start_s, end_s=self.end_s)
+        return open_recording(self.paths, self.fps, start_s=self.start_s, end_s=self.end_s)
 
     def _watch(self, recording: Recording) -> Iterator[Step]:
         frame = seen_s = None
