@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from crokicam.cli.backup import backup, restore
 from crokicam.cli.flags import AsJson
 from crokicam.cli.output import complain, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag
@@ -18,7 +19,7 @@ from crokicam.errors import CrokicamError
 # Enough of an id to tell a lifetime's matches apart.
 SHORT_ID = 8
 
-app = typer.Typer(help="List, show, export and import stored matches.")
+app = typer.Typer(help="List, show, export, import and back up stored matches.")
 
 MatchId = Annotated[str, typer.Argument(metavar="ID", help="A match's id, or the start of it.")]
 
@@ -137,6 +138,10 @@ def import_matches(
                     done = "Already stored" if is_known else "Imported"
                     console().print(f"{done}: {state.id}  {sides}. {result_line(state)}", soft_wrap=True)
     _fail_on(errors)
+
+
+app.command()(backup)
+app.command()(restore)
 
 
 def _fail_on(errors: list[CrokicamError]) -> None:

@@ -1,0 +1,57 @@
+"""`crokicam matches backup` and `crokicam matches restore`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from crokicam.cli.output import printable
+from crokicam.cli.rule_flags import HomeFlag
+from crokicam.errors import CrokicamError
+from crokicam.home import data_folder
+
+
+def backup(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A new zip file.")],
+    home: HomeFlag = None,
+) -> None:
+    """Save the matches, pictures, settings and profiles in one file. A server may be running."""
+    from crokicam.store.backup import back_up
+
+    count = back_up(data_folder(home), file)
+    print(printable(f"Backed up {_files(count)} to {file}."))
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `backup` wrote.")],
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    home: HomeFlag = None,
+) -> None:
+    """Bring back a backup. What it replaces is kept."""
+    from crokicam.live.lock import sole_table
+    from crokicam.store import backup as backups
+
+    folder = data_folder(home)
+    manifest = backups.read_manifest(file)
+    question = printable(f"Replace the matches and settings in {folder} with those of {manifest.created}?")
+    if not yes:
+        if not sys.stdin.isatty():
+            raise CrokicamError("not_confirmed", f"{question} Add --yes to do so. Nothing was changed.")
+        typer.confirm(question, abort=True)
+    try:
+        with sole_table(folder):
+            restored = backups.restore(file, folder)
+    except CrokicamError as error:
+        if error.kind != "already_serving":
+            raise
+        raise CrokicamError(error.kind, f"crokicam is serving from {folder}. Stop it, then restore.") from None
+    print(printable(f"Restored {_files(restored.files)} to {folder}."))
+    if restored.replaced:
+        print(printable(f"What they replaced is kept in {restored.replaced}. Restore that to go back."))
+
+
+def _files(count: int) -> str:
+    return f"{count} file" if count == 1 else f"{count} files"
