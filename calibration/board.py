@@ -34,6 +34,9 @@ class Hints:
     size_mm: float | None = None  # across the outer line, or the carrom square; regulation when None
 
 
+NO_HINTS = Hints()
+
+
 @dataclass(frozen=True, eq=False)
 class Calibration(ABC):
     """Where a board is in the picture."""

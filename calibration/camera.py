@@ -89,6 +89,11 @@ class Camera:
         scale = np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]])
         return replace(self, size_px=size_px, homography=scale @ self.homography)
 
+    def scaled(self, scale: float) -> Camera:
+        """The same view with every length on the board `scale` times as many millimetres."""
+        x, y, z = (scale * length_mm for length_mm in self.position_mm)
+        return replace(self, homography=self.homography @ np.diag([1 / scale, 1 / scale, 1]), position_mm=(x, y, z))
+
     def turned(self, angle_rad: float) -> Camera:
         """The same view with the board's axes turned anticlockwise."""
         cos, sin = math.cos(angle_rad), math.sin(angle_rad)

@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from calibration.board import Calibration
 
+# A regulation board's radii.
+HOLE_MM = 17.45
 OUTER_LINE_MM = 304.8
+REGULATION_RINGS_MM = OUTER_LINE_MM * np.array([1, 2, 3]) / 3
+SURFACE_MM = 330.2
+# On any board, the surface ends between these distances past the outer line.
+MARGINS_MM = (7.0, 48.0)
+# How well the middle of a bold line is measured: one standard deviation, in millimetres plus pixels.
+LINE_ERROR_MM, LINE_ERROR_PX = 0.08, 0.08
 # The ditch's outer wall, in radii of the outer line.
 DITCH_REACH = 1.27
 
@@ -24,6 +33,27 @@ class CrokinoleCalibration(Calibration):
     # How far each printed line strays outward from its circle, at even steps anticlockwise from the x axis.
     strays_mm: Array
     surface_mm: float  # to the edge of the playing surface
+    # In the same steps: the doubt about each line's place that comes of not seeing it, as a standard deviation.
+    line_doubts_mm: Array = field(default_factory=lambda: np.zeros((3, 1)))
+    # How far the surface's edge is seen outward of `surface_mm`, in the same steps. Version 1 profiles lack it.
+    rim_strays_mm: Array | None = None
+    painted: bool = False  # the zones differ in colour, and have no lines between them
+
+    def line_error_mm(self, ring_indexes: ArrayLike, points_mm: ArrayLike) -> Array:
+        """One standard deviation of where a line (0 is the inner) lies beside each point, along the radius.
+
+        It grows with the depth of a pixel there, and where the line is faint, hidden or burnt out.
+        """
+        points = np.asarray(points_mm, float)
+        angles = np.arctan2(points[..., 1], points[..., 0])
+        steps = self.line_doubts_mm.shape[1]
+        doubts_mm = self.line_doubts_mm[
+            np.asarray(ring_indexes), np.round(angles / (2 * np.pi) * steps).astype(int) % steps
+        ]
+        mm_per_px = self.camera.mm_per_px_along(points, np.stack([np.cos(angles), np.sin(angles)], axis=-1))
+        return np.asarray(
+            np.sqrt((LINE_ERROR_MM + LINE_ERROR_PX * mm_per_px) ** 2 + (self.fit_mm / 2) ** 2 + doubts_mm**2)
+        )
 
     @property
     def reach_mm(self) -> float:
@@ -36,6 +66,11 @@ class CrokinoleCalibration(Calibration):
 
     def handles_mm(self) -> Array:
         return directions(8)[1::2] * self.rings_mm[2]
+
+
+def oddness(rings_mm: Array) -> float:
+    """How far the rings are from regulation. It settles ties, as between the outer line and the board's edge."""
+    return float(np.abs(rings_mm[:2] / rings_mm[2] - (1 / 3, 2 / 3)).sum() * 2)
 
 
 @lru_cache(maxsize=32)

@@ -10,16 +10,21 @@ import numpy as np
 from calibration.arrays import Array, Image
 from calibration.plan import sample
 
-# The picture is shrunk until a printed line is a pixel or three wide.
-SMOOTHING_PX = 1.0
-SIDE_PX = 3.0
-# How far a line must stand out from both its sides, in log brightness.
-FAINTEST_LINE = 0.012
-MOST_POINTS = 70_000
-# Shorter runs are grain, carpet and lettering.
-SHORTEST_RUN_PX = 10
-# Runs are followed within overlapping fans of direction, which cuts them at crossings and corners.
-FANS = 6
+
+@dataclass(frozen=True)
+class RidgeParameters:
+    # The picture is shrunk until a printed line is a pixel or three wide.
+    smoothing_px: float = 1.0
+    side_px: float = 3.0
+    faintest_line: float = 0.012  # how far a line must stand out from both its sides, in log brightness
+    edge_gain: float = 0.5  # an edge's change of log colour in a pixel counts as this much of a line's depth
+    most_points: int = 70_000
+    shortest_run_px: int = 10  # shorter runs are grain, carpet and lettering
+    # Runs are followed within overlapping fans of direction, which cuts them at crossings and corners.
+    fans: int = 6
+
+
+RIDGES = RidgeParameters()
 
 
 @dataclass(frozen=True)
@@ -31,32 +36,45 @@ class Ridges:
 
 def find_ridges(channel: Image) -> list[Ridges]:
     """The dark lines of a one-channel picture, then the light ones."""
-    levels = cv2.GaussianBlur(cv2.log(channel.astype(np.float32) + 16), (0, 0), SMOOTHING_PX)
+    return _ridges(cv2.log(channel.astype(np.float32) + 16), (1, -1))
+
+
+def find_edges(image: Image) -> Ridges:
+    """The edges between colours, which are light lines in a picture of the colour's gradient."""
+    levels = cv2.log(image.astype(np.float32) + 16)
+    across, down = cv2.Sobel(levels, -1, 1, 0, scale=1 / 8), cv2.Sobel(levels, -1, 0, 1, scale=1 / 8)
+    gradient = cv2.sqrt(cv2.transform(across * across + down * down, np.full((1, 3), 1 / 3)))
+    return _ridges(RIDGES.edge_gain * gradient, (-1,))[0]
+
+
+def _ridges(picture: Array, signs: tuple[int, ...]) -> list[Ridges]:
+    """For each sign, 1 for dark and -1 for light, the lines where the picture's curvature peaks."""
+    levels = cv2.GaussianBlur(picture, (0, 0), RIDGES.smoothing_px)
     xx = cv2.Sobel(levels, cv2.CV_32F, 2, 0, scale=0.25)
     yy = cv2.Sobel(levels, cv2.CV_32F, 0, 2, scale=0.25)
     xy = cv2.Sobel(levels, cv2.CV_32F, 1, 1, scale=0.5)
     spread, bend = cv2.magnitude(xx - yy, xy), xx + yy
-    return [_of_sign(levels, (spread + sign * bend) / 2, sign * (xx - yy), sign * xy, sign) for sign in (1, -1)]
+    return [_of_sign(levels, (spread + sign * bend) / 2, sign * (xx - yy), sign * xy, sign) for sign in signs]
 
 
 def _of_sign(levels: Array, curvature: Array, cos_twice: Array, sin_twice: Array, sign: int) -> Ridges:
     # Across a line the curvature peaks, so also along a row or a column.
     across = curvature >= cv2.dilate(curvature, np.ones((1, 3), np.uint8))
     down = curvature >= cv2.dilate(curvature, np.ones((3, 1), np.uint8))
-    rows, columns = np.nonzero(np.where(cos_twice > 0, across, down) & (curvature > FAINTEST_LINE / 3))
+    rows, columns = np.nonzero(np.where(cos_twice > 0, across, down) & (curvature > RIDGES.faintest_line / 3))
     if not len(rows):
         return Ridges(np.zeros((0, 2)), np.zeros((0, 2)), [])
     angles = np.arctan2(sin_twice[rows, columns], cos_twice[rows, columns]) / 2
     normals = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
     points = np.stack([columns, rows], axis=-1).astype(np.float32)
-    steps = np.array([-SIDE_PX, -1, 0, 1, SIDE_PX], np.float32)
+    steps = np.array([-RIDGES.side_px, -1, 0, 1, RIDGES.side_px], np.float32)
     left, before, middle, after, right = sign * sample(levels, points[:, None] + steps[:, None] * normals[:, None]).T
     # Taking the weaker side leaves out edges, which differ from one side only.
     depths = np.minimum(left, right) - middle
     points += normals * np.clip((before - after) / np.maximum(2 * (before + after - 2 * middle), 1e-6), -1, 1)[:, None]
-    kept = np.flatnonzero(depths > FAINTEST_LINE)
-    if len(kept) > MOST_POINTS:
-        kept = kept[np.argpartition(-depths[kept], MOST_POINTS)[:MOST_POINTS]]
+    kept = np.flatnonzero(depths > RIDGES.faintest_line)
+    if len(kept) > RIDGES.most_points:
+        kept = kept[np.argpartition(-depths[kept], RIDGES.most_points)[: RIDGES.most_points]]
     runs = _runs(levels.shape, rows[kept], columns[kept], angles[kept])
     used = np.unique(np.concatenate(runs)) if runs else np.zeros(0, int)
     renumbered = np.zeros(len(kept), int)
@@ -65,14 +83,14 @@ def _of_sign(levels: Array, curvature: Array, cos_twice: Array, sin_twice: Array
 
 
 def _runs(shape: tuple[int, ...], rows: Array, columns: Array, angles: Array) -> list[Array]:
-    sectors = np.floor(angles / np.pi * FANS).astype(int) % FANS
+    sectors = np.floor(angles / np.pi * RIDGES.fans).astype(int) % RIDGES.fans
     runs: list[Array] = []
-    for fan in range(FANS):
-        members = np.flatnonzero((sectors == fan) | (sectors == (fan + 1) % FANS))
+    for fan in range(RIDGES.fans):
+        members = np.flatnonzero((sectors == fan) | (sectors == (fan + 1) % RIDGES.fans))
         mask = np.zeros(shape, np.uint8)
         mask[rows[members], columns[members]] = 1
         labels = cv2.connectedComponents(mask)[1][rows[members], columns[members]].astype(int)
-        long_enough = np.bincount(labels)[labels] >= SHORTEST_RUN_PX
+        long_enough = np.bincount(labels)[labels] >= RIDGES.shortest_run_px
         order = np.argsort(labels[long_enough], kind="stable")
         if len(order):
             runs += np.split(members[long_enough][order], np.flatnonzero(np.diff(labels[long_enough][order])) + 1)
