@@ -1,154 +1,189 @@
-"""A calibration as a JSON file, for any game. Every later release must open every version."""
+"""A calibration as JSON, for either game. Every later release must open every version.
+
+Version 2 added a crokinole board's `line_doubts_mm`, `rim_strays_mm` and `painted`.
+"""
 
 from __future__ import annotations
 
 import json
-import math
 import re
-from dataclasses import dataclass
+from dataclasses import fields
+from typing import Annotated, Self, TypeVar
 
 import numpy as np
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError, model_validator
 
-from calibration.arrays import Array
 from calibration.board import Calibration
 from calibration.camera import Camera
+from calibration.carrom.board import CarromCalibration
+from calibration.crokinole.board import CrokinoleCalibration
 
 FORMAT = "crokicam-profile"
-VERSION = 1
-# A real profile is a few kilobytes.
-MOST_BYTES = 1_000_000
+VERSION = 2
 # Beyond this the homography has no usable inverse.
 WORST_CONDITION = 1e12
 # A board on which a millimetre is smaller or larger than this cannot have been measured.
 PX_PER_MM = (0.02, 100.0)
+
+Side = Annotated[int, Field(ge=16, le=100_000)]
+Place = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
+Entry = Annotated[FiniteFloat, Field(ge=-1e12, le=1e12)]
+Radius = Annotated[FiniteFloat, Field(ge=10, le=1500)]
+Width = Annotated[FiniteFloat, Field(ge=0, le=30)]
+Strays = Annotated[list[Annotated[FiniteFloat, Field(ge=-100, le=100)]], Field(min_length=1)]
+ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 class ProfileError(ValueError):
     """Says what is wrong, as the end of a sentence that begins with the file's name."""
 
 
-class Fields:
-    """A JSON object that is read as people retype one: keys in any letter case, and numbers in quotes."""
+class _Camera(BaseModel):
+    size_px: tuple[Side, Side]
+    homography: tuple[tuple[Entry, Entry, Entry], tuple[Entry, Entry, Entry], tuple[Entry, Entry, Entry]]
+    distortion: FiniteFloat = Field(ge=-2, le=2)
+    position_mm: tuple[Place, Place, Place]
+    height_error: FiniteFloat = Field(ge=0)
 
-    def __init__(self, values: object, where: str = "") -> None:
-        if not isinstance(values, dict):
-            raise ProfileError(f"{where.rstrip('.') or 'it'} should be a JSON object")
-        self._values = {re.sub(r"[-\s]+", "_", key.strip().lower()): value for key, value in values.items()}
-        self._where = where
+    @model_validator(mode="after")
+    def _sees_a_board(self) -> Self:
+        if self.position_mm[2] < 50:
+            raise ValueError("position_mm should end in a height of at least 50")
+        camera = self.camera()
+        with np.errstate(all="ignore"):
+            is_usable = np.linalg.cond(camera.homography) < WORST_CONDITION
+            if not (
+                is_usable and PX_PER_MM[0] < camera.px_per_mm() < PX_PER_MM[1] and camera.sees(camera.to_px((0, 0)))
+            ):
+                raise ValueError("homography does not put a board in the picture")
+        return self
 
-    def __contains__(self, name: str) -> bool:
-        return name in self._values
-
-    def section(self, name: str) -> Fields:
-        return Fields(self._get(name), f"{self._where}{name}.")
-
-    def word(self, name: str) -> str:
-        value = self._get(name)
-        if not isinstance(value, str):
-            raise ProfileError(f"{self._where}{name} should be a word in quotes")
-        return value.strip().lower()
-
-    def number(self, name: str, low: float, high: float) -> float:
-        return float(self.array(name, (), low, high))
-
-    def array(self, name: str, shape: tuple[int, ...], low: float, high: float) -> Array:
-        """Nested lists of numbers from `low` to `high`. -1 in the shape stands for any length but 0."""
-        return np.array(self._numbers(self._get(name), shape, self._where + name, low, high), float)
-
-    def _get(self, name: str) -> object:
-        if name not in self._values:
-            raise ProfileError(f"{self._where}{name} is missing")
-        return self._values[name]
-
-    def _numbers(self, value: object, shape: tuple[int, ...], name: str, low: float, high: float) -> object:
-        if not shape:
-            number = _as_number(value)
-            if not low <= number <= high:
-                raise ProfileError(f"{name} holds {value!r:.30}, where a number from {low:g} to {high:g} belongs")
-            return number
-        if not isinstance(value, list) or not value or shape[0] not in (-1, len(value)):
-            raise ProfileError(f"{name} should be a list" + (f" of {shape[0]}" if shape[0] > 0 else ""))
-        rows = [self._numbers(item, shape[1:], name, low, high) for item in value]
-        if len({np.shape(np.array(row)) for row in rows}) > 1:
-            raise ProfileError(f"the lists in {name} should be equally long")
-        return rows
+    def camera(self) -> Camera:
+        return Camera(self.size_px, np.array(self.homography), self.distortion, self.position_mm, self.height_error)
 
 
-@dataclass(frozen=True)
-class Stored:
-    """A profile's checked contents, but for the board's own measurements, which only its game can check."""
+class _CrokinoleBoard(BaseModel):
+    rings_mm: tuple[Radius, Radius, Radius]
+    line_widths_mm: tuple[Width, Width, Width]
+    surface_mm: Radius
+    strays_mm: tuple[Strays, Strays, Strays]
+    line_doubts_mm: tuple[Strays, Strays, Strays] = ([0.0], [0.0], [0.0])
+    rim_strays_mm: Strays | None = None
+    painted: bool = False
 
+    @model_validator(mode="after")
+    def _is_in_order(self) -> Self:
+        inner, middle, outer = self.rings_mm
+        if not inner < middle < outer:
+            raise ValueError("rings_mm should run from the inner line to the outer")
+        if not outer <= self.surface_mm <= 2 * outer:
+            raise ValueError("surface_mm should lie a little beyond the outer line")
+        for name in ("strays_mm", "line_doubts_mm"):
+            if len({len(ring) for ring in getattr(self, name)}) > 1:
+                raise ValueError(f"{name} should hold three equally long lists")
+        return self
+
+    def calibration(self, camera: Camera, fit_mm: float) -> Calibration:
+        return CrokinoleCalibration(
+            camera=camera,
+            fit_mm=fit_mm,
+            rings_mm=self.rings_mm,
+            line_widths_mm=self.line_widths_mm,
+            strays_mm=np.array(self.strays_mm),
+            surface_mm=self.surface_mm,
+            line_doubts_mm=np.array(self.line_doubts_mm),
+            rim_strays_mm=None if self.rim_strays_mm is None else np.array(self.rim_strays_mm),
+            painted=self.painted,
+        )
+
+
+class _CarromBoard(BaseModel):
+    half_mm: FiniteFloat = Field(ge=50, le=1000)
+    base_lines_mm: tuple[Radius, Radius]
+    edges_mm: tuple[Radius, Radius, Radius, Radius]
+    pocket_mm: FiniteFloat
+
+    @model_validator(mode="after")
+    def _is_in_order(self) -> Self:
+        inner, outer = self.base_lines_mm
+        if not 0.4 * self.half_mm <= inner < outer <= self.half_mm:
+            raise ValueError("base_lines_mm should give the inner line, then the outer, both within half_mm")
+        if not all(0.5 <= edge_mm / self.half_mm <= 1.2 for edge_mm in self.edges_mm):
+            raise ValueError("edges_mm should each be near half_mm")
+        if not 0.02 <= self.pocket_mm / self.half_mm <= 1:
+            raise ValueError("pocket_mm should be a fraction of half_mm")
+        return self
+
+    def calibration(self, camera: Camera, fit_mm: float) -> Calibration:
+        return CarromCalibration(camera, fit_mm, self.half_mm, self.base_lines_mm, self.edges_mm, self.pocket_mm)
+
+
+BOARDS: dict[str, type[_CrokinoleBoard | _CarromBoard]] = {"crokinole": _CrokinoleBoard, "carrom": _CarromBoard}
+
+
+class _Header(BaseModel):
+    """What every version has. It is read first, so that a newer file is refused as such."""
+
+    version: FiniteFloat = Field(ge=1)
     game: str
-    camera: Camera
-    fit_mm: float
-    board: Fields
 
 
-def encode(game: str, calibration: Calibration, board: dict[str, object]) -> bytes:
-    camera = calibration.camera
+class _Body(BaseModel):
+    fit_mm: FiniteFloat = Field(ge=0, le=50)
+    camera: _Camera
+    board: dict[str, object]
+
+
+def encode(game: str, calibration: Calibration) -> bytes:
     profile = {
         "format": FORMAT,
         "version": VERSION,
         "game": game,
         "fit_mm": calibration.fit_mm,
-        "camera": {
-            "size_px": camera.size_px,
-            "homography": camera.homography,
-            "distortion": camera.distortion,
-            "position_mm": camera.position_mm,
-            "height_error": camera.height_error,
-        },
-        "board": board,
+        "camera": {field.name: getattr(calibration.camera, field.name) for field in fields(Camera)},
+        "board": {name: _rounded(getattr(calibration, name)) for name in BOARDS[game].model_fields},
     }
     text = json.dumps(profile, indent=2, default=lambda array: array.tolist())
     # One line for each list of numbers.
     return (re.sub(r"\[\s+([^][{}]*?)\s+]", lambda found: f"[{' '.join(found[1].split())}]", text) + "\n").encode()
 
 
-def decode(data: bytes) -> Stored:
-    fields = Fields(_parse(data))
-    if "format" not in fields or fields.word("format") != FORMAT:
+def decode(profile: object) -> tuple[str, Calibration]:
+    """The game and the calibration in a profile's parsed JSON, whose keys are in lower case. Raises ProfileError."""
+    if not isinstance(profile, dict):
+        raise ProfileError("it should be a JSON object")
+    if str(profile.get("format")).strip().lower() != FORMAT:
         raise ProfileError("it is some other kind of JSON file")
-    if fields.number("version", 1, math.inf) > VERSION:
+    header = _validated(_Header, profile)
+    if header.version > VERSION:
         raise ProfileError("it was saved by a newer crokicam")
-    camera = _camera(fields.section("camera"))
-    return Stored(fields.word("game"), camera, fields.number("fit_mm", 0, 50), fields.section("board"))
+    if (game := header.game.strip().lower()) not in BOARDS:
+        raise ProfileError(f"its game should be {' or '.join(BOARDS)}")
+    body = _validated(_Body, profile)
+    return game, _validated(BOARDS[game], body.board, "board").calibration(body.camera.camera(), body.fit_mm)
 
 
-def _parse(data: bytes) -> object:
-    if len(data) > MOST_BYTES:
-        raise ProfileError(f"it is over the limit of {MOST_BYTES // 10**6} MB")
-    text = data.decode(json.detect_encoding(data), errors="replace").strip("\ufeff\x1a\0 \t\r\n")
-    if not text:
-        raise ProfileError("it is empty")
+def _validated(model: type[ModelT], values: object, *section: str) -> ModelT:
     try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise ProfileError(f"it is not valid JSON at line {error.lineno}, column {error.colno}") from error
-    except (ValueError, RecursionError) as error:
-        raise ProfileError("it is not valid JSON") from error
+        return model.model_validate(values)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = ".".join([*section, *(key for key in first["loc"] if isinstance(key, str))])
+        if first["type"] == "value_error":
+            raise ProfileError(f"{where}.{first['ctx']['error']}") from error
+        if first["type"] == "missing":
+            raise ProfileError(
+                f"{where} is {'too short' if isinstance(first['loc'][-1], int) else 'missing'}"
+            ) from error
+        if first["type"] in ("model_type", "dict_type"):
+            raise ProfileError(f"{where} should be a JSON object") from error
+        if first["type"] in ("tuple_type", "list_type", "too_long", "too_short"):
+            raise ProfileError(f"{where} should be a list, as long as in a saved profile") from error
+        raise ProfileError(
+            f"{where} holds {first['input']!r:.30}, but {first['msg'].replace('Input', 'it')}"
+        ) from error
 
 
-def _as_number(value: object) -> float:
-    """NaN for what is no number, which fails every range."""
-    if isinstance(value, bool) or not isinstance(value, int | float | str):
-        return math.nan
-    try:
-        return float(value)
-    except (ValueError, OverflowError):
-        return math.nan
-
-
-def _camera(fields: Fields) -> Camera:
-    width, height = fields.array("size_px", (2,), 16, 100_000).round().astype(int).tolist()
-    x, y, z = fields.array("position_mm", (3,), -1e6, 1e6).tolist()
-    if z < 50:
-        raise ProfileError("camera.position_mm should end in a height of at least 50")
-    homography = fields.array("homography", (3, 3), -1e12, 1e12)
-    distortion, height_error = fields.number("distortion", -2, 2), fields.number("height_error", 0, 10)
-    camera = Camera((width, height), homography, distortion, (x, y, z), height_error)
-    with np.errstate(all="ignore"):
-        is_usable = np.linalg.cond(homography) < WORST_CONDITION and PX_PER_MM[0] < camera.px_per_mm() < PX_PER_MM[1]
-        if not (is_usable and camera.sees(camera.to_px((0, 0)))):
-            raise ProfileError("camera.homography does not put a board in the picture")
-    return camera
+def _rounded(value: object) -> object:
+    """Long lists are kept to a thousandth of a millimetre, so that the file stays small."""
+    return value.astype(float).round(3) if isinstance(value, np.ndarray) else value

@@ -20,6 +20,7 @@ class EvidenceParameters:
     least_cover: float = 0.25
     least_mean_cover: float = 0.45
     faint_cover: float = 0.2  # at which a line backs up the rim and the pegs; chance gives a third of this
+    astray_by_chance: float = 0.12  # the share of the way round on which grain passes for a line off the model
     plain_quadrant_lines: float = 0.3  # their depth, as a share of a ring's
     least_hole: float = 0.4  # the share of the way round on which the hole's rim must show
     least_rim: float = 0.45  # and the surface's
@@ -64,7 +65,9 @@ def _doubts(image: Image, fit: Fit) -> float:
         return oddness(fit.rings_mm)
     depths = np.maximum(fit.trace.usual_depths, EVIDENCE.faint_depth)
     unlike_ink = 0.3 * abs(math.log(depths[2] / depths[1]))
-    return unlike_ink + min(markings.step_across_outer_line(image, fit), 0.8) + oddness(fit.rings_mm)
+    # Lines that show beside the model, and not on it, mean that the model is askew.
+    astray = 3 * max(float((fit.trace.found & ~fit.on_line).mean()) - EVIDENCE.astray_by_chance, 0)
+    return astray + unlike_ink + min(markings.step_across_outer_line(image, fit), 0.8) + oddness(fit.rings_mm)
 
 
 def _landmarks_on_model(fit: Fit) -> tuple[float, bool, int]:

@@ -98,7 +98,7 @@ def _lines(grey: Image, camera: Camera) -> list[tuple[Array, Array]]:
     """For dark ink and for light: the likeliest radius of each line, and on how much of the way round it shows."""
     radii_mm = np.arange(LAYOUT.line_shares[0][0] - 0.05, 1, LAYOUT.step_mm / SURFACE_MM) * SURFACE_MM
     points_mm = (directions(5 * LAYOUT.sectors)[:, None] * radii_mm[:, None]).astype(np.float32)
-    polar = sample(grey, cv2.perspectiveTransform(points_mm, camera.homography)).astype(np.float32)
+    polar: Array = sample(grey, cv2.perspectiveTransform(points_mm, camera.homography)).astype(np.float32)
     polar = cv2.resize(polar, (len(radii_mm), LAYOUT.sectors), interpolation=cv2.INTER_AREA)
     polar = cv2.GaussianBlur(cv2.log(polar + 16), (5, 1), 0.7)
     headings = directions(LAYOUT.sectors)

@@ -19,12 +19,13 @@ class RimParameters:
     rays: int = 96
     radius_steps: int = 330  # a larger board is read in steps of more than a pixel
     widest_line_mm: float = 7.0  # with its blur
-    edges_per_ray: int = 4
+    edges_per_ray: int = 5
     # Changes in log colour: one that grain can make, and one that is surely an edge.
     faint_edge: float = 0.035
     bold_edge: float = 0.16
     # An edge counts for this much less behind each bold one: the ditch and the rail lie beyond the rim.
     behind_edge: float = 0.4
+    any_edge: float = 0.3  # but it always counts this much, as artwork and discs have edges too
     trials: int = 500
     on_rim_steps: float = 1.6
     # Seen through the rough view, the rim is round and centred to within this share of its radius.
@@ -97,7 +98,7 @@ def _edges(image: Image, rough: Camera, near_mm: float, far_mm: float, step_px: 
     )
     middle = np.minimum(middle, np.linalg.norm(lasting, axis=-1) / np.sqrt(3))
     boldness = np.clip((middle - RIM.faint_edge) / (RIM.bold_edge - RIM.faint_edge), 0, 1) * is_edge
-    weights = np.sqrt(boldness) * RIM.behind_edge ** (np.cumsum(boldness, axis=1) - boldness)
+    weights = np.sqrt(boldness) * (RIM.behind_edge ** (np.cumsum(boldness, axis=1) - boldness) + RIM.any_edge)
     best = np.argsort(-weights, axis=1)[:, : RIM.edges_per_ray]
     return points_px[rows, best], weights[rows, best]
 

@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import Any, Generic, Protocol, TypeVar
 
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
-from calibration.camera import Camera
 from crokicam.photo.results import PhotoScore
 from vision.sighting import Piece, Sighting
-
-if TYPE_CHECKING:
-    from calibration.profile import Fields
 
 CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 
@@ -36,9 +32,6 @@ class PhotoGame(Generic[CalibrationT]):
     options: type[Any]
     # (sighting, calibration, options)
     score: Callable[[Any, CalibrationT, Any], PhotoScore]
-    # The board's own measurements, as a profile holds them, and back from (camera, fit_mm, those measurements).
-    board_fields: Callable[[CalibrationT], dict[str, object]]
-    from_fields: Callable[[Camera, float, Fields], CalibrationT]
     # What was measured, in a line, for `crokicam calibrate`.
     describe: Callable[[CalibrationT], str]
     # By name, each loaded on demand. Where no board is found, a user is told if theirs is there instead.

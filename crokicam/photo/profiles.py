@@ -2,19 +2,24 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from calibration import profile
 from calibration.board import Calibration
 from crokicam.errors import CrokicamError
 from crokicam.files import write_whole
 from crokicam.home import data_folder
+from crokicam.keys import plain_key
 from crokicam.photo.boards import CalibrationT
 from crokicam.photo.game import PhotoGame
 from crokicam.sources.folders import reading
+from crokicam.text import decode_text
+
+# A real profile is a few kilobytes.
+MOST_BYTES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -43,28 +48,39 @@ def save_profile(path: str | PathLike[str], game: PhotoGame[Any], calibration: C
 
 
 def encode_profile(game: PhotoGame[Any], calibration: Calibration) -> bytes:
-    return profile.encode(game.name, calibration, game.board_fields(calibration))
+    from calibration import profile  # pydantic is slow to import, and most photos need no profile
+
+    return profile.encode(game.name, calibration)
 
 
 def load_profile(source: str | PathLike[str] | Profile, game: PhotoGame[CalibrationT]) -> CalibrationT:
     if isinstance(source, Profile):
-        _check_game("The profile", source.game, game)
-        return source._calibration  # type: ignore[return-value]
-    path = Path(source)
-    with reading(path), path.open("rb") as file:
-        data = file.read(profile.MOST_BYTES + 1)
+        name, stored_game, calibration = "The profile", source.game, source._calibration
+    else:
+        path = Path(source)
+        with reading(path), path.open("rb") as file:
+            name, (stored_game, calibration) = path.name, decode_profile(file.read(MOST_BYTES + 1), path.name)
+    if stored_game != game.name:
+        message = f"{name} is of a {stored_game} board, not a {game.name} one. Try --game {stored_game}."
+        raise CrokicamError("bad_profile", message)
+    return cast("CalibrationT", calibration)
+
+
+def decode_profile(data: bytes, name: str) -> tuple[str, Calibration]:
+    """The game and the calibration in a profile's file, however an editor has saved it. `name` is for the error."""
+    from calibration import profile
+
     try:
-        stored = profile.decode(data)
-        _check_game(path.name, stored.game, game)
-        return game.from_fields(stored.camera, stored.fit_mm, stored.board)
+        if len(data) > MOST_BYTES:
+            raise profile.ProfileError(f"it is over the limit of {MOST_BYTES // 10**6} MB")
+        if not (text := decode_text(data, name).strip()):
+            raise profile.ProfileError("it is empty")
+        return profile.decode(json.loads(text, object_pairs_hook=lambda pairs: {plain_key(k): v for k, v in pairs}))
     except profile.ProfileError as error:
-        message = f"{path.name} is not a usable profile: {error}. Make a new one with `crokicam calibrate`."
-        raise CrokicamError("bad_profile", message) from error
-
-
-def _check_game(name: str, stored: str, game: PhotoGame[Any]) -> None:
-    wanted = game.name
-    if stored not in (known := (wanted, *game.other_games)):
-        raise profile.ProfileError(f"its game should be {' or '.join(known)}")
-    if stored != wanted:
-        raise CrokicamError("bad_profile", f"{name} is of a {stored} board, not a {wanted} one. Try --game {stored}.")
+        cause = str(error)
+    except json.JSONDecodeError as error:
+        cause = f"it is not valid JSON at line {error.lineno}, column {error.colno}"
+    except (ValueError, RecursionError, CrokicamError):
+        cause = "it is not valid JSON"
+    message = f"{name} is not a usable profile: {cause}. Make a new one with `crokicam calibrate`."
+    raise CrokicamError("bad_profile", message)

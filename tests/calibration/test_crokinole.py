@@ -68,7 +68,8 @@ def test_the_quadrant_lines_lie_on_the_diagonals():
 def test_four_rough_points_in_any_order_are_refined_to_the_same_fit(monkeypatch):
     image, found = overhead()
     # Points are given when the search has failed, so they must do without it.
-    monkeypatch.setattr("calibration.crokinole.search.find_ellipses", lambda ridges: [])
+    monkeypatch.setattr("calibration.crokinole.from_lines.find_ellipses", lambda ridges: [])
+    monkeypatch.setattr("calibration.crokinole.search.find_peg_rings", lambda image: [])
     points = found.camera.to_px(found.handles_mm())[[0, 2, 1, 3]] + [(18, -12), (-9, 20), (15, 13), (0, -22)]
     guided = calibrate(image, Hints(points_px=tuple(map(tuple, points))))
     assert guided.camera.to_px(guided.handles_mm()) == pytest.approx(found.camera.to_px(found.handles_mm()), abs=1.5)

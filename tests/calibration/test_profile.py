@@ -1,5 +1,6 @@
 import copy
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from calibration import profile
-from calibration.profile import ProfileError
-from crokicam.games import CROKINOLE
+from crokicam.errors import CrokicamError
+from crokicam.photo.profiles import decode_profile
 from tests.scenes import example
 
 VERSION_1 = Path(__file__).parent / "profiles" / "crokinole-v1.json"
@@ -17,8 +18,7 @@ SAVED = json.loads(VERSION_1.read_text())
 
 
 def opened(data):
-    stored = profile.decode(data if isinstance(data, bytes) else json.dumps(data).encode())
-    return CROKINOLE.photo.from_fields(stored.camera, stored.fit_mm, stored.board)
+    return decode_profile(data if isinstance(data, bytes) else json.dumps(data).encode(), "board.json")[1]
 
 
 def changed(path, value):
@@ -41,9 +41,18 @@ def test_version_1_still_opens_and_places_the_board():
     assert calibration.camera.to_px((200, -100), 9) == pytest.approx(example.scene().view.to_px((200, -100), 9), abs=1)
 
 
+def test_what_version_2_added_is_saved():
+    doubts_mm, rim_mm = np.arange(12).reshape(3, 4) / 8, np.array([0.5, -0.25])
+    before = replace(opened(SAVED), line_doubts_mm=doubts_mm, rim_strays_mm=rim_mm, painted=True)
+    after = opened(profile.encode("crokinole", before))
+    assert np.array_equal(after.line_doubts_mm, doubts_mm)
+    assert np.array_equal(after.rim_strays_mm, rim_mm)
+    assert after.painted
+
+
 def test_saving_loses_nothing():
     before = opened(SAVED)
-    after = opened(profile.encode("crokinole", before, CROKINOLE.photo.board_fields(before)))
+    after = opened(profile.encode("crokinole", before))
     assert np.array_equal(after.camera.to_px((99, 50), 9), before.camera.to_px((99, 50), 9))
     assert np.array_equal(after.strays_mm, before.strays_mm)
     assert (after.rings_mm, after.line_widths_mm, after.fit_mm) == (
@@ -72,19 +81,19 @@ def test_letter_case_and_quoted_numbers_do_not_matter():
         (b" " * 1_000_001, "limit"),
         (b"[]", "JSON object"),
         ({"cmn": "1.0"}, "other kind"),
-        (changed(["version"], 2), "newer"),
+        (changed(["version"], 3), "newer"),
         (changed(["camera"], {}), "camera.size_px is missing"),
         (changed(["camera", "distortion"], "NaN"), "camera.distortion"),
         (changed(["camera", "position_mm"], [0, 0, -900]), "height"),
         (changed(["camera", "homography"], [[0] * 3] * 3), "homography"),
         (changed(["board", "rings_mm"], [203, 101, 304]), "inner line to the outer"),
-        (changed(["board", "rings_mm"], [101, 203]), "list of 3"),
+        (changed(["board", "rings_mm"], [101, 203]), "board.rings_mm is too short"),
         (changed(["board", "strays_mm"], [[0, 0], [0], [0]]), "equally long"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_profile_is_refused_with_its_cause(data, cause):
-    with pytest.raises(ProfileError, match=cause):
+    with pytest.raises(CrokicamError, match=cause):
         opened(data)
 
 
@@ -102,7 +111,7 @@ ANY_JSON = st.recursive(
 def test_any_file_is_refused_or_gives_a_usable_camera(data):
     try:
         camera = opened(data).camera
-    except ProfileError:
+    except CrokicamError:
         return
     assert camera.sees(camera.to_px((0, 0)))
     assert np.isfinite(camera.to_mm(camera.centre_px)).all()

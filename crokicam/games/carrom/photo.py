@@ -6,9 +6,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from calibration.camera import Camera
 from calibration.carrom import CarromCalibration, calibrate, fits, refit
-from calibration.profile import Fields, ProfileError
 from crokicam.errors import CrokicamError
 from crokicam.photo.game import PhotoGame
 from crokicam.photo.results import Mark, PhotoScore, PhotoWarning, Row, rounded
@@ -121,20 +119,6 @@ def _score(sighting: Sighting[Coin], calibration: CarromCalibration, options: Op
     )
 
 
-def _board_fields(calibration: CarromCalibration) -> dict[str, object]:
-    return {name: getattr(calibration, name) for name in ("half_mm", "base_lines_mm", "edges_mm", "pocket_mm")}
-
-
-def _from_fields(camera: Camera, fit_mm: float, fields: Fields) -> CarromCalibration:
-    half_mm = fields.number("half_mm", 50, 1000)
-    inner, outer = fields.array("base_lines_mm", (2,), 0.4 * half_mm, half_mm).tolist()
-    if inner >= outer:
-        raise ProfileError("board.base_lines_mm should give the inner line, then the outer")
-    edges_mm = tuple(fields.array("edges_mm", (4,), 0.5 * half_mm, 1.2 * half_mm).tolist())
-    pocket_mm = fields.number("pocket_mm", 0.02 * half_mm, half_mm)
-    return CarromCalibration(camera, fit_mm, half_mm, (inner, outer), edges_mm, pocket_mm)
-
-
 def _describe(calibration: CarromCalibration) -> str:
     inner, outer = (calibration.half_mm - line_mm for line_mm in calibration.base_lines_mm)
     return f"Base lines {outer:.0f} and {inner:.0f} mm from the frame of a {2 * calibration.half_mm:.0f} mm square."
@@ -148,7 +132,5 @@ GAME: PhotoGame[CarromCalibration] = PhotoGame(
     reader=Reader,
     options=Options,
     score=_score,
-    board_fields=_board_fields,
-    from_fields=_from_fields,
     describe=_describe,
 )

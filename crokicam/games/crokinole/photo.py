@@ -10,10 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from calibration.camera import Camera
 from calibration.crokinole import calibrate, fits, refit
 from calibration.crokinole.board import CrokinoleCalibration
-from calibration.profile import Fields, ProfileError
 from crokicam.errors import CrokicamError
 from crokicam.photo.boards import check_mm
 from crokicam.photo.game import PhotoGame
@@ -211,29 +209,6 @@ def _twenties_by_colour(twenties: Mapping[str, int], colours: Sequence[Colour | 
     return lifted
 
 
-def _board_fields(calibration: CrokinoleCalibration) -> dict[str, object]:
-    return {
-        "rings_mm": calibration.rings_mm,
-        "line_widths_mm": calibration.line_widths_mm,
-        "surface_mm": calibration.surface_mm,
-        "strays_mm": calibration.strays_mm.astype(float).round(3),
-    }
-
-
-def _from_fields(camera: Camera, fit_mm: float, fields: Fields) -> CrokinoleCalibration:
-    inner, middle, outer = fields.array("rings_mm", (3,), 10, 750).tolist()
-    if not inner < middle < outer:
-        raise ProfileError("board.rings_mm should run from the inner line to the outer")
-    return CrokinoleCalibration(
-        camera=camera,
-        fit_mm=fit_mm,
-        rings_mm=(inner, middle, outer),
-        line_widths_mm=tuple(fields.array("line_widths_mm", (3,), 0, 30).tolist()),
-        strays_mm=fields.array("strays_mm", (3, -1), -30, 30),
-        surface_mm=fields.number("surface_mm", outer, 2 * outer),
-    )
-
-
 def _describe(calibration: CrokinoleCalibration) -> str:
     inner, middle, outer = calibration.rings_mm
     width_mm = np.mean(calibration.line_widths_mm)
@@ -248,7 +223,5 @@ GAME: PhotoGame[CrokinoleCalibration] = PhotoGame(
     reader=Reader,
     options=Options,
     score=_score,
-    board_fields=_board_fields,
-    from_fields=_from_fields,
     describe=_describe,
 )

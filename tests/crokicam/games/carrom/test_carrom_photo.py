@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from calibration import profile
 from crokicam.errors import CrokicamError
 from crokicam.games import CARROM
 from crokicam.games.carrom.photo import GAME, Options
+from crokicam.photo.profiles import decode_profile
 from crokicam.photo.scorer import Scorer
 from vision.carrom import Coin, Kind
 from vision.sighting import Sighting
@@ -18,8 +18,7 @@ VERSION_1 = ROOT / "tests" / "calibration" / "profiles" / "carrom-v1.json"
 
 
 def opened(data):
-    stored = profile.decode(data)
-    return GAME.from_fields(stored.camera, stored.fit_mm, stored.board)
+    return decode_profile(data, "board.json")[1]
 
 
 def scored(options=None, **counts):
@@ -41,7 +40,7 @@ def test_sample_photo(calibration):
 def test_profile_with_its_base_lines_swapped_is_refused():
     fields = json.loads(VERSION_1.read_text())
     fields["board"]["base_lines_mm"].reverse()
-    with pytest.raises(profile.ProfileError, match="base_lines_mm"):
+    with pytest.raises(CrokicamError, match="base_lines_mm"):
         opened(json.dumps(fields).encode())
 
 
