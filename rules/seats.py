@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from rules.series import Series
-
 
 def seat_for(team: int, due: int, players: int) -> int:
     """The first of `team`'s seats, counting on from the seat that is due."""
     return (due if due % 2 == team else due + 1) % players
 
 
-def starting_seat(series: Series, last_start: int, last_game_start: int, players: int) -> int:
+def starting_seat(is_new_game: bool, last_start: int, last_game_start: int, players: int) -> int:
     """The start moves on one seat each round, and each game starts one seat on from where the last one did."""
-    return ((last_game_start if series.is_game_over else last_start) + 1) % players
+    return ((last_game_start if is_new_game else last_start) + 1) % players

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -71,7 +71,7 @@ def game(
     chosen = game_named(game)
     match = Match.start(chosen.match, chosen_rules(game, rules, players, house), chosen_names(names), play_on=True)
     sources = _sources(photos)
-    lifted = [lifted_twenties(text) or (0, 0) for text in _per_round(twenties, sources, "--twenties")]
+    lifted = [lifted_twenties(text) for text in _per_round(twenties, sources, "--twenties")]
     options: dict[str, Any] = match.game.photo_options(match.state.rules)
     rounds: list[Given] = []
     for source, queen in zip(sources, _per_round(queens, sources, "--queen-covered-by"), strict=True):
@@ -119,7 +119,7 @@ def _per_round(values: list[str] | None, rounds: Sequence[object], flag: str) ->
     return [*values] if values else [None] * len(rounds)
 
 
-def _play(match: Match, rounds: list[Given], lifted: Sequence[Lifted]) -> int:
+def _play(match: Match, rounds: list[Given], lifted: Sequence[Lifted | None]) -> int:
     """Add the rounds to the match, and return how many had to be left out."""
     from crokicam.match.events import Warn
     from crokicam.photo.results import PhotoScore
@@ -132,12 +132,27 @@ def _play(match: Match, rounds: list[Given], lifted: Sequence[Lifted]) -> int:
             if isinstance(given, CrokicamError):
                 raise given
             if isinstance(given, tuple):
-                match.add({"type": "totals", "points": given})
+                totals = game.parse({"type": "totals", "points": given, **_typed_twenties(twenties, match)})
+                doubt = game.refusal(totals, match.state.play, match.state.rules)
+                match.add(totals)
+                if doubt:
+                    match.add(Warn(kind="impossible", message=f"{game.round_word.capitalize()} {number}: {doubt}"))
             else:
-                for event in game.from_photo(match.state, given, twenties, None):
+                for event in game.from_photo(match.state, given, twenties or (0, 0), None):
                     match.add(event)
         except CrokicamError as error:
             failures += 1
             complain(f"{game.round_word.capitalize()} {number}: {error.message}")
             match.add(Warn(kind=error.kind, message=f"Photo {number} is left out of the score."))
     return failures
+
+
+def _typed_twenties(twenties: Lifted | None, match: Match) -> dict[str, Sequence[int]]:
+    """The 20s of a round that was given as its totals."""
+    from crokicam.games.crokinole.match_photos import twenties_by_side
+
+    if twenties is None or (not isinstance(twenties, Mapping) and not any(twenties) and match.game.name == "carrom"):
+        return {}
+    if match.game.name == "carrom":
+        raise CrokicamError("bad_option", "Carrom has no 20s.")
+    return {"twenties": twenties_by_side(twenties, [team.colour for team in match.state.teams])}

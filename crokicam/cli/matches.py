@@ -39,14 +39,17 @@ def list_matches(
 ) -> None:
     """List matches, the newest first."""
     from crokicam.store import MatchStore
+    from crokicam.store.log import Unreadable
 
     errors: list[CrokicamError] = []
     table = plain_table("Id", "Started", "Game", "Sides", "Result")
     table.columns[0].no_wrap = True
     with MatchStore(home) as store:
-        states = store.states(errors.append)
+        states = store.listing()
         for state in islice(states, None if everything else limit):
-            if as_json:
+            if isinstance(state, Unreadable):
+                errors.append(state.error)
+            elif as_json:
                 print_json(state.as_json())
             else:
                 sides = printable(f"{state.name_of(0)} v {state.name_of(1)}")

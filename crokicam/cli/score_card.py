@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from itertools import groupby
 from typing import TYPE_CHECKING
 
 from crokicam.cli.output import console, printable
+from rules.series import added
 
 if TYPE_CHECKING:
     from rich.table import Table
@@ -24,7 +26,7 @@ def print_score_card(state: MatchState, shots: bool = False) -> None:
     out.print(printable(" | ".join(filter(None, particulars))), soft_wrap=True)
     for played in state.rounds if shots else ():
         if played.shots:
-            out.print(f"\n{word} {played.id}", style="bold")
+            out.print(f"\n{state.label_of(played)}", style="bold")
         for shot in played.shots:
             out.print(shot_line(state, shot.id), soft_wrap=True)
     out.print()
@@ -36,7 +38,9 @@ def print_score_card(state: MatchState, shots: bool = False) -> None:
     for asked in state.questions:
         question, about = asked.question, f", shot {asked.shot}" if asked.shot else ""
         taken = question.choices[min(question.applied, len(question.choices) - 1)].label
-        out.print(printable(f"? {word} {asked.round}{about}: {question.text} Scored as: {taken}"), soft_wrap=True)
+        label = state.label_of(state.round(asked.round) or state.play)
+        about += f", {state.name_of(asked.team)}" if asked.team is not None else ""
+        out.print(printable(f"? {label}{about}: {question.text} Scored as: {taken}"), soft_wrap=True)
     for warning in state.warnings:
         out.print(printable(f"! {warning.message}"), soft_wrap=True)
 
@@ -61,7 +65,9 @@ def result_line(state: MatchState) -> str:
     score, unit = (state.games_won, " in games") if in_games else (state.score, "")
     if state.winner is not None:
         how, figures = _ENDINGS.get(state.ended or "", ""), _dashed(score[:: -1 if state.winner else 1])
-        return printable(f"{state.name_of(state.winner)} won{how}: {figures}{unit}.")
+        # A match that was conceded or declared is not won by its score, which may favour the loser.
+        by_score = f": {figures}{unit}" if score[state.winner] > score[1 - state.winner] else ""
+        return printable(f"{state.name_of(state.winner)} won{how}{by_score}.")
     lead = {"finished": "Drawn", "abandoned": "Abandoned", "practice": "Practice"}.get(state.status, "Unfinished")
     games = f", and {_dashed(state.games_won)} in games" if is_series and not unit else ""
     return f"{lead}: {_dashed(score)}{unit}{games}."
@@ -95,17 +101,21 @@ def _heading(key: str) -> str:
 
 
 def _rounds_table(state: MatchState, word: str) -> Table:
-    games = ["Game"] if state.rounds[-1].game > 1 else []
-    table = plain_table(*games, word, *map(_heading, state.play.tallies()), "Score", "")
-    score, game = (0, 0), 1
-    for played in state.rounds:
-        if played.game != game:
-            score, game = (0, 0), played.game
-            table.add_section()
-        score = (score[0] + played.awarded[0], score[1] + played.awarded[1])
-        note = "after the end" if not played.counted else "" if played.complete else "unfinished"
-        tallies = map(_dashed, played.tallies().values())
-        table.add_row(*(str(game) for _ in games), str(played.id), *tallies, _dashed(score), note)
+    has_games = state.rules.best_of > 1 or state.rounds[-1].game > 1
+    tallies = state.play.tallies()
+    table = plain_table(*["Game"] * has_games, word, *map(_heading, tallies), "Score", "")
+    results = {game.number: game for game in state.games if game.complete and has_games}
+    for number, rounds in groupby(state.rounds, key=lambda played: played.game):
+        score = (0, 0)
+        for played in rounds:
+            score = added(score, played.awarded)
+            note = played.why_not_counted or ("" if played.complete else "unfinished")
+            figures = (_dashed(pair) if pair else "?" for pair in played.tallies().values())
+            table.add_row(*[str(number)] * has_games, str(played.number), *figures, _dashed(score), note)
+        if game := results.get(number):
+            result = "Drawn" if game.winner is None else printable(f"Won by {state.name_of(game.winner)}")
+            table.add_row(str(number), "Total", *[""] * len(tallies), _dashed(game.score), result, style="bold")
+        table.add_section()
     return table
 
 

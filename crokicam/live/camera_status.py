@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
@@ -15,6 +14,7 @@ from calibration.board import Calibration
 from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, Advice, advice_on
 from crokicam.live.clips import Clip
 from crokicam.live.snapshots import Publisher
+from crokicam.live.state import CameraView, FitView, LastShotView
 from crokicam.photo.drawing import in_steps
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.frame import Frame
@@ -29,9 +29,6 @@ ADVICE_EVERY_S = 3.0
 RATE_OVER_S, RATE_CHANGE = 2.0, 0.1
 # The fit goes to every viewer with every snapshot, so its lines keep only the points that show.
 LINE_TOLERANCE_PX = 0.5
-
-_NO_CAMERA = {"state": "none", "name": None, "message": ""} | dict.fromkeys(("size_px", "fps", "activity", "shed"))
-WITHOUT_CAMERA: dict[str, Any] = {"camera": _NO_CAMERA, "fit": None, "advice": [], "last_shot": None}
 
 
 class CameraStatus:
@@ -59,28 +56,28 @@ class CameraStatus:
         is_running = state == "running"
         advice = [*self._advice, SLOW_CAMERA] if self._fps is not None and self._fps < LEAST_FPS else self._advice
         self._publisher.publish(
-            camera={
-                "state": state,
-                "name": self._capture.feed.name,
-                "message": referee.message if is_running else message,
-                "size_px": latest and list(latest.size_px),
-                "fps": self._fps if is_running else None,
-                "activity": referee.status.value if is_running else None,
-                "shed": shed.message,
-            },
-            advice=[asdict(each) for each in advice],
+            camera=CameraView(
+                state=state,
+                name=self._capture.feed.name,
+                message=referee.message if is_running else message,
+                size_px=latest.size_px if latest else None,
+                fps=self._fps if is_running else None,
+                activity=referee.status.value if is_running else None,
+                shed=shed.message,
+            ),
+            advice=advice,
         )
 
     def show_fit(self, calibration: Calibration | None, by_hand: bool = False) -> None:
         if calibration is self._fit:
             return
         self._fit, self._advised_s = calibration, -math.inf
-        self._publisher.publish(fit=calibration and _fit_json(calibration) | {"by_hand": by_hand})
+        self._publisher.publish(fit=calibration and _fit_view(calibration, by_hand))
 
     def show_shot(self, shot: int | None, clip: Clip) -> None:
         self._shots += 1
         self._publisher.publish(
-            last_shot={"id": shot, "serial": self._shots, "replay": bool(clip.frames), **clip.tracks()}
+            last_shot=LastShotView(id=shot, serial=self._shots, replay=bool(clip.frames), **clip.tracks())
         )
 
     def _count_frame(self, frame: Frame) -> None:
@@ -94,14 +91,16 @@ class CameraStatus:
             self._counted_from_s, self._count = frame.time_s, 0
 
 
-def _fit_json(calibration: Calibration) -> dict[str, Any]:
+def _fit_view(calibration: Calibration, by_hand: bool) -> FitView:
     camera = calibration.camera
-    return {
-        "size_px": list(camera.size_px),
-        "lines_px": [_thinned(camera.to_px(in_steps(line))).round(1).tolist() for line in calibration.lines_mm()],
-        "handles_px": camera.to_px(calibration.handles_mm()).round(1).tolist(),
-        "fit_mm": round(calibration.fit_mm, 2),
-    }
+    lines_px = (_thinned(camera.to_px(in_steps(line))) for line in calibration.lines_mm())
+    return FitView(
+        size_px=camera.size_px,
+        lines_px=tuple(line.astype(float).round(1).tolist() for line in lines_px),
+        handles_px=camera.to_px(calibration.handles_mm()).round(1).tolist(),
+        fit_mm=round(calibration.fit_mm, 2),
+        by_hand=by_hand,
+    )
 
 
 def _thinned(line_px: Array) -> Array:

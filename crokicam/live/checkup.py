@@ -58,7 +58,7 @@ def check_computer(home: Path) -> Iterator[Finding]:
     try:
         existing = next(folder for folder in (home, *home.absolute().parents) if folder.exists())
         with tempfile.TemporaryFile(dir=existing), MatchStore(home) as store:
-            store.unfinished()
+            store.last_live()
         load_settings(home)
         free = shutil.disk_usage(existing).free
     except CrokicamError as error:

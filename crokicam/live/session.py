@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -15,9 +15,12 @@ from crokicam.live.settings import Settings, load_settings, save_settings
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher
 from crokicam.match import Match, MatchState, events
+from crokicam.match.announcements import Announcer
 from crokicam.match.events import Event
+from crokicam.match.sequels import colours_of, match_from, rematch
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.match.state import Status
+from crokicam.match.values import Colour
 from crokicam.photo.stills import Still
 from crokicam.store import MatchStore
 from crokicam.store.pictures import PictureStore, close_up_name, new_name
@@ -45,14 +48,30 @@ class MatchSession:
         rules = rules_for(game, setup.rules, over=self._settings.rules_of(game.name))
         if setup.board_name is not None:
             self._remember(board_name=setup.board_name)
-        self.match = store.unfinished() or Match.start(game, rules, board=self._settings.board_name, practice=True)
+        warm_up = Match.start(game, rules, self._settings.players, self._settings.board_name, practice=True)
+        self.match = self._resumed(warm_up, is_asked_for=bool(setup.game or setup.rules)) or warm_up
         # What the camera plays into: the match, or practice for the next while a result is held.
         self.watched = self.match
         self.still: Still | None = None  # the board as it was last ruled on
-        if self.match.state.game != game and setup.game:
+        self._announcer = Announcer(self.match.state)
+        if self.match.game is not game and setup.game:
             message = f"An unfinished {self.match.game.name} match goes on. Start a new match to play {game.name}."
             publisher.notify("resumed", message)
         self.publish()
+
+    def _resumed(self, warm_up: Match, is_asked_for: bool) -> Match | None:
+        """The last match: to go on with, or to show its result, unless other rules have been asked for."""
+        try:
+            last = self._store.last_live()
+        except CrokicamError as error:
+            if error.kind != "damaged_log":
+                raise
+            self._publisher.notify("resumed", f"The last match could not be taken up again. {error}")
+            return None
+        if last is None or last.state.status is Status.PLAYING:
+            return last
+        is_as_asked = not is_asked_for or last.state.rules == warm_up.state.rules
+        return last if last.state.status is Status.FINISHED and is_as_asked else None
 
     @contextmanager
     def changing(self) -> Iterator[None]:
@@ -70,14 +89,16 @@ class MatchSession:
             elif self.watched is self.match:
                 # Whoever plays next may be someone else, so the names stay behind.
                 self.watched = Match.start(state.game, state.rules, board=self._settings.board_name, practice=True)
+            is_undo = any(isinstance(last.event, events.Undo) for last in self.match.records[-1:])
             self._publisher.publish(
+                self._announcer.news(state, is_undo),
                 board=self._settings.board_name,
                 game=state.game.name,
-                match=state.as_json(),
-                play=state.view(),
+                match=state.match_view(),
+                play=state.play_view(),
                 paused=state.paused,
                 can_undo=state.undoable is not None,
-                settings=self._settings.model_dump(mode="json", exclude={"version"}),
+                settings=self._settings,
                 pictures=[
                     at for at, each in enumerate(state.rounds) if each.complete and self._pictures.has(each.picture)
                 ],
@@ -88,17 +109,19 @@ class MatchSession:
         with self.changing():
             if match is self.watched and not self.match.state.paused:
                 with self._noting_faults():
-                    record = match.add(_with_picture(event, match.state))
+                    if isinstance(event, events.Play) and match.state.play.awaits_count:
+                        match.add(events.EndRound())
+                    record = match.add(_as_seen(event, match.state))
                     if record and isinstance(event, events.Play):
                         self._publisher.notify("log", None)
                     return record.event if record else None
             return None
 
-    def illustrate(self, event: events.Sighted | events.RoundTotals, still: Still) -> None:
+    def illustrate(self, event: events.Sighted, still: Still) -> None:
         """Keep the pictures that a recorded event calls for."""
         self.still = still
         try:
-            for question in event.questions if isinstance(event, events.Sighted) else ():
+            for question in event.questions:
                 if question.mm:
                     self._pictures.keep(close_up_name(question.mm), still.close_up(question.mm))
             if event.picture:
@@ -114,39 +137,52 @@ class MatchSession:
         with self.changing(), self._noting_faults():
             state = self.watched.state
             if self._settings.auto_start and state.status is Status.PRACTICE and state.opening_shot is not None:
-                self._begin(self.watched.since(state.opening_shot))
+                self._begin(match_from(self.watched, state.opening_shot))
 
     def new_match(
-        self, name: str | None, players: Sequence[Sequence[str]] | None, rules: Mapping[str, Any] | None
+        self,
+        name: str | None,
+        players: Sequence[Sequence[str]] | None,
+        rules: Mapping[str, Any] | None,
+        colours: Sequence[Colour | None] | None = None,
     ) -> None:
         with self.changing():
             last = self.match.state
             game = game_named(name).match if name else last.game
-            chosen = rules_for(
-                game, rules, over=last.rules if game == last.game else self._settings.rules_of(game.name)
-            )
-            names = [team.players for team in last.teams] if players is None else players
-            match = Match.start(game, chosen, names, self._settings.board_name)
-            self._remember(
-                game=game.name,
-                rules=self._settings.rules | {game.name: settings_of(chosen)},
-                players=match.header.players,
-            )
+            usual = last.rules if game is last.game else self._settings.rules_of(game.name)
+            chosen = rules_for(game, rules, over=usual)
+            names = tuple(team.players for team in last.teams)
+            match = Match.start(game, chosen, names if players is None else players, self._settings.board_name)
+            if colours is not None:
+                match.enter({"type": events.Colours.type, "colours": colours})
+            elif game is last.game and any(names) and match.header.players in (names, names[::-1]):
+                match.add(colours_of(self.match, swap=match.header.players != names))
+            self._remember(game=game.name, rules=self._settings.rules | {game.name: settings_of(chosen)})
             self._begin(match)
 
     def rematch(self, swap_sides: bool) -> None:
         with self.changing():
-            self._begin(self.match.rematch(swap=swap_sides))
+            self._begin(rematch(self.match, swap_sides))
 
-    def add(self, *added: Event, starts_match: bool = False) -> list[Event]:
-        """With `starts_match`, events that come during practice are the first of a new match."""
+    @contextmanager
+    def scoring(self, starts_match: bool) -> Iterator[Match]:
+        """The match to change. With `starts_match`, what is scored during practice is the first of a new match."""
         with self.changing():
             starts = starts_match and self.match.state.status is Status.PRACTICE
-            match = self.match.rematch() if starts else self.match
-            recorded = [record.event for event in added if (record := match.add(event))]
+            match = rematch(self.match) if starts else self.match
+            yield match
             if starts and match.state.rounds:
                 self._begin(match)
-            return recorded
+            self._remember_players()
+
+    def bring_back(self, match: Match) -> None:
+        """A match that was called practice counts again, and goes back on the table unless another is being played."""
+        with self.changing():
+            match = self.match if match.state.id == self.match.state.id else match
+            match.enter(events.BringBack())
+            if match is not self.match and self.match.state.status is not Status.PLAYING:
+                self._store.mark_live(match.state.id)
+                self.match = self.watched = match
 
     def change_settings(self, **changes: Any) -> None:
         with self.changing():
@@ -160,8 +196,15 @@ class MatchSession:
             # A match in which nothing happened is not worth a line in the list.
             self.match.add(events.EndMatch(reason="abandoned") if last.rounds else events.Practice())
         self.match = self.watched = self._store.keep(match, live=True)
+        self._remember_players()
         for subject in "resumed", "log":
             self._publisher.notify(subject, None)
+
+    def _remember_players(self) -> None:
+        players = tuple(team.players for team in self.match.state.teams)
+        if players != self._settings.players:
+            with suppress(CrokicamError):  # they are in the match's log, and this is only for the next
+                self._remember(players=players)
 
     def _remember(self, **changes: Any) -> None:
         settings = self._settings.changed(**changes)
@@ -181,9 +224,12 @@ class MatchSession:
                 self._publisher.notify("log", f"The camera's last call was not recorded. {error}")
 
 
-def _with_picture(event: Event, state: MatchState) -> Event:
-    """Each shot's picture takes the place of the last, so that however a round ends, its final one is on disk."""
+def _as_seen(event: Event, state: MatchState) -> Event:
+    """The camera's event as the match should have it."""
+    if isinstance(event, events.Colours):
+        return event.but(guessed=True)
     if not isinstance(event, events.Play):
         return event
+    # Each shot's picture takes the place of the last, so that however a round ends, its final one is on disk.
     played = next((each for each in state.rounds if each.id == event.round), state.play)
     return event.but(picture=played.picture or new_name())

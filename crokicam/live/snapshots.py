@@ -1,49 +1,91 @@
-"""All that the screens show, as one immutable value that is replaced at each change."""
+"""Publishes the server's state, as one immutable value that is replaced at each change, and each named event once."""
 
 from __future__ import annotations
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from threading import RLock
-from typing import Any
+from typing import Any, Generic, TypeVar
+
+from crokicam.live.state import ServerState
+from crokicam.match.announcements import Announcement
+
+# A viewer that skips snapshots still finds every event of a shot that ends a match.
+KEPT_EVENTS = 20
+
+NewsT = TypeVar("NewsT")
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    version: int
-    data: Mapping[str, Any]
-    text: str  # `data` as JSON, encoded once for every viewer
+    state: ServerState
+    text: str  # the state as JSON, encoded once for every viewer
+
+    @property
+    def version(self) -> int:
+        return self.state.version
+
+    @cached_property
+    def data(self) -> Mapping[str, Any]:
+        """The state as a viewer reads it."""
+        data: Mapping[str, Any] = json.loads(self.text)
+        return data
+
+
+class Subscribers(Generic[NewsT]):
+    """Each hears of everything, in order, and must not block."""
+
+    def __init__(self) -> None:
+        self._callbacks: list[Callable[[NewsT], object]] = []
+
+    def add(self, callback: Callable[[NewsT], object]) -> Callable[[], None]:
+        """Returns the function that takes it off again."""
+        self._callbacks.append(callback)
+        return lambda: self._callbacks.remove(callback)
+
+    def tell(self, news: NewsT) -> None:
+        for callback in tuple(self._callbacks):
+            try:
+                callback(news)
+            except Exception:  # a broken screen must not stop the match
+                log.exception("A subscriber failed.")
 
 
 class Publisher:
-    """Each thread publishes its own sections. Subscribers hear of every snapshot, in order, and must not block."""
+    """Each thread publishes its own sections of the state. There is a `snapshot` once the match is among them."""
+
+    snapshot: Snapshot
 
     def __init__(self) -> None:
-        self.snapshot = Snapshot(0, {}, "{}")
-        self._encoded: dict[str, str] = {}
+        self.of_snapshots: Subscribers[Snapshot] = Subscribers()
+        self.of_events: Subscribers[Announcement] = Subscribers()
+        self._sections: dict[str, object] = {}
+        self._events: tuple[Announcement, ...] = ()
+        self._version = 0
         self._notices: dict[str, str] = {}
-        self._subscribers: list[Callable[[Snapshot], object]] = []
         self._lock = RLock()
-        self.publish(notice=None)
 
-    def publish(self, **sections: Any) -> None:
-        encoded = {name: json.dumps(value, separators=(",", ":")) for name, value in sections.items()}
+    def publish(self, news: Sequence[Announcement] = (), **sections: object) -> None:
+        """`sections` are fields of `ServerState`, which checks them."""
         with self._lock:
-            if encoded.items() <= self._encoded.items():
+            if not news and sections.items() <= self._sections.items():
                 return
-            version = self.snapshot.version + 1
-            self._encoded |= {**encoded, "version": str(version)}
-            text = ",".join(f'"{name}":{value}' for name, value in self._encoded.items())
-            self.snapshot = Snapshot(version, {**self.snapshot.data, **sections, "version": version}, f"{{{text}}}")
-            for subscriber in tuple(self._subscribers):
-                try:
-                    subscriber(self.snapshot)
-                except Exception:  # a broken screen must not stop the match
-                    log.exception("A subscriber failed.")
+            changed = self._sections | sections
+            if "match" not in changed:
+                self._sections = changed
+                return
+            events = (*self._events, *news)[-KEPT_EVENTS:]
+            state = ServerState.model_validate(changed | {"events": events, "version": self._version + 1})
+            self._sections, self._events, self._version = changed, events, state.version
+            self.snapshot = Snapshot(state, state.model_dump_json())
+            self.of_snapshots.tell(self.snapshot)
+            for each in news:
+                self.of_events.tell(each)
 
     def notify(self, subject: str, message: str | None) -> None:
         """Show a fault until it is withdrawn with None."""
@@ -56,12 +98,3 @@ class Publisher:
                 log.warning("%s", message)
                 self._notices[subject] = message
             self.publish(notice=" ".join(self._notices.values()) or None)
-
-    def subscribe(self, callback: Callable[[Snapshot], object]) -> Callable[[], None]:
-        def unsubscribe() -> None:
-            with self._lock:
-                self._subscribers.remove(callback)
-
-        with self._lock:
-            self._subscribers.append(callback)
-        return unsubscribe

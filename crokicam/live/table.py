@@ -3,33 +3,30 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from crokicam.errors import CrokicamError
-from crokicam.games import game_named
 from crokicam.home import data_folder
 from crokicam.live.calibrations import CalibrationStore
-from crokicam.live.camera_status import WITHOUT_CAMERA
 from crokicam.live.clips import ClipBuffer
 from crokicam.live.lock import sole_table
 from crokicam.live.report import bug_report
+from crokicam.live.round_photo import RoundPhoto
 from crokicam.live.session import MatchSession
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher, Snapshot
-from crokicam.match import events
+from crokicam.match import Match, MatchState, events
+from crokicam.match.announcements import Announcement
 from crokicam.match.game import Lifted
-from crokicam.match.state import Status
-from crokicam.photo.scorer import Scorer
-from crokicam.photo.stills import Still, jpeg_of
+from crokicam.match.values import Colour
+from crokicam.photo.stills import jpeg_of
 from crokicam.sources.cameras import feed_for
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.cameras.feed import Feed
-from crokicam.sources.photos import decode_photo
-from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
-from crokicam.store.pictures import PictureStore, close_up_name, new_name
+from crokicam.store.pictures import PictureStore, close_up_name
 from vision.sighting import Point
 
 if TYPE_CHECKING:
@@ -50,7 +47,6 @@ class Table:
         self._setup = setup
         self._feed = feed or (None if setup.source is None else feed_for(setup.source, setup.loop))
         self._publisher = Publisher()
-        self._publisher.publish(**WITHOUT_CAMERA)
         self._pictures = PictureStore(self.home / "pictures")
         self._clips = ClipBuffer()
         self._analysis: AnalysisWorker | None = None
@@ -81,16 +77,21 @@ class Table:
 
     def subscribe(self, callback: Callable[[Snapshot], object]) -> Callable[[], None]:
         """Call back with each new snapshot, until the function returned is called. The callback must not block."""
-        return self._publisher.subscribe(callback)
+        return self._publisher.of_snapshots.add(callback)
+
+    def subscribe_to_events(self, callback: Callable[[Announcement], object]) -> Callable[[], None]:
+        """As `subscribe`, with each named event once, after the snapshot that shows it."""
+        return self._publisher.of_events.add(callback)
 
     def new_match(
         self,
         game: str | None = None,
         players: Sequence[Sequence[str]] | None = None,
         rules: Mapping[str, Any] | None = None,
+        colours: Sequence[Colour | None] | None = None,
     ) -> Snapshot:
         """What is left out stays as in the last match. If that is unfinished, it is abandoned."""
-        self._session.new_match(game, players, rules)
+        self._session.new_match(game, players, rules, colours)
         return self.snapshot
 
     def rematch(self, swap_sides: bool = False) -> Snapshot:
@@ -110,32 +111,49 @@ class Table:
     def pause(self, paused: bool) -> Snapshot:
         return self._add(events.Pause(paused=paused))
 
-    def correct(self, correction: Mapping[str, Any]) -> Snapshot:
-        """Any event of the match, as JSON. Nobody scores practice by hand, so doing so starts a match."""
+    def redo(self) -> Snapshot:
+        return self._add(events.Redo())
+
+    def bring_back(self, match_id: str) -> Snapshot:
+        self._session.bring_back(self._store.load(match_id))
+        return self.snapshot
+
+    def correct(self, correction: Mapping[str, Any], seen: str = "") -> Snapshot:
+        """Any event of the match, as JSON. Nobody scores practice by hand, so doing so starts a match.
+
+        `seen` names the state that the sender saw, as `<match id>:<version>`.
+        """
         with self._session.changing():
             state = self._session.match.state
             event = state.game.parse(correction)
-            is_by_hand = self.snapshot.data["camera"]["state"] != "running" and not state.rounds
+            is_by_hand = self.snapshot.state.camera.state != "running" and not state.rounds
             starts = isinstance(event, events.RoundEvent if is_by_hand else events.RoundTotals)
-            self._session.add(event, starts_match=starts)
+            with self._session.scoring(starts_match=starts) as match:
+                match.enter(event, _version_seen(seen, state))
         return self.snapshot
 
-    def round_from_photo(self, data: bytes, twenties: Lifted = (0, 0), **options: Any) -> Snapshot:
+    def round_from_photo(self, data: bytes, twenties: Lifted = (0, 0), seen: str = "", **options: Any) -> Snapshot:
         """Score the round from a photo of its final position, with the 20s that each side has lifted out."""
-        state, photo = self._session.match.state, decode_photo(data, "The photo")
-        game = state.game
-        scorer = Scorer(game_named(game.name).photo, **{**game.photo_options(state.rules), **options})
-        score = scorer.score_photo(photo, photo.image)
+        state = self._session.match.state
+        photo = RoundPhoto(state, data, **options)
         with self._session.changing():
-            match = self._session.match
-            state = (match.rematch() if match.state.status is Status.PRACTICE else match).state
-            if state.game is not game:
-                raise CrokicamError("conflict", "Another game began while the photo was being scored.")
-            added = game.from_photo(state, score, twenties, new_name())
-            for event in self._session.add(*added, starts_match=True):
-                if isinstance(event, events.Sighted | events.RoundTotals):
-                    self._session.illustrate(event, Still(ArrayFrame(photo.image, 0.0), score.calibration))
+            # Scoring takes seconds, in which another phone may have counted the round.
+            seen_version = _version_seen(seen or f"{state.id}:{state.version}", self._session.match.state)
+            with self._session.scoring(starts_match=True) as match:
+                match.check_unscored(None, seen_version)
+                added = photo.add_to(match, twenties)
+            for event in added:
+                self._session.illustrate(event, photo.still)
         return self.snapshot
+
+    @contextmanager
+    def editing(self, match_id: str) -> Iterator[Match]:
+        """Any stored match, to change. If it is the one on the table, the screens follow."""
+        with self._session.scoring(starts_match=False) as current:
+            is_current = (
+                current.state.id == match_id or (stored := self._store.load(match_id)).state.id == current.state.id
+            )
+            yield current if is_current else stored
 
     def change_settings(self, **changes: Any) -> Snapshot:
         """Takes `board_name`, `hide_table`, `hide_overlay` and `auto_start`."""
@@ -192,10 +210,19 @@ class Table:
         return self._session.match.game.name
 
     def _add(self, event: events.Event) -> Snapshot:
-        self._session.add(event)
+        with self._session.scoring(starts_match=False) as match:
+            match.enter(event)
         return self.snapshot
 
     def _camera(self) -> AnalysisWorker:
         if self._analysis is None:
             raise CrokicamError("no_picture", "This board has no camera. Name one: crokicam serve SOURCE.")
         return self._analysis
+
+
+def _version_seen(seen: str, state: MatchState) -> int | None:
+    """The version of this match that a sender saw. One who saw an earlier match has seen none of this one."""
+    id, _, version = seen.rpartition(":")
+    if not (id and version.isdecimal() and len(version) < 10):
+        return None
+    return int(version) if id == state.id else 0

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from crokicam.errors import CrokicamError
@@ -21,14 +21,32 @@ class Completion:
     state: MatchState
     ledger: Ledger
     plays_on: bool
+    is_entry: bool = False  # by a person, who can be told that it cannot be so
 
     def of(self, event: Event) -> Event | None:
         """The event as the log should hold it, or None if it no longer has anything to say."""
-        if isinstance(event, events.Answer):
-            return self._answer(event)
-        if isinstance(event, events.EndMatch) and self.state.is_over and event.reason != "declared":
-            return None
-        return self._in_round(event) if isinstance(event, RoundEvent) else event
+        match event:
+            case events.Answer():
+                return self._answer(event)
+            case events.Colours() if self.is_entry:
+                return self._chosen_colours(event)
+            case events.EndMatch() if self.state.is_over and event.reason != "declared":
+                return None
+            case events.BringBack() if not self.state.can_bring_back:
+                raise CrokicamError("conflict", "This match has not been set aside as practice.")
+            case RoundEvent():
+                return self._in_round(event)
+        return event
+
+    def _chosen_colours(self, event: events.Colours) -> Event:
+        old = [colour.name if colour else None for colour in self.ledger.colours]
+        new = [colour.name if colour else None for colour in event.colours]
+        if all(new) and new == old[::-1] != old:
+            return events.SwapColours()
+        first, second = (chosen or kept for chosen, kept in zip(new, old, strict=True))
+        if first and second and first.casefold() == second.casefold() and [first, second] != old:
+            raise CrokicamError("bad_event", f"Both sides cannot play {first}. Choose another colour for one of them.")
+        return event
 
     def _in_round(self, event: RoundEvent) -> RoundEvent | None:
         state = self.state
@@ -40,7 +58,10 @@ class Completion:
             if event.IS_NOTE or isinstance(event, events.ReplayRound):
                 return None
             raise CrokicamError("match_over", "This match is over. Start a new one, or undo its end.")
-        event = event.but(round=played.id)
+        if self.is_entry and (refusal := self.game.refusal(event, played, state.rules)):
+            raise CrokicamError("bad_event", refusal)
+        # An import may say which game a round was played in.
+        event = event.but(round=played.id, game=played.game if self.is_entry else event.game or played.game)
         if isinstance(event, events.Play):
             if event.id is not None and any(sheet.seq_of(event.id) for sheet in self.ledger.sheets.values()):
                 raise CrokicamError("conflict", f"There has already been a shot {event.id}.")
@@ -61,10 +82,8 @@ class Completion:
             raise CrokicamError("conflict", f"There is no shot {shot} in this match.")
         number = event.round if event.round is not None else self._round_of_piece(getattr(event, "disc", None))
         if number is None:
-            shown: Round = state.shown if isinstance(event, events.ReplayRound) else state.play
-            return shown
-        rounds: tuple[Round, ...] = (state.play, *state.rounds)
-        if named := next((each for each in rounds if each.id == number), None):
+            return state.shown if isinstance(event, events.ReplayRound) else state.play
+        if named := state.round(number):
             return named
         raise CrokicamError("conflict", f"There is no {self.game.round_word} {number} in this match.")
 
@@ -93,6 +112,9 @@ class Completion:
         return choice.but(fix=self.game.parse_fix(about | choice.fix).as_json())
 
     def _answer(self, answer: events.Answer) -> Event | None:
+        guess = self.ledger.colour_guess
+        if guess and answer.question == guess.question and answer.choice in (0, 1):
+            return events.SwapColours(swap=answer.choice != guess.side)
         every = (asked for sheet in reversed(list(self.ledger.sheets.values())) for asked in sheet.asked())
         asked = next((each for each in every if each.id == answer.question), None)
         if asked is None:
@@ -104,5 +126,6 @@ class Completion:
             return None
         fix = asked.question.choices[answer.choice].fix
         event = self.game.parse(fix | {"round": asked.round}) if fix else None
-        made = self._in_round(event) if isinstance(event, RoundEvent) else None
-        return answer.but(round=asked.round, fix=made and made.as_json())
+        # The camera offered this answer, so it is taken as the camera's own events are.
+        made = replace(self, is_entry=False)._in_round(event) if isinstance(event, RoundEvent) else None
+        return answer.but(round=asked.round, game=None, fix=made and made.as_json())

@@ -10,13 +10,16 @@ from crokicam.match.values import (
     Colour,
     Id,
     Name,
+    Occasion,
     Picture,
+    Place,
     Players,
     Points,
     Question,
     Seconds,
     Sentence,
     Side,
+    Speed,
     Trails,
     Value,
 )
@@ -38,6 +41,23 @@ class Colours(Event):
     IS_NOTE = True
     SIDED = ("colours",)
     colours: tuple[Colour | None, Colour | None]
+    guessed: bool = False  # they were seen on the board, where nothing shows whose is which
+
+
+class SwapColours(Event):
+    """Each side plays the colour that the other was given. What was seen on the board follows its colour."""
+
+    type = "swap_colours"
+    swap: bool = True  # False confirms the colours as they are
+
+
+class Particulars(Event):
+    """What an imported match says of itself, kept for its export."""
+
+    type = "particulars"
+    IS_NOTE = True
+    occasion: Occasion | None = None
+    player_ids: Annotated[tuple[tuple[Name, Name], ...], Field(max_length=4)] = ()  # (name, id in a federation's list)
 
 
 class Names(Event):
@@ -67,6 +87,18 @@ class Practice(Event):
     type = "practice"
 
 
+class BringBack(Event):
+    """It was no practice after all: the match is as it was before it was set aside."""
+
+    type = "bring_back"
+
+
+class Redo(Event):
+    """Stands for the undo of the last undo, which is what the log holds."""
+
+    type = "redo"
+
+
 class Undo(Event):
     type = "undo"
     IS_NOTE = True
@@ -91,6 +123,7 @@ class RoundEvent(Event):
     """An event that belongs to one round. The match fills in which."""
 
     round: Id | None = None
+    game: Id | None = None  # so that no later correction moves the round to another game
 
 
 class Sighted(RoundEvent):
@@ -107,6 +140,9 @@ class Play(Sighted):
     id: Id | None = None
     team: Side | None = None
     time_s: Seconds | None = None  # of the flick
+    speed_mm_s: Speed | None = None  # as it left the finger
+    start_mm: Place | None = None
+    stop_mm: Place | None = None  # at rest, or where it left the surface
     trails: Trails = ()
     before: Id | None = None  # for a shot that was missed: the shot that followed it
 
@@ -131,10 +167,11 @@ class EndRound(RoundEvent):
 
 
 class RoundTotals(RoundEvent):
-    """A round's result as on a score card. It completes the round, and overrules its shots."""
+    """A round's result as on a score card. It completes the round, and later corrections count on from it."""
 
-    SIDED: ClassVar[tuple[str, ...]] = ("points", "starter")
+    SIDED: ClassVar[tuple[str, ...]] = ("points", "seen_points", "starter")
     points: tuple[Points, Points] | None = None
+    seen_points: tuple[Points, Points] | None = None  # the log's own count when these were typed. The match fills it in
     starter: Side | None = None
     picture: Picture | None = None
 
@@ -146,4 +183,7 @@ class Answer(RoundEvent):
     fix: dict[str, Any] | None = None  # the choice's correction, filled in by the match
 
 
-SHARED_EVENTS = (Colours, Names, Warn, Pause, Practice, Undo, EndMatch, RemoveShot, ReplayRound, EndRound, Answer)
+SHARED_EVENTS = (
+    *(Colours, SwapColours, Names, Particulars, Warn, Pause, Practice, BringBack, Undo, Redo, EndMatch),
+    *(RemoveShot, ReplayRound, EndRound, Answer),
+)

@@ -14,6 +14,7 @@ from crokicam.match.events import SHARED_EVENTS, Answer, Event, ReplayRound, Rou
 from crokicam.match.rounds import Opening, Round
 from crokicam.match.sheet import Sheet
 from crokicam.match.values import checked
+from crokicam.match.views import MatchView, PlayView
 from rules.settings import BaseRules
 
 if TYPE_CHECKING:
@@ -32,13 +33,15 @@ class Notation(Protocol):
 
     def write(self, state: MatchState) -> dict[str, Any]: ...
 
-    def read(self, data: dict[str, Any]) -> Match: ...
+    def read(self, data: dict[str, Any]) -> list[Match]: ...
 
 
 class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     name: ClassVar[str]
     round_word: ClassVar[str]
     events: ClassVar[tuple[type[RoundEvent], ...]]
+    match_view: ClassVar[type[MatchView]]
+    play_view: ClassVar[type[PlayView]]
     presets: Mapping[str, RulesT]  # the first is the default
 
     @property
@@ -53,6 +56,22 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     @abstractmethod
     def complete(self, event: RoundEvent, played: RoundT, rules: RulesT, next_piece_id: int) -> RoundEvent:
         """Fills in the event's ruling, and whatever else its sender left open."""
+
+    @abstractmethod
+    def refusal(self, event: Event, played: RoundT, rules: RulesT) -> str | None:
+        """Why a person's entry cannot be so, if it cannot. The camera's miscounts are flagged instead."""
+
+    def meant(self, event: Event, state: MatchState[RulesT, RoundT]) -> Event:
+        """What a person means by an entry that names no round."""
+        return event
+
+    @abstractmethod
+    def upgraded(self, event: RoundEvent, played: RoundT, rules: RulesT) -> RoundEvent:
+        """A version 1 event with what `complete` has filled in since, given its round as version 1 left it."""
+
+    def with_colours_swapped(self, sheet: Sheet) -> Sheet:
+        """The round, with all that was known by its colour given to the other side."""
+        return sheet
 
     @abstractmethod
     def pieces_in(self, event: RoundEvent) -> Sequence[int]:

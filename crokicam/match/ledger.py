@@ -4,51 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Annotated, Any
-
-from pydantic import Field
+from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.match import events
-from crokicam.match.events import Event
 from crokicam.match.game import MatchGame
+from crokicam.match.header import Header
+from crokicam.match.records import Record, in_force
 from crokicam.match.sheet import Entry, Sheet
-from crokicam.match.values import Colour, Id, Loose, Name, checked
+from crokicam.match.values import Colour
 
-KEY_LIMIT = 1000
 # Some twenty times the longest real round. Each new event plays its round through again.
 ROUND_EVENT_LIMIT = 2000
 
 
-class _Stamp(Loose):
-    seq: Id
-    at: Name
-    key: Annotated[str, Field(max_length=KEY_LIMIT)] | None = None
-
-
 @dataclass(frozen=True)
-class Record:
-    """An event as the log holds it."""
+class ColourGuess:
+    """The sides have names, and their colours were dealt to them with nothing to go by."""
 
-    seq: int  # 1, 2, 3...
-    at: str  # UTC
-    event: Event
-    key: str | None = None  # given by its sender, so that sending it again does nothing
+    seq: int
+    side: int  # the one that now has the colour to ask about
+    is_settled: bool = False
 
-    @classmethod
-    def from_json(cls, data: Any, seq: int, game: MatchGame) -> Record:
-        stamp = checked(_Stamp, data, f"Event {seq}")
-        if stamp.seq != seq:
-            raise CrokicamError("bad_event", f"Event {seq} is missing or out of order.")
-        fields = {name: value for name, value in data.items() if name not in _Stamp.model_fields}
-        try:
-            event = game.parse_logged(fields)
-        except CrokicamError as error:
-            raise CrokicamError(error.kind, f"Event {seq}: {error.message}") from None
-        return cls(seq, stamp.at, event, stamp.key)
-
-    def as_json(self) -> dict[str, Any]:
-        return {"seq": self.seq, "at": self.at, **({"key": self.key} if self.key else {}), **self.event.as_json()}
+    @property
+    def question(self) -> str:
+        return f"{self.seq}-0"
 
 
 @dataclass(frozen=True)
@@ -57,11 +37,21 @@ class Ledger:
     board: str
     is_practice: bool
     colours: tuple[Colour | None, ...] = (None, None)
+    colour_guess: ColourGuess | None = None
+    particulars: events.Particulars = field(default_factory=events.Particulars)
     sheets: Mapping[int, Sheet] = field(default_factory=dict)
     warnings: tuple[events.Warn, ...] = ()
     paused: bool = False
     ended: events.EndMatch | None = None
     undoable: Record | None = None
+    set_aside: Ledger | None = None  # the match as it was when it was called practice
+
+    @classmethod
+    def of(cls, header: Header, records: Sequence[Record], game: MatchGame) -> Ledger:
+        ledger = cls(header.players, header.board, header.practice)
+        for record in in_force(records):
+            ledger = ledger.after(record, game)
+        return ledger
 
     def after(self, record: Record, game: MatchGame) -> Ledger:
         changes = self._changes(record, game)
@@ -70,7 +60,19 @@ class Ledger:
     def _changes(self, record: Record, game: MatchGame) -> dict[str, Any]:
         match event := record.event:
             case events.Colours():
-                return {"colours": tuple(new or old for new, old in zip(event.colours, self.colours, strict=True))}
+                colours = tuple(new or old for new, old in zip(event.colours, self.colours, strict=True))
+                is_guess = event.guessed and any(colours) and any(self.players) and not any(self.colours)
+                guess = ColourGuess(record.seq, int(colours[1] is not None)) if is_guess else self.colour_guess
+                return {"colours": colours, "colour_guess": guess}
+            case events.SwapColours():
+                guess = self.colour_guess
+                settled = {"colour_guess": guess and ColourGuess(guess.seq, guess.side ^ event.swap, is_settled=True)}
+                if not event.swap:
+                    return settled
+                sheets = {number: game.with_colours_swapped(sheet) for number, sheet in self.sheets.items()}
+                return settled | {"colours": self.colours[::-1], "sheets": sheets}
+            case events.Particulars():
+                return {"particulars": event}
             case events.Names():
                 return {name: value for name, value in event if value is not None}
             case events.Warn():
@@ -78,7 +80,11 @@ class Ledger:
             case events.Pause():
                 return {"paused": event.paused}
             case events.Practice():
-                return {"is_practice": True, "sheets": {}, "ended": None}
+                has_play = not self.is_practice and any(sheet.has_play for sheet in self.sheets.values())
+                set_aside = self if has_play else self.set_aside
+                return {"is_practice": True, "sheets": {}, "ended": None, "set_aside": set_aside}
+            case events.BringBack():
+                return {name: value for name, value in vars(self.set_aside or self).items() if name != "undoable"}
             case events.EndMatch():
                 return {"ended": event}
             case events.ReplayRound():
@@ -106,17 +112,3 @@ def entries_of(seq: int, event: events.RoundEvent, game: MatchGame) -> list[Entr
     if any(isinstance(each.event, events.Play) and None in (each.event.id, each.event.team) for each in entries):
         raise CrokicamError("bad_event", f"Event {seq} is a shot with no id or no team.")
     return entries
-
-
-def undone_in(records: Sequence[Record]) -> set[int]:
-    """The events that an undo has taken back. An undo can itself be undone."""
-    undone: set[int] = set()
-    for record in reversed(records):
-        if isinstance(record.event, events.Undo) and record.event.event is not None and record.seq not in undone:
-            undone.add(record.event.event)
-    return undone
-
-
-def in_force(records: Sequence[Record]) -> list[Record]:
-    undone = undone_in(records)
-    return [record for record in records if record.seq not in undone and not isinstance(record.event, events.Undo)]

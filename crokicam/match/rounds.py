@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Literal
 
-from crokicam.match.values import Trail
+from crokicam.match.values import Place, Trail
 from rules.series import Pair
 
 
@@ -29,11 +29,33 @@ class Opening:
 
     id: int
     game: int
+    number: int  # within its game
     score: Pair
     seat: int | None  # the one that is due to start, or None in a match's first round
     carried: Hashable  # the last round's `carries`, within one game
     is_closed: bool  # play has moved on, so it is over whatever its count
     is_practice: bool
+    until_shot: int | None = None  # to see it as it stood after that shot
+
+    def label(self, round_word: str) -> str:
+        return round_label(round_word, self.game, self.number)
+
+
+def round_label(round_word: str, game: int, number: int) -> str:
+    """ "Round 3", or in a later game "Game 2, round 3"."""
+    return f"Game {game}, {round_word} {number}" if game > 1 else f"{round_word.capitalize()} {number}"
+
+
+HighlightName = Literal["twenty", "takeout", "queen", "foul"]
+
+
+@dataclass(frozen=True)
+class Highlight:
+    """Something in a shot that is worth announcing."""
+
+    name: HighlightName
+    team: int
+    count: int = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,31 +65,31 @@ class Played:
     id: int
     time_s: float | None
     team: int
+    seat: int  # the team's first player has the seat of its number, and the partner that plus two
     foul: str | None
     reason: str
     flags: tuple[Flag, ...]
     on_fresh_board: bool  # so a match could have begun with it
+    speed_mm_s: float | None
+    start_mm: Place | None
+    stop_mm: Place | None
+    trails: tuple[Trail, ...]
 
     @property
     def outcome(self) -> str:
         """A few words on how it left the round."""
         raise NotImplementedError
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "time_s": self.time_s,
-            "team": self.team,
-            "foul": self.foul and str(self.foul),
-            "reason": self.reason,
-            "flags": [flag.value for flag in self.flags],
-        }
+    @property
+    def highlights(self) -> tuple[Highlight, ...]:
+        return (Highlight("foul", self.team),) if self.foul else ()
 
 
 @dataclass(frozen=True, kw_only=True)
 class Round:
     id: int
     game: int
+    number: int  # within its game
     complete: bool
     points: Pair
     awarded: Pair
@@ -75,11 +97,21 @@ class Round:
     seat: int  # the one that shoots next
     shots: tuple[Played, ...]
     picture: str | None
-    trails: tuple[Trail, ...]  # of the last shot
     remark: str | None = None  # something about it that the players should check
     settled_pieces: frozenset[tuple[int, int]] = frozenset()  # (event, piece): a player has corrected it as seen there
     moved_pieces: frozenset[tuple[int, int]] = frozenset()  # (event, piece): it has moved since
-    counted: bool = True  # False if the match was decided before it
+    winner: int | None = None
+    awaits_count: bool = False  # it has had all its shots, but nothing has shown where the pieces lie
+    contradiction: str | None = None  # why its typed total and the corrections since cannot both hold
+    why_not_counted: str | None = None
+
+    @property
+    def counted(self) -> bool:
+        return self.why_not_counted is None
+
+    @property
+    def trails(self) -> tuple[Trail, ...]:
+        return self.shots[-1].trails if self.shots else ()
 
     @property
     def starter(self) -> int:
@@ -98,23 +130,10 @@ class Round:
         """What the next round of the game needs to know of this one."""
         return None
 
-    def tallies(self) -> dict[str, Pair]:
-        """The figures for each side that a score card shows."""
+    def tallies(self) -> dict[str, Pair | None]:
+        """The figures for each side that a score card shows. None is unknown."""
         return {"points": self.points, "awarded": self.awarded}
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "id": self.id,
-            "game": self.game,
-            "points": list(self.points),
-            "awarded": list(self.awarded),
-            "complete": self.complete,
-            "counted": self.counted,
-            "starter": self.starter,
-            "picture": self.picture,
-            "shots": [shot.as_json() for shot in self.shots],
-        }
-
-    def view(self) -> dict[str, Any]:
-        """The board, for a live display."""
-        raise NotImplementedError
+    def team_of(self, piece: int | None, shot: int | None) -> int | None:
+        """Whose piece that is, or else whose shot."""
+        return next((each.team for each in self.shots if each.id == shot), None)

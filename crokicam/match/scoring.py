@@ -14,63 +14,87 @@ from rules.settings import BaseRules
 
 
 @dataclass(frozen=True)
-class Standing:
+class Source:
+    """All that a round is derived from, besides the rounds before it."""
+
+    id: int
+    sheet: Sheet
+    is_closed: bool
+    is_practice: bool
+    until_shot: int | None = None
+
+
+@dataclass(frozen=True)
+class ScoredRound:
     """A round, and the match as that round leaves it."""
 
-    source: tuple[int, Sheet, bool, bool]  # all that it was derived from, besides the rounds before it
+    source: Source
     round: Round
     series: Series
     game_start_seat: int
     questions: tuple[Asked, ...]
+    remarks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Scorer:
+class MatchScorer:
     game: MatchGame
     rules: BaseRules
     plays_on: bool  # once the match is decided, further rounds make further games
 
-    def standings(self, ledger: Ledger, known: tuple[Standing, ...] = ()) -> tuple[Standing, ...]:
+    def score(self, ledger: Ledger, known: tuple[ScoredRound, ...] = ()) -> tuple[ScoredRound, ...]:
         """One for each round with play in it, then, if the last is complete, one for the round to come.
 
         Those in `known` are used again up to the first round that has changed, so a shot costs the same in the
         hundredth round as in the first.
         """
-        sheets = ledger.sheets
-        numbers = sorted(sheets)
-        last = next((number for number in reversed(numbers) if sheets[number].has_play), None)
+        played = [id for id in sorted(ledger.sheets) if ledger.sheets[id].has_play]
         is_time_up = ledger.ended is not None and ledger.ended.reason == "time_up"
-        found: list[Standing] = []
+        found: list[ScoredRound] = []
         unchanged = True
-        for number in numbers:
-            if last is None or number > last:
-                break
-            source = (number, sheets[number], number < last or is_time_up, ledger.is_practice)
-            if unchanged and len(found) < len(known) and known[len(found)].source == source:
-                found.append(known[len(found)])
-            elif sheets[number].has_play:
-                unchanged = False
-                found.append(self._standing(source, found[-1] if found else None))
+        for id in played:
+            source = Source(id, ledger.sheets[id], id < played[-1] or is_time_up, ledger.is_practice)
+            unchanged = unchanged and len(found) < len(known) and known[len(found)].source == source
+            found.append(known[len(found)] if unchanged else self.scored(source, found[-1] if found else None))
         if not found or found[-1].round.complete:
-            number = (last or 0) + 1
-            source = (number, sheets.get(number, Sheet()), False, ledger.is_practice)
-            found.append(self._standing(source, found[-1] if found else None))
+            id = max(played, default=0) + 1
+            source = Source(id, ledger.sheets.get(id, Sheet()), False, ledger.is_practice)
+            found.append(self.scored(source, found[-1] if found else None))
         return tuple(found)
 
-    def _standing(self, source: tuple[int, Sheet, bool, bool], previous: Standing | None) -> Standing:
-        number, sheet, is_closed, is_practice = source
+    def scored(self, source: Source, previous: ScoredRound | None) -> ScoredRound:
+        """A round stays in the game that it was played in, even if a correction has since moved that game's end."""
         before = previous.series if previous else Series(self.rules.format)
-        counts = self.plays_on or not before.is_decided
-        series = before.for_next_round() if counts else before
-        seat, carried = None, None
-        if previous:
-            seat = starting_seat(before, previous.round.start_seat, previous.game_start_seat, self.rules.players)
-            carried = None if before.is_game_over else previous.round.carries
-        opening = Opening(number, series.game, series.score, seat, carried, is_closed, is_practice)
-        played = self.game.play(sheet, opening, self.rules)
-        if not counts:
-            played = replace(played, counted=False, awarded=(0, 0))
-        elif played.complete and not is_practice:
+        last_game, played_in = previous.round.game if previous else 0, source.sheet.game
+        remarks = []
+        if previous and played_in and played_in > last_game and not before.is_game_over:
+            before = before.stopped()
+            score = "-".join(map(str, before.score))
+            remarks.append(f"Game {last_game} now ends early, at {score}, as the next had already begun.")
+        is_decided = before.is_decided and not self.plays_on
+        game = max(played_in or last_game + (before.is_game_over and not is_decided), last_game, 1)
+        why_not_counted = None
+        if is_decided:
+            why_not_counted = "The match was already decided."
+        elif before.is_game_over and game == last_game:
+            why_not_counted = f"Game {game} was already decided."
+        series = before if why_not_counted else replace(before.for_next_round(), game=game)
+
+        played = self.game.play(source.sheet, self._opening(source, game, series, previous), self.rules)
+        if why_not_counted:
+            played = replace(played, why_not_counted=why_not_counted, awarded=(0, 0))
+        elif played.complete and not source.is_practice:
             series = series.after(played.awarded)
-        game_start_seat = previous.game_start_seat if previous and not before.is_game_over else played.start_seat
-        return Standing(source, played, series, game_start_seat, sheet.open_questions(played))
+        game_start_seat = previous.game_start_seat if previous and game == last_game else played.start_seat
+        remarks += filter(None, (played.remark, played.contradiction))
+        return ScoredRound(source, played, series, game_start_seat, source.sheet.open_questions(played), tuple(remarks))
+
+    def _opening(self, source: Source, game: int, series: Series, previous: ScoredRound | None) -> Opening:
+        number, seat, carried = 1, None, None
+        if previous:
+            last, is_new_game = previous.round, game != previous.round.game
+            seat = starting_seat(is_new_game, last.start_seat, previous.game_start_seat, self.rules.players)
+            if not is_new_game:
+                number, carried = last.number + 1, last.carries
+        closed, practice = source.is_closed, source.is_practice
+        return Opening(source.id, game, number, series.score, seat, carried, closed, practice, source.until_shot)

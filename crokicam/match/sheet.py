@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from crokicam.match.events import Answer, EndRound, Play, RemoveShot, RoundEvent, RoundTotals, ShotCorrection, Sighted
@@ -38,6 +39,7 @@ class Asked:
     round: int
     shot: int | None
     picture: str | None
+    team: int | None = None  # whose disc or shot it is about
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,9 @@ class Sheet:
             entries.append(entry)
         return Sheet(tuple(entries))
 
+    def mapped(self, change: Callable[[RoundEvent], RoundEvent]) -> Sheet:
+        return Sheet(tuple(replace(each, event=change(each.event)) for each in self.entries))
+
     def seq_of(self, shot: int) -> int | None:
         return next((each.seq for each in self.entries if isinstance(each.event, Play) and each.event.id == shot), None)
 
@@ -70,6 +75,12 @@ class Sheet:
         """The last value that an event of this kind gave to a field, if any did."""
         values = (getattr(event, field) for event in reversed(self.events(kind)))
         return next((value for value in values if value is not None), None)
+
+    @property
+    def game(self) -> int | None:
+        """The game that it was played in."""
+        stamps = (each.event.game for each in sorted(self.entries, key=lambda each: -each.seq))
+        return next(filter(None, stamps), None) if self.has_play else None
 
     @property
     def is_ended(self) -> bool:
@@ -105,4 +116,5 @@ class Sheet:
             is_close_call = asked.question.margin_mm is not None
             return piece not in played.moved_pieces if is_close_call else asked.shot not in corrected
 
-        return tuple(filter(is_open, self.asked()))
+        still_open = filter(is_open, self.asked())
+        return tuple(replace(asked, team=played.team_of(asked.question.disc, asked.shot)) for asked in still_open)

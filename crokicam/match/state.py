@@ -1,26 +1,27 @@
-"""A match as it stands: an immutable snapshot, and its JSON."""
+"""A match as it stands: an immutable snapshot, and its views."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import groupby
 from typing import Any, Generic
 
-from pydantic import Field
 from typing_extensions import TypeVar
 
-from crokicam.match.events import EndMatch, Warn
+from crokicam.match.events import EndMatch, Particulars, Warn
 from crokicam.match.game import MatchGame
-from crokicam.match.ledger import Ledger, Record
-from crokicam.match.rounds import Flag, Played, Round
-from crokicam.match.scoring import Standing
+from crokicam.match.header import JSON_VERSION, Header
+from crokicam.match.ledger import Ledger
+from crokicam.match.records import Record, Redoable
+from crokicam.match.rounds import Flag, Played, Round, round_label
+from crokicam.match.scoring import MatchScorer, ScoredRound
 from crokicam.match.settings import settings_of
 from crokicam.match.sheet import Asked
-from crokicam.match.values import Moment, Name, Players, Value
+from crokicam.match.values import Choice, Question
+from crokicam.match.views import ChoiceView, GameView, MatchView, PlayView, QuestionView, TurnView, UndoView
 from rules.series import Pair, Series, leader
 from rules.settings import BaseRules
-
-JSON_VERSION = 1
 
 # A bare `MatchState` is of either game, and shows what both have. `MatchGame.own` gives the rest.
 RulesT_co = TypeVar("RulesT_co", bound=BaseRules, default=BaseRules, covariant=True)
@@ -32,20 +33,6 @@ class Status(StrEnum):
     PLAYING = "playing"
     FINISHED = "finished"
     ABANDONED = "abandoned"
-
-
-class Header(Value):
-    """What is fixed when a match starts."""
-
-    version: int = Field(default=JSON_VERSION, ge=1, le=JSON_VERSION)
-    id: str = Field(pattern=r"^[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}$")
-    game: Name
-    rules: dict[str, Any]
-    started: Moment
-    players: tuple[Players, Players] = ((), ())
-    board: Name = ""
-    practice: bool = False
-    play_on: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,11 +52,14 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
     started: str
     board: str
     teams: tuple[Team, ...]
+    particulars: Particulars
     status: Status
+    can_bring_back: bool  # it is practice now, but was a match
     ended: str | None  # why, if it ended early
     paused: bool
     score: Pair
     games_won: Pair
+    games: tuple[GameView, ...]
     winner: int | None
     rounds: tuple[RoundT_co, ...]  # those with any play
     play: RoundT_co  # the open round, or the empty one to come
@@ -77,6 +67,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
     warnings: tuple[Warn, ...]
     version: int = field(compare=False)  # the number of events
     last_act: Record | None = field(compare=False)  # what a bare undo would take back
+    redoable: Redoable | None = field(compare=False)
     next_shot_id: int = field(compare=False)
     next_piece_id: int = field(compare=False)
 
@@ -105,9 +96,19 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
                 break
         return None
 
+    @property
+    def names(self) -> tuple[str, str]:
+        return self.name_of(0), self.name_of(1)
+
     def name_of(self, team: int) -> str:
         side = self.teams[team]
         return " & ".join(side.players) or (side.colour or "").capitalize() or f"Side {'AB'[team]}"
+
+    def label_of(self, played: Round) -> str:
+        return round_label(self.game.round_word, played.game, played.number)
+
+    def round(self, id: int) -> RoundT_co | None:
+        return next((each for each in (self.play, *self.rounds) if each.id == id), None)
 
     def round_of(self, shot: int) -> RoundT_co | None:
         return next((each for each in reversed(self.rounds) if any(one.id == shot for one in each.shots)), None)
@@ -122,94 +123,114 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return [self.game.stats(counted, team) for team in (0, 1)]
 
     def as_json(self) -> dict[str, Any]:
-        return {
+        return self.match_view().as_json()
+
+    def match_view(self) -> MatchView:
+        """What `replay --json` prints."""
+        own = {
             "version": JSON_VERSION,
-            "id": self.id,
             "game": self.game.name,
             "rules": settings_of(self.rules),
-            "started": self.started,
-            "board": self.board,
-            "teams": [
-                {"players": list(team.players), "colour": team.colour, "rgb": team.rgb and list(team.rgb)}
-                for team in self.teams
-            ],
-            "names": [self.name_of(0), self.name_of(1)],
-            "status": self.status.value,
-            "ended": self.ended,
-            "paused": self.paused,
-            "score": list(self.score),
-            "winner": self.winner,
-            "games_won": list(self.games_won),
-            "questions": [_question_json(asked) for asked in self.questions],
-            "warnings": [warning.model_dump(mode="json") for warning in self.warnings],
-            "rounds": [played.as_json() for played in self.rounds],
+            "questions": [_question_view(asked) for asked in self.questions],
             "stats": self.stats(),
         }
+        view = self.game.match_view
+        return view.model_validate({name: getattr(self, name) for name in view.model_fields.keys() - own} | own)
 
-    def view(self) -> dict[str, Any]:
-        """What a live display needs beside `as_json`."""
+    def play_view(self) -> PlayView:
+        """What a live display needs beside `match_view`."""
         shown, team, player = self.shown, self.play.turn, self.play.seat // 2
         players = self.teams[team].players
-        turn = {"team": team, "seat": self.play.seat, "player": players[player] if player < len(players) else None}
-        return {
+        turn = TurnView(team=team, seat=self.play.seat, player=players[player] if player < len(players) else None)
+        own = {
             "version": self.version,
             "paused": self.paused,
-            "undo": self.last_act and {"event": self.last_act.seq, "type": self.last_act.event.type},
+            "undo": self.last_act and UndoView(event=self.last_act.seq, type=self.last_act.event.type),
+            "redo": self.redoable and UndoView(event=self.redoable.undo, type=self.redoable.event.type),
+            "can_bring_back": self.can_bring_back,
             "round": shown.id,
             "next_round": self.play.id,
             "open": not shown.complete,
             "turn": None if self.is_over else turn,
-            "names": [self.name_of(0), self.name_of(1)],
-            "last": shown.shots[-1].as_json() if shown.shots else None,
-            "trails": [trail.model_dump(mode="json") for trail in shown.trails],
-            **shown.view(),
+            "names": self.names,
+            "last": shown.shots[-1] if shown.shots else None,
         }
+        view = self.game.play_view
+        return view.model_validate({name: getattr(shown, name) for name in view.model_fields.keys() - own} | own)
 
 
-def _question_json(asked: Asked) -> dict[str, Any]:
-    return {
-        "id": asked.id,
-        "round": asked.round,
-        "shot": asked.shot,
-        "picture": asked.picture,
-        **asked.question.model_dump(mode="json", exclude={"choices"}),
-        "choices": [{"id": index, "label": choice.label} for index, choice in enumerate(asked.question.choices)],
-    }
+def _question_view(asked: Asked) -> QuestionView:
+    choices = tuple(ChoiceView(id=id, label=choice.label) for id, choice in enumerate(asked.question.choices))
+    place = {name: value for name, value in vars(asked).items() if name != "question"}
+    return QuestionView.model_validate(place | dict(asked.question) | {"choices": choices})
+
+
+@dataclass(frozen=True)
+class Counters:
+    """What is counted over all of a log's records, those that were undone too, so that no id is ever used twice."""
+
+    version: int = 0
+    next_shot_id: int = 1
+    next_piece_id: int = 1
+    redoable: Redoable | None = None
 
 
 def state_of(
-    game: MatchGame, header: Header, rules: BaseRules, ledger: Ledger, standings: tuple[Standing, ...], **counters: int
+    scorer: MatchScorer, header: Header, ledger: Ledger, scored: tuple[ScoredRound, ...], counters: Counters
 ) -> MatchState:
-    play = standings[-1].round
-    played = standings if play.shots else standings[:-1]
-    series = played[-1].series if played else Series(rules.format)
+    play = scored[-1].round
+    played = scored if play.shots else scored[:-1]
+    series = played[-1].series if played else Series(scorer.rules.format)
     status, winner, series = _outcome(series, ledger.ended)
-    remarks = [Warn(kind="round", message=each.round.remark) for each in played if each.round.remark]
+    remarks = [Warn(kind="round", message=remark) for each in played for remark in each.remarks]
+    rounds = tuple(each.round for each in played)
+    teams = tuple(
+        Team(players, colour.name if colour else None, colour.rgb if colour else None)
+        for players, colour in zip(ledger.players, ledger.colours, strict=True)
+    )
+    whose_colour = _colour_question(ledger, teams, (rounds[-1] if rounds else play).id)
     return MatchState(
         id=header.id,
-        game=game,
-        rules=rules,
+        game=scorer.game,
+        rules=scorer.rules,
         started=header.started,
         board=ledger.board,
-        teams=tuple(
-            Team(players, colour.name if colour else None, colour.rgb if colour else None)
-            for players, colour in zip(ledger.players, ledger.colours, strict=True)
-        ),
+        teams=teams,
+        particulars=ledger.particulars,
         status=Status.PRACTICE if ledger.is_practice else status,
+        can_bring_back=ledger.set_aside is not None,
         ended=ledger.ended.reason if ledger.ended else None,
         paused=ledger.paused,
         score=series.score,
         games_won=series.games_won,
+        games=_games(rounds, series),
         winner=winner,
-        rounds=tuple(each.round for each in played),
+        rounds=rounds,
         play=play,
-        questions=tuple(asked for each in standings for asked in each.questions),
+        questions=(*whose_colour, *(asked for each in scored for asked in each.questions)),
         warnings=(*ledger.warnings, *remarks),
         last_act=ledger.undoable,
-        version=counters["version"],
-        next_shot_id=counters["next_shot_id"],
-        next_piece_id=counters["next_piece_id"],
+        **vars(counters),
     )
+
+
+def _colour_question(ledger: Ledger, teams: tuple[Team, ...], round_id: int) -> tuple[Asked, ...]:
+    guess = ledger.colour_guess
+    if guess is None or guess.is_settled:
+        return ()
+    choices = tuple(Choice(" & ".join(team.players) or "The other side") for team in teams)
+    question = Question(kind="colours", text=f"Who is {teams[guess.side].colour}?", choices=choices, applied=guess.side)
+    return (Asked(guess.question, question, round_id, None, None),)
+
+
+def _games(rounds: tuple[Round, ...], series: Series) -> tuple[GameView, ...]:
+    games = []
+    for number, own in groupby((each for each in rounds if each.counted), key=lambda each: each.game):
+        first, second = map(sum, zip(*(each.awarded for each in own), strict=True))
+        complete = number < series.game or series.is_game_over
+        winner = leader((first, second)) if complete else None
+        games.append(GameView(number=number, score=(first, second), complete=complete, winner=winner))
+    return tuple(games)
 
 
 def _outcome(series: Series, ended: EndMatch | None) -> tuple[Status, int | None, Series]:

@@ -53,11 +53,13 @@ def _thinned(points: tuple[Any, ...]) -> tuple[Any, ...]:
 Id = Annotated[int, Field(ge=0, le=10**9)]
 Side = Annotated[int, Field(ge=0, le=1)]
 Points = Annotated[int, Field(ge=0, le=10_000)]
+Speed = Annotated[float, Field(ge=0, le=100_000), AfterValidator(round)]
 Seconds = Annotated[float, Field(ge=-1e12, le=1e12), AfterValidator(lambda value: round(value, 3))]
 Mm = Annotated[float, Field(ge=-REACH_MM, le=REACH_MM), AfterValidator(lambda value: round(value, 2))]
 Place = tuple[Mm, Mm]
 Name = Annotated[str, Field(max_length=NAME_LIMIT), AfterValidator(_on_one_line)]
 Moment = Annotated[Name, AfterValidator(_in_utc)]
+Text = Annotated[str, BeforeValidator(_encodable)]
 Sentence = Annotated[str, Field(max_length=2000), BeforeValidator(_encodable)]
 Picture = Annotated[str, Field(max_length=200)]
 Players = Annotated[tuple[Name, ...], AfterValidator(lambda names: tuple(filter(None, names))), Field(max_length=2)]
@@ -89,6 +91,8 @@ class Value(BaseModel):
                 changes[name] = value[::-1] if isinstance(value, tuple) else 1 - value
             elif isinstance(value, dict):
                 changes[name] = parse(value).swapped(parse).as_json()
+            elif isinstance(value, Value):
+                changes[name] = value.swapped(parse)
             elif isinstance(value, tuple):
                 changes[name] = tuple(each.swapped(parse) if isinstance(each, Value) else each for each in value)
         return self.but(**changes)
@@ -103,6 +107,7 @@ class Loose(BaseModel):
 class RoundSummary(Loose):
     """A round as a match's JSON tells it."""
 
+    game: Id | None = None
     complete: bool = True
     shots: Annotated[list[dict[str, Any]], Field(max_length=500)] = []
 
@@ -110,6 +115,18 @@ class RoundSummary(Loose):
 class Colour(Value):
     name: Name
     rgb: tuple[Level, Level, Level] | None = None
+
+
+class Occasion(Value):
+    """The tournament or evening that a match was part of."""
+
+    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
+
+    name: Sentence | None = None
+    type: Name | None = None
+    round: Id | Name | None = None
+    venue: Sentence | None = None
+    location: Sentence | None = None
 
 
 class Trail(Value):

@@ -44,12 +44,12 @@ def _csv(state: MatchState) -> str:
     text.write("\ufeff")
     table = csv.writer(text)
     tallies = [f"{name}_{side}" for name in state.play.tallies() for side in "ab"]
-    table.writerow(["match", "started", "board", "side_a", "side_b", "game", "round", "complete", *tallies])
+    table.writerow(["match", "started", "board", "side_a", "side_b", "game", "round", "complete", *tallies, "counted"])
     names = [_as_text(name) for name in (state.board, state.name_of(0), state.name_of(1))]
     for played in state.rounds:
-        figures = [figure for tally in played.tallies().values() for figure in tally]
-        complete = "yes" if played.complete else "no"
-        table.writerow([state.id, state.started, *names, played.game, played.id, complete, *figures])
+        figures = [figure for tally in played.tallies().values() for figure in tally or ("", "")]
+        complete, counted = ("yes" if fact else "no" for fact in (played.complete, played.counted))
+        table.writerow([state.id, state.started, *names, played.game, played.number, complete, *figures, counted])
     return text.getvalue()
 
 

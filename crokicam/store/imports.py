@@ -11,10 +11,11 @@ from pydantic import Field
 
 from crokicam.errors import CrokicamError
 from crokicam.games import GAMES, game_named
+from crokicam.keys import plain_key
 from crokicam.match import Match
 from crokicam.match.events import Colours, EndMatch, Names, Warn
-from crokicam.match.state import JSON_VERSION
-from crokicam.match.values import Colour, Level, Loose, Name, Players, Side, checked
+from crokicam.match.header import JSON_VERSION
+from crokicam.match.values import Colour, Level, Loose, Name, Players, RoundSummary, Side, checked
 from crokicam.store.log import match_from_json
 
 # A game with every shot's trail is under 1 MB.
@@ -65,7 +66,7 @@ def read_matches(text: str, name: str) -> list[Match]:
     matches = []
     for number, document in enumerate(documents, 1):
         try:
-            matches.append(_match_in(document))
+            matches += _matches_in(document)
         except CrokicamError as error:
             place = f"{name}, match {number}" if len(documents) > 1 else name
             raise CrokicamError("bad_import", f"{place}: {error.message}") from None
@@ -83,13 +84,13 @@ def _in_lower_case(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     def word(value: Any) -> Any:
         return value.strip().lower() if isinstance(value, str) else value
 
-    table = {key.strip().lower(): value for key, value in pairs}
+    table = {plain_key(key): value for key, value in pairs}
     for key in table.keys() & _WORDS:
         table[key] = list(map(word, table[key])) if isinstance(table[key], list) else word(table[key])
     return table
 
 
-def _match_in(data: object) -> Match:
+def _matches_in(data: object) -> list[Match]:
     if isinstance(data, dict):
         for game in GAMES:
             for key, notation in game_named(game).match.notations.items():
@@ -101,7 +102,7 @@ def _match_in(data: object) -> Match:
         message = f"Its version is {data['version']!r:.20}, and this crokicam reads {JSON_VERSION}. Upgrade crokicam."
         raise CrokicamError("bad_import", message)
     if "events" not in data:
-        return _from_summary(data)
+        return [_from_summary(data)]
     events, header = data["events"], data.get("header")
     if not isinstance(events, list) or len(events) > EVENT_LIMIT or not isinstance(header, dict):
         raise CrokicamError("bad_import", f"A match needs its header, and a list of at most {EVENT_LIMIT} events.")
@@ -109,7 +110,7 @@ def _match_in(data: object) -> Match:
     match = match_from_json(header | {"id": data.get("id", header.get("id"))}, events)
     named = checked(_Named, data, "Match")
     match.add(Names(players=named.teams and (named.teams[0].players, named.teams[1].players), board=named.board))
-    return match
+    return [match]
 
 
 def _from_summary(data: dict[str, Any]) -> Match:
@@ -120,7 +121,7 @@ def _from_summary(data: dict[str, Any]) -> Match:
     match.add(Colours(colours=(first, second)))
     for number, played in enumerate((each for each in summary.rounds if each.get("counted", True)), 1):
         for event in match.game.events_from_summary(played):
-            match.add(event.but(round=number))
+            match.add(event.but(round=number, game=checked(RoundSummary, played, "Round").game))
     if summary.status == "abandoned":
         match.add(EndMatch(reason="abandoned"))
     elif summary.ended:

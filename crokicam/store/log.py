@@ -6,7 +6,8 @@ import json
 import re
 import sqlite3
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,13 +17,33 @@ from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.home import data_folder
 from crokicam.match import Match, MatchState, Record
-from crokicam.match.state import Header, Status
+from crokicam.match.header import Header
+from crokicam.match.state import Status
 from crokicam.match.values import checked
 from crokicam.store import database
 
 FILE_NAME = "matches.db"
 # Matches are listed this many at a time, so that the log is never held for long.
 PAGE = 50
+# `live` is 0 for a match that was never on this table, and highest for the last that was.
+_NEXT_LIVE = "(SELECT coalesce(max(live), 0) + 1 FROM matches)"
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    """A stored match that is damaged, with as much as is known of it."""
+
+    id: str
+    started: str
+    header: Header | None
+    error: CrokicamError
+
+    @classmethod
+    def of(cls, id: str, started: str, header: str, error: CrokicamError) -> Unreadable:
+        try:
+            return cls(id, started, Header.model_validate_json(header), error)
+        except ValueError:
+            return cls(id, started, None, error)
 
 
 def match_from_json(header: object, records: Sequence[object]) -> Match:
@@ -55,14 +76,14 @@ class MatchStore:
     def keep(self, match: Match, live: bool = False) -> Match:
         """Store a match. From now on each event is on the disk before it takes effect.
 
-        A `live` match is one played at this table, which `unfinished` may offer again.
+        A `live` match is one played at this table, which `last_live` offers again.
         """
         header = match.header
         with match.lock, self._lock, database.explained(self.path):
             connection = self._writer()
             with database.transaction(connection):
                 row = connection.execute(
-                    "INSERT OR IGNORE INTO matches (id, started, live, header) VALUES (?, ?, ?, ?)",
+                    f"INSERT OR IGNORE INTO matches (id, started, live, header) VALUES (?, ?, ? * {_NEXT_LIVE}, ?)",
                     (header.id, header.started, live, header.model_dump_json()),
                 )
                 if not row.rowcount or row.lastrowid is None:
@@ -86,14 +107,13 @@ class MatchStore:
             raise CrokicamError("ambiguous_match", f"Several matches have ids that start with {start}. Give more.")
         return self._match(*rows[0])
 
-    def recent(
-        self, limit: int | None = 20, offset: int = 0, on_error: Callable[[CrokicamError], None] | None = None
-    ) -> list[MatchState]:
-        """The newest matches first, practice left out. With `on_error`, one that cannot be read is passed over."""
-        return list(islice(self.states(on_error), offset, None if limit is None else offset + limit))
+    def recent(self, limit: int | None = 20, offset: int = 0) -> list[MatchState]:
+        """The newest matches first, less practice and those that cannot be read."""
+        states = (each for each in self.listing() if isinstance(each, MatchState))
+        return list(islice(states, offset, None if limit is None else offset + limit))
 
-    def states(self, on_error: Callable[[CrokicamError], None] | None = None) -> Iterator[MatchState]:
-        """As `recent`, but all of them, one at a time."""
+    def listing(self, set_aside: bool = False) -> Iterator[MatchState | Unreadable]:
+        """Every match, the newest first. With `set_aside`, also those that can be brought back from practice."""
         query = (
             "SELECT started, number, id, header FROM matches WHERE (started, number) < (?, ?)"
             " ORDER BY started DESC, number DESC LIMIT ?"
@@ -101,22 +121,28 @@ class MatchStore:
         after = ("~", 0)
         while rows := self._rows(query, *after, PAGE):
             after = rows[-1][:2]
-            for row in rows:
+            for started, number, id, header in rows:
                 try:
-                    state = self._match(*row[1:]).state
+                    state = self._match(number, id, header).state
                 except CrokicamError as error:
-                    if on_error is None:
+                    if error.kind != "damaged_log":
                         raise
-                    on_error(error)
+                    yield Unreadable.of(id, started, header, error)
                 else:
-                    if state.status is not Status.PRACTICE:
+                    if state.status is not Status.PRACTICE or (set_aside and state.can_bring_back):
                         yield state
 
-    def unfinished(self) -> Match | None:
-        """The last live match, if it is still being played."""
-        rows = self._rows("SELECT number, id, header FROM matches WHERE live = 1 ORDER BY number DESC LIMIT 1")
-        match = self._match(*rows[0]) if rows else None
-        return match if match and match.state.status is Status.PLAYING else None
+    def last_live(self) -> Match | None:
+        """The match that was last on this table."""
+        rows = self._rows(
+            "SELECT number, id, header FROM matches WHERE live > 0 ORDER BY live DESC, number DESC LIMIT 1"
+        )
+        return self._match(*rows[0]) if rows else None
+
+    def mark_live(self, id: str) -> None:
+        """This match is on the table again."""
+        with self._lock, database.explained(self.path):
+            self._writer().execute(f"UPDATE matches SET live = {_NEXT_LIVE} WHERE id = ?", (id,))
 
     def _match(self, number: int, id: str, header: str) -> Match:
         rows = self._rows("SELECT record FROM events WHERE match = ? ORDER BY seq", number)

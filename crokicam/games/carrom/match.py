@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
@@ -9,22 +12,62 @@ from crokicam.errors import CrokicamError
 from crokicam.games.carrom.match_events import CorrectStroke, Position, Sides, Stroke, Totals
 from crokicam.games.carrom.match_photos import board_from_photo
 from crokicam.games.carrom.match_play import play, ruled
+from crokicam.games.carrom.match_result import points_in, worth
 from crokicam.games.carrom.match_round import Round, stats
-from crokicam.match.events import RoundEvent
+from crokicam.games.carrom.match_views import CarromMatchView, CarromPlayView
+from crokicam.match import MatchState
+from crokicam.match.events import Event, RoundEvent
 from crokicam.match.game import MatchGame
 from crokicam.match.values import RoundSummary, checked
-from rules.carrom import CASUAL, TOURNAMENT, Rules
+from rules.carrom import CASUAL, TOURNAMENT, Board, Piece, Rules
+from rules.carrom.board import COINS_EACH
+from rules.carrom.stroke import LEAST_POINTS
 
 if TYPE_CHECKING:
-    from crokicam.games.carrom.photo import CarromScore  # noqa: F401
+    from crokicam.games.carrom.photo import CarromScore
 
 
 def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int) -> RoundEvent:
     if isinstance(event, Stroke):
         # A missed stroke is ruled on where it belongs, when the board is played through.
         return event.but(ruling=ruled(event, played.board, rules) if event.before is None else None)
+    if isinstance(event, Totals) and event.photo:
+        white = next(each for each in (played.board.white_team, event.photo.white, played.starter) if each is not None)
+        return event.but(points=points_in(event.photo, white, played.board.score, rules))
     if isinstance(event, Totals) and (event.points is None or all(event.points)):
         raise CrokicamError("bad_event", "Give the board's points: the winner's, and 0 for the loser.")
+    return _over_what_was_seen(event, played, rules)
+
+
+def _over_what_was_seen(event: RoundEvent, played: Round, rules: Rules) -> RoundEvent:
+    if not isinstance(event, Totals):
+        return event
+    return event.but(seen_points=worth(played.board, rules), seen_winner=played.seen_winner)
+
+
+def _refusal(event: Event, played: Round, rules: Rules) -> str | None:
+    if isinstance(event, Totals) and event.points and not event.photo:
+        most = rules.board_points(COINS_EACH, covered_queen=True)
+        if not LEAST_POINTS <= max(event.points) <= most:
+            return f"A board gives its winner {LEAST_POINTS} to {most} points, not {max(event.points)}."
+    if isinstance(event, Stroke | CorrectStroke):
+        at = event.before if isinstance(event, Stroke) else event.shot
+        earlier = list(takewhile(lambda stroke: stroke.id != at, played.shots))
+        board = played.board if at is None else earlier[-1].board if earlier else Board()
+        for piece, count in Counter((*(event.pocketed or ()), *(event.off_board or ()))).items():
+            if piece is Piece.QUEEN and not board.left(piece):
+                return "The queen is down already."
+            if count > board.left(piece):
+                return f"That takes {count} {piece}, and the board has {board.left(piece)}."
+    return None
+
+
+def _meant(event: Event, state: MatchState[Rules, Round]) -> Event:
+    """A foul that is called just after the stroke that won a board belongs to that stroke."""
+    if isinstance(event, Stroke) and event.foul and event == Stroke(team=event.team, foul=event.foul):
+        shown = state.shown
+        if shown.complete and shown.seen_winner is not None and event.team in (None, shown.shots[-1].team):
+            return CorrectStroke(shot=shown.shots[-1].id, foul=event.foul)
     return event
 
 
@@ -39,7 +82,7 @@ def _from_summary(data: dict[str, Any]) -> list[RoundEvent]:
     events: list[RoundEvent] = [Sides(white=int(data["colours"][0] != "white"))] if is_settled else []
     for stroke in told.shots:
         # The rules find the other fouls again, from what was pocketed.
-        called = {"foul": "other" if stroke.get("foul") == "other" else None}
+        called = {"foul": "other" if stroke.get("foul") == "other" or stroke.get("foul_called") else None}
         events.append(checked(Stroke, Stroke.own_fields(stroke) | called, "Stroke"))
     return [*events, checked(Totals, {"points": data.get("points")}, "Board")] if told.complete else events
 
@@ -48,14 +91,22 @@ class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
     name = "carrom"
     round_word = "board"
     events = (Stroke, Position, CorrectStroke, Sides, Totals)
+    match_view, play_view = CarromMatchView, CarromPlayView
     presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
 
     play = staticmethod(play)
     complete = staticmethod(_complete)
+    refusal = staticmethod(_refusal)
+    meant = staticmethod(_meant)
+    upgraded = staticmethod(_over_what_was_seen)
     pieces_in = staticmethod(_pieces_in)
     stats = staticmethod(stats)
     events_from_summary = staticmethod(_from_summary)
     from_photo = staticmethod(board_from_photo)
+
+    def sides_in(self, scores: Sequence[CarromScore]) -> list[Event]:
+        """The first side is white on the first board."""
+        return [Sides(white=0)] if scores else []
 
     def photo_options(self, rules: Rules) -> dict[str, float | str]:
         return {"rules": rules.preset}

@@ -66,5 +66,18 @@ class Sides(RoundEvent):
     white: Side
 
 
-class Totals(RoundTotals):
+class FinalPosition(Value):
+    """A finished board, as a photo shows it: by colour, as it cannot show who played which."""
+
+    SIDED = ("white",)
+    winner: Piece
+    coins_left: Annotated[int, Field(ge=0, le=PIECE_LIMIT)]
+    covered: bool = False  # the queen, by the winner
+    white: Side | None = None  # the team that is taken to have played white. None for the breaker
+
+
+class Totals(RoundTotals, Sighted):
     type = "totals"
+    SIDED = ("points", "seen_points", "seen_winner", "starter")
+    photo: FinalPosition | None = None
+    seen_winner: Side | None = None  # as `seen_points`, which are what the board was worth to either side

@@ -5,10 +5,11 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from crokicam.errors import CrokicamError
-from crokicam.games.carrom.match_events import Sides, Totals
+from crokicam.games.carrom.match_events import FinalPosition, Sides, Totals
 from crokicam.match.events import Event, Warn
 from crokicam.match.game import Lifted
-from rules.series import pair
+from crokicam.match.values import Choice, Question
+from rules.carrom.board import COLOURS
 
 if TYPE_CHECKING:
     from crokicam.games.carrom.match_round import Round
@@ -26,18 +27,15 @@ def board_from_photo(
     if won is None:
         raise CrokicamError("unfinished_board", "This board is not finished: the queen, or both colours, are still up.")
     doubts = [(warning.kind, warning.message) for warning in score.warnings]
-    board = state.play.board
-    white = board.white_team
-    if white is None and state.rules.colours == "break":
-        white = state.play.starter
-    elif white is None:
-        white = next((each.board.white_team for each in reversed(state.rounds) if each.board.white_team is not None), 0)
-        if not state.rounds:
-            doubts.append(("colours", f"A photo cannot show who played white, so it is {state.name_of(white)}."))
-    winner = white ^ won
     if score.queen == "pocketed":
         doubts.append(("queen", "Nobody said who covered the queen, so she is not counted."))
+    white, questions = state.play.board.white_team, []
+    # Where the breaker is white, the first board settles all the rest.
+    if white is None and not (state.rules.colours == "break" and state.rounds):
+        white = next((each.board.white_team for each in reversed(state.rounds) if each.board.white_team is not None), 0)
+        choices = tuple(Choice(state.name_of(team), fix=Sides(white=team).as_json()) for team in (0, 1))
+        questions = [Question(kind="white", text="Who played white on this board?", choices=choices, applied=white)]
     covered = score.queen == score.teams[won].colour
-    points = state.rules.board_points(score.teams[1 - won].left, covered, board.score[winner])
-    warnings = [Warn(kind=kind, message=f"Board {state.play.id}: {message}") for kind, message in doubts]
-    return [Sides(white=white), Totals(points=pair(winner, points), picture=picture), *warnings]
+    photo = FinalPosition(winner=COLOURS[won], coins_left=score.teams[1 - won].left, covered=covered, white=white)
+    warnings = [Warn(kind=kind, message=f"{state.label_of(state.play)}: {message}") for kind, message in doubts]
+    return [Totals(photo=photo, picture=picture, questions=tuple(questions)), *warnings]

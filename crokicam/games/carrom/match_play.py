@@ -8,42 +8,54 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from crokicam.games.carrom.match_events import Coin, CorrectStroke, Position, Ruling, Sides, Stroke, Totals
+from crokicam.games.carrom.match_result import board_result
 from crokicam.games.carrom.match_round import Played, Round
 from crokicam.match.rounds import Flag, Opening, flags
 from crokicam.match.sheet import Sheet
-from crokicam.match.values import Trail
 from rules import carrom
 from rules.carrom import Board, Piece, Queen, Rules
 from rules.carrom.board import COINS_EACH, COLOURS
 from rules.carrom.stroke import result_of, with_colours
 from rules.seats import seat_for
-from rules.series import Pair
+from rules.series import Pair, leader
 
 # The outer coins of a packed rosette are two coins' widths from the centre, about 64 mm; this allows for a loose one.
 ROSETTE_MM = 85.0
 
 
 def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
+    totals = next((each for each in reversed(sheet.events(Totals)) if each.points or each.photo), None)
+    photo = totals.photo if totals else None
     white = sheet.latest(Sides, "white")
     if white is None and rules.keep_colours:
         white = opening.carried
+    if white is None and photo:
+        white = (opening.seat or 0) % 2 if photo.white is None else photo.white
     table = _Table(Board(white_team=white, score=opening.score), opening, rules)
     for entry in sheet.standing():
         if isinstance(entry.event, Stroke):
+            if table.strokes and table.strokes[-1].id == opening.until_shot:
+                break
             table.strike(entry.event, [said for said in sheet.events(CorrectStroke) if said.shot == entry.event.id])
         elif isinstance(entry.event, Position):
             table.handle(entry.event.coins)
-    awarded = sheet.latest(Totals, "points") or table.awarded
-    complete = awarded is not None or sheet.is_ended or opening.is_closed
+    is_whole = opening.until_shot is None
+    awarded = board_result(totals, table.board, table.awarded, rules) if is_whole else None
+    complete = is_whole and (awarded is not None or sheet.is_ended or opening.is_closed)
     starter = sheet.latest(Totals, "starter")
-    if starter is None:
-        starter = table.strokes[0].team if table.strokes else (opening.seat or 0) % 2
+    if starter is None and table.strokes:
+        starter = table.strokes[0].team
+    elif starter is None:
+        starter = white if photo and rules.colours == "break" else (opening.seat or 0) % 2
     return Round(
         id=opening.id,
         game=opening.game,
+        number=opening.number,
         complete=complete,
         points=awarded or (0, 0),
         awarded=awarded or (0, 0),
+        winner=leader(awarded) if awarded else None,
+        seen_winner=leader(table.awarded) if table.awarded else None,
         start_seat=seat_for(starter, opening.seat or 0, rules.players),
         seat=table.seat,
         shots=tuple(table.strokes),
@@ -51,8 +63,9 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         coins=table.coins,
         to_return=() if complete else table.to_return,
         picture=sheet.picture,
-        trails=table.trails,
-        remark=f"Board {opening.id} ended with no winner. Enter its points." if complete and not awarded else None,
+        remark=f"{opening.label('board')} ended with no winner. Enter its points."
+        if complete and not awarded
+        else None,
     )
 
 
@@ -85,7 +98,6 @@ class _Table:
         self.seat = opening.seat or 0
         self.strokes: list[Played] = []
         self.coins: tuple[Coin, ...] = ()
-        self.trails: tuple[Trail, ...] = ()
         self.to_return: tuple[Piece, ...] = ()
         self.awarded: Pair | None = None
 
@@ -106,11 +118,14 @@ class _Table:
             ruling = self._standing(ruling, facts, logged.ruling)
         is_due = facts.team == self.seat % 2 or (not self.strokes and self.opening.seat is None)
         self.to_return = (*ruling.returned, *(piece for piece in facts.off_board if piece != Piece.STRIKER))
+        seat = seat_for(facts.team, self.seat, self.rules.players)
         self.strokes.append(
             Played(
                 id=stroke.id or 0,
                 time_s=stroke.time_s,
                 team=facts.team,
+                seat=seat,
+                foul_called=facts.foul_called,
                 foul=ruling.foul,
                 reason=ruling.reason,
                 flags=flags(
@@ -125,11 +140,14 @@ class _Table:
                 returned=tuple(sorted(self.to_return)),
                 colour=ruling.board.colour_of(facts.team),
                 board=ruling.board,
+                speed_mm_s=stroke.speed_mm_s,
+                start_mm=stroke.start_mm,
+                stop_mm=stroke.stop_mm,
+                trails=stroke.trails,
             )
         )
-        seat = seat_for(facts.team, self.seat, self.rules.players)
         self.seat = seat if ruling.turn_goes_on else (seat + 1) % self.rules.players
-        self.board, self.coins, self.trails = ruling.board, stroke.coins or self.coins, stroke.trails
+        self.board, self.coins = ruling.board, stroke.coins or self.coins
         if self.awarded is None or ruling.awarded is None:
             self.awarded = ruling.awarded
 

@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from crokicam.games.carrom.match_events import Coin
 from crokicam.match import rounds as shared
+from crokicam.match.rounds import Highlight
 from rules.carrom import Board, Piece, Queen
 from rules.carrom.board import COLOURS
 from rules.series import Pair, leader
-
-
-def _names(pieces: Iterable[Piece]) -> list[str]:
-    return sorted(piece.value for piece in pieces)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +18,7 @@ class Played(shared.Played):
     pocketed: tuple[Piece, ...]
     off_board: tuple[Piece, ...]
     returned: tuple[Piece, ...]  # all that goes back in the centre: out of the pockets, or from off the board
+    foul_called: bool
     colour: Piece | None
     board: Board  # after it
 
@@ -29,9 +26,16 @@ class Played(shared.Played):
     def outcome(self) -> str:
         return ", ".join(f"{self.board.left(colour)} {colour}" for colour in COLOURS)
 
-    def as_json(self) -> dict[str, Any]:
-        pieces = {"pocketed": self.pocketed, "off_board": self.off_board, "returned": self.returned}
-        return super().as_json() | {key: _names(kinds) for key, kinds in pieces.items()}
+    @property
+    def highlights(self) -> tuple[Highlight, ...]:
+        has_queen = Piece.QUEEN in self.pocketed and Piece.QUEEN not in self.returned and not self.foul
+        return (Highlight("queen", self.team),) if has_queen else super().highlights
+
+
+@dataclass(frozen=True)
+class QueenState:
+    state: Queen
+    team: int | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,6 +44,19 @@ class Round(shared.Round):
     board: Board
     coins: tuple[Coin, ...]  # as last seen
     to_return: tuple[Piece, ...]
+    seen_winner: int | None  # by its strokes alone, whatever was typed
+
+    @property
+    def left(self) -> dict[str, int]:
+        return {colour.value: self.board.left(colour) for colour in COLOURS}
+
+    @property
+    def queen(self) -> QueenState:
+        return QueenState(self.board.queen, self.board.queen_team)
+
+    @property
+    def dues(self) -> Pair:
+        return self.board.dues
 
     @property
     def colours(self) -> tuple[str | None, ...]:
@@ -49,21 +66,8 @@ class Round(shared.Round):
     def carries(self) -> Hashable:
         return self.board.white_team
 
-    def tallies(self) -> dict[str, Pair]:
+    def tallies(self) -> dict[str, Pair | None]:
         return {"points": self.points}
-
-    def as_json(self) -> dict[str, Any]:
-        return super().as_json() | {"colours": list(self.colours)}
-
-    def view(self) -> dict[str, Any]:
-        return {
-            "coins": [coin.model_dump(mode="json") for coin in self.coins],
-            "left": {colour.value: self.board.left(colour) for colour in COLOURS},
-            "colours": list(self.colours),
-            "queen": {"state": self.board.queen.value, "team": self.board.queen_team},
-            "dues": list(self.board.dues),
-            "to_return": _names(self.to_return),
-        }
 
 
 def stats(rounds: Sequence[Round], team: int) -> dict[str, int | float | None]:

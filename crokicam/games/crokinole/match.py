@@ -8,11 +8,23 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from crokicam.games.crokinole import match_photos
-from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, CorrectShot, Disc, Position, Shot, Totals
+from crokicam.games.crokinole.match_count import points_of
+from crokicam.games.crokinole.match_events import (
+    AddDisc,
+    CorrectDisc,
+    CorrectShot,
+    Disc,
+    Position,
+    Shot,
+    SwapDiscs,
+    Totals,
+)
 from crokicam.games.crokinole.match_play import play
 from crokicam.games.crokinole.match_round import Round, stats
-from crokicam.match.events import RoundEvent, Sighted
+from crokicam.games.crokinole.match_views import CrokinoleMatchView, CrokinolePlayView
+from crokicam.match.events import Event, RoundEvent, Sighted
 from crokicam.match.game import MatchGame, Notation
+from crokicam.match.sheet import Sheet
 from crokicam.match.values import Choice, Question, RoundSummary, checked
 from rules.crokinole import CASUAL, TOURNAMENT, Rules, base_radius_mm, disc_value
 
@@ -33,8 +45,10 @@ def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int
             discs = _as_known(event.discs, played)
             event = event.but(discs=discs, gone=_missing(discs, played))
             return _with_close_calls(event, [disc for disc in discs if disc.is_news])
-        case Totals(discs=tuple(discs)):
-            return _with_close_calls(event.but(discs=tuple(disc.but(found=True) for disc in discs)), discs)
+        case Totals():
+            event = _over_what_was_seen(event, played)
+            if event.discs is not None:
+                return _with_close_calls(event.but(discs=tuple(d.but(found=True) for d in event.discs)), event.discs)
         case AddDisc():
             points = event.points
             if points is None and event.mm:
@@ -44,12 +58,42 @@ def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int
     return event
 
 
+def _over_what_was_seen(totals: Totals, played: Round) -> Totals:
+    totals = totals.but(
+        seen_points=None, recounted=(False, False), seen_twenties=totals.twenties and played.seen_twenties
+    )
+    if totals.points is None or totals.discs is not None:
+        return totals
+    first, second = points_of(played.discs, totals.twenties or played.twenties)
+    recounted = (totals.points[0] != first, totals.points[1] != second)
+    return totals.but(seen_points=played.seen_points, recounted=recounted)
+
+
+def _upgraded(event: RoundEvent, played: Round, rules: Rules) -> RoundEvent:
+    if not isinstance(event, Totals) or event.discs is not None:
+        return event
+    # Version 1 counted on from typed 20s too, so what followed them is no correction to make again.
+    typed = event.twenties or played.twenties
+    first, second = (
+        max(seen - max(now - was, 0), 0)
+        for seen, now, was in zip(played.seen_twenties, played.twenties, typed, strict=True)
+    )
+    return _over_what_was_seen(event, played).but(seen_twenties=event.twenties and (first, second))
+
+
+def _refusal(event: Event, played: Round, rules: Rules) -> str | None:
+    if isinstance(event, Shot) and event.before is None and played.awaits_count:
+        return "This round has had all its shots. Score its discs before the next begins."
+    return None
+
+
 def _complete_shot(shot: Shot, played: Round, rules: Rules) -> Shot:
     shooter = {"moved": True, "team": shot.team}
     discs = _as_known([disc.but(**shooter) if disc.id == shot.shooter else disc for disc in shot.discs], played)
     listed = {disc.id for disc in discs}
     unlisted = (_at_rest(disc) for disc in played.discs if disc.id not in listed and shot.before is None)
-    shot = shot.but(discs=(*discs, *unlisted))
+    by_hand = shot.shooter is None and shot.time_s is None and shot.points is None
+    shot = shot.but(discs=(*discs, *unlisted), by_hand=by_hand)
     ruling = shot.ruled(rules)
     in_doubt = [disc for disc in discs if disc.is_news and not (disc.id in ruling.out and disc.points)]
     return _with_close_calls(shot.but(ruling=ruling), in_doubt)
@@ -121,17 +165,24 @@ def _from_summary(data: dict[str, Any]) -> list[RoundEvent]:
         if shot.get("damage"):
             events.append(checked(CorrectShot, {"shot": shot.get("id"), "damage": shot["damage"]}, "Shot"))
     totals = {name: data.get(name) for name in ("points", "twenties", "starter")}
+    if data.get("points_known") is False:
+        totals |= {"points_unknown": True, "winner": data.get("winner")}
+    if data.get("twenties_known") is False:
+        totals["twenties"] = None
     return [*events, checked(Totals, totals, "Round")] if told.complete else events
 
 
 class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
     name = "crokinole"
     round_word = "round"
-    events = (Shot, Position, CorrectShot, CorrectDisc, AddDisc, Totals)
+    events = (Shot, Position, CorrectShot, CorrectDisc, AddDisc, SwapDiscs, Totals)
+    match_view, play_view = CrokinoleMatchView, CrokinolePlayView
     presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
 
     play = staticmethod(play)
     complete = staticmethod(_complete)
+    refusal = staticmethod(_refusal)
+    upgraded = staticmethod(_upgraded)
     pieces_in = staticmethod(_pieces_in)
     stats = staticmethod(stats)
     events_from_summary = staticmethod(_from_summary)
@@ -143,6 +194,20 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
         from crokicam.games.crokinole import match_notation
 
         return {"cmn": match_notation}
+
+    def with_colours_swapped(self, sheet: Sheet) -> Sheet:
+        is_watched = any(shot.shooter is not None for shot in sheet.events(Shot)) or bool(sheet.events(Position))
+
+        def swapped(event: RoundEvent) -> RoundEvent:
+            other = event.swapped(self.parse)
+            if isinstance(event, Totals) and isinstance(other, Totals):
+                # What was typed stays with the names. Unless it was a recount, it follows the discs from there.
+                moved = ["discs", "questions", *(["seen_points", "seen_twenties"] if any(event.recounted) else [])]
+                return event.but(**{name: getattr(other, name) for name in moved})
+            is_on_the_board = isinstance(event, CorrectDisc) or (isinstance(event, AddDisc) and event.mm is not None)
+            return other if is_watched or is_on_the_board else event
+
+        return sheet.mapped(swapped)
 
     def photo_options(self, rules: Rules) -> dict[str, float | str]:
         return {"edge_inset_mm": rules.edge_inset_mm}

@@ -5,7 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any
 
-from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, CorrectShot, Disc, Position, Shot, Totals
+from crokicam.games.crokinole.match_events import (
+    AddDisc,
+    CorrectDisc,
+    CorrectShot,
+    Disc,
+    Position,
+    Shot,
+    SwapDiscs,
+    Totals,
+)
 from crokicam.match.sheet import Sheet
 from rules.crokinole import Foul, Line, Rules
 from rules.crokinole.value import RING_POINTS
@@ -59,6 +68,10 @@ class Corrected:
                 self._correct_shot(event)
             elif isinstance(event, CorrectDisc):
                 self._correct_disc(event, entry.about if event.shot is None else sheet.seq_of(event.shot) or 0)
+            elif isinstance(event, SwapDiscs):
+                photos = [step.event for step in self.steps if isinstance(step.event, Totals)]
+                for disc in (disc for photo in photos for disc in photo.discs or ()):
+                    self._recolour(disc.id, 1 - disc.team)
 
     def _correct_shot(self, said: CorrectShot) -> None:
         step = next((s for s in self.steps if isinstance(s.event, Shot) and s.event.id == said.shot), None)

@@ -89,6 +89,7 @@ class Shot(Play):
     twenties: Twenties | None = None  # given by hand, in place of the discs in the hole
     points: tuple[Points, Points] | None = None  # the running totals, from an account that has no discs
     ruling: Ruling | None = None
+    by_hand: bool = False  # nothing shows where it left the discs. The match fills this in
 
     @model_validator(mode="after")
     def _has_its_shot_disc(self) -> Self:
@@ -166,11 +167,21 @@ class AddDisc(RoundEvent):
         return self
 
 
+class SwapDiscs(RoundEvent):
+    """A photo's two colours were given to the wrong sides."""
+
+    type = "swap_discs"
+
+
 class Totals(RoundTotals, Sighted):
     """With no `points`, the round is worth its discs and its 20s."""
 
     type = "totals"
-    SIDED = ("points", "starter", "twenties", "winner")
+    SIDED = ("points", "seen_points", "recounted", "starter", "twenties", "seen_twenties", "winner")
     twenties: Twenties | None = None  # lifted out, so besides any of `discs` that lie in the hole
     discs: Discs | None = None  # the final position, from a photo
     winner: Side | None = None  # for a round of which nothing else is known
+    points_unknown: bool = False  # only its winner, or that it was tied
+    # The match fills these in.
+    seen_twenties: Twenties | None = None  # the 20s that shots and discs gave when `twenties` were typed
+    recounted: tuple[bool, bool] = (False, False)  # that side's `points` are not what its discs and 20s come to

@@ -11,13 +11,18 @@ from crokicam.errors import CrokicamError
 from crokicam.games.crokinole.match import GAME
 from crokicam.games.crokinole.match_events import Totals, Twenties
 from crokicam.match import Match, MatchState
-from crokicam.match.events import EndMatch, Warn
-from crokicam.match.values import Loose, Moment, Name, Points, Side, checked
+from crokicam.match.events import EndMatch, Particulars, Warn
+from crokicam.match.state import Status
+from crokicam.match.values import Loose, Moment, Name, Occasion, Points, Side, checked
 from rules.crokinole import Rules
 
 VERSION = "1.0"
 ROUND_LIMIT = 1000
+BATCH_LIMIT = 10_000
 _FORMATS = {2: "singles", 4: "doubles"}
+
+# Version 1 made its ids without these, and the same file must get the same id.
+_NOT_IN_ID: Any = {"event": True, "match": {"teams": {"__all__": {"players": {"__all__": {"cid"}}}}}}
 
 _Length = Annotated[int, Field(ge=1, le=ROUND_LIMIT)]
 _Winner = Annotated[Side | None, BeforeValidator(lambda value: None if value in ("", "null") else value)]
@@ -25,6 +30,7 @@ _Winner = Annotated[Side | None, BeforeValidator(lambda value: None if value in 
 
 class _Player(Loose):
     name: Name | None = None
+    cid: Name | None = None
 
 
 class _Team(Loose):
@@ -54,15 +60,31 @@ class _Match(Loose):
 
 class _Document(Loose):
     id: Name | None = None
+    event: Occasion | None = None
     match: _Match
+
+
+class _Batch(Loose):
+    event: Occasion | None = None
+    matches: Annotated[tuple[_Document, ...], Field(min_length=1, max_length=BATCH_LIMIT)]
 
 
 def write(state: MatchState) -> dict[str, Any]:
     from importlib.metadata import version
 
     state = GAME.own(state)
+    if state.status is not Status.FINISHED:
+        message = "Crokinole Match Notation would call an unfinished match a draw. Finish it, or export it as json."
+        raise CrokicamError("conflict", message)
+    occasion, ids = state.particulars.occasion, dict(state.particulars.player_ids)
+    teams = [
+        {"players": [{"name": name} | ({"cid": ids[name]} if name in ids else {}) for name in _players(state, team)]}
+        for team in (0, 1)
+    ]
     games = [
-        {"winner": each.winner, "scores": list(each.points), "twenties": list(each.twenties)}
+        {"winner": each.winner}
+        | ({"scores": list(each.points)} if each.points_known else {})
+        | ({"twenties": list(each.twenties)} if each.twenties_known else {})
         for each in state.rounds
         if each.complete and each.counted
     ]
@@ -70,10 +92,11 @@ def write(state: MatchState) -> dict[str, Any]:
         "cmn": VERSION,
         "id": state.id,
         "source": {"app": "crokicam", "version": version("crokicam")},
+        **({"event": occasion.as_json()} if occasion else {}),
         "match": {
             "date": state.started,
             "format": _FORMATS[state.rules.players],
-            "teams": [{"players": [{"name": name} for name in _players(state, team)]} for team in (0, 1)],
+            "teams": teams,
             **_game_format(state.rules),
             "winner": state.winner,
             "games": games,
@@ -98,10 +121,26 @@ def _game_format(rules: Rules) -> dict[str, Any]:
     return {"gameFormat": form}
 
 
-def read(data: dict[str, Any]) -> Match:
+def read(data: dict[str, Any]) -> list[Match]:
     if str(data["cmn"]).strip().partition(".")[0] != VERSION.partition(".")[0]:
         raise CrokicamError("bad_import", f"Its notation is version {data['cmn']!r:.20}; crokicam reads {VERSION}.")
-    document = checked(_Document, data, "Crokinole Match Notation")
+    if "matches" not in data:
+        return [_match_in(checked(_Document, data, "Crokinole Match Notation"))]
+    batch = checked(_Batch, data, "Crokinole Match Notation")
+    matches = []
+    for number, entry in enumerate(batch.matches, 1):
+        try:
+            matches.append(_match_in(entry.model_copy(update={"event": _merged(batch.event, entry.event)})))
+        except CrokicamError as error:
+            raise CrokicamError(error.kind, f"Match {number} of the batch: {error.message}") from None
+    return matches
+
+
+def _merged(shared: Occasion | None, own: Occasion | None) -> Occasion | None:
+    return shared.but(**own.as_json()) if shared and own else own or shared
+
+
+def _match_in(document: _Document) -> Match:
     told = document.match
     all_rounds = {"rounds": len(told.games)} if told.games else {}
     try:
@@ -111,7 +150,7 @@ def read(data: dict[str, Any]) -> Match:
             raise
         match = _played(document, all_rounds)
         match.add(Warn(kind="format", message="It has more rounds than its format allows. All were counted."))
-    if told.winner is not None and told.winner != match.state.winner:
+    if "winner" in told.model_fields_set and (told.winner != match.state.winner or not match.state.is_over):
         if match.state.is_over:
             match.add(Warn(kind="winner", message="Its winner is not the one that its rounds give in round points."))
         match.add(EndMatch(reason="declared", team=told.winner))
@@ -143,7 +182,16 @@ def _played(document: _Document, length: dict[str, Any]) -> Match:
     for number, game in enumerate(told.games, 1):
         if game.scores is None and "winner" not in game.model_fields_set:
             raise CrokicamError("bad_import", f"Its game {number} has neither scores nor a winner.")
-        match.add(Totals(points=game.scores or (0, 0), twenties=game.twenties, winner=game.winner))
+        match.add(
+            Totals(
+                points=game.scores or (0, 0),
+                twenties=game.twenties,
+                winner=game.winner,
+                points_unknown=game.scores is None,
+            )
+        )
+    ids = tuple((each.name, each.cid) for team in told.teams for each in team.players if each.name and each.cid)
+    match.add(Particulars(occasion=document.event, player_ids=ids))
     return match
 
 
@@ -152,4 +200,4 @@ def _id_of(document: _Document) -> str:
     try:
         return str(uuid.UUID(document.id or ""))
     except ValueError:
-        return str(uuid.uuid5(uuid.NAMESPACE_OID, document.model_dump_json()))
+        return str(uuid.uuid5(uuid.NAMESPACE_OID, document.model_dump_json(exclude=_NOT_IN_ID)))

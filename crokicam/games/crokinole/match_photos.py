@@ -7,22 +7,27 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from crokicam.errors import CrokicamError
-from crokicam.games.crokinole.match_events import Disc, Totals
+from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, Disc, SwapDiscs, Totals
 from crokicam.match.events import Colours, Event, Warn
 from crokicam.match.game import Lifted
-from crokicam.match.values import Colour, checked
+from crokicam.match.values import Choice, Colour, Question, checked
 from rules.crokinole.value import TWENTY
 
 if TYPE_CHECKING:
     from crokicam.games.crokinole.match_round import Round
     from crokicam.games.crokinole.photo import CrokinoleScore
     from crokicam.match import MatchState
+    from crokicam.photo.results import PhotoWarning
     from rules.crokinole import Rules
 
 # In `appearance` units. One set of discs differs by up to about this between two photos, as the light changes.
 SAME_COLOUR = 25.0
 # A pairing of colours with sides is in doubt unless the other pairing is this many times worse.
 CLEARLY_BETTER = 1.5
+# A warning of up to this radius has room for one disc, and a disc this near its middle is the one that it means.
+ONE_PLACE_MM, SAME_DISC_MM = 35.0, 12.0
+# A place this near the centre is the hole.
+IN_HOLE_MM = 5.0
 
 
 def sides_in(scores: Sequence[CrokinoleScore]) -> list[Event]:
@@ -55,17 +60,56 @@ def round_from_photo(
         )
         for number, disc in enumerate(score.discs)
     ]
-    lifted = _by_colour(twenties, names) if isinstance(twenties, Mapping) else twenties
-    totals = checked(Totals, {"twenties": lifted, "discs": discs, "picture": picture}, "The photo's round")
-    doubts = [(warning.kind, warning.message) for warning in score.warnings]
+    lifted = twenties_by_side(twenties, names)
+    # A doubt about a place the size of a disc can be asked, with its picture. A wider one is a warning.
+    asked = [(warning, _question(warning, score, discs, names)) for warning in score.warnings]
+    questions = [question for _, question in asked if question]
     if not is_sure:
-        doubts.append(("colours", "Its colours are not clearly those of the two sides. Check whose points are whose."))
+        text = "This photo's colours are not clearly those of the two sides. Has each side got its own discs?"
+        choices = Choice("Yes"), Choice("No, swap them", fix=SwapDiscs().as_json())
+        questions.append(Question(kind="photo_colours", text=text, choices=choices))
+    fields = {"twenties": lifted, "discs": discs, "picture": picture, "questions": questions}
+    totals = checked(Totals, fields, "The photo's round")
+    doubts = [(warning.kind, warning.message) for warning, question in asked if not question]
     for team, count in enumerate(totals.twenties or ()):
         if count + sum(disc.team == team and 0 < disc.points <= TWENTY for disc in discs) > state.rules.shots_each:
             side = names[team] or state.name_of(team)
             doubts.append(("impossible", f"More {side} discs score than the {state.rules.shots_each} that are shot."))
-    warnings = [Warn(kind=kind, message=f"Round {state.play.id}: {message}") for kind, message in doubts]
-    return [Colours(colours=(colours[0], colours[1])), totals, *warnings]
+    warnings = [Warn(kind=kind, message=f"{state.label_of(state.play)}: {message}") for kind, message in doubts]
+    return [Colours(colours=(colours[0], colours[1]), guessed=True), totals, *warnings]
+
+
+def _question(
+    warning: PhotoWarning, score: CrokinoleScore, discs: Sequence[Disc], colours: Sequence[str | None]
+) -> Question | None:
+    if warning.px is None or warning.radius_px is None:
+        return None
+    camera = score.calibration.camera
+    x, y = map(float, camera.to_mm(warning.px))
+    if warning.radius_px / float(camera.px_per_mm((x, y))) > ONE_PLACE_MM:
+        return None
+    kinds = [(colour or "the other colour").capitalize() for colour in colours]
+    disc = min(discs, key=lambda disc: math.dist(disc.mm or (0, 0), (x, y)), default=None)
+    if disc and disc.mm and math.dist(disc.mm, (x, y)) < SAME_DISC_MM:
+        choices = [
+            *(Choice(kind, fix=CorrectDisc(disc=disc.id, team=team).as_json()) for team, kind in enumerate(kinds)),
+            Choice("No disc", fix=CorrectDisc(disc=disc.id, remove=True).as_json()),
+        ]
+        text = f"{warning.message} What is there?"
+        return Question(
+            kind=warning.kind, text=text, choices=tuple(choices), applied=disc.team, disc=disc.id, mm=disc.mm
+        )
+    points = TWENTY if math.hypot(x, y) < IN_HOLE_MM else None
+    choices = [
+        *(
+            Choice(f"{kind}: {points}" if points else kind, fix=AddDisc(team=team, points=points, mm=(x, y)).as_json())
+            for team, kind in enumerate(kinds)
+        ),
+        Choice("No disc"),
+    ]
+    return Question(
+        kind=warning.kind, text=f"{warning.message} What is there?", choices=tuple(choices), applied=2, mm=(x, y)
+    )
 
 
 def _pairing(state: MatchState[Rules, Round], score: CrokinoleScore) -> tuple[bool, bool]:
@@ -89,7 +133,9 @@ def _pairing(state: MatchState[Rules, Round], score: CrokinoleScore) -> tuple[bo
     return sum(swapped) < sum(straight), is_sure
 
 
-def _by_colour(twenties: Mapping[str, int], colours: list[str | None]) -> list[int]:
+def twenties_by_side(twenties: Lifted, colours: Sequence[str | None]) -> Sequence[int]:
+    if not isinstance(twenties, Mapping):
+        return twenties
     names = [colour and colour.casefold() for colour in colours]
     lifted = [0, 0]
     for colour, count in twenties.items():

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from crokicam.games.crokinole.match_corrections import Corrected, Step
+from crokicam.games.crokinole.match_count import Count, points_of
 from crokicam.games.crokinole.match_events import Disc, Position, Ruling, Shot, Totals
 from crokicam.games.crokinole.match_round import Played, Removal, Round
 from crokicam.match.rounds import Flag, Opening, flags
@@ -24,37 +25,52 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
     corrected = Corrected(sheet, rules)
     table = _Table(opening, rules)
     for step in corrected.steps:
+        if table.shots and table.shots[-1].id == opening.until_shot and not isinstance(step.event, Position):
+            break
         table.take(step)
-    shots, totals = table.shots, table.totals
+    shots, totals, count = table.shots, table.totals, table.count
     is_full = len(shots) >= 2 * rules.shots_each and not opening.is_practice
-    complete = is_full or sheet.is_ended or opening.is_closed
-    points = totals.points or table.points
+    # With neither side's last shot seen, the log does not know how the discs lie.
+    is_unseen = table.shots_by_hand_in_a_row >= 2
+    complete = (is_full and not is_unseen) or sheet.is_ended or opening.is_closed
+    complete = complete and opening.until_shot is None
+    points = table.points
     winner = leader(points) if totals.winner is None or any(points) else totals.winner
-    remark = None
-    if complete and shots and not is_full and totals.points is None:
-        remark = f"Round {opening.id} was scored with {len(shots)} of its {2 * rules.shots_each} shots seen."
-    elif any(total < TWENTY * count for total, count in zip(points, table.twenties, strict=True)) and any(points):
-        remark = f"Round {opening.id} has more 20s than its points allow. A side's points include its 20s."
+    label, remark = opening.label("round"), None
+    if complete and shots and not is_full and totals.points is None and totals.discs is None:
+        remark = f"{label} was scored with {len(shots)} of its {2 * rules.shots_each} shots seen."
+    elif any(total < TWENTY * each for total, each in zip(points, table.twenties, strict=True)) and any(points):
+        remark = f"{label} has more 20s than its points allow. A side's points include its 20s."
+    contradiction = f"{label} was counted by hand, and that takes more from a side than it had. Count it again."
     return Round(
         id=opening.id,
         game=opening.game,
+        number=opening.number,
         complete=complete,
+        awaits_count=is_full and is_unseen and not complete,
         points=points,
         awarded=rules.award(points, winner) if complete else (0, 0),
-        winner=winner,
+        winner=winner if complete else None,
         start_seat=table.start_seat(complete),
         is_starter_known=bool(shots) or totals.starter is not None or not complete,
         seat=table.next_seat,
         shots=tuple(shots),
         shots_left=(0, 0) if complete else table.shots_left,
         discs=tuple(table.discs.values()),
+        other_discs=tuple(disc for disc in table.last_seen if disc.id not in table.discs),
+        owners={disc.id: disc.team for step in corrected.steps for disc in step.event.discs or ()},
         to_remove=tuple(table.to_remove.values()),
         dismissed=tuple(corrected.dismissed.values()),
         twenties=table.twenties,
+        seen_points=table.seen_points,
+        seen_twenties=count.seen_twenties,
+        points_known=any(points) or not (totals.points_unknown or totals.winner is not None),
+        twenties_known=bool(shots or table.last_seen) or totals.twenties is not None,
+        discs_known=table.has_seen_discs and points == table.points_of_discs_and_twenties,
         picture=sheet.picture,
-        trails=table.last.trails if table.last else (),
         remark=remark,
-        settled_pieces=frozenset(corrected.settled),
+        contradiction=contradiction if count.is_overdrawn(table.seen_points) else None,
+        settled_pieces=frozenset(corrected.settled | table.recounted),
         moved_pieces=frozenset(table.moved_since),
     )
 
@@ -71,11 +87,15 @@ class _Table:
         self.opening, self.rules = opening, rules
         self.discs: dict[int, Disc] = {}
         self.to_remove: dict[int, Removal] = {}
-        self.twenties: Pair = (0, 0)
+        self.last_seen: tuple[Disc, ...] = ()
+        self.has_seen_discs = False
+        self.count = Count()
+        self.shots_by_hand_in_a_row = 0
         self.shots: list[Played] = []
         self.last: Shot | None = None
         self.totals = Totals()
         self.moved_since: set[tuple[int, int]] = set()
+        self.recounted: set[tuple[int, int]] = set()
         self._placed_by: dict[int, int] = {}
         self._taken: Pair = (0, 0)
         self._due = opening.seat or 0
@@ -83,14 +103,23 @@ class _Table:
         self._foul_was_called = False
 
     @property
+    def twenties(self) -> Pair:
+        return self.count.twenties
+
+    @property
     def points(self) -> Pair:
-        if self.last and self.last.points:
-            return self.last.points
-        first, second = (
-            TWENTY * self.twenties[team] + sum(disc.points for disc in self.discs.values() if disc.team == team)
-            for team in (0, 1)
-        )
-        return first, second
+        return self.count.typed_points(self.seen_points) or self.points_of_discs_and_twenties
+
+    @property
+    def seen_points(self) -> Pair:
+        return self._points_with(self.count.seen_twenties)
+
+    @property
+    def points_of_discs_and_twenties(self) -> Pair:
+        return self._points_with(self.twenties)
+
+    def _points_with(self, twenties: Pair) -> Pair:
+        return self.last.points if self.last and self.last.points else points_of(self.discs.values(), twenties)
 
     @property
     def shots_left(self) -> Pair:
@@ -140,15 +169,22 @@ class _Table:
                 self.to_remove[disc.id] = Removal(disc, _why_out(disc))
         twenties = shot.twenties or _by_team(sunk)
         twenties = pair(1 - team, twenties[1 - team]) if ruling.foul else twenties
-        self.twenties = added(self.twenties, twenties)
+        self.count.see(twenties)
         self._taken = added(self._taken, pair(team, 1))
-        self._due = seat_for(team, self._due, self.rules.players) + 1
+        seat = seat_for(team, self._due, self.rules.players)
+        self._due = seat + 1
+        is_seen = shot.shooter is not None
+        self.shots_by_hand_in_a_row = self.shots_by_hand_in_a_row + 1 if shot.by_hand else 0
+        if is_seen:
+            self.last_seen, self.has_seen_discs = tuple(disc for disc in shot.discs if disc.is_news), True
+        opposing = {disc.id for disc in shot.discs if disc.team != team}
         self.last, self._foul_was_called = shot, bool(shot.foul or step.said.get("foul"))
         self.shots.append(
             Played(
                 id=shot.id or 0,
                 time_s=shot.time_s,
                 team=team,
+                seat=seat,
                 foul=ruling.foul,
                 reason=_reason(shot, ruling, twenties),
                 flags=flags(
@@ -157,7 +193,13 @@ class _Table:
                 on_fresh_board=on_fresh_board,
                 damage=ruling.damage,
                 twenties=twenties,
-                points=self.points,
+                points=self.points_of_discs_and_twenties,
+                open=not opposing if is_seen else None,
+                takeouts=len(opposing.intersection(ruling.out)) if is_seen else None,
+                speed_mm_s=shot.speed_mm_s,
+                start_mm=shot.start_mm,
+                stop_mm=shot.stop_mm,
+                trails=shot.trails,
             )
         )
 
@@ -174,14 +216,20 @@ class _Table:
             self._overrule(foul=Foul.OTHER, reason="The players took the shot disc off, as for a foul.")
         elif taken_off:
             self._overrule(foul=shot.foul, reason=shot.reason)
-        self.shots[-1] = replace(self.shots[-1], points=self.points, twenties=added(self.shots[-1].twenties, sunk))
+        self.shots[-1] = replace(
+            self.shots[-1], points=self.points_of_discs_and_twenties, twenties=added(self.shots[-1].twenties, sunk)
+        )
 
     def _total(self, totals: Totals, seq: int) -> None:
         self.totals = self.totals.but(**{name: value for name, value in totals if value is not None})
-        self.twenties = totals.twenties or self.twenties
+        self.count.type_in(totals)
+        # A count made at the board has settled that side's close calls.
+        counted = (disc for disc in self.discs.values() if totals.recounted[disc.team])
+        self.recounted.update((self._placed_by[disc.id], disc.id) for disc in counted if disc.id in self._placed_by)
         if totals.discs is not None:
             self.moved_since.update((placed, id) for id, placed in self._placed_by.items())
             self.discs, self.totals = {}, self.totals.but(points=totals.points)
+            self.last_seen, self.has_seen_discs = totals.discs, True
             self._place(totals.discs, seq)
             self._tidy()
 
@@ -195,7 +243,7 @@ class _Table:
     def _tidy(self) -> Pair:
         """Lift out and count the 20s, and clear away what is worth nothing."""
         sunk = _by_team(disc for disc in self.discs.values() if disc.points == TWENTY)
-        self.twenties = added(self.twenties, sunk)
+        self.count.see(sunk)
         self.discs = {id: disc for id, disc in self.discs.items() if 0 < disc.points < TWENTY}
         return sunk
 
@@ -209,7 +257,7 @@ class _Table:
         if shot.foul and not self._foul_was_called and any(disc.points and not disc.facts().has_left for disc in kept):
             fair = self.last.ruled_as(None, shot.damage)
             voided = _by_team(d for d in self.last.discs if d.id in fair.twenties and d.team == shot.team)
-            self.twenties = added(self.twenties, voided)
+            self.count.see(voided)
             self.shots[-1] = replace(shot, twenties=added(shot.twenties, voided))
             self._overrule(foul=None, reason="The players played on with the disc in place, so there was no foul.")
         else:
@@ -218,7 +266,7 @@ class _Table:
     def _overrule(self, foul: str | None, reason: str) -> None:
         shot = self.shots[-1]
         raised = tuple(dict.fromkeys((*shot.flags, Flag.OVERRULED)))
-        self.shots[-1] = replace(shot, foul=foul, reason=reason, flags=raised, points=self.points)
+        self.shots[-1] = replace(shot, foul=foul, reason=reason, flags=raised, points=self.points_of_discs_and_twenties)
 
 
 def _why_out(disc: Disc) -> str:

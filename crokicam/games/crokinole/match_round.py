@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from crokicam.games.crokinole.match_events import Disc
 from crokicam.match import rounds as shared
+from crokicam.match.rounds import Highlight
 from rules.series import Pair
 
 
@@ -24,25 +24,44 @@ class Played(shared.Played):
     damage: bool
     twenties: Pair
     points: Pair  # the round's running totals
+    open: bool | None  # no opposing disc was in play. None, as with `takeouts`, if the shot was not seen
+    takeouts: int | None
 
     @property
     def outcome(self) -> str:
         return f"{self.points[0]}-{self.points[1]}"
 
-    def as_json(self) -> dict[str, Any]:
-        return super().as_json() | {"damage": self.damage, "twenties": list(self.twenties), "points": list(self.points)}
+    @property
+    def highlights(self) -> tuple[Highlight, ...]:
+        twenties = [Highlight("twenty", team, count) for team, count in enumerate(self.twenties) if count]
+        takeouts = [Highlight("takeout", self.team, self.takeouts)] if self.takeouts and not self.foul else []
+        return (*super().highlights, *takeouts, *twenties)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Round(shared.Round):
     shots: tuple[Played, ...]
     discs: tuple[Disc, ...]  # in play
+    other_discs: tuple[Disc, ...]  # seen by the last shot or photo in the hole, or out of play
+    owners: Mapping[int, int]  # the team of every disc that has been seen
     to_remove: tuple[Removal, ...]
     dismissed: tuple[Disc, ...]  # seen by the camera, but a player has said that they are not in play
     twenties: Pair
     shots_left: Pair
-    winner: int | None
+    seen_points: Pair  # from shots and discs alone, whatever was typed
+    seen_twenties: Pair
     is_starter_known: bool
+    points_known: bool
+    twenties_known: bool
+    discs_known: bool
+
+    @property
+    def known_starter(self) -> int | None:
+        return self.starter if self.is_starter_known else None
+
+    @property
+    def known_hammer(self) -> int | None:
+        return self.hammer if self.is_starter_known else None
 
     @property
     def hammer(self) -> int:
@@ -52,26 +71,15 @@ class Round(shared.Round):
     def is_begun(self) -> bool:
         return bool(self.shots or self.discs or any(self.twenties))
 
-    def tallies(self) -> dict[str, Pair]:
-        return {"points": self.points, "twenties": self.twenties, "awarded": self.awarded}
-
-    def as_json(self) -> dict[str, Any]:
-        unknown = {} if self.is_starter_known else {"starter": None, "hammer": None}
-        return super().as_json() | {"twenties": list(self.twenties), "hammer": self.hammer} | unknown
-
-    def view(self) -> dict[str, Any]:
-        shown = {"id", "team", "mm", "points", "close", "margin_mm", "touching"}
+    def tallies(self) -> dict[str, Pair | None]:
         return {
-            "discs": [disc.model_dump(mode="json", include=shown) for disc in self.discs],
-            "to_remove": [
-                each.disc.model_dump(mode="json", include={"id", "team", "mm"}) | {"reason": each.reason}
-                for each in self.to_remove
-            ],
-            "points": list(self.points),
-            "twenties": list(self.twenties),
-            "shots_left": list(self.shots_left),
-            "hammer": self.hammer,
+            "points": self.points if self.points_known else None,
+            "twenties": self.twenties if self.twenties_known or self.points_known else None,
+            "awarded": self.awarded,
         }
+
+    def team_of(self, piece: int | None, shot: int | None) -> int | None:
+        return super().team_of(piece, shot) if piece is None else self.owners.get(piece)
 
 
 def stats(rounds: Sequence[Round], team: int) -> dict[str, int | float | None]:

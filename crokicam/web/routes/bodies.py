@@ -6,6 +6,8 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from crokicam.match.values import Colour
+
 Point = tuple[float, float]
 
 
@@ -19,6 +21,7 @@ class NewMatch(Body):
     game: str | None = None
     players: tuple[list[str], list[str]] | None = Field(None, description="Each side's names.")
     rules: dict[str, Any] | None = Field(None, description="`preset`, `players` (2 or 4) and any other settings.")
+    colours: tuple[Colour | None, Colour | None] | None = Field(None, description="Of each side's discs.")
 
 
 class RulesChange(Body):

@@ -2,18 +2,39 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from itertools import islice
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query, Response
 
+from crokicam.live.state import EitherMatchView
+from crokicam.match import MatchState
+from crokicam.match.views import MatchView, TeamView, View
 from crokicam.store.exports import FORMATS, export
+from crokicam.store.log import Unreadable
 from crokicam.web.routes.answers import Jpeg, download
 from crokicam.web.site import NEEDS_VIEW, ThisSite
+from rules.series import Pair
 
 router = APIRouter(prefix="/matches", tags=["past matches"])
 
-SUMMARY = ("id", "game", "started", "board", "teams", "names", "status", "score", "games_won", "winner")
 MatchId = Annotated[str, Path(max_length=100)]
+
+
+class MatchSummary(View):
+    id: str
+    game: str
+    started: str
+    board: str
+    teams: tuple[TeamView, ...]
+    names: tuple[str, str]
+    status: str
+    ended: str | None = None
+    score: Pair | None = None
+    games_won: Pair | None = None
+    winner: int | None = None
+    open_questions: int = 0
+    error: str | None = None
 
 
 @router.get("")
@@ -21,16 +42,38 @@ def recent_matches(
     site: ThisSite,
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
-) -> list[dict[str, Any]]:
-    """Summaries, newest first."""
-    matches = (state.as_json() for state in site.store.recent(limit, offset))
-    return [{key: match[key] for key in SUMMARY} for match in matches]
+    set_aside: Annotated[bool, Query(description="Also those called practice, which can be brought back.")] = False,
+) -> list[MatchSummary]:
+    """Summaries, newest first. One that cannot be read has the status `damaged`, and an `error`."""
+    listed = islice(site.store.listing(set_aside), offset, offset + limit)
+    return [_damaged(each) if isinstance(each, Unreadable) else _summary(each) for each in listed]
 
 
-@router.get("/{match_id}")
-def stored_match(site: ThisSite, match_id: MatchId) -> dict[str, Any]:
+def _summary(state: MatchState) -> MatchSummary:
+    fields = {name: getattr(state, name) for name in MatchSummary.model_fields.keys() - {"error", "open_questions"}}
+    return MatchSummary.model_validate(fields | {"game": state.game.name, "open_questions": len(state.questions)})
+
+
+def _damaged(match: Unreadable) -> MatchSummary:
+    header = match.header
+    sides = header.players if header else ((), ())
+    first, second = (" & ".join(players) or f"Side {letter}" for players, letter in zip(sides, "AB", strict=True))
+    return MatchSummary(
+        id=match.id,
+        game=header.game if header else "",
+        started=match.started,
+        board=header.board if header else "",
+        teams=tuple(TeamView(players=players, colour=None, rgb=None) for players in sides),
+        names=(first, second),
+        status="damaged",
+        error=f"Match {match.id} cannot be read. It is damaged, or was saved by a newer crokicam.",
+    )
+
+
+@router.get("/{match_id}", response_model=EitherMatchView)
+def stored_match(site: ThisSite, match_id: MatchId) -> MatchView:
     """One match, in the shape of `crokicam matches show --json`."""
-    return site.store.load(match_id).state.as_json()
+    return site.store.load(match_id).state.match_view()
 
 
 @router.get("/{match_id}/export", response_class=Response)

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Awaitable, Callable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Query, Request, Response, WebSocket
+from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response, WebSocket
 
 from crokicam.games import GAMES, game_named
+from crokicam.live.state import EitherMatchView, ServerState
 from crokicam.match.settings import describe, presets_of, rules_for, settings_of
 from crokicam.web.routes.bodies import NewMatch, Paused, Rematch, RulesChange, SettingsChange, Undo
 from crokicam.web.site import ThisSite
@@ -17,9 +17,10 @@ router = APIRouter(tags=["match"])
 
 Maker = Callable[[Callable[[], object]], Awaitable[Response]]
 SEEN = "Names the state that the sender saw, as `<match.id>:<play.version>`. Equal requests with it apply once."
+Seen = Annotated[str, Query(description=SEEN)]
 
 
-async def _maker(site: ThisSite, request: Request, seen: Annotated[str, Query(description=SEEN)] = "") -> Maker:
+async def _maker(site: ThisSite, request: Request, seen: Seen = "") -> Maker:
     async def make(change: Callable[[], object]) -> Response:
         await site.once.make(request, seen, change)
         return site.state()
@@ -35,16 +36,16 @@ async def live(site: ThisSite, socket: WebSocket) -> None:
     await site.feed.serve(socket)
 
 
-@router.get("/state")
+@router.get("/state", response_model=ServerState)
 async def state(site: ThisSite) -> Response:
     """Everything that a screen shows. The WebSocket at `/api/v1/live` sends this on connecting and at each change."""
     return site.state()
 
 
-@router.get("/match")
+@router.get("/match", response_model=EitherMatchView)
 async def match(site: ThisSite) -> Response:
     """The match, in the shape of `crokicam replay --json`."""
-    return Response(json.dumps(site.table.snapshot.data["match"]), media_type="application/json")
+    return Response(site.table.snapshot.state.match.model_dump_json(), media_type="application/json")
 
 
 @router.get("/games")
@@ -61,48 +62,62 @@ def try_rules(game: str, body: RulesChange) -> dict[str, Any]:
     return settings_of(rules_for(part, body.changes, over=rules_for(part, body.rules)))
 
 
-@router.post("/match")
+@router.post("/match", response_model=ServerState)
 async def new_match(site: ThisSite, make: MakeOnce, body: NewMatch) -> Response:
     """Start a match. An unfinished one is abandoned."""
-    return await make(lambda: site.table.new_match(body.game, body.players, body.rules))
+    return await make(lambda: site.table.new_match(body.game, body.players, body.rules, body.colours))
 
 
-@router.post("/match/rematch")
+@router.post("/match/rematch", response_model=ServerState)
 async def rematch(site: ThisSite, make: MakeOnce, body: Rematch | None = None) -> Response:
     """Start a match with the same players and rules."""
     return await make(lambda: site.table.rematch(swap_sides=bool(body and body.swap_sides)))
 
 
-@router.post("/match/practice")
+@router.post("/match/practice", response_model=ServerState)
 async def that_was_practice(site: ThisSite, make: MakeOnce) -> Response:
     """Take the match off the record and go back to warming up."""
     return await make(site.table.practise)
 
 
-@router.post("/match/replay-round")
+@router.post("/match/replay-round", response_model=ServerState)
 async def replay_round(site: ThisSite, make: MakeOnce) -> Response:
     """Strike out the latest round, to play it again."""
     return await make(site.table.replay_round)
 
 
-@router.post("/match/events")
+@router.post("/match/events", response_model=ServerState)
 async def add_event(
     site: ThisSite,
     make: MakeOnce,
     event: Annotated[dict[str, Any], Body(examples=[{"type": "correct_disc", "disc": 3, "points": 10}])],
+    seen: Seen = "",
 ) -> Response:
     """Make a correction, answer a question, or score a shot or round by hand. docs/api.md lists the events."""
-    return await make(lambda: site.table.correct(event))
+    return await make(lambda: site.table.correct(event, seen))
 
 
-@router.post("/match/undo")
+@router.post("/match/undo", response_model=ServerState)
 async def undo(site: ThisSite, make: MakeOnce, body: Undo | None = None) -> Response:
     """Take back a shot or a correction."""
     return await make(lambda: site.table.undo(body.event if body else None))
 
 
+@router.post("/match/redo", response_model=ServerState)
+async def redo(site: ThisSite, make: MakeOnce) -> Response:
+    """Bring back what the last undo took, unless there has been play or a correction since."""
+    return await make(site.table.redo)
+
+
+@router.post("/matches/{match_id}/bring-back", response_model=ServerState)
+async def bring_back(site: ThisSite, make: MakeOnce, match_id: Annotated[str, Path(max_length=100)]) -> Response:
+    """Count a match that was called practice after all. It goes back on the table unless another is being played."""
+    return await make(lambda: site.table.bring_back(match_id))
+
+
 @router.post(
     "/match/photo",
+    response_model=ServerState,
     openapi_extra={"requestBody": {"content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}},
 )
 async def round_from_photo(
@@ -112,21 +127,22 @@ async def round_from_photo(
     twenties_0: Annotated[int, Query(description="Crokinole: the 20s that team 0 has lifted out.")] = 0,
     twenties_1: int = 0,
     queen: Annotated[str, Query(description="Carrom: `white` or `black`, whichever covered her.")] = "",
+    seen: Seen = "",
 ) -> Response:
     """Score a round from a photo of its final position. The body is the picture's file."""
     photo = await request.body()
     options = {"queen": queen} if queen else {}
-    return await make(lambda: site.table.round_from_photo(photo, (twenties_0, twenties_1), **options))
+    return await make(lambda: site.table.round_from_photo(photo, (twenties_0, twenties_1), seen, **options))
 
 
-@router.put("/match/paused")
+@router.put("/match/paused", response_model=ServerState)
 def pause(site: ThisSite, body: Paused) -> Response:
     """While paused, nothing that the camera sees counts."""
     site.table.pause(body.paused)
     return site.state()
 
 
-@router.patch("/settings")
+@router.patch("/settings", response_model=ServerState)
 def change_settings(site: ThisSite, body: SettingsChange) -> Response:
     """Change the board's remembered settings."""
     site.table.change_settings(**body.model_dump(exclude_none=True))

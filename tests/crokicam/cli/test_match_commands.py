@@ -55,7 +55,7 @@ def test_the_score_card_has_rounds_shots_and_open_questions(command, stored):
     card = " ".join(command("matches", "show", stored.id, "--shots").out.split())
     assert "1 35-40 0-0 0-5 0-5 2 0-15 0-0 0-0 0-5 unfinished" in card
     assert "0:04.0 =B 0-15 A fair shot." in card
-    assert "Unfinished: 0-5. ? Round 2, shot 1: Is this disc clear" in card
+    assert "Unfinished: 0-5. ? Round 2, shot 1, =B: Is this disc clear" in card
 
 
 def test_an_export_imports_elsewhere_once(command, stored):
@@ -73,7 +73,7 @@ def test_an_export_never_overwrites_a_file(command, stored):
 
 
 def test_one_bad_file_does_not_stop_the_others(command, stored):
-    Path("a.json").write_text(command("matches", "export", stored.id, "--format", "CMN").out, encoding="utf-16")
+    Path("a.json").write_text(command("matches", "export", stored.id, "--format", "JSON").out, encoding="utf-16")
     printed = command("matches", "import", "none.json", "a.json", "--home", "elsewhere", code=1)
     assert "none.json" in printed.err and printed.out.startswith(f"Imported: {stored.id}")
 
@@ -113,7 +113,7 @@ def test_the_printed_rules_are_a_rules_file_and_flags_overrule_it(command, game)
         ("10-70 0-45 --side A --side B", "B won: 105-0."),
         ("5-0 0-5 --rules tournament --set rounds=2", "Drawn: 2-2."),
         ("100-0 0-5 --set best_of=3", "Unfinished: 0-5, and 1-0 in games."),
-        ("25-0 0-25 0-25 --game carrom --rules tournament", "Side B won: 2-1 in games."),
+        ("12-0 0-12 0-12 --game carrom --rules tournament --set target=12", "Side B won: 2-1 in games."),
     ],
 )
 def test_the_result_in_words(command, arguments, result):

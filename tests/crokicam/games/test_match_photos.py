@@ -55,9 +55,12 @@ def test_a_new_colour_goes_to_the_side_not_yet_seen():
     assert match.state.name_of(1) == "Green"
 
 
-def test_a_photo_of_other_discs_is_warned_about(match):
+def test_a_photo_of_other_discs_is_asked_about_and_can_be_swapped(match):
     add(match, crokinole_photo((BLUE, 15), (GREEN, 5)))
-    assert "Round 2: Its colours" in match.state.warnings[0].message
+    (asked,), points = match.state.questions, match.state.rounds[1].points
+    assert (asked.round, asked.question.kind) == (2, "photo_colours")
+    match.add({"type": "answer", "question": asked.id, "choice": 1})
+    assert match.state.rounds[1].points == points[::-1] != points
 
 
 def test_twenties_for_a_colour_that_is_not_playing_are_refused(match):
@@ -69,7 +72,7 @@ def test_a_disc_still_in_the_hole_counts_beside_the_lifted_twenties(match):
     assert add(match, crokinole_photo((RED, 20), (GREEN, 5)), (1, 0)) == (40, 5)
 
 
-def test_more_scoring_discs_than_shots_is_warned_about(match):
+def test_more_scoring_discs_than_shots_is_asked_about_and_can_be_swapped(match):
     add(match, crokinole_photo((RED, 20), (GREEN, 5)), (12, 0))
     assert match.state.warnings[0].kind == "impossible"
 

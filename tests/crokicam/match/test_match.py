@@ -11,6 +11,7 @@ from crokicam.games import CROKINOLE, GAMES, game_named
 from crokicam.games.carrom.match_events import Stroke
 from crokicam.games.crokinole.match_events import Shot
 from crokicam.match import Match, ledger
+from crokicam.match.sequels import match_from, rematch
 from crokicam.match.values import Choice, Question, Trail
 from tests.crokicam.match.playing import last_shot, offer, random_event, random_match, shoot, totals, tournament
 
@@ -161,7 +162,7 @@ class TestPractice:
         assert (match.state.status, match.state.opening_shot) == ("practice", None)
         shoot(match, 10, {first: 0}, team=0, questions=[MISSED])
         match.add({"type": "colours", "colours": [{"name": "red"}, {"name": "blue"}]})
-        real = match.since(match.state.opening_shot).state
+        real = match_from(match, match.state.opening_shot).state
         assert (real.status, real.teams[0].colour, real.play.points) == ("playing", "blue", (0, 10))
         assert ([shot.team for shot in real.play.shots], len(real.questions)) == ([0, 1], 1)
 
@@ -184,13 +185,13 @@ class TestPractice:
         assert (match.state.score, play.id, play.turn, play.points) == ((2, 0), 2, 1, (0, 0))
 
 
-def test_names_and_colours_can_be_set_later_and_a_rematch_keeps_the_names():
+def test_names_and_colours_can_be_set_later_and_a_rematch_keeps_both():
     match = tournament()
     match.add({"type": "colours", "colours": [{"name": "red", "rgb": [200, 0, 0]}, None]})
     assert [match.state.name_of(team) for team in (0, 1)] == ["Red", "Side B"]
     match.add({"type": "names", "players": [[" Player\n1 "], ["選手", ""]], "board": "Hall"})
-    again = match.rematch(swap=True).state
-    assert [(team.players, team.colour) for team in again.teams] == [(("選手",), None), (("Player 1",), None)]
+    again = rematch(match, swap=True).state
+    assert [(team.players, team.colour) for team in again.teams] == [(("選手",), None), (("Player 1",), "red")]
     assert (again.board, again.rules) == ("Hall", match.state.rules) and again.id != match.state.id
 
 
@@ -303,7 +304,7 @@ def test_any_json_is_taken_or_refused_plainly(game, random, values):
         event = random_event(match.state, random)
         field = random.choice(list(game_named(game).match.event_type(event).model_fields))
         offer(match, event | {field: value})
-    json.dumps([match.state.as_json(), match.state.view()], allow_nan=False)
+    json.dumps([match.state.as_json(), match.state.play_view().as_json()], allow_nan=False)
     assert (
         Match.from_json(match.game, match.header, [record.as_json() for record in match.records]).state == match.state
     )

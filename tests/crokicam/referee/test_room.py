@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from crokicam.games import CROKINOLE
+from crokicam.match.sequels import rematch
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.watch import Effort, Referee, Status
 from tests.crokicam.referee.refereeing import (
@@ -152,7 +153,7 @@ def test_recording_that_ends_as_the_discs_stop_still_has_its_shot():
 
 def test_new_match_learns_its_colours_anew():
     table, watch = opened()
-    watch.match = watch.match.rematch()
+    watch.match = rematch(watch.match)
     watch.referee.new_match()
     table.sweep()
     table.flick(BLUE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)

@@ -53,7 +53,7 @@ def is_read(data):
     except CrokicamError:
         return False
     assert imported(export(match, "json").encode().decode()).state == match.state
-    json.dumps(match.state.view(), allow_nan=False)
+    json.dumps(match.state.play_view().as_json(), allow_nan=False)
     return True
 
 

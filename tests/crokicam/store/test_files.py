@@ -59,7 +59,10 @@ class TestOwnJson:
             told = match.state.as_json()
             again = imported(told).state.as_json()
             for shot in (shot for each in (told, again) for played in each["rounds"] for shot in played["shots"]):
-                del shot["reason"]
+                for unknown in "reason", "open", "takeouts":  # without the pieces
+                    shot.pop(unknown, None)
+            for played in (*told["rounds"], *again["rounds"]):
+                played.pop("discs_known", None)
             assert (again["id"], again["score"], again["rounds"]) == (told["id"], told["score"], told["rounds"])
 
     @pytest.mark.parametrize("game", GAMES)
@@ -132,6 +135,7 @@ class TestNotation:
     def test_an_export_has_the_notations_keys_and_no_hammer(self):
         match = totals(tournament(players=4), (70, 80))
         shoot(match, 20)
+        match.add({"type": "end_match", "reason": "conceded", "team": 0})
         told = json.loads(export(match, "cmn"))
         assert (told["cmn"], told["id"], told["source"]["app"]) == ("1.0", match.state.id, "crokicam")
         assert told["match"] == {
@@ -139,8 +143,8 @@ class TestNotation:
             "format": "doubles",
             "teams": [{"players": [{"name": f"Side {side} {seat}"} for seat in (1, 2)]} for side in "AB"],
             "gameFormat": {"type": "fixed", "count": 4},
-            "winner": None,
-            "games": [{"winner": 1, "scores": [70, 80], "twenties": [0, 0]}],
+            "winner": 1,
+            "games": [{"winner": 1, "scores": [70, 80]}],
         }
 
     def test_an_import_keeps_the_team_order_and_is_scored_as_tournament(self):
@@ -151,7 +155,9 @@ class TestNotation:
     def test_first_to_is_a_race_and_comes_out_as_it_went_in(self):
         form = {"type": "first_to", "target": 9}
         match = imported(notation(gameFormat=form))
-        assert (match.state.status, json.loads(export(match, "cmn"))["match"]["gameFormat"]) == ("playing", form)
+        assert match.state.status == "playing"
+        totals(match, (0, 5), (0, 5))
+        assert json.loads(export(match, "cmn"))["match"]["gameFormat"] == form
 
     def test_with_no_format_the_game_is_as_long_as_its_rounds(self):
         assert imported(notation((40, 20), (40, 20))).state.winner == 0
@@ -201,7 +207,7 @@ class TestVersionOne:
                 ("carrom", (0, 8)),
                 ("crokinole", (2, 2)),
             ]
-            assert totals(store.unfinished(), (3, 0)).state.score == (3, 8)
+            assert totals(store.last_live(), (3, 0)).state.score == (3, 8)
 
     def test_the_rules_file_opens(self):
         crokinole, carrom = (

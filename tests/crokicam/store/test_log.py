@@ -47,7 +47,7 @@ def test_the_data_folder_follows_the_flag_then_the_environment(monkeypatch):
 
 
 def test_looking_at_an_empty_log_makes_no_file(store):
-    assert (store.recent(), store.unfinished(), store.path.parent.exists()) == ([], None, False)
+    assert (store.recent(), store.last_live(), store.path.parent.exists()) == ([], None, False)
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -57,7 +57,11 @@ def test_a_match_read_back_from_disk_equals_the_live_one(game, random):
     with tempfile.TemporaryDirectory() as folder, MatchStore(folder) as writer, MatchStore(folder) as reader:
         live = random_match(game, random, 20, writer.keep(random_match(game, random, 10)))
         read = reader.load(live.state.id)
-        assert (read.records, read.state, read.state.view()) == (live.records, live.state, live.state.view())
+        assert (read.records, read.state, read.state.play_view().as_json()) == (
+            live.records,
+            live.state,
+            live.state.play_view().as_json(),
+        )
         assert (read.state.next_shot_id, read.state.next_piece_id) == (
             live.state.next_shot_id,
             live.state.next_piece_id,
@@ -86,13 +90,16 @@ def test_the_start_of_an_id_is_enough_if_it_is_unique(store):
             store.load(id)
 
 
-def test_only_the_last_live_match_is_resumed_and_only_while_unfinished(store):
+def test_the_last_live_match_is_the_last_that_was_put_on_the_table(store):
     live = store.keep(tournament(players=4), live=True)
     store.keep(tournament())
-    resumed = store.unfinished()
+    resumed = store.last_live()
     assert (resumed.state.id, resumed.state.rules.players) == (live.state.id, 4)
     totals(resumed, *[(5, 0)] * 4)
-    assert store.unfinished() is None
+    later = store.keep(tournament(), live=True)
+    assert store.last_live().state.id == later.state.id
+    store.mark_live(live.state.id)
+    assert store.last_live().state.status == "finished"
 
 
 def test_a_reader_is_not_held_up_by_a_writer(store):
@@ -147,9 +154,9 @@ def test_a_log_that_cannot_be_used_is_named_and_left_untouched(store, spoil, mes
 def test_one_damaged_match_does_not_hide_the_others(store):
     store.keep(totals(numbered(1), (5, 0))), store.keep(numbered(2))
     change(store.path, "UPDATE events SET record = '{\"seq\": 1'")
-    errors = []
-    assert [state.id[7] for state in store.recent(on_error=errors.append)] == ["2"]
-    assert "Match 00000001" in errors[0].message
+    whole, damaged = store.listing()
+    assert (whole.id[7], damaged.id[7], store.recent()) == ("2", "1", [whole])
+    assert "Match 00000001" in damaged.error.message
 
 
 def test_a_data_folder_that_is_a_file_is_named(tmp_path):

@@ -16,13 +16,13 @@ def test_the_match_has_the_same_shape_live_stored_and_exported(board):
     assert match["score"] == [0, 5]
     assert board.api.get(f"/matches/{match['id']}").json() == match
     assert match.items() <= board.api.get(f"/matches/{match['id']}/export").json().items()
-    assert board.api.get("/matches").json()[0].items() <= match.items()
+    assert board.api.get("/matches").json()[0].items() <= (match | {"open_questions": 0, "error": None}).items()
 
 
 @pytest.mark.parametrize(("format", "suffix"), [("json", ".json"), ("csv", ".csv"), ("cmn", ".cmn.json")])
 def test_an_export_keeps_names_in_any_script_and_out_of_its_headers(board, format, suffix):
     match = board.post("/match", players=[['Ünal"; 李'], ["Side B"]])["match"]
-    board.record("totals", points=[35, 40])
+    board.record("totals", points=[35, 140])
     answer = board.api.get(f"/matches/{match['id']}/export", params={"format": format})
     assert answer.headers["content-disposition"] == f'attachment; filename="crokicam-{match["id"][:8]}{suffix}"'
     assert "李" in (answer.text if format == "csv" else json.dumps(answer.json(), ensure_ascii=False))

@@ -3,6 +3,7 @@ import pytest
 from crokicam.errors import CrokicamError
 from crokicam.games import CARROM
 from crokicam.match import Match
+from crokicam.match.sequels import match_from
 
 
 def strike(match, *pocketed, **fields):
@@ -47,11 +48,11 @@ def test_the_view_tells_coins_left_the_queen_dues_and_the_turn():
     match = Match.start(CARROM.match, "tournament")
     for pocketed in (["striker"], ["black"], ["queen"]):
         strike(match, *pocketed)
-    view = match.state.view()
+    view = match.state.play_view().as_json()
     assert (view["left"], view["dues"], view["turn"]["team"]) == ({"white": 9, "black": 8}, [1, 0], 1)
     assert view["queen"] == {"state": "pending", "team": 1}
     strike(match)
-    assert match.state.view()["to_return"] == ["queen"]
+    assert match.state.play_view().as_json()["to_return"] == ["queen"]
 
 
 def test_a_coin_off_the_board_is_listed_as_coming_back():
@@ -159,4 +160,4 @@ def test_a_match_opens_from_the_rosette():
     assert match.state.opening_shot is None
     show(match)
     strike(match, team=1, coins=[{"kind": "white", "mm": [200, 0]}]), strike(match, team=0)
-    assert [shot.team for shot in match.since(match.state.opening_shot).state.play.shots] == [0, 1]
+    assert [shot.team for shot in match_from(match, match.state.opening_shot).state.play.shots] == [0, 1]

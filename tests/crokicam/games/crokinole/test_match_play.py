@@ -41,7 +41,7 @@ class TestRounds:
         match = tournament()
         shoot(match, 15)
         missed = shoot(match, 10)
-        view = match.state.view()
+        view = match.state.play_view().as_json()
         assert (view["turn"]["team"], view["hammer"], view["shots_left"]) == (0, 1, [7, 7])
         assert [(each["id"], each["reason"]) for each in view["to_remove"]] == [(missed, "It was part of a foul shot.")]
 
@@ -56,7 +56,7 @@ class TestRounds:
         match = Match.start(CROKINOLE.match, {"players": 4, "discs_doubles": 1}, [["A1", "A2"], ["B1", "B2"]])
         order = []
         for _ in range(12):
-            order.append(match.state.view()["turn"]["player"])
+            order.append(match.state.play_view().as_json()["turn"]["player"])
             shoot(match, 20)
         assert " ".join(order) == "A1 B1 A2 B2 B1 A2 B2 A1 A2 B2 A1 B1"
 

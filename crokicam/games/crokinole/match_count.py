@@ -1,0 +1,60 @@
+"""One count of a crokinole round, from what was seen and what was typed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from crokicam.games.crokinole.match_events import Disc, Totals
+from rules.crokinole.value import TWENTY
+from rules.series import Pair, added
+
+
+def points_of(discs: Iterable[Disc], twenties: Pair) -> Pair:
+    points = [TWENTY * count for count in twenties]
+    for disc in discs:
+        points[disc.team] += disc.points
+    return points[0], points[1]
+
+
+def _less(first: Pair, second: Pair) -> Pair:
+    return first[0] - second[0], first[1] - second[1]
+
+
+def _at_least_nothing(count: Pair) -> Pair:
+    return max(count[0], 0), max(count[1], 0)
+
+
+class Count:
+    """A typed figure is held as its difference from what had been seen, so a later fix of a shot or a disc shows."""
+
+    def __init__(self) -> None:
+        self.seen_twenties: Pair = (0, 0)
+        self._unseen_twenties: Pair = (0, 0)
+        self._typed: Totals | None = None  # the last to give points
+
+    @property
+    def twenties(self) -> Pair:
+        return _at_least_nothing(added(self.seen_twenties, self._unseen_twenties))
+
+    def see(self, twenties: Pair) -> None:
+        self.seen_twenties = added(self.seen_twenties, twenties)
+
+    def type_in(self, totals: Totals) -> None:
+        if totals.twenties is not None:
+            self._unseen_twenties = _less(totals.twenties, totals.seen_twenties or self.seen_twenties)
+        if totals.points is not None or totals.discs is not None:
+            self._typed = totals
+
+    def typed_points(self, seen_points: Pair) -> Pair | None:
+        """The typed points, with what has been corrected since. None if there are none."""
+        points = self._corrected(seen_points)
+        return points and _at_least_nothing(points)
+
+    def is_overdrawn(self, seen_points: Pair) -> bool:
+        """Whether corrections have taken more from a typed figure than it held."""
+        return min(*added(self.seen_twenties, self._unseen_twenties), *(self._corrected(seen_points) or ())) < 0
+
+    def _corrected(self, seen_points: Pair) -> Pair | None:
+        if self._typed is None or self._typed.points is None:
+            return None
+        return added(self._typed.points, _less(seen_points, self._typed.seen_points or seen_points))

@@ -1,0 +1,72 @@
+"""All that the screens show: the state that the server sends."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from pydantic import Field
+
+from crokicam.games.carrom.match_views import CarromMatchView, CarromPlayView
+from crokicam.games.crokinole.match_views import CrokinoleMatchView, CrokinolePlayView
+from crokicam.live.settings import Settings
+from crokicam.match.announcements import Announcement
+from crokicam.match.values import Text
+from crokicam.match.views import Point, View
+
+EitherMatchView = Annotated[CrokinoleMatchView | CarromMatchView, Field(discriminator="game")]
+EitherPlayView = CrokinolePlayView | CarromPlayView
+
+
+class CameraView(View):
+    state: str = "none"
+    name: Text | None = None
+    message: Text = ""
+    size_px: tuple[int, int] | None = None
+    fps: int | None = None
+    activity: str | None = None
+    shed: str | None = Field(default=None, description="What a slow computer is leaving undone.")
+
+
+class FitView(View):
+    size_px: tuple[int, int]
+    lines_px: tuple[tuple[Point, ...], ...]
+    handles_px: tuple[Point, ...]
+    fit_mm: float
+    by_hand: bool
+
+
+class AdviceView(View):
+    kind: str
+    message: str
+
+
+class TrailView(View):
+    piece_id: int | None
+    points: tuple[tuple[float, float, float], ...] = Field(description="Each is time_s, x_mm and y_mm.")
+
+
+class LastShotView(View):
+    id: int | None
+    serial: int
+    replay: bool = Field(description="Its frames are kept.")
+    flick_s: float
+    rest_s: float
+    trails: tuple[TrailView, ...]
+
+
+class ServerState(View):
+    version: int = 0
+    board: str
+    game: str
+    match: EitherMatchView
+    play: EitherPlayView
+    paused: bool
+    can_undo: bool
+    events: tuple[Announcement, ...] = Field(description="The latest, oldest first. Take each `serial` once.")
+    pictures: tuple[int, ...] = Field(description="The places in `match.rounds` whose final picture is kept.")
+    settings: Settings
+    notice: Text | None = Field(default=None, description="A fault that everyone should see.")
+    camera: CameraView = Field(default_factory=CameraView)
+    fit: FitView | None = None
+    advice: tuple[AdviceView, ...] = ()
+    last_shot: LastShotView | None = None

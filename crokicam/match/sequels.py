@@ -1,0 +1,50 @@
+"""Matches that follow from another: a rematch, and the match that a warm-up turns into."""
+
+from __future__ import annotations
+
+from crokicam.errors import CrokicamError
+from crokicam.match import events
+from crokicam.match.match import Match
+
+# What the new match works out afresh.
+_FILLED_IN = ("round", "game", "ruling", "before")
+
+
+def rematch(last: Match, swap: bool = False) -> Match:
+    """The same players, colours and rules again. With `swap`, the other side starts."""
+    state = last.state
+    players = [team.players for team in state.teams][:: -1 if swap else 1]
+    match = Match.start(last.game, state.rules, players, state.board, play_on=last.header.play_on)
+    match.add(colours_of(last, swap))
+    return match
+
+
+def colours_of(match: Match, swap: bool = False) -> events.Colours:
+    """The event that gives another match these sides' colours, and any doubt about whose is which."""
+    ledger = match.ledger
+    first, second = ledger.colours[:: -1 if swap else 1]
+    is_guess = ledger.colour_guess is not None and not ledger.colour_guess.is_settled
+    return events.Colours(colours=(first, second), guessed=is_guess)
+
+
+def match_from(practice: Match, shot: int) -> Match:
+    """A new match that begins with this shot. Names keep their colours; with none, the shooter becomes team 0."""
+    with practice.lock:
+        state = practice.state
+        first, played = state.shot(shot), state.round_of(shot)
+        if first is None or played is None:
+            raise CrokicamError("conflict", f"There is no shot {shot} in this match.")
+        sheet = practice.ledger.sheets[played.id]
+        start = sheet.seq_of(shot) or 0
+        swap = bool(first.team) and not any(team.players for team in state.teams)
+        match = rematch(practice, swap)
+    for entry in sheet.entries:
+        # An answer's correction is an entry of its own, and one that names an earlier shot has lost its subject.
+        if entry.seq >= start and not isinstance(event := entry.event, events.Answer):
+            fresh = {name: None for name in _FILLED_IN if hasattr(event, name)}
+            try:
+                match.add((event.swapped(match.game.parse) if swap else event).but(**fresh))
+            except CrokicamError as error:
+                if error.kind != "conflict":
+                    raise
+    return match
