@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Install crokicam on Raspberry Pi OS as a service that starts at power-on. Run it again to update.
 #
-#   sudo deploy/install.sh [SOURCE]     SOURCE is pi (at first), usb, or a stream's address
+#   sudo deploy/install.sh [SOURCE]     SOURCE is pi (at first), usb, phone, or a stream's address
+#   sudo deploy/install.sh --links      only print the service's links again
 set -euo pipefail
 
 checkout=$(cd "$(dirname "$0")/.." && pwd)
@@ -15,9 +16,29 @@ fail() {
     exit 1
 }
 
-case ${1:-} in -*) fail "Usage: sudo $0 [pi | usb | rtsp://ADDRESS]" ;; esac
+# A value from the settings file, read as systemd does: the last one counts, and its quotes are optional.
+setting() {
+    sed -n "s/^[[:space:]]*$1=//p" "$settings" | tail -n 1 | sed -E "s/[[:space:]]+\$//; s/^(['\"])(.*)\1\$/\2/"
+}
+
+# The service's links, which depend on its camera, its flags and its data folder.
+links() {
+    local home
+    home=$(setting CROKICAM_HOME)
+    [ -z "$home" ] || export CROKICAM_HOME=$home
+    # xargs splits the flags at spaces outside quotes, as systemd does.
+    echo "$(setting CROKICAM_FLAGS) --links" | CROKICAM_SOURCE=$(setting CROKICAM_SOURCE) \
+        xargs runuser -u "$user" -- "$venv/bin/crokicam" serve --host 0.0.0.0 2>&1
+}
+
+case ${1:-} in --links) ;; -*) fail "Usage: sudo $0 [pi | usb | phone | rtsp://ADDRESS | --links]" ;; esac
 [[ ${1:-} != *[\'$'\n']* ]] || fail "Write a ' in the address as %27."
 [ "$(id -u)" = 0 ] || fail "Run this with sudo: sudo $0"
+if [ "${1:-}" = --links ]; then
+    [ -e "$settings" ] || fail "crokicam is not installed yet. Run: sudo $0"
+    links
+    exit
+fi
 [ "$(getconf LONG_BIT)" = 64 ] || fail "crokicam needs the 64-bit Raspberry Pi OS. Write that to the card and try again."
 # shellcheck source=/dev/null
 release=$(. "$root/etc/os-release" && echo "${VERSION_ID:-13}")
@@ -43,7 +64,7 @@ if [ -n "${1:-}" ]; then
 fi
 
 # The links are made before the service starts, so that both agree on the tokens.
-links=$(runuser -u "$user" -- "$venv/bin/crokicam" serve --host 0.0.0.0 --links 2>&1) || fail "$links"
+links=$(links) || fail "$links"
 
 sed "s/@USER@/$user/" "$checkout/deploy/crokicam.service" >"$root/etc/systemd/system/crokicam.service"
 systemctl daemon-reload

@@ -15,11 +15,12 @@ def demo(host: Host = LOCALHOST, port: Port = DEFAULT_PORT, as_json: AsJson = Fa
     from crokicam.live import Setup
     from crokicam.recordings.sample import SAMPLE_CLIP
     from crokicam.web.access import Access, is_loopback
+    from crokicam.web.addresses import Addresses
     from crokicam.web.launch import launch
-    from crokicam.web.tokens import stored_tokens
+    from crokicam.web.tokens import TokenFile
 
     with TemporaryDirectory(prefix="crokicam-demo-") as folder:
         home = Path(folder)
-        tokens = None if is_loopback(host) else stored_tokens(home)
+        access = Access(None if is_loopback(host) else TokenFile(home))
         setup = Setup(source=str(SAMPLE_CLIP), rules={"preset": "tournament"}, board_name="Demo", loop=True, home=home)
-        launch(setup, host, port, Access(tokens), announce=lambda port: print_links(host, port, tokens, as_json))
+        launch(setup, Addresses(host, port), access, announce=lambda bound: print_links(bound, access, as_json))

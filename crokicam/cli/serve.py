@@ -2,13 +2,27 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from crokicam.cli.flags import GAME, AsJson, BoardSize, CalibrationFile, CameraHeight, as_usage
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, PlayersFlag, RulesFlag, given_settings
-from crokicam.cli.serving import DEFAULT_PORT, LOCALHOST, NETWORK, Host, Port, print_links
+from crokicam.cli.serving import (
+    DEFAULT_PORT,
+    EVERY_ADDRESS,
+    HOST,
+    HTTPS_PORT_STEP,
+    LOCALHOST,
+    NETWORK,
+    Certificate,
+    HttpsPort,
+    Key,
+    Port,
+    print_links,
+)
+from crokicam.errors import CrokicamError
 
 
 def serve(
@@ -17,7 +31,7 @@ def serve(
         typer.Argument(
             metavar="SOURCE",
             envvar="CROKICAM_SOURCE",
-            help="pi, usb, /dev/video0, rtsp://..., http://... or a video file. With none, you score by hand.",
+            help="phone, pi, usb, /dev/video0, rtsp://..., http://... or a video file. With none, you score by hand.",
         ),
     ] = None,
     game: Annotated[str | None, GAME] = None,
@@ -29,8 +43,11 @@ def serve(
     camera_height: CameraHeight = None,
     board_size: BoardSize = None,
     home: HomeFlag = None,
-    host: Host = LOCALHOST,
+    host: Annotated[str | None, HOST] = None,
     port: Port = DEFAULT_PORT,
+    https_port: HttpsPort = None,
+    certificate: Certificate = None,
+    key: Key = None,
     host_names: Annotated[
         list[str] | None,
         typer.Option("--allow-host", metavar="NAME", help="Another name to answer to.", rich_help_panel=NETWORK),
@@ -39,22 +56,31 @@ def serve(
         bool, typer.Option("--links", help="Print the links and QR code, and exit.", rich_help_panel=NETWORK)
     ] = False,
     new_links: Annotated[
-        bool, typer.Option("--new-links", help="Replace the links given out so far.", rich_help_panel=NETWORK)
+        bool, typer.Option("--new-links", help="Replace the links given out so far, at once.", rich_help_panel=NETWORK)
     ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Referee live, with a console for phones, a table display and a broadcast overlay."""
     from crokicam.home import data_folder
+    from crokicam.sources.cameras import is_phone
     from crokicam.web.access import Access, is_loopback
-    from crokicam.web.tokens import forget_tokens, stored_tokens
+    from crokicam.web.addresses import Addresses
+    from crokicam.web.tokens import TokenFile, forget_tokens
 
-    folder = data_folder(home)
+    if key and not certificate:
+        raise typer.BadParameter("It goes with --certificate.", param_hint="--key")
+    folder, has_phone = data_folder(home), is_phone(source)
+    if host is None:
+        host = EVERY_ADDRESS if has_phone else LOCALHOST
+    if https_port is None and (has_phone or certificate):
+        https_port = port and port + HTTPS_PORT_STEP
+    addresses = Addresses(host, port, https_port, certificate, key)
     if new_links:
         forget_tokens(folder)
     # Another name means a proxy in front, which brings the network to localhost.
-    tokens = None if is_loopback(host) and not host_names else stored_tokens(folder)
-    if only_links:
-        print_links(host, port, tokens, as_json)
+    access = Access(None if is_loopback(host) and not host_names else TokenFile(folder), tuple(host_names or ()))
+    if only_links or (new_links and _is_serving(folder)):
+        print_links(addresses, access, as_json, has_phone)
         return
 
     from crokicam.live import Setup
@@ -73,5 +99,14 @@ def serve(
         board_name=board,
         home=folder,
     )
-    access = Access(tokens, tuple(host_names or ()))
-    launch(setup, host, port, access, announce=lambda port: print_links(host, port, tokens, as_json))
+    launch(setup, addresses, access, announce=lambda bound: print_links(bound, access, as_json, has_phone))
+
+
+def _is_serving(folder: Path) -> bool:
+    from crokicam.live.lock import sole_table
+
+    try:
+        with sole_table(folder):
+            return False
+    except CrokicamError as error:
+        return error.kind == "already_serving"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,34 +12,68 @@ import typer
 from crokicam.cli.output import print_json
 
 if TYPE_CHECKING:
-    from crokicam.web.tokens import Tokens
+    from crokicam.web.access import Access
+    from crokicam.web.addresses import Addresses
 
 LOCALHOST = "127.0.0.1"
+EVERY_ADDRESS = "0.0.0.0"
 DEFAULT_PORT = 8620
+# Not 1, which would take the port that a second board is likely to be given.
+HTTPS_PORT_STEP = 100
 NETWORK = "Network"
 
-Host = Annotated[
-    str,
-    typer.Option("--host", metavar="HOST", help="Use 0.0.0.0 to let phones and TVs in.", rich_help_panel=NETWORK),
-]
+HOST = typer.Option("--host", metavar="HOST", help="Use 0.0.0.0 to let phones and TVs in.", rich_help_panel=NETWORK)
+Host = Annotated[str, HOST]
 Port = Annotated[
     int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any free port.", rich_help_panel=NETWORK)
 ]
+HttpsPort = Annotated[
+    int | None,
+    typer.Option(
+        "--https-port",
+        metavar="N",
+        min=0,
+        max=65535,
+        help=f"Serve HTTPS too. A phone as the camera needs it, and gets --port plus {HTTPS_PORT_STEP}.",
+        rich_help_panel=NETWORK,
+    ),
+]
+Certificate = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Your own PEM certificate, for HTTPS with no warning.", rich_help_panel=NETWORK),
+]
+Key = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="The certificate's key, if it is apart.", rich_help_panel=NETWORK)
+]
 
 
-def print_links(host: str, port: int, tokens: Tokens | None, as_json: bool = False) -> None:
-    from crokicam.web.links import Links, origins
+def print_links(addresses: Addresses, access: Access, as_json: bool = False, is_phone: bool = False) -> None:
+    """With `is_phone`, the QR code is the camera page's. The console shows its own."""
+    from crokicam.web.links import Links, camera_link, origins
 
-    links, *by_address = (Links.at(origin, tokens) for origin in origins(host, port))
+    tokens, secure_origin = access.tokens, addresses.secure_origin(access)
+    links, *by_address = (Links.at(origin, tokens) for origin in origins(addresses.host, addresses.port))
+    extra = {"console_https": Links.at(secure_origin, tokens).console} if secure_origin else {}
+    if is_phone and secure_origin:
+        extra["camera"] = camera_link(addresses.camera_origin(access), tokens)
+        extra["camera_https"] = camera_link(secure_origin, tokens)
     if as_json:
-        print_json(asdict(links))
+        print_json(asdict(links) | extra)
         return
-    if tokens:
+    if is_phone:
+        if tokens:
+            _print_qr_code(extra["camera"])
+            print("Scan the code with the phone that will film. It must be on the same Wi-Fi as this computer.")
+            print("Open the console's link here or on another phone. Whoever has it can change the score.\n")
+        print(f"Camera         {extra['camera']}")
+    elif tokens:
         _print_qr_code(links.console)
         print("Scan the code with a phone, or open the console's link. Whoever has it can change the score.\n")
     print(f"Console        {links.console}")
     for other in by_address:
         print(f"            or {other.console}")
+    if secure_origin and not is_phone:
+        print(f"            or {extra['console_https']}")
     print(f"Table display  {links.table}\nOverlay        {links.overlay}")
     if not tokens:
         print("\nOnly this computer can open these. For phones and TVs, add --host 0.0.0.0.")

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
@@ -12,6 +10,7 @@ from calibration.arrays import Array, Image
 from calibration.board import Calibration
 from calibration.plan import sample, shrunk_size
 from crokicam.photo.drawing import in_steps
+from crokicam.sources.cameras.feed import Advice
 from crokicam.sources.frame import Frame
 
 # Under this, a printed line is thinner than two pixels, and many calls are close ones.
@@ -36,12 +35,6 @@ LEAST_FPS = 20
 _GRID = 64
 _ACROSS_MM = np.arange(-7, 7.1, 0.5)
 _ALONG_MM = np.arange(-3, 3.1, 1.0)
-
-
-@dataclass(frozen=True)
-class Advice:
-    kind: Literal["framing", "focus", "light", "fit", "speed"]
-    message: str
 
 
 SLOW_CAMERA = Advice("speed", "The camera sends few frames a second. Add light, or choose a faster mode.")

@@ -18,7 +18,7 @@ from crokicam.live.calibrations import CalibrationStore
 from crokicam.live.camera_status import CameraStatus
 from crokicam.live.clips import ClipBuffer
 from crokicam.live.session import MatchSession
-from crokicam.live.shedding import Shed, Shedder
+from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
 from crokicam.match.events import Event, Play, Sighted
 from crokicam.photo.stills import Still, jpeg_of
@@ -50,8 +50,8 @@ class AnalysisWorker:
     ) -> None:
         self._capture, self._calibrations, self._session, self._clips = capture, calibrations, session, clips
         self._publisher = publisher
-        self._status = CameraStatus(capture, publisher)
         self._shedder = Shedder()
+        self._status = CameraStatus(capture, self._shedder, publisher)
         self._match = session.watched
         self._referee = self._new_referee()
         self._fitted = calibrations.calibration(self._match.game.name)
@@ -62,7 +62,7 @@ class AnalysisWorker:
         self._picture_lock = Lock()
         self._stop = Signal()
         self._thread = Thread(target=self._run, name="analysis", daemon=True)
-        self._status.update(None, self._referee, Shed.NOTHING)
+        self._status.update(None, self._referee)
 
     def start(self) -> None:
         _share_one_heap()
@@ -79,6 +79,9 @@ class AnalysisWorker:
             raise CrokicamError("no_picture", f"The camera has sent no picture yet. {self._capture.status[1]}")
         return self._capture.latest
 
+    def retry(self) -> None:
+        self._capture.retry()
+
     def use(self, game: str, calibration: Calibration | None) -> None:
         self._chosen.append((game, calibration))
         self._status.show_fit(calibration, by_hand=True)
@@ -89,7 +92,7 @@ class AnalysisWorker:
             frame, state = self.frame(), self._session.match.state
             subject = frame.time_s, annotated and (state.id, state.version, self._referee.status)
             made_s, shows, jpeg = self._pictures.get(annotated, (0.0, None, b""))
-            every_s = SHED_PICTURE_EVERY_S if self._shedder.level >= Shed.LIVE_PICTURE else PICTURE_EVERY_S
+            every_s = SHED_PICTURE_EVERY_S if self._shedder.is_shedding else PICTURE_EVERY_S
             if not jpeg or (shows != subject and time.monotonic() - made_s >= every_s):
                 image = halved_to(frame, PICTURE_WIDTH_PX)
                 jpeg = jpeg_of(self._referee.draw(image, state) if annotated else image)
@@ -125,7 +128,7 @@ class AnalysisWorker:
         elif has_ended and not self._has_finished and self._capture.latest:
             self._has_finished = True
             self._record(self._capture.latest, referee.finish(lambda: self._match.state))
-        self._status.update(frame, referee, self._shedder.level, self._has_finished)
+        self._status.update(frame, referee, self._has_finished)
 
     def _follow_the_phones(self) -> None:
         last, self._match = self._match, self._session.watched
@@ -164,12 +167,10 @@ class AnalysisWorker:
     def _after(self, frame: Frame) -> None:
         referee, feed, shedder = self._referee, self._capture.feed, self._shedder
         feed.is_between_shots = referee.status in (Status.AT_REST, Status.NO_BOARD)
-        if not feed.is_between_shots and shedder.level < Shed.SLOW_REPLAY:
+        if not feed.is_between_shots and not shedder.is_shedding:
             self._clips.add(frame)
-        # A search for the board is slow on any computer, and a recording just waits.
-        if referee.status is not Status.NO_BOARD and not feed.can_wait:
-            shedder.note(frame.time_s, self._capture.backlog)
-        referee.effort = shedder.level.effort
+        if not feed.can_wait:  # a recording just waits
+            shedder.note(frame.time_s, self._capture.behind_s)
         if referee.status is not Status.NO_BOARD and referee.calibration and not self._chosen:
             if referee.calibration is not self._fitted:
                 self._fitted = referee.calibration

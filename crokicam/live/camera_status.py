@@ -11,20 +11,22 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.board import Calibration
-from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, Advice, advice_on
+from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
 from crokicam.live.clips import Clip
+from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
 from crokicam.live.state import CameraView, FitView, LastShotView
 from crokicam.photo.drawing import in_steps
 from crokicam.sources.cameras.capture import Capture
+from crokicam.sources.cameras.feed import Advice
+from crokicam.sources.cameras.phone import PhoneFeed
 from crokicam.sources.frame import Frame
 
 if TYPE_CHECKING:
-    from crokicam.live.shedding import Shed
     from crokicam.watch import Referee
 
 STATUS_EVERY_S = 0.25
-ADVICE_EVERY_S = 3.0
+ADVICE_EVERY_S, SHED_ADVICE_EVERY_S = 3.0, 30.0
 # The frame rate is counted over this long, and shown again only if it has changed by this share.
 RATE_OVER_S, RATE_CHANGE = 2.0, 0.1
 # The fit goes to every viewer with every snapshot, so its lines keep only the points that show.
@@ -32,8 +34,8 @@ LINE_TOLERANCE_PX = 0.5
 
 
 class CameraStatus:
-    def __init__(self, capture: Capture, publisher: Publisher) -> None:
-        self._capture, self._publisher = capture, publisher
+    def __init__(self, capture: Capture, shedder: Shedder, publisher: Publisher) -> None:
+        self._capture, self._shedder, self._publisher = capture, shedder, publisher
         self._updated_s = self._advised_s = -math.inf
         self._advice: list[Advice] = []
         self._fit: Calibration | None = None
@@ -41,29 +43,34 @@ class CameraStatus:
         self._fps: int | None = None
         self._counted_from_s, self._count = 0.0, 0
 
-    def update(self, frame: Frame | None, referee: Referee, shed: Shed, has_finished: bool = False) -> None:
+    def update(self, frame: Frame | None, referee: Referee, has_finished: bool = False) -> None:
         if frame:
             self._count_frame(frame)
         if time.monotonic() - self._updated_s < STATUS_EVERY_S:
             return
         self._updated_s = time.monotonic()
-        if frame and self._capture.feed.is_between_shots and frame.time_s - self._advised_s > ADVICE_EVERY_S:
+        feed = self._capture.feed
+        advice_every_s = SHED_ADVICE_EVERY_S if self._shedder.is_shedding else ADVICE_EVERY_S
+        if frame and feed.is_between_shots and frame.time_s - self._advised_s > advice_every_s:
             self._advised_s = frame.time_s
             self._advice = advice_on(frame, referee.calibration if referee.at_rest else None)
         latest, (state, message) = self._capture.latest, self._capture.status
         if state == "ended" and latest and not has_finished:  # its last frames are still to be ruled on
             state, message = "running", ""
         is_running = state == "running"
-        advice = [*self._advice, SLOW_CAMERA] if self._fps is not None and self._fps < LEAST_FPS else self._advice
+        is_slow = self._fps is not None and self._fps < LEAST_FPS
+        advice = [*feed.advice(), *self._advice, *[SLOW_CAMERA] * is_slow]
         self._publisher.publish(
             camera=CameraView(
                 state=state,
-                name=self._capture.feed.name,
+                name=feed.name,
                 message=referee.message if is_running else message,
                 size_px=latest.size_px if latest else None,
                 fps=self._fps if is_running else None,
                 activity=referee.status.value if is_running else None,
-                shed=shed.message,
+                shed=self._shedder.message,
+                is_phone=isinstance(feed, PhoneFeed),
+                awaits_retry=self._capture.awaits_retry,
             ),
             advice=advice,
         )

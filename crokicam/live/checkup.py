@@ -22,7 +22,7 @@ from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
 from crokicam.live.clips import ClipBuffer
 from crokicam.live.report import versions
 from crokicam.live.settings import load_settings
-from crokicam.live.shedding import Shed
+from crokicam.live.shedding import SHED_MESSAGE
 from crokicam.match import Match
 from crokicam.photo.boards import find_board
 from crokicam.sources.cameras.feed import Feed
@@ -38,6 +38,8 @@ TRIAL_S = 2.0
 HAND_RADIUS_MM = 45.0
 # The rest of the analysis thread's time is for catching up after a ruling.
 MOST_LOAD = 0.8
+# Something moves for about half of a match, so a computer can still catch up between shots.
+MOST_LATE_LOAD = 1.6
 LOST_SHARE = 0.05
 _FINE = {"framing": "The whole board is in view.", "focus": "The lines are sharp.", "light": "Bright and even."}
 
@@ -119,19 +121,22 @@ def _watch(feed: Feed) -> tuple[Frame, float, float]:
 
 
 def _check_speed(frame: Frame, fps: float, game: Game, calibration: Calibration) -> Finding:
-    for shed in Shed.NOTHING, Shed.SLOW_REPLAY, Shed.SOME_FRAMES, Shed.MOST_FRAMES:
-        load = _load(frame, fps, game, calibration, shed)
+    for keeps_replays in True, False:
+        load = _load(frame, fps, game, calibration, keeps_replays)
         if load <= MOST_LOAD:
             share = f"Following play takes {load:.0%} of the time between frames."
-            return Finding("speed", "warning", f"{shed.message} {share}") if shed else Finding("speed", "ok", share)
+            if keeps_replays:
+                return Finding("speed", "ok", share)
+            return Finding("speed", "warning", f"{SHED_MESSAGE} {share}")
     advice = "Choose a smaller picture or a lower frame rate, or use a faster computer."
+    if load <= MOST_LATE_LOAD:
+        return Finding("speed", "warning", f"This computer falls behind during a shot, and will rule late. {advice}")
     return Finding("speed", "problem", f"This computer is too slow for this camera, and will miss shots. {advice}")
 
 
-def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, shed: Shed) -> float:
+def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, keeps_replays: bool) -> float:
     """The time taken over the time available, with a hand painted in to keep the referee busy on a still board."""
     referee, clips, match = Referee(game, calibration), ClipBuffer(), Match.start(game.match, practice=True)
-    referee.effort = shed.effort
     camera, board = calibration.camera, frame.image()
     orbit_mm, hand_px = 0.8 * calibration.reach_mm, round(HAND_RADIUS_MM * float(camera.px_per_mm()))
     count, spent_s = round(TRIAL_S * fps), 0.0
@@ -142,7 +147,7 @@ def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, shed: 
             cv2.circle(image, (round(x), round(y)), hand_px, (255, 0, 255), cv2.FILLED)
         trial, start_s = ArrayFrame(image, index / fps), time.perf_counter()
         list(referee.watch(trial, lambda: match.state))
-        if shed < Shed.SLOW_REPLAY:
+        if keeps_replays:
             clips.add(trial)
         spent_s += (time.perf_counter() - start_s) * (index >= 0)
     return spent_s / TRIAL_S

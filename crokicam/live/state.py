@@ -24,7 +24,9 @@ class CameraView(View):
     size_px: tuple[int, int] | None = None
     fps: int | None = None
     activity: str | None = None
-    shed: str | None = Field(default=None, description="What a slow computer is leaving undone.")
+    shed: str | None = Field(default=None, description="What a slow computer is leaving undone, or how late it is.")
+    is_phone: bool = False
+    awaits_retry: bool = Field(default=False, description="It will not be tried again until `POST /camera/retry`.")
 
 
 class FitView(View):

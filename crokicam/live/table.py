@@ -168,6 +168,11 @@ class Table:
         self._calibrations.remember(game, calibration)
         return self.snapshot
 
+    def retry_camera(self) -> Snapshot:
+        """Try a camera once more that has refused its password."""
+        self._camera().retry()
+        return self.snapshot
+
     def picture(self, annotated: bool = False) -> bytes:
         """The camera's latest, as JPEG. The same object comes back until there is a new one."""
         return self._camera().picture(annotated)

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from urllib.parse import urlsplit
 
-from crokicam.web.tokens import Tokens
+from crokicam.errors import CrokicamError
+from crokicam.web.tokens import TokenFile, Tokens
 
 # Endings that home routers give to a machine's name. Nobody can register them on the internet.
 HOME_DOMAINS = ("", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
@@ -23,15 +24,30 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Access:
-    """Without `tokens` everyone is in control, which suits only a server that listens on localhost."""
+    """Without `source` everyone is in control, which suits only a server that listens on localhost."""
 
-    tokens: Tokens | None = None
+    source: TokenFile | Tokens | None = None
     host_names: tuple[str, ...] = ()  # besides this machine's own
 
+    @property
+    def tokens(self) -> Tokens | None:
+        return self.source.tokens if isinstance(self.source, TokenFile) else self.source
+
     def role_of(self, token: str) -> Role:
-        if self.tokens is None or _same(token, self.tokens.control):
+        tokens = self.tokens
+        if tokens is None or _same(token, tokens.control):
             return Role.CONTROL
-        return Role.VIEW if _same(token, self.tokens.view) else Role.PUBLIC
+        return Role.VIEW if _same(token, tokens.view) else Role.PUBLIC
+
+    def is_camera(self, token: str) -> bool:
+        tokens = self.tokens
+        return tokens is not None and _same(token, tokens.camera)
+
+    def renew(self) -> None:
+        """Replace every link at once."""
+        if not isinstance(self.source, TokenFile):
+            raise CrokicamError("conflict", "This board's links hold no stored tokens, so there are none to replace.")
+        self.source.renew()
 
     def knows_host(self, host_header: str) -> bool:
         """A page on the internet can point its own name at this machine, so only local names are answered."""

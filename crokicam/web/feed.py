@@ -65,16 +65,16 @@ class Feed:
                 task.cancel()
 
     async def _send(self, socket: WebSocket, bell: asyncio.Event) -> None:
-        opening = f'{{"type":"snapshot","role":"{role_of(socket).name.lower()}","state":'
         sent = None
         # uvicorn raises RuntimeError for a message to a connection that it has just closed.
         with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
             while True:
                 bell.clear()
-                snapshot = self._table.snapshot
+                snapshot, role = self._table.snapshot, role_of(socket).name.lower()
+                message = f'{{"type":"snapshot","role":"{role}","state":{snapshot.text}}}'
                 async with asyncio.timeout(self._stall_s):
-                    await socket.send_text(HEARTBEAT if snapshot is sent else f"{opening}{snapshot.text}}}")
-                sent = snapshot
+                    await socket.send_text(HEARTBEAT if message == sent else message)
+                sent = message
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT_S):
                         await bell.wait()

@@ -7,10 +7,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crokicam.errors import CrokicamError
 from crokicam.web.access import Access, Role, is_same_origin
-from crokicam.web.limits import JSON_BYTES, KB, MB, PHOTO_BYTES
+from crokicam.web.limits import JSON_BYTES, KB, MB, PHONE_VIDEO_BYTES, PHOTO_BYTES
+from crokicam.web.links import API
 from crokicam.web.refusals import refusal
 
 READING_METHODS = ("GET", "HEAD")
+PHONE_VIDEO_PATH = f"{API}/phone/video"
+# The only changes that the camera's token may make.
+FILMING_PATHS = (PHONE_VIDEO_PATH, f"{API}/phone/status")
 POLICY_VIOLATION = 1008  # a WebSocket close code
 HEADERS = [
     (b"x-content-type-options", b"nosniff"),
@@ -65,8 +69,9 @@ class Guard:
         scheme, _, bearer = caller.headers.get("authorization", "").partition(" ")
         # Pictures and WebSockets cannot send a header, so they carry the token in their address.
         token = bearer.strip() if scheme.lower() == "bearer" else caller.query_params.get("token", "")
-        caller.state.role = self.access.role_of(token)
-        if _is_change(caller.scope):
+        caller.state.access, caller.state.token = self.access, token
+        is_filming = caller.scope["path"] in FILMING_PATHS and self.access.is_camera(token)
+        if _is_change(caller.scope) and not is_filming:
             require(caller, Role.CONTROL)
 
 
@@ -74,13 +79,18 @@ def _is_change(scope: Scope) -> bool:
     return scope["type"] == "http" and scope["method"] not in READING_METHODS
 
 
+def _size_limit(path: str) -> tuple[int, str]:
+    """The most bytes that a request to this path may hold, and what to say of one that holds more."""
+    if path.endswith("/photo"):
+        return PHOTO_BYTES, f"A photo may be up to {PHOTO_BYTES // MB} MB."
+    if path == PHONE_VIDEO_PATH:
+        return PHONE_VIDEO_BYTES, f"A phone may send up to {PHONE_VIDEO_BYTES // MB} MB of video at a time."
+    return JSON_BYTES, f"A request may be up to {JSON_BYTES // KB} KB."
+
+
 async def _limited_body(request: Request) -> bytes:
-    is_photo = request.scope["path"].endswith("/photo")
-    limit = PHOTO_BYTES if is_photo else JSON_BYTES
-    too_large = CrokicamError(
-        "too_large",
-        f"A photo may be up to {limit // MB} MB." if is_photo else f"A request may be up to {limit // KB} KB.",
-    )
+    limit, refused = _size_limit(request.scope["path"])
+    too_large = CrokicamError("too_large", refused)
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large
     body = bytearray()
@@ -101,7 +111,9 @@ def _replaying(body: bytes, receive: Receive) -> Receive:
 
 
 def role_of(caller: HTTPConnection) -> Role:
-    return Role(caller.state.role)
+    """As it is now: the links may be replaced while a stream is open."""
+    access: Access = caller.state.access
+    return access.role_of(caller.state.token)
 
 
 def require(caller: HTTPConnection, needed: Role) -> None:
@@ -109,4 +121,6 @@ def require(caller: HTTPConnection, needed: Role) -> None:
         return
     if role_of(caller) is Role.VIEW:
         raise CrokicamError("read_only", "This link can only watch. Scan the console's QR code to make changes.")
+    if caller.state.token and not caller.state.access.is_camera(caller.state.token):
+        raise CrokicamError("token_needed", "This link is an old one, or another board's. Scan this board's QR code.")
     raise CrokicamError("token_needed", "This needs the board's link. Scan its QR code, or open the link it printed.")

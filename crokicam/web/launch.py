@@ -6,23 +6,50 @@ import logging
 import signal
 import sys
 from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
 
+from crokicam.home import data_folder
 from crokicam.live import Setup, Table
+from crokicam.sources.cameras import is_phone
+from crokicam.sources.cameras.phone import PhoneFeed
 from crokicam.store import MatchStore
 from crokicam.web.access import Access
+from crokicam.web.addresses import Addresses
+from crokicam.web.certificate import stored_certificate, tls_context
 from crokicam.web.limits import Limits
-from crokicam.web.links import origins
-from crokicam.web.server import Server, listen
+from crokicam.web.links import names_of, origins
+from crokicam.web.phone import PhoneInlet
+from crokicam.web.server import Https, Server, listen
 from crokicam.web.site import Site
 
 
-def launch(setup: Setup, host: str, port: int, access: Access, announce: Callable[[int], None]) -> None:
-    """`announce` gets the port, which the system chooses when `port` is 0."""
+def launch(setup: Setup, addresses: Addresses, access: Access, announce: Callable[[Addresses], None]) -> None:
+    """`announce` gets the addresses with the ports that the system has chosen."""
     logging.basicConfig(format="%(message)s")
     # uvicorn passes the signal on once it has stopped, and by default that would end the process with the camera open.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    with listen(host, port) as listener, Table(setup) as table, MatchStore(table.home) as store:
-        port = listener.getsockname()[1]
-        server = Server(Site(table, store, access, Limits(), origins(host, port)[0]))
-        announce(port)
+    with ExitStack() as opened:
+        listener = opened.enter_context(listen(addresses.host, addresses.port))
+        addresses = replace(addresses, port=listener.getsockname()[1])
+        https = _open_https(addresses, access, data_folder(setup.home), opened)
+        if https:
+            addresses = replace(addresses, https_port=https.listener.getsockname()[1])
+        phone = PhoneFeed() if is_phone(setup.source) else None
+        table = opened.enter_context(Table(setup, phone))
+        store = opened.enter_context(MatchStore(table.home))
+        site = Site(table, store, access, Limits(), origins(addresses.host, addresses.port)[0])
+        if phone and addresses.https_port:
+            site.phone = PhoneInlet(phone, site.limits, addresses.camera_origin(access), addresses.https_port)
+        server = Server(site, https)
+        announce(addresses)
         server.run([listener])
+
+
+def _open_https(addresses: Addresses, access: Access, home: Path, opened: ExitStack) -> Https | None:
+    if addresses.https_port is None:
+        return None
+    listener = opened.enter_context(listen(addresses.host, addresses.https_port, "--https-port"))
+    names = [*names_of(addresses.host), *access.host_names, "localhost"]
+    return Https(listener, tls_context(addresses.certificate or stored_certificate(home, names), addresses.key))

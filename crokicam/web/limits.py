@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ MB = 1000 * KB
 JSON_BYTES = 64 * KB
 # A 50-megapixel phone photo is about 20 MB.
 PHOTO_BYTES = 30 * MB
+# The camera page sends at most half of this at a time, unless one key frame is larger.
+PHONE_VIDEO_BYTES = 2 * MB
 # Kept free for each higher role, so that a crowd of spectators locks out neither the overlay nor the players.
 RESERVED_PLACES = 4
 
@@ -25,6 +28,25 @@ class Limits:
     streams: int = 4  # MJPEG; each costs about 1 MB a second
     # A viewer that takes nothing for this long has gone, and gives up its place. Wi-Fi hiccups are shorter.
     stall_s: float = 20.0
+    # Five times a phone's usual video, so that it soon catches up after a Wi-Fi drop.
+    phone_bytes_per_s: float = 4 * MB
+    phone_requests_per_s: float = 60
+
+
+class RateLimit:
+    """Allows `per_s` on average, and two seconds' worth at once. Used on the web loop only."""
+
+    def __init__(self, per_s: float, message: str) -> None:
+        self._per_s, self._message = per_s, message
+        self._most = self._left = 2 * per_s
+        self._time_s = time.monotonic()
+
+    def spend(self, amount: float) -> None:
+        now_s = time.monotonic()
+        self._left, self._time_s = min(self._left + (now_s - self._time_s) * self._per_s, self._most), now_s
+        if amount > self._left:
+            raise CrokicamError("too_fast", self._message)
+        self._left -= amount
 
 
 class Places:

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import ipaddress
-import socket
-import struct
-import sys
-from contextlib import suppress
 from dataclasses import dataclass
+
+import ifaddr
 
 from crokicam.web.access import machine_name
 from crokicam.web.tokens import Tokens
 
 API = "/api/v1"
 EVERY_INTERFACE = ("0.0.0.0", "::")
-SIOCGIFADDR = 0x8915  # Linux: ask for an interface's IPv4 address
+# Home routers hand out these. Other private addresses are more often a VPN's or a container's.
+_HOME_NETWORK = ipaddress.IPv4Network("192.168.0.0/16")
 
 
 @dataclass(frozen=True)
@@ -37,21 +36,24 @@ class Links:
         )
 
 
+def camera_link(origin: str, tokens: Tokens | None) -> str:
+    return f"{origin}/camera?token={tokens.camera}" if tokens else f"{origin}/camera"
+
+
 def origins(host: str, port: int) -> list[str]:
     """Where a server that listens on `host` is reached, the most lasting address first."""
-    names = [f"{machine_name()}.local", *_network_addresses()] if host in EVERY_INTERFACE else [host]
-    return [f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}" for name in names]
+    return [origin_at(name, port) for name in names_of(host)]
 
 
-def _network_addresses() -> list[str]:
-    """For phones that cannot look up a .local name."""
-    found = []
-    if sys.platform == "linux":
-        import fcntl
+def origin_at(name: str, port: int, scheme: str = "http") -> str:
+    return f"{scheme}://[{name}]:{port}" if ":" in name else f"{scheme}://{name}:{port}"
 
-        with socket.socket(type=socket.SOCK_DGRAM) as handle:
-            for _, interface in socket.if_nameindex():
-                with suppress(OSError):  # the interface has no address
-                    answer = fcntl.ioctl(handle, SIOCGIFADDR, struct.pack("256s", interface.encode()))
-                    found.append(ipaddress.IPv4Address(answer[20:24]))
-    return [str(address) for address in found if not address.is_loopback]
+
+def names_of(host: str) -> list[str]:
+    """This machine's .local name and then its addresses, for phones that cannot look that up."""
+    if host not in EVERY_INTERFACE:
+        return [host]
+    found = [ipaddress.IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
+    usable = [address for address in found if not address.is_loopback and not address.is_link_local]
+    usable.sort(key=lambda address: address not in _HOME_NETWORK)
+    return [f"{machine_name()}.local", *map(str, usable)]

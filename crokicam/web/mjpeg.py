@@ -12,6 +12,7 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from crokicam.errors import CrokicamError
+from crokicam.web.access import Role
 from crokicam.web.guard import role_of
 from crokicam.web.limits import Places
 
@@ -22,7 +23,7 @@ LOOK_EVERY_S = 0.05
 
 
 class MjpegResponse(Response):
-    """Sends each new picture until the viewer leaves or stalls, or the server stops. It waits out a lost camera."""
+    """Sends each new picture until the viewer leaves, stalls or loses its link, or the server stops."""
 
     def __init__(self, picture: Callable[[], bytes], places: Places, stall_s: float, stopping: asyncio.Event) -> None:
         super().__init__()
@@ -36,14 +37,15 @@ class MjpegResponse(Response):
             async with asyncio.timeout(self._stall_s):
                 await send({"type": "http.response.body", "body": body, "more_body": more})
 
-        with self._places.take(role_of(HTTPConnection(scope))), suppress(TimeoutError):
+        viewer = HTTPConnection(scope)
+        with self._places.take(role_of(viewer)), suppress(TimeoutError):
             headers = [(b"content-type", MEDIA_TYPE.encode())]
             await send({"type": "http.response.start", "status": 200, "headers": headers})
             await write(BOUNDARY)
             left = asyncio.create_task(_wait_for_disconnect(receive))
             sent = None
             try:
-                while not left.done() and not self._stopping.is_set():
+                while not left.done() and not self._stopping.is_set() and role_of(viewer) >= Role.VIEW:
                     with suppress(CrokicamError):
                         jpeg = await run_in_threadpool(self._picture)
                         if jpeg is not sent:

@@ -15,6 +15,7 @@ from crokicam.web.feed import Feed
 from crokicam.web.guard import require
 from crokicam.web.limits import Limits, Places
 from crokicam.web.once import Once
+from crokicam.web.phone import PhoneInlet
 
 
 class Site:
@@ -27,6 +28,7 @@ class Site:
         self.feed = Feed(table, limits)
         self.streams = Places(limits.streams, "video streams")
         self.once = Once()
+        self.phone: PhoneInlet | None = None  # set when a phone is the camera
         self.stopping = asyncio.Event()
 
     def state(self) -> Response:

@@ -1,10 +1,12 @@
-"""The two secrets in a board's links, kept on disk so that a printed QR code outlives a restart."""
+"""The secrets in a board's links, kept on disk so that a printed QR code outlives a restart."""
 
 from __future__ import annotations
 
+import hmac
 import json
 import os
 import secrets
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -20,6 +22,11 @@ TOKEN_BYTES = 16
 class Tokens:
     control: str  # may change anything
     view: str  # may see the camera's picture, and change nothing
+
+    @property
+    def camera(self) -> str:
+        """May send a phone's video, and nothing else. It follows from the control token, and does not reveal it."""
+        return hmac.digest(self.control.encode(), b"camera", "sha256")[:TOKEN_BYTES].hex()
 
 
 def stored_tokens(folder: Path) -> Tokens:
@@ -42,11 +49,39 @@ def stored_tokens(folder: Path) -> Tokens:
 
 
 def forget_tokens(folder: Path) -> None:
-    """Make every link given out so far useless from the next start."""
+    """Make every link given out so far useless. A running server notices at its next request."""
     try:
         (folder / FILE_NAME).unlink(missing_ok=True)
     except OSError as error:
         raise CrokicamError("bad_tokens", f"Cannot replace the links in {folder}: {error.strerror}.") from error
+
+
+class TokenFile:
+    """A folder's tokens, read again whenever their file changes."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._tokens = stored_tokens(folder)
+        self._stamp: tuple[int, int, int] | None = None
+
+    @property
+    def tokens(self) -> Tokens:
+        with suppress(CrokicamError):  # a file that is damaged during a match leaves the links as they were
+            stamp = self._file_stamp()
+            if stamp is None or stamp != self._stamp:
+                self._tokens, self._stamp = stored_tokens(self.folder), stamp
+        return self._tokens
+
+    def renew(self) -> None:
+        forget_tokens(self.folder)
+        self._tokens, self._stamp = stored_tokens(self.folder), None
+
+    def _file_stamp(self) -> tuple[int, int, int] | None:
+        try:
+            status = (self.folder / FILE_NAME).stat()
+        except OSError:
+            return None
+        return status.st_ino, status.st_mtime_ns, status.st_ctime_ns
 
 
 def _create(path: Path) -> None:

@@ -15,7 +15,7 @@ TOOLS = {
     "usr/bin/apt-get": "",
     "usr/bin/systemctl": "",
     "usr/bin/python3": "",
-    "usr/bin/runuser": "echo http://board.local:8620",
+    "usr/bin/runuser": 'echo "$CROKICAM_SOURCE $CROKICAM_HOME $#" >"$DESTDIR/asked"; echo http://board.local:8620',
     "opt/crokicam/bin/pip": "",
 }
 
@@ -51,6 +51,18 @@ def test_installing_again_keeps_the_camera_and_its_password_private(pi):
     assert settings.read_text() == "CROKICAM_FLAGS=''\nCROKICAM_SOURCE='rtsp://admin:a$b&c@camera.example/'\n"
     assert settings.stat().st_mode & 0o777 == 0o600
     assert "a$b" not in runs[0].stdout + (pi / "calls").read_text()
+
+
+@pytest.mark.parametrize("quote", ["'", ""])
+@pytest.mark.parametrize("arguments", [(), ("--links",)])
+def test_the_links_are_printed_with_the_services_own_settings(pi, quote, arguments):
+    flags = '--port 9000 --board "Table 3"'
+    settings = f"CROKICAM_FLAGS={quote}{flags}{quote}\nCROKICAM_SOURCE='phone'\nCROKICAM_HOME=/srv/board\r\n"
+    (pi / "etc/crokicam.env").write_text(settings)
+    assert install(pi, *arguments).stdout.endswith("http://board.local:8620\n")
+    assert "serve --host 0.0.0.0 --port 9000 --board Table 3 --links\n" in (pi / "calls").read_text()
+    assert (pi / "asked").read_text() == "phone /srv/board 12\n"
+    assert ("apt-get" in (pi / "calls").read_text()) == (not arguments)
 
 
 def test_bookworm_is_refused_before_anything_is_changed(pi):

@@ -73,11 +73,6 @@ class Capture:
         """How long the oldest frame that is still to be read has waited."""
         return max(self._backlog.waited_s, self.feed.behind_s)
 
-    @property
-    def backlog(self) -> float:
-        """How far behind the reader is, from 0 to 1."""
-        return min(self.behind_s, 1.0)
-
     def take(self, wait_s: float) -> Frame | None:
         """The next frame. Only one thread may call this."""
         if not (taken := self._backlog.take(wait_s)):

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import html
-import io
 from typing import Annotated, Any, Literal
 from urllib.parse import urlencode
 
-import segno
 from fastapi import APIRouter, Depends, Request, Response
 
 from crokicam.games.carrom import broadcast as carrom
 from crokicam.games.crokinole import broadcast as crokinole
 from crokicam.web.access import is_loopback
 from crokicam.web.links import Links
-from crokicam.web.routes.answers import download
+from crokicam.web.routes.answers import download, qr_code_of
 from crokicam.web.routes.pages import STATIC
 from crokicam.web.site import NEEDS_CONTROL, NEEDS_VIEW, ThisSite
 
@@ -39,9 +37,7 @@ async def links(links: TheseLinks) -> Links:
 @router.get("/links/{page}.svg", response_class=Response, dependencies=[NEEDS_CONTROL])
 def qr_code(links: TheseLinks, page: Literal["console", "table"]) -> Response:
     """A page's link as a QR code."""
-    picture = io.BytesIO()
-    segno.make_qr(getattr(links, page)).save(picture, kind="svg", light="white", omitsize=True)
-    return Response(picture.getvalue(), media_type="image/svg+xml")
+    return qr_code_of(getattr(links, page))
 
 
 @router.get("/overlay.html", response_class=Response, dependencies=[NEEDS_VIEW])

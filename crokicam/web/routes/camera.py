@@ -64,3 +64,10 @@ def find_board_again(site: ThisSite) -> Response:
     """Forget the fit and look for the board afresh."""
     site.table.set_handles(None)
     return site.state()
+
+
+@router.post("/retry")
+def retry(site: ThisSite) -> Response:
+    """Try a camera once more that has refused its password."""
+    site.table.retry_camera()
+    return site.state()

@@ -1,4 +1,4 @@
-"""The three pages. They hold no data, so anyone may load them."""
+"""The pages. They hold no data, so anyone may load them."""
 
 from __future__ import annotations
 
@@ -36,6 +36,11 @@ def _page(name: str, request: Request, extra_policy: str = "") -> FileResponse:
 async def console(request: Request) -> FileResponse:
     # In another site's frame, a player could be tricked into pressing its buttons.
     return _page("console.html", request, "; frame-ancestors 'none'")
+
+
+@router.api_route("/camera", methods=["GET", "HEAD"])
+async def camera(request: Request) -> FileResponse:
+    return _page("camera.html", request, "; frame-ancestors 'none'")
 
 
 @router.api_route("/table", methods=["GET", "HEAD"])

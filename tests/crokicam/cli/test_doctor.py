@@ -7,7 +7,6 @@ from typer.testing import CliRunner
 
 from crokicam.cli import app
 from crokicam.live import checkup
-from crokicam.live.shedding import Shed
 from crokicam.recordings.sample import SAMPLE_CLIP
 
 
@@ -44,10 +43,10 @@ def test_a_good_camera_passes_every_check(doctor, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("enough", "code", "words"), [(Shed.SLOW_REPLAY, 0, "slow replays are off"), (None, 1, "too slow")]
+    ("load", "code", "words"), [(0.7, 0, "slow replays are off"), (1.2, 0, "rule late"), (2.0, 1, "too slow")]
 )
-def test_a_slow_computer_hears_what_it_will_give_up(doctor, monkeypatch, enough, code, words):
-    monkeypatch.setattr(checkup, "_load", lambda *arguments: 0.5 if arguments[-1] is enough else 2.0)
+def test_a_slow_computer_hears_what_it_will_give_up(doctor, monkeypatch, load, code, words):
+    monkeypatch.setattr(checkup, "_load", lambda *arguments: load + 0.2 * arguments[-1])
     exit_code, findings = doctor(SAMPLE_CLIP)
     assert (exit_code, words in findings["speed"][1]) == (code, True)
 

@@ -78,8 +78,9 @@ def serving(home, tokens=None, limits=None, port=0, host_names=(), feed=None, **
         Table(Setup(home=home, **setup), feed) as table,
         MatchStore(home) as store,
     ):
-        board = Board(listener.getsockname()[1], tokens.control if tokens else "")
-        server = Server(Site(table, store, Access(tokens, host_names), limits or Limits(), board.origin))
+        access = Access(tokens, host_names)
+        board = Board(listener.getsockname()[1], access.tokens.control if tokens else "")
+        server = Server(Site(table, store, access, limits or Limits(), board.origin))
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()
         try:

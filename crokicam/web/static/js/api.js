@@ -5,15 +5,22 @@ const STORED_AS = "crokicam-token";
 
 let token = new URLSearchParams(location.search).get("token") ?? "";
 
-/** Keep the link's token on this phone, and take it out of the address bar, where others could read it. */
-export function rememberToken() {
+/**
+ * Keep the link's token on this phone, and take it out of the address bar, where others could read it.
+ * A token that has been replaced never takes the place of the one that is kept. Resolves to whether the link was old.
+ */
+export async function rememberToken() {
+  const role = token && (await request("GET", "/access").catch(() => null))?.role;
+  if (role === undefined) return false; // the board did not answer, so the token stays in the address
   try {
-    if (token) localStorage.setItem(STORED_AS, token);
+    const isBetter = role === "control" || (role === "view" && !localStorage.getItem(STORED_AS));
+    if (isBetter) localStorage.setItem(STORED_AS, token);
     token = localStorage.getItem(STORED_AS) ?? "";
     history.replaceState(null, "", location.pathname + location.hash);
   } catch {
     // Storage is switched off, so the token stays in the address.
   }
+  return role === "public";
 }
 
 /** The address of a picture, download or WebSocket. These cannot send a header, so it holds the token. */

@@ -3,6 +3,9 @@
 import { rememberToken } from "../api.js";
 import { html, render } from "../ui.js";
 import { App } from "./app.js";
+import { toast } from "./toast.js";
 
-rememberToken();
-render(html`<${App} />`, document.body);
+rememberToken().then((wasOld) => {
+  render(html`<${App} />`, document.body);
+  if (wasOld) toast("That code is an old one: the board's links have been replaced since.", "bad");
+});

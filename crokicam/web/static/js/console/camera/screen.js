@@ -31,6 +31,7 @@ export function CameraScreen({ state }) {
     <//>`;
   const watching = html`
     <${Findings} state=${state} />
+    ${camera.awaits_retry && html`<${Button} kind="primary" onClick=${() => attempt("POST", "/camera/retry")}>Try again<//>`}
     <${Row}>
       <${Button} icon="pencil" disabled=${!camera.size_px}
         onClick=${() => setHandles(startingHandles(fit, camera.size_px))}>Adjust the fit<//>
@@ -40,6 +41,7 @@ export function CameraScreen({ state }) {
   return html`
     <${Viewfinder} sizePx=${camera.size_px} fit=${fit} handles=${handles} onHandles=${setHandles} />
     <div class="beside">
+      ${camera.is_phone && html`<${PhoneCard} isFilming=${camera.state !== "absent"} />`}
       <${Card}>${handles ? adjusting : watching}<//>
       <${CameraSettings} state=${state} />
     </div>`;
@@ -57,6 +59,13 @@ function Findings({ state: { camera, fit, advice } }) {
       ${isFitted && advice.length === 0 && line("good", "Framing, focus and light are good.")}
       ${[...problems].map((message) => line("bad", message))}
     </ul>`;
+}
+
+function PhoneCard({ isFilming }) {
+  const code = html`
+    <${Help}>Scan this with the phone that will film. It must be on the same Wi-Fi as the board.<//>
+    <img class="qr" src=${address("/phone/link.svg")} alt="QR code of the camera link" />`;
+  return html`<${Card}>${isFilming ? html`<details><summary>Film with another phone</summary>${code}</details>` : code}<//>`;
 }
 
 function CameraSettings({ state }) {

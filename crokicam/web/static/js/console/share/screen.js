@@ -1,11 +1,13 @@
 // Other screens: more phones, the table's TV, and the broadcast overlay.
 
-import { Toggle } from "../../parts/buttons.js";
+import { Button, Toggle } from "../../parts/buttons.js";
 import { Field } from "../../parts/fields.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html } from "../../ui.js";
-import { changeSettings } from "../requests.js";
+import { useMatch } from "../match-scope.js";
+import { attempt, changeSettings } from "../requests.js";
+import { ConfirmSheet } from "../sheet.js";
 import { toast } from "../toast.js";
 import { Link, QrCode } from "./link.js";
 import { OverlayCard } from "./overlay-card.js";
@@ -26,11 +28,13 @@ export function ShareScreen({ state }) {
 }
 
 function BoardCard({ settings, links, isShared }) {
+  const { openSheet } = useMatch();
   const rename = async (name) => (await changeSettings({ board_name: name })) && toast("The board is renamed");
   const invitation = html`
     <${Help}>Whoever scans this can change the score.<//>
     <${QrCode} page="console" />
-    <${Link} label="Console link" href=${links.console} />`;
+    <${Link} label="Console link" href=${links.console} />
+    <${Button} onClick=${() => openSheet(html`<${ReplaceLinksSheet} />`)}>Replace the links<//>`;
   // Only the computer that crokicam was started on can be reading this, so it may speak of the command.
   const unshared = html`
     <${Help}>Only this computer can reach it. For phones and TVs, start crokicam with --host 0.0.0.0.<//>`;
@@ -39,6 +43,19 @@ function BoardCard({ settings, links, isShared }) {
       <${Field} label="Its name, on every page and export" value=${settings.board_name}
         maxlength=${LONGEST_BOARD_NAME} onChange=${rename} />
       ${isShared ? invitation : unshared}
+    <//>`;
+}
+
+function ReplaceLinksSheet() {
+  async function replaceLinks() {
+    const renewed = await attempt("POST", "/links/renew");
+    if (renewed) location.replace(`/?${new URLSearchParams(renewed)}${location.hash}`);
+    return Boolean(renewed);
+  }
+  return html`
+    <${ConfirmSheet} title="Replace the links?" action="Replace them" onConfirm=${replaceLinks}>
+      Every link and printed code stops working at once. This phone stays in control. Other phones, a phone that is
+      filming, the TV and the overlay will need their new links.
     <//>`;
 }
 

@@ -1,0 +1,76 @@
+"""What the camera page talks to. It uses plain requests, as Safari opens no WebSocket to a self-signed server."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from crokicam.errors import CrokicamError
+from crokicam.sources.cameras.phone import PhoneState
+from crokicam.sources.cameras.phone_video import Codec, Take
+from crokicam.web.links import camera_link
+from crokicam.web.phone import PhoneInlet
+from crokicam.web.routes.answers import qr_code_of
+from crokicam.web.routes.bodies import Body
+from crokicam.web.site import NEEDS_CONTROL, ThisSite
+
+router = APIRouter(prefix="/phone", tags=["phone"])
+
+ID_PATTERN = r"^[A-Za-z0-9_-]{1,40}$"
+Id = Annotated[str, Query(pattern=ID_PATTERN)]
+NO_CONTENT = 204
+
+
+class PhoneReport(Body):
+    phone: str = Field(pattern=ID_PATTERN, description="Made up by the phone, to tell it from another.")
+    state: PhoneState
+    takes_over: bool = Field(False, description="Film in place of a phone that is filming now.")
+
+
+class PhoneSetup(BaseModel):
+    https_port: int
+
+
+class PhoneLink(BaseModel):
+    camera: str
+
+
+async def _inlet(site: ThisSite) -> PhoneInlet:
+    if site.phone is None:
+        raise CrokicamError("no_phone", "This board was not started with a phone as its camera.")
+    return site.phone
+
+
+Inlet = Annotated[PhoneInlet, Depends(_inlet)]
+
+
+@router.get("")
+async def setup(inlet: Inlet) -> PhoneSetup:
+    """Where the camera page is served over HTTPS."""
+    return PhoneSetup(https_port=inlet.https_port)
+
+
+@router.get("/link", dependencies=[NEEDS_CONTROL])
+async def link(site: ThisSite, inlet: Inlet) -> PhoneLink:
+    """The camera page's address, with the token that lets a phone send video."""
+    return PhoneLink(camera=camera_link(inlet.origin, site.access.tokens))
+
+
+@router.get("/link.svg", response_class=Response, dependencies=[NEEDS_CONTROL])
+def link_as_qr_code(site: ThisSite, inlet: Inlet) -> Response:
+    """The camera page's address as a QR code."""
+    return qr_code_of(camera_link(inlet.origin, site.access.tokens))
+
+
+@router.post("/status", status_code=NO_CONTENT)
+async def report(inlet: Inlet, body: PhoneReport) -> None:
+    """Say that a phone starts filming, or why it has stopped."""
+    inlet.report(body.phone, body.state, body.takes_over)
+
+
+@router.post("/video", status_code=NO_CONTENT)
+async def video(inlet: Inlet, request: Request, phone: Id, take: Id, codec: Codec, angle_degrees: int = 0) -> None:
+    """Encoded frames with their capture times. A request may safely be sent again."""
+    inlet.receive(Take(phone, take, codec, angle_degrees), await request.body())

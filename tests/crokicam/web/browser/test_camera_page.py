@@ -1,0 +1,122 @@
+import cv2
+import pytest
+from playwright.sync_api import expect
+
+import crokicam
+from crokicam.recordings.sample import SAMPLE_CLIP
+from crokicam.sources.recording import open_recording
+from crokicam.web.tokens import TokenFile
+from tests.crokicam.web.boards import PATIENCE_S, serving
+from tests.crokicam.web.browser.fake_phone import BOARD_NAME, UPRIGHT, phone_browser, phone_server, rulings, write_film
+from tests.crokicam.web.browser.pages import go_to, press
+from tests.waiting import until
+
+# Two shots, from an empty board.
+START_S, END_S, SIZE_PX = 12.0, 19.5, (640, 480)
+# As Safari, which has no MediaStreamTrackProcessor, and with handles on what only a real phone could do.
+AS_AN_IPHONE = """
+  delete window.MediaStreamTrackProcessor;
+  window.phone = { hidden: false, muted: false, angle: 0 };
+  Object.defineProperty(document, "hidden", { get: () => phone.hidden });
+  Object.defineProperty(MediaStreamTrack.prototype, "muted", { get: () => phone.muted || phone.hidden });
+  Object.defineProperty(ScreenOrientation.prototype, "angle", { get: () => phone.angle });
+"""
+
+
+@pytest.fixture(scope="module")
+def phones(browser, tmp_path_factory):
+    film = write_film(tmp_path_factory.mktemp("film") / "round.mjpeg", START_S, END_S, SIZE_PX, 4, 30)
+    with phone_browser(browser.browser_type, film) as filming:
+        yield filming
+
+
+@pytest.fixture
+def scan(phones):
+    """Opens a link on a new phone. The test fails if a page throws, or opens a WebSocket."""
+    contexts, faults = [], []
+
+    def open_page(link, script=""):
+        contexts.append(phones.new_context(viewport=UPRIGHT, ignore_https_errors=True))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(1000 * PATIENCE_S)
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("websocket", lambda socket: faults.append(socket))
+        page.add_init_script(script)
+        page.goto(link.replace("127.0.0.1", BOARD_NAME))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def replayed(folder):
+    with open_recording(SAMPLE_CLIP, start_s=START_S, end_s=END_S) as recording:
+        for number, frame in enumerate(recording):
+            cv2.imwrite(str(folder / f"{number:04}.jpg"), frame.small(SIZE_PX))
+    replay = crokicam.replay(folder, rules="tournament")
+    list(replay)
+    return replay.to_json()
+
+
+def test_a_phone_is_refereed_as_replay_is_even_when_its_wifi_drops(scan, tmp_path_factory):
+    expected = rulings(replayed(tmp_path_factory.mktemp("frames")))
+    assert len(expected) == 2
+    with phone_server(tmp_path_factory.mktemp("home")) as board:
+        page = scan(board.links["camera"])
+        expect(page.get_by_role("img", name="Show Details")).to_be_visible()
+        page.get_by_role("link", name="Continue").click()
+        with page.expect_response("https://*/api/v1/phone/video?*"):
+            press(page, "Start")
+        page.context.set_offline(True)
+        expect(page.get_by_role("status")).to_contain_text("cannot be reached")
+        until(lambda: "out of reach" in board.state()["camera"]["message"])
+        until(lambda: page.locator("video").evaluate("video => video.currentTime") > 7)  # the first shot is over
+        assert not rulings(board.state()["match"])
+        page.context.set_offline(False)
+        until(lambda: len(rulings(board.state()["match"])) >= len(expected))
+        assert rulings(board.state()["match"]) == expected
+        expect(page.get_by_role("img", name="The fitted lines")).to_be_visible()
+        expect(page.locator(".side dt:text-is('Round') + dd")).to_have_text([str(each) for each in expected[-1][-1]])
+
+
+def test_a_lock_a_call_a_turn_and_a_second_phone_are_named_on_the_console(scan, visit, tmp_path):
+    with phone_server(tmp_path) as board:
+        console = visit(f"{board.links['console']}#camera")
+        expect(console.get_by_role("img", name="QR code of the camera link")).to_be_visible()
+        findings, page = console.locator(".findings"), scan(board.links["camera_https"], AS_AN_IPHONE)
+        press(page, "Start")
+        expect(findings).to_contain_text("Board found")
+        for what, words in ("hidden", "screen is locked"), ("muted", "A call"):
+            for value, shown in (True, words), (False, "Board found"):
+                page.evaluate("([what, value]) => { phone[what] = value; }", [what, value])
+                page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+                expect(findings).to_contain_text(shown)
+        page.evaluate("phone.angle = 90")
+        expect(findings).to_contain_text("was turned")
+
+        second = scan(board.links["camera_https"])
+        press(second, "Start")
+        expect(findings).to_contain_text("A second phone")
+        press(second, "Use this phone instead")
+        expect(page.get_by_role("alert")).to_contain_text("Another phone")
+        expect(findings).to_contain_text("taken over")
+        press(second, "Stop filming")
+        expect(findings).to_contain_text("No phone is filming")
+        expect(scan(f"{board.links['camera']}-old").get_by_role("alert")).to_contain_text("an old one")
+
+
+def test_a_phone_that_scans_an_old_code_is_told_so_and_keeps_its_good_one(visit, tmp_path):
+    stored = TokenFile(tmp_path)
+    with serving(tmp_path, stored) as board:
+        old_link = f"{board.origin}/?token={stored.tokens.control}"
+        console = visit(old_link)
+        go_to(console, "Screens")
+        with console.expect_navigation(url="**/?token=*"):
+            press(console, "Replace the links", "Replace them")
+        expect(console.get_by_label("Console link")).to_have_value(f"{board.origin}/?token={stored.tokens.control}")
+        again = visit(old_link)
+        expect(again.get_by_text("That code is an old one")).to_be_visible()
+        go_to(again, "Screens")
+        expect(again.get_by_role("button", name="Replace the links")).to_be_visible()
