@@ -67,6 +67,15 @@ class Names(Event):
     board: Name | None = None
 
 
+class RenamePlayer(Event):
+    """A player has been renamed, merged into another, or with no `new` name deleted."""
+
+    type = "rename_player"
+    IS_NOTE = True
+    old: Name
+    new: Name = ""
+
+
 class Warn(Event):
     type = "warning"
     IS_NOTE = True
@@ -85,6 +94,7 @@ class Practice(Event):
     """All the play so far was practice."""
 
     type = "practice"
+    solo: bool = False  # one player takes every shot from here on, in a round that never ends
 
 
 class BringBack(Event):
@@ -184,6 +194,6 @@ class Answer(RoundEvent):
 
 
 SHARED_EVENTS = (
-    *(Colours, SwapColours, Names, Particulars, Warn, Pause, Practice, BringBack, Undo, Redo, EndMatch),
+    *(Colours, SwapColours, Names, RenamePlayer, Particulars, Warn, Pause, Practice, BringBack, Undo, Redo, EndMatch),
     *(RemoveShot, ReplayRound, EndRound, Answer),
 )

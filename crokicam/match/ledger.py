@@ -10,6 +10,7 @@ from crokicam.errors import CrokicamError
 from crokicam.match import events
 from crokicam.match.game import MatchGame
 from crokicam.match.header import Header
+from crokicam.match.names import name_key, renamed
 from crokicam.match.records import Record, in_force
 from crokicam.match.sheet import Entry, Sheet
 from crokicam.match.values import Colour
@@ -36,6 +37,7 @@ class Ledger:
     players: tuple[tuple[str, ...], tuple[str, ...]]
     board: str
     is_practice: bool
+    is_solo: bool = False
     colours: tuple[Colour | None, ...] = (None, None)
     colour_guess: ColourGuess | None = None
     particulars: events.Particulars = field(default_factory=events.Particulars)
@@ -75,6 +77,14 @@ class Ledger:
                 return {"particulars": event}
             case events.Names():
                 return {name: value for name, value in event if value is not None}
+            case events.RenamePlayer():
+                ids = tuple(each for each in self.particulars.player_ids if name_key(each[0]) != name_key(event.old))
+                moved = tuple((event.new, each[1]) for each in self.particulars.player_ids if each not in ids)
+                return {
+                    "players": tuple(renamed(side, event.old, event.new) for side in self.players),
+                    "particulars": self.particulars.but(player_ids=ids + moved if event.new else ids),
+                    "set_aside": self.set_aside and self.set_aside.after(record, game),
+                }
             case events.Warn():
                 return {} if event in self.warnings else {"warnings": (*self.warnings, event)}
             case events.Pause():
@@ -82,7 +92,7 @@ class Ledger:
             case events.Practice():
                 has_play = not self.is_practice and any(sheet.has_play for sheet in self.sheets.values())
                 set_aside = self if has_play else self.set_aside
-                return {"is_practice": True, "sheets": {}, "ended": None, "set_aside": set_aside}
+                return {"is_practice": True, "is_solo": event.solo, "sheets": {}, "ended": None, "set_aside": set_aside}
             case events.BringBack():
                 return {name: value for name, value in vars(self.set_aside or self).items() if name != "undoable"}
             case events.EndMatch():

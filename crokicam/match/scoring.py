@@ -21,6 +21,7 @@ class Source:
     sheet: Sheet
     is_closed: bool
     is_practice: bool
+    is_solo: bool
     until_shot: int | None = None
 
 
@@ -53,12 +54,12 @@ class MatchScorer:
         found: list[ScoredRound] = []
         unchanged = True
         for id in played:
-            source = Source(id, ledger.sheets[id], id < played[-1] or is_time_up, ledger.is_practice)
+            source = Source(id, ledger.sheets[id], id < played[-1] or is_time_up, ledger.is_practice, ledger.is_solo)
             unchanged = unchanged and len(found) < len(known) and known[len(found)].source == source
             found.append(known[len(found)] if unchanged else self.scored(source, found[-1] if found else None))
         if not found or found[-1].round.complete:
             id = max(played, default=0) + 1
-            source = Source(id, ledger.sheets.get(id, Sheet()), False, ledger.is_practice)
+            source = Source(id, ledger.sheets.get(id, Sheet()), False, ledger.is_practice, ledger.is_solo)
             found.append(self.scored(source, found[-1] if found else None))
         return tuple(found)
 
@@ -81,6 +82,8 @@ class MatchScorer:
         series = before if why_not_counted else replace(before.for_next_round(), game=game)
 
         played = self.game.play(source.sheet, self._opening(source, game, series, previous), self.rules)
+        if source.is_solo:
+            played = replace(played, complete=False, awaits_count=False, seat=0)
         if why_not_counted:
             played = replace(played, why_not_counted=why_not_counted, awarded=(0, 0))
         elif played.complete and not source.is_practice:

@@ -54,6 +54,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
     teams: tuple[Team, ...]
     particulars: Particulars
     status: Status
+    is_solo: bool  # it is practice by one player
     can_bring_back: bool  # it is practice now, but was a match
     ended: str | None  # why, if it ended early
     paused: bool
@@ -198,6 +199,7 @@ def state_of(
         teams=teams,
         particulars=ledger.particulars,
         status=Status.PRACTICE if ledger.is_practice else status,
+        is_solo=ledger.is_solo,
         can_bring_back=ledger.set_aside is not None,
         ended=ledger.ended.reason if ledger.ended else None,
         paused=ledger.paused,

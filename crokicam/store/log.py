@@ -7,19 +7,21 @@ import re
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.home import data_folder
 from crokicam.match import Match, MatchState, Record
+from crokicam.match.events import RenamePlayer
 from crokicam.match.header import Header
 from crokicam.match.state import Status
-from crokicam.match.values import checked
+from crokicam.match.values import checked, utc_text
 from crokicam.store import database
 
 FILE_NAME = "matches.db"
@@ -27,6 +29,49 @@ FILE_NAME = "matches.db"
 PAGE = 50
 # `live` is 0 for a match that was never on this table, and highest for the last that was.
 _NEXT_LIVE = "(SELECT coalesce(max(live), 0) + 1 FROM matches)"
+# A record begins with its number and its time, which with its length tell it from any that a restore puts there.
+_RECORD_STAMP = "length(record) || substr(record, 1, 80)"
+_STAMPS = (
+    "SELECT id, number,"
+    f" coalesce((SELECT {_RECORD_STAMP} FROM events WHERE match = number ORDER BY seq DESC LIMIT 1), '') FROM matches"
+)
+_CHANGED = "SELECT number FROM matches WHERE number > ? UNION ALL SELECT match FROM events NOT INDEXED WHERE rowid > ?"
+_MARK_OF = (
+    "SELECT match_number, (SELECT id FROM matches WHERE number = match_number),"
+    " (SELECT count(*) FROM matches WHERE number <= match_number),"
+    f" event_number, (SELECT {_RECORD_STAMP} FROM events WHERE rowid = event_number)"
+    " FROM (SELECT {} AS match_number, {} AS event_number)"
+)
+_MARK_AT = _MARK_OF.format("?", "?")
+_MARK = _MARK_OF.format(
+    "(SELECT coalesce(max(number), 0) FROM matches)", "(SELECT coalesce(max(rowid), 0) FROM events)"
+)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How far the log had got. A log that has only grown since still has these rows in these places."""
+
+    last_match: int = 0
+    last_match_id: str | None = None
+    matches: int = 0
+    last_event: int = 0
+    last_event_stamp: str | None = None
+
+
+class Stamp(NamedTuple):
+    """It changes whenever its match does."""
+
+    id: str
+    number: int  # the match's place in the log
+    last_record: str
+
+
+@dataclass(frozen=True)
+class Stamps:
+    mark: Mark
+    matches: list[Stamp]
+    is_whole: bool  # so a match that is not among them is gone
 
 
 @dataclass(frozen=True)
@@ -143,6 +188,30 @@ class MatchStore:
         """This match is on the table again."""
         with self._lock, database.explained(self.path):
             self._writer().execute(f"UPDATE matches SET live = {_NEXT_LIVE} WHERE id = ?", (id,))
+
+    def stamps(self, since: Mark | None = None) -> Stamps:
+        """A stamp for each match that has changed since the mark, or for all if the log no longer continues from it."""
+        mark = Mark(*self._rows(_MARK)[0]) if self._rows("SELECT 1") else Mark()
+        if since and self._rows(_MARK_AT, since.last_match, since.last_event) == [astuple(since)]:
+            rows = self._rows(f"{_STAMPS} WHERE number IN ({_CHANGED})", since.last_match, since.last_event)
+            return Stamps(mark, [Stamp(*row) for row in rows], is_whole=False)
+        return Stamps(mark, [Stamp(*row) for row in self._rows(_STAMPS)], is_whole=True)
+
+    def note_in_each(self, stamps: Sequence[Stamp], note: RenamePlayer) -> list[Stamp]:
+        """Add a note to all of these matches or to none, without reading them. Returns their new stamps."""
+        at, new_stamps, stamp_query = utc_text(datetime.now(UTC)), [], f"{_STAMPS} WHERE number = ?"
+        if not stamps:
+            return []
+        with self._lock, database.explained(self.path), database.transaction(connection := self._writer()):
+            for stamp in stamps:
+                if connection.execute(stamp_query, (stamp.number,)).fetchone() != stamp:
+                    raise CrokicamError("conflict", "Another program has just changed a match. Try again.")
+                (events,) = connection.execute(
+                    "SELECT count(*) FROM events WHERE match = ?", (stamp.number,)
+                ).fetchone()
+                _insert(connection, stamp.number, Record(events + 1, at, note))
+                new_stamps.append(Stamp(*connection.execute(stamp_query, (stamp.number,)).fetchone()))
+        return new_stamps
 
     def _match(self, number: int, id: str, header: str) -> Match:
         rows = self._rows("SELECT record FROM events WHERE match = ? ORDER BY seq", number)

@@ -1,0 +1,87 @@
+import json
+
+import pytest
+
+from crokicam.errors import CrokicamError
+from crokicam.games import CROKINOLE
+from crokicam.match import Match
+from crokicam.match.events import BringBack, Practice, RenamePlayer
+from crokicam.store import MatchStore
+from crokicam.store.players import PlayerStore, Roster
+from tests.crokicam.match.playing import shoot, totals
+
+
+def sides(match):
+    return [team.players for team in match.state.teams]
+
+
+def test_names_that_differ_in_case_spacing_or_unicode_form_are_one_player():
+    names = ["Zoë Ash", "zoe\u0308  ash", "ZOË ASH", "\uff3aoë Ash", "Zoe Ash", "guest", ""]
+    assert [player.name for player in Roster().with_names(names)] == ["Zoe Ash", "Zoë Ash"]
+
+
+def test_an_added_player_has_the_id_that_their_name_had_in_matches(tmp_path):
+    store = PlayerStore(tmp_path)
+    added = store.add(" Ann ")
+    assert added == Roster().named("Ann") == store.add("ANN") == PlayerStore(tmp_path).get(added.id)
+
+
+def test_an_id_is_never_given_to_a_second_person():
+    ann = Roster().named("Ann")
+    assert Roster().with_player(ann.but(name="Anne")).named("Ann").id != ann.id
+    assert Roster().without(ann).named("Ann").id != ann.id
+
+
+@pytest.mark.parametrize("name", ["", " \n", "GUEST", "x" * 101])
+def test_a_name_that_cannot_be_a_players_is_refused(tmp_path, name):
+    with pytest.raises(CrokicamError) as refusal:
+        PlayerStore(tmp_path).add(name)
+    assert refusal.value.kind == "bad_name"
+
+
+@pytest.mark.parametrize("text", ["{", json.dumps({"version": 2, "players": []})])
+def test_a_damaged_or_newer_list_is_left_as_it_is(tmp_path, text):
+    store = PlayerStore(tmp_path)
+    store.path.write_text(text)
+    with pytest.raises(CrokicamError, match="left as it is"):
+        store.add("Ann")
+    assert store.path.read_text() == text
+
+
+def test_a_deleted_players_partner_keeps_the_second_seat():
+    match = Match.start(CROKINOLE.match, {"players": 4}, [["Ann", "Bo"], ["Cy", "Di"]])
+    match.add(RenamePlayer(old="ann"))
+    assert sides(match) == [("Guest", "Bo"), ("Cy", "Di")]
+    match.add(RenamePlayer(old="Bo"))
+    assert sides(match) == [(), ("Cy", "Di")]
+
+
+def test_a_rename_is_passed_over_by_undo_and_reaches_a_match_that_was_set_aside():
+    match = totals(Match.start(CROKINOLE.match, players=[["Ann"], ["Bo"]]), (10, 0), (5, 0))
+    match.add(RenamePlayer(old="Bo", new="Bob"))
+    match.add({"type": "undo"})
+    assert (match.state.score, match.state.names) == ((10, 0), ("Ann", "Bob"))
+    for event in Practice(), RenamePlayer(old="Ann", new="Anne"), BringBack():
+        match.add(event)
+    assert match.state.names == ("Anne", "Bob")
+
+
+def test_a_note_goes_into_every_match_or_none(tmp_path):
+    with MatchStore(tmp_path) as store:
+        first, second = (store.keep(Match.start(CROKINOLE.match, players=[["Ann"], []])) for _ in range(2))
+        before = store.stamps()
+        totals(second, (5, 0))
+        with pytest.raises(CrokicamError, match="Try again"):
+            store.note_in_each(before.matches, RenamePlayer(old="Ann", new="Anne"))
+        assert [stamp.id for stamp in store.stamps(before.mark).matches] == [second.state.id]
+        assert store.note_in_each(store.stamps().matches, RenamePlayer(old="Ann", new="Anne")) == store.stamps().matches
+        assert sides(store.load(first.state.id)) == sides(store.load(second.state.id)) == [("Anne",), ()]
+
+
+def test_a_lone_player_always_has_the_turn_in_a_round_that_never_ends():
+    match = Match.start(CROKINOLE.match, practice=True)
+    match.add(Practice(solo=True))
+    for _ in range(30):
+        shoot(match, 20)
+    match.add({"type": "end_round"})
+    assert (match.state.is_solo, len(match.state.play.shots), match.state.play.twenties) == (True, 30, (30, 0))
