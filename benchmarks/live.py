@@ -19,6 +19,7 @@ from websockets.sync.client import connect
 from crokicam.live import Setup, Table
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras.feed import Feed, in_real_time
+from crokicam.sources.cameras.two_streams import TwoStreamFrame
 from crokicam.sources.pictures import Layout, PlanarFrame, retimed
 from crokicam.sources.recording import open_recording
 from crokicam.store import MatchStore
@@ -31,10 +32,12 @@ HOST, LIVE = "127.0.0.1", "/api/v1/live"
 VIEWERS, STALLED = 18, 2
 PI_SIZE_PX, PI_FPS = (2304, 1296), 56
 HOUR_SIZE_PX = (640, 480)
+# By this shot the slow replays are all in memory. The referee is then held up for nearly as long as frames will wait.
+STALLED_SHOT, STALL_S = 6, 18
 
 
 class Sample(Feed):
-    """The sample round, over and over. Unless it is `live`, it runs as fast as it is read, with the queue full."""
+    """The sample round, over and over. Unless it is `live`, it runs as fast as it is read."""
 
     name = "sample"
 
@@ -60,13 +63,15 @@ class Sample(Feed):
                         yield retimed(self._sized(frame) if self.size_px else frame, time_s, 0)
 
     def _sized(self, frame):
-        """In memory of its own, as a camera's frame is, and widened with its edge's colour."""
+        """In memory of its own with a small stream, as a Pi camera's frame is, and widened with its edge's colour."""
         planes = []
         for plane, by in zip(frame.planes, (1, 2, 2), strict=True):
             width, height = self.size_px[0] // by, self.size_px[1] // by
             scaled = cv2.resize(plane, (plane.shape[1] * height // plane.shape[0], height))
             planes.append(cv2.copyMakeBorder(scaled, 0, 0, 0, width - scaled.shape[1], cv2.BORDER_REPLICATE))
-        return PlanarFrame(tuple(planes), Layout(self.size_px), frame.time_s)
+        halves = tuple(cv2.resize(plane, None, fx=0.5, fy=0.5) for plane in planes)
+        small = PlanarFrame(halves, Layout(halves[0].shape[::-1]), frame.time_s)
+        return TwoStreamFrame(tuple(planes), Layout(self.size_px), frame.time_s, small_stream=small)
 
 
 @contextmanager
@@ -153,17 +158,31 @@ def latency(seconds):
         for version, ruled_s in rulings
         for times_s in arrivals
     ]
+    in_all = [
+        min(time_s for seen, time_s in times_s.items() if seen >= version) - feed.started_s - rest_s
+        for (version, _), rest_s in rests_s.values()
+        for times_s in arrivals
+    ]
+    spans_s = {"Rest to ruling": to_ruling, f"Ruling to each of {VIEWERS} viewers": to_screen, "Rest to each": in_all}
     rows = [
         (name, len(times_s), *(f"{1000 * each:.0f}" for each in np.percentile(times_s, (50, 95, 100))))
-        for name, times_s in (("Rest to ruling", to_ruling), (f"Ruling to each of {VIEWERS} viewers", to_screen))
+        for name, times_s in spans_s.items()
     ]
     print(f"{STALLED} more viewers had stalled. Work shed: {max(filter(None, shed), key=len, default='none')}")
     return ("From", "Count", "Median, ms", "95th percentile, ms", "Most, ms"), rows
 
 
 def memory(seconds):
-    """The worst case: the queue full throughout, the annotated picture being watched, and a bug report at the end."""
-    with listen(HOST, 0) as listener, serving(Sample(seconds, PI_SIZE_PX, PI_FPS), listener) as table:
+    """The worst case: a stall that fills the backlog, the annotated picture being watched, and a bug report."""
+    stalls = [STALL_S]
+
+    def stall_once(snapshot):
+        shot = snapshot.state.last_shot
+        if stalls and shot and shot.serial == STALLED_SHOT and threading.current_thread().name == "analysis":
+            time.sleep(stalls.pop())
+
+    with listen(HOST, 0) as listener, serving(Sample(seconds, PI_SIZE_PX, PI_FPS, live=True), listener) as table:
+        table.subscribe(stall_once)
         while not has_ended(table.snapshot.data):
             time.sleep(0.2)
             if table.snapshot.data["fit"]:
