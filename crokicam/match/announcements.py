@@ -114,7 +114,7 @@ class Announcer:
             # A match that grew out of the warm-up begins with shots that have been announced there.
             self._match = state.id
             self._said = {subject: each for subject, each in now.items() if each.shot is not None}
-            if state.status is Status.PLAYING:
+            if state.status is not Status.PRACTICE:
                 news.append(_about(state, "match_started", None))
         for subject, each in now.items():
             said = self._said.get(subject)

@@ -7,9 +7,10 @@ from tests.scenes.film import develop
 
 
 def test_the_baseline_can_be_judged_as_the_product_is(tmp_path):
-    path = tmp_path / "board.png"
-    cv2.imwrite(str(path), develop(Scene().picture([Disc((150, 0))]), seed=0))
-    result = baseline.score(path)
-    assert 10 in [disc["points"] for disc in result["discs"]]
-    assert judge(result["discs"], result).outcome == "right"
-    assert judge([], result).outcome == "silently wrong"
+    path, scene = tmp_path / "board.png", Scene()
+    cv2.imwrite(str(path), develop(scene.picture([Disc((150, 0))]), seed=0))
+    result, camera = baseline.score(path), scene.calibration().camera
+    drawn = {"px": camera.to_px((150, 0)), "radius_px": 16 * camera.px_per_mm(), "team": 0, "margin_mm": None}
+    faults = judge([drawn | {"points": 10}], result).faults
+    assert not [fault for fault in faults if not fault.startswith("invented")]
+    assert any(fault.startswith("called a 15 a 10") for fault in judge([drawn | {"points": 15}], result).faults)

@@ -66,7 +66,7 @@ def _over_what_was_seen(totals: Totals, played: Round) -> Totals:
         return totals
     first, second = points_of(played.discs, totals.twenties or played.twenties)
     recounted = (totals.points[0] != first, totals.points[1] != second)
-    return totals.but(seen_points=played.seen_points, recounted=recounted)
+    return totals.but(seen_points=played.seen_points, recounted=recounted, settles_calls=any(recounted))
 
 
 def _upgraded(event: RoundEvent, played: Round, rules: Rules) -> RoundEvent:
@@ -78,7 +78,7 @@ def _upgraded(event: RoundEvent, played: Round, rules: Rules) -> RoundEvent:
         max(seen - max(now - was, 0), 0)
         for seen, now, was in zip(played.seen_twenties, played.twenties, typed, strict=True)
     )
-    return _over_what_was_seen(event, played).but(seen_twenties=event.twenties and (first, second))
+    return _over_what_was_seen(event, played).but(seen_twenties=event.twenties and (first, second), settles_calls=False)
 
 
 def _refusal(event: Event, played: Round, rules: Rules) -> str | None:
@@ -197,6 +197,8 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
 
     def with_colours_swapped(self, sheet: Sheet) -> Sheet:
         is_watched = any(shot.shooter is not None for shot in sheet.events(Shot)) or bool(sheet.events(Position))
+        if not is_watched and sheet.latest(Totals, "discs") is None:
+            return sheet
 
         def swapped(event: RoundEvent) -> RoundEvent:
             other = event.swapped(self.parse)

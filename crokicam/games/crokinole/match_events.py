@@ -185,3 +185,4 @@ class Totals(RoundTotals, Sighted):
     # The match fills these in.
     seen_twenties: Twenties | None = None  # the 20s that shots and discs gave when `twenties` were typed
     recounted: tuple[bool, bool] = (False, False)  # that side's `points` are not what its discs and 20s come to
+    settles_calls: bool = False  # a recount, made at the board, has settled that side's close calls

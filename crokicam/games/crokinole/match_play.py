@@ -223,8 +223,7 @@ class _Table:
     def _total(self, totals: Totals, seq: int) -> None:
         self.totals = self.totals.but(**{name: value for name, value in totals if value is not None})
         self.count.type_in(totals)
-        # A count made at the board has settled that side's close calls.
-        counted = (disc for disc in self.discs.values() if totals.recounted[disc.team])
+        counted = (disc for disc in self.discs.values() if totals.settles_calls and totals.recounted[disc.team])
         self.recounted.update((self._placed_by[disc.id], disc.id) for disc in counted if disc.id in self._placed_by)
         if totals.discs is not None:
             self.moved_since.update((placed, id) for id, placed in self._placed_by.items())

@@ -139,3 +139,21 @@ def test_matches_and_rules_load_no_opencv():
     modules = "crokicam.cli, crokicam.store.imports, crokicam.games.crokinole.match, crokicam.games.carrom.match"
     code = f"import sys, {modules}; crokicam.carrom; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_the_twenties_of_a_round_given_as_totals_are_kept(command):
+    (played,) = json.loads(command("game", "85-60", "--twenties", "3,2", "--json").out)["rounds"]
+    assert (played["points"], played["twenties"]) == ([85, 60], [3, 2])
+
+
+def test_an_impossible_carrom_board_is_pointed_out(command):
+    assert "1 to 14 points, not 40" in command("game", "40-0", "--game", "carrom").out
+
+
+def test_a_card_gives_each_games_total_and_no_score_that_has_the_winner_behind(command):
+    match = totals(Match.start(CROKINOLE.match, {"best_of": 3}), (100, 0), (5, 0))
+    match.add({"type": "end_match", "reason": "conceded", "team": 0})
+    with MatchStore() as store:
+        card = " ".join(command("matches", "show", store.keep(match).state.id).out.split())
+    assert "1 Total 100-0 Won by Side A 2 1 5-0" in card
+    assert card.endswith("Side B won, as the other side conceded.")

@@ -1,34 +1,9 @@
-from types import SimpleNamespace as Stub
-
 import pytest
 
 from crokicam.errors import CrokicamError
 from crokicam.games import CARROM, CROKINOLE
 from crokicam.match import Match
-
-RED, GREEN, BLUE = ("red", (190, 40, 35)), ("green", (30, 128, 70)), ("blue", (30, 60, 200))
-DIM_RED, UNSEEN = ("brown", (150, 32, 30)), (None, None)
-
-
-def crokinole_photo(*teams, close=False):
-    """Each team is a colour, and the value of its one disc."""
-    call = {"mm": (50, 0), "touching": None, "margin_mm": 0.2, "other_points": 10, "close": close}
-    return Stub(
-        teams=[Stub(colour=name, rgb=rgb) for (name, rgb), _ in teams],
-        discs=[Stub(team=team, points=points, **call) for team, (_, points) in enumerate(teams) if points],
-        warnings=(),
-    )
-
-
-def carrom_photo(white, black, queen):
-    teams = [Stub(colour="white", left=white, points=black * (not white))]
-    return Stub(teams=[*teams, Stub(colour="black", left=black, points=white * (not black))], queen=queen, warnings=())
-
-
-def add(match, photo, twenties=(0, 0)):
-    for event in match.game.from_photo(match.state, photo, twenties, None):
-        match.add(event)
-    return match.state.rounds[-1].points
+from tests.crokicam.photos import BLUE, DIM_RED, GREEN, RED, UNSEEN, add, carrom_photo, crokinole_photo
 
 
 @pytest.fixture

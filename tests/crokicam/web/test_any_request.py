@@ -1,6 +1,7 @@
 """Whatever is sent, the answer is a result or a plain refusal, and the match can still be shown."""
 
 import json
+from collections import defaultdict
 from urllib.parse import quote
 
 import pytest
@@ -105,6 +106,8 @@ def test_any_request_to_any_route(board):
         models = [model for name, model in schema["components"]["schemas"].items() if f'/{name}"' in bodies]
         return [key for model in models for key in model["properties"]]
 
+    statuses = defaultdict(set)
+
     @settings(thoroughly, max_examples=3 * EXAMPLES)
     @given(st.sampled_from(routes), st.data())
     def check(choice, data):
@@ -117,9 +120,11 @@ def test_any_request_to_any_route(board):
             elif data.draw(st.booleans()):
                 query.append(f"{parameter['name']}={text}")
         body = None if method == "get" else data.draw(objects(keys_of(route)) | anything | st.binary(max_size=20))
-        send(board, method, path, body, "&".join(query))
+        statuses[method == "get"].add(send(board, method, path, body, "&".join(query)).status_code)
 
     check()
+    # A server that refused everything would pass the rest.
+    assert {200, 404, 422} <= statuses[True] and {200, 422} <= statuses[False]
     assert board.api.get("/matches").is_success
 
 
