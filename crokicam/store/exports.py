@@ -45,7 +45,7 @@ def _csv(state: MatchState) -> str:
     table = csv.writer(text)
     tallies = [f"{name}_{side}" for name in state.play.tallies() for side in "ab"]
     table.writerow(["match", "started", "board", "side_a", "side_b", "game", "round", "complete", *tallies, "counted"])
-    names = [_as_text(name) for name in (state.board, state.name_of(0), state.name_of(1))]
+    names = [as_text(name) for name in (state.board, state.name_of(0), state.name_of(1))]
     for played in state.rounds:
         figures = [figure for tally in played.tallies().values() for figure in tally or ("", "")]
         complete, counted = ("yes" if fact else "no" for fact in (played.complete, played.counted))
@@ -53,5 +53,6 @@ def _csv(state: MatchState) -> str:
     return text.getvalue()
 
 
-def _as_text(name: str) -> str:
+def as_text(name: str) -> str:
+    """A cell that a spreadsheet shows as it is, and never runs."""
     return f"'{name}" if name.startswith(_FORMULA_SIGNS) else name

@@ -52,6 +52,7 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         awarded=rules.award(points, winner) if complete else (0, 0),
         winner=winner if complete else None,
         start_seat=table.start_seat(complete),
+        has_all_shots=is_full,
         is_starter_known=bool(shots) or totals.starter is not None or not complete,
         seat=table.next_seat,
         shots=tuple(shots),
@@ -161,6 +162,7 @@ class _Table:
         is_due = team == self.next_seat % 2 or (not self.shots and (self.opening.seat is None or self._joined_late))
         is_catching_up = self._taken[team] < self._taken[1 - team] and not self.opening.is_practice
         ruling = shot.ruling or shot.ruled(self.rules)
+        discs_before = tuple(self.discs.values())
         self._place(shot.discs, step.seq)
         self.to_remove = {}
         sunk = [self.discs.pop(id) for id in ruling.twenties if id in self.discs]
@@ -196,6 +198,7 @@ class _Table:
                 points=self.points_of_discs_and_twenties,
                 open=not opposing if is_seen else None,
                 takeouts=len(opposing.intersection(ruling.out)) if is_seen else None,
+                discs_before=discs_before,
                 speed_mm_s=shot.speed_mm_s,
                 start_mm=shot.start_mm,
                 stop_mm=shot.stop_mm,

@@ -26,6 +26,7 @@ class Played(shared.Played):
     points: Pair  # the round's running totals
     open: bool | None  # no opposing disc was in play. None, as with `takeouts`, if the shot was not seen
     takeouts: int | None
+    discs_before: tuple[Disc, ...]  # those that the log had in play
 
     @property
     def outcome(self) -> str:
@@ -50,6 +51,7 @@ class Round(shared.Round):
     shots_left: Pair
     seen_points: Pair  # from shots and discs alone, whatever was typed
     seen_twenties: Pair
+    has_all_shots: bool
     is_starter_known: bool
     points_known: bool
     twenties_known: bool
