@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli import calibrate, demo, doctor, game, matches, replay, rules, score, serve
+from crokicam.cli import calibrate, demo, doctor, game, matches, publish, replay, rules, score, serve
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -41,6 +41,7 @@ def _before_any_command(
 app.command()(score.score)
 app.command()(calibrate.calibrate)
 app.command()(replay.replay)
+app.command()(publish.publish)
 app.command()(game.game)
 app.command()(serve.serve)
 app.command()(demo.demo)

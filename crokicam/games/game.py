@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from crokicam.match.game import MatchGame
+    from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
     from crokicam.watch.game import RefereeGame
 
@@ -31,6 +32,11 @@ class Game(ABC):
     @abstractmethod
     def referee(self) -> RefereeGame:
         """How its play is followed in video."""
+
+    @property
+    @abstractmethod
+    def broadcast(self) -> BroadcastGame:
+        """How it looks on a scoreboard, and which shots are highlights."""
 
     @cached_property
     def photo(self) -> PhotoGame[Any]:

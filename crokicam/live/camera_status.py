@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import cv2
@@ -83,8 +84,11 @@ class CameraStatus:
 
     def show_shot(self, shot: int | None, clip: Clip) -> None:
         self._shots += 1
+        trails_px = tuple(_in_pixels(trail["points"], self._fit) for trail in clip.trails) if self._fit else ()
         self._publisher.publish(
-            last_shot=LastShotView(id=shot, serial=self._shots, replay=bool(clip.frames), **clip.tracks())
+            last_shot=LastShotView(
+                id=shot, serial=self._shots, replay=bool(clip.frames), trails_px=trails_px, **clip.tracks()
+            )
         )
 
     def _count_frame(self, frame: Frame) -> None:
@@ -96,6 +100,12 @@ class CameraStatus:
             if span_s < 1.5 * RATE_OVER_S and not is_steady:  # a longer span holds an outage
                 self._fps = round(fps)
             self._counted_from_s, self._count = frame.time_s, 0
+
+
+def _in_pixels(trail: Sequence[Sequence[float]], calibration: Calibration) -> tuple[tuple[float, float, float], ...]:
+    points = np.reshape(trail, (-1, 3))
+    places_px = calibration.camera.to_px(points[:, 1:]).round(1).tolist()
+    return tuple((time_s, x, y) for time_s, (x, y) in zip(points[:, 0].tolist(), places_px, strict=True))
 
 
 def _fit_view(calibration: Calibration, by_hand: bool) -> FitView:

@@ -11,6 +11,7 @@ from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
+from crokicam.live.on_air import OnAir
 from crokicam.live.settings import Settings, load_settings, save_settings
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher
@@ -54,6 +55,7 @@ class MatchSession:
         self.watched = self.match
         self.still: Still | None = None  # the board as it was last ruled on
         self._announcer = Announcer(self.match.state)
+        self._on_air = OnAir()
         if self.match.game is not game and setup.game:
             message = f"An unfinished {self.match.game.name} match goes on. Start a new match to play {game.name}."
             publisher.notify("resumed", message)
@@ -90,8 +92,10 @@ class MatchSession:
                 # Whoever plays next may be someone else, so the names stay behind.
                 self.watched = Match.start(state.game, state.rules, board=self._settings.board_name, practice=True)
             is_undo = any(isinstance(last.event, events.Undo) for last in self.match.records[-1:])
+            news = self._announcer.news(state, is_undo)
             self._publisher.publish(
-                self._announcer.news(state, is_undo),
+                news,
+                **self._on_air.sections(state, news, self._settings.board_name),
                 board=self._settings.board_name,
                 game=state.game.name,
                 match=state.match_view(),

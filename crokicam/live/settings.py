@@ -12,6 +12,7 @@ from pydantic import ConfigDict, Field, model_validator
 from crokicam.errors import CrokicamError
 from crokicam.files import write_whole
 from crokicam.games import DEFAULT_GAME, game_named
+from crokicam.match.overlay import OverlaySettings
 from crokicam.match.settings import rules_for
 from crokicam.match.values import Name, Players, Value, checked
 from crokicam.text import read_text
@@ -31,6 +32,7 @@ class Settings(Value):
     players: tuple[Players, Players] = ((), ())  # of the last match, to offer for the next
     hide_table: bool = False
     hide_overlay: bool = False
+    overlay: OverlaySettings = Field(default_factory=OverlaySettings)
     auto_start: bool = True
 
     @model_validator(mode="before")

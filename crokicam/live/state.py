@@ -8,8 +8,10 @@ from pydantic import Field
 
 from crokicam.games.carrom.match_views import CarromMatchView, CarromPlayView
 from crokicam.games.crokinole.match_views import CrokinoleMatchView, CrokinolePlayView
+from crokicam.live.on_air import NumberedBanner
 from crokicam.live.settings import Settings
 from crokicam.match.announcements import Announcement
+from crokicam.match.scoreboard import Look, Scoreboard
 from crokicam.match.values import Text
 from crokicam.match.views import Point, View
 
@@ -54,6 +56,9 @@ class LastShotView(View):
     flick_s: float
     rest_s: float
     trails: tuple[TrailView, ...]
+    trails_px: tuple[tuple[tuple[float, float, float], ...], ...] = Field(
+        description="The same, as time_s, x and y in the camera's full picture."
+    )
 
 
 class ServerState(View):
@@ -65,6 +70,10 @@ class ServerState(View):
     paused: bool
     can_undo: bool
     events: tuple[Announcement, ...] = Field(description="The latest, oldest first. Take each `serial` once.")
+    scoreboard: Scoreboard
+    banners: tuple[NumberedBanner, ...] = Field(description="The words on air for `events`, numbered likewise.")
+    trail_looks: tuple[Look, ...] = Field(description="One for each of `play.trails`.")
+    replays: int = Field(default=0, description="Counts the instant replays that have been asked for.")
     pictures: tuple[int, ...] = Field(description="The places in `match.rounds` whose final picture is kept.")
     settings: Settings
     notice: Text | None = Field(default=None, description="A fault that everyone should see.")

@@ -156,8 +156,20 @@ class Table:
             yield current if is_current else stored
 
     def change_settings(self, **changes: Any) -> Snapshot:
-        """Takes `board_name`, `hide_table`, `hide_overlay` and `auto_start`."""
+        """Takes `board_name`, `hide_table`, `hide_overlay`, `overlay` and `auto_start`."""
         self._session.change_settings(**changes)
+        return self.snapshot
+
+    def change_overlay(self, **changes: object) -> Snapshot:
+        """Takes any of `OverlaySettings`. The rest stay."""
+        with self._session.changing():
+            return self.change_settings(overlay=dict(self.snapshot.state.settings.overlay) | changes)
+
+    def start_replay(self) -> Snapshot:
+        """Put the last shot on air again."""
+        self.slow_replay()
+        with self._session.changing():
+            self._publisher.publish(replays=self.snapshot.state.replays + 1)
         return self.snapshot
 
     def set_handles(self, points_px: Sequence[Sequence[float]] | None) -> Snapshot:

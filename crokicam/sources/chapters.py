@@ -29,6 +29,7 @@ class Chapter:
     fps: float
     size_px: tuple[int, int]  # upright
     recorded_at: datetime | None
+    origin_s: float  # the file's own time of its first frame, by which its sound is placed
 
     @property
     def end_s(self) -> float | None:
@@ -55,32 +56,36 @@ def is_video(path: Path) -> bool:
         return not (path.is_dir() or is_photo(path))
 
 
-def chapters_of(paths: Sequence[Path]) -> list[Chapter]:
-    """Place the files end to end, in the order given. Raises CrokicamError if they cannot be one recording."""
+def chapters_of(paths: Sequence[Path], is_measured: bool = False) -> list[Chapter]:
+    """Place the files end to end, in the order given. Raises CrokicamError if they cannot be one recording.
+
+    With `is_measured`, a lone file too gets its exact length.
+    """
     chapters: list[Chapter] = []
     for path in paths:
         if not is_video(path):
             raise CrokicamError("not_chapters", f"{path.name or path} is not a video file.")
         start_s = chapters[-1].end_s if chapters else None
-        chapter = _chapter(path, start_s or 0.0, is_joined=len(paths) > 1)
+        chapter = _chapter(path, start_s or 0.0, is_measured or len(paths) > 1)
         _check_belongs(chapter, chapters)
         chapters.append(chapter)
     return chapters
 
 
-def _chapter(path: Path, start_s: float, is_joined: bool) -> Chapter:
+def _chapter(path: Path, start_s: float, is_measured: bool) -> Chapter:
     with open_video(path) as decoder:
         first = next(iter(decoder), None)
         if first is None:
             raise CrokicamError("unreadable", f"{path.name} has no frame that can be decoded. Copy it again.")
         length_s, fps, recorded_at = decoder.stated_length_s, decoder.fps, _recorded_at(decoder)
-    if is_joined:
+        origin_s = decoder.origin_s or 0.0
+    if is_measured:
         # A cut may fall in mid-shot, so the next file must start exactly one frame after this one's last.
         with open_video(path) as decoder:
             measured_s = decoder.measure_length_s()
         if length_s is None or measured_s + LENGTH_SLACK_S >= length_s:
             length_s = measured_s
-    return Chapter(path, start_s, length_s, fps, first.size_px, recorded_at)
+    return Chapter(path, start_s, length_s, fps, first.size_px, recorded_at, origin_s)
 
 
 def _recorded_at(decoder: Decoder) -> datetime | None:

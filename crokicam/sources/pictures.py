@@ -75,8 +75,8 @@ class PlanarFrame:
         return self.small(self.size_px)
 
     def small(self, size_px: tuple[int, int]) -> Image:
-        planes = [self._upright(plane, size_px) for plane in self.planes]
-        matrix = _to_bgr(self.layout.standard, self.layout.full_range, self.layout.bits)
+        planes = [self.upright(plane, size_px) for plane in self.planes]
+        matrix = bgr_matrix(self.layout.standard, self.layout.full_range, self.layout.bits)
         image = np.empty((size_px[1], size_px[0], 3), np.uint8)
         for top in range(0, size_px[1], STRIP_ROWS):
             rows = slice(top, top + STRIP_ROWS)
@@ -90,7 +90,7 @@ class PlanarFrame:
         return image
 
     def grey(self, size_px: tuple[int, int]) -> Image:
-        luma = self._upright(self.planes[0], size_px)
+        luma = self.upright(self.planes[0], size_px)
         if self.layout.bits > 8:
             luma = cv2.convertScaleAbs(luma, alpha=self._to_eight_bits)
         luma = luma if self.layout.full_range else cv2.LUT(luma, _VIDEO_TO_FULL_RANGE)
@@ -100,7 +100,8 @@ class PlanarFrame:
     def _to_eight_bits(self) -> float:
         return 2.0 ** (8 - self.layout.bits)
 
-    def _upright(self, plane: Image, size_px: tuple[int, int]) -> Image:
+    def upright(self, plane: Image, size_px: tuple[int, int]) -> Image:
+        """One of the planes, turned and resized."""
         turns = self.layout.quarter_turns
         plane = resample(plane, (size_px[1], size_px[0]) if turns % 2 else size_px)
         return cv2.rotate(plane, _ANTICLOCKWISE[turns]) if turns else plane
@@ -127,7 +128,8 @@ def resample(image: Image, size_px: tuple[int, int]) -> Image:
 
 
 @cache
-def _to_bgr(standard: tuple[float, float], full_range: bool, bits: int) -> Array:
+def bgr_matrix(standard: tuple[float, float], full_range: bool, bits: int) -> Array:
+    """For `cv2.transform`, from Y, Cb and Cr to B, G and R of the same depth."""
     red, blue = standard
     green = 1 - red - blue
     from_cb, from_cr = 2 * (1 - blue), 2 * (1 - red)

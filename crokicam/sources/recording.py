@@ -112,6 +112,10 @@ class Video(Recording):
                 message = f"{after.path.name} was recorded before {before.path.name}. Check the order of the files."
                 self.faults.append(Fault(message, after.start_s))
 
+    def planar_frames(self) -> Iterator[PlanarFrame]:
+        """The same frames, as the planes that they were decoded to."""
+        return (frame for frame in self if isinstance(frame, PlanarFrame))
+
     def _read(self) -> Generator[PlanarFrame, None, None]:
         is_empty = True
         for chapter in self.chapters:

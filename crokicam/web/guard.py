@@ -81,7 +81,7 @@ def _is_change(scope: Scope) -> bool:
 
 def _size_limit(path: str) -> tuple[int, str]:
     """The most bytes that a request to this path may hold, and what to say of one that holds more."""
-    if path.endswith("/photo"):
+    if path.endswith(("/photo", "/overlay/logo")):
         return PHOTO_BYTES, f"A photo may be up to {PHOTO_BYTES // MB} MB."
     if path == PHONE_VIDEO_PATH:
         return PHONE_VIDEO_BYTES, f"A phone may send up to {PHONE_VIDEO_BYTES // MB} MB of video at a time."

@@ -23,6 +23,7 @@ class Links:
     overlay: str
     stream: str
     vmix: str
+    replay: str
 
     @classmethod
     def at(cls, origin: str, tokens: Tokens | None) -> Links:
@@ -33,6 +34,7 @@ class Links:
             overlay=f"{origin}/overlay{view}",
             stream=f"{origin}{API}/camera/stream.mjpeg{view}",
             vmix=f"{origin}{API}/vmix",
+            replay=f"{origin}/replay{view}",
         )
 
 

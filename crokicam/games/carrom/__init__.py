@@ -9,6 +9,7 @@ from crokicam.games.game import Game
 if TYPE_CHECKING:
     from calibration.carrom.board import CarromCalibration
     from crokicam.games.carrom.match import CarromMatch
+    from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
     from crokicam.watch.game import RefereeGame
 
@@ -25,6 +26,12 @@ class Carrom(Game):
     @property
     def referee(self) -> RefereeGame:
         from crokicam.games.carrom.referee import GAME
+
+        return GAME
+
+    @property
+    def broadcast(self) -> BroadcastGame:
+        from crokicam.games.carrom.broadcast import GAME
 
         return GAME
 

@@ -9,6 +9,7 @@ from crokicam.games.game import Game
 if TYPE_CHECKING:
     from calibration.crokinole.board import CrokinoleCalibration
     from crokicam.games.crokinole.match import CrokinoleMatch
+    from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
     from crokicam.watch.game import RefereeGame
 
@@ -25,6 +26,12 @@ class Crokinole(Game):
     @property
     def referee(self) -> RefereeGame:
         from crokicam.games.crokinole.referee import GAME
+
+        return GAME
+
+    @property
+    def broadcast(self) -> BroadcastGame:
+        from crokicam.games.crokinole.broadcast import GAME
 
         return GAME
 

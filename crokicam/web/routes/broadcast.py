@@ -3,20 +3,38 @@
 from __future__ import annotations
 
 import html
-from typing import Annotated, Any, Literal
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 
-from crokicam.games.carrom import broadcast as carrom
-from crokicam.games.crokinole import broadcast as crokinole
+from crokicam.broadcast.logo import LOGO_FILE, save_logo
+from crokicam.broadcast.recent import PastState, RecentStates
+from crokicam.broadcast.vmix import vmix_row
+from crokicam.errors import CrokicamError
+from crokicam.live.state import ServerState
+from crokicam.match.overlay import LONGEST_DELAY_S, OverlayChange
 from crokicam.web.access import is_loopback
 from crokicam.web.links import Links
 from crokicam.web.routes.answers import download, qr_code_of
 from crokicam.web.routes.pages import STATIC
 from crokicam.web.site import NEEDS_CONTROL, NEEDS_VIEW, ThisSite
 
-router = APIRouter(tags=["broadcast"])
+
+@asynccontextmanager
+async def _noting_states(app: FastAPI) -> AsyncIterator[None]:
+    table, recent = app.state.site.table, RecentStates()
+    app.state.recent = recent
+    recent.note(table.snapshot)
+    unsubscribe = table.subscribe(recent.note)
+    yield
+    unsubscribe()
+
+
+router = APIRouter(tags=["broadcast"], lifespan=_noting_states)
 
 
 async def _links(site: ThisSite, request: Request) -> Links:
@@ -43,35 +61,73 @@ def qr_code(links: TheseLinks, page: Literal["console", "table"]) -> Response:
 @router.get("/overlay.html", response_class=Response, dependencies=[NEEDS_VIEW])
 def overlay_file(links: TheseLinks, request: Request) -> Response:
     """A local file for OBS that keeps trying to load the overlay. Takes the overlay's own parameters."""
+    return _retrying_file(links.overlay, request, "crokicam-overlay.html")
+
+
+@router.get("/replay.html", response_class=Response, dependencies=[NEEDS_VIEW])
+def replay_file(links: TheseLinks, request: Request) -> Response:
+    """The same for the instant replay."""
+    return _retrying_file(links.replay, request, "crokicam-replay.html")
+
+
+def _retrying_file(link: str, request: Request, file_name: str) -> Response:
     options = urlencode([item for item in request.query_params.multi_items() if item[0] != "token"])
-    address = f"{links.overlay}{'&' if '?' in links.overlay else '?'}{options}".rstrip("?&")
+    address = f"{link}{'&' if '?' in link else '?'}{options}".rstrip("?&")
     page = (STATIC / "overlay-file.html").read_text("utf-8").replace("OVERLAY_ADDRESS", html.escape(address))
-    return download(page, "crokicam-overlay.html", "text/html")
+    return download(page, file_name, "text/html")
 
 
 @router.get("/vmix")
 async def vmix(site: ThisSite) -> list[dict[str, str | int]]:
     """The score as one flat row, for a vMix data source. Keys end in `_1` or `_2` for the first or second side."""
-    state = site.table.snapshot.data
-    match, play = state["match"], state["play"]
+    return [vmix_row(site.table.snapshot.state)]
 
-    def name_of(team: int | None) -> str:
-        return "" if team is None else str(play["names"][team])
 
-    fields: dict[str, Any] = {
-        "board": state["board"],
-        "status": "paused" if state["paused"] else match["status"],
-        "round": sum(played["complete"] for played in match["rounds"]) + play["open"],
-        "name": play["names"],
-        "score": match["score"],
-        "games_won": match["games_won"],
-        "turn": name_of(play["turn"] and play["turn"]["team"]),
-        "winner": name_of(match["winner"]),
-        "review": "Under review" if match["questions"] else "",
-        "last_shot": play["last"]["reason"] if play["last"] else "",
-        **(carrom if state["game"] == "carrom" else crokinole).fields(match, play),
-    }
-    row: dict[str, str | int] = {}
-    for key, value in fields.items():
-        row |= {f"{key}_1": value[0], f"{key}_2": value[1]} if isinstance(value, list | tuple) else {key: value}
-    return [row]
+@router.patch("/overlay", response_model=ServerState)
+def change_overlay(site: ThisSite, body: OverlayChange) -> Response:
+    """Change the overlay's remembered look, its event or its stage. What is left out stays."""
+    site.table.change_overlay(**body.model_dump(exclude_unset=True))
+    return site.state()
+
+
+@router.get("/overlay/recent")
+def recent_states(request: Request, seconds: Annotated[float, Query(ge=0, le=LONGEST_DELAY_S)] = 0) -> list[PastState]:
+    """The state as it stood that long ago, and each change of the match since, for an overlay with a delay."""
+    recent: RecentStates = request.app.state.recent
+    return recent.since(seconds)
+
+
+@router.post("/overlay/replay", response_model=ServerState)
+def start_replay(site: ThisSite) -> Response:
+    """Play the last shot on the instant replay's page."""
+    site.table.start_replay()
+    return site.state()
+
+
+@router.get("/overlay/logo", response_class=Response)
+def logo(site: ThisSite) -> Response:
+    """The logo, as a PNG."""
+    try:
+        return Response((site.table.home / LOGO_FILE).read_bytes(), media_type="image/png")
+    except OSError as error:
+        raise CrokicamError("no_picture", "No logo has been chosen.") from error
+
+
+@router.put(
+    "/overlay/logo",
+    response_model=ServerState,
+    openapi_extra={"requestBody": {"content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}},
+)
+async def set_logo(site: ThisSite, request: Request) -> Response:
+    """Choose the logo. The body is a PNG, JPEG or WebP file."""
+    data = await request.body()
+    await run_in_threadpool(lambda: site.table.change_overlay(logo=save_logo(site.table.home, data)))
+    return site.state()
+
+
+@router.delete("/overlay/logo", response_model=ServerState)
+def remove_logo(site: ThisSite) -> Response:
+    """Take the logo off."""
+    site.table.change_overlay(logo="")
+    (site.table.home / LOGO_FILE).unlink(missing_ok=True)
+    return site.state()

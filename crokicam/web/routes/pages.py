@@ -13,6 +13,8 @@ from fastapi.staticfiles import StaticFiles
 STATIC = Path(__file__).parent.parent / "static"
 # Windows may have .js registered as plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
+# OBS applies a source's "Custom CSS" as an inline style.
+FOR_OBS = "; style-src 'self' 'unsafe-inline'"
 
 router = APIRouter(include_in_schema=False)
 
@@ -50,5 +52,9 @@ async def table(request: Request) -> FileResponse:
 
 @router.api_route("/overlay", methods=["GET", "HEAD"])
 async def overlay(request: Request) -> FileResponse:
-    # OBS applies a source's "Custom CSS" as an inline style.
-    return _page("overlay.html", request, "; style-src 'self' 'unsafe-inline'")
+    return _page("overlay.html", request, FOR_OBS)
+
+
+@router.api_route("/replay", methods=["GET", "HEAD"])
+async def replay(request: Request) -> FileResponse:
+    return _page("replay.html", request, FOR_OBS)

@@ -140,7 +140,7 @@ def test_the_name_the_game_and_the_house_rules_are_remembered(tmp_path):
 def test_version_1_settings_open(tmp_path, encoding):
     (tmp_path / "settings.json").write_text(SETTINGS_V1, encoding, newline="\r\n")
     with Table(Setup(home=tmp_path)) as table:
-        assert {"version": 1, **table.snapshot.data["settings"]} == json.loads(SETTINGS_V1)
+        assert {"version": 1, **table.snapshot.data["settings"]}.items() >= json.loads(SETTINGS_V1).items()
         assert match_of(table)["rules"]["players"] == 4
 
 

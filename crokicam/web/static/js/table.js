@@ -1,68 +1,67 @@
 // The table display: the match on a TV, with nothing to press.
 
-import { choreList } from "./chores.js";
-import { diagram } from "./diagram.js";
-import { h, show } from "./dom.js";
-import { follow } from "./feed.js";
 import { viewOf } from "./games/views.js";
-import { icon } from "./icons.js";
-import { sideCard } from "./scoreboard.js";
-import {
-  SIDES,
-  isOver,
-  isSecret,
-  isUnderReview,
-  result,
-  roundResult,
-  roundsOfThisGame,
-  shownRound,
-  stage,
-} from "./story.js";
+import { ChoreList, hasChores } from "./parts/chores.js";
+import { Diagram } from "./parts/diagram.js";
+import { Icon } from "./parts/icon.js";
+import { SideCard } from "./parts/side-card.js";
+import { useLiveState } from "./parts/use-live-state.js";
+import { isOver, isSecret, result, roundResult, roundsOfThisGame, shownRound } from "./story.js";
+import { html, render, useEffect } from "./ui.js";
 
 // More would not fit under a side's card.
 const ROUNDS_SHOWN = 6;
-const page = document.querySelector("main");
-const trouble = document.querySelector(".trouble");
 
-function call(state) {
-  const { match, play } = state;
-  const round = shownRound(state);
-  if (state.paused) return h("p.headline", {}, icon("pause"), "Paused");
-  if (isUnderReview(state)) return h("p.headline", {}, icon("question"), "Under review: settle it on the console");
-  if (isOver(match)) return h("p.headline", {}, h("span.name", {}, result(match)));
-  if (round?.complete && !isSecret(state) && match.status !== "practice") {
-    const { headline, detail } = roundResult(match, round);
-    return h("p.headline", {}, h("span.name", {}, headline), h("b", {}, detail));
-  }
-  return choreList(state) || h("p.quiet", {}, play.last?.reason);
+function Table() {
+  const { state, lost } = useLiveState();
+  useEffect(() => {
+    document.title = `${state?.board || "crokicam"} · table`;
+  }, [state?.board]);
+  const trouble = lost || (state && troubleIn(state));
+  return html`
+    ${state && html`<${Match} state=${state} />`}
+    ${trouble && html`<p class="trouble" role="alert"><${Icon} name="warning" />${trouble}</p>`}`;
 }
 
-function column(state, team) {
-  const rounds = roundsOfThisGame(state.match).map((round, index) => ({ ...round, number: index + 1 }));
+const troubleIn = ({ notice, camera }) => notice || (["none", "running"].includes(camera.state) ? "" : camera.message);
+
+const Match = ({ state }) => html`
+  <main class=${state.scoreboard.sides.some(({ lines }) => lines.length > 1) ? "long-names" : null}>
+    <header><h1 class="name">${state.board}</h1><p>${state.scoreboard.stage}</p></header>
+    <${Column} state=${state} team=${0} />
+    <div class="board"><${Diagram} state=${state} /></div>
+    <${Column} state=${state} team=${1} />
+    <footer role="status"><${Call} state=${state} /></footer>
+  </main>`;
+
+function Column({ state, team }) {
+  const past = isSecret(state) ? [] : roundsOfThisGame(state.match).filter(({ complete }) => complete);
   const cell = ({ number, awarded }) =>
-    h("li", { class: awarded[team] > awarded[1 - team] && "won" }, h("small", {}, number), awarded[team]);
-  const past = isSecret(state) ? [] : rounds.filter(({ complete }) => complete).slice(-ROUNDS_SHOWN);
-  return h(".column", {}, sideCard(state, team), h("ol.past", {}, past.map(cell)));
+    html`<li class=${awarded[team] > awarded[1 - team] ? "won" : null}><small>${number}</small>${awarded[team]}</li>`;
+  return html`
+    <div class="column">
+      <${SideCard} state=${state} team=${team} />
+      <ol class="past">${past.slice(-ROUNDS_SHOWN).map(cell)}</ol>
+    </div>`;
 }
 
-function warn(message) {
-  trouble.hidden = !message;
-  show(trouble, icon("warning"), message);
+const Headline = ({ icon, detail, children }) => html`
+  <p class="headline">
+    ${icon && html`<${Icon} name=${icon} />`}<span>${children}</span>${detail && html`<b>${detail}</b>`}
+  </p>`;
+
+function Call({ state }) {
+  const { match, play, scoreboard } = state;
+  if (state.paused) return html`<${Headline} icon="pause">Paused<//>`;
+  if (scoreboard.under_review) return html`<${Headline} icon="question">Under review: settle it on the console<//>`;
+  if (isOver(match)) return html`<${Headline}>${result(match)}<//>`;
+  if (scoreboard.is_round_over && match.status !== "practice") {
+    // The last call may say who won and by how much, so it is as secret as the score.
+    if (isSecret(state)) return html`<${Headline}>${viewOf(match).roundWord} over<//>`;
+    const { headline, detail } = roundResult(match, shownRound(state));
+    return html`<${Headline} detail=${detail}>${headline}<//>`;
+  }
+  return hasChores(state) ? html`<${ChoreList} state=${state} />` : html`<p class="quiet">${play.last?.reason}</p>`;
 }
 
-follow({
-  onSnapshot(state) {
-    const [first, second] = SIDES.map((team) => column(state, team));
-    document.title = `${state.board || "crokicam"} · table`;
-    warn(state.notice || (["none", "running"].includes(state.camera.state) ? "" : state.camera.message));
-    show(
-      page,
-      h("header", {}, h("h1.name", {}, state.board), h("p", {}, stage(state))),
-      first,
-      h(".board", {}, diagram(viewOf(state.match), state)),
-      second,
-      h("footer", { role: "status" }, call(state)),
-    );
-  },
-  onLost: warn,
-});
+render(html`<${Table} />`, document.body);

@@ -7,6 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.crokicam.web.boards import PATIENCE_S, TOKENS
 
 PHONE = {"width": 390, "height": 760}
+# The last is the one that OBS gives a local file. Its test answers it without a network.
+OWN_ADDRESSES = ("http://127.0.0.1:", "file:", "http://absolute/")
 NO_CHROMIUM = "The browser tests were skipped, as Chromium is missing. Install it: sudo apt install chromium"
 
 
@@ -28,7 +30,7 @@ def visit(browser):
     context.set_default_timeout(1000 * PATIENCE_S)
     faults = []
     context.on("weberror", lambda fault: faults.append(fault.error))
-    context.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
+    context.on("request", lambda sent: sent.url.startswith(OWN_ADDRESSES) or faults.append(sent.url))
 
     def open_page(address, script=""):
         page = context.new_page()

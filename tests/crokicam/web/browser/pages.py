@@ -29,5 +29,9 @@ def figure(page, label):
     return page.locator(f".side dt:text-is('{label}') + dd")
 
 
+def totals(overlay):
+    return overlay.locator("[data-team] .total")
+
+
 def as_text(numbers):
     return [str(number) for number in numbers]

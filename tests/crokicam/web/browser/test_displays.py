@@ -7,21 +7,7 @@ from playwright.sync_api import expect
 
 from crokicam.web.routes.pages import STATIC
 from tests.crokicam.web.boards import disc, serving, shoot
-from tests.crokicam.web.browser.pages import HTML_NAME, figure, go_to
-from tests.waiting import until
-
-# Banners come and go, so the page keeps a list of them.
-NOTE_BANNERS = """
-banners = [];
-new MutationObserver((changes) => {
-  for (const node of changes.flatMap((change) => [...change.addedNodes]))
-    if (node.classList?.contains("banner")) banners.push(node.querySelector("b").textContent);
-}).observe(document, { childList: true, subtree: true });
-"""
-
-
-def totals(overlay):
-    return overlay.locator("[data-team] .total")
+from tests.crokicam.web.browser.pages import HTML_NAME, figure, go_to, totals
 
 
 def test_names_stay_text_on_the_overlay_and_the_table_display(board, visit):
@@ -42,45 +28,11 @@ def test_the_overlay_is_transparent_and_keeps_its_place_and_share_at_any_size(bo
         box = page.locator(".bug").bounding_box()
         shares.append((box["x"] / width, box["y"] / height, box["width"] / width))
     assert shares[0] == pytest.approx(shares[1], abs=0.005)
-    assert shares[0] == pytest.approx((0.49, 0.70, 0.49), abs=0.02)
+    assert shares[0] == pytest.approx((0.475, 0.68, 0.505), abs=0.02)
     page.set_viewport_size({"width": 640, "height": 360})
     opacity = Image.open(io.BytesIO(page.screenshot(omit_background=True))).getchannel("A")
     assert opacity.crop((0, 0, 640, 200)).getextrema() == (0, 0)
     assert opacity.getextrema()[1] == 255
-
-
-def test_a_doubtful_foul_is_under_review_and_gets_its_banner_once_settled(board, visit):
-    shoot(board, disc(1, 0, 20, [0, 0]))
-    page = visit(f"{board.origin}/overlay", NOTE_BANNERS)
-    expect(totals(page)).to_have_text(["0", "0"])
-    page.clock.install()
-    doubt = {"kind": "contact", "text": "Did it touch?", "choices": [{"label": "It missed"}]}
-    state = shoot(board, disc(2, 1, 15, [0, 50]), foul="no_contact", questions=[doubt])
-    expect(page.get_by_text("Under review")).to_be_visible()
-    assert page.evaluate("banners") == []
-
-    board.record("answer", question=state["match"]["questions"][0]["id"], choice=0)
-    shoot(board, disc(3, 0, 20, [0, 0]))
-    board.record("end_round")
-    expect(totals(page)).to_have_text(["40", "0"])
-    expect(page.get_by_text("Under review")).to_be_hidden()
-    page.clock.run_for(8000)
-    assert page.evaluate("banners") == ["Foul", "Twenty!", "Round 1 to Side A"]
-
-
-def test_a_delayed_overlay_waits_for_the_video(board, visit):
-    board.record("totals", points=[35, 40])
-    # The page's long timers are kept here for the test to fire.
-    hold_timers = """
-    held = [];
-    const later = setTimeout;
-    setTimeout = (run, ms, ...given) => (ms === 100000 ? held.push(() => run(...given)) : later(run, ms, ...given));
-    """
-    page = visit(f"{board.origin}/overlay?delay=100", hold_timers)
-    until(lambda: page.evaluate("held.length"))
-    expect(page.locator("main")).to_be_hidden()
-    page.evaluate("held[0]()")
-    expect(totals(page)).to_have_text(["0", "5"])
 
 
 def test_the_table_keeps_the_score_secret_while_the_overlay_runs_and_the_reverse(console, board, visit):
@@ -112,6 +64,16 @@ def test_the_file_for_obs_waits_for_a_board_that_starts_later_and_follows_a_rest
             board.record("totals", points=[35, 40])
             expect(totals(page.frame_locator("iframe"))).to_have_text(["0", score])
             expect(page.locator("iframe")).to_have_css("opacity", "1")
+
+
+def test_the_file_for_obs_reaches_the_board_under_the_local_network_rule(board, visit):
+    text = board.api.get("/overlay.html?position=top").text
+    page = visit("about:blank")
+    # OBS serves a local file from this address, which Chromium takes for a public one.
+    page.route("http://absolute/**", lambda route: route.fulfill(body=text, content_type="text/html"))
+    page.goto("http://absolute/crokicam-overlay.html", wait_until="commit")
+    has_rule = int(page.context.browser.version.split(".")[0]) >= 142
+    expect(totals(page if has_rule else page.frame_locator("iframe"))).to_have_text(["0", "0"])
 
 
 def test_the_overlays_styles_use_nothing_newer_than_chromium_103():

@@ -1,11 +1,12 @@
 // Cards that other features add to a screen. Each is a component that gets {state}, and may show nothing.
 
 import { html } from "../ui.js";
+import { PublishCard } from "./publish/card.js";
 
 const PANELS = {
   play: [], // under the score card; `state` is the live one
   newMatch: [], // above the form
-  storedMatch: [], // on a stored match's page; `state.match` is that match
+  storedMatch: [PublishCard], // on a stored match's page; `state.match` is that match
 };
 
 export const Panels = ({ on, state }) => PANELS[on].map((Panel) => html`<${Panel} state=${state} />`);

@@ -1,0 +1,1 @@
+"""From a match and its recording to a finished video, and what goes on air live."""

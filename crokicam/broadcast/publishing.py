@@ -1,0 +1,134 @@
+"""A stored match and its recording, made into a finished video and files for editors."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from PIL import Image
+
+from calibration.camera import Camera
+from crokicam.broadcast import editors
+from crokicam.broadcast.compositor import Compositor
+from crokicam.broadcast.cuts import Cut, cuts_for
+from crokicam.broadcast.encoding import Encoder, check_name, encoding
+from crokicam.broadcast.fonts import runs_of
+from crokicam.broadcast.locating import Locator
+from crokicam.broadcast.options import Edit, EditorFile, Quality, Timing
+from crokicam.broadcast.planes import PictureFormat, Planes
+from crokicam.broadcast.sound import CutSound, sound_format
+from crokicam.broadcast.source import Source
+from crokicam.broadcast.timeline import Timeline, cues_of, schedule
+from crokicam.errors import CrokicamError
+from crokicam.games import game_named
+from crokicam.match import Match
+from crokicam.match.overlay import OverlayLook
+from crokicam.sources.chapters import chapters_of
+from crokicam.sources.pictures import PlanarFrame
+from crokicam.sources.recording import Video, clock
+
+
+class Publication:
+    """The plan of one video. Making it refuses a recording that does not show the match."""
+
+    def __init__(self, match: Match, source: Source, edit: Edit, look: OverlayLook, timing: Timing) -> None:
+        self._state, self._look = match.state, look
+        self._game = game_named(match.game.name)
+        self._chapters = chapters_of(source.paths, is_measured=True)
+        self._fps, self._length_s = self._chapters[0].fps, self._chapters[-1].end_s or 0.0
+        picked = Video(self._chapters, timing.start_s, timing.end_s)
+        cues = cues_of(match, self._game.broadcast, timing.first_shot_s, self._length_s)
+        cues[1:] = [replace(cue, at_s=cue.at_s + look.delay_s) for cue in cues[1:]]
+        self._timeline = Timeline(picked.start_s, min(picked.end_s, self._length_s), cues)
+        schedule(cues, self._timeline.end_s, look.banners, look.cards, is_brisk=edit is not Edit.WHOLE)
+        self._locator = Locator(self._game, self._chapters, source.filmed if timing.first_shot_s is None else {})
+        self._camera = self._check() if timing.is_checked else None
+        if not self._timeline.shots:
+            span = f"{clock(self._timeline.start_s)} and {clock(self._timeline.end_s)}"
+            raise CrokicamError("wrong_video", f"None of this match's shots lies between {span} in {picked.name}.")
+        self._cuts = cuts_for(edit, self._timeline, self._fps)
+        self.notes: list[str] = []  # what the user should know about the result
+        if asked := len(self._state.questions):
+            calls = "1 call is" if asked == 1 else f"{asked} calls are"
+            self.notes.append(f"{calls} still in doubt, so the likelier answer is shown. Review the match to be sure.")
+
+    @property
+    def length_s(self) -> float:
+        return self._cuts[-1].output_end_s
+
+    def text_of(self, kind: EditorFile) -> str:
+        """With the finished video's times."""
+        if kind is EditorFile.MARKERS:
+            return editors.markers(self._timeline, self._cuts, self._fps, " v ".join(self._state.names))
+        return (editors.chapters if kind is EditorFile.CHAPTERS else editors.captions)(self._timeline, self._cuts)
+
+    def write(
+        self, path: Path, quality: Quality, logo: Image.Image | None, on_progress: Callable[[float], object]
+    ) -> None:
+        """`on_progress` hears the share that is done, and may raise to stop the work."""
+        check_name(path)
+        for text in *self._state.names, self._state.board, self._look.event, self._look.stage:
+            runs_of(text)  # a missing font is better found now than in an hour
+        with closing(Video(self._chapters)) as video:
+            format = PictureFormat.of(next(video.planar_frames()))
+        sound = sound_format(self._chapters)
+        shapes = self._game.broadcast.empty_board
+        compositor = Compositor(self._timeline, format, self._look, logo, shapes, self._camera)
+        with encoding(path, format, self._fps, sound, quality) as encoder:
+            for cut in self._cuts:
+                for time_s in self._write_cut(cut, encoder, compositor):
+                    on_progress(min(time_s / self.length_s, 1.0))
+
+    def _check(self) -> Camera | None:
+        last_s = max(cue.shot.flick_s for cue in self._timeline.cues if cue.shot)
+        if last_s >= self._length_s and self._timeline.end_s >= self._length_s:
+            name, ends = self._chapters[-1].path.name, clock(self._length_s)
+            message = f"{name} ends at {ends}, and this match's last shot is at {clock(last_s)}."
+            raise CrokicamError("wrong_video", f"{message} Give its own recording, with every chapter file in order.")
+        return self._locator.confirm(self._timeline.shots)
+
+    def _write_cut(self, cut: Cut, encoder: Encoder, compositor: Compositor) -> Iterator[float]:
+        """Yields the finished video's time as it goes."""
+        # A file's last frames may lie a little past its stated end.
+        end_s = None if cut.end_s >= self._length_s and cut is self._cuts[-1] else cut.end_s
+        with (
+            closing(Video(self._chapters, cut.start_s, end_s)) as video,
+            closing(CutSound(self._chapters, cut, encoder.sound, fades=len(self._cuts) > 1)) as sound,
+        ):
+            draw = self._replayed if cut.replays else self._played
+            time_s = cut.output_s
+            for number, (time_s, picture) in enumerate(draw(cut, video.planar_frames(), encoder.picture, compositor)):
+                # A cut can begin between two frames, and the picture must not be missing until the next.
+                encoder.add_picture(time_s if number else cut.output_s, picture)
+                encoder.add_sound(sound.until(time_s))
+                yield time_s
+            encoder.add_sound(sound.until(time_s + 1 / self._fps if end_s is None else cut.output_end_s))
+            self.notes += [fault.message for fault in video.faults if fault.message not in self.notes]
+
+    def _played(
+        self, cut: Cut, frames: Iterator[PlanarFrame], format: PictureFormat, compositor: Compositor
+    ) -> Iterator[tuple[float, Planes]]:
+        for frame in frames:
+            picture = Planes.of(frame, format)
+            compositor.draw(picture, frame.time_s, cut.start_s)
+            yield cut.output_s + frame.time_s - cut.start_s, picture
+
+    def _replayed(
+        self, cut: Cut, frames: Iterator[PlanarFrame], format: PictureFormat, compositor: Compositor
+    ) -> Iterator[tuple[float, Planes]]:
+        """At the recording's own frame rate, with each frame held for longer."""
+        assert cut.replays
+        camera = self._locator.view_of(cut.replays)
+        shown, following = next(frames), next(frames, None)
+        clean = Planes.of(shown, format)
+        for number in range(math.floor((cut.output_end_s - cut.output_s) * self._fps + 0.5)):
+            time_s = cut.start_s + number / self._fps / cut.slower_by
+            while following and following.time_s <= time_s + 0.001:
+                shown, following = following, next(frames, None)
+                clean = Planes.of(shown, format)
+            picture = clean.copy()
+            compositor.draw_replay(picture, cut.replays, shown.time_s, camera)
+            yield cut.output_s + number / self._fps, picture

@@ -1,0 +1,33 @@
+"""Which files a match is published from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from crokicam.errors import CrokicamError
+from crokicam.recordings.footage import FilmedShot, Footage
+
+
+@dataclass(frozen=True)
+class Source:
+    """If these are the very files that were refereed, it also has the part that was picked, and each shot's view."""
+
+    paths: Sequence[Path]
+    start_s: float = 0.0
+    end_s: float | None = None
+    filmed: Mapping[int, FilmedShot] = field(default_factory=dict)
+
+
+def source_of(home: Path, match_id: str, given: Sequence[Path] = ()) -> Source:
+    """The files given, or else those that the match was refereed from."""
+    footage = Footage.load(home, match_id)
+    if footage and footage.is_at_hand(home):
+        own = footage.paths(home)
+        if not given or [path.resolve() for path in given] == [path.resolve() for path in own]:
+            return Source(own, footage.start_s, footage.end_s, footage.shots)
+    if not given:
+        lack = f"{footage.name} is no longer where it was refereed." if footage else "No video is known for this match."
+        raise CrokicamError("no_video", f"{lack} Name its recording: crokicam publish MATCH_ID VIDEO.")
+    return Source(given)

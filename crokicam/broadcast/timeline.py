@@ -1,0 +1,203 @@
+"""What is on screen when, worked out from the corrected match and timed by the recording."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+
+from crokicam.errors import CrokicamError
+from crokicam.match import Match, MatchState
+from crokicam.match.banners import Banner, banners_for
+from crokicam.match.history import Step, history
+from crokicam.match.scoreboard import BroadcastGame, DrawnPiece, Look, Rating, Scoreboard, scoreboard_of
+
+TrailPoint = tuple[float, float, float]  # time_s, x_mm, y_mm
+
+
+@dataclass(frozen=True)
+class TimelineParameters:
+    # The last of a disc's wobble is not in its trail.
+    settling_s: float = 0.3
+    # For a shot with no trails. Nearly every shot is over by then.
+    usual_shot_s: float = 3.0
+    banner_s: float = 3.5  # as on the live overlay
+    brisk_banner_s: float = 2.2  # where the waiting is cut
+    card_s: float = 6.0
+    brisk_card_s: float = 3.5
+    # A card that cannot stay this long would only flash.
+    shortest_card_s: float = 1.5
+    # The card is gone, and the next round's scoreboard up, this long before its first flick.
+    round_lead_in_s: float = 2.3
+
+
+PARAMETERS = TimelineParameters()
+
+
+@dataclass(frozen=True)
+class DrawnTrail:
+    look: Look
+    points: tuple[TrailPoint, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class TimedShot:
+    id: int
+    flick_s: float
+    rest_s: float
+    trails: tuple[DrawnTrail, ...]
+    stage: str  # "Round 2"
+    label: str  # "shot 5"
+    name: str
+    look: Look
+    reason: str
+    is_foul: bool
+    rating: Rating | None
+
+
+@dataclass(frozen=True)
+class Showing:
+    start_s: float
+    end_s: float
+    banner: Banner | None  # None for the card between rounds
+
+    @property
+    def is_result(self) -> bool:
+        return self.banner is None or self.banner.is_result
+
+
+@dataclass(frozen=True, eq=False)
+class Cue:
+    """From `at_s` on, the scoreboard is this."""
+
+    at_s: float
+    scoreboard: Scoreboard
+    pieces: Sequence[DrawnPiece] = ()
+    shot: TimedShot | None = None
+    unseen_since_s: float | None = None  # it follows play that has no time, which happened after this
+    banners: Sequence[Banner] = ()
+    caption: str = ""
+    showings: list[Showing] = field(default_factory=list)
+
+    @property
+    def until_s(self) -> float:
+        return self.showings[-1].end_s if self.showings else self.at_s
+
+
+@dataclass(frozen=True)
+class Timeline:
+    start_s: float
+    end_s: float
+    cues: Sequence[Cue]  # in order. The first is before any play
+
+    @property
+    def shots(self) -> list[TimedShot]:
+        """Those whose flick lies between the start and the end."""
+        return [cue.shot for cue in self.cues if cue.shot and self.start_s <= cue.shot.flick_s < self.end_s]
+
+
+def cues_of(match: Match, game: BroadcastGame, first_shot_s: float | None, length_s: float) -> list[Cue]:
+    """A cue for each change of the score, never before the picture has shown the play behind it."""
+    steps = list(history(match))
+    flicks = [step.shot.time_s if step.shot else None for step in steps]
+    known = [time_s for time_s in flicks if time_s is not None]
+    if not known:
+        raise CrokicamError("no_times", "This match has no timed shots, as no camera or recording saw it played.")
+    if any(later < earlier for earlier, later in pairwise(known)):
+        raise CrokicamError(
+            "no_times", "The camera's clock restarted during this match. Referee the recording instead."
+        )
+    shift_s = 0.0 if first_shot_s is None else first_shot_s - known[0]
+    ratings = game.ratings(match.state)
+    unplayed = replace(Match(match.game, match.header).state, teams=match.state.teams, board=match.state.board)
+    cues = [Cue(0.0, _before(steps[0], unplayed, game))]
+    for index, step in enumerate(steps):
+        last, previous = cues[-1], steps[index - 1] if index else None
+        following_s = next((time_s + shift_s for time_s in flicks[index + 1 :] if time_s is not None), None)
+        shot = _timed(step, game, shift_s, ratings.get(step.shot.id)) if step.shot else None
+        cue = _cue(step, game, shot)
+        if shot:
+            if previous and previous.state.shown.id != step.state.shown.id:
+                opens_s = max(shot.flick_s - PARAMETERS.round_lead_in_s, (last.at_s + shot.flick_s) / 2)
+                cues.append(Cue(opens_s, _before(step, previous.state, game)))
+            latest_s = max(length_s - PARAMETERS.settling_s, shot.flick_s) if following_s is None else following_s
+            cues.append(replace(cue, at_s=max(min(shot.rest_s + PARAMETERS.settling_s, latest_s), cues[-1].at_s)))
+        elif step.shot is None and previous and previous.state.shown.id == step.state.shown.id:
+            # A round's result, or the match's, follows straight from the play before it.
+            joined = {"banners": [*last.banners, *cue.banners], "caption": f"{last.caption} {cue.caption}".strip()}
+            cues[-1] = replace(last, scoreboard=cue.scoreboard, pieces=cue.pieces, **joined)  # type: ignore[arg-type]
+        else:
+            # It has no time, so it is only sure to be over when the next shot is about to be played.
+            due_s = length_s - PARAMETERS.card_s if following_s is None else following_s - PARAMETERS.round_lead_in_s
+            cues.append(replace(cue, at_s=max(due_s, last.at_s), unseen_since_s=last.at_s))
+    return cues
+
+
+def schedule(cues: Sequence[Cue], end_s: float, has_banners: bool, has_cards: bool, is_brisk: bool) -> None:
+    """Give each cue's banners and card their times. They hurry when the next cue comes soon."""
+    banner_s = PARAMETERS.brisk_banner_s if is_brisk else PARAMETERS.banner_s
+    card_s = PARAMETERS.brisk_card_s if is_brisk else PARAMETERS.card_s
+    for cue, next_s in zip(cues, [*(each.at_s for each in cues[1:]), end_s], strict=True):
+        time_s, next_s = cue.at_s, min(next_s, end_s)
+        for banner in cue.banners if has_banners and next_s > time_s else ():
+            lasts_s = min(banner_s, (next_s - cue.at_s) / len(cue.banners))
+            cue.showings.append(Showing(time_s, time_s := time_s + lasts_s, banner))
+        has_result = any(banner.is_result for banner in cue.banners) and cue.scoreboard.rounds
+        if has_cards and has_result and next_s - time_s >= PARAMETERS.shortest_card_s:
+            cue.showings.append(Showing(time_s, min(time_s + card_s, next_s), None))
+
+
+def _cue(step: Step, game: BroadcastGame, shot: TimedShot | None) -> Cue:
+    state = step.state
+    banners = banners_for(step.announcements, state, game)
+    calls = [f"{state.name_of(step.shot.team)}: {step.shot.reason}"] if step.shot else []
+    caption = " ".join([*calls, *_results(banners)])
+    return Cue(0.0, _settled(scoreboard_of(state, game)), game.pieces(state), shot, None, banners, caption)
+
+
+def _results(banners: Sequence[Banner]) -> Iterator[str]:
+    for banner in banners:
+        if banner.is_result:
+            yield f"{', '.join(filter(None, (banner.headline, banner.detail)))}."
+
+
+def _settled(board: Scoreboard) -> Scoreboard:
+    """A finished video is neither paused nor under review."""
+    return board.model_copy(update={"under_review": False})
+
+
+def _before(step: Step, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
+    """The scoreboard before a round's first play. That play shows who had which colour, the turn and the hammer."""
+    after = scoreboard_of(step.state, game)
+    board = scoreboard_of(earlier, game, looks_ahead=True)
+    sides = []
+    for team, (side, later) in enumerate(zip(board.sides, after.sides, strict=True)):
+        hammer = later.badge if later.badge and later.badge.icon == "hammer" else None
+        known = {"look": later.look, "badge": hammer, "is_up": step.state.shown.starter == team}
+        sides.append(side.model_copy(update=known))
+    return _settled(board.model_copy(update={"sides": tuple(sides)}))
+
+
+def _timed(step: Step, game: BroadcastGame, shift_s: float, rating: Rating | None) -> TimedShot | None:
+    shot, state = step.shot, step.state
+    if shot is None or shot.time_s is None:
+        return None
+    trails = tuple(
+        DrawnTrail(look, tuple((time_s + shift_s, x_mm, y_mm) for time_s, x_mm, y_mm in trail.points))
+        for trail, look in zip(shot.trails, game.trail_looks(state, shot), strict=True)
+        if trail.points
+    )
+    flick_s = shot.time_s + shift_s
+    return TimedShot(
+        id=shot.id,
+        flick_s=flick_s,
+        rest_s=max((trail.points[-1][0] for trail in trails), default=flick_s + PARAMETERS.usual_shot_s),
+        trails=trails,
+        stage=state.label_of(state.shown),
+        label=f"{game.shot_word} {len(state.shown.shots)}",
+        name=state.name_of(shot.team),
+        look=game.side(state, state.shown.id, shot.team).look,
+        reason=shot.reason,
+        is_foul=shot.foul is not None,
+        rating=rating,
+    )

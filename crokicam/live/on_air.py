@@ -1,0 +1,35 @@
+"""The sections of the server's state that the overlay shows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from crokicam.games import game_named
+from crokicam.match import MatchState
+from crokicam.match.announcements import Announcement
+from crokicam.match.banners import Banner, banners_for
+from crokicam.match.scoreboard import scoreboard_of
+
+# A viewer that skips snapshots still finds every banner of a shot that ends a match.
+KEPT_BANNERS = 8
+
+
+class NumberedBanner(Banner):
+    serial: int
+
+
+class OnAir:
+    def __init__(self) -> None:
+        self._banners: tuple[NumberedBanner, ...] = ()
+
+    def sections(self, state: MatchState, news: Sequence[Announcement], board_name: str) -> dict[str, object]:
+        game, shots = game_named(state.game.name).broadcast, state.shown.shots
+        first = self._banners[-1].serial + 1 if self._banners else 1
+        fresh = enumerate(banners_for(news, state, game), first)
+        self._banners = (*self._banners, *(NumberedBanner(serial=serial, **dict(each)) for serial, each in fresh))
+        self._banners = self._banners[-KEPT_BANNERS:]
+        return {
+            "scoreboard": scoreboard_of(state, game).model_copy(update={"board": board_name}),
+            "banners": self._banners,
+            "trail_looks": game.trail_looks(state, shots[-1]) if shots else [],
+        }
