@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli import calibrate, demo, doctor, game, matches, publish, replay, rules, score, serve
+from crokicam.cli import calibrate, demo, doctor, game, matches, publish, replay, rules, score, serve, standings
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -45,6 +45,7 @@ app.command()(publish.publish)
 app.command()(game.game)
 app.command()(serve.serve)
 app.command()(demo.demo)
+app.command()(standings.standings)
 app.add_typer(matches.app, name="matches")
 app.command()(rules.rules)
 app.command()(doctor.doctor)

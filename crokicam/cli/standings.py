@@ -1,0 +1,102 @@
+"""`crokicam standings`."""
+
+from __future__ import annotations
+
+import re
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from crokicam.cli.flags import AsJson, Game
+from crokicam.cli.output import complain, console, print_json, printable
+from crokicam.games import DEFAULT_GAME
+
+if TYPE_CHECKING:
+    from crokicam.hall.cards_file import Pool
+    from rules.standings import Criterion, Standing
+
+TIE_BREAK_HELP = (
+    "In order, from twenties, head-to-head, wins, points, match-points, buchholz and net-score. "
+    "Usually twenties,head-to-head in crokinole, and buchholz,net-score in carrom."
+)
+# The most that any rules give a side, so that a card of singles or of doubles is accepted.
+DISCS_EACH = 12
+
+
+def standings(
+    cards: Annotated[
+        Path,
+        typer.Argument(
+            metavar="CARDS.csv",
+            help="A row for each game: player, opponent, points, opponent_points, twenties, opponent_twenties.",
+        ),
+    ],
+    tie_break: Annotated[str | None, typer.Option(metavar="LIST", help=TIE_BREAK_HELP)] = None,
+    game: Game = DEFAULT_GAME,
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, max=50, help="Rounds in a crokinole game.")] = 4,
+    meetings: Annotated[int, typer.Option(metavar="N", min=1, help="How often two entrants may meet.")] = 1,
+    as_json: AsJson = False,
+) -> None:
+    """Rank a pool from its score cards."""
+    from crokicam.hall.cards_file import read_pool
+    from crokicam.hall.games import HALL_GAMES
+    from rules import carrom, crokinole
+    from rules import standings as ranking
+
+    played = HALL_GAMES[game]
+    criteria = [played.ranked_by, *(played.tie_breaks if tie_break is None else _criteria_in(tie_break))]
+    pool_rules = crokinole.TOURNAMENT.changed(rounds=rounds, discs_singles=DISCS_EACH)
+    pool = read_pool(cards, partial(played.card_fault, carrom.CASUAL if game == "carrom" else pool_rules), meetings)
+    by_name = sorted(range(len(pool.names)), key=lambda entrant: pool.names[entrant].casefold())
+    table = ranking.standings(by_name, pool.cards, criteria)
+    if as_json:
+        print_json([_as_json(pool, standing, criteria) for standing in table])
+    else:
+        _print_table(pool, table, criteria)
+    fewest, most = min(table, key=lambda each: each.games), max(table, key=lambda each: each.games)
+    if fewest.games != most.games:
+        played_by = (f"{pool.names[each.entrant]} has played {each.games}" for each in (most, fewest))
+        complain(f"Check for a missing card or a misspelt name: {' and '.join(played_by)}.")
+
+
+def _criteria_in(text: str) -> list[Criterion]:
+    from rules.standings import Criterion
+
+    known = {re.sub(r"\W", "", each): each for each in Criterion if each is not Criterion.SHOOT_OUT}
+    known["20s"] = Criterion.TWENTIES
+    names = [re.sub(r"[\W_]", "", name) for name in text.lower().split(",") if name.strip()]
+    if unknown := [name for name in names if name not in known]:
+        choices = ", ".join(dict.fromkeys(known.values()))
+        raise typer.BadParameter(f"there is no {unknown[0]!r:.30}. Choose from {choices}.", param_hint="--tie-break")
+    return [known[name] for name in names]
+
+
+def _totals_shown(standing: Standing, criteria: list[Criterion]) -> dict[Criterion, int]:
+    from rules.standings import Criterion
+
+    wanted = (criteria[0], Criterion.POINTS, Criterion.TWENTIES, *criteria)
+    return {criterion: int(standing.totals[criterion]) for criterion in wanted if criterion in standing.totals}
+
+
+def _as_json(pool: Pool, standing: Standing, criteria: list[Criterion]) -> dict[str, str | int | None]:
+    totals = {name.replace("-", "_"): total for name, total in _totals_shown(standing, criteria).items()}
+    name = pool.names[standing.entrant]
+    return {"rank": standing.rank, "name": name, **totals, "games": standing.games, "decided_by": standing.decided_by}
+
+
+def _print_table(pool: Pool, table: list[Standing], criteria: list[Criterion]) -> None:
+    from rich.table import Column, Table
+
+    from crokicam.hall.games import CRITERION_LABELS
+    from rules.standings import Criterion
+
+    shown = [each for each in _totals_shown(table[0], criteria) if pool.has_twenties or each is not Criterion.TWENTIES]
+    figures = (Column(heading, justify="right") for heading in ("Games", *map(CRITERION_LABELS.__getitem__, shown)))
+    out = Table(Column("Rank", justify="right"), "Name", *figures, "Decided by", box=None, pad_edge=False)
+    for each in table:
+        decided_by = CRITERION_LABELS[each.decided_by] if each.decided_by else "Level: shoot out" * each.is_level
+        totals = (str(each.totals[criterion]) for criterion in shown)
+        out.add_row(str(each.rank), printable(pool.names[each.entrant]), str(each.games), *totals, decided_by)
+    console().print(out)

@@ -1,0 +1,1 @@
+"""Club nights and tournaments: entrants, draws, results and standings across many boards."""

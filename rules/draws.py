@@ -1,0 +1,81 @@
+"""Draws that are known in advance: pools, their schedule on the boards, and a knockout's bracket."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+from typing import TypeVar
+
+ItemT = TypeVar("ItemT")
+Meeting = tuple[int, int]  # two entrants
+
+
+def round_robin(entrants: Sequence[int]) -> list[list[Meeting]]:
+    """Rounds in which everyone meets everyone once, by the circle method. In an odd field each sits out one."""
+    circle: list[int | None] = [*([None] if len(entrants) % 2 else []), *entrants]
+    rounds = []
+    for _ in circle[1:]:
+        facing = zip(circle[: len(circle) // 2], reversed(circle), strict=False)
+        meetings = [(first, second) for first, second in facing if first is not None and second is not None]
+        rounds.append([_in_starting_order(meeting, entrants) for meeting in meetings])
+        circle = [circle[0], circle[-1], *circle[1:-1]]
+    return rounds
+
+
+def _in_starting_order(meeting: Meeting, entrants: Sequence[int]) -> Meeting:
+    """The first named shoots first, which so falls to everyone in half of their games."""
+    early, late = sorted(map(entrants.index, meeting))
+    return (entrants[early], entrants[late]) if (late - early) % 2 else (entrants[late], entrants[early])
+
+
+def pool_meetings(pools: Sequence[Sequence[int]]) -> list[Meeting]:
+    """Every game of every pool: all the first rounds, then all the second rounds, and so on."""
+    rounds = zip_longest(*map(round_robin, pools), fillvalue=())
+    return [meeting for of_each_pool in rounds for meetings in of_each_pool for meeting in meetings]
+
+
+def sittings(meetings: Iterable[Meeting], boards: int) -> list[list[Meeting]]:
+    """Groups games that can be played at once. Each takes the earliest sitting with a board and both entrants free.
+
+    Games given round by round so keep everyone within a game or two of the others, which spreads the waiting.
+    """
+    planned: list[list[Meeting]] = []
+    seated: list[set[int]] = []
+    first_with_room = 0
+    for meeting in meetings:
+        at = first_with_room
+        while at < len(planned) and (len(planned[at]) == boards or seated[at].intersection(meeting)):
+            at += 1
+        if at == len(planned):
+            planned.append([])
+            seated.append(set())
+        planned[at].append(meeting)
+        seated[at].update(meeting)
+        while first_with_room < len(planned) and len(planned[first_with_room]) == boards:
+            first_with_room += 1
+    return planned
+
+
+def even_pools(seeded: Sequence[int], count: int) -> list[list[int]]:
+    """Pools of equal strength: the seeds are dealt to and fro, as A B C C B A."""
+    pools: list[list[int]] = [[] for _ in range(count)]
+    for place, entrant in enumerate(seeded):
+        lap, step = divmod(place, count)
+        pools[count - 1 - step if lap % 2 else step].append(entrant)
+    return pools
+
+
+def graded_pools(ranked: Sequence[int], count: int) -> list[list[int]]:
+    """The best in the first pool, the next best in the second, and so on. The upper pools take any left over."""
+    size, left_over = divmod(len(ranked), count)
+    starts = [index * size + min(index, left_over) for index in range(count + 1)]
+    return [list(ranked[starts[index] : starts[index + 1]]) for index in range(count)]
+
+
+def bracket(seeded: Sequence[ItemT]) -> list[ItemT | None]:
+    """A knockout's first round, top to bottom. Neighbours meet, and None is a bye, which the best seeds get."""
+    places = [0]
+    while len(places) < len(seeded):
+        last = 2 * len(places) - 1
+        places = [seed for upper in places for seed in (upper, last - upper)]
+    return [seeded[seed] if seed < len(seeded) else None for seed in places]

@@ -1,0 +1,151 @@
+"""Ranking entrants from their score cards."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from fractions import Fraction
+from heapq import merge
+from itertools import groupby
+
+from rules.series import Pair, leader
+
+Side = tuple[int, ...]  # the entrants who play together: one, or two where partners change
+Sides = tuple[Side, Side]
+
+MATCH_POINTS_FOR_WIN = 2
+MATCH_POINTS_FOR_DRAW = 1
+
+
+class Criterion(StrEnum):
+    POINTS = "points"
+    TWENTIES = "twenties"
+    HEAD_TO_HEAD = "head-to-head"
+    WINS = "wins"
+    MATCH_POINTS = "match-points"
+    BUCHHOLZ = "buchholz"  # the sum of the opponents' match points
+    NET_SCORE = "net-score"
+    SHOOT_OUT = "shoot-out"
+
+
+_TOTALS = (Criterion.POINTS, Criterion.TWENTIES, Criterion.WINS, Criterion.MATCH_POINTS, Criterion.NET_SCORE)
+
+
+@dataclass(frozen=True)
+class Card:
+    """One game's result. A bye that counts as a win has nobody on the other side."""
+
+    sides: Sides
+    points: Pair
+    twenties: Pair = (0, 0)
+
+    def figures(self, team: int) -> dict[Criterion, int]:
+        """What the game adds to each total of one side."""
+        winner = leader(self.points)
+        has_won = winner == team
+        return {
+            Criterion.POINTS: self.points[team],
+            Criterion.TWENTIES: self.twenties[team],
+            Criterion.WINS: has_won,
+            Criterion.MATCH_POINTS: MATCH_POINTS_FOR_DRAW if winner is None else MATCH_POINTS_FOR_WIN * has_won,
+            Criterion.NET_SCORE: self.points[team] - self.points[1 - team],
+        }
+
+
+@dataclass(frozen=True)
+class Standing:
+    entrant: int
+    rank: int  # shared by those whom nothing separates
+    games: int
+    byes: int
+    totals: Mapping[Criterion, Fraction]  # each bye adds the entrant's average game
+    decided_by: Criterion | None  # the tie-break that settled the place
+    is_level: bool  # with somebody, after every tie-break
+
+    def average(self, criterion: Criterion) -> Fraction:
+        return self.totals.get(criterion, Fraction()) / max(self.games + self.byes, 1)
+
+
+def standings(
+    entrants: Sequence[int],
+    cards: Iterable[Card],
+    criteria: Sequence[Criterion],
+    byes: Mapping[int, int] | None = None,
+    shoot_out: Mapping[int, int] | None = None,
+) -> list[Standing]:
+    """Best first, by the first criterion and then by each tie-break. Those who stay level keep the order given.
+
+    Head-to-head counts the first criterion in the games between all who are still level when its turn comes.
+    """
+    tally = _Tally(cards, criteria[0], Counter(byes), Counter(shoot_out))
+    table: list[Standing] = []
+    for level, criterion in tally.split(list(entrants), criteria):
+        rank, is_level = len(table) + 1, len(level) > 1
+        decided_by = None if is_level or criterion is criteria[0] else criterion
+        table += [
+            Standing(each, rank, len(tally.played[each]), tally.byes[each], tally.totals(each), decided_by, is_level)
+            for each in level
+        ]
+    return table
+
+
+def across_pools(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criterion], by_place: bool) -> list[Standing]:
+    """One order for pools that played side by side, by the average game, so that a pool's size does not matter.
+
+    Each pool's own order is kept. With `by_place`, all the winners come first, then all the runners-up, and so on.
+    """
+
+    def strength(placed: tuple[int, Standing]) -> tuple[int | Fraction, ...]:
+        place, standing = placed
+        return place if by_place else 0, *(-standing.average(criterion) for criterion in criteria)
+
+    return [standing for _, standing in merge(*map(enumerate, pools), key=strength)]
+
+
+class _Tally:
+    def __init__(self, cards: Iterable[Card], first: Criterion, byes: Counter[int], shoot_out: Counter[int]) -> None:
+        self.byes = byes
+        self.played: dict[int, list[tuple[Side, dict[Criterion, int]]]] = defaultdict(list)  # opponents, own figures
+        self._first = first if first in _TOTALS else Criterion.POINTS
+        self._shoot_out = shoot_out
+        self._sums: dict[int, dict[Criterion, Fraction]] = {}
+        for card in cards:
+            for team, side in enumerate(card.sides):
+                for entrant in side:
+                    self.played[entrant].append((card.sides[1 - team], card.figures(team)))
+
+    def totals(self, entrant: int) -> dict[Criterion, Fraction]:
+        opponents = [each for side, _ in self.played[entrant] for each in side]
+        faced = sum(self._sums_of(opponent)[Criterion.MATCH_POINTS] for opponent in opponents)
+        return self._sums_of(entrant) | {Criterion.BUCHHOLZ: faced * self._scale(entrant)}
+
+    def split(
+        self, level: list[int], criteria: Sequence[Criterion], last: Criterion | None = None
+    ) -> Iterator[tuple[list[int], Criterion | None]]:
+        """The groups that no criterion separates, best first, each with the last criterion that it needed."""
+        if len(level) == 1 or not criteria:
+            yield level, last
+            return
+        rivals = set(level)
+        values = {entrant: self._value(entrant, criteria[0], rivals) for entrant in level}
+        for _, group in groupby(sorted(level, key=lambda entrant: -values[entrant]), key=values.get):
+            yield from self.split(list(group), criteria[1:], criteria[0])
+
+    def _value(self, entrant: int, criterion: Criterion, rivals: set[int]) -> Fraction | int:
+        if criterion is Criterion.HEAD_TO_HEAD:
+            return sum(own[self._first] for opponents, own in self.played[entrant] if rivals.intersection(opponents))
+        if criterion is Criterion.SHOOT_OUT:
+            return self._shoot_out[entrant]
+        return self.totals(entrant)[criterion]
+
+    def _sums_of(self, entrant: int) -> dict[Criterion, Fraction]:
+        if entrant not in self._sums:
+            games, scale = self.played[entrant], self._scale(entrant)
+            self._sums[entrant] = {name: scale * sum(own[name] for _, own in games) for name in _TOTALS}
+        return self._sums[entrant]
+
+    def _scale(self, entrant: int) -> Fraction:
+        games = len(self.played[entrant])
+        return Fraction(games + self.byes[entrant], max(games, 1))
