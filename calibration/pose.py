@@ -33,6 +33,12 @@ class PoseParameters:
     whole_axis_spread: float = 0.003
     cropped_axis_spread: float = 0.08
     crop_cost: float = 9.0
+    # The cost of assuming that the picture was stretched or the board is not true, and the skew that this leaves.
+    stretch_cost: float = 16.0
+    stretch_noise: float = 0.04
+    # No lens that keeps lines straight is shorter than this, in diagonals, give or take this share.
+    shortest_focal: float = 0.3
+    shortest_focal_spread: float = 0.15
     known_lens_error: float = 0.06  # a camera whose height is known this well has a known focal length
 
 
@@ -42,11 +48,13 @@ POSE = PoseParameters()
 def locate(camera: Camera, hints: Hints, fit_mm: float = 0.05) -> Camera:
     """The camera with its position, and the doubt about its height, filled in."""
     skew_noise = POSE.skew_noise + POSE.skew_per_fit_mm * fit_mm
-    cost, whole = _fit(camera, hints, skew_noise, cropped=False)
-    if cost <= POSE.crop_cost:
-        return whole
-    cropped_cost, cropped = _fit(camera, hints, skew_noise, cropped=True)
-    return cropped if cropped_cost + POSE.crop_cost < cost else whole
+    least_cost, best = _fit(camera, hints, skew_noise, cropped=False)
+    for assumed_cost, noise in ((POSE.crop_cost, skew_noise), (POSE.stretch_cost, POSE.stretch_noise)):
+        if assumed_cost < least_cost:
+            cost, other = _fit(camera, hints, noise, cropped=True)
+            if assumed_cost + cost < least_cost:
+                least_cost, best = assumed_cost + cost, other
+    return best
 
 
 def with_same_lens(hints: Hints, old: Camera) -> Hints:
@@ -86,6 +94,7 @@ def _fit(camera: Camera, hints: Hints, skew_noise: float, cropped: bool) -> tupl
         position, skew = pose(np.clip(lens, -4, 4))
         terms = [*skew / skew_noise, *lens[1:] / axis_spread]
         terms.append(math.log(math.hypot(*position) / POSE.usual_distance_mm) / distance_spread)
+        terms.append(min(lens[0] - math.log(POSE.shortest_focal), 0) / POSE.shortest_focal_spread)
         if hints.camera_height_mm:
             terms.append(math.log(position[2] / hints.camera_height_mm) / POSE.measured_height_spread)
         elif hints.focal_px:

@@ -14,6 +14,7 @@ from calibration.board import Calibration
 # A regulation board, from its centre.
 HALF_MM = 370.0
 OUTER_BASE_LINE_MM = 270.0
+BASE_LINES_MM = (239.0, OUTER_BASE_LINE_MM)
 FRAME_HEIGHT_MM = 22.0
 FRAME_WIDTH_MM = 60.0
 POCKET_RADIUS_MM = 22.25

@@ -2,34 +2,42 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
 from calibration.plan import shrink, size_of
 
-# In a picture about 1000 pixels long: over twice a line's width and under a coin's, so lines stand out and coins don't.
-LINE_WINDOW_PX = 13
-GROOVE_PX = 5
-# The same for the red base circles, in a picture shrunk by SPOT_SHRINK.
-SPOT_WINDOW_PX = 19
-SPOT_SHRINK = 4
-# Contrast, as a share of the local brightness, that counts as half inked. Worn print has about this much.
-HALF_INKED = 0.08
-HALF_RED = 0.12
-# Grey levels added to every brightness, so that noise in the dark is not contrast.
-BLACK_LEVEL = 25.0
+
+@dataclass(frozen=True)
+class InkParameters:
+    """Lengths are for a picture about 1000 pixels long."""
+
+    line_window_px: int = 13  # over twice a line's width and under a coin's, so lines stand out and coins don't
+    groove_px: int = 5
+    # The same for the red base circles, in a picture shrunk by this factor.
+    spot_window_px: int = 19
+    spot_shrink: int = 4
+    # Contrast, as a share of the local brightness, that counts as half inked. Worn print has about this much.
+    half_inked: float = 0.08
+    half_red: float = 0.12
+    black_level: float = 25.0  # grey levels added to every brightness, so that noise in the dark is not contrast
+
+
+INK = InkParameters()
 
 
 def line_ink(image: Image) -> Array:
     """From 0 to 1: thin marks, dark or light."""
     grey = cv2.GaussianBlur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (0, 0), 0.7)
-    ground = cv2.medianBlur(grey, LINE_WINDOW_PX)
-    contrast = cv2.absdiff(grey, ground).astype(np.float32) / (ground.astype(np.float32) + BLACK_LEVEL)
-    ink = _saturated(contrast, HALF_INKED)
+    ground = cv2.medianBlur(grey, INK.line_window_px)
+    contrast = cv2.absdiff(grey, ground).astype(np.float32) / (ground.astype(np.float32) + INK.black_level)
+    ink = _saturated(contrast, INK.half_inked)
     # The turned grooves of a wooden coin are far bolder than worn print, but they fill a patch, which no line does.
-    dense = cv2.morphologyEx((ink > 0.25).astype(np.uint8), cv2.MORPH_CLOSE, _disc(GROOVE_PX))
-    patches = cv2.dilate(cv2.erode(dense, _disc(LINE_WINDOW_PX + 2)), _disc(LINE_WINDOW_PX + 2 * GROOVE_PX))
+    dense = cv2.morphologyEx((ink > 0.25).astype(np.uint8), cv2.MORPH_CLOSE, _disc(INK.groove_px))
+    patches = cv2.dilate(cv2.erode(dense, _disc(INK.line_window_px + 2)), _disc(INK.line_window_px + 2 * INK.groove_px))
     return np.asarray(ink * (1 - patches))
 
 
@@ -37,10 +45,10 @@ def spot_ink(image: Image) -> Array:
     """From 0 to 1: patches up to a coin's size that are redder than what surrounds them."""
     width, height = size_of(image)
     red, green = image[..., 2].astype(np.float32), image[..., 1].astype(np.float32)
-    redness = (red - green) / (red + green + 2 * BLACK_LEVEL)
-    coarse = shrink((redness * 127 + 128).astype(np.uint8), (width // SPOT_SHRINK, height // SPOT_SHRINK))
-    ground = cv2.resize((cv2.medianBlur(coarse, SPOT_WINDOW_PX).astype(np.float32) - 127.5) / 127, (width, height))
-    return _saturated(2 * np.maximum(cv2.GaussianBlur(redness - ground, (0, 0), 1.0), 0), HALF_RED)
+    redness = (red - green) / (red + green + 2 * INK.black_level)
+    coarse = shrink((redness * 127 + 128).astype(np.uint8), (width // INK.spot_shrink, height // INK.spot_shrink))
+    ground = cv2.resize((cv2.medianBlur(coarse, INK.spot_window_px).astype(np.float32) - 127.5) / 127, (width, height))
+    return _saturated(2 * np.maximum(cv2.GaussianBlur(redness - ground, (0, 0), 1.0), 0), INK.half_red)
 
 
 def _disc(width_px: int) -> Array:

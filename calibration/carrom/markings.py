@@ -9,19 +9,23 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from calibration.carrom.board import EIGHT_TURNS, OUTER_BASE_LINE_MM
+from calibration.carrom.board import BASE_LINES_MM, EIGHT_TURNS, OUTER_BASE_LINE_MM
 from calibration.carrom.symmetry import PRINT_MM, Print, agreement, common
 from calibration.plan import sample
 
-CELL_MM = 3.0
-# The inner base line's distance from the centre, as a share of the outer's: 0.885 by regulation.
-BASE_LINE_RATIOS = (0.82, 0.925)
-# A guess may have the scale wrong by taking the frame for the base lines, or the other way round.
-OUTER_LINE_RANGE_MM = (150.0, 400.0)
-# Ink fainter than this is the wood's own.
-FAINTEST_INK = 0.004
-# Aligning makes the views of any picture agree this well.
-CHANCE_AGREEMENT = 0.18
+
+@dataclass(frozen=True)
+class MarkingParameters:
+    cell_mm: float = 3.0
+    # The inner base line's distance from the centre, as a share of the outer's: 0.885 by regulation.
+    base_line_ratios: tuple[float, float] = (0.82, 0.925)
+    # A guess may have the scale wrong by taking the frame for the base lines, or the other way round.
+    outer_line_range_mm: tuple[float, float] = (150.0, 400.0)
+    faintest_ink: float = 0.004  # ink fainter than this is the wood's own
+    chance_agreement: float = 0.18  # aligning makes the views of any picture agree this well
+
+
+MARKINGS = MarkingParameters()
 
 
 @dataclass(frozen=True)
@@ -39,14 +43,14 @@ class Markings:
     @property
     def merit(self) -> float:
         """Lines with marks at their corners make a board. So do red circles with a trace of line."""
-        agreed = max(0.0, self.agreement - CHANCE_AGREEMENT) / (1 - CHANCE_AGREEMENT)
+        agreed = max(0.0, self.agreement - MARKINGS.chance_agreement) / (1 - MARKINGS.chance_agreement)
         lined = self.base_lines**2 * max(self.arrows, self.circles) * math.sqrt(agreed)
         return max(lined, self.red_circles * max(self.arrows, self.base_lines) * agreed)
 
 
-def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = OUTER_LINE_RANGE_MM) -> Markings:
+def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = MARKINGS.outer_line_range_mm) -> Markings:
     """The best pair of base lines whose outer line is `within_mm` of the centre."""
-    plan, seen = ink.view(camera, CELL_MM, within_mm[1] * PRINT_MM / OUTER_BASE_LINE_MM)
+    plan, seen = ink.view(camera, MARKINGS.cell_mm, within_mm[1] * PRINT_MM / OUTER_BASE_LINE_MM)
     printed = common(seen)
 
     def look(x_mm: Array, y_mm: Array) -> Array:
@@ -64,10 +68,10 @@ def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = OUTER_
         for layer in (ink.all, ink.red)
         for band in [np.median(sample(layer, camera.to_px(band_mm @ EIGHT_TURNS)), axis=0)]
     )
-    margin = max(0, round(plan.size_px / 2 - outer_mm * PRINT_MM / OUTER_BASE_LINE_MM / CELL_MM))
+    margin = max(0, round(plan.size_px / 2 - outer_mm * PRINT_MM / OUTER_BASE_LINE_MM / MARKINGS.cell_mm))
     inside = slice(margin, plan.size_px - margin)
     # Beside faint print, the coins' outlines would drown the agreement.
-    boldest = 2 * float(across[round(outer_mm)].mean()) + 0.5 * circles + FAINTEST_INK
+    boldest = 2 * float(across[round(outer_mm)].mean()) + 0.5 * circles + MARKINGS.faintest_ink
     agreed = float(agreement(np.minimum(seen[inside, inside, None] / boldest, 1))[0])
     return Markings(inner_mm, outer_mm, base_lines, arrows, circles, red_circles, agreed)
 
@@ -75,10 +79,12 @@ def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = OUTER_
 def _base_lines(profile: Array, within_mm: tuple[float, float]) -> tuple[float, float, float]:
     """In a profile with a step of 1 mm: two lines with bare wood inside and outside them."""
     peaks = np.flatnonzero((profile[1:-1] > profile[:-2]) & (profile[1:-1] >= profile[2:])) + 1
-    best = (0.885 * OUTER_BASE_LINE_MM, OUTER_BASE_LINE_MM, 0.0)
+    best = (*BASE_LINES_MM, 0.0)
     boldest = 0.0
     for outer in peaks[(peaks >= within_mm[0]) & (peaks <= within_mm[1])]:
-        for inner in peaks[(peaks >= BASE_LINE_RATIOS[0] * outer) & (peaks <= BASE_LINE_RATIOS[1] * outer)]:
+        for inner in peaks[
+            (peaks >= MARKINGS.base_line_ratios[0] * outer) & (peaks <= MARKINGS.base_line_ratios[1] * outer)
+        ]:
             inside = profile[int(0.45 * outer) : int(inner - 0.04 * outer)]
             outside = profile[int(1.05 * outer) : int(1.11 * outer)]
             ground = max(float(np.percentile(inside, 96)), float(outside.mean()))
@@ -95,4 +101,4 @@ def _middle(profile: Array, peak: int) -> float:
 
 
 def _contrast(mark: float, ground: float) -> float:
-    return max(0.0, float((mark - ground) / (mark + ground + FAINTEST_INK)))
+    return max(0.0, float((mark - ground) / (mark + ground + MARKINGS.faintest_ink)))

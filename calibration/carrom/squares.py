@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+from dataclasses import dataclass
 from itertools import combinations
 
 import cv2
@@ -11,22 +13,31 @@ from calibration.arrays import Array, Image
 from calibration.camera import project
 from calibration.carrom.board import CORNERS, HALF_MM, OUTER_BASE_LINE_MM
 
-MOST_LINES = 36
-MOST_SQUARES = 300
-MOST_SPOTS = 13
-# A board's side is at least this share of the picture's shorter side.
-SHORTEST_SIDE = 0.15
-# Perspective keeps opposite sides within this angle, and all four within this ratio of lengths.
-OPPOSITE_SIDES_RAD = np.radians(42)
-SIDE_RATIO = 2.6
-# Pieces of one line agree this well in direction, and in place as a share of the picture: a wide lens bends it.
-SAME_LINE_RAD = np.radians(4)
-SAME_LINE_SHARE = 0.006
+
+@dataclass(frozen=True)
+class SquareParameters:
+    most_lines: int = 40
+    most_squares: int = 300
+    most_spots: int = 13
+    # A board's side is at least this share of the picture's shorter side, and this long.
+    shortest_side: float = 0.15
+    shortest_side_px: float = 60.0
+    # At 60 degrees of tilt, perspective keeps opposite sides within this angle, all four within this ratio of
+    # lengths, and the sine of every corner above this.
+    opposite_sides_rad: float = math.radians(60)
+    side_ratio: float = 3.6
+    least_corner_sine: float = 0.4
+    # Pieces of one line agree this well in direction, and in place as a share of the picture: a wide lens bends it.
+    same_line_rad: float = math.radians(4)
+    same_line_share: float = 0.006
+    spot_slack_mm: float = 16.0  # how far a base circle may be from its regulation place
+
+
+SQUARES = SquareParameters()
 # The eight base circles of a regulation board: four that turn into each other, then their mirror images.
 _SPOT = np.array([254.0, 219.0])
 SPOTS_MM = np.array([_SPOT, _SPOT[::-1] * (-1, 1), -_SPOT, _SPOT[::-1] * (1, -1)])
 SPOTS_MM = np.concatenate([SPOTS_MM, (SPOTS_MM * (1, -1))[[3, 2, 1, 0]]])
-SPOT_SLACK_MM = 16.0
 
 
 def from_corners(corners_px: Array, model_mm: Array) -> Array:
@@ -46,15 +57,23 @@ def could_be_square(quads_px: Array, shortest_px: float) -> Array:
     lengths = np.linalg.norm(sides, axis=-1) + 1e-9
     sines = _cross(np.roll(sides, -1, axis=-2), sides) / (lengths * np.roll(lengths, -1, axis=-1))
     least = lengths.min(axis=-1)
-    return np.asarray((sines.min(axis=-1) > 0.5) & (least > shortest_px) & (least * SIDE_RATIO > lengths.max(axis=-1)))
+    return np.asarray(
+        (sines.min(axis=-1) > SQUARES.least_corner_sine)
+        & (least > shortest_px)
+        & (least * SQUARES.side_ratio > lengths.max(axis=-1))
+    )
 
 
-def from_lines(image: Image) -> list[Array]:
-    """Four long lines may be the base lines or the foot of the frame. So may the picture's own border."""
+def find_quadrilaterals(image: Image) -> Array:
+    """The corners, anticlockwise, of every four long lines that could be a square, and of the picture itself."""
     height, width = image.shape[:2]
     border = np.array([[(width, 0), (0, 0), (0, height), (width, height)]], float)
-    quads = np.concatenate([_quadrilaterals(_long_lines(image), SHORTEST_SIDE * min(width, height)), border])
-    return [from_corners(quad, CORNERS * half_mm) for quad in quads for half_mm in (OUTER_BASE_LINE_MM, HALF_MM)]
+    return np.concatenate([_quadrilaterals(_long_lines(image), SQUARES.shortest_side * min(width, height)), border])
+
+
+def from_quadrilaterals(quads_px: Array) -> list[Array]:
+    """Each may be the base lines or the foot of the frame."""
+    return [from_corners(quad, CORNERS * half_mm) for quad in quads_px for half_mm in (OUTER_BASE_LINE_MM, HALF_MM)]
 
 
 def from_spots(spot_ink: Array) -> list[Array]:
@@ -64,10 +83,10 @@ def from_spots(spot_ink: Array) -> list[Array]:
         return []
     quads = anticlockwise(spots[list(combinations(range(len(spots)), 4))])
     guesses = {}
-    for quad in quads[could_be_square(quads, SHORTEST_SIDE * min(spot_ink.shape))]:
+    for quad in quads[could_be_square(quads, SQUARES.shortest_side * min(spot_ink.shape))]:
         for model_mm in (SPOTS_MM[:4], SPOTS_MM[4:]):
             gaps_mm = np.linalg.norm(project(from_corners(model_mm, quad), spots) - SPOTS_MM[:, None], axis=-1)
-            seen = gaps_mm.min(axis=1) < SPOT_SLACK_MM
+            seen = gaps_mm.min(axis=1) < SQUARES.spot_slack_mm
             agreed = gaps_mm.argmin(axis=1)[seen]
             if seen.sum() >= 6:
                 guesses[frozenset(agreed)] = cv2.findHomography(SPOTS_MM[seen], spots[agreed])[0]
@@ -87,7 +106,7 @@ def _spots(spot_ink: Array) -> Array:
     ).T.astype(int)
     around = sums[y1, x1] - sums[y0, x1] - sums[y1, x0] + sums[y0, x0]
     merit = np.sqrt(area[found]) * np.minimum(area[found] / around, 0.4)
-    return np.asarray(centres[1:][found[np.argsort(-merit)[:MOST_SPOTS]]])
+    return np.asarray(centres[1:][found[np.argsort(-merit)[: SQUARES.most_spots]]])
 
 
 def _long_lines(image: Image) -> Array:
@@ -110,15 +129,15 @@ def _long_lines(image: Image) -> Array:
             continue
         offsets = ends - ends[seed].mean(axis=0)
         places = offsets @ along[seed]
-        slack = SAME_LINE_SHARE * max(grey.shape) + 0.015 * np.abs(places)
-        joins = free & (np.abs(_cross(along, along[seed])) < SAME_LINE_RAD)
+        slack = SQUARES.same_line_share * max(grey.shape) + 0.015 * np.abs(places)
+        joins = free & (np.abs(_cross(along, along[seed])) < SQUARES.same_line_rad)
         joins &= (np.abs(_cross(offsets, along[seed])) < slack).all(axis=1)
         joins &= np.abs(places).min(axis=1) < 2.5 * lengths[seed] + lengths
         free &= ~joins
         points, places = ends[joins].reshape(-1, 2), places[joins].ravel()
         lines.append((merits[joins].sum(), points[[places.argmin(), places.argmax()]]))
     lines.sort(key=lambda line: -line[0])
-    return np.array([line for _, line in lines[:MOST_LINES]]).reshape(-1, 2, 2)
+    return np.array([line for _, line in lines[: SQUARES.most_lines]]).reshape(-1, 2, 2)
 
 
 def _quadrilaterals(lines: Array, shortest_px: float) -> Array:
@@ -126,7 +145,7 @@ def _quadrilaterals(lines: Array, shortest_px: float) -> Array:
     starts, spans = lines[:, 0], lines[:, 1] - lines[:, 0]
     lengths = np.linalg.norm(spans, axis=1)
     crossed = _cross(spans[:, None], spans[None])
-    parallel = np.abs(crossed) < np.sin(OPPOSITE_SIDES_RAD) * np.outer(lengths, lengths)
+    parallel = np.abs(crossed) < np.sin(SQUARES.opposite_sides_rad) * np.outer(lengths, lengths)
     # Where line j cuts line i, as a share of line i from its start.
     cuts = _cross(starts[None] - starts[:, None], spans[None]) / np.where(np.abs(crossed) < 1e-6, 1e-6, crossed)
     apart = np.abs(_cross(lines.mean(axis=1)[None] - starts[:, None], spans[:, None])) > shortest_px * lengths[:, None]
@@ -139,7 +158,7 @@ def _quadrilaterals(lines: Array, shortest_px: float) -> Array:
     likely = np.flatnonzero(overlap.min(axis=1) > 0.1)
     likely = likely[np.argsort(-overlap[likely].mean(axis=1))]
     quads = anticlockwise(starts[sides[likely]] + end[likely, :, None] * spans[sides[likely]])
-    return np.asarray(quads[could_be_square(quads, shortest_px)][:MOST_SQUARES])
+    return np.asarray(quads[could_be_square(quads, shortest_px)][: SQUARES.most_squares])
 
 
 def _cross(a: Array, b: Array) -> Array:

@@ -5,7 +5,7 @@ So the board is its own template: the right camera is the one under which the ei
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -20,14 +20,22 @@ from calibration.plan import Plan, sample
 PRINT_MM = 312.0
 # Inside this lie the rosette and stars with any number of points.
 CENTRE_MM = 100.0
-# Along the middle of each side, the base lines run straight for this far either way, and start this far out.
-STRAIGHT_MM = 185.0
-BAND_MM = 215.0
-GLANCE_CELLS = 40
-# Lenses seldom bend more than this (see Camera.distortion).
-DISTORTION_SPREAD = 0.15
-# About how far a unit of distortion bows a base line.
-BOW_MM = 50.0
+
+
+@dataclass(frozen=True)
+class AlignmentParameters:
+    # Along the middle of each side, the base lines run straight for this far either way, and start this far out.
+    straight_mm: float = 185.0
+    band_mm: float = 215.0
+    glance_cells: int = 40
+    # Wide lenses seldom bend more than this (see Camera.distortion), and none bends far the other way.
+    barrel_spread: float = 0.15
+    pincushion_spread: float = 0.02
+    bow_mm: float = 50.0  # about how far a unit of distortion bows a base line
+    cells_per_measurement: float = 50.0  # neighbouring cells err together
+
+
+ALIGNMENT = AlignmentParameters()
 
 
 def eight_views(plan: Array) -> Array:
@@ -70,7 +78,7 @@ class Print:
 
     def glance(self, homographies: list[Array]) -> Array:
         """The agreement under each of many guesses, coarsely."""
-        cell_mm = 2 * PRINT_MM / GLANCE_CELLS
+        cell_mm = 2 * PRINT_MM / ALIGNMENT.glance_cells
         first_mm = PRINT_MM - cell_mm / 2
         to_mm = np.array([[cell_mm, 0, -first_mm], [0, -cell_mm, first_mm], [0, 0, 1]])
         stack = np.array(homographies)
@@ -79,7 +87,9 @@ class Print:
         for homography, level in zip(stack @ to_mm, self._level(px_per_mm * cell_mm * 1.3), strict=True):
             homography[:2] /= 2**level
             flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            plans.append(cv2.warpPerspective(self._pyramid[level], homography, (GLANCE_CELLS,) * 2, flags=flags))
+            plans.append(
+                cv2.warpPerspective(self._pyramid[level], homography, (ALIGNMENT.glance_cells,) * 2, flags=flags)
+            )
         return agreement(np.stack(plans, axis=-1))
 
     def view(self, camera: Camera, cell_mm: float, reach_mm: float = PRINT_MM) -> tuple[Plan, Array]:
@@ -103,7 +113,7 @@ class Print:
 def _template(plan: Plan, seen: Array) -> Array:
     template = eight_views(seen).mean(axis=0)
     steps_mm = np.abs(plan.to_mm(np.arange(plan.size_px)[:, None])[:, 0])
-    band = np.ix_(steps_mm > BAND_MM, steps_mm < STRAIGHT_MM)
+    band = np.ix_(steps_mm > ALIGNMENT.band_mm, steps_mm < ALIGNMENT.straight_mm)
     template[band] = template[band].mean(axis=1, keepdims=True)
     template.T[band] = template[band]
     return np.asarray(template)
@@ -112,9 +122,9 @@ def _template(plan: Plan, seen: Array) -> Array:
 def _step(camera: Camera, plan: Plan, seen: Array, bend: bool) -> tuple[Camera, float]:
     """One Gauss-Newton step. The scale stays as it is, since symmetry says nothing of it."""
     template = _template(plan, seen)
-    slope_x = cv2.Sobel(template, cv2.CV_32F, 1, 0, scale=1 / 8 / plan.mm_per_px)
-    slope_y = cv2.Sobel(template, cv2.CV_32F, 0, 1, scale=-1 / 8 / plan.mm_per_px)
-    steepness = cv2.magnitude(slope_x, slope_y)
+    gradient_x = cv2.Sobel(template, cv2.CV_32F, 1, 0, scale=1 / 8 / plan.mm_per_px)
+    gradient_y = cv2.Sobel(template, cv2.CV_32F, 0, 1, scale=-1 / 8 / plan.mm_per_px)
+    steepness = cv2.magnitude(gradient_x, gradient_y)
     rows, columns = np.nonzero((steepness > 0.15 * steepness.max()) & plan.in_view)
     points_mm = plan.to_mm(np.stack([columns, rows], axis=1))
     outside = np.hypot(*points_mm.T) > CENTRE_MM
@@ -122,40 +132,40 @@ def _step(camera: Camera, plan: Plan, seen: Array, bend: bool) -> tuple[Camera, 
     if len(points_mm) < 20:
         return camera, 0.0
     x, y = points_mm.T / OUTER_BASE_LINE_MM
-    gx, gy = slope_x[at], slope_y[at]
+    gx, gy = gradient_x[at], gradient_y[at]
     outward = gx * x + gy * y
-    slopes = [gx, gy, gx * x - gy * y, gx * y, gy * x, -outward * x, -outward * y]
+    derivatives = [gx, gy, gx * x - gy * y, gx * y, gy * x, -outward * x, -outward * y]
     if bend:
-        bending = _bending(camera, plan, slope_x, slope_y)
-        slopes.append((bending - _template(plan, bending))[at])  # the template follows the rest
+        bending = _bending(camera, plan, gradient_x, gradient_y)
+        derivatives.append((bending - _template(plan, bending))[at])  # the template follows the rest
     misfit = template[at] - seen[at]
     weights = 1 / (1 + (misfit / (3 * np.abs(misfit).mean() + 1e-6)) ** 2)
-    jacobian = np.stack(slopes, axis=1)
-    normal, pull = jacobian.T @ (jacobian * weights[:, None]), jacobian.T @ (weights * misfit)
+    jacobian = np.stack(derivatives, axis=1)
+    normal, descent = jacobian.T @ (jacobian * weights[:, None]), jacobian.T @ (weights * misfit)
     normal += np.eye(len(normal)) * 1e-6 * np.trace(normal[:2, :2])
     if bend:
-        # Neighbouring cells err together, so there are far fewer measurements than cells.
-        prior = 50 * float(np.mean(misfit**2)) / DISTORTION_SPREAD**2
-        normal[7, 7] += prior
-        pull[7] -= prior * camera.distortion
-    change = np.linalg.lstsq(normal, pull, rcond=None)[0]
+        spread = ALIGNMENT.barrel_spread if camera.distortion >= 0 else ALIGNMENT.pincushion_spread
+        prior_precision = ALIGNMENT.cells_per_measurement * float(np.mean(misfit**2)) / spread**2
+        normal[7, 7] += prior_precision
+        descent[7] -= prior_precision * camera.distortion
+    change = np.linalg.lstsq(normal, descent, rcond=None)[0]
     unit = OUTER_BASE_LINE_MM
     tx, ty, stretch, xy, yx, px, py = change[:7] / unit
     nudge = np.array([[1 + stretch, xy, tx * unit], [yx, 1 - stretch, ty * unit], [px / unit, py / unit, 1]])
     moved_mm = float(np.abs(change[:7]).max())
     if bend:
         camera = _bent(camera, float(np.clip(change[7], -0.06, 0.06)))
-        moved_mm = max(moved_mm, abs(change[7]) * BOW_MM)
+        moved_mm = max(moved_mm, abs(change[7]) * ALIGNMENT.bow_mm)
     return replace(camera, homography=camera.homography @ nudge), moved_mm
 
 
-def _bending(camera: Camera, plan: Plan, slope_x: Array, slope_y: Array) -> Array:
+def _bending(camera: Camera, plan: Plan, gradient_x: Array, gradient_y: Array) -> Array:
     """How the view changes per unit of distortion."""
     knots = (np.arange(32) + 0.5) * plan.size_px / 32 - 0.5
     knots_mm = plan.to_mm(np.stack(np.meshgrid(knots, knots), axis=-1))
     shift_mm = (camera.to_mm(_bent(camera, 0.01).to_px(knots_mm)) - knots_mm) / 0.01
     shift_mm = cv2.resize(shift_mm.astype(np.float32), (plan.size_px,) * 2)
-    return np.asarray(slope_x * shift_mm[..., 0] + slope_y * shift_mm[..., 1])
+    return np.asarray(gradient_x * shift_mm[..., 0] + gradient_y * shift_mm[..., 1])
 
 
 def _bent(camera: Camera, more: float) -> Camera:

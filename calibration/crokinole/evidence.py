@@ -25,10 +25,8 @@ class EvidenceParameters:
     least_hole: float = 0.4  # the share of the way round on which the hole's rim must show
     least_rim: float = 0.45  # and the surface's
     off_model_mm: float = 5.0  # a landmark farther than this, and two pixels, from where the model has it is not one
-    # What each landmark is worth when no line shows, where a whole line is worth 1.
-    pegs_merit: float = 1.4
-    hole_merit: float = 0.7
-    rim_merit: float = 0.9
+    landmark_merits: tuple[float, float, float] = (0.6, 0.3, 0.6)  # of the rim, hole and pegs; a whole line has 1
+    regular_oddness: float = 0.12  # rings this near the regulation proportions are a sign in themselves
     least_merit: float = 1.3
     faint_depth: float = 0.03  # in log brightness; lines fainter than this cannot be told apart by their ink
 
@@ -37,7 +35,7 @@ EVIDENCE = EvidenceParameters()
 
 
 def merit(image: Image, fit: Fit) -> float:
-    """Up to 3 for the rings or the landmarks, and 1 for the quadrant lines. 0 is no board."""
+    """Up to 3 for the rings, 1.5 for the landmarks and 1 for the quadrant lines. 0 is no board."""
     covers, (rim, hole, pegs) = fit.covers, _landmarks_on_model(fit)
     has_lines = covers.min() >= EVIDENCE.least_cover and covers.mean() >= EVIDENCE.least_mean_cover
     if not has_lines and rim < EVIDENCE.least_rim:
@@ -46,16 +44,17 @@ def merit(image: Image, fit: Fit) -> float:
     has_quadrants = quadrants >= 0.8
     has_centre = pegs >= 6 or markings.hole_share(image, fit) >= EVIDENCE.least_hole
     if has_lines:
-        is_board = (has_quadrants and has_centre) or ((has_quadrants or has_centre) and not _has_more_rings(image, fit))
+        is_plain = has_quadrants and (has_centre or oddness(fit.rings_mm) < EVIDENCE.regular_oddness)
+        is_board = is_plain or ((has_quadrants or has_centre) and not _has_more_rings(image, fit))
     else:
         # Six spots in an octagon turn up by chance, but seven seldom do.
         signs = (pegs >= 6) + (pegs >= 7) + hole + has_quadrants + int((covers >= EVIDENCE.faint_cover).sum())
         is_board = has_centre and signs >= 3 + (pegs < 6) and not _has_more_rings(image, fit)
     if not is_board:
         return 0.0
-    landmarks = EVIDENCE.rim_merit * rim + EVIDENCE.hole_merit * hole + EVIDENCE.pegs_merit * max(pegs - 4, 0) / 4
-    # Landmarks stand in for lines that do not show, so that fits with and without them can be compared.
-    total = covers.sum() + landmarks * (1 - covers.max()) + quadrants - _doubts(image, fit)
+    # Where the lines are ample the landmarks are not looked for, and are taken to show as well as the lines do.
+    shown = (rim**2, hole, max(pegs - 4, 0) / 4) if fit.landmarks else np.full(3, covers.mean())
+    total = covers.sum() + np.dot(EVIDENCE.landmark_merits, shown) + quadrants - _doubts(image, fit)
     return float(total) if total >= EVIDENCE.least_merit else 0.0
 
 

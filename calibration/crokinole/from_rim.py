@@ -28,6 +28,8 @@ class LayoutParameters:
     # Where the rim is looked for: in radii of the ring of pegs, and of an outline that may be the rail's.
     rim_from_pegs: tuple[float, float] = (2.5, 4.2)
     rim_from_outline: tuple[float, float] = (0.66, 1.1)
+    rim_from_rim: tuple[float, float] = (0.8, 1.25)  # for a second look, unless the first found this share of it:
+    whole_rim: float = 0.85
     peg_heights_mm: tuple[float, ...] = (4.0, 8.0, 12.0, 16.0)  # of a peg's middle
     # Where the hole is looked for, across and along the line of sight: from the pegs' centre, and from the rim's.
     hole_from_pegs_mm: tuple[float, float] = (9.0, 24.0)
@@ -49,6 +51,12 @@ def guess_from_pegs(image: Image, pegs: PegRing) -> tuple[Model, Landmarks] | No
     rim = find_rim(image, rough, *np.multiply(LAYOUT.rim_from_pegs, inner_mm))
     if rim is None or (camera := _centred(image, rim.ellipse, pegs.centre_px)) is None:
         return None
+    # The pegs place the rim only roughly, and part of it may have been out of reach.
+    again = (
+        find_rim(image, camera, *np.multiply(LAYOUT.rim_from_rim, SURFACE_MM)) if rim.cover < LAYOUT.whole_rim else None
+    )
+    if again and again.cover > rim.cover:
+        rim = again
     camera = locate(camera, Hints(), fit_mm=2.0)
     lean = camera.lean((0, 0))
     centres_px = list(camera.to_px(-np.outer(LAYOUT.peg_heights_mm, lean)))

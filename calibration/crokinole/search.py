@@ -23,8 +23,8 @@ from calibration.crokinole.pegs import find_peg_rings
 @dataclass(frozen=True)
 class SearchParameters:
     # A fit of this merit is taken without another kind of search, and one of this without another guess.
-    convincing: float = 2.6
-    beyond_doubt: float = 3.5
+    convincing: float = 3.3
+    beyond_doubt: float = 4.7
     # With every line showing on this share of the way round, landmarks would add nothing.
     ample_cover: float = 0.6
     # With the lines showing on less than this on average, a guess from them is not worth a search for landmarks.
@@ -61,7 +61,7 @@ class Candidate:
     def beats(self, other: Candidate) -> bool:
         """Of two fits to one board the better wins, and of two boards the nearer."""
         apart_mm = np.linalg.norm(other.fit.camera.to_mm(self.fit.camera.to_px((0, 0))))
-        if apart_mm > OUTER_LINE_MM and min(self.merit, other.merit) > SEARCH.convincing / 1.5:
+        if apart_mm > OUTER_LINE_MM and min(self.merit, other.merit) > SEARCH.convincing / 2:
             return self.spans_px[1] > other.spans_px[1]
         return self.merit > other.merit
 

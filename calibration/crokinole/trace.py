@@ -127,7 +127,9 @@ def trace(
 
 def _changes(levels: Array) -> Array:
     """How fast the colour changes along each profile. An edge is a line in this."""
-    return np.asarray(np.linalg.norm(cv2.Sobel(levels, -1, 1, 0, ksize=1), axis=-1))
+    colours = cv2.exp(levels)  # in log levels an edge would seem to lie on its dark side
+    steps = np.linalg.norm(cv2.Sobel(colours, -1, 1, 0, ksize=1), axis=-1)
+    return np.asarray(steps / colours.mean(axis=(1, 2))[:, None])
 
 
 def _running_median(values: Array) -> Array:

@@ -57,6 +57,16 @@ def test_tilt_alone_gives_the_camera_position():
     assert camera.height_error < 0.03
 
 
+def test_a_stretched_picture_from_above_is_not_taken_for_a_side_view():
+    stretched = lost(View()).resized((1080, 1000))
+    assert locate(stretched, Hints()).tilt_degrees < 10
+
+
+def test_a_long_lens_on_a_tripod_is_placed_from_the_tilt():
+    view = View((1280, 720), distance_mm=3000, tilt_degrees=73, span_mm=600)
+    assert locate(lost(view), Hints(), fit_mm=0.7).position_mm == pytest.approx(view.position_mm, abs=30)
+
+
 def test_face_on_the_height_is_a_guess_until_the_lens_or_the_user_gives_it():
     view = View(distance_mm=620)
     assert locate(lost(view), Hints()).height_error > 0.2

@@ -35,6 +35,8 @@ def calibration(scene):
     ("board", "view"),
     [
         pytest.param(Board(star_points=6), View((900, 700), 1000, 38, 25, span_mm=1000), id="tilted"),
+        pytest.param(Board(), View((1000, 640), 1100, 60, 30, span_mm=850), id="sixty degrees of tilt"),
+        pytest.param(Board(print_left=0), View((900, 640), 1300, 52, span_mm=850), id="frame and pockets alone"),
         pytest.param(Board(), replace(OVERHEAD, barrel=0.12), id="barrel lens"),
         pytest.param(Board(print_left=0.2, wear=0.6), OVERHEAD, id="worn"),
         pytest.param(Board(hand_drawn=True, base_lines_mm=(225, 253), clutter=20), OVERHEAD, id="hand-drawn"),
@@ -75,7 +77,7 @@ def chessboard():
     [
         pytest.param(lambda: crokinole.Scene(view=OVERHEAD).picture(), id="crokinole"),
         pytest.param(chessboard, id="chess"),
-        pytest.param(lambda: Scene(Board(print_left=0), OVERHEAD).picture(), id="a bare tray"),
+        pytest.param(lambda: Scene(Board(print_left=0, pocket_mm=0.1), OVERHEAD).picture(), id="a bare tray"),
         pytest.param(lambda: np.full((600, 800, 3), 140, np.uint8), id="blank"),
         pytest.param(lambda: np.zeros((1, 1, 3), np.uint8), id="one pixel"),
         pytest.param(lambda: np.zeros((130, 9000, 3), np.uint8), id="a strip"),
@@ -96,6 +98,13 @@ def test_calibration_fits_with_coins_and_a_hand_on_the_lines(scene, calibration)
 @pytest.mark.parametrize("shift_px", [4, 25, 60])
 def test_calibration_does_not_fit_a_moved_board(scene, calibration, shift_px):
     assert not fits(np.roll(scene.picture(), shift_px, axis=1), calibration)
+
+
+def test_a_board_with_no_print_is_followed_by_its_frame():
+    picture = develop(Scene(Board(print_left=0), OVERHEAD).picture([Coin((0, -350))], [Hand((0, -270))]))
+    bare = calibrate(picture)
+    assert fits(picture // 2, bare)
+    assert not fits(np.roll(picture, 6, axis=1), bare)
 
 
 def test_refit_keeps_each_seat_on_its_axis(calibration):
