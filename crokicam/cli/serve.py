@@ -17,6 +17,7 @@ from crokicam.cli.serving import (
     LOCALHOST,
     NETWORK,
     Certificate,
+    HostNames,
     HttpsPort,
     Key,
     Port,
@@ -48,10 +49,7 @@ def serve(
     https_port: HttpsPort = None,
     certificate: Certificate = None,
     key: Key = None,
-    host_names: Annotated[
-        list[str] | None,
-        typer.Option("--allow-host", metavar="NAME", help="Another name to answer to.", rich_help_panel=NETWORK),
-    ] = None,
+    host_names: HostNames = None,
     only_links: Annotated[
         bool, typer.Option("--links", help="Print the links and QR code, and exit.", rich_help_panel=NETWORK)
     ] = False,

@@ -27,6 +27,10 @@ Host = Annotated[str, HOST]
 Port = Annotated[
     int, typer.Option("--port", metavar="N", min=0, max=65535, help="0 takes any free port.", rich_help_panel=NETWORK)
 ]
+HostNames = Annotated[
+    list[str] | None,
+    typer.Option("--allow-host", metavar="NAME", help="Another name to answer to.", rich_help_panel=NETWORK),
+]
 HttpsPort = Annotated[
     int | None,
     typer.Option(
@@ -62,12 +66,12 @@ def print_links(addresses: Addresses, access: Access, as_json: bool = False, is_
         return
     if is_phone:
         if tokens:
-            _print_qr_code(extra["camera"])
+            print_qr_code(extra["camera"])
             print("Scan the code with the phone that will film. It must be on the same Wi-Fi as this computer.")
             print("Open the console's link here or on another phone. Whoever has it can change the score.\n")
         print(f"Camera         {extra['camera']}")
     elif tokens:
-        _print_qr_code(links.console)
+        print_qr_code(links.console)
         print("Scan the code with a phone, or open the console's link. Whoever has it can change the score.\n")
     print(f"Console        {links.console}")
     for other in by_address:
@@ -80,7 +84,7 @@ def print_links(addresses: Addresses, access: Access, as_json: bool = False, is_
     sys.stdout.flush()
 
 
-def _print_qr_code(link: str) -> None:
+def print_qr_code(link: str) -> None:
     import segno
 
     # Half blocks make the code a quarter the size, where the terminal's encoding has them.

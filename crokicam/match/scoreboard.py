@@ -148,7 +148,7 @@ def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = Fa
             pieces=own.pieces,
             badge=None if state.is_over else own.badge,
             name=state.name_of(team),
-            lines=_name_lines(state.name_of(team)),
+            lines=name_lines(state.name_of(team)),
             score=0 if is_new_game else state.score[team],
             games_won=state.games_won[team],
             is_up=not state.is_over and state.play.turn == team,
@@ -196,7 +196,7 @@ def _in_game(state: MatchState, shown: Round, text: str) -> str:
     return f"Game {shown.game} · {text}" if has_games and not state.is_over else text
 
 
-def _name_lines(name: str) -> tuple[str, ...]:
+def name_lines(name: str) -> tuple[str, ...]:
     """Partners get a line each. Another long name breaks at the space nearest its middle."""
     if len(name) <= NAME_LINE_LETTERS or " " not in name:
         return (name,)

@@ -35,13 +35,13 @@ class Access:
 
     def role_of(self, token: str) -> Role:
         tokens = self.tokens
-        if tokens is None or _same(token, tokens.control):
+        if tokens is None or is_same_secret(token, tokens.control):
             return Role.CONTROL
-        return Role.VIEW if _same(token, tokens.view) else Role.PUBLIC
+        return Role.VIEW if is_same_secret(token, tokens.view) else Role.PUBLIC
 
     def is_camera(self, token: str) -> bool:
         tokens = self.tokens
-        return tokens is not None and _same(token, tokens.camera)
+        return tokens is not None and is_same_secret(token, tokens.camera)
 
     def renew(self) -> None:
         """Replace every link at once."""
@@ -80,5 +80,5 @@ def _address(name: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
         return None
 
 
-def _same(given: str, secret: str) -> bool:
+def is_same_secret(given: str, secret: str) -> bool:
     return secrets.compare_digest(given.encode(errors="replace"), secret.encode())

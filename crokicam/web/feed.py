@@ -1,15 +1,16 @@
-"""Hands the table's snapshots to every WebSocket. A slow viewer skips to the newest, and holds up nobody."""
+"""Hands a table's or a hall's snapshots to every WebSocket. A slow viewer skips to the newest, and holds up nobody."""
 
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Protocol
 
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from crokicam.errors import CrokicamError
-from crokicam.live import Table
 from crokicam.web.guard import role_of
 from crokicam.web.limits import RESERVED_PLACES, Limits, Places
 
@@ -19,9 +20,15 @@ HEARTBEAT = '{"type":"heartbeat"}'
 TRY_AGAIN_LATER = 1013  # a WebSocket close code
 
 
+class Source(Protocol):
+    def subscribe(self, callback: Callable[[object], object]) -> Callable[[], None]: ...
+
+
 class Feed:
-    def __init__(self, table: Table, limits: Limits) -> None:
-        self._table = table
+    def __init__(self, source: Source, limits: Limits, interval_s: float = 0.0) -> None:
+        """A viewer is sent snapshots no more often than every `interval_s`."""
+        self._source = source
+        self._interval_s = interval_s
         self._stall_s = limits.stall_s
         self._places = Places(limits.viewers, "screens", RESERVED_PLACES)
         self._bells: set[asyncio.Event] = set()
@@ -33,18 +40,19 @@ class Feed:
         def on_snapshot(_: object) -> None:
             loop.call_soon_threadsafe(self._ring)
 
-        unsubscribe = self._table.subscribe(on_snapshot)
+        unsubscribe = self._source.subscribe(on_snapshot)
         try:
             yield
         finally:
             unsubscribe()
 
-    async def serve(self, socket: WebSocket) -> None:
+    async def serve(self, socket: WebSocket, state: Callable[[], str]) -> None:
+        """`state` gives the JSON that this viewer should have now."""
         # A browser shows its page nothing of a refused handshake, so a full house is said in the closing frame.
         await socket.accept()
         try:
             with self._places.take(role_of(socket)):
-                await self._until_either_end_stops(socket)
+                await self._until_either_end_stops(socket, state)
         except CrokicamError as error:
             with suppress(WebSocketDisconnect):
                 await socket.close(TRY_AGAIN_LATER, error.message)
@@ -53,10 +61,10 @@ class Feed:
         for bell in self._bells:
             bell.set()
 
-    async def _until_either_end_stops(self, socket: WebSocket) -> None:
+    async def _until_either_end_stops(self, socket: WebSocket, state: Callable[[], str]) -> None:
         bell = asyncio.Event()
         self._bells.add(bell)
-        tasks = [asyncio.create_task(self._send(socket, bell)), asyncio.create_task(_wait_for_close(socket))]
+        tasks = [asyncio.create_task(self._send(socket, state, bell)), asyncio.create_task(_wait_for_close(socket))]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -64,19 +72,20 @@ class Feed:
             for task in tasks:
                 task.cancel()
 
-    async def _send(self, socket: WebSocket, bell: asyncio.Event) -> None:
-        sent = None
+    async def _send(self, socket: WebSocket, state: Callable[[], str], bell: asyncio.Event) -> None:
+        sent, heartbeat_due = None, 0.0
         # uvicorn raises RuntimeError for a message to a connection that it has just closed.
         with suppress(TimeoutError, WebSocketDisconnect, RuntimeError):
             while True:
                 bell.clear()
-                snapshot, role = self._table.snapshot, role_of(socket).name.lower()
-                message = f'{{"type":"snapshot","role":"{role}","state":{snapshot.text}}}'
-                async with asyncio.timeout(self._stall_s):
-                    await socket.send_text(HEARTBEAT if message == sent else message)
-                sent = message
+                message = f'{{"type":"snapshot","role":"{role_of(socket).name.lower()}","state":{state()}}}'
+                if message != sent or time.monotonic() >= heartbeat_due:
+                    async with asyncio.timeout(self._stall_s):
+                        await socket.send_text(HEARTBEAT if message == sent else message)
+                    sent, heartbeat_due = message, time.monotonic() + HEARTBEAT_S
+                await asyncio.sleep(self._interval_s)
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT_S):
+                    async with asyncio.timeout(heartbeat_due - time.monotonic()):
                         await bell.wait()
 
 

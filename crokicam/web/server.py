@@ -50,7 +50,7 @@ class Https:
 class Server(uvicorn.Server):
     def __init__(self, site: Site, https: Https | None = None) -> None:
         app = create_app(site)
-        super().__init__(_config(app, has_lifespan=True))
+        super().__init__(config_for(app, has_lifespan=True))
         self._site = site
         self._secure = _SecureServer(app, https) if https else None
 
@@ -70,7 +70,7 @@ class _SecureServer(uvicorn.Server):
     """Serves the same app on the same loop. The plain server starts and stops it."""
 
     def __init__(self, app: FastAPI, https: Https) -> None:
-        super().__init__(_config(app, has_lifespan=False))
+        super().__init__(config_for(app, has_lifespan=False))
         self.config.load()
         self.config.ssl = https.context
         self._listener = https.listener
@@ -93,7 +93,7 @@ class _SecureServer(uvicorn.Server):
         yield
 
 
-def _config(app: FastAPI, has_lifespan: bool) -> uvicorn.Config:
+def config_for(app: FastAPI, has_lifespan: bool) -> uvicorn.Config:
     return uvicorn.Config(
         app,
         lifespan="auto" if has_lifespan else "off",

@@ -97,7 +97,7 @@ def write(state: MatchState) -> dict[str, Any]:
             "date": state.started,
             "format": _FORMATS[state.rules.players],
             "teams": teams,
-            **_game_format(state.rules),
+            **game_format(state.rules),
             "winner": state.winner,
             "games": games,
         },
@@ -113,7 +113,7 @@ def _players(state: MatchState, team: int) -> list[str]:
     return [*names, *(f"{side} {number}" for number in range(len(names) + 1, count + 1))]
 
 
-def _game_format(rules: Rules) -> dict[str, Any]:
+def game_format(rules: Rules) -> dict[str, Any]:
     """The notation can tell only of one game that is scored in round points."""
     if rules.scoring != "round_points" or rules.best_of > 1 or (rules.rounds and rules.target):
         return {}

@@ -33,7 +33,7 @@ MakeOnce = Annotated[Maker, Depends(_maker)]
 
 @router.websocket("/live")
 async def live(site: ThisSite, socket: WebSocket) -> None:
-    await site.feed.serve(socket)
+    await site.feed.serve(socket, lambda: site.table.snapshot.text)
 
 
 @router.get("/state", response_model=ServerState)
