@@ -129,7 +129,7 @@ class Table:
             is_by_hand = self.snapshot.state.camera.state != "running" and not state.rounds
             starts = isinstance(event, events.RoundEvent if is_by_hand else events.RoundTotals)
             with self._session.scoring(starts_match=starts) as match:
-                match.enter(event, _version_seen(seen, state))
+                match.enter(event, version_seen(seen, state))
         return self.snapshot
 
     def round_from_photo(self, data: bytes, twenties: Lifted = (0, 0), seen: str = "", **options: Any) -> Snapshot:
@@ -138,7 +138,7 @@ class Table:
         photo = RoundPhoto(state, data, **options)
         with self._session.changing():
             # Scoring takes seconds, in which another phone may have counted the round.
-            seen_version = _version_seen(seen or f"{state.id}:{state.version}", self._session.match.state)
+            seen_version = version_seen(seen or f"{state.id}:{state.version}", self._session.match.state)
             with self._session.scoring(starts_match=True) as match:
                 match.check_unscored(None, seen_version)
                 added = photo.add_to(match, twenties)
@@ -237,7 +237,7 @@ class Table:
         return self._analysis
 
 
-def _version_seen(seen: str, state: MatchState) -> int | None:
+def version_seen(seen: str, state: MatchState) -> int | None:
     """The version of this match that a sender saw. One who saw an earlier match has seen none of this one."""
     id, _, version = seen.rpartition(":")
     if not (id and version.isdecimal() and len(version) < 10):

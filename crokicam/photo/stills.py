@@ -10,7 +10,8 @@ import numpy as np
 
 from calibration.arrays import Image
 from calibration.board import Calibration
-from calibration.plan import Plan, sample
+from calibration.camera import Camera
+from calibration.plan import Plan, sample, size_of
 from crokicam.photo import drawing
 from crokicam.photo.boards import resized
 from crokicam.sources.frame import Frame
@@ -39,16 +40,19 @@ class Still:
         return jpeg_of(plan.view(self.frame.small(size_px)))
 
     def close_up(self, mm: Point) -> bytes:
-        """Nothing is drawn near the middle, where the players look for a gap."""
-        steps_mm = np.linspace(-CLOSE_UP_REACH_MM, CLOSE_UP_REACH_MM, CLOSE_UP_PX)
-        grid_mm = np.stack(np.meshgrid(mm[0] + steps_mm, mm[1] - steps_mm), axis=-1)
-        camera = self.calibration.camera.resized(self.frame.size_px)
-        image = sample(self.frame.image(), camera.to_px(grid_mm))
-        left, right, y = 20, 20 + RULER_MM * CLOSE_UP_PX / (2 * CLOSE_UP_REACH_MM), CLOSE_UP_PX - 18
-        cv2.rectangle(image, (8, y - 32), (round(right) + 12, y + 10), drawing.INK[::-1], cv2.FILLED)
-        drawing.draw_path(image, np.array([(left, y), (right, y)]), drawing.WHITE, 2)
-        drawing.draw_text(image, f"{RULER_MM} mm", ((left + right) / 2, y - 16), 18, centred=True)
-        return jpeg_of(image)
+        return close_up(self.frame.image(), self.calibration.camera, mm)
+
+
+def close_up(picture: Image, camera: Camera, mm: Point) -> bytes:
+    """A place on the board, enlarged, as JPEG. Nothing is drawn near the middle, where the players look for a gap."""
+    steps_mm = np.linspace(-CLOSE_UP_REACH_MM, CLOSE_UP_REACH_MM, CLOSE_UP_PX)
+    grid_mm = np.stack(np.meshgrid(mm[0] + steps_mm, mm[1] - steps_mm), axis=-1)
+    image = sample(picture, camera.resized(size_of(picture)).to_px(grid_mm))
+    left, right, y = 20, 20 + RULER_MM * CLOSE_UP_PX / (2 * CLOSE_UP_REACH_MM), CLOSE_UP_PX - 18
+    cv2.rectangle(image, (8, y - 32), (round(right) + 12, y + 10), drawing.INK[::-1], cv2.FILLED)
+    drawing.draw_path(image, np.array([(left, y), (right, y)]), drawing.WHITE, 2)
+    drawing.draw_text(image, f"{RULER_MM} mm", ((left + right) / 2, y - 16), 18, centred=True)
+    return jpeg_of(image)
 
 
 @lru_cache(maxsize=1)

@@ -7,7 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crokicam.errors import CrokicamError
 from crokicam.web.access import Access, Role, is_same_origin
-from crokicam.web.limits import JSON_BYTES, KB, MB, PHONE_VIDEO_BYTES, PHOTO_BYTES
+from crokicam.web.limits import JSON_BYTES, KB, MB, PHONE_VIDEO_BYTES, PHOTO_BYTES, VIDEO_PIECE_BYTES
 from crokicam.web.links import API
 from crokicam.web.refusals import refusal
 
@@ -85,6 +85,8 @@ def _size_limit(path: str) -> tuple[int, str]:
         return PHOTO_BYTES, f"A photo may be up to {PHOTO_BYTES // MB} MB."
     if path == PHONE_VIDEO_PATH:
         return PHONE_VIDEO_BYTES, f"A phone may send up to {PHONE_VIDEO_BYTES // MB} MB of video at a time."
+    if path.startswith(f"{API}/uploads/") and path.endswith("/piece"):
+        return VIDEO_PIECE_BYTES, f"A piece of a video may be up to {VIDEO_PIECE_BYTES // MB} MB."
     return JSON_BYTES, f"A request may be up to {JSON_BYTES // KB} KB."
 
 

@@ -18,6 +18,8 @@ JSON_BYTES = 64 * KB
 PHOTO_BYTES = 30 * MB
 # The camera page sends at most half of this at a time, unless one key frame is larger.
 PHONE_VIDEO_BYTES = 2 * MB
+# A second or two of slow Wi-Fi, so that progress moves and a dropped piece costs little.
+VIDEO_PIECE_BYTES = 4 * MB
 # Kept free for each higher role, so that a crowd of spectators locks out neither the overlay nor the players.
 RESERVED_PLACES = 4
 

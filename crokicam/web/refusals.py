@@ -19,6 +19,7 @@ STATUS_OF_KIND = {
     "foreign_origin": 403,
     "no_picture": 404,
     "no_match": 404,
+    "no_upload": 404,
     "no_player": 404,
     "conflict": 409,
     "match_over": 409,

@@ -9,6 +9,7 @@ from fastapi import Depends, Response
 from starlette.requests import HTTPConnection
 
 from crokicam.live import Table
+from crokicam.review.uploads import Uploads
 from crokicam.store import MatchStore
 from crokicam.web.access import Access, Role
 from crokicam.web.feed import Feed
@@ -28,6 +29,7 @@ class Site:
         self.feed = Feed(table, limits)
         self.streams = Places(limits.streams, "video streams")
         self.once = Once()
+        self.uploads = Uploads(table.home)
         self.phone: PhoneInlet | None = None  # set when a phone is the camera
         self.stopping = asyncio.Event()
 

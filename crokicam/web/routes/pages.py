@@ -37,7 +37,8 @@ def _page(name: str, request: Request, extra_policy: str = "") -> FileResponse:
 @router.api_route("/", methods=["GET", "HEAD"])
 async def console(request: Request) -> FileResponse:
     # In another site's frame, a player could be tricked into pressing its buttons.
-    return _page("console.html", request, "; frame-ancestors 'none'")
+    # A video that is being uploaded is previewed from the phone's own copy, as a blob.
+    return _page("console.html", request, "; frame-ancestors 'none'; media-src 'self' blob:")
 
 
 @router.api_route("/camera", methods=["GET", "HEAD"])

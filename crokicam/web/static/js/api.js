@@ -37,7 +37,8 @@ export async function request(method, path, body) {
     body = JSON.stringify(body);
   }
   const response = await fetch(ROOT + path, { method, headers, body }).catch(() => {
-    throw new Error("The board cannot be reached. Check the Wi-Fi and try again.");
+    const error = new Error("The board cannot be reached. Check the Wi-Fi and try again.");
+    throw Object.assign(error, { isUnreachable: true });
   });
   const answer = await response.json().catch(() => null);
   if (!response.ok) throw new Error(answer?.error?.message ?? `The board answered with error ${response.status}.`);

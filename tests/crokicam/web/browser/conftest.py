@@ -8,7 +8,7 @@ from tests.crokicam.web.boards import PATIENCE_S, TOKENS
 
 PHONE = {"width": 390, "height": 760}
 # The last is the one that OBS gives a local file. Its test answers it without a network.
-OWN_ADDRESSES = ("http://127.0.0.1:", "file:", "http://absolute/")
+OWN_ADDRESSES = ("http://127.0.0.1:", "blob:http://127.0.0.1:", "file:", "http://absolute/")
 NO_CHROMIUM = "The browser tests were skipped, as Chromium is missing. Install it: sudo apt install chromium"
 
 

@@ -1,6 +1,7 @@
 """What a player does on a page, and reads from it."""
 
 HTML_NAME = '<img src=x onerror="throw 1"><b>&amp;'
+LAPTOP = {"width": 1366, "height": 768}
 
 
 def press(page, *names):

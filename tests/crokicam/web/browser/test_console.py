@@ -85,7 +85,7 @@ def test_the_menu_adds_a_disc_puts_names_right_and_ends_the_match(console):
     press(console, "20", "More", "Add a missed disc")
     choose(console, "Worth 10, for", "Side B")
     expect(figure(console, "Round")).to_have_text(["20", "10"])
-    press(console, "More", "Change names")
+    press(console, "More", "Change names or colours")
     console.get_by_label("Name", exact=True).first.fill("Player 2")
     press(console, "Swap the names", "Save")
     expect(console.locator(".side h2")).to_have_text(["Side A", "Player 2"])

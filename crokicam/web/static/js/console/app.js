@@ -2,22 +2,18 @@
 
 import { Icon } from "../parts/icon.js";
 import { useLiveState } from "../parts/use-live-state.js";
-import { news, stage } from "../story.js";
 import { classes, html, useEffect } from "../ui.js";
+import { announce } from "./announce.js";
 import { cameraWords } from "./camera/status.js";
 import { MatchScope } from "./match-scope.js";
 import { useRoute } from "./route.js";
 import { screensOpenTo } from "./screens.js";
-import { sound } from "./sounds.js";
 import { hasCamera, isInControl } from "./state.js";
 import { Toasts } from "./toast.js";
-
-function playSounds(state, previous) {
-  for (const { kind } of news(state, previous)) sound(kind);
-}
+import { withoutCommands } from "./wording.js";
 
 export function App() {
-  const { state, lost } = useLiveState({ onSnapshot: playSounds });
+  const { state, lost } = useLiveState({ onSnapshot: announce });
   const route = useRoute();
   useEffect(() => {
     document.title = state?.board ? `${state.board} · crokicam` : "crokicam";
@@ -28,7 +24,7 @@ export function App() {
   const screen = screens.find(({ name }) => name === route.name) ?? screens[0];
   return html`
     <${MatchScope} state=${state} path="/match" isLive>
-      <${Header} state=${state} />
+      <${Header} state=${state} hasStage=${(screen.under ?? screen.name) !== "matches"} />
       <${Tabs} screens=${screens} current=${screen} />
       <${Alerts} state=${state} lost=${lost} screen=${screen} />
       <main key=${`${screen.name}/${route.argument}`} class=${classes(screen.name, lost && "lost")}>
@@ -38,12 +34,13 @@ export function App() {
     <${Toasts} />`;
 }
 
-function Header({ state }) {
+/** The stage is of the match on the board, so it is left off the screens of other matches. */
+function Header({ state, hasStage }) {
   const camera = cameraWords(state.camera);
   return html`
     <header>
       <h1 class="name">${state.board || "crokicam"}</h1>
-      <p class="stage">${stage(state)}</p>
+      <p class="stage">${hasStage && state.scoreboard.stage}</p>
       ${
         hasCamera(state) &&
         html`
@@ -76,4 +73,4 @@ function Alerts({ state, lost, screen }) {
 }
 
 const Alert = ({ text, icon = "warning" }) =>
-  text && html`<p class="alert ${icon}"><${Icon} name=${icon} /><span>${text}</span></p>`;
+  text && html`<p class="alert ${icon}"><${Icon} name=${icon} /><span>${withoutCommands(text)}</span></p>`;

@@ -3,9 +3,11 @@
 import { viewOf } from "../games/views.js";
 import { IconButton } from "../parts/buttons.js";
 import { Icon } from "../parts/icon.js";
+import { Card, Help } from "../parts/layout.js";
 import { Named } from "../parts/looks.js";
 import { roundNumber, SIDES } from "../story.js";
 import { html } from "../ui.js";
+import { withoutCommands } from "./wording.js";
 
 const FLAGS = {
   out_of_turn: "out of turn",
@@ -14,11 +16,13 @@ const FLAGS = {
   impossible: "the count does not add up",
 };
 
-/** "3", or "2.3" in a match that has reached a second game. */
+const hasGames = (match) => match.rules.best_of > 1 || match.rounds.some((round) => round.game > 1);
+
+/** "3", or "2.3" in a match of several games. */
 export function roundLabel(match, id) {
-  const game = match.rounds.find((round) => round.id === id)?.game ?? match.rounds.at(-1)?.game;
-  const hasGames = match.rounds.some((round) => round.game > 1);
-  return `${hasGames ? `${game}.` : ""}${roundNumber(match, id)}`;
+  const game =
+    match.rounds.find((round) => round.id === id)?.game ?? match.games.filter(({ complete }) => complete).length + 1;
+  return `${hasGames(match) ? `${game}.` : ""}${roundNumber(match, id)}`;
 }
 
 /** The ruling on a shot, with what is unusual about it. */
@@ -32,16 +36,38 @@ export function RoundsTable({ match, onRound }) {
   const view = viewOf(match);
   const side = (team) =>
     html`<th scope="col"><${Named} look=${view.lookOf(match, team)} name=${match.names[team]} /></th>`;
+
+  function lines(round, index) {
+    const next = match.rounds[index + 1];
+    const endsGame = round.counted && !(next?.counted && next.game === round.game);
+    const game = endsGame && hasGames(match) && match.games.find(({ number }) => number === round.game);
+    const isNewReason = round.why_not_counted && round.why_not_counted !== match.rounds[index - 1]?.why_not_counted;
+    return html`
+      ${isNewReason && html`<tr class="reason"><td colspan=${onRound ? 4 : 3}>${round.why_not_counted}</td></tr>`}
+      <${RoundLine} match=${match} round=${round} onRound=${onRound} />
+      ${game && html`<${GameLine} game=${game} hasPencils=${Boolean(onRound)} />`}`;
+  }
+
   return html`
     <table class="rounds">
       <thead>
         <tr><th scope="col" aria-label=${view.roundWord}>#</th>${SIDES.map(side)}${onRound && html`<td />`}</tr>
       </thead>
       <tbody>
-        ${match.rounds.map((round) => html`<${RoundLine} match=${match} round=${round} onRound=${onRound} />`)}
+        ${match.rounds.map(lines)}
       </tbody>
     </table>`;
 }
+
+const GameLine = ({ game, hasPencils }) => html`
+  <tr class="game">
+    <th scope="row" aria-label="Game ${game.number}">G${game.number}</th>
+    ${SIDES.map(
+      (team) =>
+        html`<td><span class="figure">${game.score[team]}</span>${game.winner === team && html`<${Icon} name="cup" />`}</td>`,
+    )}
+    ${hasPencils && html`<td />`}
+  </tr>`;
 
 function RoundLine({ match, round, onRound }) {
   const view = viewOf(match);
@@ -49,7 +75,8 @@ function RoundLine({ match, round, onRound }) {
 
   function cell(team) {
     const { figure, note } = view.roundCell(round, team);
-    const award = round.complete && round.awarded[team] > 0 && html`<b class="award">+${round.awarded[team]}</b>`;
+    const award =
+      round.complete && round.counted && round.awarded[team] > 0 && html`<b class="award">+${round.awarded[team]}</b>`;
     return html`<td><span class="figure">${figure}</span>${award}${note && html`<small>${note}</small>`}</td>`;
   }
 
@@ -59,7 +86,7 @@ function RoundLine({ match, round, onRound }) {
         onClick=${() => onRound(round.id)} />
     </td>`;
   return html`
-    <tr class=${round.complete ? null : "quiet"}><th scope="row">${label}</th>${SIDES.map(cell)}${onRound && pencil}</tr>`;
+    <tr class=${round.complete && round.counted ? null : "quiet"}><th scope="row">${label}</th>${SIDES.map(cell)}${onRound && pencil}</tr>`;
 }
 
 /** Latest first. With `onShot(id)`, each can be corrected. */
@@ -76,4 +103,12 @@ export function ShotList({ match, round, onShot }) {
       : html`<li><div class="line">${content}</div></li>`;
   }
   return html`<ol class="lines">${round.shots.map(line).reverse()}</ol>`;
+}
+
+export function Warnings({ match }) {
+  const messages = [...new Set(match.warnings.map(({ message }) => withoutCommands(message)))];
+  return (
+    messages.length > 0 &&
+    html`<${Card} title="Worth knowing">${messages.map((message) => html`<${Help}>${message}<//>`)}<//>`
+  );
 }

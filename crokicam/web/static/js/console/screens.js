@@ -6,12 +6,13 @@
 
 import { html } from "../ui.js";
 import { CameraScreen } from "./camera/screen.js";
-import { MatchesScreen } from "./matches/screen.js";
+import { MatchesScreen, ReviewScreen } from "./matches/screen.js";
 import { Menu } from "./menu.js";
 import { NewMatchScreen } from "./new-match/screen.js";
 import { PlayScreen } from "./play/screen.js";
 import { ShareScreen } from "./share/screen.js";
 import { isInControl } from "./state.js";
+import { UploadScreen } from "./upload/screen.js";
 
 const MenuScreen = ({ state }) => html`<${Menu} screens=${screensOpenTo(state).filter(({ note }) => note)} />`;
 
@@ -19,6 +20,8 @@ const SCREENS = [
   { name: "play", label: "Play", icon: "board", Screen: PlayScreen, isTab: true },
   { name: "new", label: "New match", icon: "plus", Screen: NewMatchScreen, isTab: true, needsControl: true },
   { name: "matches", label: "Matches", icon: "list", Screen: MatchesScreen, isTab: true },
+  { name: "review", Screen: ReviewScreen, under: "matches" },
+  { name: "upload", Screen: UploadScreen, under: "matches", needsControl: true },
   { name: "menu", label: "Menu", icon: "sliders", Screen: MenuScreen, isTab: true, needsControl: true },
   {
     name: "camera",

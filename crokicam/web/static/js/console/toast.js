@@ -2,6 +2,7 @@
 
 import { Icon } from "../parts/icon.js";
 import { html, useLayoutEffect, useState } from "../ui.js";
+import { withoutCommands } from "./wording.js";
 
 const SHOWN_MS = { good: 2500, bad: 7000 };
 
@@ -19,7 +20,7 @@ function show(note) {
 export function toast(message, mood = "good") {
   clearTimeout(timer);
   timer = setTimeout(show, SHOWN_MS[mood], null);
-  show({ message, mood });
+  show({ message: withoutCommands(message), mood });
 }
 
 export function Toasts() {

@@ -22,7 +22,7 @@ export function Field({ label, value, onInput, onChange, ...attributes }) {
 
 /** `onChange` hears only of finished numbers within `min`, `max` and `step`. */
 export function NumberField({ onChange, ...attributes }) {
-  const finished = (_, input) => input.reportValidity() && onChange(input.valueAsNumber);
+  const finished = (_, input) => onChange && input.reportValidity() && onChange(input.valueAsNumber);
   return html`<${Field} type="number" inputmode="decimal" required onChange=${finished} ...${attributes} />`;
 }
 

@@ -8,10 +8,6 @@ import { html } from "../../ui.js";
 
 export const coloursOf = (match) => match.teams.map(({ colour, rgb }) => rgb && { name: colour, rgb });
 
-export async function recordColours(record, colours) {
-  if (colours.some(Boolean)) await record({ type: "colours", colours });
-}
-
 /** Both sides' colours once `team` has picked one. If that was the other side's, the two change places. */
 function afterPicking(colours, team, picked) {
   const isTaken = colours[1 - team]?.name === picked.name;

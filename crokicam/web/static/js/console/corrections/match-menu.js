@@ -7,6 +7,7 @@ import { Button, LinkButton, Row, Toggle } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
+import { roundLabel } from "../score-card.js";
 import { ConfirmSheet, Sheet } from "../sheet.js";
 import { areSoundsOn, setSounds } from "../sounds.js";
 import { hasCamera } from "../state.js";
@@ -15,7 +16,7 @@ import { SideButtons } from "./choices.js";
 import { NamesSheet } from "./names-sheet.js";
 
 export function MatchMenu() {
-  const { state, post, openSheet, closeSheet } = useMatch();
+  const { state, isLive, record, openSheet, closeSheet } = useMatch();
   const { match } = state;
   const { MENU, RoundSheet } = controlsOf(match);
   const round = viewOf(match).roundWord.toLowerCase();
@@ -25,23 +26,24 @@ export function MatchMenu() {
     html`<${Button} kind="item" icon=${icon} onClick=${() => openSheet(html`<${Opened} />`)}>${label}<//>`;
 
   async function replayRound() {
-    if (!(await post("/replay-round"))) return;
+    if (!(await record({ type: "replay_round", round: state.play.round }))) return;
     closeSheet();
     toast("Struck out. Undo brings it back.");
   }
 
+  const strikeOut = isLive ? `Replay this ${round}` : `Strike out ${round} ${roundLabel(match, state.play.round)}`;
   const bugReport = html`
     <${LinkButton} kind="item" icon="download" href=${address("/camera/bug-report.zip")} download="">
       Save this for a bug report
     <//>`;
   return html`
     <${Sheet} title="This match">
-      <${SoundsToggle} />
+      ${isLive && html`<${SoundsToggle} />`}
       <div class="items">
-        ${opening({ label: "Change names", icon: "pencil", Sheet: NamesSheet })}
-        ${isPlaying && MENU.map(opening)}
+        ${opening({ label: "Change names or colours", icon: "people", Sheet: NamesSheet })}
+        ${(isPlaying || hasPlay) && MENU.map(opening)}
         ${isPlaying && opening({ label: `Enter a ${round} by hand`, icon: "list", Sheet: RoundSheet })}
-        ${hasPlay && html`<${Button} kind="item" icon="undo" onClick=${replayRound}>Replay this ${round}<//>`}
+        ${hasPlay && html`<${Button} kind="item" icon="undo" onClick=${replayRound}>${strikeOut}<//>`}
         ${hasPlay && opening({ label: "That was practice", icon: "bin", Sheet: PracticeSheet })}
         ${isPlaying && opening({ label: "End the match early", icon: "cup", Sheet: EndingSheet })}
         ${hasCamera(state) && bugReport}
@@ -60,10 +62,11 @@ function SoundsToggle() {
 }
 
 function PracticeSheet() {
-  const { post } = useMatch();
+  const { record } = useMatch();
+  const setAside = () => record({ type: "practice" });
   return html`
-    <${ConfirmSheet} title="Was that practice?" action="Take it off the record" onConfirm=${() => post("/practice")}>
-      The whole match comes off the record, and the board goes back to warming up.
+    <${ConfirmSheet} title="Was that practice?" action="Take it off the record" onConfirm=${setAside}>
+      The whole match comes off the record. You can bring it back from Matches.
     <//>`;
 }
 

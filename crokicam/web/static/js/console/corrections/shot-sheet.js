@@ -14,8 +14,8 @@ import { Fact, SideButtons } from "./choices.js";
 /** With no `id`, as before the first shot, it offers only to add one. */
 export function ShotSheet({ id }) {
   const scope = useMatch();
-  const { state, apply } = scope;
-  const { match, play } = state;
+  const { state, apply, isLive } = scope;
+  const { match } = state;
   const { shotWord, roundWord } = viewOf(match);
   const controls = controlsOf(match);
   const round = match.rounds.find(({ shots }) => shots.some((shot) => shot.id === id));
@@ -23,9 +23,15 @@ export function ShotSheet({ id }) {
   if (id && !shot) return html`<${ClosedSheet} />`;
 
   const word = shotWord.toLowerCase();
-  const isLatest = !shot || shot.id === play.last?.id;
+  const isLast = !shot || shot === round.shots.at(-1);
   const correct = (changes) => apply({ type: controls.CORRECTION, shot: id, ...changes });
-  const addMissed = (team) => controls.addShot(scope, isLatest ? { team } : { team, before: id });
+  const missed = (when, placing) => html`
+    <${SideButtons} label="Add a missed ${word} ${when}"
+      onSide=${(team) => controls.addShot(scope, { team, ...placing })} />`;
+  // On the board, what follows the last shot is the next, whichever round that begins.
+  const missedShots = isLive
+    ? [isLast ? missed("by", {}) : missed("before it by", { before: id })]
+    : [missed("before it by", { before: id }), isLast && missed("after it by", { round: round.id })];
   const facts = html`
     <p>${shot?.reason}</p>
     <${controls.ShotFacts} shot=${shot} onChange=${correct} />
@@ -36,8 +42,8 @@ export function ShotSheet({ id }) {
   return html`
     <${Sheet} title=${isSecret(state) || !shot ? "Fix a call" : `${shotWord} ${round.shots.indexOf(shot) + 1}`}>
       ${shot && facts}
-      <${SideButtons} label="Add a missed ${word} ${isLatest ? "by" : "before it by"}" onSide=${addMissed} />
-      <${Row}>${shot && remove}${isLatest && round && !round.complete && endRound}<//>
-      ${isLatest && html`<${Help}>${controls.BOARD_HINT}<//>`}
+      ${missedShots}
+      <${Row}>${shot && remove}${isLast && round && !round.complete && endRound}<//>
+      ${(isLast || !isLive) && html`<${Help}>${controls.BOARD_HINT}<//>`}
     <//>`;
 }

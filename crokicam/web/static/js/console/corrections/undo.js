@@ -3,9 +3,32 @@ import { html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { toast } from "../toast.js";
 
+// By the type of the event that goes or comes back.
+const WHAT = {
+  shot: "the shot",
+  stroke: "the stroke",
+  totals: "the count",
+  answer: "the answer",
+  names: "the names",
+  end_match: "the end of the match",
+};
+
+/** {undo, redo}, each null while there is nothing for it to do. */
+export function useUndo() {
+  const { state, record } = useMatch();
+  // Naming the event keeps two phones from taking back two. A redo is the undo of an undo.
+  const step = (target, done) =>
+    target &&
+    (async () => {
+      if (await record({ type: "undo", event: target.event })) toast(`${done} ${WHAT[target.type] ?? "the change"}`);
+    });
+  return { undo: step(state.play.undo, "Took back"), redo: step(state.play.redo, "Brought back") };
+}
+
+/** Redo keeps its place, so that a second tap on Undo cannot land on another button. */
 export function UndoButtons() {
-  const { state, post } = useMatch();
-  const { undo } = state.play;
-  const takeBack = async () => (await post("/undo", { event: undo.event })) && toast("Undone");
-  return html`<${Button} kind="tool" icon="undo" disabled=${!undo} onClick=${takeBack}>Undo<//>`;
+  const { undo, redo } = useUndo();
+  return html`
+    <${Button} kind="tool" icon="undo" disabled=${!undo} onClick=${undo}>Undo<//>
+    <${Button} kind="tool" icon="redo" disabled=${!redo} onClick=${redo}>Redo<//>`;
 }

@@ -6,3 +6,5 @@ import { StoredMatch } from "./stored-match.js";
 
 export const MatchesScreen = ({ state, argument }) =>
   argument ? html`<${StoredMatch} live=${state} id=${argument} />` : html`<${MatchList} state=${state} />`;
+
+export const ReviewScreen = ({ state, argument }) => html`<${StoredMatch} live=${state} id=${argument} isReview />`;

@@ -1,49 +1,41 @@
-// One stored match: its score card, pictures and exports.
+// One stored match, to read and to correct: its score card, or its review.
 
-import { address } from "../../api.js";
-import { viewOf } from "../../games/views.js";
 import { LinkButton } from "../../parts/buttons.js";
-import { Card, Empty, Help, Picture, Waiting } from "../../parts/layout.js";
+import { Empty, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
-import { isOver, result } from "../../story.js";
-import { html } from "../../ui.js";
-import { Panels } from "../panels.js";
-import { RoundsTable, roundLabel } from "../score-card.js";
-import { isHidden, particulars } from "./words.js";
+import { html, useEffect, useState } from "../../ui.js";
+import { MatchScope } from "../match-scope.js";
+import { momentOfQuestion, momentQuery, momentsOf } from "../review/moments.js";
+import { Review } from "../review/review.js";
+import { Overview } from "./overview.js";
+import { isHidden } from "./words.js";
 
-export function StoredMatch({ live, id }) {
+export function StoredMatch({ live, id, isReview }) {
   const path = `/matches/${encodeURIComponent(id)}`;
-  const stored = useResource(path);
-  const match = stored.value;
+  const [moment, setMoment] = useState(null);
+  const query = new URLSearchParams(moment ? momentQuery(moment) : {});
+  // The match on the board changes by itself too.
+  const resource = useResource(`${path}/moment?${query}`, live.match.id === id ? live.play.version : null);
+  const stored = resource.value;
+
+  const opening = isReview && !moment && stored && openingMoment(stored.match);
+  useEffect(() => opening && setMoment(opening), [Boolean(opening)]);
   const back = html`<${LinkButton} kind="plain back" icon="back" href="#matches">All matches<//>`;
-  if (!match) return [back, html`<${Waiting} resource=${stored} />`];
-  if (isHidden(live, match)) return [back, html`<${Empty}>The score is hidden until this match is over.<//>`];
+  if (!stored || opening) return [back, html`<${Waiting} resource=${resource} />`];
+  if (isHidden(live, stored.match)) return [back, html`<${Empty}>The score is hidden until this match is over.<//>`];
 
-  const file = ([format, label]) => html`
-    <${LinkButton} kind="item" icon="download" href=${address(`${path}/export`, { format })} download="">${label}<//>`;
+  const settings = { ...live.settings, hide_table: false };
+  const state = { ...stored, role: live.role, board: live.board, settings, camera: { state: "none" } };
   return html`
-    ${back}
-    <${Card} title=${isOver(match) ? result(match) : `Unfinished, ${match.score.join("–")}`}>
-      <${Help}>${particulars(match)}<//>
-      <${RoundsTable} match=${match} />
-    <//>
-    ${live.role !== "public" && html`<${FinalPositions} match=${match} path=${path} />`}
-    <${Panels} on="storedMatch" state=${{ ...live, match }} />
-    <${Card} title="Export"><div class="items">${Object.entries(viewOf(match).EXPORTS).map(file)}</div><//>`;
+    <${MatchScope} state=${state} path=${path} onChange=${resource.reload}>
+      ${
+        isReview
+          ? html`<${Review} asked=${moment} onMoment=${setMoment} />`
+          : [back, html`<${Overview} onChange=${resource.reload} />`]
+      }
+    <//>`;
 }
 
-function FinalPositions({ match, path }) {
-  function picture(round, index) {
-    const caption = `${viewOf(match).roundWord} ${roundLabel(match, round.id)}: ${round.points.join("–")}`;
-    const source = address(`${path}/rounds/${index}/picture.jpg`);
-    return (
-      round.picture &&
-      html`
-        <a href=${source} target="_blank">
-          <${Picture} src=${source} alt=${caption} loading="lazy" /><small>${caption}</small>
-        </a>`
-    );
-  }
-  if (!match.rounds.some((round) => round.picture)) return null;
-  return html`<${Card} title="Final positions"><div class="gallery">${match.rounds.map(picture)}</div><//>`;
-}
+/** Open questions come first. */
+const openingMoment = (match) =>
+  match.questions.length > 0 ? momentOfQuestion(match, match.questions[0]) : momentsOf(match)[0];

@@ -1,10 +1,13 @@
 import { viewOf } from "../../games/views.js";
-import { isOver } from "../../story.js";
+import { isOver, result } from "../../story.js";
 
 const startedAt = ({ started }) => new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 /** "Crokinole · Table 3 · 1 Mar 2026, 14:00" */
-export const particulars = (match) => [viewOf(match).title, match.board, startedAt(match)].filter(Boolean).join(" · ");
+export const particulars = (match) => [viewOf(match)?.title, match.board, startedAt(match)].filter(Boolean).join(" · ");
 
 /** In tournament play the score of the match on the board is kept from the table until it is over. */
 export const isHidden = (live, match) => live.settings.hide_table && !isOver(match);
+
+/** "Ann won 100–85", or how it stands. */
+export const outcome = (match) => (isOver(match) ? result(match) : `Unfinished, ${match.score.join("–")}`);

@@ -4,7 +4,6 @@ import { controlsOf } from "../../games/controls.js";
 import { Form, Submit } from "../../parts/fields.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { html } from "../../ui.js";
-import { recordColours } from "../corrections/colours.js";
 import { useMatch } from "../match-scope.js";
 import { Panels } from "../panels.js";
 import { goTo } from "../route.js";
@@ -13,15 +12,14 @@ import { GameAndPlayers, HouseRules, RulesRefusal } from "./draft-fields.js";
 import { useMatchDraft } from "./use-match-draft.js";
 
 export function NewMatchScreen({ state }) {
-  const { post, record } = useMatch();
+  const { post } = useMatch();
   const draft = useMatchDraft(state);
   if (!draft.games.value) return html`<${Waiting} resource=${draft.games} />`;
 
   async function start() {
     const match = await draft.finished();
-    if (!match || !(await post("", match))) return;
-    if (!hasCamera(state) && controlsOf(match).DISC_COLOURS) await recordColours(record, draft.colours);
-    goTo("play");
+    const colours = controlsOf(draft).DISC_COLOURS ? draft.pickedColours : null;
+    if (match && (await post("", { ...match, colours }))) goTo("play");
   }
 
   const isInterrupting = state.match.status === "playing" && state.match.rounds.length > 0;

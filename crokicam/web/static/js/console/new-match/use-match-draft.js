@@ -6,13 +6,22 @@ import { useReducer, useRef, useState } from "../../ui.js";
 import { coloursOf } from "../corrections/colours.js";
 import { namesToSend } from "./name-fields.js";
 
-/** Starts from the match on the board and what the board remembers. `games.value` is null until the rules are known. */
-export function useMatchDraft({ match, settings }) {
+/**
+ * Starts from the match on the board and what the board remembers, or from `earlier`: {game, players, rules}.
+ * `games.value` is null until the rules are known.
+ */
+export function useMatchDraft({ match, settings }, earlier = null) {
   const games = useResource("/games");
-  const [game, setGame] = useState(match.game);
-  const [players, setPlayers] = useState(() => rememberedPlayers(match, settings));
-  const [colours, setColours] = useState(() => coloursOf(match));
-  const houseRules = useHouseRules(game, { ...settings.rules, [match.game]: match.rules }, games.value);
+  const [game, setGame] = useState(earlier?.game ?? match.game);
+  const [players, setPlayers] = useState(() => earlier?.players ?? rememberedPlayers(match, settings));
+  const [pickedColours, setColours] = useState(null);
+  const remembered = {
+    ...settings.rules,
+    [match.game]: match.rules,
+    ...(earlier && { [earlier.game]: earlier.rules }),
+  };
+  const houseRules = useHouseRules(game, remembered, games.value);
+  const colours = pickedColours ?? coloursKept(match, players);
 
   /** Resolves to {game, players, rules} once the board has checked every rule, or to null if it refused one. */
   async function finished() {
@@ -20,7 +29,18 @@ export function useMatchDraft({ match, settings }) {
     return rules && { game, players: namesToSend(players, rules.players), rules };
   }
 
-  return { games, game, setGame, players, setPlayers, colours, setColours, ...houseRules, finished };
+  return { games, game, setGame, players, setPlayers, colours, pickedColours, setColours, ...houseRules, finished };
+}
+
+/** The same players keep their colours, on either side. Others have none until they pick, or are asked. */
+function coloursKept(match, players) {
+  const [last, next] = [match.teams.map((team) => team.players), namesToSend(players, 4)].map((sides) =>
+    sides.map((names) => names.join("\n")),
+  );
+  const [first, second] = coloursOf(match);
+  if (!last.some(Boolean)) return [null, null];
+  if (last[0] === next[0] && last[1] === next[1]) return [first, second];
+  return last[0] === next[1] && last[1] === next[0] ? [second, first] : [null, null];
 }
 
 function rememberedPlayers(match, settings) {

@@ -7,9 +7,8 @@ import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
 import { Chip } from "../../parts/looks.js";
 import { isOver, isSecret, result, roundResult, shownRound } from "../../story.js";
-import { html } from "../../ui.js";
-import { coloursOf, recordColours } from "../corrections/colours.js";
-import { Question, QuestionsSheet } from "../corrections/question.js";
+import { classes, html } from "../../ui.js";
+import { Question, QuestionsSheet, SIDE_QUESTIONS } from "../corrections/question.js";
 import { useMatch } from "../match-scope.js";
 import { hasCamera, isInControl } from "../state.js";
 
@@ -25,7 +24,10 @@ export function Calls() {
     state.paused && html`<${Call} kind="paused"><${Headline} icon="pause">Paused: the camera is ignored<//><//>`;
   if (match.status === "practice") return paused || html`<${WarmUp} />`;
 
-  const latest = match.questions.findLast(({ round }) => round === play.round);
+  // Until it is known who plays which colour, every other answer may go to the wrong player.
+  const latest =
+    match.questions.find(({ kind }) => SIDE_QUESTIONS.includes(kind)) ??
+    match.questions.findLast(({ round }) => round === play.round);
   const others = match.questions.length - (latest ? 1 : 0);
   const settle = () => openSheet(html`<${QuestionsSheet} />`);
   return [
@@ -59,14 +61,8 @@ function WarmUp() {
 }
 
 function Result() {
-  const { state, post, record } = useMatch();
-
-  async function rematch(isSwapped) {
-    const colours = coloursOf(state.match);
-    if (!(await post("/rematch", { swap_sides: isSwapped }))) return;
-    if (!hasCamera(state)) await recordColours(record, isSwapped ? colours.reverse() : colours);
-  }
-
+  const { state, post } = useMatch();
+  const rematch = (isSwapped) => post("/rematch", { swap_sides: isSwapped });
   const next = html`
     <${Row}>
       <${Button} kind="primary" onClick=${() => rematch(false)}>Rematch<//>
@@ -74,7 +70,11 @@ function Result() {
       <${LinkButton} href="#new">New players<//>
     <//>`;
   return html`
-    <${Call} kind="result"><${Headline} icon="cup">${result(state.match)}<//>${isInControl(state) && next}<//>`;
+    <${Call} kind="result">
+      <${Headline} icon="cup">${result(state.match)}<//>
+      ${state.match.questions.length > 0 && html`<${Help}>This may change once every call is settled.<//>`}
+      ${isInControl(state) && next}
+    <//>`;
 }
 
 function Ruling({ isInDoubt }) {
@@ -87,14 +87,16 @@ function Ruling({ isInDoubt }) {
     const { headline, detail } = isSecret(state) ? { headline: `${view.roundWord} over` } : roundResult(match, round);
     return html`<${Call} kind="round"><${Headline} icon="check" aside=${detail}>${headline}<//><//>`;
   }
+  if (play.awaits_count) {
+    return html`<${Call} kind="round"><${Headline} icon="list">Every shot is in. Now count the discs.<//><//>`;
+  }
   if (isInDoubt) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
   if (!play.last) {
     const starter = play.turn && (play.turn.player ?? play.names[play.turn.team]);
     return starter && html`<${Call} kind="ruling"><p class="quiet">${starter} to start.</p><//>`;
   }
-  const [highlight] = view.highlights(play.last);
   return html`
-    <${Call} kind="ruling ${highlight?.kind ?? ""}">
+    <${Call} kind=${classes("ruling", view.moodOf(play.last))}>
       <p class="with-chip"><${Chip} look=${view.currentLook(state, play.last.team)} /><span>${play.last.reason}</span></p>
       ${chores}
     <//>`;

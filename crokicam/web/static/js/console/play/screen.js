@@ -2,14 +2,14 @@
 
 import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
-import { Card, Help } from "../../parts/layout.js";
+import { Card } from "../../parts/layout.js";
 import { SideCard } from "../../parts/side-card.js";
 import { isOver, isSecret, SIDES, shownRound } from "../../story.js";
 import { html } from "../../ui.js";
 import { ShotSheet } from "../corrections/shot-sheet.js";
 import { useMatch } from "../match-scope.js";
 import { Panels } from "../panels.js";
-import { RoundsTable, ShotList } from "../score-card.js";
+import { RoundsTable, ShotList, Warnings } from "../score-card.js";
 import { isInControl } from "../state.js";
 import { Board } from "./board.js";
 import { Calls } from "./calls.js";
@@ -39,7 +39,6 @@ function MatchSoFar() {
   const { match } = state;
   const { RoundSheet } = controlsOf(match);
   const round = shownRound(state);
-  const warnings = [...new Set(match.warnings.map(({ message }) => message))];
   const opening = (Sheet) => (isInControl(state) ? (id) => openSheet(html`<${Sheet} id=${id} />`) : null);
   return [
     match.rounds.length > 0 &&
@@ -49,7 +48,6 @@ function MatchSoFar() {
         <${Card} title="This ${viewOf(match).roundWord.toLowerCase()}">
           <${ShotList} match=${match} round=${round} onShot=${opening(ShotSheet)} />
         <//>`,
-    warnings.length > 0 &&
-      html`<${Card} title="Worth knowing">${warnings.map((message) => html`<${Help}>${message}<//>`)}<//>`,
+    html`<${Warnings} match=${match} />`,
   ];
 }

@@ -2,16 +2,16 @@
 
 import { PhotoButton } from "../../console/corrections/photo-button.js";
 import { useMatch } from "../../console/match-scope.js";
+import { roundLabel } from "../../console/score-card.js";
 import { Sheet } from "../../console/sheet.js";
 import { sideOptions } from "../../console/state.js";
 import { Choice } from "../../parts/buttons.js";
 import { Form, NumberField, Submit } from "../../parts/fields.js";
 import { Group, Help } from "../../parts/layout.js";
-import { capitalised, roundNumber, SIDES } from "../../story.js";
+import { capitalised, isOver, SIDES } from "../../story.js";
 import { html, useState } from "../../ui.js";
-import { LOOKS } from "./view.js";
+import { COINS_EACH, LOOKS } from "./view.js";
 
-const MOST_POINTS = 40;
 const COLOURS = ["white", "black"].map((value) => ({ value, label: capitalised(value), look: LOOKS[value] }));
 
 /** With no `id`, the board in play. */
@@ -20,27 +20,30 @@ export function RoundSheet({ id }) {
   const { match, play } = state;
   const [board] = useState(match.rounds.find((each) => each.id === (id ?? (play.open && play.round))));
   const [winner, setWinner] = useState(board?.points[1] ? 1 : 0);
-  const [points, setPoints] = useState(board?.points[winner] ?? 0);
+  const [points, setPoints] = useState(board?.points[winner] || "");
   const save = () =>
     apply({ type: "totals", round: board?.id, points: SIDES.map((team) => (team === winner ? Number(points) : 0)) });
   return html`
-    <${Sheet} title="Board ${roundNumber(match, board?.id)}">
+    <${Sheet} title="Board ${roundLabel(match, board?.id)}">
       <${Form} onSubmit=${save}>
         <${Group} label="Won by"><${Choice} options=${sideOptions(state)} value=${winner} onChange=${setWinner} /><//>
-        <${NumberField} label="Points, with the queen's" value=${points} min="0" max=${MOST_POINTS}
-          onInput=${setPoints} onChange=${setPoints} />
+        <${NumberField} label="Points, with the queen's" value=${points} min="1"
+          max=${COINS_EACH + match.rules.queen_bonus} onInput=${setPoints} />
         <${Submit}>Save the board<//>
       <//>
     <//>`;
 }
 
+/** Between boards it is about the next one. In review it is about the board on show. */
 export function ColoursSheet() {
-  const { state, apply } = useMatch();
+  const { state, isLive, apply } = useMatch();
   const { play } = state;
+  const isAboutNext = isLive && !play.open && !isOver(state.match);
   return html`
-    <${Sheet} title="Who plays white on this board?">
-      <${Choice} options=${sideOptions(state)} value=${play.colours.indexOf("white")}
-        onChange=${(white) => apply({ type: "sides", white, round: play.round })} />
+    <${Sheet} title="Who plays white on ${isAboutNext ? "the next" : "this"} board?">
+      <${Choice} options=${sideOptions(state).map(({ value, label }) => ({ value, label }))}
+        value=${isAboutNext ? null : play.colours.indexOf("white")}
+        onChange=${(white) => apply({ type: "sides", white, round: isAboutNext ? undefined : play.round })} />
     <//>`;
 }
 

@@ -8,6 +8,9 @@ const HALF_MM = 370;
 const POCKET_MM = 24;
 const CENTRE_CIRCLE_MM = 85;
 
+/** Points round the board's edge. */
+export const OUTLINE_MM = [-reachMm, reachMm].flatMap((x) => [-reachMm, reachMm].map((y) => [x, y]));
+
 const Square = ({ kind, half, corner }) =>
   html`<rect class=${kind} x=${-half} y=${-half} width=${2 * half} height=${2 * half} rx=${corner} />`;
 

@@ -37,7 +37,9 @@ function WhatFell() {
   const { play } = scope.state;
   const team = play.turn?.team ?? 0;
   const stroke = (pocketed) => scope.record({ type: "stroke", team, pocketed });
-  const fell = (kind) => html`<${Button} look=${LOOKS[kind]} onClick=${() => stroke([kind])}>${capitalised(kind)}<//>`;
+  const isDown = (kind) => kind === "queen" && play.open && play.queen.state !== "up";
+  const fell = (kind) =>
+    html`<${Button} look=${LOOKS[kind]} disabled=${isDown(kind)} onClick=${() => stroke([kind])}>${capitalised(kind)}<//>`;
   return html`
     <${Group} label="What did ${play.turn?.player ?? play.names[team]} pocket?">
       <${Row}>${["white", "black", "queen"].map(fell)}<//>

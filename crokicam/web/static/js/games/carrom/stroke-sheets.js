@@ -27,7 +27,7 @@ export function StrokeFacts({ shot, onChange }) {
       <${Choice} options=${options} value=${value}
         onChange=${(chosen) => chosen === value || onChange(changesFor(chosen))} />
     <//>`;
-  const called = shot.foul === "other" ? "other" : "none";
+  const called = shot.foul_called ? "other" : "none";
   return html`
     <${PocketedCounters} kinds=${shot.pocketed} onChange=${(pocketed) => onChange({ pocketed })} />
     ${choice("Off the board", OFF_BOARD, shot.off_board[0] ?? "", (kind) => ({ off_board: kind ? [kind] : [] }))}
@@ -57,7 +57,7 @@ export function AddStrokeSheet({ placing }) {
   return html`
     <${Sheet} title="Add a stroke">
       <${Choice} options=${sideOptions(state)} value=${stroke.team} onChange=${(team) => edit({ team })} />
-      <${StrokeFacts} shot=${stroke} onChange=${edit} />
+      <${StrokeFacts} shot=${{ ...stroke, foul_called: stroke.foul === "other" }} onChange=${edit} />
       <${Button} kind="primary" onClick=${add}>Add the stroke<//>
     <//>`;
 }

@@ -11,6 +11,12 @@ const HOLE_MM = 17.5;
 const QUADRANT_LINES_DEGREES = [45, 135, 225, 315];
 const PEGS_DEGREES = Array.from({ length: 8 }, (_, peg) => 22.5 + 45 * peg);
 
+/** Points round the board's edge. */
+export const OUTLINE_MM = Array.from({ length: 24 }, (_, step) => (step * Math.PI) / 12).map((angle) => [
+  reachMm * Math.cos(angle),
+  reachMm * Math.sin(angle),
+]);
+
 export const EmptyBoard = () => html`
   <circle class="rail" r=${reachMm} />
   <circle class="sunk" r=${reachMm - 9} />

@@ -6,7 +6,9 @@ import { Button, Row } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
 import { SIDES } from "../../story.js";
 import { html } from "../../ui.js";
-import { PhotoSheet, RoundSheet, TwentiesCounters } from "./round-sheets.js";
+import { PhotoSheet } from "./photo-sheet.js";
+import { RoundSheet } from "./round-sheet.js";
+import { TwentiesCounters } from "./twenties.js";
 import { FOULS, lookOf } from "./view.js";
 
 export { AddPieceSheet, isInPlay, MENU, PieceSheet } from "./disc-sheets.js";
@@ -41,16 +43,19 @@ export const ShotFacts = ({ shot, onChange }) => html`
 /** Without a camera a round is scored at its end. Shots may be counted too, for the turn, the 20s and the overlay. */
 export function QuickButtons({ isByHand }) {
   const { state, record, openSheet } = useMatch();
-  if (!isByHand) return null;
+  if (!isByHand && !state.play.awaits_count) return null;
   const { match, play } = state;
   const team = play.turn?.team ?? 0;
   const shot = (label, facts) =>
     html`<${Button} look=${lookOf(match, team)} onClick=${() => record({ type: "shot", team, ...facts })}>${label}<//>`;
-  return html`
+  const wholeRound = html`
     <${Row}>
       <${Button} kind="primary" icon="list" onClick=${() => openSheet(html`<${RoundSheet} />`)}>Score the round<//>
       <${Button} icon="camera" onClick=${() => openSheet(html`<${PhotoSheet} />`)}>From a photo<//>
-    <//>
+    <//>`;
+  if (play.awaits_count) return wholeRound;
+  return html`
+    ${wholeRound}
     <${Group} label="Or shot by shot, now for ${play.turn?.player ?? play.names[team]}">
       <${Row}>
         ${shot("Fair", {})}

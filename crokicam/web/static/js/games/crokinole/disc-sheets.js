@@ -7,6 +7,7 @@ import { ClosedSheet, Sheet } from "../../console/sheet.js";
 import { hasCamera, sideOptions } from "../../console/state.js";
 import { Button, Row } from "../../parts/buttons.js";
 import { Help } from "../../parts/layout.js";
+import { shownRound } from "../../story.js";
 import { html } from "../../ui.js";
 import { OUTER_LINE_MM } from "./board.js";
 
@@ -17,13 +18,13 @@ export const isInPlay = (mm) => Math.hypot(...mm) <= OUTER_LINE_MM;
 export function PieceSheet({ id }) {
   const { state, apply } = useMatch();
   const { play } = state;
-  const disc = [...play.discs, ...play.to_remove].find((each) => each.id === id);
+  const disc = [...play.discs, ...play.to_remove, ...play.other_discs].find((each) => each.id === id);
   if (!disc) return html`<${ClosedSheet} />`;
-  const correct = (changes) => apply({ type: "correct_disc", disc: id, ...changes });
+  const correct = (changes) => apply({ type: "correct_disc", disc: id, ...state.moment, ...changes });
   const margin = disc.margin_mm != null && `${disc.margin_mm.toFixed(1)} mm from scoring differently.`;
   return html`
     <${Sheet} title="${play.names[disc.team]}’s disc">
-      <div class="close-up"><${CloseUp} mm=${disc.mm} /><${Help}>${disc.reason ?? margin}<//></div>
+      <div class="close-up"><${CloseUp} mm=${disc.mm} moment=${state.moment} /><${Help}>${disc.reason ?? margin}<//></div>
       <${Fact} label="Worth" options=${VALUES} value=${disc.points ?? 0} onChange=${(points) => correct({ points })} />
       <${Fact} label="Belongs to" options=${sideOptions(state)} value=${disc.team}
         onChange=${(team) => correct({ team })} />
@@ -31,15 +32,23 @@ export function PieceSheet({ id }) {
     <//>`;
 }
 
+const isLastShot = (state) => shownRound(state)?.shots.at(-1)?.id === state.moment.shot;
+
 export function AddPieceSheet({ mm }) {
-  const { state, apply } = useMatch();
+  const { state, isLive, apply } = useMatch();
   const { play } = state;
+  if (state.moment?.shot != null && !isLastShot(state)) {
+    return html`
+      <${Sheet} title="Add a disc here">
+        <p>A missed disc counts where it lies when the round ends. Go to the round’s last shot, and tap it there.</p>
+      <//>`;
+  }
   const adding = (label, round) =>
     html`<${SideButtons} label=${label} onSide=${(team) => apply({ type: "add_disc", team, mm, round })} />`;
   return html`
     <${Sheet} title="Add a disc here">
-      ${adding(play.open ? "It belongs to" : "Missed in the round just played, for", play.round)}
-      ${!play.open && play.turn && !hasCamera(state) && adding("The first of the next round, for", play.next_round)}
+      ${adding(play.open || !isLive ? "It belongs to" : "Missed in the round just played, for", play.round)}
+      ${isLive && !play.open && play.turn && !hasCamera(state) && adding("The first of the next round, for", play.next_round)}
     <//>`;
 }
 

@@ -1,21 +1,15 @@
-import { svg } from "../../dom.js";
 import { unseenLook } from "../../parts/looks.js";
 
-export { EmptyBoard } from "./board.js";
+export { EmptyBoard, OUTLINE_MM, reachMm } from "./board.js";
 
 export const title = "Crokinole";
 export const roundWord = "Round";
 export const shotWord = "Shot";
 export const howPlayStarts = "both sides have shot in turn on an empty board";
 export const handlesHelp = "Drag the four handles to where the quadrant lines meet the outer line.";
-export const reachMm = 352;
 export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)", cmn: "Crokinole Match Notation" };
 
 export const FOULS = { no_contact: "No contact", short_of_centre: "Short of the centre", other: "Called by a player" };
-export const OUTER_LINE_MM = 304.8;
-const SURFACE_MM = 330;
-const RINGS_MM = [101.6, 203.2, OUTER_LINE_MM];
-const HOLE_MM = 17.5;
 // A little over life size, so that a disc's value can be read on a phone.
 const DISC_MM = 20;
 
@@ -24,6 +18,7 @@ export function lookOf(match, team) {
   return rgb ? { rgb, name: colour, notched: team === 1 } : unseenLook(team);
 }
 
+export const lookIn = (match, _round, team) => lookOf(match, team);
 export const currentLook = (state, team) => lookOf(state.match, team);
 
 /** Clockwise, so that the diagram lies as the board does in the camera's picture. */
@@ -34,22 +29,7 @@ export function turnDegrees({ fit }) {
   return Math.round(45 + (Math.atan2(first[1] - third[1], first[0] - third[0]) * 180) / Math.PI);
 }
 
-export function emptyBoard() {
-  const [inner, middle, outer] = RINGS_MM;
-  const turned = (degrees, shape) => svg("g", { transform: `rotate(${degrees})` }, shape);
-  return [
-    svg("circle.rail", { r: reachMm }),
-    svg("circle.sunk", { r: reachMm - 9 }),
-    svg("circle.surface", { r: SURFACE_MM }),
-    svg("circle.inlay", { r: inner }),
-    RINGS_MM.map((r) => svg("circle.line", { r })),
-    [45, 135, 225, 315].map((degrees) => turned(degrees, svg("path.line", { d: `M${middle} 0H${outer}` }))),
-    [0, 1, 2, 3, 4, 5, 6, 7].map((peg) => turned(22.5 + 45 * peg, svg("circle.rail", { cx: inner, r: 5.5 }))),
-    svg("circle.sunk", { r: HOLE_MM }),
-  ];
-}
-
-export function pieces({ match, play }) {
+export function pieces({ match, play, moment }) {
   const asked = new Set(match.questions.filter(({ round }) => round === play.round).map(({ disc }) => disc));
   const piece = (disc, text, worth, halo) => ({
     ...disc,
@@ -59,9 +39,14 @@ export function pieces({ match, play }) {
     halo,
     label: `${play.names[disc.team]}: ${worth}`,
   });
+  // Live, the 20s and the dead discs are lifted off at once. A photo or a shot under review still shows them.
+  const isListed = ({ id }) => play.to_remove.some((disc) => disc.id === id);
+  const others = moment || !play.last ? play.other_discs.filter((disc) => !isListed(disc)) : [];
+  const scoring = (disc) => piece(disc, `${disc.points}`, `${disc.points} points`, asked.has(disc.id) && "doubt");
   return [
+    ...others.map(scoring),
     ...play.to_remove.map((disc) => piece(disc, "×", "take off", "out")),
-    ...play.discs.map((disc) => piece(disc, `${disc.points}`, `${disc.points} points`, asked.has(disc.id) && "doubt")),
+    ...play.discs.map(scoring),
   ];
 }
 
@@ -85,13 +70,10 @@ export function standing({ match: { rules }, play }, team) {
 export const chores = ({ match, play }) =>
   play.to_remove.map(({ team, reason }) => ({ look: lookOf(match, team), action: "Take off", reason }));
 
-/** What is worth a banner or a sound. */
-export function highlights(shot) {
-  if (shot.foul) return [{ kind: "foul", team: shot.team, headline: "Foul", detail: FOULS[shot.foul] }];
-  return [0, 1].filter((team) => shot.twenties[team]).map((team) => ({ kind: "cheer", team, headline: "Twenty!" }));
-}
+/** "foul" or "cheer" for a shot that stands out. */
+export const moodOf = (shot) => (shot.foul ? "foul" : shot.twenties.some(Boolean) && "cheer");
 
 export const roundCell = (round, team) => ({
-  figure: round.points[team],
+  figure: round.points_known ? round.points[team] : "–",
   note: round.twenties[team] ? `${round.twenties[team]} × 20` : "",
 });

@@ -1,0 +1,1 @@
+"""Scoring an uploaded recording, and going back over any stored match."""

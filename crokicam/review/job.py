@@ -1,0 +1,67 @@
+"""Scoring one recording in a process of its own, so that it can be cancelled and never slows the live board."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from crokicam.games import DEFAULT_GAME, game_named
+from crokicam.match import Match
+
+
+class Instructions(BaseModel):
+    """What is played in a recording."""
+
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    game: str = DEFAULT_GAME
+    players: tuple[list[str], list[str]] = Field(default=([], []), description="The side that shoots first is first.")
+    rules: dict[str, bool | int | float | str] = {}
+    start_s: float = Field(default=0.0, ge=0)
+    end_s: float | None = None
+
+    def new_match(self) -> Match:
+        return Match.start(game_named(self.game).match, self.rules, self.players, play_on=True)
+
+
+class Task(BaseModel):
+    """What the worker reads from its standard input."""
+
+    home: Path
+    video: Path
+    instructions: Instructions
+
+
+class Report(BaseModel):
+    """A line of the worker's output. The last has a `match` or an `error`."""
+
+    share_done: float | None = None
+    shots: int = 0
+    match: str | None = None
+    error: str | None = None
+
+
+class Job:
+    def __init__(self, task: Task) -> None:
+        # -P keeps a folder called crokicam in the working directory from being run.
+        command = [sys.executable, "-P", "-m", "crokicam.review.worker"]
+        # In a session of its own, so that Ctrl-C reaches the server alone, which then stops it.
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        assert self._process.stdin
+        with self._process.stdin as stdin:
+            stdin.write(task.model_dump_json().encode())
+
+    def reports(self) -> Iterator[Report]:
+        """Until the process ends."""
+        with self._process as process:
+            for line in process.stdout or ():
+                if line.endswith(b"\n"):  # or it was cut off by `stop`
+                    yield Report.model_validate_json(line)
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()

@@ -1,0 +1,149 @@
+"""What the board looked like at a moment of a stored match: a frame of its video, or the round's final picture."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal
+
+import cv2
+import numpy as np
+from pydantic import BaseModel, Field
+
+from calibration.arrays import Image
+from calibration.camera import Camera
+from calibration.carrom import board as carrom_board
+from calibration.crokinole import board as crokinole_board
+from crokicam.errors import CrokicamError
+from crokicam.match import MatchState
+from crokicam.photo.stills import BOARD_PX, close_up, jpeg_of
+from crokicam.recordings.footage import FilmedShot, Footage
+from crokicam.sources.frame import Frame
+from crokicam.sources.recording import Recording, open_recording
+from crokicam.store.pictures import PictureStore, close_up_name
+
+# Sharp on a laptop, and about 150 KB.
+LONGEST_SIDE_PX = 1440
+# A ring drawn at about half a disc's height encloses it from any angle.
+MARK_HEIGHT_MM = 5.0
+# Marks are placed by one homography, fitted over this much of the board to take up the lens's distortion.
+FIT_REACH_MM = 300.0
+# Places are published to a hundredth of a millimetre.
+SAME_PLACE_MM = 0.1
+# From the centre to the edge of a round's final picture, on a regulation board.
+PLAN_REACH_MM = {
+    "crokinole": crokinole_board.OUTER_LINE_MM * crokinole_board.DITCH_REACH,
+    "carrom": carrom_board.HALF_MM + carrom_board.FRAME_WIDTH_MM / 2,
+}
+
+
+class PictureView(BaseModel):
+    """How to draw on a moment's picture."""
+
+    kind: Literal["video", "photo"] = Field(description="`video` also has a clip. `photo` is the board from above.")
+    size_px: tuple[int, int]
+    homography: list[list[float]] = Field(description="From the board's millimetres to the picture's pixels.")
+
+
+@dataclass(frozen=True)
+class MomentPictures:
+    """The pictures of one round as it stood after one shot, or at its end if `shot_id` is None."""
+
+    home: Path
+    state: MatchState
+    footage: Footage | None
+    round_id: int
+    shot_id: int | None
+
+    def view(self) -> PictureView | None:
+        """None if nothing shows this moment."""
+        if shot := self.filmed_shot():
+            return _view("video", shot.camera.resized(shown_size(shot.size_px)), MARK_HEIGHT_MM)
+        return _view("photo", self._plan_camera(), 0.0) if self._store.has(self._final_picture()) else None
+
+    def picture(self) -> bytes:
+        if frame := self._rest_frame():
+            return jpeg_of(frame.small(shown_size(frame.size_px)))
+        return self._store.get(self._final_picture())
+
+    def close_up(self, mm: tuple[float, float]) -> bytes:
+        """The one that was kept for a question about this place, or else one cut from the picture."""
+        for asked in self.state.questions:
+            if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
+                with suppress(CrokicamError):
+                    return self._store.get(close_up_name(asked.question.mm))
+        if (shot := self.filmed_shot()) and (frame := self._rest_frame()):
+            return close_up(frame.image(), shot.camera, mm)
+        return close_up(_decoded(self._store.get(self._final_picture())), self._plan_camera(), mm)
+
+    def filmed_shot(self) -> FilmedShot | None:
+        shot_id = self._last_shot_id() if self.shot_id is None else self.shot_id
+        if shot_id is None or self.footage is None or not self.footage.is_at_hand(self.home):
+            return None
+        return self.footage.shots.get(shot_id)
+
+    @property
+    def _store(self) -> PictureStore:
+        return PictureStore(self.home / "pictures")
+
+    def _rest_frame(self) -> Frame | None:
+        shot = self.filmed_shot()
+        if shot is None or self.footage is None:
+            return None
+        return _frame_at(tuple(self.footage.paths(self.home)), self.footage.fps, shot.rest_s)
+
+    def _last_shot_id(self) -> int | None:
+        shots = [shot for played in self.state.rounds if played.id == self.round_id for shot in played.shots]
+        return shots[-1].id if shots else None
+
+    def _final_picture(self) -> str | None:
+        """Its name, if this moment is the round's last."""
+        names = (played.picture for played in self.state.rounds if played.id == self.round_id)
+        return next(names, None) if self.shot_id in (None, self._last_shot_id()) else None
+
+    def _plan_camera(self) -> Camera:
+        px_per_mm, centre_px = BOARD_PX / (2 * PLAN_REACH_MM[self.state.game.name]), (BOARD_PX - 1) / 2
+        homography = np.array([[px_per_mm, 0, centre_px], [0, -px_per_mm, centre_px], [0, 0, 1]])
+        return Camera((BOARD_PX, BOARD_PX), homography)
+
+
+def shown_size(size_px: tuple[int, int], longest_side_px: int = LONGEST_SIDE_PX) -> tuple[int, int]:
+    """Even in both directions, as video needs."""
+    scale = min(1.0, longest_side_px / max(size_px))
+    width, height = (2 * max(1, round(side * scale / 2)) for side in size_px)
+    return width, height
+
+
+@contextmanager
+def opened_part(paths: tuple[Path, ...], fps: float, start_s: float, end_s: float | None) -> Iterator[Recording]:
+    try:
+        with open_recording(paths, fps, start_s=start_s, end_s=end_s) as recording:
+            yield recording
+    except CrokicamError as error:
+        raise CrokicamError("no_picture", f"That moment of the video cannot be read. {error}") from None
+
+
+# A shot's picture and its close-ups are asked for one after another.
+@lru_cache(maxsize=2)
+def _frame_at(paths: tuple[Path, ...], fps: float, time_s: float) -> Frame:
+    with opened_part(paths, fps, time_s, None) as recording:
+        return next(iter(recording))
+
+
+def _view(kind: Literal["video", "photo"], camera: Camera, height_mm: float) -> PictureView:
+    steps_mm = np.linspace(-FIT_REACH_MM, FIT_REACH_MM, 9)
+    grid_mm = np.stack(np.meshgrid(steps_mm, steps_mm), axis=-1).reshape(-1, 2)
+    grid_mm = grid_mm[np.hypot(*grid_mm.T) <= FIT_REACH_MM]
+    homography, _ = cv2.findHomography(grid_mm, camera.to_px(grid_mm, height_mm))
+    return PictureView(kind=kind, size_px=camera.size_px, homography=homography.tolist())
+
+
+def _decoded(jpeg: bytes) -> Image:
+    image = cv2.imdecode(np.frombuffer(jpeg, np.uint8), cv2.IMREAD_COLOR) if jpeg else None
+    if image is None:
+        raise CrokicamError("no_picture", "The picture that was kept of that is damaged.")
+    return np.asarray(image, np.uint8)

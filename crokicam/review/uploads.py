@@ -1,0 +1,254 @@
+"""Recordings on their way in: received in pieces, then scored one at a time."""
+
+from __future__ import annotations
+
+import logging
+import re
+import shutil
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from enum import StrEnum
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from crokicam.errors import CrokicamError
+from crokicam.files import write_whole
+from crokicam.recordings.footage import Footage
+from crokicam.review.job import Instructions, Job, Task
+from crokicam.sources.recording import check_part
+
+FOLDER = "videos"
+# Beside a video until it has been scored, so that a restart picks the work up again.
+NOTE_NAME = ".upload.json"
+GB = 10**9
+# About an hour and a half of a phone's 1080p, or half an hour of its 4K.
+LIMIT_BYTES = 10 * GB
+# Left free on the disk, so that a video never stops the live match from being saved.
+RESERVE_BYTES = GB // 2
+MOST_UNSCORED = 10
+# An upload that no piece has reached for this long has lost its page, and a scored one has been seen.
+FORGOTTEN_AFTER_S = 3600.0
+LONGEST_NAME = 60  # characters; at four bytes each, still within what a file system allows
+
+log = logging.getLogger(__name__)
+
+
+class Stage(StrEnum):
+    RECEIVING = "receiving"
+    RECEIVED = "received"  # and no instructions have come
+    WAITING = "waiting"  # for its turn
+    SCORING = "scoring"
+    DONE = "done"
+    FAILED = "failed"  # the video is kept, for another try
+
+
+class Upload(BaseModel):
+    id: str
+    name: str
+    size_bytes: int
+    received_bytes: int = 0
+    stage: Stage = Stage.RECEIVING
+    instructions: Instructions | None = None
+    share_done: float | None = Field(default=None, description="Of the scoring.")
+    shots: int = Field(default=0, description="Seen so far.")
+    match: str | None = Field(default=None, description="The stored match's id, once it is done.")
+    error: str | None = None
+
+
+class Uploads:
+    """Any thread may use it. Recordings are scored while `running`."""
+
+    def __init__(self, home: Path) -> None:
+        self._home = home
+        self._folder = home / FOLDER
+        self._uploads: dict[str, Upload] = {}
+        self._changed_at_s: dict[str, float] = {}
+        self._changed = threading.Condition()
+        self._job: Job | None = None
+        self._is_stopping = False
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        self._resume()
+        thread = threading.Thread(target=self._score_in_turn, name="uploads", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._is_stopping = True
+                self._stop_job()
+                self._changed.notify_all()
+            thread.join()
+
+    def all(self) -> list[Upload]:
+        with self._changed:
+            self._forget_stale()
+            return list(self._uploads.values())
+
+    def get(self, id: str) -> Upload:
+        with self._changed:
+            if id not in self._uploads:
+                raise CrokicamError("no_upload", "That upload was cancelled or cut off. Choose the video again.")
+            return self._uploads[id]
+
+    def room_bytes(self) -> int:
+        """The largest video that would be taken now."""
+        promised_bytes = sum(upload.size_bytes - upload.received_bytes for upload in self.all())
+        return max(0, min(LIMIT_BYTES, shutil.disk_usage(self._home).free - RESERVE_BYTES - promised_bytes))
+
+    def begin(self, name: str, size_bytes: int) -> Upload:
+        with self._changed:
+            self._refuse_if_no_room(size_bytes)
+            upload = Upload(id=uuid.uuid4().hex, name=_file_name(name), size_bytes=size_bytes)
+            return self._update(upload, is_saved=True)
+
+    def receive(self, id: str, offset_bytes: int, piece: bytes) -> Upload:
+        """Pieces come in order. One that is sent again, as after its answer was lost, changes nothing."""
+        with self._changed:
+            upload, end_bytes = self.get(id), offset_bytes + len(piece)
+            if offset_bytes > upload.received_bytes:
+                raise CrokicamError("conflict", f"The next piece starts at byte {upload.received_bytes}.")
+            if end_bytes > upload.size_bytes:
+                raise CrokicamError("too_large", f"The video was said to be {upload.size_bytes} bytes long.")
+            if end_bytes <= upload.received_bytes:
+                return upload
+            try:
+                with self._video_of(upload).open("ab") as file:
+                    file.truncate(offset_bytes)
+                    file.write(piece)
+            except OSError as error:
+                raise CrokicamError("unwritable", f"The board cannot save the video: {error.strerror}.") from None
+            return self._advance(upload.model_copy(update={"received_bytes": end_bytes}))
+
+    def instruct(self, id: str, instructions: Instructions) -> Upload:
+        """Have it scored, as soon as all of it is here and its turn has come."""
+        instructions.new_match()  # to refuse bad names and rules now, not after the wait
+        check_part(instructions.start_s, instructions.end_s)
+        with self._changed:
+            upload = self.get(id)
+            if upload.stage in (Stage.SCORING, Stage.DONE):
+                raise CrokicamError("conflict", "Scoring that video has already begun.")
+            return self._advance(upload.model_copy(update={"instructions": instructions, "error": None}))
+
+    def cancel(self, id: str) -> None:
+        """Stop, and delete the video. One that has been scored stays with its match."""
+        with self._changed:
+            upload = self._uploads.pop(id, None)
+            self._changed_at_s.pop(id, None)
+            if upload and upload.stage is Stage.SCORING:
+                self._stop_job()
+            if upload and upload.stage is not Stage.DONE:
+                shutil.rmtree(self._folder / upload.id, ignore_errors=True)
+
+    def _refuse_if_no_room(self, size_bytes: int) -> None:
+        size = f"This video is {size_bytes / GB:.1f} GB"
+        if size_bytes > LIMIT_BYTES:
+            raise CrokicamError("too_large", f"{size}, and the limit is {LIMIT_BYTES // GB} GB. Trim it first.")
+        if size_bytes > (room_bytes := self.room_bytes()):
+            advice = "Trim it, or delete the video of an older match."
+            raise CrokicamError("too_large", f"{size}, and the board has room for {room_bytes / GB:.1f} GB. {advice}")
+        if sum(upload.stage is not Stage.DONE for upload in self._uploads.values()) >= MOST_UNSCORED:
+            raise CrokicamError("conflict", f"{MOST_UNSCORED} videos are not yet scored. Wait for one, or remove one.")
+
+    def _advance(self, upload: Upload) -> Upload:
+        if upload.received_bytes < upload.size_bytes:
+            return self._update(upload)
+        stage = Stage.WAITING if upload.instructions else Stage.RECEIVED
+        return self._update(upload.model_copy(update={"stage": stage}), is_saved=True)
+
+    def _update(self, upload: Upload, is_saved: bool = False) -> Upload:
+        if is_saved:
+            write_whole(self._folder / upload.id / NOTE_NAME, upload.model_dump_json().encode())
+        self._uploads[upload.id] = upload
+        self._changed_at_s[upload.id] = time.monotonic()
+        self._changed.notify_all()
+        return upload
+
+    def _forget_stale(self) -> None:
+        for id, upload in list(self._uploads.items()):
+            is_idle = time.monotonic() - self._changed_at_s[id] > FORGOTTEN_AFTER_S
+            if is_idle and upload.stage in (Stage.RECEIVING, Stage.DONE):
+                self.cancel(id)
+
+    def _resume(self) -> None:
+        """A note says no byte was received until all were, so a part of a video starts again from nothing."""
+        with self._changed:
+            for note in sorted(self._folder.glob(f"*/{NOTE_NAME}"), key=lambda path: path.stat().st_mtime):
+                with suppress(OSError, ValueError):
+                    upload = Upload.model_validate_json(note.read_bytes())
+                    if upload.stage is Stage.RECEIVING:
+                        shutil.rmtree(note.parent)
+                    elif upload.id == note.parent.name:
+                        self._update(upload)
+
+    def _score_in_turn(self) -> None:
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._is_stopping or self._next_waiting())
+                upload = self._next_waiting()
+                if self._is_stopping or upload is None:
+                    return
+            try:
+                self._score(upload.id)
+            except (OSError, ValueError):
+                log.exception("Scoring %s failed.", upload.name)
+            self._finish(upload.id)
+
+    def _next_waiting(self) -> Upload | None:
+        return next((upload for upload in self._uploads.values() if upload.stage is Stage.WAITING), None)
+
+    def _score(self, id: str) -> None:
+        with self._changed:
+            upload = self._uploads.get(id)
+            if self._is_stopping or not (upload and upload.instructions):
+                return
+            self._update(upload.model_copy(update={"stage": Stage.SCORING, "share_done": None, "shots": 0}))
+            job = self._job = Job(Task(home=self._home, video=self._video_of(upload), instructions=upload.instructions))
+        for report in job.reports():
+            with self._changed:
+                if id in self._uploads:
+                    self._update(self._uploads[id].model_copy(update=report.model_dump()))
+
+    def _finish(self, id: str) -> None:
+        with self._changed:
+            self._stop_job()
+            upload = self._uploads.get(id)
+            if upload and upload.match:
+                with suppress(OSError):
+                    (self._folder / id / NOTE_NAME).unlink()
+                self._update(upload.model_copy(update={"stage": Stage.DONE}))
+            elif upload and not self._is_stopping:
+                error = upload.error or "Scoring stopped unexpectedly. The board may have run out of memory."
+                failed = self._update(upload.model_copy(update={"stage": Stage.FAILED, "error": error}))
+                with suppress(CrokicamError):
+                    self._update(failed, is_saved=True)
+
+    def _stop_job(self) -> None:
+        if self._job:
+            self._job.stop()
+        self._job = None
+
+    def _video_of(self, upload: Upload) -> Path:
+        return self._folder / upload.id / upload.name
+
+
+def is_uploaded(footage: Footage) -> bool:
+    """Whether the video is the board's own copy, and so may be deleted."""
+    return all(re.fullmatch(rf"{FOLDER}[/\\][0-9a-f]{{32}}[/\\][^/\\]+", file.path) for file in footage.files)
+
+
+def delete_video(home: Path, footage: Footage | None) -> None:
+    if footage is None or not is_uploaded(footage):
+        raise CrokicamError("conflict", "This match has no uploaded video.")
+    for path in footage.paths(home):
+        shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def _file_name(given: str) -> str:
+    """As near to the sender's name for the file as is safe on any file system."""
+    return re.sub(r"[^\w .()-]", "_", given)[-LONGEST_NAME:].strip(" .") or "video"

@@ -1,0 +1,144 @@
+// Going through a stored match shot by shot.
+
+import { controlsOf } from "../../games/controls.js";
+import { viewOf } from "../../games/views.js";
+import { Button, IconButton, LinkButton } from "../../parts/buttons.js";
+import { Empty } from "../../parts/layout.js";
+import { Chip, Named } from "../../parts/looks.js";
+import { roundResult, SIDES, shownRound } from "../../story.js";
+import { classes, html, useEffect, useRef } from "../../ui.js";
+import { MatchMenu } from "../corrections/match-menu.js";
+import { Question } from "../corrections/question.js";
+import { ShotSheet } from "../corrections/shot-sheet.js";
+import { UndoButtons, useUndo } from "../corrections/undo.js";
+import { useMatch } from "../match-scope.js";
+import { outcome } from "../matches/words.js";
+import { roundLabel, shotWords } from "../score-card.js";
+import { isInControl } from "../state.js";
+import { toast } from "../toast.js";
+import { useKeys } from "../use-keys.js";
+import { isSameMoment, momentOfQuestion, momentsOf, questionsAt } from "./moments.js";
+import { Stage } from "./stage.js";
+import { Timeline } from "./timeline.js";
+
+/** `asked` is the moment last given to `onMoment`. The state's own may lag behind it, or differ if it has gone. */
+export function Review({ asked, onMoment }) {
+  const { state } = useMatch();
+  const { match } = state;
+  const moments = momentsOf(match);
+  const place = usePlace(moments, asked ?? state.moment, onMoment);
+  const step = (by) => moments[place + by] && onMoment(moments[place + by]);
+  useKeys({ arrowleft: () => step(-1), arrowright: () => step(1) });
+
+  function jumpTo(moment) {
+    onMoment(moment);
+    scrollTo(0, 0);
+  }
+
+  const top = html`
+    <div class="review-top">
+      <${LinkButton} kind="plain" icon="back" href="#matches/${match.id}">Score card<//>
+      <h2 class="name">${outcome(match)}</h2>
+    </div>`;
+  if (moments.length === 0) return [top, html`<${Empty}>Nothing was played in this match.<//>`];
+  return html`
+    ${top}
+    <div class="moment">
+      <div class="stepping">
+        <${IconButton} icon="back" label="Previous" disabled=${place <= 0} onClick=${() => step(-1)} />
+        <${Standing} />
+        <${IconButton} icon="next" label="Next" disabled=${place >= moments.length - 1} onClick=${() => step(1)} />
+      </div>
+      <${Stage} />
+      <div class="calls" aria-live="polite"><${Verdict} onMoment=${onMoment} /></div>
+      ${isInControl(state) && html`<${Tools} />`}
+    </div>
+    <${Timeline} state=${state} onMoment=${jumpTo} />`;
+}
+
+/** The moment's place among the others. If it is removed, review goes on from the one that takes its place. */
+function usePlace(moments, moment, onMoment) {
+  const last = useRef(0);
+  const found = moments.findIndex((each) => isSameMoment(each, moment));
+  if (found >= 0) last.current = found;
+  useEffect(() => {
+    if (found < 0 && moments.length > 0) onMoment(moments[Math.min(last.current, moments.length - 1)]);
+  }, [found]);
+  return last.current;
+}
+
+/** Where in the match this is, and the round's running score. */
+function Standing() {
+  const { state } = useMatch();
+  const { match, moment } = state;
+  const view = viewOf(match);
+  const shots = shownRound(state)?.shots ?? [];
+  const number = shots.findIndex(({ id }) => id === moment.shot) + 1;
+  const side = (team) => {
+    const [{ label, value }] = view.standing(state, team).figures;
+    return html`
+      <p>
+        <${Named} look=${view.currentLook(state, team)} name=${match.names[team]} />
+        <b class="running" title=${label}>${value}</b>
+      </p>`;
+  };
+  return html`
+    <div class="standing">
+      <h3>
+        ${view.roundWord} ${roundLabel(match, moment.round)}
+        ${number > 0 && ` · ${view.shotWord} ${number} of ${shots.length}`}
+      </h3>
+      ${SIDES.map(side)}
+    </div>`;
+}
+
+/** The question that is open at this moment, or else the ruling. */
+function Verdict({ onMoment }) {
+  const { state } = useMatch();
+  const { match, moment } = state;
+  const [question] = questionsAt(match, moment);
+  const round = shownRound(state);
+  const shot = round?.shots.find(({ id }) => id === moment.shot);
+
+  function moveOn({ match: answered }) {
+    const earlier = new Set(match.questions.slice(0, match.questions.indexOf(question)).map(({ id }) => id));
+    const next = answered.questions.find(({ id }) => !earlier.has(id)) ?? answered.questions[0];
+    if (next) onMoment(momentOfQuestion(answered, next));
+    else toast("Every call is settled");
+  }
+
+  if (question) return html`<${Question} key=${question.id} question=${question} hasKeys onAnswered=${moveOn} />`;
+  const ruling = shot
+    ? html`
+      <p class="with-chip">
+        <${Chip} look=${viewOf(match).currentLook(state, shot.team)} /><span>${shotWords(shot)}</span>
+      </p>`
+    : html`<p>${round?.why_not_counted ?? (round?.complete ? roundResult(match, round).headline : "Not finished")}</p>`;
+  const count = match.questions.length;
+  return html`
+    <section class=${classes("call ruling", shot && viewOf(match).moodOf(shot))}>${ruling}</section>
+    ${
+      count > 0 &&
+      html`
+        <${Button} icon="question" onClick=${() => onMoment(momentOfQuestion(match, match.questions[0]))}>
+          ${count} ${count > 1 ? "calls" : "call"} to settle
+        <//>`
+    }`;
+}
+
+function Tools() {
+  const { state, openSheet } = useMatch();
+  const { round, shot } = state.moment;
+  const { RoundSheet } = controlsOf(state.match);
+  const fix = () => openSheet(shot == null ? html`<${RoundSheet} id=${round} />` : html`<${ShotSheet} id=${shot} />`);
+  const { undo, redo } = useUndo();
+  useKeys({ f: fix, u: undo, r: redo });
+  return html`
+    <div class="tools">
+      <${UndoButtons} />
+      <${Button} kind="tool" icon="pencil" aria-keyshortcuts="F" onClick=${fix}>
+        ${shot == null ? "Fix the count" : "Fix call"}
+      <//>
+      <${Button} kind="tool" icon="more" onClick=${() => openSheet(html`<${MatchMenu} />`)}>More<//>
+    </div>`;
+}

@@ -1,0 +1,48 @@
+// Sends a video to the board in pieces. The sending outlives the screen that began it.
+
+import { request } from "../../api.js";
+
+const RETRY_MS = 2000;
+// Wi-Fi that stays away for longer than a minute is not coming back by itself.
+const MOST_RETRIES = 30;
+
+/** By the upload's id: {file, problem}. The board knows how far each has got. */
+export const sendings = new Map();
+
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+const warnOfLeaving = (event) => event.preventDefault();
+
+/** Resolves to the upload once the board has agreed to take it, or rejects with why it will not. */
+export async function beginSending(file, pieceBytes) {
+  if (file.size === 0) throw new Error(`${file.name} is empty.`);
+  const upload = await request("POST", "/uploads", { name: file.name, size_bytes: file.size });
+  const sending = { file, problem: "", isRunning: true };
+  sendings.set(upload.id, sending);
+  addEventListener("beforeunload", warnOfLeaving);
+  sendPieces(upload.id, sending, pieceBytes).finally(() => {
+    sending.isRunning = false;
+    if (![...sendings.values()].some(({ isRunning }) => isRunning)) removeEventListener("beforeunload", warnOfLeaving);
+  });
+  return upload;
+}
+
+async function sendPieces(id, sending, pieceBytes) {
+  let offset = 0;
+  let retries = 0;
+  while (offset < sending.file.size && sendings.has(id)) {
+    try {
+      const piece = sending.file.slice(offset, offset + pieceBytes);
+      offset = (await request("PUT", `/uploads/${id}/piece?offset=${offset}`, piece)).received_bytes;
+      sending.problem = "";
+      retries = 0;
+    } catch (error) {
+      sending.problem = error.message;
+      if (!error.isUnreachable || ++retries > MOST_RETRIES) return;
+      await pause(RETRY_MS);
+    }
+  }
+}
+
+export function stopSending(id) {
+  sendings.delete(id);
+}

@@ -1,0 +1,112 @@
+import shutil
+
+import pytest
+
+from crokicam.recordings.sample import SAMPLE_CLIP
+from crokicam.review import uploads
+from tests.crokicam.live.film import TOURNAMENT, after_shot, running_points
+from tests.crokicam.web.boards import TOKENS, refusal, serving
+from tests.waiting import until
+
+VIDEO = SAMPLE_CLIP.read_bytes()
+
+
+@pytest.fixture
+def board(tmp_path):
+    with serving(tmp_path, TOKENS) as board:
+        yield board
+
+
+def begin(board, size_bytes, name="game.mp4"):
+    return board.post("/uploads", name=name, size_bytes=size_bytes)["id"]
+
+
+def send(board, id, data, offset=0):
+    return board.api.put(f"/uploads/{id}/piece", params={"offset": offset}, content=data)
+
+
+def instruct(board, id, **instructions):
+    return board.api.put(f"/uploads/{id}/instructions", json=instructions)
+
+
+def listed(board):
+    return board.api.get("/uploads").json()["uploads"]
+
+
+def reaching(board, *stages):
+    until(lambda: listed(board)[0]["stage"] in stages)
+    return listed(board)[0]
+
+
+def videos_in(home):
+    return [path.name for path in home.glob("videos/*/*") if not path.name.startswith(".")]
+
+
+def test_pieces_join_up_in_order_and_one_sent_twice_counts_once(board, tmp_path):
+    id = begin(board, 6, name="../Café: 1/2.mp4")
+    assert send(board, id, b"abc").json()["received_bytes"] == 3
+    assert send(board, id, b"abc").json()["received_bytes"] == 3
+    assert refusal(send(board, id, b"f", offset=5)) == (409, "conflict")
+    assert refusal(send(board, id, b"defg", offset=3)) == (413, "too_large")
+    assert send(board, id, b"def", offset=3).json()["stage"] == "received"
+    assert (tmp_path / "videos" / id / "_Café_ 1_2.mp4").read_bytes() == b"abcdef"
+
+
+def test_a_video_past_the_limit_or_the_disks_room_is_refused_before_it_is_sent(board, tmp_path, monkeypatch):
+    limit_bytes = board.api.get("/uploads").json()["limit_bytes"]
+    answer = board.api.post("/uploads", json={"name": "long.mp4", "size_bytes": limit_bytes + 1})
+    assert (answer.status_code, "the limit is 10 GB" in answer.text) == (413, True)
+
+    usage = shutil.disk_usage(tmp_path)._replace(free=uploads.RESERVE_BYTES + 3 * uploads.GB)
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    begin(board, 2 * uploads.GB)
+    answer = board.api.post("/uploads", json={"name": "second.mp4", "size_bytes": 2 * uploads.GB})
+    assert (answer.status_code, "has room for 1.0 GB" in answer.text) == (413, True)
+
+
+def test_only_the_consoles_link_may_upload_or_see_uploads(board):
+    viewer = board.with_token(TOKENS.view)
+    assert refusal(viewer.api.get("/uploads")) == (403, "read_only")
+    assert refusal(send(viewer, begin(board, 3), b"abc")) == (403, "read_only")
+
+
+@pytest.mark.parametrize(
+    "instructions", [{"game": "chess"}, {"rules": {"target": -1}}, {"start_s": 20, "end_s": 10}], ids=str
+)
+def test_instructions_that_cannot_be_followed_are_refused_at_once(board, instructions):
+    assert instruct(board, begin(board, 3), **instructions).status_code == 422
+    assert listed(board)[0]["instructions"] is None
+
+
+def test_a_file_that_is_no_video_fails_by_name_and_can_be_removed(board, tmp_path):
+    id = begin(board, 3, name="notes.mp4")
+    assert instruct(board, id).json()["stage"] == "receiving"
+    send(board, id, b"abc")
+    assert "notes.mp4 is not a video" in reaching(board, "failed")["error"]
+    assert board.api.delete(f"/uploads/{id}").json()["uploads"] == []
+    assert videos_in(tmp_path) == []
+
+
+def test_cancelling_part_way_through_scoring_leaves_no_match_and_no_video(board, tmp_path):
+    id = begin(board, len(VIDEO))
+    send(board, id, VIDEO)
+    instruct(board, id, rules=TOURNAMENT)
+    until(lambda: listed(board)[0]["shots"])
+    board.api.delete(f"/uploads/{id}")
+    assert (listed(board), board.api.get("/matches").json(), videos_in(tmp_path)) == ([], [], [])
+    assert refusal(send(board, id, b"")) == (404, "no_upload")
+
+
+def test_a_restart_drops_half_a_video_and_scores_a_whole_one_between_its_start_and_end(tmp_path):
+    with serving(tmp_path, TOKENS) as board:
+        whole, half = begin(board, len(VIDEO)), begin(board, 6, name="half.mp4")
+        send(board, whole, VIDEO)
+        send(board, half, b"abc")
+        instruct(board, whole, players=[["Ann"], ["Bob"]], rules=TOURNAMENT, start_s=7, end_s=after_shot(2))
+    with serving(tmp_path, TOKENS) as board:
+        upload = reaching(board, "done", "failed")
+        match = board.api.get(f"/matches/{upload['match']}").json()
+    assert videos_in(tmp_path) == ["game.mp4"]
+    assert running_points(match) == [[20, 0]]
+    assert match["rounds"][0]["shots"][0]["time_s"] == pytest.approx(9.7, abs=0.2)
+    assert match["questions"][0]["kind"] == "colours"
