@@ -35,6 +35,9 @@ def test_a_filmed_round_with_set_up_a_correction_undo_a_reload_and_a_restart(tmp
         expect(page.locator(".side h2").first).to_have_text(HTML_NAME)
         film.hold_s = after_shot(3)
         expect(figure(page, "Round")).to_have_text(["35", "20"])
+        expect(page.locator(".question h2")).to_have_text("Who is green?")
+        press(page, HTML_NAME)
+        expect(page.locator(".question")).to_have_count(0)
 
         page.get_by_role("button", name=f"{HTML_NAME}: 15 points").click()
         expect(page.get_by_alt_text("That place, enlarged")).to_have_js_property("complete", True)
