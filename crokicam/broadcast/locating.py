@@ -52,7 +52,11 @@ class Locator:
 
     def confirm(self, shots: Sequence[TimedShot]) -> Camera | None:
         """The view of the match's shots, or None if it has no trails to go by. Refuses a video that lacks them."""
-        usable = [shot for shot in shots if len(_points_passed(shot)) >= PARAMETERS.least_points]
+        usable = [
+            shot for shot in shots if shot.id in self._filmed or len(_points_passed(shot)) >= PARAMETERS.least_points
+        ]
+        if shots and not usable and not any(map(self._shows_board, shots[: PARAMETERS.shots_tried])):
+            raise self._wrong_video(shots[0])
         # Each half of the match must show a shot, so that a missing chapter or a cut in between is noticed.
         spread = sorted(set(np.linspace(0, len(usable) - 1, PARAMETERS.shots_tried).round().astype(int)))
         tried = [usable[index] for index in spread] if usable else []
@@ -98,6 +102,14 @@ class Locator:
         # Another light or another scene changes the board everywhere, whichever way it is turned.
         stands_out = shares.max() - np.median(shares) >= PARAMETERS.least_share_seen
         return cameras[int(shares.argmax())] if stands_out else None
+
+    def _shows_board(self, shot: TimedShot) -> bool:
+        try:
+            with closing(Video(self._chapters, shot.flick_s)) as video:
+                self._board_in(next(iter(video)).image())
+        except CrokicamError:
+            return False
+        return True
 
     def _board_in(self, image: Image) -> Calibration:
         if self._calibration is None or not self._game.photo.fits(image, self._calibration):

@@ -1,0 +1,75 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image, features
+
+from crokicam.broadcast import fonts
+from crokicam.broadcast.logo import decode_logo
+from crokicam.broadcast.planes import PictureFormat, Planes
+from crokicam.errors import CrokicamError
+from crokicam.sources.hdr import BT2020_PRIMARIES, HLG, Hdr
+from crokicam.sources.pictures import BT709, BT2020, Layout, PlanarFrame
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    def only(*names):
+        monkeypatch.setattr(fonts, "system_fonts", lambda: [path for path in everything if path.stem in names])
+        fonts.runs_of.cache_clear()
+
+    everything = fonts.system_fonts()
+    yield only
+    fonts.runs_of.cache_clear()
+
+
+def test_latin_names_need_no_font_from_the_system(installed):
+    installed()
+    assert {run.font for run in fonts.runs_of("Łukasz Müller & Zoë won 6\N{EN DASH}2")} == set(fonts.HOUSE_FONTS)
+
+
+@pytest.mark.parametrize(("name", "advice"), [("王小明", "fonts-noto-cjk"), ("Иван", "Noto Sans \\(")])
+def test_a_missing_font_is_named(installed, name, advice):
+    installed()
+    with pytest.raises(CrokicamError, match=advice):
+        fonts.runs_of(name)
+
+
+def test_a_script_that_needs_shaping_is_refused_without_fribidi(installed, monkeypatch):
+    installed("DejaVuSans")
+    monkeypatch.setattr(features, "check", lambda _: False)
+    with pytest.raises(CrokicamError, match="libfribidi0"):
+        fonts.runs_of("أحمد")
+
+
+def test_right_to_left_names_read_from_the_right_within_an_english_line(installed):
+    installed("DejaVuSans")
+    assert features.check("raqm") and fonts.system_fonts(), "Install libfribidi0 and fonts-dejavu-core."
+    words = [run.text.strip() for run in fonts.runs_of("Round 1 to أحمد الحسن & علي won") if run.text.strip()]
+    assert words == ["Round 1 to", "علي", "&", "الحسن", "أحمد", "won"]
+
+
+@pytest.mark.parametrize(
+    ("layout", "levels"),
+    [
+        (Layout((64, 48), full_range=True), (200, 90, 170)),
+        (Layout((64, 48), standard=BT709, bits=10), (400, 380, 800)),
+        (Layout((65, 49), standard=BT2020, bits=10, hdr=Hdr(HLG, BT2020_PRIMARIES)), (420, 450, 640)),
+    ],
+)
+def test_full_range_deep_and_hdr_pictures_keep_their_colour_as_plain_video(layout, levels):
+    kind = np.uint8 if layout.bits == 8 else np.uint16
+    frame = PlanarFrame(tuple(np.full(layout.size_px[::-1], level, kind) for level in levels), layout, 0)
+    format = PictureFormat.of(frame)
+    plain = PlanarFrame(Planes.of(frame, format).planes, Layout((64, 48), standard=format.standard), 0)
+    assert format.size_px == (64, 48)
+    assert plain.image()[20, 20] == pytest.approx(frame.image()[20, 20].astype(int), abs=3)
+
+
+def test_a_logo_is_shrunk_and_one_that_is_no_picture_is_refused():
+    file = io.BytesIO()
+    Image.new("P", (4000, 1000)).save(file, "PNG")
+    assert decode_logo(file.getvalue(), "a").size == (1024, 256)
+    for data in b"", b"<svg/>", file.getvalue()[:60]:
+        with pytest.raises(CrokicamError, match="PNG, JPEG or WebP"):
+            decode_logo(data, "a")
