@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from crokicam.broadcast.canvas import GOLD, PAGE, QUIET, TEXT, Canvas, shortened, text_width, wrapped
+from crokicam.broadcast.canvas import GOLD, PAGE, QUIET, TEXT, Canvas, is_dark, shortened, text_width, wrapped
 from crokicam.match.banners import Banner
 from crokicam.match.scoreboard import Scoreboard, SideLine
 
 CORNER = 0.5
 LEAST_WIDTH, MOST_WIDTH = 24.0, 32.0
 PANEL, HEADING_PANEL, RULE, SPENT = (14, 21, 23, 240), (34, 41, 43, 242), (44, 51, 53, 244), (78, 85, 87, 245)
-FOUL, CORRECTION = "#c81e0f", "#1559c9"
+FOUL, CORRECTION, STRIP = "#c81e0f", "#1559c9", "#d5dbdd"
 CHIP_RADIUS, CHIP_EDGE = 0.79, (150, 154, 155)
 PADDING, NAME_LEFT = 0.65, 2.95
 TITLE_HEIGHT, LOGO_HEIGHT, LOGO_MOST_WIDTH = 2.3, 1.7, 6.0
@@ -195,13 +195,16 @@ def _draw_name(canvas: Canvas, side: SideLine, middle: float, room: float) -> No
 
 def _draw_pieces_left(canvas: Canvas, side: SideLine, middle: float, room: float) -> None:
     pitch = min(PIP_PITCH, min(room - BADGE_WIDTH, PIPS_MOST_WIDTH) / max(side.pieces, 1))
+    if side.left and is_dark(side.look):  # on the dark panel alone they would look spent
+        height = 0.84 * pitch + 0.22
+        canvas.box(NAME_LEFT, middle - height / 2, side.left * pitch + 0.28, height, STRIP, height / 2)
     for index in range(side.pieces):
-        centre = NAME_LEFT + (index + 0.42) * pitch, middle
+        centre = NAME_LEFT + 0.2 + (index + 0.42) * pitch, middle
         if index < side.left:
-            canvas.circle(centre, 0.37 * pitch, side.look.rgb, TEXT, 0.12 * pitch)
+            canvas.circle(centre, 0.42 * pitch, side.look.rgb)
         else:
             canvas.circle(centre, 0.16 * pitch, SPENT)
     if side.badge:
-        left = NAME_LEFT + side.pieces * pitch + 0.3
+        left = NAME_LEFT + side.pieces * pitch + 0.5
         canvas.icon(side.badge.icon, left, middle, 1.0, GOLD)
         canvas.text((left + 1.15, middle), side.badge.text, BADGE_SIZE, GOLD)

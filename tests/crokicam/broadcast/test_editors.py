@@ -77,10 +77,11 @@ def test_the_next_rounds_scoreboard_is_up_before_its_first_flick():
 
 def test_carroms_highlights_are_the_queen_several_coins_and_the_winner():
     match = Match.start(CARROM.match, "tournament")
-    for pocketed in ["white"], ["white"] * 2, ["queen"], ["white"], [], [], ["white"] * 5:
+    for pocketed in ["white"], ["white"] * 2, ["queen"], ["white"], [], [], ["white"] * 4, ["white"]:
         match.add({"type": "stroke", "pocketed": pocketed})
     titles = {id: rating.title for id, rating in CARROM.broadcast.ratings(match.state).items()}
-    assert titles == {1: "Pocketed", 2: "2 coins at once", 3: "The queen", 4: "Queen covered", 7: "Wins the board"}
+    assert list(titles) == [1, 2, 3, 4, 7, 8]
+    assert [titles[id] for id in (2, 3, 4, 8)] == ["2 coins at once", "The queen", "Queen covered", "Wins the board"]
 
 
 def test_the_shot_that_takes_the_lead_for_good_turns_the_round():

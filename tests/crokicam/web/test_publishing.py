@@ -6,6 +6,7 @@ import pytest
 from crokicam.broadcast.publishing import Publication
 from crokicam.broadcast.recent import RecentStates
 from crokicam.live import Setup, Table
+from crokicam.store import MatchStore
 from tests.crokicam.broadcast.filmed import FLICKS_S, filmed_match, watch
 from tests.crokicam.web.boards import TOKENS, refusal, serving
 from tests.waiting import until
@@ -29,7 +30,8 @@ def test_a_video_is_made_fetched_outdated_by_a_correction_and_deleted(filmed, tm
     assert refusal(board.with_token("").api.get(f"{path}/tight.mp4")) == (401, "token_needed")
     assert [video["is_current"] for video in board.api.get(path).json()["videos"]] == [True]
 
-    board.post(path.replace("published", "events"), type="names", players=[["Anne"], ["Bob"]])
+    with MatchStore(tmp_path) as store:
+        store.load(path.split("/")[2]).add({"type": "names", "players": [["Anne"], ["Bob"]]})
     assert [video["is_current"] for video in board.api.get(path).json()["videos"]] == [False]
     assert "Anne: A fair shot." in board.api.get(path.replace("published", "editors/captions")).text
     assert board.api.delete(f"{path}/tight.mp4").json()["videos"] == []

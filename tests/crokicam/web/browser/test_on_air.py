@@ -230,7 +230,7 @@ def test_at_720p_the_hammer_can_be_read_and_black_discs_left_stand_out(board, sc
 
     def brightest(pip):
         x, y, width, height = overlay.locator(f"[data-team='0'] .pips {pip}").first.bounding_box().values()
-        return picture.crop((x, y, x + width, y + height)).getextrema()[1]
+        return picture.crop((x, y - 2, x + width, y + height + 2)).getextrema()[1]
 
     assert brightest("i") > 180 and brightest("i.spent") < 110
 
