@@ -16,6 +16,7 @@ from crokicam.errors import CrokicamError
 from crokicam.photo.boards import find_board, hints_in, resized
 from crokicam.photo.files import naming
 from crokicam.photo.game import PhotoGame
+from crokicam.photo.views import FramePool
 from crokicam.sources.cameras import feed_for
 from crokicam.sources.cameras.playback import Playback
 from crokicam.sources.frame import Frame
@@ -36,13 +37,23 @@ def board_in(source: str, game: PhotoGame[Any], hints: Hints) -> tuple[Image, Ca
             return photo.image, resized(find_board(game, photo.image, hints_in(photo, hints)), photo.full_size_px)
     failure = CrokicamError("no_board", "The source ended before it gave a picture.")
     with closing(_looks(source)) as looks:
-        for name, frame in looks:
+        for name, frame, image in _with_medians(looks):
             try:
-                image = frame.image()
                 return image, find_board(game, image, replace(hints, focal_px=frame.focal_px))
             except CrokicamError as error:
                 failure = CrokicamError(error.kind, f"{name}: {error.message}")
     raise failure
+
+
+def _with_medians(looks: Iterable[tuple[str, Frame]]) -> Iterator[tuple[str, Frame, Image]]:
+    """Each frame's picture, and after every few of one view, their median."""
+    pool = FramePool()
+    for name, frame in looks:
+        image = frame.image()
+        yield name, frame, image
+        pool.add(image, frame.time_s)
+        if (median := pool.take_median()) is not None:
+            yield name, frame, median
 
 
 def _looks(source: str) -> Generator[tuple[str, Frame], None, None]:

@@ -13,8 +13,8 @@ import numpy as np
 
 from calibration.arrays import Image
 from calibration.board import Calibration, CalibrationError, Hints
-from crokicam.photo.boards import for_size
 from crokicam.photo.game import PhotoGame, Reader
+from crokicam.photo.views import Views
 from crokicam.sources.frame import Frame
 from vision.motion.field import Field, Overhead
 from vision.motion.gate import Gate
@@ -76,19 +76,20 @@ class BoardTracker:
         self._checked_s = self._searched_s = -float("inf")
         self._pause_s = SEARCH_PAUSES_S[0]
         self._failed_on: Image | None = None
+        self._views = Views(game)
 
     def use(self, calibration: Calibration | None) -> None:
         self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration)) if calibration else None
         self._checked_s = self._searched_s = -float("inf")
+        self._views.start_from(calibration)
 
     def survey(self, frame: Frame, urgency: Urgency) -> Viewpoint | None:
-        """A viewpoint that fits the frame: the last, if it does. None if there is none, or it is too soon to ask."""
+        """A viewpoint that fits the frame: a known camera's if one does. None if none does, or if asked too soon."""
         if urgency < Urgency.CHECK and 0 <= frame.time_s - self._checked_s < CHECK_S:
             return None
         self._checked_s, image = frame.time_s, frame.image()
-        old = self.viewpoint and for_size(self.viewpoint.calibration, frame.size_px)
-        if old and self._game.fits(image, old):
-            return self._found(old)
+        if known := self._views.recall(image, frame.time_s):
+            return self._found(known)
         thumbnail = frame.grey(THUMBNAIL_PX)
         is_same = self._failed_on is not None and cv2.absdiff(thumbnail, self._failed_on).max() < SAME_PICTURE_LEVELS
         pause_s = IDLE_S if is_same and self._pause_s == SEARCH_PAUSES_S[1] else self._pause_s
@@ -97,9 +98,7 @@ class BoardTracker:
         self._searched_s = frame.time_s
         hints = replace(self._hints, focal_px=frame.focal_px or self._hints.focal_px)
         try:
-            if old:
-                return self._found(self._game.refit(image, old, replace(hints, points_px=None)))
-            return self._found(self._game.calibrate(image, hints))
+            return self._found(self._views.search(image, hints))
         except CalibrationError as error:
             self._failed_on = thumbnail
             self.message, self._pause_s = error.message, min(2 * self._pause_s, SEARCH_PAUSES_S[1])
