@@ -14,7 +14,7 @@ from crokicam.sources.cameras.patches import Patcher, Patches, can_patch, size_b
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import retimed
 
-# Two whole frames at 2304 x 1296, and about three seconds of an arm moving over the board.
+# Two whole frames at 2304 x 1296, and a few seconds of play as patches.
 BACKLOG_BYTES = 40_000_000
 # This many frames wait whole. Later ones wait as patches, or undecoded in their feed.
 WHOLE_FRAMES = 2
@@ -79,7 +79,7 @@ class Capture:
             return None
         if isinstance(taken.item, Patches):
             assert self._taken, "patches always follow a frame"
-            frame = taken.item.applied_to(self._taken)
+            frame: Frame = taken.item.applied_to(self._taken)
         else:
             frame = taken.item
         self._taken = retimed(frame, frame.time_s, frame.dropped + taken.lost_before) if taken.lost_before else frame

@@ -1,22 +1,23 @@
-"""Raw frames kept as only what changed in them, so that seconds of play fit in the memory of a few frames.
+"""Raw frames kept in a small part of their memory, while they wait for a slow computer.
 
-The picture is divided into cells. A cell in which something moves is kept at half size, which is all that tracking
-uses. Once it is still again it is kept at full size, for measuring the discs.
+Tracking needs every frame but only at half size, so each is kept as a half-size JPEG. It is kept whole, with its noise,
+as tracking judges a change against the noise in the rest of the picture. Measuring discs needs the full size but only
+where nothing moves, so the picture is divided into cells, and a cell is kept in full each time that it becomes still.
 """
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from crokicam.sources.cameras.two_streams import TwoStreamFrame
 from crokicam.sources.frame import Frame
-from crokicam.sources.pictures import ArrayFrame, PlanarFrame
+from crokicam.sources.pictures import ArrayFrame, PlanarFrame, resample
 
-# A third of a disc. Every plane of a camera's frame, down to the small stream's colour, divides it evenly.
+# A third of a disc.
 CELL_PX = 16
 # Frames are compared shrunk by this much, which averages most of their noise away.
 COMPARED_SHRINK = 4
@@ -27,62 +28,102 @@ STILL_FRAMES = 2
 # A narrower picture is tracked at its full size.
 LEAST_HALVED_WIDTH_PX = 1200
 
+# Errors stay under a camera's own noise, and colour keeps its full detail.
+_JPEG = [cv2.IMWRITE_JPEG_QUALITY, 92, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
 class Patches:
-    """How a frame differs from the one before it."""
+    """What is kept of a frame. It needs the frame before it."""
 
     time_s: float
     dropped: int
-    moving: Array  # a mask of cells
-    moving_pixels: tuple[Image, ...]  # those cells, for each plane
-    settled: Array  # the cells that have just become still
-    settled_pixels: tuple[Image, ...]
+    jpeg: Array
+    moving: Array  # a mask of the cells that are known only from the JPEG
+    settled: Array  # a mask of the cells that have just become still
+    settled_pixels: tuple[Image, ...]  # those cells, for each plane
 
     @property
     def size_bytes(self) -> int:
-        return sum(each.nbytes for each in (self.moving, self.settled, *self.moving_pixels, *self.settled_pixels))
+        return sum(each.nbytes for each in (self.jpeg, self.moving, self.settled, *self.settled_pixels))
 
-    def applied_to(self, previous: Frame) -> Frame:
-        planes = _planes_of(previous)
-        if self.moving.any() or self.settled.any():
-            planes = tuple(plane.copy() for plane in planes)
-            for plane, moving, settled in zip(planes, self.moving_pixels, self.settled_pixels, strict=True):
-                cells = _cells(plane, previous)
-                cells[self.settled] = settled
-                cells[self.moving] = _resized(moving, cells.shape[2], cv2.INTER_NEAREST)
-        return _with_planes(previous, planes, self.time_s, self.dropped)
+    def applied_to(self, previous: Frame) -> PatchedFrame:
+        sharp = previous.sharp if isinstance(previous, PatchedFrame) else previous
+        if self.settled.any():
+            planes = tuple(plane.copy() for plane in _planes_of(sharp))
+            for plane, pixels in zip(planes, self.settled_pixels, strict=True):
+                _cells(plane, sharp.size_px)[self.settled] = pixels
+            sharp = _with_planes(sharp, planes)
+        return PatchedFrame(self, sharp)
+
+
+@dataclass(frozen=True, eq=False)
+class PatchedFrame:
+    """A frame put together again. What moves in it has half the detail."""
+
+    patches: Patches
+    sharp: Frame  # each cell as it was when it last became still
+
+    @property
+    def time_s(self) -> float:
+        return self.patches.time_s
+
+    @property
+    def dropped(self) -> int:
+        return self.patches.dropped
+
+    @property
+    def size_px(self) -> tuple[int, int]:
+        return self.sharp.size_px
+
+    @property
+    def focal_px(self) -> float | None:
+        return self.sharp.focal_px
+
+    def image(self) -> Image:
+        image, moving = self.sharp.image().copy(), self.patches.moving
+        if moving.any():
+            enlarged = cv2.resize(self._decoded, self.size_px)
+            _cells(image, self.size_px)[moving] = _cells(enlarged, self.size_px)[moving]
+        return image
+
+    def small(self, size_px: tuple[int, int]) -> Image:
+        return resample(self._decoded if size_px[0] <= self._decoded.shape[1] else self.image(), size_px)
+
+    def grey(self, size_px: tuple[int, int]) -> Image:
+        return cv2.cvtColor(self.small(size_px), cv2.COLOR_BGR2GRAY)
+
+    @cached_property
+    def _decoded(self) -> Image:
+        return np.asarray(cv2.imdecode(self.patches.jpeg, cv2.IMREAD_COLOR))
 
 
 class Patcher:
     """Turns the frames that follow `first` into patches."""
 
     def __init__(self, first: Frame) -> None:
-        self._grid = first.size_px[1] // CELL_PX, first.size_px[0] // CELL_PX
-        self._kept = self._shrunk(first).copy()  # the picture that the patches so far would give
-        self._still_for = np.full(self._grid, STILL_FRAMES + 1)
+        self._size_px = width, height = first.size_px
+        self._jpeg_size_px = (width // 2, height // 2) if width >= LEAST_HALVED_WIDTH_PX else self._size_px
+        self._compared_size_px = width // COMPARED_SHRINK, height // COMPARED_SHRINK
+        # Each cell as it was when it last changed, so that a slow drift adds up.
+        self._kept = resample(first.small(self._jpeg_size_px), self._compared_size_px)
+        self._still_for = np.full((height // CELL_PX, width // CELL_PX), STILL_FRAMES + 1)
 
     def patches(self, frame: Frame) -> Patches:
-        shrunk = self._shrunk(frame)
-        moving = self._changed_cells(shrunk)
-        self._still_for = np.where(moving, 0, self._still_for + 1)
-        settled = self._still_for == STILL_FRAMES
-        _cells(self._kept, frame)[moving | settled] = _cells(shrunk, frame)[moving | settled]
-        planes = [_cells(plane, frame) for plane in _planes_of(frame)]
-        moving_pixels = [cells[moving] for cells in planes]
-        if frame.size_px[0] >= LEAST_HALVED_WIDTH_PX:  # the small stream's planes come last, and stay as they are
-            moving_pixels[:3] = [_resized(each, each.shape[1] // 2, cv2.INTER_LINEAR) for each in moving_pixels[:3]]
-        settled_pixels = tuple(cells[settled] for cells in planes)
-        return Patches(frame.time_s, frame.dropped, moving, tuple(moving_pixels), settled, settled_pixels)
-
-    def _shrunk(self, frame: Frame) -> Image:
-        return frame.small((frame.size_px[0] // COMPARED_SHRINK, frame.size_px[1] // COMPARED_SHRINK))
+        small = frame.small(self._jpeg_size_px)
+        shrunk = resample(small, self._compared_size_px)
+        self._still_for = np.where(self._changed_cells(shrunk), 0, self._still_for + 1)
+        moving, settled = self._still_for < STILL_FRAMES, self._still_for == STILL_FRAMES
+        renewed = (self._still_for == 0) | settled
+        _cells(self._kept, self._size_px)[renewed] = _cells(shrunk, self._size_px)[renewed]
+        settled_pixels = tuple(_cells(plane, self._size_px)[settled] for plane in _planes_of(frame))
+        jpeg = cv2.imencode(".jpg", small, _JPEG)[1]
+        return Patches(frame.time_s, frame.dropped, jpeg, moving, settled, settled_pixels)
 
     def _changed_cells(self, shrunk: Image) -> Array:
-        """With their neighbours, which hold the faint edge of a streak or a shadow."""
-        (rows, columns), side = self._grid, CELL_PX // COMPARED_SHRINK
+        """With their neighbours, which hold the faint edge of a disc or a shadow."""
+        (rows, columns), side = self._still_for.shape, CELL_PX // COMPARED_SHRINK
         differences = cv2.absdiff(shrunk, self._kept)[: rows * side, : columns * side]
         levels = LEAST_CHANGE_LEVELS + min(NOISE_MULTIPLE * max(cv2.mean(differences)), MOST_NOISE_LEVELS)
         over = cv2.threshold(differences, levels, 255, cv2.THRESH_BINARY)[1]
@@ -92,17 +133,11 @@ class Patcher:
 
 def can_patch(frame: Frame, previous: Frame) -> bool:
     """Whether both frames are stored upright and unstretched in planes of the same shapes, as a camera's are."""
-    planes = _planes_of(frame)
-    is_upright = not isinstance(frame, PlanarFrame) or not frame.layout.quarter_turns
-    is_plain = is_upright and planes[0].shape[1::-1] == frame.size_px and min(frame.size_px) >= CELL_PX
-    is_plain = is_plain and all(_covers_evenly(plane, frame) for plane in planes)
-    return is_plain and [each.shape for each in planes] == [each.shape for each in _planes_of(previous)]
-
-
-def _covers_evenly(plane: Image, frame: Frame) -> bool:
-    width, height = frame.size_px
-    shrink = round(width / plane.shape[1])
-    return shrink in (1, 2, 4) and plane.shape[:2] == (height // shrink, width // shrink)
+    (width, height), shapes = frame.size_px, [plane.shape for plane in _planes_of(frame)]
+    is_turned = isinstance(frame, PlanarFrame) and frame.layout.quarter_turns
+    is_plain = all(shape[:2] in ((height, width), (height // 2, width // 2)) for shape in shapes)
+    is_alike = shapes == [plane.shape for plane in _planes_of(previous)]
+    return is_plain and is_alike and not is_turned and min(width, height) >= CELL_PX
 
 
 def size_bytes(frame: Frame) -> int:
@@ -110,30 +145,17 @@ def size_bytes(frame: Frame) -> int:
 
 
 def _planes_of(frame: Frame) -> tuple[Image, ...]:
-    if isinstance(frame, TwoStreamFrame):
-        return frame.planes + frame.small_stream.planes
     return frame.planes if isinstance(frame, PlanarFrame) else (frame.image(),)
 
 
-def _with_planes(frame: Frame, planes: tuple[Image, ...], time_s: float, dropped: int) -> Frame:
-    if isinstance(frame, TwoStreamFrame):
-        small_stream = replace(frame.small_stream, planes=planes[3:])
-        return replace(frame, planes=planes[:3], small_stream=small_stream, time_s=time_s, dropped=dropped)
+def _with_planes(frame: Frame, planes: tuple[Image, ...]) -> Frame:
     if isinstance(frame, PlanarFrame):
-        return replace(frame, planes=planes, time_s=time_s, dropped=dropped)
-    return ArrayFrame(planes[0], time_s, frame.focal_px, dropped)
+        return PlanarFrame(planes, frame.layout, frame.time_s, frame.focal_px)
+    return ArrayFrame(planes[0], frame.time_s, frame.focal_px)
 
 
-def _cells(plane: Image, frame: Frame) -> Image:
-    """A view of a frame's plane, indexed by row and column of cells. A part of a cell at the edge is left out."""
-    width, height = frame.size_px
+def _cells(plane: Image, size_px: tuple[int, int]) -> Image:
+    """A view of a picture's plane, by row and column of cells. Parts of cells at the edge are left out."""
+    width, height = size_px
     rows, columns, side = height // CELL_PX, width // CELL_PX, round(CELL_PX * plane.shape[1] / width)
     return plane[: rows * side, : columns * side].reshape(rows, side, columns, side, -1).swapaxes(1, 2)
-
-
-def _resized(cells: Image, side_px: int, interpolation: int) -> Image:
-    count, side, _, channels = cells.shape
-    if side == side_px or not count:
-        return cells.reshape(count, side_px, side_px, channels)
-    column = cv2.resize(cells.reshape(-1, side, channels), (side_px, count * side_px), interpolation=interpolation)
-    return column.reshape(count, side_px, side_px, channels)

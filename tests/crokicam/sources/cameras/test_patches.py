@@ -39,14 +39,20 @@ def test_patches_keep_motion_at_half_size_and_rest_at_full_size(frame_of):
     for frame in frames:
         rebuilt = patcher.patches(frame).applied_to(rebuilt)
         assert rebuilt.time_s == frame.time_s
-        assert cv2.absdiff(rebuilt.small(HALF_PX), frame.small(HALF_PX)).max() <= 2
+        assert cv2.absdiff(rebuilt.small(HALF_PX), frame.small(HALF_PX)).max() <= 5
     assert np.array_equal(rebuilt.image(), frames[-1].image())
 
 
-def test_a_noisy_cameras_shot_takes_a_small_part_of_one_frames_memory():
+def test_a_noisy_cameras_frames_take_a_tenth_of_the_memory():
     first, *frames = shot(planar, noise_levels=3)
     patcher = Patcher(first)
-    assert sum(patcher.patches(frame).size_bytes for frame in frames) < size_bytes(first) / 5
+    assert max(patcher.patches(frame).size_bytes for frame in frames) < size_bytes(first) / 10
+
+
+def test_light_that_flickers_too_little_to_count_as_motion_still_changes_the_whole_small_picture():
+    first, brighter = ArrayFrame(BOARD, 0.0), ArrayFrame(BOARD + 3, 0.1)
+    rebuilt = Patcher(first).patches(brighter).applied_to(first)
+    assert rebuilt.small(HALF_PX).mean() == pytest.approx(BOARD.mean() + 3, abs=1)
 
 
 def test_a_frame_of_another_size_is_kept_whole():
