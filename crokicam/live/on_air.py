@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypedDict
 
 from crokicam.games import game_named
 from crokicam.match import MatchState
 from crokicam.match.announcements import Announcement
 from crokicam.match.banners import Banner, banners_for
-from crokicam.match.scoreboard import scoreboard_of
+from crokicam.match.scoreboard import Look, Scoreboard, scoreboard_of
 
 # A viewer that skips snapshots still finds every banner of a shot that ends a match.
 KEPT_BANNERS = 8
@@ -18,11 +19,17 @@ class NumberedBanner(Banner):
     serial: int
 
 
+class Sections(TypedDict):
+    scoreboard: Scoreboard
+    banners: tuple[NumberedBanner, ...]
+    trail_looks: Sequence[Look]
+
+
 class OnAir:
     def __init__(self) -> None:
         self._banners: tuple[NumberedBanner, ...] = ()
 
-    def sections(self, state: MatchState, news: Sequence[Announcement], board_name: str) -> dict[str, object]:
+    def sections(self, state: MatchState, news: Sequence[Announcement], board_name: str) -> Sections:
         game, shots = game_named(state.game.name).broadcast, state.shown.shots
         first = self._banners[-1].serial + 1 if self._banners else 1
         fresh = enumerate(banners_for(news, state, game), first)

@@ -17,7 +17,7 @@ from crokicam.match.game import MatchGame
 from crokicam.match.header import Header
 from crokicam.match.ledger import Ledger, entries_of
 from crokicam.match.records import KEY_LIMIT, RECORD_VERSION, Record, redoable_in, undone_in
-from crokicam.match.scoring import MatchScorer
+from crokicam.match.scoring import MatchScorer, ScoredRound
 from crokicam.match.settings import RulesGiven, rules_for, settings_of
 from crokicam.match.state import Counters, MatchState, state_of
 from crokicam.match.upgrade import upgraded
@@ -135,23 +135,32 @@ class Match:
             # What was filled in may pass a limit, and one event that cannot be read back would lose the match.
             self.game.parse_logged(complete.as_json())
             record = Record(len(self._records) + 1, utc_text(datetime.now(UTC)), complete, key or None)
-            records = [*self._records, record]
-            is_undo = isinstance(complete, events.Undo)
-            follows_version_1 = any(last.version < RECORD_VERSION for last in self._records[-1:])
-            is_rebuilt = is_undo or follows_version_1
-            ledger = self._ledger_of(records) if is_rebuilt else self._ledger.after(record, self.game)
-            scored, counters = self._scorer.score(ledger, self._scored), self._counted(self._counters, records)
+            ledger, scored, counters = self._after(record)
             state = state_of(self._scorer, self.header, ledger, scored, counters)
             if state == self.state and not isinstance(complete, events.Undo | events.Answer):
                 return None
-            if is_entry and not is_undo:
+            if is_entry and not isinstance(complete, events.Undo):
                 self._check_agrees(state)
             if self.commit:
                 self.commit(record)
             self._keys.update([key] if key else [])
-            self._records, self._ledger, self._scored, self._counters = records, ledger, scored, counters
-            self.state = state
+            self._records.append(record)
+            self._ledger, self._scored, self._counters, self.state = ledger, scored, counters, state
             return record
+
+    def follow(self, record: Record) -> None:
+        """Take the next record of a log that is kept elsewhere, as it stands there."""
+        with self.lock:
+            self._ledger, self._scored, self._counters = self._after(record)
+            self._records.append(record)
+            self.state = state_of(self._scorer, self.header, self._ledger, self._scored, self._counters)
+
+    def _after(self, record: Record) -> tuple[Ledger, tuple[ScoredRound, ...], Counters]:
+        records = [*self._records, record]
+        follows_version_1 = any(last.version < RECORD_VERSION for last in self._records[-1:])
+        is_rebuilt = isinstance(record.event, events.Undo) or follows_version_1
+        ledger = self._ledger_of(records) if is_rebuilt else self._ledger.after(record, self.game)
+        return ledger, self._scorer.score(ledger, self._scored), self._counted(self._counters, records)
 
     def _check_agrees(self, state: MatchState) -> None:
         known = {played.contradiction for played in self.state.rounds}

@@ -91,6 +91,15 @@ class Unreadable:
             return cls(id, started, None, error)
 
 
+@dataclass(frozen=True)
+class Tail:
+    """Part of one match's log, as the JSON texts that are stored."""
+
+    header: str
+    version: int  # how many events it has in all
+    records: list[str]
+
+
 def match_from_json(header: object, records: Sequence[object]) -> Match:
     """A match of whichever game its header names."""
     game = game_named(checked(Header, header, "Match", "bad_match").game)
@@ -151,6 +160,13 @@ class MatchStore:
         if len(rows) > 1:
             raise CrokicamError("ambiguous_match", f"Several matches have ids that start with {start}. Give more.")
         return self._match(*rows[0])
+
+    def tail(self, id: str, after: int, limit: int) -> Tail | None:
+        """Up to `limit` of a match's events, from the one that follows `after`. None if there is no such match."""
+        query = "SELECT record FROM events WHERE match = (SELECT number FROM matches WHERE id = ?) AND seq > ?"
+        records = [record for (record,) in self._rows(f"{query} ORDER BY seq LIMIT ?", id, after, limit)]
+        query = "SELECT header, (SELECT count(*) FROM events WHERE match = number) FROM matches WHERE id = ?"
+        return next((Tail(header, version, records) for header, version in self._rows(query, id)), None)
 
     def recent(self, limit: int | None = 20, offset: int = 0) -> list[MatchState]:
         """The newest matches first, less practice and those that cannot be read."""

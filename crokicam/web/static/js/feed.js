@@ -11,9 +11,10 @@ const TOO_MANY_VIEWERS = 1013;
 /**
  * `onSnapshot(state, previous)`: `previous` is null for the first snapshot of a connection, whose news may be old.
  * `onLost(message)` is called each time that the connection fails.
+ * `parameters` go in the address, where a server has more than one state to send.
  */
-export function follow({ onSnapshot, onLost = () => {} }) {
-  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + address("/live"));
+export function follow({ onSnapshot, onLost = () => {}, parameters = {} }) {
+  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + address("/live", parameters));
   let previous = null;
   let watchdog = setTimeout(retry, SILENCE_MS);
 
@@ -23,7 +24,7 @@ export function follow({ onSnapshot, onLost = () => {} }) {
     socket.close();
     const full = closing?.code === TOO_MANY_VIEWERS;
     onLost(full ? closing.reason : "Reconnecting to the board…");
-    setTimeout(() => follow({ onSnapshot, onLost }), full ? RETRY_WHEN_FULL_MS : RETRY_MS);
+    setTimeout(() => follow({ onSnapshot, onLost, parameters }), full ? RETRY_WHEN_FULL_MS : RETRY_MS);
   }
 
   socket.onclose = retry;
