@@ -15,7 +15,7 @@ from calibration.crokinole import markings
 from calibration.crokinole.board import OUTER_LINE_MM, CrokinoleCalibration, directions
 from calibration.crokinole.fit import FIT, Fit, Model
 from calibration.crokinole.landmarks import landmarks_near
-from calibration.crokinole.search import SEARCH, search, settle
+from calibration.crokinole.search import search, settle
 from calibration.plan import shrink, shrunk_size, size_of
 from calibration.pose import locate, with_same_lens
 
@@ -24,7 +24,8 @@ from calibration.pose import locate, with_same_lens
 class ViewLimits:
     longest_side_px: int = 2600  # finer than this, a picture shows only more grain
     least_in_view: float = 0.85  # of the scoring area; with less, a score would mean little
-    steepest_degrees: float = 76.0  # past this tilt, discs hide each other and the rail hides the near side
+    # From overhead, at the far side of the outer line. Past this, a disc hides five times its height of the board.
+    steepest_degrees: float = 79.0
     least_px_per_mm: float = 0.25  # a disc is then eight pixels across
     refit_reach_mm: float = 12.0  # a board that has moved farther is searched for afresh
 
@@ -54,7 +55,7 @@ def refit(image: Image, calibration: CrokinoleCalibration, hints: Hints = NO_HIN
     start = Model(camera, rings_mm, calibration.surface_mm * scale, painted=calibration.painted)
     windows_mm = (LIMITS.refit_reach_mm, *FIT.windows_mm)
     near = settle(work, start, None, windows_mm) or settle(work, start, landmarks_near(work, camera, rings_mm))
-    if near and near.merit >= SEARCH.convincing:
+    if near and near.evidence.is_convincing:
         fit = near.fit
         if old.size_px == size_of(image):
             hints = with_same_lens(hints, old)
@@ -122,7 +123,8 @@ def _check_view(camera: Camera, scale: float) -> None:
     if in_view < LIMITS.least_in_view:
         message = f"Only {in_view:.0%} of the board is in the picture. Step back until the whole outer line is in view."
         raise CalibrationError("partial_board", message)
-    if camera.tilt_degrees > LIMITS.steepest_degrees:
+    x, y, z = camera.position_mm
+    if math.degrees(math.atan2(math.hypot(x, y) + OUTER_LINE_MM * scale, z)) > LIMITS.steepest_degrees:
         raise CalibrationError("no_board", "The board is seen from too low down to score. Hold the camera higher.")
     if camera.px_per_mm() * scale < LIMITS.least_px_per_mm:
         raise CalibrationError("no_board", "The board is too small in the picture to score. Move closer.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -31,7 +32,8 @@ ELLIPSES = EllipseParameters()
 
 def find_ellipses(ridges: Ridges) -> list[Ellipse]:
     """The best covered first."""
-    arcs = [run for run in ridges.runs[: ELLIPSES.longest_runs] if _is_arc(ridges.points[run])][: ELLIPSES.most_arcs]
+    runs = ridges.runs[: ELLIPSES.longest_runs]
+    arcs = list(compress(runs, _are_arcs(ridges.points, runs)))[: ELLIPSES.most_arcs] if runs else []
     if len(arcs) < 2:
         return []
     terms = conic_terms(ridges.points)
@@ -40,7 +42,7 @@ def find_ellipses(ridges: Ridges) -> list[Ellipse]:
     conics = fit_conics(sums[first] + sums[second])
     sound = are_ellipses(conics)
     conics, first, second = conics[sound], first[sound], second[sound]
-    probes = np.array([arc[np.linspace(0, len(arc) - 1, 5).astype(int)] for arc in arcs])
+    probes = np.array([arc[np.arange(5) * (len(arc) - 1) // 4] for arc in arcs])
     on_arcs = _on(conics, terms[probes.ravel()], ridges.normals[probes.ravel()]).reshape(len(conics), len(arcs), 5)
     joined = on_arcs.mean(axis=2) >= 0.8
     own = np.arange(len(conics))
@@ -60,14 +62,23 @@ def find_ellipses(ridges: Ridges) -> list[Ellipse]:
     return [ellipse for _, ellipse in sorted(found, key=lambda entry: -entry[0])[: ELLIPSES.most_ellipses]]
 
 
-def _is_arc(points: Array) -> bool:
-    """Whether a run is smooth and bent."""
-    offsets = points - points.mean(axis=0)
-    across, along = (offsets @ np.linalg.eigh(offsets.T @ offsets)[1]).T
-    along /= along.std()
-    powers = np.vander(along, 4)
-    cubic = np.linalg.solve(powers.T @ powers + np.eye(4) * 1e-9, powers.T @ across)
-    return bool(abs(cubic[1]) > ELLIPSES.least_bow_px and np.std(across - powers @ cubic) < ELLIPSES.roughest_px)
+def _are_arcs(points: Array, runs: list[Array]) -> Array:
+    """Which runs are smooth and bent, from a cubic fitted along each."""
+    counts = np.array([len(run) for run in runs])
+    starts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(runs)), counts)
+
+    def means(values: Array) -> Array:
+        return np.asarray(np.add.reduceat(values, starts, axis=-1) / counts)
+
+    places = points[np.concatenate(runs)] @ np.array([1, 1j])
+    places -= means(places)[owners]
+    places *= np.exp(-0.5j * np.angle(means(places * places)))[owners]  # each run now lies along the real axis
+    along, across = places.real / np.sqrt(means(places.real**2))[owners], places.imag
+    powers = np.vander(along, 7, increasing=True).T
+    products, moments = means(powers).T[:, np.add.outer(np.arange(4), np.arange(4))], means(powers[:4] * across).T
+    cubics = np.linalg.solve(products + np.eye(4) * 1e-9, moments[..., None])[..., 0]
+    misfits = means(across**2) - (cubics * moments).sum(axis=1)
+    return np.asarray((np.abs(cubics[:, 2]) > ELLIPSES.least_bow_px) & (misfits < ELLIPSES.roughest_px**2))
 
 
 def _on(conics: Array, terms: Array, normals: Array, slack: float = 1.0) -> Array:

@@ -27,19 +27,41 @@ class EvidenceParameters:
     off_model_mm: float = 5.0  # a landmark farther than this, and two pixels, from where the model has it is not one
     landmark_merits: tuple[float, float, float] = (0.6, 0.3, 0.6)  # of the rim, hole and pegs; a whole line has 1
     regular_oddness: float = 0.12  # rings this near the regulation proportions are a sign in themselves
+    # Merits: see Evidence.
     least_merit: float = 1.3
+    convincing_merit: float = 3.3
+    plain_landmarks: float = 1.33
+    slight_doubts: float = 0.4
     faint_depth: float = 0.03  # in log brightness; lines fainter than this cannot be told apart by their ink
 
 
 EVIDENCE = EvidenceParameters()
 
 
-def merit(image: Image, fit: Fit) -> float:
-    """Up to 3 for the rings, 1.5 for the landmarks and 1 for the quadrant lines. 0 is no board."""
+@dataclass(frozen=True)
+class Evidence:
+    lines: float  # up to 3 for the rings, and 1 for the quadrant lines
+    landmarks: float  # up to 1.5
+    doubts: float
+
+    @property
+    def merit(self) -> float:
+        return self.lines + self.landmarks - self.doubts
+
+    @property
+    def is_convincing(self) -> bool:
+        """Whether no other kind of search need be tried. Plain landmarks leave no room for a better fit."""
+        return self.merit >= EVIDENCE.convincing_merit or (
+            self.landmarks >= EVIDENCE.plain_landmarks and self.doubts < EVIDENCE.slight_doubts
+        )
+
+
+def weigh(image: Image, fit: Fit) -> Evidence | None:
+    """What speaks for and against the fit. None if it is no board."""
     covers, (rim, hole, pegs) = fit.covers, _landmarks_on_model(fit)
     has_lines = covers.min() >= EVIDENCE.least_cover and covers.mean() >= EVIDENCE.least_mean_cover
     if not has_lines and rim < EVIDENCE.least_rim:
-        return 0.0
+        return None
     quadrants = min(max(markings.quadrant_lines(image, fit)[1] / EVIDENCE.plain_quadrant_lines, 0), 1)
     has_quadrants = quadrants >= 0.8
     has_centre = pegs >= 6 or markings.hole_share(image, fit) >= EVIDENCE.least_hole
@@ -51,11 +73,12 @@ def merit(image: Image, fit: Fit) -> float:
         signs = (pegs >= 6) + (pegs >= 7) + hole + has_quadrants + int((covers >= EVIDENCE.faint_cover).sum())
         is_board = has_centre and signs >= 3 + (pegs < 6) and not _has_more_rings(image, fit)
     if not is_board:
-        return 0.0
+        return None
     # Where the lines are ample the landmarks are not looked for, and are taken to show as well as the lines do.
     shown = (rim**2, hole, max(pegs - 4, 0) / 4) if fit.landmarks else np.full(3, covers.mean())
-    total = covers.sum() + np.dot(EVIDENCE.landmark_merits, shown) + quadrants - _doubts(image, fit)
-    return float(total) if total >= EVIDENCE.least_merit else 0.0
+    landmarks = float(np.dot(EVIDENCE.landmark_merits, shown))
+    evidence = Evidence(float(covers.sum() + quadrants), landmarks, _doubts(image, fit))
+    return evidence if evidence.merit >= EVIDENCE.least_merit else None
 
 
 def _doubts(image: Image, fit: Fit) -> float:

@@ -68,23 +68,24 @@ class _Guess:
 
 
 def guesses_from_lines(image: Image, pointed: Camera | None = None) -> Iterator[list[Model]]:
-    """The likeliest guesses from each look at the picture. `pointed` takes the unit circle to the outer line."""
+    """The likeliest guesses from the dark lines and then the light lines of each look at the picture.
+
+    `pointed` takes the unit circle to the outer line.
+    """
     tried = set()
     for side_px, weights in RINGS.looks:
         size = _size_for(image, side_px)
         if (size, weights) in tried or min(size) < 32:
             continue
         tried.add((size, weights))
-        found = []
         for ridges in find_ridges(shrink(cv2.transform(image, np.array([weights])), size)):
             views = (
                 _near(pointed.resized(size).homography, ridges, size)
                 if pointed
                 else _views(find_ellipses(ridges), size)
             )
-            for homography in views:
-                found += _rings(ridges, unmirrored(homography), size)
-        yield [Model(guess.camera.resized(size_of(image)), guess.rings_mm) for guess in _distinct(found)]
+            found = [guess for view in views for guess in _rings(ridges, unmirrored(view), size)]
+            yield [Model(guess.camera.resized(size_of(image)), guess.rings_mm) for guess in _distinct(found)]
 
 
 def guesses_from_edges(image: Image) -> tuple[list[Model], list[Ellipse]]:
@@ -174,18 +175,18 @@ def _rings(ridges: Ridges, homography: Array, size_px: tuple[int, int]) -> list[
 
 def _cover(ridges: Ridges, homography: Array) -> Array:
     """For each step of radius, the share of the way round that has a ridge, over what its neighbours have."""
+    if not len(ridges.points):
+        return np.zeros(RINGS.steps_below + RINGS.steps_above, np.float32)
     inverse = np.linalg.inv(homography)
-    points = project(inverse, ridges.points)
-    along = project(inverse, ridges.points + ridges.normals[:, ::-1] * (1, -1)) - points
-    radii = np.hypot(*points.T) + 1e-9
-    outward = np.einsum("ij,ij->i", along, points) / (radii * np.hypot(*along.T))
+    points, ahead = (cv2.perspectiveTransform(ends[None], inverse)[0].T for ends in (ridges.points, ridges.ahead))
+    (x, y), (along_x, along_y) = points, ahead - points
+    radii = np.sqrt(x * x + y * y) + 1e-9
+    outward = (along_x * x + along_y * y) / (radii * np.sqrt(along_x * along_x + along_y * along_y))
     steps = np.log(radii) / RINGS.step + RINGS.steps_below
     counted = (
         (outward**2 < 1 - ELLIPSES.along_ellipse**2) & (steps >= 0) & (steps < RINGS.steps_below + RINGS.steps_above)
     )
-    sectors = (np.arctan2(points[counted, 1], points[counted, 0]) / (2 * np.pi) * RINGS.sectors).astype(
-        int
-    ) % RINGS.sectors
+    sectors = (np.arctan2(y[counted], x[counted]) / (2 * np.pi) * RINGS.sectors).astype(int) % RINGS.sectors
     seen = np.zeros((RINGS.sectors, RINGS.steps_below + RINGS.steps_above), np.float32)
     seen[sectors, steps[counted].astype(int)] = 1
     # The sharp count centres the peak; the wide one forgives a rough guess.

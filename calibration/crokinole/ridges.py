@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -19,6 +21,7 @@ class RidgeParameters:
     faintest_line: float = 0.012  # how far a line must stand out from both its sides, in log brightness
     edge_gain: float = 0.5  # an edge's change of log colour in a pixel counts as this much of a line's depth
     most_points: int = 70_000
+    most_runs: int = 800
     shortest_run_px: int = 10  # shorter runs are grain, carpet and lettering
     # Runs are followed within overlapping fans of direction, which cuts them at crossings and corners.
     fans: int = 6
@@ -33,9 +36,14 @@ class Ridges:
     normals: Array
     runs: list[Array]  # indices of points that join up, the longest first
 
+    @cached_property
+    def ahead(self) -> Array:
+        """A pixel along the line from each point."""
+        return np.asarray(self.points + self.normals[:, ::-1] * (1, -1))
 
-def find_ridges(channel: Image) -> list[Ridges]:
-    """The dark lines of a one-channel picture, then the light ones."""
+
+def find_ridges(channel: Image) -> Iterator[Ridges]:
+    """The dark lines of a one-channel picture, then, if asked for, the light ones."""
     return _ridges(cv2.log(channel.astype(np.float32) + 16), (1, -1))
 
 
@@ -44,24 +52,26 @@ def find_edges(image: Image) -> Ridges:
     levels = cv2.log(image.astype(np.float32) + 16)
     across, down = cv2.Sobel(levels, -1, 1, 0, scale=1 / 8), cv2.Sobel(levels, -1, 0, 1, scale=1 / 8)
     gradient = cv2.sqrt(cv2.transform(across * across + down * down, np.full((1, 3), 1 / 3)))
-    return _ridges(RIDGES.edge_gain * gradient, (-1,))[0]
+    return next(_ridges(RIDGES.edge_gain * gradient, (-1,)))
 
 
-def _ridges(picture: Array, signs: tuple[int, ...]) -> list[Ridges]:
+def _ridges(picture: Array, signs: tuple[int, ...]) -> Iterator[Ridges]:
     """For each sign, 1 for dark and -1 for light, the lines where the picture's curvature peaks."""
     levels = cv2.GaussianBlur(picture, (0, 0), RIDGES.smoothing_px)
     xx = cv2.Sobel(levels, cv2.CV_32F, 2, 0, scale=0.25)
     yy = cv2.Sobel(levels, cv2.CV_32F, 0, 2, scale=0.25)
     xy = cv2.Sobel(levels, cv2.CV_32F, 1, 1, scale=0.5)
     spread, bend = cv2.magnitude(xx - yy, xy), xx + yy
-    return [_of_sign(levels, (spread + sign * bend) / 2, sign * (xx - yy), sign * xy, sign) for sign in signs]
+    return (_of_sign(levels, (spread + sign * bend) / 2, sign * (xx - yy), sign * xy, sign) for sign in signs)
 
 
 def _of_sign(levels: Array, curvature: Array, cos_twice: Array, sin_twice: Array, sign: int) -> Ridges:
     # Across a line the curvature peaks, so also along a row or a column.
     across = curvature >= cv2.dilate(curvature, np.ones((1, 3), np.uint8))
     down = curvature >= cv2.dilate(curvature, np.ones((3, 1), np.uint8))
-    rows, columns = np.nonzero(np.where(cos_twice > 0, across, down) & (curvature > RIDGES.faintest_line / 3))
+    is_upright = cos_twice > 0
+    peaks = ((across & is_upright) | (down & ~is_upright)) & (curvature > RIDGES.faintest_line / 3)
+    rows, columns = np.divmod(np.flatnonzero(peaks), peaks.shape[1])
     if not len(rows):
         return Ridges(np.zeros((0, 2)), np.zeros((0, 2)), [])
     angles = np.arctan2(sin_twice[rows, columns], cos_twice[rows, columns]) / 2
@@ -75,23 +85,28 @@ def _of_sign(levels: Array, curvature: Array, cos_twice: Array, sin_twice: Array
     kept = np.flatnonzero(depths > RIDGES.faintest_line)
     if len(kept) > RIDGES.most_points:
         kept = kept[np.argpartition(-depths[kept], RIDGES.most_points)[: RIDGES.most_points]]
-    runs = _runs(levels.shape, rows[kept], columns[kept], angles[kept])
-    used = np.unique(np.concatenate(runs)) if runs else np.zeros(0, int)
-    renumbered = np.zeros(len(kept), int)
-    renumbered[used] = np.arange(len(used))
-    return Ridges(points[kept[used]].astype(float), normals[kept[used]].astype(float), [renumbered[r] for r in runs])
+    runs, in_run = _runs(levels.shape, rows[kept], columns[kept], angles[kept])
+    used, renumbered = kept[in_run], np.cumsum(in_run) - 1
+    return Ridges(points[used].astype(float), normals[used].astype(float), [renumbered[run] for run in runs])
 
 
-def _runs(shape: tuple[int, ...], rows: Array, columns: Array, angles: Array) -> list[Array]:
+def _runs(shape: tuple[int, ...], rows: Array, columns: Array, angles: Array) -> tuple[list[Array], Array]:
+    """The longest runs of touching points of about one direction, and which points are in any long enough."""
     sectors = np.floor(angles / np.pi * RIDGES.fans).astype(int) % RIDGES.fans
-    runs: list[Array] = []
+    members, labels, taken = [], [], 0
     for fan in range(RIDGES.fans):
-        members = np.flatnonzero((sectors == fan) | (sectors == (fan + 1) % RIDGES.fans))
+        members.append(np.flatnonzero((sectors == fan) | (sectors == (fan + 1) % RIDGES.fans)))
+        places = rows[members[-1]], columns[members[-1]]
         mask = np.zeros(shape, np.uint8)
-        mask[rows[members], columns[members]] = 1
-        labels = cv2.connectedComponents(mask)[1][rows[members], columns[members]].astype(int)
-        long_enough = np.bincount(labels)[labels] >= RIDGES.shortest_run_px
-        order = np.argsort(labels[long_enough], kind="stable")
-        if len(order):
-            runs += np.split(members[long_enough][order], np.flatnonzero(np.diff(labels[long_enough][order])) + 1)
-    return sorted(runs, key=len, reverse=True)
+        mask[places] = 1
+        count, labelled = cv2.connectedComponents(mask)
+        labels.append(labelled[places] + taken)
+        taken += count
+    all_members, all_labels = np.concatenate(members), np.concatenate(labels)
+    lengths = np.bincount(all_labels)
+    in_run = np.zeros(len(rows), bool)
+    in_run[all_members[lengths[all_labels] >= RIDGES.shortest_run_px]] = True
+    by_label, ends = all_members[np.argsort(all_labels, kind="stable")], np.cumsum(lengths)
+    longest = np.argsort(-lengths, kind="stable")[: RIDGES.most_runs]
+    longest = longest[lengths[longest] >= RIDGES.shortest_run_px]
+    return [by_label[ends[label] - lengths[label] : ends[label]] for label in longest], in_run

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -12,7 +11,7 @@ import numpy as np
 from calibration.arrays import Image
 from calibration.camera import Camera
 from calibration.crokinole.board import OUTER_LINE_MM, directions
-from calibration.crokinole.evidence import merit
+from calibration.crokinole.evidence import Evidence, weigh
 from calibration.crokinole.fit import FIT, Fit, Model, refine
 from calibration.crokinole.from_lines import guesses_from_edges, guesses_from_lines
 from calibration.crokinole.from_rim import guess_from_outline, guess_from_pegs
@@ -22,9 +21,8 @@ from calibration.crokinole.pegs import find_peg_rings
 
 @dataclass(frozen=True)
 class SearchParameters:
-    # A fit of this merit is taken without another kind of search, and one of this without another guess.
-    convincing: float = 3.3
-    beyond_doubt: float = 4.7
+    beyond_doubt: float = 4.7  # a fit of this merit is taken without another guess
+    rival_merit: float = 1.7  # of two boards of this merit, the nearer is taken
     # With every line showing on this share of the way round, landmarks would add nothing.
     ample_cover: float = 0.6
     # With the lines showing on less than this on average, a guess from them is not worth a search for landmarks.
@@ -43,7 +41,7 @@ SEARCH = SearchParameters()
 @dataclass(frozen=True)
 class Candidate:
     fit: Fit
-    merit: float
+    evidence: Evidence
 
     @property
     def spans_px(self) -> tuple[float, float]:
@@ -61,9 +59,9 @@ class Candidate:
     def beats(self, other: Candidate) -> bool:
         """Of two fits to one board the better wins, and of two boards the nearer."""
         apart_mm = np.linalg.norm(other.fit.camera.to_mm(self.fit.camera.to_px((0, 0))))
-        if apart_mm > OUTER_LINE_MM and min(self.merit, other.merit) > SEARCH.convincing / 2:
+        if apart_mm > OUTER_LINE_MM and min(self.evidence.merit, other.evidence.merit) > SEARCH.rival_merit:
             return self.spans_px[1] > other.spans_px[1]
-        return self.merit > other.merit
+        return self.evidence.merit > other.evidence.merit
 
 
 def search(image: Image, pointed: Camera | None = None) -> Fit | None:
@@ -74,9 +72,9 @@ def search(image: Image, pointed: Camera | None = None) -> Fit | None:
             found = settle(image, model, landmarks)
             if found and _agrees(found.fit, pointed) and (best is None or found.beats(best)):
                 best = found
-            if best and best is found and best.merit >= SEARCH.beyond_doubt:
+            if best and best is found and best.evidence.merit >= SEARCH.beyond_doubt:
                 break
-        if best and best.merit >= SEARCH.convincing and (number or pointed or not best.could_have_neighbours):
+        if best and best.evidence.is_convincing and (number or pointed or not best.could_have_neighbours):
             break
     return best.fit if best else None
 
@@ -96,7 +94,7 @@ def settle(
 
 
 def _judged(image: Image, fit: Fit | None) -> Candidate | None:
-    return Candidate(fit, value) if fit and (value := merit(image, fit)) else None
+    return Candidate(fit, evidence) if fit and (evidence := weigh(image, fit)) else None
 
 
 def _guesses(image: Image, pointed: Camera | None) -> Iterator[Iterable[tuple[Model, Landmarks | None]]]:
@@ -104,6 +102,7 @@ def _guesses(image: Image, pointed: Camera | None) -> Iterator[Iterable[tuple[Mo
     from_lines = ([(model, None) for model in models] for models in guesses_from_lines(image, pointed))
     yield from islice(from_lines, 1)
     yield filter(None, (guess_from_pegs(image, pegs) for pegs in find_peg_rings(image)))
+    yield from islice(from_lines, 1)
     painted, outlines = guesses_from_edges(image)
     yield [(model, None) for model in painted]
     yield filter(None, (guess_from_outline(image, outline) for outline in outlines))
@@ -115,4 +114,4 @@ def _agrees(fit: Fit, pointed: Camera | None) -> bool:
     if pointed is None:
         return True
     misses = np.linalg.norm(fit.camera.to_mm(pointed.to_px(directions(4))), axis=1) / OUTER_LINE_MM - 1
-    return math.fabs(misses.mean()) < SEARCH.mean_point_slack and bool(np.abs(misses).max() < SEARCH.point_slack)
+    return bool(abs(misses.mean()) < SEARCH.mean_point_slack and np.abs(misses).max() < SEARCH.point_slack)

@@ -101,7 +101,7 @@ def test_of_two_boards_in_a_hall_the_nearer_is_taken():
 
 def test_a_view_from_table_height_is_refused():
     with pytest.raises(CalibrationError, match="too low"):
-        calibrate(Scene(PLAIN, replace(TRIPOD, tilt_degrees=77.5)).picture())
+        calibrate(Scene(PLAIN, replace(TRIPOD, tilt_degrees=75.5, distance_mm=650, span_mm=520)).picture())
 
 
 def test_a_board_of_painted_zones_is_found():
