@@ -170,7 +170,8 @@ class AnalysisWorker:
         if not feed.is_between_shots and not shedder.is_shedding:
             self._clips.add(frame)
         if not feed.can_wait:  # a recording just waits
-            shedder.note(frame.time_s, self._capture.behind_s)
+            is_searching = referee.status is Status.NO_BOARD or referee.calibration is not self._fitted
+            shedder.note(frame.time_s, self._capture.behind_s, is_searching)
         if referee.status is not Status.NO_BOARD and referee.calibration and not self._chosen:
             if referee.calibration is not self._fitted:
                 self._fitted = referee.calibration

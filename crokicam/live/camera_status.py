@@ -70,6 +70,7 @@ class CameraStatus:
                 fps=self._fps if is_running else None,
                 activity=referee.status.value if is_running else None,
                 shed=self._shedder.message,
+                is_late=self._shedder.is_late,
                 is_phone=isinstance(feed, PhoneFeed),
                 awaits_retry=self._capture.awaits_retry,
             ),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-from pydantic import Field
+from pydantic import Field, SkipValidation
 
 from crokicam.games.carrom.match_views import CarromMatchView, CarromPlayView
 from crokicam.games.crokinole.match_views import CrokinoleMatchView, CrokinolePlayView
@@ -27,6 +27,7 @@ class CameraView(View):
     fps: int | None = None
     activity: str | None = None
     shed: str | None = Field(default=None, description="What a slow computer is leaving undone, or how late it is.")
+    is_late: bool = Field(default=False, description="Rulings come several seconds after their shots.")
     is_phone: bool = False
     awaits_retry: bool = Field(default=False, description="It will not be tried again until `POST /camera/retry`.")
 
@@ -75,7 +76,7 @@ class ServerState(View):
     trail_looks: tuple[Look, ...] = Field(description="One for each of `play.trails`.")
     replays: int = Field(default=0, description="Counts the instant replays that have been asked for.")
     pictures: tuple[int, ...] = Field(description="The places in `match.rounds` whose final picture is kept.")
-    settings: Settings
+    settings: SkipValidation[Settings]  # checking the rules again would be most of the cost of a snapshot
     notice: Text | None = Field(default=None, description="A fault that everyone should see.")
     camera: CameraView = Field(default_factory=CameraView)
     fit: FitView | None = None

@@ -64,13 +64,13 @@ def link_as_qr_code(site: ThisSite, inlet: Inlet) -> Response:
     return qr_code_of(camera_link(inlet.origin, site.access.tokens))
 
 
-@router.post("/status", status_code=NO_CONTENT)
+@router.post("/status", status_code=NO_CONTENT, response_model=None)
 async def report(inlet: Inlet, body: PhoneReport) -> None:
     """Say that a phone starts filming, or why it has stopped."""
     inlet.report(body.phone, body.state, body.takes_over)
 
 
-@router.post("/video", status_code=NO_CONTENT)
+@router.post("/video", status_code=NO_CONTENT, response_model=None)
 async def video(inlet: Inlet, request: Request, phone: Id, take: Id, codec: Codec, angle_degrees: int = 0) -> None:
     """Encoded frames with their capture times. A request may safely be sent again."""
     inlet.receive(Take(phone, take, codec, angle_degrees), await request.body())

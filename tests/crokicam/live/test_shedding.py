@@ -22,3 +22,10 @@ def test_work_stays_shed_between_shots_and_is_taken_up_after_a_long_calm():
 def test_players_are_told_how_far_behind_the_referee_is():
     [message] = messages(lambda _: 7.2, 1)
     assert "7 seconds behind" in message
+
+
+def test_the_lag_from_a_search_for_the_board_sheds_nothing():
+    shedder = Shedder()
+    for second in range(10):
+        shedder.note(second, behind_s=max(0.0, 2.5 - second / 2), is_searching=second == 0)
+        assert not shedder.is_shedding

@@ -4,8 +4,10 @@ from playwright.sync_api import expect
 
 import crokicam
 from crokicam.recordings.sample import SAMPLE_CLIP
+from crokicam.sources.cameras import capture
 from crokicam.sources.recording import open_recording
 from crokicam.web.tokens import TokenFile
+from tests.crokicam.sources.cameras.loopback import PASSWORD, NetworkCamera
 from tests.crokicam.web.boards import PATIENCE_S, serving
 from tests.crokicam.web.browser.fake_phone import BOARD_NAME, UPRIGHT, phone_browser, phone_server, rulings, write_film
 from tests.crokicam.web.browser.pages import go_to, press
@@ -98,7 +100,9 @@ def test_a_lock_a_call_a_turn_and_a_second_phone_are_named_on_the_console(scan, 
 
         second = scan(board.links["camera_https"])
         press(second, "Start")
-        expect(findings).to_contain_text("A second phone")
+        go_to(console, "Play")
+        expect(console.get_by_role("alert").first).to_contain_text("A second phone")
+        go_to(console, "Camera")
         press(second, "Use this phone instead")
         expect(page.get_by_role("alert")).to_contain_text("Another phone")
         expect(findings).to_contain_text("taken over")
@@ -120,3 +124,15 @@ def test_a_phone_that_scans_an_old_code_is_told_so_and_keeps_its_good_one(visit,
         expect(again.get_by_text("That code is an old one")).to_be_visible()
         go_to(again, "Screens")
         expect(again.get_by_role("button", name="Replace the links")).to_be_visible()
+
+
+def test_a_camera_that_refused_its_password_is_tried_again_from_the_console(visit, tmp_path, monkeypatch):
+    monkeypatch.setattr(capture, "RETRY_S", 0.05)
+    with NetworkCamera("http") as camera:
+        camera.password = "changed"
+        with serving(tmp_path, source=camera.url) as board:
+            console = visit(f"{board.origin}/#camera")
+            expect(console.locator(".findings")).to_contain_text("until you ask")
+            camera.password = PASSWORD
+            press(console, "Try again")
+            until(lambda: board.state()["camera"]["state"] == "running")

@@ -4,7 +4,7 @@ import { Icon } from "../parts/icon.js";
 import { useLiveState } from "../parts/use-live-state.js";
 import { classes, html, useEffect } from "../ui.js";
 import { announce } from "./announce.js";
-import { cameraWords } from "./camera/status.js";
+import { cameraAlerts, cameraWords } from "./camera/status.js";
 import { MatchScope } from "./match-scope.js";
 import { useRoute } from "./route.js";
 import { screensOpenTo } from "./screens.js";
@@ -61,13 +61,13 @@ function Tabs({ screens, current }) {
 }
 
 function Alerts({ state, lost, screen }) {
-  const isCameraTroubled = !lost && screen.name === "play" && !cameraWords(state.camera).isWell;
+  const aboutCamera = !lost && screen.name === "play" ? cameraAlerts(state) : [];
   const watching = "You are watching. To make changes, scan the board's QR code.";
   return html`
     <div class="alerts" role="alert">
       <${Alert} text=${lost} />
       <${Alert} text=${state.notice} />
-      <${Alert} text=${isCameraTroubled && state.camera.message} />
+      ${aboutCamera.map((text) => html`<${Alert} text=${text} />`)}
       <${Alert} text=${!isInControl(state) && watching} icon="lock" />
     </div>`;
 }

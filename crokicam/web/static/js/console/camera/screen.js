@@ -16,6 +16,7 @@ export function CameraScreen({ state }) {
   const [handles, setHandles] = useState(null); // while the fit is being adjusted
   if (!hasCamera(state)) return html`<${NoCamera} />`;
   const { camera, fit } = state;
+  if (camera.is_phone && !camera.size_px) return html`<${PhoneCard} isFilming=${false} />`;
 
   async function saveHandles() {
     if (!(await attempt("PUT", "/camera/handles", { points_px: handles }))) return;
@@ -65,7 +66,7 @@ function PhoneCard({ isFilming }) {
   const code = html`
     <${Help}>Scan this with the phone that will film. It must be on the same Wi-Fi as the board.<//>
     <img class="qr" src=${address("/phone/link.svg")} alt="QR code of the camera link" />`;
-  return html`<${Card}>${isFilming ? html`<details><summary>Film with another phone</summary>${code}</details>` : code}<//>`;
+  return html`<${Card} title=${!isFilming && "Film with a phone"}>${isFilming ? html`<details><summary>Film with another phone</summary>${code}</details>` : code}<//>`;
 }
 
 function CameraSettings({ state }) {
