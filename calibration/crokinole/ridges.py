@@ -100,7 +100,7 @@ def _runs(shape: tuple[int, ...], rows: Array, columns: Array, angles: Array) ->
         mask = np.zeros(shape, np.uint8)
         mask[places] = 1
         count, labelled = cv2.connectedComponents(mask)
-        labels.append(labelled[places] + taken)
+        labels.append(labelled[places].astype(int) + taken)
         taken += count
     all_members, all_labels = np.concatenate(members), np.concatenate(labels)
     lengths = np.bincount(all_labels)
