@@ -18,25 +18,23 @@ FACTORS = (0.8, 1.2)
 
 
 def with_moved(source, name, factor):
-    """The module's source with a constant, or a parameter's default, multiplied. Whole numbers stay whole."""
+    """The module's source with the number that it assigns to `name` multiplied. Whole numbers stay whole."""
     tree = ast.parse(source)
-    fields = [statement for block in tree.body if isinstance(block, ast.ClassDef) for statement in block.body]
-    for statement in [*tree.body, *fields]:
-        if not isinstance(statement, ast.Assign | ast.AnnAssign):
+    for statement in tree.body:
+        if not isinstance(statement, ast.Assign):
             continue
-        assigned = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
-        targets, values = ([*getattr(side, "elts", [side])] for side in (assigned, statement.value))
+        targets, values = ([*getattr(side, "elts", [side])] for side in (statement.targets[0], statement.value))
         for target, value in zip(targets, values, strict=False):
             number = value.operand if isinstance(value, ast.UnaryOp) else value
             if len(targets) == len(values) and ast.unparse(target) == name and isinstance(number, ast.Constant):
                 number.value = round(number.value * factor, None if isinstance(number.value, int) else 9)
                 return ast.unparse(tree), ast.unparse(value)
-    raise SystemExit(f"{name} is not a plain number in its module.")
+    raise SystemExit(f"{name} is not a plain number at the top level of its module.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="+", metavar="MODULE.NAME", help="calibration.pose.usual_distance_mm, say")
+    parser.add_argument("names", nargs="+", metavar="MODULE.NAME", help="calibration.pose.USUAL_DISTANCE_MM, say")
     add_picture_flags(parser, each=1)
     parser.add_argument("--photos", nargs="+", type=Path, help="use these, which need no answers, not rendered ones")
     flags = parser.parse_args()
