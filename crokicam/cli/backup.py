@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
@@ -31,7 +32,7 @@ def restore(
     home: HomeFlag = None,
 ) -> None:
     """Bring back a backup. What it replaces is kept."""
-    from crokicam.live.lock import sole_table
+    from crokicam.live.lock import LOCK_NAME, sole_table
     from crokicam.store import backup as backups
 
     folder = data_folder(home)
@@ -42,7 +43,10 @@ def restore(
             raise CrokicamError("not_confirmed", f"{question} Add --yes to do so. Nothing was changed.")
         typer.confirm(question, abort=True)
     try:
-        with sole_table(folder):
+        with ExitStack() as locks:
+            # A tournament's hall serves from a folder inside.
+            for served in folder, *(lock.parent for lock in folder.glob(f"*/{LOCK_NAME}")):
+                locks.enter_context(sole_table(served))
             restored = backups.restore(file, folder)
     except CrokicamError as error:
         if error.kind != "already_serving":

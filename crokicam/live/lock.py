@@ -9,6 +9,8 @@ from pathlib import Path
 
 from crokicam.errors import CrokicamError
 
+LOCK_NAME = "serve.lock"
+
 
 @contextmanager
 def sole_table(home: Path) -> Iterator[None]:
@@ -16,7 +18,7 @@ def sole_table(home: Path) -> Iterator[None]:
     with ExitStack() as held:
         try:
             home.mkdir(parents=True, exist_ok=True)
-            lock = sqlite3.connect(home / "serve.lock", timeout=0, check_same_thread=False)
+            lock = sqlite3.connect(home / LOCK_NAME, timeout=0, check_same_thread=False)
             held.enter_context(closing(lock))
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
         except (OSError, sqlite3.Error) as error:

@@ -47,13 +47,14 @@ class Report(BaseModel):
 
 class Job:
     def __init__(self, task: Task) -> None:
+        message = task.model_dump_json().encode()
         # -P keeps a folder called crokicam in the working directory from being run.
         command = [sys.executable, "-P", "-m", "crokicam.review.worker"]
         # In a session of its own, so that Ctrl-C reaches the server alone, which then stops it.
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
         assert self._process.stdin
         with self._process.stdin as stdin:
-            stdin.write(task.model_dump_json().encode())
+            stdin.write(message)
 
     def reports(self) -> Iterator[Report]:
         """Until the process ends."""

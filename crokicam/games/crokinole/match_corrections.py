@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from crokicam.games.crokinole.match_events import (
@@ -67,7 +68,9 @@ class Corrected:
             if isinstance(event := entry.event, CorrectShot):
                 self._correct_shot(event)
             elif isinstance(event, CorrectDisc):
-                self._correct_disc(event, entry.about if event.shot is None else sheet.seq_of(event.shot) or 0)
+                about = entry.about if event.shot is None else sheet.seq_of(event.shot) or 0
+                earlier = self._until_tidied(about) if event.tidied else [s for s in self.steps if s.seq <= about]
+                self._correct_disc(event, earlier)
             elif isinstance(event, SwapDiscs):
                 photos = [step.event for step in self.steps if isinstance(step.event, Totals)]
                 for disc in (disc for photo in photos for disc in photo.discs or ()):
@@ -93,8 +96,13 @@ class Corrected:
             step.change_disc(disc.id, caused_damage=False, left_surface=disc.left_surface or disc.caused_damage)
         step.rule(self._rules, afresh=team != shot.team or said.damage is False)
 
-    def _correct_disc(self, said: CorrectDisc, about: int) -> None:
-        earlier = [step for step in self.steps if step.seq <= about]
+    def _until_tidied(self, seq: int) -> list[Step]:
+        """The steps up to this one, and the handling that follows it."""
+        at = next((at for at, step in enumerate(self.steps) if step.seq == seq), len(self.steps))
+        handling = takewhile(lambda step: isinstance(step.event, Position), self.steps[at + 1 :])
+        return [*self.steps[: at + 1], *handling]
+
+    def _correct_disc(self, said: CorrectDisc, earlier: list[Step]) -> None:
         placings = [(step, disc) for step in earlier if (disc := step.disc(said.disc)) and disc.is_news]
         if not placings:
             return

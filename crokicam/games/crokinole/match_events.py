@@ -148,6 +148,7 @@ class CorrectDisc(RoundEvent):
     team: Side | None = None
     remove: bool | None = None
     shot: Id | None = None  # as it lay after this shot, rather than now
+    tidied: bool = False  # and after whatever hands did before the next shot, as review shows it
 
 
 class AddDisc(RoundEvent):

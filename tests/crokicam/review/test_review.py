@@ -12,7 +12,7 @@ from calibration.camera import project
 from crokicam.cli import main
 from crokicam.recordings.sample import SAMPLE_CLIP
 from tests.crokicam.live.film import SAMPLES, after_shot, running_points
-from tests.crokicam.web.boards import TOKENS, refusal, serving
+from tests.crokicam.web.boards import TOKENS, disc, refusal, serving, shoot
 
 
 @pytest.fixture(scope="module")
@@ -54,11 +54,11 @@ def assert_marks_lie_on_their_discs(board, **at):
     state, image = moment(board, **at), picture(board, **at)
     assert list(image.shape[1::-1]) == state["picture"]["size_px"]
     assert state["play"]["discs"]
-    for disc in state["play"]["discs"]:
-        x, y = project(np.array(state["picture"]["homography"]), np.array(disc["mm"])).round().astype(int)
-        colour = state["match"]["teams"][disc["team"]]["colour"]
+    for each in state["play"]["discs"]:
+        x, y = project(np.array(state["picture"]["homography"]), np.array(each["mm"])).round().astype(int)
+        colour = state["match"]["teams"][each["team"]]["colour"]
         assert colour_of(image[y, x]) == colour
-        close_up = picture(board, "close-up.jpg", x_mm=disc["mm"][0], y_mm=disc["mm"][1], **at)
+        close_up = picture(board, "close-up.jpg", x_mm=each["mm"][0], y_mm=each["mm"][1], **at)
         assert colour_of(close_up[240, 240]) == colour
 
 
@@ -99,8 +99,8 @@ def test_a_video_that_is_the_users_own_is_never_deleted(board, saved):
 def test_a_stored_match_is_corrected_while_another_is_played(board):
     board.post("/match", players=[["Cy"], ["Di"]])
     live = board.record("totals", points=[10, 0])["match"]
-    (disc,) = moment(board, shot=3)["play"]["discs"]
-    board.post(f"{board.stored}/events", type="correct_disc", disc=disc["id"], shot=3, points=10)
+    (shot_disc,) = moment(board, shot=3)["play"]["discs"]
+    board.post(f"{board.stored}/events", type="correct_disc", disc=shot_disc["id"], shot=3, points=10)
     state = board.post(f"{board.stored}/events", type="names", players=[["Ann"], ["Bob"]])
     assert (state["match"]["names"], running_points(state["match"])[2:]) == (["Ann", "Bob"], [[30, 20], [25, 35]])
     assert moment(board, shot=3)["play"]["points"] == [30, 20]
@@ -138,3 +138,13 @@ def test_the_public_sees_the_score_but_no_video_and_changes_nothing(board):
     for name in "picture.jpg", "clip.mp4", "close-up.jpg?x_mm=0&y_mm=0":
         assert public.api.get(f"{board.stored}/moment/{name}").status_code == 401
     assert public.api.post(f"{board.stored}/events", json={"type": "practice"}).status_code == 401
+
+
+def test_a_disc_is_corrected_as_a_moment_shows_it_after_hands_have_moved_it(board):
+    board.stored = f"/matches/{board.post('/match')['match']['id']}"
+    shoot(board, disc(1, 0, 15, [0, 80]))
+    board.record("position", discs=[disc(1, 0, 10, [0, 120]), disc(2, 1, 5, [0, 250])])
+    shoot(board, disc(3, 1, 5, [250, 0]), disc(1, 0, 5, [-250, 0]))
+    for id, points in (1, 5), (2, 10):
+        board.post(f"{board.stored}/events", type="correct_disc", disc=id, shot=1, tidied=True, points=points)
+    assert [moment(board, shot=shot)["play"]["points"] for shot in (1, 2)] == [[5, 10], [5, 15]]

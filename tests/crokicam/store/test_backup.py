@@ -163,8 +163,9 @@ def test_the_commands_overwrite_no_backup_and_restore_only_when_confirmed_and_no
     with MatchStore(home) as store:
         play(store, (5, 0))
     assert "Add --yes" in command("restore", file)[1]
-    with sole_table(home):
-        assert "Stop it" in command("restore", file, "--yes")[1]
+    for served in home, home / "hall":
+        with sole_table(served):
+            assert "Stop it" in command("restore", file, "--yes")[1]
     assert len(points_in(home)) == 2
     assert command("restore", file, "--yes")[0] == 0
     assert points_in(home) == [(35, 40)]

@@ -43,7 +43,7 @@ def test_a_recording_is_uploaded_reviewed_corrected_and_exported(console, board)
     expect(console.get_by_alt_text("The board as it lay")).to_have_js_property("naturalWidth", 1280)
 
     console.set_viewport_size(LAPTOP)
-    console.locator(".marked .piece polygon").last.click(force=True)
+    console.locator(".marked .piece").last.click()
     choose(console, "Worth", "10")
     expect(console.locator(".running")).to_have_text(["20", "30"])
     console.keyboard.press("ArrowLeft")

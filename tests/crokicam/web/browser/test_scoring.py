@@ -2,12 +2,14 @@
 """Keeping score on a phone, as someone who mis-taps and changes their mind."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.crokicam.live.film import SAMPLES
-from tests.crokicam.web.boards import TOKENS, disc, shoot
+from tests.crokicam.web.boards import TOKENS, disc, serving, shoot
 from tests.crokicam.web.browser.pages import choose, figure, go_to, press
 
 NAMES = [["Ann"], ["Bob"]]
@@ -25,6 +27,7 @@ def test_a_photo_asks_who_is_which_colour_and_a_lifted_20_stays_with_its_player(
     send_photo(console, "rendered-overhead.jpg")
     question = console.locator(".question h2")
     expect(question).to_have_text(re.compile(r"Who is (red|green)\?"))
+    expect(console.get_by_text("Round 1 to")).to_have_count(0)
     press(console, "Ann" if "red" in question.inner_text() else "Bob")
     expect(figure(console, "Round")).to_have_text(["40", "65"])
 
@@ -37,9 +40,18 @@ def test_the_whole_photo_is_shown_and_a_disc_that_scores_nothing_can_be_tapped(c
     press(console, "From a photo")
     send_photo(console, "rendered-overhead.jpg")
     expect(console.get_by_alt_text("The board as it lay")).to_have_js_property("naturalWidth", 800)
-    console.get_by_role("button", name="Red: 0 points").first.locator("polygon").first.click(force=True)
+    console.get_by_role("button", name="Red: 0 points").first.click()
     choose(console, "Worth", "5")
     expect(figure(console, "Round")).to_have_text(["65", "25"])
+
+
+def test_a_photos_doubt_about_a_20_is_asked_on_the_first_screenful(console, board):
+    choices = [{"label": "Red: 20", "fix": {"type": "add_disc", "team": 1, "points": 20}}, {"label": "No disc"}]
+    doubt = {"kind": "hole", "text": "There may be a 20 in the hole.", "choices": choices, "applied": 1, "mm": [0, 0]}
+    board.record("totals", discs=[disc(1, 0, 10, [0, 150])], questions=[doubt])
+    expect(console.get_by_role("button", name="Red: 20")).to_be_in_viewport(ratio=1)
+    press(console, "Red: 20")
+    expect(figure(console, "Round")).to_have_text(["10", "20"])
 
 
 def test_a_close_call_answered_after_the_pencil_added_a_20_still_counts(console, board):
@@ -113,6 +125,17 @@ def test_a_match_called_practice_is_brought_back_from_matches(console, board):
     console.get_by_role("link", name=re.compile("Eve v Flo.*Called practice")).click()
     press(console, "Bring it back")
     expect(console.locator(".rounds .figure")).to_have_text(["35", "10"])
+
+
+def test_a_damaged_match_is_named_among_the_rest(tmp_path, visit):
+    with serving(tmp_path) as board:
+        for players in NAMES, [["Cy"], ["Di"]]:
+            board.post("/match", players=players)
+            board.record("totals", points=[35, 10])
+        with closing(sqlite3.connect(tmp_path / "matches.db", isolation_level=None)) as log:
+            log.execute("UPDATE events SET record = '{' WHERE match = 1")
+        page = visit(f"{board.origin}/#matches")
+        expect(page.locator(".lines li")).to_have_text([re.compile("Cy25Di0"), re.compile("Ann v Bob.*cannot be read")])
 
 
 def test_a_best_of_three_card_has_game_totals_and_says_why_a_round_no_longer_counts(console, board):

@@ -2,6 +2,7 @@
 
 import { createContext, html, useContext, useEffect, useRef, useState } from "../ui.js";
 import { attempt } from "./requests.js";
+import { toast } from "./toast.js";
 
 const Scope = createContext(null);
 
@@ -44,7 +45,14 @@ export function MatchScope({ state, path, isLive = false, onChange, children }) 
   }
 
   const record = (event) => post("/events", event);
-  const apply = async (event) => (await record(event)) && closeSheet();
+
+  async function apply(event) {
+    const before = pinned.current ?? versionOf(state);
+    const answer = await record(event);
+    if (!answer) return;
+    if (versionOf(answer) === before) toast("That changes nothing");
+    closeSheet();
+  }
 
   useEffect(() => {
     addEventListener("hashchange", closeSheet);

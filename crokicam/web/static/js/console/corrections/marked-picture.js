@@ -8,8 +8,8 @@ import { classes, html, useRef } from "../../ui.js";
 // Wide enough to leave the piece, and any gap between it and a line, in plain view.
 const RING_MM = 23;
 const CIRCLE = Array.from({ length: 32 }, (_, step) => [Math.cos, Math.sin].map((f) => f((step * Math.PI) / 16)));
-// Of the board's width in the picture.
-const LABEL_SHARE = 0.021;
+// Of a ring's width.
+const LETTERING_SHARE = 0.5;
 // A little of the room shows around the board, and with it the shooter's hand.
 const FRAMED_REACH = 1.12;
 
@@ -68,8 +68,8 @@ export function MarkedPicture({ state, picture, source, onPiece, onEmpty, childr
   };
   const trail = ({ points }) =>
     html`<polyline class="trail" points=${points.map(([, ...mm]) => toPx(mm)).join(" ")} />`;
-  const mark = (piece) =>
-    html`<${Mark} piece=${piece} toPx=${toPx} labelPx=${LABEL_SHARE * frame.width} onPiece=${onPiece} />`;
+  const mark = (piece) => html`<${Mark} piece=${piece} toPx=${toPx} onPiece=${onPiece} />`;
+  const askedPlace = ({ mm }) => html`<g class="doubt"><${Ring} points=${ringAt(mm, toPx)} /></g>`;
   return html`
     <div class="marked" style=${{ "--shape": frame.width / frame.height }}>
       <div style=${placing}>
@@ -77,6 +77,7 @@ export function MarkedPicture({ state, picture, source, onPiece, onEmpty, childr
         <svg ref=${drawing} viewBox="-0.5 -0.5 ${sizePx.join(" ")}" role=${onPiece ? "group" : "img"}
           aria-label="The ruling" onClick=${onPiece ? tap : null}>
           ${state.play.trails.slice(0, 1).map(trail)}
+          ${questionsOnEmptyPlaces(state).map(askedPlace)}
           ${pieces.map(mark)}
         </svg>
         ${children}
@@ -84,18 +85,27 @@ export function MarkedPicture({ state, picture, source, onPiece, onEmpty, childr
     </div>`;
 }
 
-function Mark({ piece, toPx, labelPx, onPiece }) {
-  const ring = CIRCLE.map(([x, y]) => toPx([piece.mm[0] + RING_MM * x, piece.mm[1] + RING_MM * y]));
-  const [x] = toPx(piece.mm);
-  const top = Math.min(...ring.map(([, y]) => y));
-  const label = html`
-    <g transform="translate(${x} ${top - labelPx}) scale(${labelPx / 10})">
-      <circle r="10" /><text>${piece.text}</text>
-    </g>`;
+/** Those that ask whether a disc was missed somewhere on the board that is on show. */
+const questionsOnEmptyPlaces = ({ match, play }) =>
+  match.questions.filter(
+    ({ round, shot, disc, mm }) =>
+      mm && disc == null && round === play.round && (shot == null || shot === play.last?.id),
+  );
+
+const ringAt = (mm, toPx) => CIRCLE.map(([x, y]) => toPx([mm[0] + RING_MM * x, mm[1] + RING_MM * y]));
+
+const Ring = ({ points }) =>
+  html`<polygon class="shade" points=${points.join(" ")} /><polygon points=${points.join(" ")} />`;
+
+/** A ring in the side's colour. The value is written on the piece itself, where it can cover no other. */
+function Mark({ piece, toPx, onPiece }) {
+  const ring = ringAt(piece.mm, toPx);
+  const [x, y] = toPx(piece.mm);
+  const across = ring.map((point) => point[0]);
+  const letteringPx = LETTERING_SHARE * (Math.max(...across) - Math.min(...across));
   return html`
     <g class=${classes("piece", piece.halo)} style=${paint(piece.look)} ...${pieceButton(piece, onPiece)}>
-      <polygon class="shade" points=${ring.join(" ")} />
-      <polygon points=${ring.join(" ")} />
-      ${piece.text && label}
+      <${Ring} points=${ring} />
+      ${piece.text && html`<text x=${x} y=${y} font-size=${letteringPx}>${piece.text}</text>`}
     </g>`;
 }

@@ -9,8 +9,9 @@ export function PhotoButton({ facts }) {
 
   async function send(file) {
     setSending(true);
-    if (await post("/photo", file, facts)) closeSheet();
-    else setSending(false);
+    if (!(await post("/photo", file, facts))) return setSending(false);
+    closeSheet();
+    scrollTo(0, 0); // to the score, and any question about it
   }
 
   return html`

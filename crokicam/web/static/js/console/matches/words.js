@@ -7,7 +7,7 @@ const startedAt = ({ started }) => new Date(started).toLocaleString([], { dateSt
 export const particulars = (match) => [viewOf(match)?.title, match.board, startedAt(match)].filter(Boolean).join(" · ");
 
 /** In tournament play the score of the match on the board is kept from the table until it is over. */
-export const isHidden = (live, match) => live.settings.hide_table && !isOver(match);
+export const isHidden = (live, match) => live.settings.hide_table && match.id === live.match.id && !isOver(match);
 
 /** "Ann won 100–85", or how it stands. */
 export const outcome = (match) => (isOver(match) ? result(match) : `Unfinished, ${match.score.join("–")}`);

@@ -5,7 +5,7 @@ import { viewOf } from "../../games/views.js";
 import { IconButton } from "../../parts/buttons.js";
 import { Diagram } from "../../parts/diagram.js";
 import { useResource } from "../../parts/use-resource.js";
-import { shownRound } from "../../story.js";
+import { isOver, shownRound } from "../../story.js";
 import { html, useState } from "../../ui.js";
 import { useBoardTaps } from "../corrections/board-taps.js";
 import { MarkedPicture } from "../corrections/marked-picture.js";
@@ -19,7 +19,8 @@ export function Board() {
   const [prefersDiagram, setPrefersDiagram] = useState(false);
   const diagram = html`<${Diagram} state=${state} ...${taps} />`;
   if (!photo) {
-    const isOfUse = hasCamera(state) || taps.onEmpty || viewOf(state.match).pieces(state).length > 0;
+    const isOfUse =
+      hasCamera(state) || (taps.onEmpty && !isOver(state.match)) || viewOf(state.match).pieces(state).length > 0;
     return isOfUse && diagram;
   }
   return html`

@@ -38,7 +38,9 @@ export function Calls() {
         <${Button} icon="question" onClick=${settle}>
           ${others} ${latest ? "more" : "earlier"} ${others > 1 ? "calls" : "call"} to settle
         <//>`,
-    isOver(match) ? html`<${Result} />` : html`<${Ruling} isInDoubt=${Boolean(latest)} />`,
+    isOver(match)
+      ? !SIDE_QUESTIONS.includes(latest?.kind) && html`<${Result} />`
+      : html`<${Ruling} isInDoubt=${Boolean(latest)} />`,
   ];
 }
 
@@ -83,6 +85,8 @@ function Ruling({ isInDoubt }) {
   const view = viewOf(match);
   const round = shownRound(state);
   const chores = html`<${ChoreList} state=${state} />`;
+  // A winner named now might be the wrong player.
+  if (match.questions.some(({ kind }) => SIDE_QUESTIONS.includes(kind)) && round?.complete) return null;
   if (round?.complete) {
     const { headline, detail } = isSecret(state) ? { headline: `${view.roundWord} over` } : roundResult(match, round);
     return html`<${Call} kind="round"><${Headline} icon="check" aside=${detail}>${headline}<//><//>`;

@@ -20,7 +20,8 @@ export function PieceSheet({ id }) {
   const { play } = state;
   const disc = [...play.discs, ...play.to_remove, ...play.other_discs].find((each) => each.id === id);
   if (!disc) return html`<${ClosedSheet} />`;
-  const correct = (changes) => apply({ type: "correct_disc", disc: id, ...state.moment, ...changes });
+  const when = state.moment?.shot == null ? {} : { shot: state.moment.shot, tidied: true };
+  const correct = (changes) => apply({ type: "correct_disc", disc: id, ...when, ...changes });
   const margin = disc.margin_mm != null && `${disc.margin_mm.toFixed(1)} mm from scoring differently.`;
   return html`
     <${Sheet} title="${play.names[disc.team]}’s disc">
