@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from crokicam.match.game import MatchGame
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
-    from crokicam.watch.game import RefereeGame
+    from crokicam.referee import RefereeGame
+    from crokicam.watch.annotation import Annotator
 
 
 class Game(ABC):
@@ -31,7 +32,12 @@ class Game(ABC):
     @property
     @abstractmethod
     def referee(self) -> RefereeGame:
-        """How its play is followed in video."""
+        """Its physics and rules, as the referee needs them."""
+
+    @property
+    @abstractmethod
+    def annotator(self) -> Annotator:
+        """How its rounds are drawn over video."""
 
     @property
     @abstractmethod

@@ -97,12 +97,14 @@ class Sheet:
 
     def asked(self) -> list[Asked]:
         """Every question, whether it is open or not."""
-        return [
-            Asked(f"{each.seq}-{number}", question, event.round or 0, getattr(event, "id", None), event.picture)
-            for each in self.standing()
-            if isinstance(event := each.event, Sighted)
-            for number, question in enumerate(event.questions)
-        ]
+        asked, shot = [], None
+        for each in self.standing():
+            if isinstance(event := each.event, Sighted):
+                # A doubt about the position is one about the shot that left it.
+                shot = event.id if isinstance(event, Play) else shot if event.IS_NOTE else None
+                for number, question in enumerate(event.questions):
+                    asked.append(Asked(f"{each.seq}-{number}", question, event.round or 0, shot, event.picture))
+        return asked
 
     def open_questions(self, played: Round) -> tuple[Asked, ...]:
         """Those that no answer, correction or later play has settled."""

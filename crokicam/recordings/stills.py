@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from calibration.board import Calibration, Hints
 from crokicam.games import Game
 from crokicam.photo.results import PhotoScore
 from crokicam.sources.frame import Frame
-from crokicam.watch.board_tracker import BoardTracker, Urgency
+from crokicam.watch.board_tracker import BoardTracker, Urgency, Viewpoint
+from vision.motion.overhead import Gate, Overhead
+from vision.motion.resting import layout_of
 
 
 @dataclass(frozen=True)
@@ -29,15 +32,18 @@ def score_stills(
 ) -> Iterator[tuple[Frame, Still | None]]:
     """Each frame with its position, or with None if that is the same as in the frame before."""
     part = game.photo
-    tracker = BoardTracker(part, game.referee.field, hints)
+    tracker = BoardTracker(part, hints)
     tracker.use(calibration)
-    number = 0
+    number, gates = 0, WeakKeyDictionary[Viewpoint, Gate]()
     for frame in frames:
         number += 1 + frame.dropped
         viewpoint = tracker.survey(frame, Urgency.SEARCH)
         if not viewpoint:
             yield frame, Still(number, None, tracker.message)
-        elif viewpoint.gate.opens(frame.grey(viewpoint.gate.size_px)):
+            continue
+        if viewpoint not in gates:
+            gates[viewpoint] = Gate(Overhead(viewpoint.calibration, layout_of(viewpoint.calibration)))
+        if gates[viewpoint].opens(frame.grey(gates[viewpoint].size_px)):
             sighting = viewpoint.reader.read(frame.image())
             yield frame, Still(number, part.score(sighting, viewpoint.calibration, part.options()))
         else:

@@ -1,6 +1,6 @@
-"""Frames -> shots -> match events. Live play and replay are this one pipeline on different sources."""
+"""Frames -> observations -> match events. Live play and replay are this one pipeline on different sources."""
 
-from crokicam.watch.observer import Status
-from crokicam.watch.referee import Effort, Referee, Seen
+from crokicam.watch.referee import Referee, Seen
+from vision.motion.observer import Status
 
-__all__ = ["Effort", "Referee", "Seen", "Status"]
+__all__ = ["Referee", "Seen", "Status"]

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from typing import Any, Protocol
+
 import numpy as np
 
 from calibration.arrays import Image
 from calibration.board import Calibration
+from calibration.camera import Camera
 from calibration.plan import size_of
 from crokicam.match import MatchState
 from crokicam.photo.drawing import (
@@ -20,15 +23,25 @@ from crokicam.photo.drawing import (
     draw_text,
     text_width,
 )
-from crokicam.watch.game import RefereeGame
+from crokicam.photo.results import Mark
 
 # The score bug's lettering, as a share of the picture's height.
 TEXT_SHARE = 1 / 38
 LONGEST_NAME = 18
 
 
+class Annotator(Protocol):
+    """What a game draws of its own kind of round."""
+
+    def marks(self, shown: Any, state: MatchState, camera: Camera) -> list[Mark]:
+        """The round's pieces, as the match has them."""
+
+    def standing(self, shown: Any, team: int) -> str:
+        """What the round stands at for one side, in a few words."""
+
+
 def annotated(
-    image: Image, game: RefereeGame, state: MatchState, calibration: Calibration | None, is_running: bool
+    image: Image, game: Annotator, state: MatchState, calibration: Calibration | None, is_running: bool
 ) -> Image:
     """While a shot `is_running`, the last position no longer holds and is left out."""
     picture = image.copy()

@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
 import cv2
-import numpy as np
 
 from calibration.arrays import Image
 from calibration.board import Calibration, CalibrationError, Hints
 from crokicam.photo.game import PhotoGame, Reader
 from crokicam.photo.views import Views
 from crokicam.sources.frame import Frame
-from vision.motion.field import Field, Overhead
-from vision.motion.gate import Gate
-from vision.motion.steady import softened
 
 # While the board is lost, its old place is checked this often. That is cheap.
 CHECK_S = 0.1
@@ -39,28 +34,13 @@ class Urgency(IntEnum):
 class Viewpoint:
     """A calibration, with the maps that are made from it."""
 
-    def __init__(self, game: PhotoGame[Any], calibration: Calibration, field: Field) -> None:
+    def __init__(self, game: PhotoGame[Any], calibration: Calibration) -> None:
         self._game = game
         self.calibration = calibration
-        self.overhead = Overhead(calibration, field)
-        self.gate = Gate(self.overhead, calibration.camera)
 
     @cached_property
     def reader(self) -> Reader:
         return self._game.reader(self.calibration)
-
-    def view(self, frame: Frame) -> Image:
-        return self.overhead.view(frame.small(self.overhead.frame_size_px))
-
-    def soft_view(self, frame: Frame) -> Image:
-        """For a shaking camera: the view samples the frame too sparsely to show a thin line the same at any shift."""
-        return self.overhead.view(softened(frame.small(self.overhead.frame_size_px)))
-
-    def shift_mm(self, other: Viewpoint) -> float:
-        """How far the board has moved in the picture, at most."""
-        handles_mm = self.calibration.handles_mm()
-        moved_mm = self.calibration.camera.to_mm(other.calibration.camera.to_px(handles_mm))
-        return float(np.linalg.norm(moved_mm - handles_mm, axis=1).max())
 
     def fits(self, image: Image) -> bool:
         return self._game.fits(image, self.calibration)
@@ -69,8 +49,8 @@ class Viewpoint:
 class BoardTracker:
     """Finds a viewpoint for a frame, without spending all its time on a picture that has no board."""
 
-    def __init__(self, game: PhotoGame[Any], field: Callable[[Any], Field], hints: Hints) -> None:
-        self._game, self._field, self._hints = game, field, hints
+    def __init__(self, game: PhotoGame[Any], hints: Hints) -> None:
+        self._game, self._hints = game, hints
         self.viewpoint: Viewpoint | None = None  # the last that fitted
         self.message = ""  # why the last search failed
         self._checked_s = self._searched_s = -float("inf")
@@ -79,7 +59,7 @@ class BoardTracker:
         self._views = Views(game)
 
     def use(self, calibration: Calibration | None) -> None:
-        self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration)) if calibration else None
+        self.viewpoint = Viewpoint(self._game, calibration) if calibration else None
         self._checked_s = self._searched_s = -float("inf")
         self._views.start_from(calibration)
 
@@ -106,6 +86,6 @@ class BoardTracker:
 
     def _found(self, calibration: Calibration) -> Viewpoint:
         if self.viewpoint is None or calibration is not self.viewpoint.calibration:
-            self.viewpoint = Viewpoint(self._game, calibration, self._field(calibration))
+            self.viewpoint = Viewpoint(self._game, calibration)
         self.message, self._pause_s, self._failed_on = "", SEARCH_PAUSES_S[0], None
         return self.viewpoint

@@ -2,43 +2,32 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
-from enum import IntEnum
 from typing import Any, Protocol
 
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
+from crokicam import referee
 from crokicam.match import MatchState
-from crokicam.match.events import Event, Play
+from crokicam.match.events import Event, Play, Warn
 from crokicam.match.values import Trail
 from crokicam.photo.boards import NO_HINTS
 from crokicam.photo.game import PhotoGame
+from crokicam.referee import CurrentMatch, RefereeGame
+from crokicam.referee.records import Records, Shown
 from crokicam.sources.frame import Frame
-from crokicam.watch.annotation import annotated
-from crokicam.watch.board_tracker import BoardTracker
-from crokicam.watch.game import Action, CurrentMatch, RefereeGame
-from crokicam.watch.observer import AVERAGED_FRAMES, Observer, Status
+from crokicam.sources.recording import clock
+from crokicam.watch.annotation import Annotator, annotated
+from crokicam.watch.board_tracker import BoardTracker, Urgency, Viewpoint
+from vision.motion.observer import Observer, Status
+from vision.observation import Observation
 
-
-class Effort(IntEnum):
-    """The order in which work is shed on a computer that cannot keep up."""
-
-    FULL = 0
-    LESS = 1
-    LEAST = 2
-
-    @property
-    def description(self) -> str:
-        return (
-            "Every frame is watched.",
-            "At most 30 frames a second are watched, and resting pieces are measured in one frame.",
-            "At most 15 frames a second are watched, so fast shots and rebounds may be misjudged.",
-        )[self]
-
-    @property
-    def shortest_step_s(self) -> float:
-        return (0.0, 0.028, 0.06)[self]
+# A bug report holds this many observations, which is over a round of play.
+RECORDED_OBSERVATIONS = 100
+# Lost frames are reported from this long.
+WARN_GAP_S = 0.5
 
 
 @dataclass(frozen=True)
@@ -60,21 +49,31 @@ class WatchedGame(Protocol):
     @property
     def referee(self) -> RefereeGame: ...
 
+    @property
+    def annotator(self) -> Annotator: ...
+
+
+class Finder:
+    """The board tracker, as the observer asks for it."""
+
+    def __init__(self, tracker: BoardTracker) -> None:
+        self._tracker = tracker
+
+    def find(self, frame: Frame, insist: bool) -> Viewpoint | None:
+        return self._tracker.survey(frame, Urgency.SEARCH if insist else Urgency.NONE)
+
 
 class Referee:
-    """Keeps no match state: it reads the match at each ruling, so corrections and restarts need no call.
+    """Observes frames and rules on them. It reads the match at each ruling, so a correction needs no call.
 
-    One thread feeds it. Others may read its attributes and call `draw`.
+    One thread feeds it. Others may read its attributes and call `draw` and `records`.
     """
 
     def __init__(self, game: WatchedGame, calibration: Calibration | None = None, hints: Hints = NO_HINTS) -> None:
-        self._game = game.referee
-        self._tracker = BoardTracker(game.photo, self._game.field, hints)
-        self._tracker.use(calibration)
-        self._observer = Observer(self._tracker)
-        self._umpire = self._game.umpire()
-        self.effort = Effort.FULL
-        self.last_shot: Seen | None = None
+        self._game = game
+        self._tracker = BoardTracker(game.photo, hints)
+        self.use(calibration)
+        self.new_match()
 
     @property
     def calibration(self) -> Calibration | None:
@@ -98,41 +97,48 @@ class Referee:
     def use(self, calibration: Calibration | None) -> None:
         """Start from this calibration, or from none, at the next frame."""
         self._tracker.use(calibration)
-        self._observer = Observer(self._tracker)
+        self._observer = Observer[Frame](Finder(self._tracker))
 
     def new_match(self) -> None:
         """Forget the colours, and all that was remembered of the last match."""
-        self._umpire = self._game.umpire()
-        self.last_shot = None
+        self._referee = referee.Referee(self._game.referee)
+        self._shown = deque[Shown](maxlen=RECORDED_OBSERVATIONS)
+        self.last_shot: Seen | None = None
 
     def watch(self, frame: Frame, match: CurrentMatch) -> Iterator[Event]:
         """The events that this frame completes. Apply each to the match before taking the next."""
         if frame.time_s < self._observer.time_s:
-            self._observer = Observer(self._tracker)
-        if frame.time_s - self._observer.time_s < self.effort.shortest_step_s and not frame.dropped:
-            return
-        self._observer.averaged_frames = AVERAGED_FRAMES if self.effort is Effort.FULL else 1
-        seen = self._observer.see(frame)
-        if isinstance(seen, Action):
-            yield from self._rule_on(seen, match)
-        elif seen:
-            yield from self._umpire.on_rest(seen, match)
+            self._observer = Observer(Finder(self._tracker))
+        for observation in self._observer.see(frame):
+            yield from self._rule_on(observation, match)
 
     def finish(self, match: CurrentMatch) -> Iterator[Event]:
         """The source has ended: rule on a shot that is still open."""
-        if action := self._observer.close():
-            yield from self._rule_on(action, match)
-        yield from self._umpire.on_end(match)
+        for observation in self._observer.close():
+            yield from self._rule_on(observation, match)
+        yield from self._referee.finish(match)
 
     def draw(self, image: Image, match: MatchState | CurrentMatch) -> Image:
         """A copy of a frame's picture, at any size, with the lines, the values and the score."""
         status, state = self.status, match() if callable(match) else match
         calibration = None if status is Status.NO_BOARD else self.calibration
-        return annotated(image, self._game, state, calibration, is_running=status is Status.SHOT)
+        return annotated(image, self._game.annotator, state, calibration, is_running=status is Status.SHOT)
 
-    def _rule_on(self, action: Action, match: CurrentMatch) -> Iterator[Event]:
-        play = action.play
-        for event in self._umpire.on_action(action, match):
-            if isinstance(event, Play) and event.trails:
-                self.last_shot = Seen(play.flick.time_s, play.rest_s, action.after.frames[-1], event.trails)
+    def records(self) -> Records:
+        """The latest observations, for a bug report."""
+        return Records(tuple(self._shown.copy()))
+
+    def _rule_on(self, observation: Observation, match: CurrentMatch) -> Iterator[Event]:
+        for gap in observation.gaps:
+            if gap.cause == "lost_frames" and gap.end_s - gap.start_s >= WARN_GAP_S:
+                message = f"Frames were lost from {clock(gap.start_s)} to {clock(gap.end_s)}; play there was not seen."
+                yield Warn(kind="lost_frames", message=message, time_s=gap.start_s)
+        version = match().version
+        for event in self._referee.rule_on(observation, match):
+            # A shot that is ruled again, or inferred later, was seen in an earlier observation.
+            is_new = isinstance(event, Play) and (event.time_s or 0) >= round(observation.before.time_s, 3)
+            if is_new and isinstance(event, Play) and (frame := self._observer.read_on):
+                flick_s = event.time_s or 0
+                self.last_shot = Seen(flick_s, max(self._observer.rest_s, flick_s), frame, event.trails)
             yield event
+        self._shown.append(Shown(observation, version, match().version))

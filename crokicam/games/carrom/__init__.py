@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from crokicam.games.carrom.match import CarromMatch
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
-    from crokicam.watch.game import RefereeGame
+    from crokicam.referee import RefereeGame
+    from crokicam.watch.annotation import Annotator
 
 
 class Carrom(Game):
@@ -34,6 +35,12 @@ class Carrom(Game):
         from crokicam.games.carrom.broadcast import GAME
 
         return GAME
+
+    @property
+    def annotator(self) -> Annotator:
+        from crokicam.games.carrom import annotation
+
+        return annotation
 
     def _photo(self) -> PhotoGame[CarromCalibration]:
         from crokicam.games.carrom.photo import GAME

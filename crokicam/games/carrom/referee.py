@@ -1,191 +1,183 @@
-"""Refereeing carrom: which events follow from each stroke, and from what hands did between strokes."""
+"""Carrom for the referee: how pieces leave the board, and how an explanation becomes a stroke."""
 
 from __future__ import annotations
 
+import math
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
 
-import numpy as np
-
-from calibration.arrays import Array
-from calibration.camera import Camera
-from calibration.carrom.board import HALF_MM, CarromCalibration
-from crokicam.games.carrom.match_events import Position
+from crokicam.games.carrom.match_events import PIECE_LIMIT, Coin, Position, Stroke
+from crokicam.games.carrom.match_play import ROSETTE_MM
 from crokicam.games.carrom.match_round import Round
-from crokicam.games.carrom.referee_run import Exit, Run
-from crokicam.games.carrom.referee_seats import Seats, seat_at
-from crokicam.games.carrom.referee_stock import FULL_SET, ROSETTE_SLACK, Stock, arms_among, logged
-from crokicam.games.carrom.referee_stroke import losses_of, stroke_of, unseen_stroke
 from crokicam.match import MatchState
-from crokicam.match.events import EndRound, Event, Warn
-from crokicam.photo.results import Mark
-from crokicam.watch.game import Action, CurrentMatch, RefereeGame
-from crokicam.watch.look import Look
-from rules.carrom import Queen, Rules
-from vision.carrom import Kind
-from vision.motion.field import Field
-from vision.regions import to_point
+from crokicam.match.events import Event
+from crokicam.match.values import Choice, Question
+from crokicam.referee.comparison import Difference
+from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged, Way
+from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
+from crokicam.referee.parameters import COSTS
+from rules import carrom
+from rules.carrom.board import COINS_EACH
+from vision import observation
+from vision.layout import Layout, SquareLayout
+from vision.observation import Board, Rgb
 
-COIN_RADIUS_MM, STRIKER_RADIUS_MM = 15.5, 20.65
-# The base lines run this share of the way to their corner.
-BASE_LINE_REACH = 0.85
-# A piece tips in once its centre is this far over a pocket's rim.
-TIPPING_MM = 4.0
-# A ruling waits this long for a hand to leave the place where a coin may lie.
-LONGEST_WAIT_S = 4.0
-# More coins than this, gone between two strokes, were cleared away and not pocketed.
-MOST_UNSEEN = 3
-COINS = (Kind.WHITE, Kind.BLACK, Kind.QUEEN)
-RGB = {Kind.WHITE: (240, 232, 210), Kind.BLACK: (35, 33, 33), Kind.QUEEN: (205, 45, 50)}
-
-
-@dataclass(frozen=True)
-class _Held:
-    """A stroke that is not yet ruled on."""
-
-    run: Run
-    team: int
+State = MatchState[carrom.Rules, Round]
+WHITE, BLACK, QUEEN, STRIKER = carrom.Piece
+COINS = (WHITE, BLACK, QUEEN)
+FULL_SET = 2 * COINS_EACH + 1
+# A rosette is still known for one with this many coins missed or astray.
+ROSETTE_SLACK = 3
+# Costs, as in the referee's parameters: the reader takes a piece for another kind; a stroke touches no coin.
+# Out of turn the second counts twice, as that is how a striker is passed across.
+MISLABELLED, CLEAN_MISS = 5.0, 2.5
+# As shares of the surface's own brightness: a darker piece is black, and one this much redder than green is the queen.
+BLACK_SHARE, QUEEN_REDNESS = 0.6, 0.25
+NAMES = {WHITE: "a white coin", BLACK: "a black coin", QUEEN: "the queen", STRIKER: "the striker"}
 
 
-class Umpire:
-    def __init__(self) -> None:
-        self._seats = Seats()
-        self._stock: Stock | None = None  # the latest
-        self._settled: Stock | None = None  # as the last stroke, or setting up, left the board
-        self._held: _Held | None = None
-        self._has_warned = False
+class CarromReferee(RefereeGame[carrom.Rules, Round]):
+    shot_kinds = (STRIKER, STRIKER)
+    physics = Physics(
+        has_ditch=False,
+        aiming_mm=45,
+        sinking_mm_s=math.inf,
+        sink_reach_mm=25,
+        unseen_sink_cost=3.5,
+        leaving_mm_s=600,
+        off_cost=4.5,
+        unseen_off_cost=8,
+        seat_cost=12,
+        caught_kinds=frozenset([STRIKER]),
+    )
 
-    def on_action(self, action: Action, match: CurrentMatch) -> Iterator[Event]:
-        before = self._take_stock(action.before, match())
-        yield from self._release(before)
-        run = Run.of(action, before, Stock.take(action.after, before, before.counts), _counts(match().play))
-        after = self._stock = run.after
-        if not run.is_stroke:
-            return
-        seat = seat_at(run.start_mm)
-        if match().play.shots and self._seats.team_at(seat, match()) != match().play.turn and self._is_pass(run):
-            return
-        if match().shown.complete and len(before.coins) < FULL_SET - ROSETTE_SLACK:
-            yield from self._warn_of_play_after_the_end(run)
-            return
-        yield from self._follow_the_players(run, match)
-        team = self._seats.team_at(seat, match())
-        self._seats.note(seat, team)
-        self._held, self._has_warned = _Held(run, team), False
-        is_hidden = any(loss.exit == Exit.HAND and loss.kind != Kind.STRIKER for loss in losses_of(run, after))
-        if not (is_hidden and arms_among(after.look.hands).outlines_px):
-            yield from self._release(after)
+    def kinds_of(self, rgb: Rgb, label: str, light: Rgb) -> KindCosts:
+        if label:
+            return {kind: MISLABELLED * (kind != label) for kind in carrom.Piece}
+        red, green, _ = (level / (usual + 1) for level, usual in zip(rgb, light, strict=True))
+        looks = QUEEN if red - green > QUEEN_REDNESS else BLACK if green < BLACK_SHARE else WHITE
+        # A striker may be of any colour.
+        return {kind: COSTS.hidden if kind is STRIKER else MISLABELLED * (kind is not looks) for kind in carrom.Piece}
 
-    def on_rest(self, look: Look, match: CurrentMatch) -> Iterator[Event]:
-        # Reading the coins is costly, so it waits for the next stroke unless something hangs on it.
-        is_clear = not arms_among(look.hands).outlines_px
-        if self._held and (is_clear or look.time_s > self._held.run.action.play.rest_s + LONGEST_WAIT_S):
-            yield from self._release(self._take_stock(look, match()))
-        elif is_clear and (match().play.to_return or not self._stock):
-            stock = self._take_stock(look, match())
-            if match().play.to_return and stock.counts == _counts(match().play):
-                self._settled = stock
-                yield Position(coins=logged(stock.pieces))
+    def logged(self, shown: Round) -> list[Logged]:
+        """The counts are the log's word; the places are where coins were last seen."""
+        logged = []
+        for kind in COINS:
+            places = [coin.mm for coin in shown.coins if coin.kind == kind]
+            left = shown.board.left(kind)
+            logged += [Logged(None, kind, mm) for mm in (*places, *[None] * left)[:left]]
+        return logged
 
-    def on_end(self, match: CurrentMatch) -> Iterator[Event]:
-        if self._stock:
-            yield from self._release(self._stock)
+    def counts(self, piece: observation.Piece, kind: Kind, layout: Layout, state: State) -> bool:
+        return kind != STRIKER
 
-    def _take_stock(self, look: Look, state: MatchState[Rules, Round]) -> Stock:
-        self._stock = Stock.take(look, self._stock, _counts(state.play))
-        if self._stock.is_rosette and not state.play.shots and not self._held:
-            self._settled = self._stock
-        return self._stock
-
-    def _release(self, later: Stock) -> Iterator[Event]:
-        """Rule on the stroke that waits. Only coins that a hand hid are taken from the later stock."""
-        if held := self._held:
-            run, arms = held.run, arms_among(held.run.after.look.hands)
-            found = [coin for coin in later.coins if arms.gap_mm(np.array(coin.mm)) < coin.radius_mm]
-            seen = [piece for piece in run.after.pieces if arms.gap_mm(np.array(piece.mm)) >= piece.radius_mm]
-            after = run.after if later is run.after else Stock(later.look, (*seen, *found))
-            self._held, self._settled = None, after
-            yield stroke_of(run, after, losses_of(run, after), held.team)
-
-    def _is_pass(self, run: Run) -> bool:
-        """For a run by the side that is not due: the striker is being slid across to the other."""
-        return not run.has_struck and run.before.counts == run.after.counts and run.striker_exit() != Exit.POCKET
-
-    def _warn_of_play_after_the_end(self, run: Run) -> Iterator[Event]:
-        if not self._has_warned and run.striker and run.has_struck:
-            self._has_warned = True
-            message = "Strokes after the end of a board are not counted until the coins are set up again."
-            yield Warn(kind="after_round", message=message, time_s=run.action.play.flick.time_s)
-
-    def _follow_the_players(self, run: Run, match: CurrentMatch) -> Iterator[Event]:
-        """The board that the players shot on is the true one, whatever the log had."""
-        before, play = run.before, match().play
-        if play.shots and before.is_rosette and _counts(play).total() < FULL_SET:
-            yield EndRound()
-            return
-        if not play.shots and before.is_rosette:
-            return
-        there, expected = run.had | run.after.counts, _counts(play)
-        if self._settled and (play.shots or self._settled.is_rosette):
-            # A correction stands while the camera has seen no change in that kind of coin.
-            as_left = self._settled.counts
-            there |= (as_left & expected) & (there + self._settled.faint)
-            handled = [kind for kind in COINS if there[kind] != as_left[kind] or kind in play.to_return]
-            if play.shots and all(there[kind] == expected[kind] for kind in handled):
-                return
-            gone = (expected & as_left) - there
-            if (gone or not play.shots) and gone.total() <= MOST_UNSEEN and not there - expected:
-                yield unseen_stroke(gone, play.turn, (self._settled.look.time_s + before.look.time_s) / 2)
-                play = match().play
-                if not play.shots:  # it ended the board
-                    return
-        if there != _counts(play):
-            known = [*run.after.coins, *before.coins, *(self._settled.coins if self._settled else ())]
-            missed = (there - before.counts).elements()
-            extra = [next(coin for coin in known if coin.kind == kind) for kind in missed]
-            yield Position(coins=logged([*before.coins, *extra]))
-
-
-def _counts(play: Round) -> Counter[Kind]:
-    return +Counter({kind: play.board.left(kind) for kind in COINS})
-
-
-def _field(board: CarromCalibration) -> Field:
-    def depth_mm(points: Array) -> Array:
-        to_pocket_mm = np.maximum(board.to_pocket_mm(points) + TIPPING_MM, -2 * TIPPING_MM)
-        return np.asarray(np.minimum(board.half_mm - np.abs(points).max(axis=-1), to_pocket_mm))
-
-    def launch_gap_mm(points: Array) -> Array:
-        along, out = np.moveaxis(np.sort(np.abs(points), axis=-1), -1, 0)
-        past_end = np.maximum(along - BASE_LINE_REACH * board.base_lines_mm[1], 0)
-        return np.asarray(np.hypot(out - np.mean(board.base_lines_mm), past_end))
-
-    scale = board.half_mm / HALF_MM
-    return Field(depth_mm, launch_gap_mm, COIN_RADIUS_MM * scale, STRIKER_RADIUS_MM * scale)
-
-
-def _marks(shown: Round, state: MatchState[Rules, Round], camera: Camera) -> list[Mark]:
-    return [
-        Mark(
-            to_point(camera.to_px(coin.mm, COIN_RADIUS_MM / 4)),
-            COIN_RADIUS_MM * float(camera.px_per_mm(coin.mm)),
-            coin.kind.value[0].upper(),
-            RGB[coin.kind],
+    def calls(self, explanation: Explanation, state: State) -> Iterator[Call]:
+        fates = [fate for index, fate in enumerate(explanation.fates) if not index or fate.kind != STRIKER]
+        fates.sort(key=lambda fate: float(fate.run.times_s[-1]) if fate.run else math.inf)
+        pocketed, off_board = (
+            tuple(carrom.Piece(f.kind) for f in fates if f.way is way) for way in (Way.SUNK, Way.OFF)
         )
-        for coin in shown.coins
-        if coin.kind != Kind.STRIKER
-    ]
+        lying = [(piece.mm, kind) for piece, kind in explanation.lie_after()]
+        lying += [(fate.mm, fate.kind) for fate in fates if fate.way is Way.HIDDEN and fate.mm]
+        moved = [
+            fate for fate in explanation.fates if fate.way.is_struck and (fate.run or fate is explanation.fates[0])
+        ]
+        stroke = Stroke(
+            team=explanation.team,
+            pocketed=pocketed,
+            off_board=off_board,
+            coins=tuple(Coin(kind=carrom.Piece(kind), mm=mm) for mm, kind in lying)[:PIECE_LIMIT],
+        )
+        board = state.play.board
+        taken = Counter((*pocketed, *off_board))
+        impossible = sum(max(count - board.left(kind), 0) for kind, count in taken.items())
+        facts = carrom.Stroke(explanation.team, *(((), ()) if impossible else (pocketed, off_board)))
+        ruling = carrom.rule_on(facts, board, state.rules)
+        is_miss = not any(fate.way.is_struck for fate in explanation.fates[1:])
+        yield Call(
+            explanation,
+            stroke,
+            explanation.cost
+            + COSTS.foul * (ruling.foul is not None)
+            + CLEAN_MISS * is_miss * (1 + (explanation.team != state.play.turn))
+            + COSTS.miscount * impossible,
+            verdict=(explanation.team, tuple(sorted(pocketed)), tuple(sorted(off_board))),
+            leaves=+Counter[Kind]({kind: ruling.board.left(kind) for kind in COINS}),
+            next_team=explanation.team if ruling.turn_goes_on else 1 - explanation.team,
+            movers=[(fate, None) for fate in moved],
+        )
+
+    def alternative(self, best: Call, other: Call) -> Alternative:
+        stroke, rival = best.event, other.event
+        assert isinstance(stroke, Stroke) and isinstance(rival, Stroke)
+        if stroke.team != rival.team:
+            choice = Choice("It was the other side's", fix={"type": "correct_stroke", "team": rival.team})
+            return Alternative("side", "Was this stroke given to the right side?", "It was", choice)
+        facts = {"pocketed": [*map(str, rival.pocketed)], "off_board": [*map(str, rival.off_board)]}
+        choice = Choice(_outcome(rival), fix={"type": "correct_stroke", **facts})
+        return Alternative("lost_piece", "A piece went out of sight. What left the board?", _outcome(stroke), choice)
+
+    def other_verdict(self, call: Call) -> Choice:
+        return Choice("It was a foul", fix={"type": "correct_stroke", "foul": "other"})
+
+    def unseen_shot(self, team: int, before: int) -> Stroke:
+        return Stroke(team=team, before=before)
+
+    def position(self, difference: Difference, shown: Round, state: State, queried: frozenset[int]) -> Iterator[Event]:
+        paired = [(piece.mm, each.kind) for each, (piece, _) in (*difference.same, *difference.shifted)]
+        paired += [(each.mm or (0, 0), each.kind) for each in difference.unseen]
+        gone = [(each.mm or (0, 0), each.kind) for each in difference.missing]
+        extra = [(piece.mm, kind) for piece, kind in difference.extra]
+        if not shown.shots and _is_rosette([mm for mm, _ in (*paired, *extra)], difference.layout):
+            return
+        # Players who leave a coin in the pocket have overruled the penalty, which is their right.
+        is_unexpected = Counter(kind for _, kind in gone) - Counter(shown.to_return) or extra
+        questions = []
+        if shown.shots and is_unexpected and not state.is_solo:
+            changes = [
+                f"{NAMES[carrom.Piece(kind)]} {word}"
+                for word, coins in (("fewer", gone), ("more", extra))
+                for _, kind in coins
+            ]
+            text = f"The board differs from the score: {', '.join(changes)}. Is the board right?"
+            keep = Choice("The score was right", fix=Position(coins=_coins([*paired, *gone])).as_json())
+            questions.append(Question(kind="board_differs", text=text, choices=(Choice("It is"), keep)))
+        if gone or extra or shown.to_return:
+            yield Position(round=shown.id, coins=_coins([*paired, *extra]), questions=tuple(questions))
+
+    def would_end_round(self, call: Call, state: State) -> bool:
+        return not (call.leaves[WHITE] and call.leaves[BLACK])
+
+    def is_new_round(
+        self, pieces: Sequence[observation.Piece], last: Board | None, layout: Layout, state: State
+    ) -> bool:
+        is_broken = not _is_rosette([coin.mm for coin in state.play.coins], layout)
+        is_played = is_broken and sum(state.play.board.left(kind) for kind in COINS) < FULL_SET
+        return is_played and self.is_set_up(pieces, layout, state)
+
+    def is_set_up(self, pieces: Sequence[observation.Piece], layout: Layout, state: State) -> bool:
+        return sum(piece.logit > 0 for piece in pieces) >= FULL_SET - ROSETTE_SLACK and (
+            state.shown.complete or _is_rosette([piece.mm for piece in pieces if piece.logit > 0], layout)
+        )
+
+    def awaits_returns(self, state: State) -> bool:
+        return bool(state.play.to_return)
 
 
-def _standing(shown: Round, team: int) -> str:
-    board, colour = shown.board, shown.board.colour_of(team)
-    words = [f"{colour} {board.left(colour)} left" if colour else "no colour yet"]
-    if board.queen_team == team:
-        words.append("queen" if board.queen is Queen.COVERED else "queen to cover")
-    if board.dues[team]:
-        words.append(f"owes {board.dues[team]}")
-    return "   ".join(words)
+def _is_rosette(places_mm: Iterable[observation.Point], layout: Layout) -> bool:
+    assert isinstance(layout, SquareLayout)
+    within_mm = ROSETTE_MM * layout.half_mm / SquareLayout().half_mm
+    return sum(math.hypot(*mm) < within_mm for mm in places_mm) >= FULL_SET - ROSETTE_SLACK
 
 
-GAME = RefereeGame(field=_field, umpire=Umpire, marks=_marks, standing=_standing)
+def _coins(coins: Iterable[tuple[observation.Point, Kind]]) -> tuple[Coin, ...]:
+    return tuple(Coin(kind=carrom.Piece(kind), mm=mm) for mm, kind in coins)[:PIECE_LIMIT]
+
+
+def _outcome(stroke: Stroke) -> str:
+    ways = (stroke.pocketed, "pocketed"), (stroke.off_board, "jumped off")
+    words = [f"{' and '.join(NAMES[kind] for kind in sorted(kinds))} {way}" for kinds, way in ways if kinds]
+    return (", ".join(words) or "nothing").capitalize()
+
+
+GAME = CarromReferee()

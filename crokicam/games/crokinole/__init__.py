@@ -11,7 +11,8 @@ if TYPE_CHECKING:
     from crokicam.games.crokinole.match import CrokinoleMatch
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
-    from crokicam.watch.game import RefereeGame
+    from crokicam.referee import RefereeGame
+    from crokicam.watch.annotation import Annotator
 
 
 class Crokinole(Game):
@@ -34,6 +35,12 @@ class Crokinole(Game):
         from crokicam.games.crokinole.broadcast import GAME
 
         return GAME
+
+    @property
+    def annotator(self) -> Annotator:
+        from crokicam.games.crokinole import annotation
+
+        return annotation
 
     def _photo(self) -> PhotoGame[CrokinoleCalibration]:
         from crokicam.games.crokinole.photo import GAME

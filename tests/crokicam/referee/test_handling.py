@@ -7,6 +7,7 @@ import numpy as np
 from crokicam.watch import Status
 from tests.crokicam.referee.refereeing import (
     BLUE,
+    BOARD,
     NORTH,
     SOUTH,
     TO_THE_FIFTEEN,
@@ -113,6 +114,7 @@ def test_shot_out_of_turn_is_flagged_and_counts_for_its_colour():
 
 def test_flick_too_slight_to_be_seen_running_counts_once_the_other_side_plays():
     table, watch = table_with(), Watch()
+    watch.match.add({"type": "colours", "colours": [{"name": "white", "rgb": BOARD.colours[0]}, None]})
     table.take(table.flick(WHITE, SOUTH, speed_mm_s=200, rest_s=0.6), SOUTH)
     assert not watch.catch_up(table).rounds
     table.flick(BLUE, NORTH, speed_mm_s=TO_THE_FIFTEEN)

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from crokicam.games import CROKINOLE
-from crokicam.match.sequels import rematch
+from crokicam.match import Match
 from crokicam.sources.pictures import ArrayFrame
-from crokicam.watch import Effort, Referee, Status
+from crokicam.watch import Referee, Status
 from tests.crokicam.referee.refereeing import (
     BLUE,
     BOARD,
@@ -134,12 +134,10 @@ def test_correction_holds_until_its_disc_moves():
     assert watch.catch_up(table).play.points == (10, 0)
 
 
-@pytest.mark.parametrize("effort", [Effort.LESS, Effort.LEAST])
-def test_shot_is_still_ruled_on_with_work_shed(effort):
+def test_shot_is_ruled_on_at_half_the_frame_rate():
     table, watch = table_with(), Watch()
-    watch.referee.effort = effort
     table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
-    assert told(watch.catch_up(table)) == [(0, None, (15, 0))]
+    assert told(watch.show(list(watch.frames(table))[::2])) == [(0, None, (15, 0))]
 
 
 def test_recording_that_ends_as_the_discs_stop_still_has_its_shot():
@@ -153,7 +151,7 @@ def test_recording_that_ends_as_the_discs_stop_still_has_its_shot():
 
 def test_new_match_learns_its_colours_anew():
     table, watch = opened()
-    watch.match = rematch(watch.match)
+    watch.match = Match.start(watch.match.game, "tournament")
     watch.referee.new_match()
     table.sweep()
     table.flick(BLUE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)

@@ -63,7 +63,7 @@ def test_shot_that_skims_an_opposing_disc_is_a_foul_with_a_question():
     watch = Watch()
     state = watch.catch_up(table)
     assert told(state) == [(0, "no_contact", (0, 10))]
-    watch.match.add({"type": "answer", "question": state.questions[0].id, "choice": 0})
+    watch.match.add({"type": "answer", "question": state.questions[0].id, "choice": 1})
     assert told(watch.match.state) == [(0, None, (15, 10))]
 
 

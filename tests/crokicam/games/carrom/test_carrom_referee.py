@@ -104,7 +104,7 @@ def test_striker_off_the_board_is_a_foul_to_confirm(scene):
     table.strike(SOUTH, 100, (120, 300), 2000, jumps=True)
     match = refereed(scene, table)
     assert strokes(match)[0][1:3] == ([], "off_board")
-    assert len(match.state.questions) == 1
+    assert match.state.questions[0].question.kind == "lost_piece"
 
 
 def test_sliding_the_striker_to_aim_is_no_stroke(scene):
@@ -188,8 +188,9 @@ def test_coin_that_went_unseen_is_a_question(scene):
     table.wait(0.5)
     miss(table, NORTH)
     match = refereed(scene, table)
-    assert strokes(match) == [(0, [], None, []), (1, ["white"], None, []), (1, [], None, [])]
-    assert len(match.state.questions) == 1
+    assert strokes(match) == [(0, [], None, []), (1, [], None, [])]
+    assert match.state.play.board.left("white") == 2
+    assert [asked.question.kind for asked in match.state.questions] == ["board_differs"]
 
 
 def test_break_on_a_new_rosette_begins_the_next_board(scene):

@@ -1,0 +1,147 @@
+"""Holding the log against the board, and one board against another."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from crokicam.referee.explanation import Kind, Logged
+from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
+from vision.layout import Layout
+from vision.observation import Area, Board, Cover, Observation, Piece, Point, Track
+
+Lying = tuple[Piece, Kind]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """The log against the pieces in play on the board."""
+
+    layout: Layout
+    same: list[tuple[Logged, Lying]]  # where the log has them, though perhaps of another kind
+    shifted: list[tuple[Logged, Lying]]
+    unseen: list[Logged]  # hidden by a hand, or in the log on a player's word
+    missing: list[Logged]  # in play by the log
+    extra: list[Lying]
+
+
+def difference(
+    logged: Sequence[Logged], lying: Sequence[Lying], counts: Callable[[Lying], bool], hidden: Area, layout: Layout
+) -> Difference:
+    """`counts` says whether a piece is in play by where it lies. One in its logged place is, wherever that is."""
+    costs = np.array([[_pairing_cost(each, piece, counts(piece)) for piece in lying] for each in logged])
+    costs = costs.reshape(len(logged), len(lying))
+    pairs = [
+        (int(row), int(column))
+        for row, column in zip(*linear_sum_assignment(costs), strict=True)
+        if costs[row, column] < 0
+    ]
+    matched = [(logged[row], lying[column]) for row, column in pairs]
+    left = [each for row, each in enumerate(logged) if each.is_in_play and row not in dict(pairs)]
+    unseen = [each for each in left if each.is_players_word or (each.mm and hidden.gap_mm(each.mm) < 0)]
+    return Difference(
+        layout,
+        same=[(each, piece) for each, piece in matched if is_at(piece[0], each.mm)],
+        shifted=[(each, piece) for each, piece in matched if not is_at(piece[0], each.mm)],
+        unseen=unseen,
+        missing=[each for each in left if not any(each is other for other in unseen)],
+        extra=[
+            piece
+            for column, piece in enumerate(lying)
+            if column not in dict(pairs).values() and counts(piece) and is_credible(piece[0])
+        ],
+    )
+
+
+def is_at(piece: Piece, mm: Point | None) -> bool:
+    return mm is not None and math.dist(piece.mm, mm) < DISTANCES.same_place_mm + piece.jitter_mm
+
+
+def is_credible(piece: Piece) -> bool:
+    """Whether a piece may come into the log unshot. A mere change that the reader passed over may not."""
+    return bool(piece.label) or piece.logit > COSTS.ask_within
+
+
+def _pairing_cost(logged: Logged, lying: Lying, counts: bool) -> float:
+    """Under zero for two that may be one piece: best in the same place, and otherwise the nearest of its kind."""
+    piece, kind = lying
+    if is_at(piece, logged.mm):
+        return -4.0
+    if logged.is_in_play and kind == logged.kind and counts:
+        return math.dist(piece.mm, logged.mm or piece.mm) / 2000 - 1
+    return 0.0
+
+
+def settled_pieces(board: Board, layout: Layout) -> list[Piece]:
+    """Those that tell one position from another: plainly seen, on the surface, and not waiting to be shot."""
+    pieces = (piece for piece in board.pieces if piece.logit > 0 and piece.place == "surface")
+    return [piece for piece in pieces if layout.launch_gap_mm(piece.mm) > DISTANCES.on_the_line_mm]
+
+
+def best_turn(one: Board, other: Board, layout: Layout) -> tuple[int, int]:
+    """The quarter turns that bring the first board nearest to the second, and how many pieces then still differ."""
+    first, second = (np.array([complex(*p.mm) for p in settled_pieces(board, layout)]) for board in (one, other))
+
+    def differing(turns: int) -> int:
+        is_near = np.abs(first[:, None] * 1j**turns - second) < MEMORIES.repeat_mm
+        return int((~is_near.any(axis=0)).sum() + (~is_near.any(axis=1)).sum())
+
+    count, turns = min((differing(turns), turns) for turns in range(4))
+    return turns, count
+
+
+def turned_board(board: Board, turns: int) -> Board:
+    """As another camera would see it, less exactly."""
+    pieces = (replace(p, mm=_turned(p.mm, turns), jitter_mm=DISTANCES.new_view_jitter_mm) for p in board.pieces)
+    hidden, stirring = (_turned_area(area, turns) for area in (board.hidden, board.stirring))
+    return replace(board, pieces=tuple(pieces), hidden=hidden, stirring=stirring)
+
+
+def joined(first: Observation, second: Observation) -> Observation:
+    """Two observations in a row as one, in the second's view."""
+    if second.is_new_view:
+        turns = best_turn(first.before, second.after, second.layout)[0]
+        tracks = (
+            Track(tuple((t, *_turned((x, y), turns)) for t, x, y in each.points), each.rgb) for each in first.tracks
+        )
+        covers = (Cover(cover.time_s, _turned_area(cover.area, turns)) for cover in first.covers)
+        first = replace(first, before=turned_board(first.before, turns), tracks=tuple(tracks), covers=tuple(covers))
+    return replace(
+        second,
+        before=first.before,
+        tracks=(*first.tracks, *second.tracks),
+        covers=(*first.covers, *second.covers),
+        gaps=(*first.gaps, *second.gaps),
+        is_new_view=False,
+    )
+
+
+def revealed(observation: Observation, later: Board) -> Observation:
+    """With the part of its last board that hands hid filled in from a later one."""
+    after = observation.after
+    kept = [piece for piece in after.pieces if not piece.is_hidden]
+    shown = [
+        piece
+        for piece in later.pieces
+        if after.hidden.gap_mm(piece.mm) < piece.radius_mm and not _overlaps(piece, kept)
+        if observation.layout.launch_gap_mm(piece.mm) > DISTANCES.on_the_line_mm or piece.label != "striker"
+    ]
+    kept += [piece for piece in after.pieces if piece.is_hidden and not _overlaps(piece, shown)]
+    return replace(observation, after=replace(after, pieces=(*kept, *shown), hidden=after.hidden.overlap(later.hidden)))
+
+
+def _overlaps(piece: Piece, others: Iterable[Piece]) -> bool:
+    return any(math.dist(piece.mm, other.mm) < piece.radius_mm for other in others)
+
+
+def _turned(mm: Point, turns: int) -> Point:
+    point = complex(*mm) * 1j**turns
+    return point.real, point.imag
+
+
+def _turned_area(area: Area, turns: int) -> Area:
+    return Area.from_grid(np.rot90(area.grid, -turns))

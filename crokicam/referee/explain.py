@@ -1,0 +1,192 @@
+"""Lists what could have happened between two resting boards, and weighs each against the evidence and the game."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+from operator import itemgetter
+
+from crokicam.match import MatchState
+from crokicam.referee.comparison import difference, is_at
+from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged
+from crokicam.referee.fates import Fates, Start, ends_in
+from crokicam.referee.flicks import Flick, flicks_in
+from crokicam.referee.game import Call, RefereeGame
+from crokicam.referee.parameters import COSTS
+from crokicam.referee.runs import Evidence, Run
+from crokicam.referee.sides import Palette, seat_cost
+from vision.observation import Board, Observation, Piece, Point
+
+# A blurred colour says this much of what a resting one does.
+TRACK_COLOUR_SHARE = 0.3
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that is known before an observation."""
+
+    game: RefereeGame
+    state: MatchState
+    palette: Palette
+    starts: Sequence[tuple[int, Point]]  # the ids of recent shots, and where each was played from
+    out_of_turn: float = COSTS.out_of_turn
+
+
+@dataclass(frozen=True)
+class Weighing:
+    """The explanations of one observation."""
+
+    handling: Explanation  # the best in which nobody shot
+    calls: tuple[Call, ...]  # the shots that it could have been, the cheapest first
+
+    @property
+    def margin(self) -> float:
+        """How much likelier a shot is than none."""
+        return self.handling.cost - self.calls[0].cost if self.calls else -math.inf
+
+
+def weigh(situation: Situation, observation: Observation, within: float = COSTS.ask_within + COSTS.foul) -> Weighing:
+    """The calls are the best, and those that cost up to `within` more."""
+    game, state = situation.game, situation.state
+    evidence = Evidence(observation)
+    flicks = flicks_in(evidence, game.physics.aiming_mm)
+    palettes = [situation.palette]
+    if game.has_colours:
+        pieces = (piece for board in (observation.before, observation.after) for piece in board.pieces)
+        plain = [piece.rgb for piece in pieces if piece.logit > COSTS.ask_within and piece.place == "surface"]
+        palettes = situation.palette.guesses(plain, observation.after.rgb)
+    hypotheses = [_Hypotheses(situation, evidence, palette) for palette in palettes]
+    handling = hypotheses[0].handling(flicks)
+    shots: list[tuple[Explanation, Fates]] = []
+    least = handling.cost + COSTS.out_of_reach - within
+    for prior, flick, team, these in sorted(
+        (shot for each in hypotheses for shot in each.shots(flicks)), key=itemgetter(0)
+    ):
+        if prior < least + within:
+            fates = these.fates(flick, game.shot_kinds[team])
+            cost, best = fates.best()
+            shots.append((Explanation(observation, best, prior + cost, flick, team), fates))
+            least = min(least, prior + cost)
+    if not shots:
+        return Weighing(handling, ())
+    shot, fates = min(shots, key=lambda each: each[0].cost)
+    explanations = [each for each, _ in shots if each.cost < shot.cost + within]
+    if shot.cost < handling.cost + within:
+        explanations += [
+            replace(shot, fates=others, cost=shot.cost + extra) for extra, others in fates.runners_up(within)
+        ]
+    calls = sorted((call for each in explanations for call in game.calls(each, state)), key=lambda call: call.cost)
+    return Weighing(handling, tuple(calls))
+
+
+class _Hypotheses:
+    """The explanations that follow from one palette."""
+
+    def __init__(self, situation: Situation, evidence: Evidence, palette: Palette) -> None:
+        self._situation, self._evidence, self._palette = situation, evidence, palette
+        game, state, seen = situation.game, situation.state, evidence.observation
+        before, after = (self._surface_of(board) for board in (seen.before, seen.after))
+        self._ends = ends_in(evidence, after, lambda each: self._kinds_of(each, seen.after))
+        logged = game.logged(state.play)
+        self._starts = [self._start(piece, logged) for piece in before]
+        lying = [
+            (piece, min(start.kinds, key=start.kinds.__getitem__))
+            for piece, start in zip(before, self._starts, strict=True)
+        ]
+        missing = difference(logged, lying, lambda _: True, seen.before.hidden, seen.layout)
+        self._starts += [Start(None, {each.kind: 0}, 0, each) for each in (*missing.missing, *missing.unseen)]
+        self._clearing = state.shown.complete and game.signs_of_clearing(seen.before.pieces, seen.layout, state)
+
+    def shots(self, flicks: Sequence[Flick]) -> Iterator[tuple[float, Flick, int, _Hypotheses]]:
+        """Each flick by each team, with its cost before the fates of the pieces are counted."""
+        game, state = self._situation.game, self._situation.state
+        # With nothing to tell the sides apart by, the first to shoot is the one that is due.
+        is_known = any(self._situation.palette.samples) if game.has_colours else bool(self._situation.starts)
+        teams = (0, 1) if is_known else (state.play.turn,)
+        for flick, team in product(flicks, teams):
+            yield (
+                flick.cost + self._piece_cost(flick, game.shot_kinds[team]) + self._side_cost(flick, team),
+                flick,
+                team,
+                self,
+            )
+
+    def fates(self, flick: Flick, kind: Kind) -> Fates:
+        others = [start for start in self._starts if not (flick.piece and _is(start, flick.piece))]
+        starts = [Start(flick.piece, {kind: 0}, 0), *others]
+        return Fates(self._evidence, self._situation.game.physics, starts, self._ends, flick)
+
+    def handling(self, flicks: Sequence[Flick]) -> Explanation:
+        game, state, evidence = self._situation.game, self._situation.state, self._evidence
+        cost, fates = Fates(evidence, game.physics, self._starts, self._ends, None).best()
+        has_struck = any(evidence.run_from(start.piece.mm) for start in self._starts if start.piece and start.logged)
+        likeness = [0.0]
+        for flick in flicks:
+            # Players seldom slide a piece as if they were shooting it, or take one back that stood ready.
+            if flick.is_run_plain or (flick.has_stood and has_struck):
+                odd = COSTS.slid_in_play if state.play.shots or flick.has_stood else COSTS.slid_between_rounds
+            else:
+                odd = COSTS.unseen_run * (flick.has_stood and evidence.has_long_gap)
+            likeness.append(odd - min(self._piece_cost(flick, kind) for kind in game.shot_kinds))
+        return Explanation(evidence.observation, fates, cost + max(likeness))
+
+    def _surface_of(self, board: Board) -> list[Piece]:
+        pieces = [piece for piece in board.pieces if piece.place != "ditch"]
+        if not self._situation.game.has_colours:
+            return pieces
+        shades = (self._palette.shade_of(piece.rgb, board.rgb) for piece in pieces)
+        return [
+            replace(p, logit=p.logit - self._palette.strangeness(shade))
+            for p, shade in zip(pieces, shades, strict=True)
+        ]
+
+    def _kinds_of(self, seen: Piece | Run, board: Board) -> KindCosts:
+        game = self._situation.game
+        rgb, label = (seen.rgb, seen.label) if isinstance(seen, Piece) else (seen.track.rgb, "")
+        if game.has_colours:
+            costs = dict(
+                zip(game.shot_kinds, self._palette.team_costs(self._palette.shade_of(rgb, board.rgb)), strict=True)
+            )
+        else:
+            costs = dict(game.kinds_of(rgb, label, board.rgb))
+        share = 1.0 if isinstance(seen, Piece) else TRACK_COLOUR_SHARE
+        return {kind: share * cost for kind, cost in costs.items()}
+
+    def _start(self, piece: Piece, logged: Sequence[Logged]) -> Start:
+        kinds = self._kinds_of(piece, self._evidence.observation.before)
+        known = next((each for each in logged if is_at(piece, each.mm)), None)
+        if not known:
+            return Start(piece, kinds, piece.logit)
+        # The log's kind was weighed over earlier readings, so it is never far less likely than this one's.
+        costs = {
+            kind: min(cost, COSTS.relabelled) if kind == known.kind else cost + COSTS.logged_logit
+            for kind, cost in kinds.items()
+        }
+        least = min(costs.values())
+        return Start(
+            piece, {kind: cost - least for kind, cost in costs.items()}, piece.logit + COSTS.logged_logit, known
+        )
+
+    def _piece_cost(self, flick: Flick, kind: str) -> float:
+        """That what was flicked is a shot piece of this kind."""
+        if not flick.piece:
+            return self._kinds_of(flick.run, self._evidence.observation.before)[kind] if flick.run else 0.0
+        start = next(start for start in self._starts if _is(start, flick.piece))
+        return start.kinds[kind] + max(-start.logit, 0) + COSTS.disturbed * (start.logged is not None)
+
+    def _side_cost(self, flick: Flick, team: int) -> float:
+        situation, state = self._situation, self._situation.state
+        cost = COSTS.clearing * self._clearing
+        if state.is_solo:
+            return 0.0
+        if team != state.play.turn:
+            cost += situation.out_of_turn if state.play.shots else COSTS.other_starter
+        if flick.mm:
+            cost += situation.game.physics.seat_cost * seat_cost(state, situation.starts, team, flick.mm)
+        return cost
+
+
+def _is(start: Start, piece: Piece) -> bool:
+    return start.piece is not None and start.piece.mm == piece.mm

@@ -1,0 +1,148 @@
+"""The ways in which a shot could have begun, and how well each fits what was seen."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.arrays import Array
+from crokicam.referee.parameters import COSTS, DISTANCES
+from crokicam.referee.runs import Evidence, Run
+from vision.observation import CELL_MM, Piece, Point
+
+# The first run of a shot is measured over at most this many frames.
+MOST_FITTED_POINTS = 12
+
+
+@dataclass(frozen=True)
+class Flick:
+    piece: Piece | None  # as it stood on the line, unless it was hidden
+    mm: Point | None
+    time_s: float
+    run: Run | None  # the shot piece's
+    speed_mm_s: float | None  # as it left the finger
+    cost: float
+    is_run_plain: bool = False  # something was seen to run straight and well clear of the line, from there
+
+    @property
+    def has_stood(self) -> bool:
+        return self.piece is not None and self.piece.still_s >= DISTANCES.stood_s
+
+
+def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
+    """One for each piece that has left the line, and one for a piece that was not seen there."""
+    seen, layout = evidence.observation, evidence.layout
+    on_the_line = [
+        piece
+        for piece in seen.before.pieces
+        if piece.place == "surface"
+        and layout.launch_gap_mm(piece.mm) < DISTANCES.on_the_line_mm
+        and all(
+            math.dist(piece.mm, after.mm) > DISTANCES.same_place_mm or after.is_hidden for after in seen.after.pieces
+        )
+    ]
+    return [min(_flicks_of(evidence, piece, aiming_mm), key=lambda flick: flick.cost) for piece in (*on_the_line, None)]
+
+
+def _flicks_of(evidence: Evidence, piece: Piece | None, aiming_mm: float) -> Iterator[Flick]:
+    others = [other for other in evidence.observation.before.pieces if other is not piece and other.place != "ditch"]
+    struck = [run for other in others if (run := evidence.run_from(other.mm))]
+    for run in evidence.runs:
+        if run not in struck:
+            yield _flick_along(evidence, piece, run, struck, aiming_mm)
+    yield _unseen_flick(evidence, piece, struck)
+
+
+def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list[Run], aiming_mm: float) -> Flick:
+    layout, start, velocity = evidence.layout, run.path_mm[0], run.velocities_mm_s[0]
+    if _is_straight(run):  # then a longer stretch gives a better heading
+        far = int((np.hypot(*(run.path_mm - start).T) > DISTANCES.aiming_hand_mm).argmax())
+        velocity = (run.path_mm[far] - start) / (run.times_s[far] - run.times_s[0])
+    speed_mm_s = math.hypot(*velocity)
+    backward = start - np.arange(0, 300, 4)[:, None] * velocity / max(speed_mm_s, 1)
+    gaps_mm = np.hypot(*(backward - piece.mm).T) if piece else layout.launch_gap_mm(backward)
+    # The farther back it is followed, the less its heading says.
+    misses = gaps_mm / (DISTANCES.on_the_line_mm + np.hypot(*(backward - start).T) / 4)
+    nearest = int(misses.argmin() if piece or misses.min() > 1 else _first_dip(gaps_mm, misses))
+    mm = piece.mm if piece else (float(backward[nearest, 0]), float(backward[nearest, 1]))
+    unseen_mm = math.dist(mm, start)
+    cost = _start_cost(evidence, piece, mm) + COSTS.odd_run * min(float(misses[nearest]) ** 2, 1) + unseen_mm / 300
+    if not piece and misses[nearest] > 1:
+        cost += COSTS.odd_run
+    is_inside = layout.depth_mm(run.path_mm) > DISTANCES.on_the_line_mm
+    cost += COSTS.odd_run * (not piece and not _is_straight(run))
+    has_struck = any(other.times_s[-1] > run.times_s[0] for other in struck)
+    is_aiming = not has_struck and layout.launch_gap_mm(run.path_mm)[is_inside].max(initial=0) < aiming_mm
+    cost += COSTS.no_progress * is_aiming
+    if any(other.times_s[0] < run.times_s[0] - DISTANCES.long_gap_s for other in struck):
+        cost += COSTS.odd_run
+    measured_mm_s = _speed_at(run, mm) if misses[nearest] < 1 else None
+    has_stood = piece is not None and piece.still_s >= DISTANCES.stood_s
+    is_plain = not is_aiming and (has_stood or (misses[nearest] < 1 and _is_straight(run)))
+    lag_s = min(unseen_mm / (measured_mm_s or speed_mm_s or math.inf), DISTANCES.long_gap_s)
+    if unseen_mm < DISTANCES.same_place_mm and measured_mm_s:
+        lag_s = math.dist(*run.path_mm[:2]) / measured_mm_s - float(run.times_s[1] - run.times_s[0])
+    time_s = max(float(run.times_s[0]) - lag_s, evidence.observation.before.time_s)
+    return Flick(piece, mm if piece or misses[nearest] < 1 else None, time_s, run, measured_mm_s, cost, is_plain)
+
+
+def _is_straight(run: Run) -> bool:
+    """Whether it begins with steps along one line, as a piece does and a flickering shadow does not."""
+    path = run.path_mm @ (1, 1j)
+    for count in range(3, min(len(path), MOST_FITTED_POINTS) + 1):
+        chord = path[count - 1] - path[0]
+        if abs(chord) > DISTANCES.aiming_hand_mm:
+            along = (path[:count] - path[0]) * chord.conjugate() / abs(chord)
+            return bool(np.diff(along.real).min() > 0 and np.abs(along.imag).max() < DISTANCES.track_end_mm)
+    return False
+
+
+def _first_dip(gaps_mm: Array, misses: Array) -> int:
+    """Where a line that is followed backward first crosses a place to shoot from."""
+    index = int((misses < 1).argmax())
+    while index + 1 < len(gaps_mm) and gaps_mm[index + 1] < gaps_mm[index]:
+        index += 1
+    return index
+
+
+def _unseen_flick(evidence: Evidence, piece: Piece | None, struck: list[Run]) -> Flick:
+    seen = evidence.observation
+    cost = _start_cost(evidence, piece, piece.mm if piece else None)
+    cost += COSTS.hidden * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))
+    stirs_s = [float(run.times_s[0]) for run in struck or evidence.all_runs]
+    if evidence.has_long_gap:
+        gap = max(seen.gaps, key=lambda gap: gap.end_s - gap.start_s)
+        time_s = gap.start_s + min(DISTANCES.shot_in_gap_s, (gap.end_s - gap.start_s) / 2)
+    else:
+        time_s = min(stirs_s, default=(seen.before.time_s + seen.after.time_s) / 2)
+    return Flick(piece, piece.mm if piece else None, time_s, None, None, cost)
+
+
+def _start_cost(evidence: Evidence, piece: Piece | None, mm: Point | None) -> float:
+    """A piece that is shot stands still first, and so does the hand behind it. One that is slid back does not."""
+    if piece and piece.still_s >= DISTANCES.stood_s:
+        return 0.0
+    stirring = evidence.observation.before.stirring
+    near = np.hypot(*(stirring.centres_mm - mm).T) < DISTANCES.aiming_hand_mm if mm else np.zeros(0)
+    share = float(near.sum()) * CELL_MM**2 / (math.pi * DISTANCES.aiming_hand_mm**2)
+    return float(np.interp(share, (0.1, 0.25), (COSTS.unread_start, COSTS.moving_start)))
+
+
+def _speed_at(run: Run, start_mm: Point) -> float | None:
+    """Fitted to the first straight stretch, and followed back against friction to where it began."""
+    first = int(math.dist(run.path_mm[0], start_mm) < DISTANCES.same_place_mm)  # it set off within that step
+    times_s, path = run.times_s[first : first + MOST_FITTED_POINTS], run.path_mm[first : first + MOST_FITTED_POINTS]
+    along_mm = np.hypot(*(path - start_mm).T)
+    speeds = np.diff(along_mm) / np.diff(times_s).clip(1e-3)
+    if not len(speeds) or speeds[0] <= 0:
+        return None
+    headings = (path - start_mm) @ (1, 1j) / along_mm.clip(1)
+    is_straight = np.abs(headings[1:] - headings[:-1]) * along_mm[1:] < DISTANCES.same_place_mm
+    count = 1 + max(int(np.cumprod(is_straight & (speeds > 0.7 * np.maximum.accumulate(speeds))).sum()), 1)
+    # Distance plus what friction has taken off it is linear in time.
+    elapsed_s = times_s[:count] - times_s[0]
+    speed, offset_mm = np.polyfit(elapsed_s, along_mm[:count] + DISTANCES.friction_mm_s2 * elapsed_s**2 / 2, 1)
+    return math.sqrt(speed**2 + 2 * DISTANCES.friction_mm_s2 * max(offset_mm, 0))

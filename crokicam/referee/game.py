@@ -1,0 +1,126 @@
+"""What a game gives to the referee: its physics, and how its rules write an explanation down."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar, Generic
+
+from crokicam.match import MatchState
+from crokicam.match.events import Event, Play, RoundEvent
+from crokicam.match.game import RoundT, RulesT
+from crokicam.match.values import Choice
+from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged
+from vision.layout import Layout
+from vision.observation import Board, Piece, Rgb
+
+if TYPE_CHECKING:
+    from crokicam.referee.comparison import Difference
+
+
+@dataclass(frozen=True)
+class Physics:
+    """How pieces leave the board. Costs are as in `parameters`."""
+
+    has_ditch: bool  # so a piece leaves over the edge at any speed, and may bounce back
+    aiming_mm: float  # a piece that is slid along the line to aim strays no farther from it
+    sinking_mm_s: float  # a piece that reaches the hole or a pocket this fast costs 1 to sink
+    sink_reach_mm: float  # and so does one that was last seen making for a point this far from it
+    unseen_sink_cost: float  # a piece sank with no track leading there
+    leaving_mm_s: float  # a slower piece cannot get over the edge
+    off_cost: float  # a piece was seen making for the edge, and went over
+    unseen_off_cost: float  # what it adds at most that it was not
+    seat_cost: float  # a side shoots from another's seat
+    caught_kinds: frozenset[Kind] = frozenset()  # players pick these up as they run
+
+
+@dataclass(frozen=True)
+class Call:
+    """An explanation of a shot, with what the rules make of it."""
+
+    explanation: Explanation
+    event: Play
+    cost: float
+    verdict: Hashable  # equal for calls that score the same
+    leaves: Counter[Kind]  # the pieces that should be in play when the next shot is
+    next_team: int
+    movers: Sequence[tuple[Fate, int | None]]  # the pieces that ran, the shot piece first, each with its id in the log
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """How a runner-up differs from the best call, in the words of a question."""
+
+    kind: str
+    text: str
+    applied: str  # the label of the best call's answer
+    choice: Choice
+    disc: int | None = None
+    mm: tuple[float, float] | None = None
+
+
+class RefereeGame(ABC, Generic[RulesT, RoundT]):
+    physics: ClassVar[Physics]
+    # The kind of each team's shot piece. Where they differ, the sides are known by colours, which are learned.
+    shot_kinds: ClassVar[tuple[Kind, Kind]]
+
+    @property
+    def has_colours(self) -> bool:
+        return self.shot_kinds[0] != self.shot_kinds[1]
+
+    def kinds_of(self, rgb: Rgb, label: str, light: Rgb) -> KindCosts:
+        """For a game whose pieces come in fixed colours: what it costs to take this for each kind."""
+        raise NotImplementedError
+
+    @abstractmethod
+    def logged(self, played: RoundT) -> list[Logged]:
+        """The pieces that the log has on the board."""
+
+    @abstractmethod
+    def counts(self, piece: Piece, kind: Kind, layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:
+        """Whether a piece that lies here is in play."""
+
+    @abstractmethod
+    def calls(self, explanation: Explanation, state: MatchState[RulesT, RoundT]) -> Iterator[Call]:
+        """The ruling on a shot; more than one if the rules turn on something that the explanation leaves open."""
+
+    @abstractmethod
+    def alternative(self, best: Call, other: Call) -> Alternative:
+        """For two calls whose verdicts differ."""
+
+    @abstractmethod
+    def other_verdict(self, call: Call) -> Choice:
+        """The answer that makes a fair shot a foul, or a foul fair."""
+
+    @abstractmethod
+    def unseen_shot(self, team: int, before: int) -> RoundEvent:
+        """A shot of which nothing is known, played before the one with this id."""
+
+    @abstractmethod
+    def position(
+        self, difference: Difference, played: RoundT, state: MatchState[RulesT, RoundT], queried: frozenset[int]
+    ) -> Iterator[Event]:
+        """The events that bring the log into line with the board. The `queried` pieces are not asked about again."""
+
+    @abstractmethod
+    def would_end_round(self, call: Call, state: MatchState[RulesT, RoundT]) -> bool: ...
+
+    @abstractmethod
+    def is_new_round(
+        self, pieces: Sequence[Piece], last: Board | None, layout: Layout, state: MatchState[RulesT, RoundT]
+    ) -> bool:
+        """Whether this board shows that the open round is over. `last` is the board after its last shot."""
+
+    @abstractmethod
+    def is_set_up(self, pieces: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:
+        """Whether the pieces of a finished round have made way for the next."""
+
+    def signs_of_clearing(self, pieces: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]) -> int:
+        """How many things about this board say that the players are still clearing a finished round away."""
+        return int(not self.is_set_up(pieces, layout, state))
+
+    def awaits_returns(self, state: MatchState[RulesT, RoundT]) -> bool:
+        """Whether the log is waiting to see pieces put back."""
+        return False

@@ -1,0 +1,76 @@
+"""What the referee carries from one observation to the next.
+
+None of it is needed for the score: a new referee starts empty, and takes colours, seats and pieces from the log.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from crokicam.match import MatchState
+from crokicam.match.events import Event, Play
+from crokicam.referee.explain import Situation, Weighing
+from crokicam.referee.explanation import Explanation, Way
+from crokicam.referee.sides import Palette
+from vision.observation import Observation, Point
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """A shot in the log, with all that was weighed, so that later evidence can tip the scales."""
+
+    id: int
+    seq: int  # of its event
+    situation: Situation
+    weighing: Weighing
+    returned: Explanation | None = None  # the handling that put pieces back after it, once that is in the log
+
+    @property
+    def observation(self) -> Observation:
+        return self.weighing.handling.observation
+
+    def is_open(self, state: MatchState) -> bool:
+        """Whether it can still be taken back and ruled again: no player has had a say since."""
+        act = state.last_act
+        return not self.returned and act is not None and isinstance(act.event, Play) and act.event.id == self.id
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """Something that was passed over, and counts as a shot if what follows makes no sense without one."""
+
+    weighing: Weighing
+    cost: float
+
+    @property
+    def is_unlike_clearing(self) -> bool:
+        """Its piece stood on the line, or stayed on the board, as one that is slid back to its owner does not."""
+        shot = self.weighing.calls[0].explanation
+        return bool(shot.flick and shot.flick.has_stood) or any(fate.way is Way.STOPPED for fate in shot.fates)
+
+
+@dataclass(frozen=True)
+class Memory:
+    palette: Palette = field(default_factory=Palette)
+    starts: tuple[tuple[int, Point], ...] | None = None  # of recent shots in this view; None until taken from the log
+    last: Ruled | None = None
+    suspect: Suspect | None = None
+    recent: tuple[Explanation, ...] = ()  # the last few shots, which a broadcast may show again
+    cut_short: Observation | None = None  # the view ended while pieces ran
+    has_cut: bool = False  # since the last shot
+    is_repeating: bool = False  # the video has cut back to an earlier position
+    idle_flicks: int = 0
+    queried: frozenset[int] = frozenset()  # pieces on which a player's word has been questioned once
+
+
+class Step(NamedTuple):
+    """What a phase gives back. The phases in `then` run next, each once the events before it are in the log."""
+
+    memory: Memory
+    events: tuple[Event, ...] = ()
+    then: tuple[Phase, ...] = ()
+
+
+Phase = Callable[[Memory, MatchState], Step]

@@ -1,0 +1,49 @@
+"""Saving what the referee was shown, and showing it again, so that a bug report replays to the same rulings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pydantic import TypeAdapter
+
+from crokicam.match import Match
+from crokicam.referee.game import RefereeGame
+from crokicam.referee.steps import Referee
+from vision.observation import Observation
+
+
+@dataclass(frozen=True)
+class Shown:
+    """An observation, and how many events the log held before and after the referee ruled on it."""
+
+    observation: Observation
+    first_version: int
+    last_version: int
+
+
+@dataclass(frozen=True)
+class Records:
+    shown: tuple[Shown, ...]
+    version: Literal[1] = 1
+
+    @classmethod
+    def from_json(cls, data: bytes) -> Records:
+        return TypeAdapter(cls).validate_json(data)
+
+    def to_json(self) -> bytes:
+        return TypeAdapter(Records).dump_json(self)
+
+
+def replayed(game: RefereeGame, reported: Match, records: Records) -> Match:
+    """The match as a new referee rules it. What came before the observations, or between them, is copied over."""
+    match, referee, copied = Match(reported.game, reported.header), Referee(game), 0
+    for shown in records.shown:
+        for record in reported.records[copied : shown.first_version]:
+            match.add(record.event)
+        for event in referee.rule_on(shown.observation, lambda: match.state):
+            match.add(event)
+        copied = shown.last_version
+    for record in reported.records[copied:]:
+        match.add(record.event)
+    return match

@@ -1,0 +1,113 @@
+"""Which side is which: by the colour of its discs, and by the seat that it shoots from."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from crokicam.match import MatchState
+from crokicam.referee.parameters import COSTS, MEMORIES
+from vision.observation import Point, Rgb
+
+# Lightness, red against green, and yellow against blue. Shadow and glare change the first most, so it counts for less.
+Shade = tuple[float, float, float]
+_TO_SHADE = np.array([(0.065, 0.127, 0.024), (0.45, -0.45, 0), (0.21, 0.21, -0.42)])
+
+
+@dataclass(frozen=True)
+class Palette:
+    """What each side's discs look like, in the light that the first was seen in."""
+
+    samples: tuple[tuple[Shade, ...], tuple[Shade, ...]] = ((), ())
+    light: Rgb | None = None  # the board's own colour then
+    logged: tuple[Rgb | None, ...] = (None, None)  # the colours that the log had when this was last compared with it
+
+    @property
+    def shades(self) -> list[Shade | None]:
+        return [_median(samples) if samples else None for samples in self.samples]
+
+    def shade_of(self, rgb: Rgb, light: Rgb) -> Shade:
+        lightness, red, yellow = _TO_SHADE @ (np.array(rgb) * np.add(self.light or light, 1) / np.add(light, 1))
+        return float(lightness), float(red), float(yellow)
+
+    def team_costs(self, shade: Shade) -> tuple[float, float]:
+        first, second = self.shades
+        if first and second:
+            # The two colours are taken to lie four standard deviations apart.
+            logit = (
+                8 * (math.dist(shade, first) ** 2 - math.dist(shade, second) ** 2) / (math.dist(first, second) ** 2 + 1)
+            )
+        elif known := first or second:
+            logit = (math.dist(shade, known) - MEMORIES.other_colour) / 3 * (1 if first else -1)
+        else:
+            logit = 0.0
+        return min(max(logit, 0), COSTS.other_kind), min(max(-logit, 0), COSTS.other_kind)
+
+    def strangeness(self, shade: Shade) -> float:
+        """What it takes from the logit of a piece that it is neither side's colour."""
+        gaps = [math.dist(shade, known) if known else 0 for known in self.shades]
+        return min(COSTS.logged_logit * (min(gaps) / MEMORIES.unlike_colour) ** 2, COSTS.other_kind)
+
+    def with_sample(self, team: int, rgb: Rgb, light: Rgb) -> Palette:
+        samples = list(self.samples)
+        samples[team] = (*samples[team], self.shade_of(rgb, light))[-MEMORIES.colour_samples :]
+        return replace(self, samples=(samples[0], samples[1]), light=self.light or light)
+
+    def guesses(self, colours: Sequence[Rgb], light: Rgb) -> list[Palette]:
+        """The ways to fill in a side that has not been seen, from the colours of the discs in view."""
+        shades = [self.shade_of(rgb, light) for rgb in colours]
+        first, second = self.shades
+        if (first and second) or not shades:
+            return [self]
+        if known := first or second:
+            others = tuple(shade for shade in shades if math.dist(shade, known) > MEMORIES.other_colour)
+            return [replace(self, samples=(self.samples[0] or others, self.samples[1] or others))]
+        pairs = [pair for pair in combinations(shades, 2) if math.dist(*pair) > MEMORIES.other_colour]
+        pair = min(pairs, key=lambda pair: sum(min(math.dist(s, each) for each in pair) for s in shades), default=None)
+        one, other = ((pair[0],), (pair[1],)) if pair else (tuple(shades), ())
+        return [replace(self, samples=(one, other)), replace(self, samples=(other, one))]
+
+    def following(self, logged: Sequence[Rgb | None], light: Rgb) -> tuple[Palette, bool]:
+        """This palette once the log has these colours, and whether the sides have exchanged theirs."""
+        if tuple(logged) == self.logged:
+            return self, False
+        given = [self.shade_of(rgb, light) if rgb else None for rgb in logged]
+
+        def gap(shades: Iterable[Shade | None]) -> float:
+            pairs = zip(given, shades, strict=True)
+            return sum(math.dist(new, old) if old else MEMORIES.unlike_colour for new, old in pairs if new)
+
+        is_swapped = gap(self.shades[::-1]) < gap(self.shades)
+        order = -1 if is_swapped else 1
+        first, second = (
+            samples if not new or (old and math.dist(new, old) < MEMORIES.unlike_colour) else (new,)
+            for new, old, samples in zip(given, self.shades[::order], self.samples[::order], strict=True)
+        )
+        return Palette((first, second), self.light or light, tuple(logged)), is_swapped
+
+
+def seat_cost(state: MatchState, starts: Sequence[tuple[int, Point]], team: int, mm: Point) -> float:
+    """From 0 to 1: how far a shot from here is from that team's seat. `starts` are recent shots' ids and places."""
+    votes = 0j
+    # Opponents sit opposite in singles. In doubles partners do, so directions are doubled.
+    folds = state.rules.players // 2
+    for id, start in reversed(starts):
+        if shot := state.shot(id):
+            quarter = round(cmath.phase(complex(*start)) / (math.pi / 2))
+            votes += 1j ** (quarter * folds) * (1 if shot.team == team else -1)
+            if "corrected" in shot.flags:
+                break  # the players may have changed ends
+    if abs(votes) < 0.5:
+        return 0.0
+    off_degrees = abs(math.degrees(cmath.phase(complex(*mm) ** folds / votes))) / folds
+    return float(np.clip((off_degrees - MEMORIES.seat_degrees) / 15, 0, 1))
+
+
+def _median(shades: Sequence[Shade]) -> Shade:
+    first, second, third = (sorted(values)[len(values) // 2] for values in zip(*shades, strict=True))
+    return first, second, third

@@ -1,0 +1,1 @@
+"""Play that is simulated straight to Observations, with nothing rendered."""

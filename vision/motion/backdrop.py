@@ -1,0 +1,82 @@
+"""What the board looks like with nothing moving over it, pieced together from the views so far."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from vision.motion.difference import Reference, difference
+from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
+from vision.motion.parameters import CHANGE
+from vision.motion.tints import Tints
+
+
+class Backdrop:
+    """Two pictures in one light: the bare board, and the board with its resting pieces.
+
+    Each view is held against the second, so only hands and moving pieces stand out. When a piece sets off, its place
+    is filled in from the first, so that it leaves no ghost.
+    """
+
+    def __init__(self, overhead: Overhead, time_s: float, view: Image, pieces: Image) -> None:
+        """`pieces` is a mask. What lies under them is guessed until it has been seen."""
+        self.overhead = overhead
+        self.resting = Reference(overhead, view)
+        self.bare = _painted_out(overhead, view, pieces)
+        self.guessed = pieces
+        self.tints = Tints()
+        self._checked_s, self._checked_view = time_s, view
+        self._still_since_s = np.full(view.shape[:2], time_s)
+
+    def lift(self, footprint: Image) -> None:
+        """A resting piece has been disturbed."""
+        self.resting = Reference(self.overhead, cv2.copyTo(self.bare, footprint, self.resting.view.copy()))
+
+    def lay(self, view: Image, footprint: Image) -> None:
+        """A piece has come to rest."""
+        self._renew(view, in_resting=footprint, in_bare=None)
+
+    def refresh(self, view: Image, pieces: Image, hands: Image) -> None:
+        """Take in all that this view shows of the board at rest."""
+        clear = ~(pieces | hands)
+        self._renew(view, in_resting=~hands, in_bare=clear)
+        self.guessed = self.guessed & ~clear
+
+    def forget_ghosts(self, time_s: float, view: Image, hands: Image) -> bool:
+        """Take in what only seems to be a hand: bare board where one first lay, or furniture. True if there was any."""
+        if time_s - self._checked_s < CHANGE.ghost_s:
+            return False
+        stirs = difference(view, self._checked_view) > CHANGE.most_noise_levels
+        self._still_since_s[stirs | (hands == 0)] = time_s
+        self._checked_s, self._checked_view = time_s, view
+        if not cv2.hasNonZero(hands):
+            return False
+        board = np.empty_like(view)
+        board[:] = self.overhead.board_colour(view)
+        was = difference(cv2.transform(self.bare, self.resting.light(view)), board)
+        is_barer = cv2.compare(was, cv2.convertScaleAbs(difference(view, board), alpha=2), cv2.CMP_GT) & hands
+        # A pale hand over a printed line is barer too, but only along the line.
+        ghosts = cv2.morphologyEx(is_barer & self.overhead.surface, cv2.MORPH_OPEN, round_kernel(2))
+        ghosts = cv2.dilate(ghosts, round_kernel(2)) * (self._still_since_s < time_s)
+        furniture = (self._still_since_s < time_s - CHANGE.furniture_s).astype(np.uint8) * 255
+        stale = cv2.bitwise_or(ghosts, cv2.dilate(furniture, round_kernel(2)))
+        if cv2.hasNonZero(stale):
+            self._renew(view, in_resting=stale, in_bare=stale)
+        return bool(cv2.hasNonZero(stale))
+
+    def _renew(self, view: Image, in_resting: Image, in_bare: Image | None) -> None:
+        light = self.resting.light(view)
+        self.bare = cv2.transform(self.bare, light)
+        if in_bare is not None:
+            cv2.copyTo(view, in_bare, self.bare)
+        self.resting = Reference(self.overhead, cv2.copyTo(view, in_resting, cv2.transform(self.resting.view, light)))
+
+
+def _painted_out(overhead: Overhead, view: Image, mask: Image) -> Image:
+    """Each masked place takes the mean colour of the plain board near it."""
+    board: Array = overhead.board_colour(view)
+    is_plain = (np.abs(view - board).max(axis=2) < CHANGE.most_noise_levels) & (mask == 0)
+    weights, span = is_plain.astype(np.float32), (5 * PIXELS_PER_RADIUS,) * 2
+    nearby = (cv2.blur(view * weights[..., None], span) + board / 255) / (cv2.blur(weights, span)[..., None] + 1 / 255)
+    return cv2.copyTo(nearby.astype(np.uint8), mask, view.copy())

@@ -1,0 +1,119 @@
+"""What the changed parts of a view are: pieces, or anything else, which is called a hand.
+
+Hands are known only by being too large for pieces, so a sleeve, a head, a cue or a deep shadow is a hand too.
+"""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from vision.motion.overhead import PIXELS_PER_RADIUS, VIEW_HEIGHT_MM, Overhead, round_kernel
+from vision.motion.parameters import BLOBS
+from vision.motion.tints import Tints
+
+# Enough to close a faint rim, and little enough to see a piece that passes a hand.
+JOINING_PX = 2
+# The middle line rings more than this share of the view, and the outline of a faint hand less.
+RING_SHARE = 0.15
+
+
+@dataclass(frozen=True)
+class Blob:
+    """A patch of change that is one piece, a knot of them, or the streak of a fast one."""
+
+    centre_mm: Array
+    spots_mm: list[Array]  # where pieces would best fill it, the plainest first
+    likeness: float  # about 1 for one piece of a known colour
+
+
+@dataclass(frozen=True)
+class Blobs:
+    overhead: Overhead
+    pieces: list[Blob]
+    hands_px: list[Array]  # outlines
+
+    def hand_gap_mm(self, point_mm: Array) -> float:
+        """From a point to the nearest hand: negative under one, infinite with none in view."""
+        x, y = self.overhead.plan.to_px(point_mm)
+        inside_px = max((cv2.pointPolygonTest(outline, (x, y), True) for outline in self.hands_px), default=-np.inf)
+        return -inside_px * self.overhead.mm_per_px
+
+
+def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tints: Tints) -> Blobs:
+    """`mask` is where `view` differs from `backdrop`."""
+    found = Blobs(overhead, [], [])
+    # From the side, a piece's wall adds to its size.
+    size = 1 + VIEW_HEIGHT_MM * float(np.hypot(*overhead.camera.lean((0, 0)))) / overhead.layout.radius_mm
+    largest_px = BLOBS.largest_pieces * size * np.pi * (PIXELS_PER_RADIUS + JOINING_PX) ** 2
+    for outline in _outlines(cv2.dilate(mask, round_kernel(JOINING_PX))):
+        centre, sides, _ = cv2.minAreaRect(outline)
+        width, length = sorted((side + 1 - 2 * JOINING_PX) / PIXELS_PER_RADIUS for side in sides)
+        if width < BLOBS.thinnest_radii:
+            continue
+        depths_mm = overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]]
+        reaches_in = depths_mm.min() < -BLOBS.outside_mm
+        is_cut_off = depths_mm.min() < overhead.mm_per_px * JOINING_PX - BLOBS.watched_mm
+        if (reaches_in and (is_cut_off or length > BLOBS.longest_radii)) or cv2.contourArea(outline) > largest_px:
+            found.hands_px.append(outline)
+        elif depths_mm.max() > overhead.layout.radius_mm:
+            left, top, across, down = cv2.boundingRect(outline)
+            box = np.s_[top : top + down, left : left + across]
+            own = cv2.drawContours(
+                np.zeros((down, across), np.uint8), [outline], -1, (1,), cv2.FILLED, offset=(-left, -top)
+            )
+            own = cv2.bitwise_and(own, mask[box])
+            pieces = cv2.countNonZero(own) / (np.pi * PIXELS_PER_RADIUS**2)
+            tint = np.subtract(cv2.mean(view[box], own), cv2.mean(backdrop[box], own))[:3]
+            likeness = tints.likeness(tint, pieces)
+            is_plain = likeness > BLOBS.least_likeness or math.hypot(*tint) * min(pieces, 1) > BLOBS.strong_levels
+            if is_plain or tints.may_be_faint:
+                spots_px = _spots_in(own, BLOBS.least_roundness if is_plain else BLOBS.plain_roundness)
+                spots = [overhead.plan.to_mm((left + x, top + y)) for x, y in spots_px]
+                if spots and not is_plain:
+                    middles = overhead.patches(view, spots, 0.5).mean(axis=1) - overhead.board_colour(view)
+                    spots = [spot for spot, middle in zip(spots, middles, strict=True) if tints.allows_faint(middle)]
+                if spots := [spot for spot in spots if overhead.layout.depth_mm(spot) > 0]:
+                    # Only a long blob's outline says more of where it lies than its rim does.
+                    is_round = length < 3 and len(spots) == 1
+                    found.pieces.append(Blob(spots[0] if is_round else overhead.plan.to_mm(centre), spots, likeness))
+    return found
+
+
+def _outlines(mask: Image) -> list[Array]:
+    """A change that runs all the way round, as along a line or the ditch, is no blob, and hides nothing inside it."""
+    outlines, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+    parents = [] if links is None else links[0, :, 3].tolist()
+    holes = [(parent, outline) for parent, outline in zip(parents, outlines, strict=True) if parent >= 0]
+    rings = {parent for parent, hole in holes if cv2.contourArea(hole) > RING_SHARE * mask.size}
+    return [outline for index, outline in enumerate(outlines) if parents[index] < 0 and index not in rings]
+
+
+def _spots_in(mask: Image, least_roundness: float) -> list[tuple[float, float]]:
+    """A piece of the board's own colour shows only as a rim, so the rim is what is looked for."""
+    rim_px, kernel = _rim_kernel()
+    left_over, spots = mask.astype(np.float32), []
+    while cv2.countNonZero(left_over) > least_roundness * rim_px:
+        scores = cv2.filter2D(left_over, -1, kernel, borderType=cv2.BORDER_CONSTANT)
+        _, best, _, (x, y) = cv2.minMaxLoc(scores)
+        if best < least_roundness:
+            break
+        left, top = max(x - 2, 0), max(y - 2, 0)
+        peak = cv2.moments(np.maximum(scores[top : y + 3, left : x + 3] - 0.8 * best, 0))
+        spots.append((left + peak["m10"] / peak["m00"], top + peak["m01"] / peak["m00"]))
+        cv2.circle(left_over, (x, y), PIXELS_PER_RADIUS + 2, (0,), cv2.FILLED)
+    return spots
+
+
+@cache
+def _rim_kernel() -> tuple[int, Array]:
+    """How many pixels a rim has, and a filter that rewards a rim and penalises anything round it."""
+    steps = np.arange(-PIXELS_PER_RADIUS - 3, PIXELS_PER_RADIUS + 4)
+    radii = np.hypot(*np.meshgrid(steps, steps)) / PIXELS_PER_RADIUS
+    rim, around = (radii > 0.7) & (radii < 1.15), (radii > 1.3) & (radii <= 1.55)
+    return int(rim.sum()), (rim / rim.sum() - 0.6 * around / around.sum()).astype(np.float32)

@@ -1,0 +1,178 @@
+"""From frames to observations: one for each time that pieces ran, and one for the handling in between."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Generator, Iterator
+from enum import StrEnum
+from typing import Generic, Protocol, TypeVar, cast
+
+import numpy as np
+
+from vision.motion.parameters import BLOBS, REST, STEADY, TRACKS
+from vision.motion.scene import Frame, Kept, Scene, Viewpoint
+from vision.observation import Board, Gap, Observation
+
+FrameT = TypeVar("FrameT", bound=Frame)
+FrameT_contra = TypeVar("FrameT_contra", bound=Frame, contravariant=True)
+
+
+class Status(StrEnum):
+    NO_BOARD = "no_board"
+    AT_REST = "at_rest"
+    HANDS = "hands"
+    SHOT = "shot"
+
+
+class BoardFinder(Protocol[FrameT_contra]):
+    def find(self, frame: FrameT_contra, insist: bool) -> Viewpoint | None:
+        """A viewpoint that fits the frame: the same object while it fits. Unless it must, it may put a search off."""
+
+
+class Observer(Generic[FrameT]):
+    """Takes frames in order of time."""
+
+    def __init__(self, finder: BoardFinder[FrameT]) -> None:
+        self.status = Status.NO_BOARD
+        self.time_s = -math.inf  # of the last frame
+        self.read_on: FrameT | None = None  # the frame in which the last observation's `after` was read
+        self.rest_s = -math.inf  # when pieces last ran
+        self._finder = finder
+        self._scene: Scene | None = None
+        self._last: FrameT | None = None  # the last frame that showed the board
+        self._board: Board | None = None  # as the last observation left it
+        self._running_since_s: float | None = None
+        self._gaps: list[Gap] = []
+        self._is_lost = self._is_new_view = self._is_closed = False
+
+    def see(self, frame: FrameT) -> Iterator[Observation]:
+        """The observations that this frame completes."""
+        self.time_s = frame.time_s
+        unseen_s = frame.time_s - self._last.time_s if self._last else 0.0
+        if unseen_s > REST.long_gap_s:
+            yield from self.close()
+        scene = self._scene
+        if not scene or self._is_lost or not scene.see(frame):
+            scene = yield from self._find_board(frame)
+        if not scene:
+            self.status = Status.NO_BOARD if unseen_s > REST.gap_s or not self._last else self.status
+            return
+        if self._last and (unseen_s > REST.gap_s or (self._is_new_view and self._is_closed)):
+            self._gaps.append(Gap(self._last.time_s, frame.time_s, "no_board" if self._is_lost else "lost_frames"))
+        if self._is_closed:
+            # Anything may be going on, so the board is read when it is next at rest.
+            self._running_since_s = scene.tracker.ran_s = frame.time_s
+        self._last, self._is_lost, self._is_closed = frame, False, False
+        yield from self._observe(scene, frame)
+        is_handled = frame.time_s - scene.stirred_s < REST.quiet_s or scene.hand_depth_mm > 0
+        is_running = self._running_since_s is not None
+        self.status = Status.SHOT if is_running else Status.HANDS if is_handled else Status.AT_REST
+
+    def close(self) -> Iterator[Observation]:
+        """The view has ended, for good or for a while. Whatever ran is as finished as it will be seen."""
+        if self._scene and self._last and self._board and not self._is_closed:
+            self._is_closed = True
+            self._scene.keep(self._last)
+            is_at_rest = self._last.time_s - self._scene.tracker.ran_s > REST.creep_s / 2
+            if self._last.time_s > self._board.time_s:
+                yield self._read_at_rest(self._scene, [self._scene.kept[-1]], is_at_rest)
+
+    def _find_board(self, frame: FrameT) -> Generator[Observation, None, Scene | None]:
+        scene, viewpoint = self._scene, self._finder.find(frame, insist=not self._is_lost)
+        if scene and viewpoint is scene.viewpoint and self._is_lost and scene.see(frame):
+            return scene
+        # The board may fit where it was and yet look quite different: under a head, for a moment, or in a new light.
+        is_brief = scene and self._last and frame.time_s - self._last.time_s < REST.long_gap_s
+        self._is_lost = True
+        if not viewpoint or (scene and is_brief and viewpoint is scene.viewpoint):
+            return None
+        yield from self.close()
+        self._is_new_view = scene is not None and not _is_near(scene.viewpoint, viewpoint)
+        self._scene = Scene(viewpoint, frame)
+        self._board = self._board or self._scene.reading.board
+        return self._scene
+
+    def _observe(self, scene: Scene, frame: FrameT) -> Iterator[Observation]:
+        ran_s, board = scene.tracker.ran_s, scene.reading.board
+        if self._running_since_s is None and ran_s > board.time_s:
+            self._running_since_s = frame.time_s
+            earlier = [
+                kept for kept in scene.kept if kept.frame.time_s <= _set_off_s(scene, frame.time_s) - REST.lead_s
+            ]
+            before = earlier[-1] if earlier else scene.kept[0]
+            if before.frame.time_s > board.time_s:
+                yield self._read(scene, [before], is_at_rest=True)[0]
+        elif self._running_since_s is not None:
+            is_at_rest = frame.time_s - ran_s >= REST.rest_s
+            if is_at_rest or frame.time_s - self._running_since_s > REST.longest_motion_s:
+                scene.keep(frame)
+                yield self._read_at_rest(scene, self._clearest(scene, ran_s + REST.creep_s), is_at_rest)
+        elif self._is_worth_reading(scene, frame.time_s):
+            scene.keep(frame)
+            yield self._read_at_rest(scene, [scene.kept[-1]], is_at_rest=True)
+
+    def _is_worth_reading(self, scene: Scene, time_s: float) -> bool:
+        """Once hands have drawn back from a board that they changed, or hid."""
+        board = scene.reading.board
+        if time_s - max(scene.stirred_s, board.time_s) < REST.quiet_s:
+            return False
+        if scene.hand_depth_mm > BLOBS.aiming_mm:
+            return False
+        return scene.hidden_depth_mm > BLOBS.aiming_mm or bool(scene.tracker.changed)
+
+    def _clearest(self, scene: Scene, since_s: float) -> list[Kept]:
+        """The latest frames at rest with the least hand in them, as a piece may be snatched up at once."""
+        frames = [kept for kept in scene.kept if kept.frame.time_s >= since_s] or [scene.kept[-1]]
+        depths_mm = [max(kept.hand_depth_mm, BLOBS.aiming_mm) for kept in frames]
+        clear = [kept for kept, depth_mm in zip(frames, depths_mm, strict=True) if depth_mm == min(depths_mm)]
+        return clear[-1:] if clear[-1].is_shifted else clear[-REST.averaged_frames :]
+
+    def _read_at_rest(self, scene: Scene, frames: list[Kept], is_at_rest: bool) -> Observation:
+        self.rest_s = min(scene.tracker.ran_s, self.time_s)
+        observation, viewpoint = self._read(scene, frames, is_at_rest)
+        scene.start_from(frames[-1].frame, viewpoint)
+        self._running_since_s, scene.tracker.ran_s = None, -math.inf
+        return observation
+
+    def _read(self, scene: Scene, frames: list[Kept], is_at_rest: bool) -> tuple[Observation, Viewpoint]:
+        assert self._board
+        self.read_on = cast(FrameT, frames[-1].frame)
+        # The board is fitted anew after a shake, or a creep too small to count as one.
+        found = None if self._is_closed else self._finder.find(self.read_on, insist=True)
+        viewpoint = found if found and _is_near(scene.viewpoint, found) else scene.viewpoint
+        before, after = self._board, scene.read(frames, viewpoint).board
+        observation = Observation(
+            scene.overhead.layout,
+            before,
+            after,
+            scene.tracker.tracks(before.time_s, after.time_s),
+            scene.covers_until(after.time_s),
+            tuple(gap for gap in self._gaps if gap.start_s < after.time_s),
+            is_at_rest,
+            self._is_new_view,
+        )
+        self._board, self._is_new_view = after, False
+        self._gaps = [gap for gap in self._gaps if gap.start_s >= after.time_s]
+        return observation, viewpoint
+
+
+def _is_near(one: Viewpoint, other: Viewpoint) -> bool:
+    """Whether two viewpoints are one camera, the same way round, before and after a small move."""
+    first, second = one.calibration, other.calibration
+    moved_mm = first.camera.to_mm(second.camera.to_px(second.handles_mm())) - first.handles_mm()
+    return first.camera.size_px == second.camera.size_px and bool(np.hypot(*moved_mm.T).max() < STEADY.farthest_mm)
+
+
+def _set_off_s(scene: Scene, time_s: float) -> float:
+    """The earliest that the pieces now running can have been set going by a flick."""
+    earliest_s = time_s
+    for piece in scene.tracker.followed:
+        if not piece.is_resting and time_s - piece.times_s[-1] < TRACKS.spurt_s:
+            first = next(index for index, seen_s in enumerate(piece.times_s) if time_s - seen_s < TRACKS.coast_s / 2)
+            gap_mm = float(scene.overhead.layout.launch_gap_mm(piece.points_mm[first]))
+            # A shot that is first noticed as a streak, or by what it strikes, is a fast one.
+            speed_mm_s = (
+                piece.speed_mm_s if piece.moved and not scene.tracker.was_at_rest(piece) else TRACKS.fastest_mm_s / 2
+            )
+            earliest_s = min(earliest_s, piece.times_s[first] - min(gap_mm / (speed_mm_s + 1), TRACKS.coast_s / 2))
+    return earliest_s

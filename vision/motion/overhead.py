@@ -1,0 +1,127 @@
+"""The small view from straight above in which motion is watched."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.arrays import Array, Image, median
+from calibration.board import Calibration
+from calibration.plan import Plan
+from vision.layout import Layout
+from vision.motion.parameters import BLOBS, CHANGE
+from vision.observation import CELL_MM, CELLS, Area
+
+# Enough to see the rim of a disc that is the colour of its board.
+PIXELS_PER_RADIUS = 6
+# Half way up a piece, so that its base and its top lean away equally.
+VIEW_HEIGHT_MM = 5.0
+# A piece's shadow reaches this far past its outline.
+FRINGE_MM = 7.0
+
+
+class Overhead:
+    """Turns small frames into views in which every piece is a few pixels across, wherever it lies."""
+
+    def __init__(self, calibration: Calibration, layout: Layout) -> None:
+        self.layout, self.camera = layout, calibration.camera
+        self.mm_per_px = layout.radius_mm / PIXELS_PER_RADIUS
+        # Halving is the cheapest way to shrink a frame; stop before detail of the view's own size is lost.
+        shrink = 2 ** int(np.clip(np.log2(float(self.camera.px_per_mm()) * self.mm_per_px) + 0.25, 0, 3))
+        self.frame_size_px = (self.camera.size_px[0] // shrink, self.camera.size_px[1] // shrink)
+        self.plan = Plan(self.camera.resized(self.frame_size_px), calibration.reach_mm, self.mm_per_px, VIEW_HEIGHT_MM)
+        self._maps = cv2.convertMaps(self.plan.source_px, None, cv2.CV_16SC2)  # type: ignore[call-overload]
+        steps = np.arange(self.plan.size_px)
+        self.depths_mm = layout.depth_mm(self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
+        self.surface = ((self.depths_mm > 0) & self.plan.in_view).astype(np.uint8) * 255
+        self.watched = ((self.depths_mm > -BLOBS.watched_mm) & self.plan.in_view).astype(np.uint8) * 255
+        self._samples = np.flatnonzero(self.surface)[::61]
+
+    def view(self, small: Image, shift: Array | None = None) -> Image:
+        """`small` is a frame at `frame_size_px`. `shift` is the affine map by which its pixels have moved."""
+        maps = self._maps if shift is None else (cv2.transform(self.plan.source_px, shift), None)
+        return cv2.remap(small, maps[0], maps[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+    def frame_mask(self, size_px: tuple[int, int], margin_mm: float) -> Image:
+        """Where the surface and a margin round it lie in a frame of this size."""
+        points_mm = self.plan.to_mm(np.argwhere(self.depths_mm[::4, ::4] > -margin_mm)[:, ::-1] * 4)
+        outline = cv2.convexHull(self.camera.resized(size_px).to_px(points_mm).astype(np.int32))
+        return cv2.fillConvexPoly(np.zeros(size_px[::-1], np.uint8), outline, (255,))
+
+    def sample(self, view: Image) -> Array:
+        """Several hundred pixels from all over the surface."""
+        return np.asarray(view.reshape(-1, *view.shape[2:]).take(self._samples, axis=0))
+
+    def board_colour(self, view: Image) -> Array:
+        return median(self.sample(view)[::3])
+
+    def patches(self, view: Image, centres_mm: ArrayLike, radii: float = 1.0) -> Array:
+        """For each centre, the pixels within so many of a piece's radii."""
+        return np.asarray(
+            view.reshape(-1, *view.shape[2:]).take(self.pixels_round(centres_mm, radii), axis=0, mode="clip")
+        )
+
+    def pixels_round(self, centres_mm: ArrayLike, radii: float) -> Array:
+        """The same pixels, as indexes into a flattened view."""
+        reach, size = round(radii * PIXELS_PER_RADIUS), self.plan.size_px
+        centres = np.rint(self.plan.to_px(np.reshape(centres_mm, (-1, 2))))
+        return np.asarray((centres @ (1, size)).astype(int)[:, None] + _offsets(reach, size))
+
+    def footprints(self, pieces: Iterable[tuple[ArrayLike, float]], fringe_mm: float = FRINGE_MM) -> Image:
+        """A mask of all that pieces of these places and radii hide or shade. From the side they look longer."""
+        mask = np.zeros_like(self.surface)
+        for mm, radius_mm in pieces:
+            lean_mm = self.camera.lean(mm) * VIEW_HEIGHT_MM
+            base, top = np.rint(self.plan.to_px(np.add(mm, [-lean_mm, lean_mm]))).astype(int).tolist()
+            cv2.line(mask, base, top, (255,), round(2 * (radius_mm + fringe_mm) / self.mm_per_px))
+        return mask
+
+    def filled(self, outlines_px: Sequence[Array]) -> Image:
+        return cv2.drawContours(np.zeros_like(self.surface), outlines_px, -1, (255,), cv2.FILLED)
+
+    def depth_of(self, mask: Image) -> float:
+        """How far in from the edge a mask reaches."""
+        return float(self.depths_mm[::4, ::4][mask[::4, ::4] > 0].max(initial=-np.inf))
+
+    def area(self, mask: Image) -> Area:
+        """The cells whose centres lie in a mask."""
+        corner_px, step_px = self.plan.to_px([-(CELLS - 1) / 2 * CELL_MM] * 2), CELL_MM / self.mm_per_px
+        matrix = np.array([[step_px, 0, corner_px[0]], [0, -step_px, corner_px[1]]])
+        return Area.from_grid(cv2.warpAffine(mask, matrix, (CELLS, CELLS), flags=cv2.WARP_INVERSE_MAP))
+
+
+class Gate:
+    """The cheapest test of whether a frame is worth a closer look: a tiny grey one against the last let through."""
+
+    def __init__(self, overhead: Overhead) -> None:
+        self.size_px = (overhead.frame_size_px[0] // 2, overhead.frame_size_px[1] // 2)
+        self._watched = overhead.frame_mask(self.size_px, margin_mm=0)
+        self._last: Image | None = None
+
+    def reset(self) -> None:
+        """Let the next frame through, whatever it shows."""
+        self._last = None
+
+    def opens(self, grey: Image) -> bool:
+        if self._last is not None:
+            differences = cv2.bitwise_and(cv2.absdiff(grey, self._last), self._watched)
+            noise = cv2.mean(differences, self._watched)[0]
+            levels = min(CHANGE.least_levels + CHANGE.noise_multiple * noise, CHANGE.gate_levels)
+            if cv2.countNonZero(cv2.threshold(differences, levels, 255, cv2.THRESH_BINARY)[1]) < 3:
+                return False
+        self._last = grey
+        return True
+
+
+@cache
+def round_kernel(radius_px: int) -> Image:
+    return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius_px + 1,) * 2)
+
+
+@cache
+def _offsets(radius_px: int, size_px: int) -> Array:
+    return np.asarray((np.argwhere(round_kernel(radius_px)) - radius_px) @ (size_px, 1))

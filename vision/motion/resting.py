@@ -1,0 +1,191 @@
+"""The board at rest: what the piece reader finds, weighed against the bare board and the last reading."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from calibration.board import Calibration
+from calibration.carrom.board import CarromCalibration
+from calibration.crokinole.board import CrokinoleCalibration
+from vision import detections
+from vision.carrom import Coin
+from vision.colour import name_of, to_rgb
+from vision.crokinole.discs import Disc
+from vision.layout import Layout, RoundLayout, SquareLayout
+from vision.motion.backdrop import Backdrop
+from vision.motion.blobs import Blobs, blobs_in
+from vision.motion.difference import Reference
+from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
+from vision.motion.parameters import BLOBS, CHANGE, REST, TRACKS
+from vision.observation import Board, Piece, Place, Point, Track
+from vision.regions import to_point
+
+
+@dataclass(frozen=True)
+class Reading:
+    board: Board
+    view: Image
+    hands: Image  # a mask
+
+    @property
+    def standing(self) -> list[Piece]:
+        """The pieces that show in the view, and are believed in enough to be kept out of the bare board."""
+        likely = (piece for piece in self.board.pieces if piece.logit > 0)
+        return [piece for piece in likely if piece.place != "ditch" and not piece.is_hidden]
+
+
+def layout_of(calibration: Calibration) -> Layout:
+    if isinstance(calibration, CrokinoleCalibration):
+        return RoundLayout(calibration.rings_mm, calibration.line_widths_mm, calibration.surface_mm)
+    assert isinstance(calibration, CarromCalibration)
+    return SquareLayout(calibration.half_mm, calibration.base_lines_mm, calibration.pocket_mm)
+
+
+def pieces_of(found: detections.Detections[detections.Piece], is_refitted: bool) -> list[Piece]:
+    """The reader's pieces and near misses, as an observation holds them."""
+    pieces = []
+    for piece in (*found.pieces, *found.near_misses):
+        odds = (piece.confidence + 1e-9) / (1 - piece.confidence + 1e-9)
+        place: Place = piece.place.value if isinstance(piece, Disc) else "surface"
+        pieces.append(
+            Piece(
+                mm=piece.mm,
+                radius_mm=piece.radius_mm,
+                rgb=piece.rgb,
+                label=piece.kind.value if isinstance(piece, Coin) else name_of(piece.rgb),
+                logit=min(math.log(odds), REST.surest_logit),
+                place=place,
+                jitter_mm=max(
+                    REST.jitter_share * piece.uncertainty_mm,
+                    REST.refit_jitter_mm if is_refitted else REST.least_jitter_mm,
+                ),
+                uncertainty_mm=piece.uncertainty_mm,
+            )
+        )
+    return pieces
+
+
+def first_reading(overhead: Overhead, time_s: float, view: Image, pieces: Sequence[Piece]) -> Reading:
+    """With nothing to compare it with, the reader is taken at its word, and no hand is known."""
+    board = Board(time_s, tuple(pieces), rgb=to_rgb(overhead.board_colour(view)))
+    return Reading(board, view, np.zeros_like(overhead.surface))
+
+
+def next_reading(
+    backdrop: Backdrop, time_s: float, view: Image, read: Sequence[Piece], last: Reading, runs: Sequence[Track]
+) -> Reading:
+    """`read` are the reader's pieces, and `runs` the tracks of those that have moved since `last`."""
+    overhead = backdrop.overhead
+    bare = Reference(overhead, backdrop.bare)
+    changes = bare.changes(view)
+    sure = [(piece.mm, piece.radius_mm) for piece in read if piece.logit > 0 and piece.place != "ditch"]
+    others = blobs_in(overhead, changes & ~overhead.footprints(sure), view, bare.lit, backdrop.tints)
+    others = replace(others, hands_px=[outline for outline in others.hands_px if _is_solid(overhead, outline)])
+    pieces = [replace(piece, logit=piece.logit + _evidence(backdrop, changes, others, piece)) for piece in read]
+    pieces = [piece for piece in pieces if piece.logit > -REST.backdrop_logit]
+
+    for piece in last.board.pieces:
+        has_run = any(math.dist(piece.mm, run.path_mm[0]) < REST.same_place_mm for run in runs)
+        if piece.place == "ditch" or piece.logit < 0 or has_run or _has_near(pieces, piece.mm):
+            continue
+        if others.hand_gap_mm(np.array(piece.mm)) < piece.radius_mm / 2:
+            pieces += [] if _is_to_be_shot(overhead, piece) else [replace(piece, is_hidden=True)]
+        elif not piece.is_hidden and _is_likelier(overhead, view, last.view, backdrop.bare, piece.mm):
+            # A piece that was once sure stays while its place differs from the bare board. Any other fades.
+            is_sure = piece.logit >= REST.backdrop_logit and _evidence(backdrop, changes, others, piece) > 0
+            doubt = 0 if is_sure else REST.unread_logit
+            pieces.append(
+                replace(piece, logit=min(piece.logit, REST.backdrop_logit) + doubt, jitter_mm=REST.spot_error_mm)
+            )
+    for blob in others.pieces:
+        for spot in map(to_point, blob.spots_mm):
+            if not _has_near(pieces, spot) and _stands_out(overhead, view, bare.lit, spot):
+                is_alike = (
+                    blob.likeness > 2 * BLOBS.least_likeness and others.hand_gap_mm(np.array(spot)) > BLOBS.outside_mm
+                )
+                is_alike &= not overhead.patches(backdrop.guessed, spot, 0.5).any()
+                pieces.append(_unread_piece(overhead, view, spot, REST.unread_logit + REST.backdrop_logit * is_alike))
+
+    stops_mm = [
+        run.path_mm[-1] for run in runs if math.dist(*run.path_mm[-2:]) < TRACKS.slack_mm / 2 and len(run.points) > 4
+    ]
+    pieces = [
+        replace(piece, logit=piece.logit + REST.arrived_logit)
+        if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)
+        else piece
+        for piece in pieces
+    ]
+    hands = overhead.filled(others.hands_px)
+    return Reading(
+        Board(time_s, tuple(pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view))), view, hands
+    )
+
+
+def still_s(overhead: Overhead, piece: Piece, views: Sequence[tuple[float, Image]], index: int) -> float:
+    """For how long these timed views show a piece standing where the one with this index does."""
+    patches = np.array([overhead.patches(view, piece.mm, 0.9)[0] - overhead.board_colour(view) for _, view in views])
+    contrast = max(float(np.abs(patches[index].mean(axis=0)).max()), CHANGE.most_noise_levels)
+    has_moved = (np.abs(patches - patches[index]).max(axis=2) > contrast / 2).mean(axis=1) > 2 * BLOBS.changed_share
+    moved = np.flatnonzero(has_moved)
+    first, last = int(moved[moved < index].max(initial=-1)) + 1, int(moved[moved > index].min(initial=len(views))) - 1
+    return views[last][0] - views[first][0]
+
+
+def _has_near(pieces: Sequence[Piece], mm: Point) -> bool:
+    """Whether one of the pieces takes up this place."""
+    return any(math.dist(piece.mm, mm) < 1.5 * piece.radius_mm for piece in pieces)
+
+
+def _is_to_be_shot(overhead: Overhead, piece: Piece) -> bool:
+    """Such a piece is always at a hand, and leaves from under it."""
+    layout = overhead.layout
+    is_its_size = piece.radius_mm > (layout.radius_mm + layout.shot_radius_mm) / 2 or layout.shape == "round"
+    return is_its_size and bool(layout.launch_gap_mm(piece.mm) < layout.radius_mm)
+
+
+def _is_solid(overhead: Overhead, outline: Array) -> bool:
+    """Print that pieces have uncovered can be as large as a hand, but it is thin, and does not reach in."""
+    if overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]].min() < -BLOBS.outside_mm:
+        return True
+    return bool(cv2.hasNonZero(cv2.erode(overhead.filled([outline]), round_kernel(2 * PIXELS_PER_RADIUS))))
+
+
+def _is_likelier(overhead: Overhead, view: Image, first: Image, second: Image, mm: Point) -> bool:
+    """Whether a place looks much more as it does in the first picture than as in the second."""
+    now, one, other = (
+        overhead.patches(each, mm, 1.3)[0] - overhead.board_colour(each) for each in (view, first, second)
+    )
+    return bool(2 * np.abs(now - one).mean() < np.abs(now - other).mean())
+
+
+def _stands_out(overhead: Overhead, view: Image, bare: Image, mm: Point) -> bool:
+    """Otherwise the change is a ghost: a piece has left, that was never known to be there."""
+    board = overhead.board_colour(view)
+    now, before = (np.abs(overhead.patches(each, mm, 1.3)[0] - board).mean() for each in (view, bare))
+    return bool(now > before or overhead.layout.sink_gap_mm(mm) < 0)
+
+
+def _unread_piece(overhead: Overhead, view: Image, mm: Point, logit: float) -> Piece:
+    layout, error_mm = overhead.layout, REST.spot_error_mm
+    # From the side, a piece that lies lower seems to lie nearer.
+    is_sunk = layout.sink_gap_mm(mm) < error_mm * math.hypot(*overhead.camera.lean(mm)) - layout.radius_mm / 2
+    rgb = to_rgb(overhead.patches(view, mm, 0.5)[0].mean(axis=0))
+    return Piece(mm, layout.radius_mm, rgb, "", logit, "hole" if is_sunk else "surface", error_mm, 2 * error_mm)
+
+
+def _evidence(backdrop: Backdrop, changes: Image, blobs: Blobs, piece: Piece) -> float:
+    """What the bare board adds to the logit of a piece. It tells print, paint and glare from pieces."""
+    overhead, gap_mm = backdrop.overhead, blobs.hand_gap_mm(np.array(piece.mm))
+    if gap_mm < 0:
+        return -REST.knuckle_logit
+    is_guessed = overhead.patches(backdrop.guessed, piece.mm, 0.5).any()
+    if is_guessed or piece.place == "ditch" or gap_mm < 2 * piece.radius_mm:
+        return 0.0
+    share = overhead.patches(changes, piece.mm, 1.2).mean() / 255
+    return REST.backdrop_logit * float(np.clip(2 * share / BLOBS.changed_share - 1, -1, 1))

@@ -1,0 +1,253 @@
+"""One unbroken view of the board: what moves in it, frame by frame, and how it stands at rest."""
+
+from __future__ import annotations
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+import cv2
+import numpy as np
+
+from calibration.arrays import Array, Image
+from calibration.board import Calibration
+from vision import detections
+from vision.motion.backdrop import Backdrop
+from vision.motion.blobs import Blobs, blobs_in
+from vision.motion.difference import Reference
+from vision.motion.overhead import Gate, Overhead
+from vision.motion.parameters import BLOBS, CHANGE, REST, STEADY, TRACKS
+from vision.motion.resting import Reading, first_reading, layout_of, next_reading, pieces_of, still_s
+from vision.motion.steadier import Steadier
+from vision.motion.tracker import Followed, Tracker
+from vision.observation import Area, Cover
+
+
+class Frame(Protocol):
+    """As `crokicam.sources` yields them."""
+
+    @property
+    def time_s(self) -> float: ...
+
+    @property
+    def size_px(self) -> tuple[int, int]: ...
+
+    def image(self) -> Image: ...
+
+    def small(self, size_px: tuple[int, int]) -> Image: ...
+
+    def grey(self, size_px: tuple[int, int]) -> Image: ...
+
+
+class Reader(Protocol):
+    def read(self, image: Image) -> detections.Detections[detections.Piece]: ...
+
+
+class Viewpoint(Protocol):
+    """A calibration, and a piece reader for it."""
+
+    @property
+    def calibration(self) -> Calibration: ...
+
+    @property
+    def reader(self) -> Reader: ...
+
+
+@dataclass(frozen=True)
+class Kept:
+    """A recent frame, in case the board is to be read in it."""
+
+    frame: Frame
+    view: Image
+    hand_depth_mm: float
+    is_shifted: bool  # the camera had moved from where it was calibrated
+
+
+class Scene:
+    def __init__(self, viewpoint: Viewpoint, frame: Frame) -> None:
+        self._put_off: list[Frame] = []
+        self._hands: Image
+        self._aim(viewpoint, frame)
+        self._view, self._seen_s, self._steadied_s = self._look(frame), frame.time_s, -math.inf
+        pieces = pieces_of(viewpoint.reader.read(frame.image()), is_refitted=False)
+        self.reading = first_reading(self.overhead, frame.time_s, self._view, pieces)
+        self._backdrop = Backdrop(self.overhead, frame.time_s, self._view, self._footprints(self.reading))
+        self._learn_tints(self.reading)
+        self.tracker = Tracker()
+        self._follow(self.reading)
+        self.covers = [Cover(frame.time_s, Area())]  # since the last reading
+        self.kept = deque([Kept(frame, self._view, -math.inf, is_shifted=False)])
+        # How far in from the edge hands reach now, and reached at the last reading.
+        self.hand_depth_mm = self.hidden_depth_mm = -math.inf
+        self.stirred_s = -math.inf  # when anything last changed on the surface
+
+    def see(self, frame: Frame) -> bool:
+        """False if the frame does not show the board from here."""
+        if frame.size_px != self.overhead.camera.size_px:
+            return False
+        if self.tracker.is_idle and frame.time_s - self._seen_s < REST.idle_step_s:
+            self._put_off.append(frame)
+            return True
+        put_off, self._put_off = self._put_off, []
+        if self._gate.opens(frame.grey(self._gate.size_px)) and not self._take(frame, put_off):
+            self._gate.reset()
+            return False
+        self._seen_s = frame.time_s
+        if settled := self.tracker.settle(frame.time_s):
+            self._backdrop.lay(self._view, self.overhead.footprints((piece.mm, piece.radius_mm) for piece in settled))
+        if self._backdrop.forget_ghosts(frame.time_s, self._view, self._hands):
+            self._gate.reset()
+        if frame.time_s - self.kept[-1].frame.time_s >= REST.kept_every_s:
+            self.keep(frame)
+        return True
+
+    def keep(self, frame: Frame) -> None:
+        """Hold on to the frame that has just been seen."""
+        if frame is not self.kept[-1].frame:
+            self.kept.append(Kept(frame, self._view, self.hand_depth_mm, self._shift is not None))
+        while frame.time_s - self.kept[0].frame.time_s > REST.memory_s:
+            self.kept.popleft()
+
+    def read(self, frames: Sequence[Kept], viewpoint: Viewpoint) -> Reading:
+        """Read the board in some kept frames of one rest. `viewpoint` fits them, and may not be the scene's own."""
+        image = frames[0].frame.image()
+        for count, kept in enumerate(frames[1:], 2):
+            image = cv2.addWeighted(image, 1 - 1 / count, kept.frame.image(), 1 / count, 0)
+        read = pieces_of(viewpoint.reader.read(image), is_refitted=viewpoint is not self.viewpoint)
+        time_s, view = frames[-1].frame.time_s, frames[-1].view
+        tracks = self.tracker.tracks(self.reading.board.time_s, time_s)
+        radius_mm = self.overhead.layout.radius_mm
+        runs = [track for track in tracks if math.dist(track.path_mm[0], track.path_mm[-1]) > radius_mm]
+        reading = next_reading(self._backdrop, time_s, view, read, self.reading, runs)
+        self._learn_tints(reading)
+        self.hidden_depth_mm = self.overhead.depth_of(reading.hands)
+        views = [(kept.frame.time_s, kept.view) for kept in self.kept]
+        index = max(sum(seen_s <= time_s for seen_s, _ in views) - 1, 0)
+        pieces = [
+            replace(piece, still_s=still_s(self.overhead, piece, views, index))
+            if self.overhead.layout.launch_gap_mm(piece.mm) < 2 * radius_mm and piece.place == "surface"
+            else piece
+            for piece in reading.board.pieces
+        ]
+        earlier = min(views, key=lambda each: abs(time_s - REST.stirring_s - each[0]))[1]
+        stirring = self.overhead.area(
+            Reference(self.overhead, earlier).changes(view, least_levels=CHANGE.most_noise_levels)
+        )
+        self.reading = replace(reading, board=replace(reading.board, pieces=tuple(pieces), stirring=stirring))
+        return self.reading
+
+    def start_from(self, frame: Frame, viewpoint: Viewpoint) -> None:
+        """Go on from the latest reading, which was made at rest in this frame."""
+        reading = self.reading
+        if viewpoint is not self.viewpoint:
+            size_px = self.overhead.plan.size_px
+            self._aim(viewpoint, frame)
+            self._view = self._look(frame)
+            if self.overhead.plan.size_px == size_px:
+                self._backdrop.overhead, reading = self.overhead, replace(reading, view=self._view)
+            else:
+                reading = first_reading(self.overhead, frame.time_s, self._view, reading.board.pieces)
+                self._backdrop = Backdrop(self.overhead, frame.time_s, self._view, self._footprints(reading))
+                self.kept = deque([Kept(frame, self._view, -math.inf, is_shifted=False)])
+        self.reading = reading
+        self._backdrop.refresh(reading.view, self._footprints(reading), reading.hands)
+        self._follow(reading)
+        self._gate.reset()
+
+    def covers_until(self, time_s: float) -> tuple[Cover, ...]:
+        """Hand over the covers up to this time."""
+        count = max(sum(cover.time_s <= time_s for cover in self.covers), 1)
+        covers, self.covers = self.covers[:count], self.covers[count - 1 :]
+        return tuple(covers)
+
+    def _aim(self, viewpoint: Viewpoint, frame: Frame) -> None:
+        self.viewpoint = viewpoint
+        self.overhead = Overhead(viewpoint.calibration, layout_of(viewpoint.calibration))
+        self._gate = Gate(self.overhead)
+        self._steadier = Steadier(self.overhead, frame.small(self.overhead.frame_size_px))
+        self._put_off = []
+        self._shift: Array | None = None
+        self._hands = np.zeros_like(self.overhead.surface)
+
+    def _look(self, frame: Frame) -> Image:
+        return self.overhead.view(frame.small(self.overhead.frame_size_px))
+
+    def _footprints(self, reading: Reading) -> Image:
+        return self.overhead.footprints((piece.mm, piece.radius_mm) for piece in reading.standing)
+
+    def _learn_tints(self, reading: Reading) -> None:
+        sure = [piece.mm for piece in reading.standing if piece.label and piece.logit >= REST.surest_logit - 1]
+        for colour in self.overhead.patches(reading.view, sure, 0.5).mean(axis=1):
+            self._backdrop.tints.learn(colour - reading.board.rgb[::-1])
+
+    def _follow(self, reading: Reading) -> None:
+        places = [np.array(piece.mm) for piece in reading.standing]
+        colours = self.overhead.patches(reading.view, places, 0.5).mean(axis=1)
+        radii_mm = [piece.radius_mm for piece in reading.standing]
+        self.tracker.restart(reading.board.time_s, zip(places, colours, radii_mm, strict=True))
+
+    def _changes(self, frame: Frame) -> Image | None:
+        """Take the frame's view, allowing for any movement of the camera. None if the board is not where it was."""
+        small = frame.small(self.overhead.frame_size_px)
+        if self._shift is not None and (shift := self._steadier.shift(small)) is not None:
+            self._shift = shift
+        view = self.overhead.view(small, self._shift)
+        changes, lines_share = self._compare(view)
+        is_suspect = lines_share > STEADY.trembling_share and frame.time_s - self._steadied_s > STEADY.check_s
+        if self._shift is None and (is_suspect or lines_share > STEADY.jolted_share):
+            # Lines change under an arm or in a new light too, so see whether the board has really moved.
+            self._steadied_s, shift = frame.time_s, self._steadier.shift(small)
+            if shift is not None and self._steadier.size_mm(shift) > STEADY.still_mm:
+                self._shift, view = shift, self.overhead.view(small, shift)
+                changes, lines_share = self._compare(view)
+        if lines_share > STEADY.jolted_share:
+            return None
+        self._view = view
+        return changes
+
+    def _compare(self, view: Image) -> tuple[Image, float]:
+        """The changes from the resting board, and the share of its printed lines that they cover."""
+        resting = self._backdrop.resting
+        changes = resting.changes(view, CHANGE.tremble_share if self._shift is None else CHANGE.steadied_tremble_share)
+        return changes, cv2.mean(changes, resting.lines)[0] / 255
+
+    def _take(self, frame: Frame, put_off: Sequence[Frame]) -> bool:
+        """Follow the pieces into this frame, and first through those that were put off if any piece has stirred."""
+        changes = self._changes(frame)
+        if changes is None:
+            return False
+        disturbed = self._disturbed(changes)
+        blobs = None if disturbed else self._blobs_in(changes)
+        if put_off and (blobs is None or blobs.pieces):
+            return all(self._take(each, ()) for each in (*put_off, frame))
+        if blobs is None:
+            for piece in disturbed:
+                self.tracker.disturb(piece, self._seen_s)
+            others = self.overhead.footprints(((piece.mm, piece.radius_mm) for piece in self.tracker.resting), 0)
+            self._backdrop.lift(self.overhead.footprints((piece.mm, piece.radius_mm) for piece in disturbed) & ~others)
+            blobs = self._blobs_in(self._compare(self._view)[0])
+        self.tracker.advance(frame.time_s, self._view, blobs)
+        self._hands, self._seen_s = self.overhead.filled(blobs.hands_px), frame.time_s
+        if (area := self.overhead.area(self._hands)) != self.covers[-1].area:
+            self.covers.append(Cover(frame.time_s, area))
+            self.hand_depth_mm = self.overhead.depth_of(self._hands)
+        if blobs.pieces or disturbed:
+            self.stirred_s = frame.time_s
+        return True
+
+    def _disturbed(self, changes: Image) -> list[Followed]:
+        """The resting pieces whose places have changed."""
+        if not (resting := self.tracker.resting):
+            return []
+        shares = self.overhead.patches(changes, [piece.mm for piece in resting]).mean(axis=1) / 255
+        return [piece for piece, share in zip(resting, shares, strict=True) if share > BLOBS.changed_share]
+
+    def _blobs_in(self, changes: Image) -> Blobs:
+        blobs = blobs_in(self.overhead, changes, self._view, self._backdrop.resting.lit, self._backdrop.tints)
+        # No piece can lie where one is resting, so such a blob is its shadow changing.
+        places = [piece.mm for piece in self.tracker.resting]
+        least_mm = self.overhead.layout.radius_mm + TRACKS.still_mm
+        clear = [blob for blob in blobs.pieces if all(math.dist(blob.centre_mm, mm) > least_mm for mm in places)]
+        return replace(blobs, pieces=clear)

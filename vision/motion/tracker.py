@@ -1,0 +1,206 @@
+"""Following pieces from frame to frame, as they run."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from calibration.arrays import Array, Image
+from vision.colour import to_rgb
+from vision.motion.blobs import Blobs
+from vision.motion.parameters import TRACKS
+from vision.observation import Track
+
+
+@dataclass(eq=False)
+class Followed:
+    """A piece, and where it has been seen since the board was last read."""
+
+    times_s: list[float]
+    points_mm: list[Array]
+    bgr: Array
+    radius_mm: float
+    is_resting: bool = False  # so it is part of the backdrop
+    velocity_mm_s: Array = field(default_factory=lambda: np.zeros(2))
+    moved: int = 0  # the index of the point at which it last moved
+
+    @property
+    def mm(self) -> Array:
+        return self.points_mm[-1]
+
+    @property
+    def speed_mm_s(self) -> float:
+        return math.hypot(*self.velocity_mm_s)
+
+    def between(self, start_s: float, end_s: float) -> Track | None:
+        seen = zip(self.times_s, self.points_mm, strict=True)
+        points = [(round(t, 3), round(float(x), 1), round(float(y), 1)) for t, (x, y) in seen if start_s <= t <= end_s]
+        return Track(tuple(points), to_rgb(self.bgr)) if points else None
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self.followed: list[Followed] = []
+        self.ran_s = -math.inf  # until when a piece was last seen, or known, to be running free
+        self._last_s = -math.inf
+        self._was_at_rest: set[Followed] = set()
+
+    @property
+    def resting(self) -> list[Followed]:
+        return [piece for piece in self.followed if piece.is_resting]
+
+    @property
+    def is_idle(self) -> bool:
+        """Whether no piece has been on the move lately."""
+        return all(piece.is_resting or self._last_s - piece.times_s[-1] > TRACKS.spurt_s / 2 for piece in self.followed)
+
+    @property
+    def changed(self) -> list[Followed]:
+        """The pieces that have come, gone or moved since the board was read."""
+        return [p for p in self.followed if p.is_resting != (p in self._was_at_rest) or (p.is_resting and p.moved)]
+
+    def was_at_rest(self, piece: Followed) -> bool:
+        """Whether it lay on the board at the last reading."""
+        return piece in self._was_at_rest
+
+    def restart(self, time_s: float, resting: Iterable[tuple[Array, Array, float]]) -> None:
+        """The board has been read. Each resting piece is (place, colour, radius)."""
+        self.followed = [Followed([time_s], [mm], bgr, radius_mm, is_resting=True) for mm, bgr, radius_mm in resting]
+        self._was_at_rest = set(self.followed)
+
+    def tracks(self, start_s: float, end_s: float) -> tuple[Track, ...]:
+        """Of the pieces that came, went or moved in this time."""
+        stayed = {piece for piece in self._was_at_rest if not piece.moved and piece.is_resting}
+        tracks = (piece.between(start_s, end_s) for piece in self.followed if piece not in stayed)
+        return tuple(track for track in tracks if track)
+
+    def disturb(self, piece: Followed, still_until_s: float) -> None:
+        piece.is_resting, piece.velocity_mm_s = False, np.zeros(2)
+        if piece.moved == 0 and piece in self._was_at_rest:
+            piece.times_s, piece.points_mm = [still_until_s], piece.points_mm[:1]
+        elif still_until_s > piece.times_s[-1]:
+            piece.times_s.append(still_until_s)
+            piece.points_mm.append(piece.mm)
+
+    def settle(self, time_s: float) -> list[Followed]:
+        """The pieces that have just come to rest."""
+        settled = [
+            piece
+            for piece in self.followed
+            if not piece.is_resting
+            and piece.times_s[-1] == self._last_s
+            and time_s - piece.times_s[piece.moved] >= TRACKS.settle_s
+        ]
+        for piece in settled:
+            piece.is_resting = True
+        return settled
+
+    def advance(self, time_s: float, view: Image, blobs: Blobs) -> None:
+        """Extend the tracks by one frame."""
+        spots = [(blob, spot) for blob in blobs.pieces for spot in blob.spots_mm]
+        loose = [piece for piece in self.followed if not piece.is_resting and self._is_sought(piece, time_s)]
+        pairs: list[tuple[Followed, int]] = []
+        if spots:
+            board = blobs.overhead.board_colour(view)
+            spots_mm = np.array([spot for _, spot in spots])
+            colours = blobs.overhead.patches(view, spots_mm, 0.5).mean(axis=1)
+            if loose:
+                costs = self._costs(loose, spots_mm, time_s) + _tint_costs(loose, colours, board)
+                rows, columns = linear_sum_assignment(np.minimum(costs - TRACKS.unseen_cost, 0))
+                pairs = [
+                    (loose[r], int(c)) for r, c in zip(rows, columns, strict=True) if costs[r, c] < TRACKS.unseen_cost
+                ]
+            claims = Counter(id(spots[column][0]) for _, column in pairs)
+            for piece, column in pairs:
+                blob, spot = spots[column]
+                self._extend(piece, time_s, blob.centre_mm if claims[id(blob)] == 1 else spot, blobs)
+                if math.dist(colours[column], board) > math.dist(piece.bgr, board) and not piece.is_resting:
+                    piece.bgr = colours[column] if piece not in self._was_at_rest else piece.bgr
+            for (blob, spot), bgr in zip(spots, colours, strict=True):
+                if not claims[id(blob)] and spot is blob.spots_mm[0]:
+                    self.followed.append(Followed([time_s], [blob.centre_mm], bgr, blobs.overhead.layout.radius_mm))
+        for piece in loose:
+            if piece.times_s[-1] == self._last_s:
+                self._lose(piece, time_s, blobs)
+        self._last_s = time_s
+
+    @staticmethod
+    def _is_sought(piece: Followed, time_s: float) -> bool:
+        """One that was lost at rest is waited for, as a hand may only have passed over it."""
+        is_standing = piece.speed_mm_s * TRACKS.settle_s < TRACKS.still_mm and len(piece.times_s) != 1
+        return is_standing or not piece.moved or time_s - piece.times_s[-1] < TRACKS.coast_s
+
+    def _extend(self, piece: Followed, time_s: float, mm: Array, blobs: Blobs) -> None:
+        has_moved = math.dist(mm, piece.points_mm[piece.moved]) > TRACKS.still_mm
+        is_first_sight = len(piece.times_s) == 1 and math.dist(mm, piece.mm) < TRACKS.slack_mm / 2
+        if is_first_sight and piece in self._was_at_rest:
+            # Its first place was measured another way.
+            has_moved, piece.points_mm[0] = False, mm
+        piece.velocity_mm_s = (mm - piece.mm) / (time_s - piece.times_s[-1])
+        piece.times_s.append(time_s)
+        piece.points_mm.append(mm)
+        if has_moved:
+            piece.moved = len(piece.times_s) - 1
+            if blobs.hand_gap_mm(mm) > blobs.overhead.layout.radius_mm + TRACKS.free_mm:
+                self.ran_s = max(self.ran_s, time_s)
+
+    def _lose(self, piece: Followed, time_s: float, blobs: Blobs) -> None:
+        """A piece that vanishes far from any hand has been struck. One that runs under a hand runs on."""
+        layout = blobs.overhead.layout
+        due_mm = piece.mm + piece.velocity_mm_s * (time_s - piece.times_s[-1])
+        is_at_a_hand = blobs.hand_gap_mm(due_mm) < layout.radius_mm + TRACKS.free_mm
+        if not is_at_a_hand and piece in self._was_at_rest:
+            self.ran_s = max(self.ran_s, time_s)
+        elif is_at_a_hand and self.ran_s == piece.times_s[-1] and piece.moved and layout.depth_mm(due_mm) > 0:
+            self.ran_s = time_s + TRACKS.coast_s / 2
+
+    def _costs(self, loose: list[Followed], spots_mm: Array, time_s: float) -> Array:
+        places = np.array([piece.mm for piece in loose])
+        velocities = np.array([piece.velocity_mm_s for piece in loose])
+        absent_s = time_s - np.array([piece.times_s[-1] for piece in loose])
+        speeds = np.hypot(*velocities.T)
+        is_fresh = absent_s < max(TRACKS.spurt_s, time_s - self._last_s + 1e-3)
+        due_mm = _places_due(
+            places, velocities * np.minimum(absent_s, TRACKS.coast_s)[:, None], is_fresh, loose[0].radius_mm
+        )
+        slack_mm = np.maximum(TRACKS.slack_mm, TRACKS.slack_share * speeds * np.minimum(absent_s, TRACKS.spurt_s * 2))
+        straight = (np.linalg.norm(spots_mm - due_mm[:, None], axis=-1) / slack_mm[:, None]) ** 2
+        # Any piece may have been struck by the fastest. One whose speed is not yet known may itself be the fastest.
+        is_unknown = np.array([not piece.moved for piece in loose])
+        pace = np.where(is_unknown, TRACKS.fastest_mm_s, 2 * speeds[is_fresh].max(initial=0))
+        reach_mm = pace * np.minimum(absent_s, TRACKS.spurt_s) + 2 * TRACKS.slack_mm
+        shares = np.linalg.norm(spots_mm - places[:, None], axis=-1) / reach_mm[:, None]
+        is_lost = absent_s > time_s - self._last_s + 1e-3
+        bounced = TRACKS.bounce_cost + (TRACKS.unseen_cost - TRACKS.bounce_cost) * shares**2
+        return np.asarray(np.minimum(straight, np.where(is_fresh[:, None], bounced, np.inf)) + is_lost[:, None])
+
+
+def _places_due(places: Array, steps: Array, is_solid: Array, radius_mm: float) -> Array:
+    """Where each piece would be, going on straight but stopping where it meets another.
+
+    Stopping there is what keeps a piece from being taken for the one of its own colour that it has struck.
+    """
+    if len(places) == 1:
+        return np.asarray(places + steps)
+    paths = (places + np.linspace(0, 1, 9)[1:, None, None] * steps) @ (1, 1j)
+    offsets, moves = paths[:, None] - paths[:, :, None], steps @ (1, 1j)
+    is_closing = (offsets * np.conj(moves - moves[:, None])).real < 0
+    meets = np.asarray(((np.abs(offsets) < 2 * radius_mm) & is_closing & is_solid).any(axis=2))
+    meets[-1] = True
+    due = paths[meets.argmax(axis=0), np.arange(len(places))]
+    return np.column_stack([due.real, due.imag])
+
+
+def _tint_costs(loose: list[Followed], colours: Array, board: Array) -> Array:
+    """Blur mixes a piece's colour with the board's, so a fainter tint of the same hue costs nothing."""
+    known, seen = np.array([piece.bgr for piece in loose])[:, None] - board, colours[None] - board
+    is_stronger = (np.linalg.norm(known, axis=-1) > np.linalg.norm(seen, axis=-1))[..., None]
+    strong, faint = np.where(is_stronger, known, seen), np.where(is_stronger, seen, known)
+    shares = (np.sum(strong * faint, axis=-1) / (np.sum(strong**2, axis=-1) + 1)).clip(TRACKS.faintest_blur_share, 1)
+    gaps = np.linalg.norm(faint - shares[..., None] * strong, axis=-1) / TRACKS.tint_levels
+    return np.asarray(np.minimum(gaps**2 + (1 - shares), TRACKS.most_tint_cost))
