@@ -107,7 +107,8 @@ def cost(work, *arguments) -> tuple[float, float]:
 
 def last_beep_late_ms(path: Path, rounds: int) -> float:
     with av.open(str(path)) as file:
-        frame_s = sorted(float(p.pts * p.time_base) for p in file.demux(video=0) if p.size)[BEEP_FRAME - ROUND_S * FPS]
+        times_s = sorted(float(packet.pts * packet.time_base) for packet in file.demux(video=0) if packet.size)
+        frame_s = times_s[BEEP_FRAME - len(times_s) // rounds]
         file.seek((rounds * ROUND_S - 10) * av.time_base)
         loud = next(frame for frame in file.decode(audio=0) if frame.to_ndarray().max() > 0.3)
     return 1000 * (loud.time + np.argmax(loud.to_ndarray()[0] > 0.3) / RATE - frame_s)

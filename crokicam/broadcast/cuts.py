@@ -18,8 +18,8 @@ class CutParameters:
     # In a reel the viewer has not seen the position before.
     reel_lead_in_s: float = 2.2
     reel_lead_out_s: float = 1.8
-    # A reel's shot ends this long before the next flick, which is not part of it.
-    clear_of_next_s: float = 0.4
+    # A reel's shot keeps this clear of the last score and the next flick, which are not part of it.
+    clear_s: float = 0.4
     # A shorter jump would look like a fault, and save nothing.
     least_cut_s: float = 0.6
     slower_by: int = 3
@@ -81,14 +81,13 @@ def _tightened(timeline: Timeline) -> Iterator[Cut]:
 
 
 def _reel(timeline: Timeline) -> Iterator[Cut]:
-    shots = timeline.shots
-    chosen, replayed = best_shots(shots)
-    cues = [cue for cue in timeline.cues if cue.shot]
-    for index, (shot, cue) in enumerate(zip(shots, cues, strict=True)):
+    chosen, replayed = best_shots(timeline.shots)
+    played = [(cue, cue.shot) for cue in timeline.cues if cue.shot]
+    for index, (cue, shot) in enumerate(played):
         if shot not in chosen:
             continue
-        earliest_s = cues[index - 1].at_s if index else timeline.start_s
-        latest_s = shots[index + 1].flick_s - PARAMETERS.clear_of_next_s if cue is not cues[-1] else timeline.end_s
+        earliest_s = min(played[index - 1][0].at_s + PARAMETERS.clear_s, shot.flick_s) if index else timeline.start_s
+        latest_s = played[index + 1][1].flick_s - PARAMETERS.clear_s if index + 1 < len(played) else timeline.end_s
         start_s = max(shot.flick_s - PARAMETERS.reel_lead_in_s, earliest_s)
         end_s = min(max(cue.at_s + PARAMETERS.reel_lead_out_s, cue.until_s), latest_s)
         if shot in replayed:

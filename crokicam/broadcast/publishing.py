@@ -40,7 +40,7 @@ class Publication:
         self._chapters = chapters_of(source.paths, is_measured=True)
         self._fps, self._length_s = self._chapters[0].fps, self._chapters[-1].end_s or 0.0
         picked = Video(self._chapters, timing.start_s, timing.end_s)
-        cues = cues_of(match, self._game.broadcast, timing.first_shot_s, self._length_s)
+        cues = cues_of(match, self._game.broadcast, timing.first_shot_s, self._length_s, source.ruled_s)
         cues[1:] = [replace(cue, at_s=cue.at_s + look.delay_s) for cue in cues[1:]]
         self._timeline = Timeline(picked.start_s, min(picked.end_s, self._length_s), cues)
         schedule(cues, self._timeline.end_s, look.banners, look.cards, is_brisk=edit is not Edit.WHOLE)

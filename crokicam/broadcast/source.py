@@ -18,16 +18,18 @@ class Source:
     start_s: float = 0.0
     end_s: float | None = None
     filmed: Mapping[int, FilmedShot] = field(default_factory=dict)
+    ruled_s: Mapping[int, float] = field(default_factory=dict)  # when each shot was ruled on, whatever the files
 
 
 def source_of(home: Path, match_id: str, given: Sequence[Path] = ()) -> Source:
     """The files given, or else those that the match was refereed from."""
     footage = Footage.load(home, match_id)
+    ruled_s = {id: shot.rest_s for id, shot in footage.shots.items()} if footage else {}
     if footage and footage.is_at_hand(home):
         own = footage.paths(home)
         if not given or [path.resolve() for path in given] == [path.resolve() for path in own]:
-            return Source(own, footage.start_s, footage.end_s, footage.shots)
+            return Source(own, footage.start_s, footage.end_s, footage.shots, ruled_s)
     if not given:
         lack = f"{footage.name} is no longer where it was refereed." if footage else "No video is known for this match."
         raise CrokicamError("no_video", f"{lack} Name its recording: crokicam publish MATCH_ID VIDEO.")
-    return Source(given)
+    return Source(given, ruled_s=ruled_s)

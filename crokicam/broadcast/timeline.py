@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
@@ -96,14 +97,24 @@ class Timeline:
         return [cue.shot for cue in self.cues if cue.shot and self.start_s <= cue.shot.flick_s < self.end_s]
 
 
-def cues_of(match: Match, game: BroadcastGame, first_shot_s: float | None, length_s: float) -> list[Cue]:
-    """A cue for each change of the score, never before the picture has shown the play behind it."""
-    steps = list(history(match))
+def cues_of(
+    match: Match,
+    game: BroadcastGame,
+    first_shot_s: float | None,
+    length_s: float,
+    ruled_s: Mapping[int, float] | None = None,
+) -> list[Cue]:
+    """A cue for each change of the score, never before the picture has shown the play behind it.
+
+    `ruled_s` has the time at which the referee saw each shot's result, which may be well after a hidden shot's trails.
+    """
+    # A finished video is never paused.
+    steps = [replace(step, state=replace(step.state, paused=False)) for step in history(match)]
     flicks = [step.shot.time_s if step.shot else None for step in steps]
     known = [time_s for time_s in flicks if time_s is not None]
     if not known:
         raise CrokicamError("no_times", "This match has no timed shots, as no camera or recording saw it played.")
-    if any(later < earlier for earlier, later in pairwise(known)):
+    if any(later < earlier - PARAMETERS.usual_shot_s for earlier, later in pairwise(known)):
         raise CrokicamError(
             "no_times", "The camera's clock restarted during this match. Referee the recording instead."
         )
@@ -121,11 +132,12 @@ def cues_of(match: Match, game: BroadcastGame, first_shot_s: float | None, lengt
                 opens_s = max(shot.flick_s - PARAMETERS.round_lead_in_s, (last.at_s + shot.flick_s) / 2)
                 cues.append(Cue(opens_s, _before(step, previous.state, game)))
             latest_s = max(length_s - PARAMETERS.settling_s, shot.flick_s) if following_s is None else following_s
-            cues.append(replace(cue, at_s=max(min(shot.rest_s + PARAMETERS.settling_s, latest_s), cues[-1].at_s)))
+            seen_s = max(shot.rest_s + PARAMETERS.settling_s, (ruled_s or {}).get(shot.id, -math.inf) + shift_s)
+            cues.append(replace(cue, at_s=max(min(seen_s, latest_s), cues[-1].at_s)))
         elif step.shot is None and previous and previous.state.shown.id == step.state.shown.id:
             # A round's result, or the match's, follows straight from the play before it.
-            joined = {"banners": [*last.banners, *cue.banners], "caption": f"{last.caption} {cue.caption}".strip()}
-            cues[-1] = replace(last, scoreboard=cue.scoreboard, pieces=cue.pieces, **joined)  # type: ignore[arg-type]
+            banners, caption = [*last.banners, *cue.banners], f"{last.caption} {cue.caption}".strip()
+            cues[-1] = replace(last, scoreboard=cue.scoreboard, pieces=cue.pieces, banners=banners, caption=caption)
         else:
             # It has no time, so it is only sure to be over when the next shot is about to be played.
             due_s = length_s - PARAMETERS.card_s if following_s is None else following_s - PARAMETERS.round_lead_in_s
@@ -152,18 +164,13 @@ def _cue(step: Step, game: BroadcastGame, shot: TimedShot | None) -> Cue:
     banners = banners_for(step.announcements, state, game)
     calls = [f"{state.name_of(step.shot.team)}: {step.shot.reason}"] if step.shot else []
     caption = " ".join([*calls, *_results(banners)])
-    return Cue(0.0, _settled(scoreboard_of(state, game)), game.pieces(state), shot, None, banners, caption)
+    return Cue(0.0, scoreboard_of(state, game), game.pieces(state), shot, None, banners, caption)
 
 
 def _results(banners: Sequence[Banner]) -> Iterator[str]:
     for banner in banners:
         if banner.is_result:
             yield f"{', '.join(filter(None, (banner.headline, banner.detail)))}."
-
-
-def _settled(board: Scoreboard) -> Scoreboard:
-    """A finished video is neither paused nor under review."""
-    return board.model_copy(update={"under_review": False})
 
 
 def _before(step: Step, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
@@ -175,7 +182,7 @@ def _before(step: Step, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
         hammer = later.badge if later.badge and later.badge.icon == "hammer" else None
         known = {"look": later.look, "badge": hammer, "is_up": step.state.shown.starter == team}
         sides.append(side.model_copy(update=known))
-    return _settled(board.model_copy(update={"sides": tuple(sides)}))
+    return board.model_copy(update={"sides": tuple(sides)})
 
 
 def _timed(step: Step, game: BroadcastGame, shift_s: float, rating: Rating | None) -> TimedShot | None:

@@ -64,6 +64,17 @@ def test_a_shot_entered_by_hand_counts_just_before_the_next_and_its_stretch_is_k
     assert any(cut.start_s <= 20 and cut.end_s >= 40 for cut in cuts)
 
 
+def test_the_score_of_a_hidden_shot_waits_until_the_referee_saw_its_result():
+    cues = cues_of(played_match(), CROKINOLE.broadcast, None, LENGTH_S, ruled_s={1: 3.5, 2: 16.0})
+    assert [cue.at_s for cue in cues[1:3]] == pytest.approx([4.3, 16.0])
+
+
+def test_a_reel_of_part_of_a_recording_has_only_that_parts_shots():
+    timeline = Timeline(9, 24, cues_of(played_match(), CROKINOLE.broadcast, None, LENGTH_S))
+    cuts = cuts_for(Edit.HIGHLIGHTS, timeline, FPS)
+    assert [(cut.start_s, cut.slower_by) for cut in cuts] == [(9, 1), (10.7, 3), (16.8, 1)]
+
+
 def test_the_next_rounds_scoreboard_is_up_before_its_first_flick():
     timeline, _ = planned(rounds_at([5, 10, 30, 35]))
     boards = [cue.scoreboard for cue in timeline.cues if cue.at_s < 30]

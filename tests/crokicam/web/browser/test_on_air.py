@@ -21,7 +21,9 @@ HOLD_TIMERS = """
 held = [];
 const later = setTimeout;
 setTimeout = (run, ms, ...given) =>
-  ms >= 3000 && ms !== 12000 ? held.push({ ms, run: () => run(...given) }) : later(run, ms, ...given);
+  ms >= 3000 && ms !== 12000 ? held[held.push({ ms, run: () => run(...given) }) - 1] : later(run, ms, ...given);
+const cancel = clearTimeout;
+clearTimeout = (timer) => (timer?.run ? (held = held.filter((each) => each !== timer)) : cancel(timer));
 fire = () => held.sort((a, b) => a.ms - b.ms).shift()?.run();
 """
 # The words whose ink lies wholly in the window, and inside every box that would clip it.
@@ -188,6 +190,10 @@ def test_a_game_and_a_corrected_result_get_a_banner_and_an_undo_repeats_none(boa
     shoot(board, disc(1, 1, 20, [0, 0]))
     shoot(board, disc(2, 0, 15, [0, 80]))
     assert banners(overlay, board) == ["Twenty! Bob"]
+    board.post("/match/undo")
+    assert banners(overlay, board) == []
+    win_rounds(board, 1)
+    expect(overlay.locator(".banner")).to_be_visible()
     board.post("/match/undo")
     assert banners(overlay, board) == []
 

@@ -12,12 +12,14 @@ const RESULTS = ["round", "game", "match"];
 /** Gives what is on show, for `Overlay`, and the function to call with each state as it goes on air. */
 export function useBanners(options) {
   const waiting = useRef([]);
+  const timer = useRef(null);
   const [shown, setShown] = useState(null);
 
   function showFirst() {
     const [first] = waiting.current;
+    clearTimeout(timer.current);
     setShown(first ?? null);
-    if (first) setTimeout(showNext, first.banner ? BANNER_MS : CARD_MS);
+    if (first) timer.current = setTimeout(showNext, first.banner ? BANNER_MS : CARD_MS);
   }
   function showNext() {
     waiting.current.shift();
@@ -27,9 +29,12 @@ export function useBanners(options) {
     const banners = newIn("banners", state, previous);
     const items = options.banners ? banners.map((banner) => ({ banner })) : [];
     if (options.cards && banners.some(({ kind }) => RESULTS.includes(kind))) items.push({ isCard: true });
-    for (const item of items) if (waiting.current.push(item) === 1) showFirst();
-    // The card covers the board, so it gives way as soon as play goes on.
-    if (!state.scoreboard.is_round_over) waiting.current = waiting.current.filter((each, at) => !(at && each.isCard));
+    const [first] = waiting.current;
+    // What has just been undone must not go on air. The card covers the board, so it gives way when play goes on.
+    const isUndo = state.play?.redo && state.play.version !== previous?.play.version;
+    const standing = [...(isUndo ? [] : waiting.current), ...items];
+    waiting.current = standing.filter(({ isCard }) => !isCard || state.scoreboard.is_round_over);
+    if (waiting.current[0] !== first) showFirst();
   }
   return [shown, onAir];
 }
@@ -37,7 +42,7 @@ export function useBanners(options) {
 /** `state` needs only its `scoreboard`, unless `options.board` asks for a diagram. */
 export function Overlay({ state, options, branding, shown, isHidden }) {
   const board = state.scoreboard;
-  const hasCard = shown?.isCard && board.is_round_over && board.rounds.length > 0;
+  const hasCard = shown?.isCard && board.rounds.length > 0;
   const style = { "--size": options.size, "--bug-height": bugHeight(board, branding), "--has-board": +options.board };
   return html`
     <main hidden=${isHidden} data-position=${options.position} style=${style}>
