@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli import calibrate, demo, doctor, game, matches, publish, replay, rules, score, serve, standings
+from crokicam.cli import calibrate, demo, doctor, game, matches, publish, replay, rules, score, serve, standings, stats
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -47,6 +47,7 @@ app.command()(serve.serve)
 app.command()(demo.demo)
 app.command()(standings.standings)
 app.add_typer(matches.app, name="matches")
+app.command()(stats.stats)
 app.command()(rules.rules)
 app.command()(doctor.doctor)
 

@@ -23,6 +23,7 @@ from crokicam.match.settings import rules_for, settings_of
 from crokicam.match.state import Status
 from crokicam.match.values import Colour
 from crokicam.photo.stills import Still
+from crokicam.practice.session import PracticeSession
 from crokicam.store import MatchStore
 from crokicam.store.pictures import PictureStore, close_up_name, new_name
 
@@ -53,6 +54,7 @@ class MatchSession:
         self.match = self._resumed(warm_up, is_asked_for=bool(setup.game or setup.rules)) or warm_up
         # What the camera plays into: the match, or practice for the next while a result is held.
         self.watched = self.match
+        self.drill: PracticeSession | None = None  # while there is one, the camera plays into that instead
         self.still: Still | None = None  # the board as it was last ruled on
         self._announcer = Announcer(self.match.state)
         self._on_air = OnAir()
@@ -86,9 +88,11 @@ class MatchSession:
     def publish(self) -> None:
         with self._lock:
             state = self.match.state
-            if not state.is_over:
+            if self.drill:
+                self.watched = self.drill.match
+            elif not state.is_over:
                 self.watched = self.match
-            elif self.watched is self.match:
+            elif self.watched is self.match or self.watched.state.is_solo:
                 # Whoever plays next may be someone else, so the names stay behind.
                 self.watched = Match.start(state.game, state.rules, board=self._settings.board_name, practice=True)
             is_undo = any(isinstance(last.event, events.Undo) for last in self.match.records[-1:])
@@ -100,6 +104,7 @@ class MatchSession:
                 game=state.game.name,
                 match=state.match_view(),
                 play=state.play_view(),
+                practice=self.drill and self.drill.follow(),
                 paused=state.paused,
                 can_undo=state.undoable is not None,
                 settings=self._settings,
@@ -111,7 +116,9 @@ class MatchSession:
     def observe(self, match: Match, event: Event) -> Event | None:
         """Add what the camera saw of `match`, unless play is paused or has moved on. Returns it as it was recorded."""
         with self.changing():
-            if match is self.watched and not self.match.state.paused:
+            if self.drill and self.drill.is_abandoned:
+                self.drill = None
+            elif match is self.watched and (self.drill or not self.match.state.paused):
                 with self._noting_faults():
                     if isinstance(event, events.Play) and match.state.play.awaits_count:
                         match.add(events.EndRound())
@@ -140,7 +147,8 @@ class MatchSession:
         """Practice becomes a match, from its first shot, once both sides have shot in turn."""
         with self.changing(), self._noting_faults():
             state = self.watched.state
-            if self._settings.auto_start and state.status is Status.PRACTICE and state.opening_shot is not None:
+            is_warm_up = state.status is Status.PRACTICE and not state.is_solo
+            if self._settings.auto_start and is_warm_up and state.opening_shot is not None:
                 self._begin(match_from(self.watched, state.opening_shot))
 
     def new_match(
@@ -200,6 +208,7 @@ class MatchSession:
             # A match in which nothing happened is not worth a line in the list.
             self.match.add(events.EndMatch(reason="abandoned") if last.rounds else events.Practice())
         self.match = self.watched = self._store.keep(match, live=True)
+        self.drill = None
         self._remember_players()
         for subject in "resumed", "log":
             self._publisher.notify(subject, None)

@@ -14,6 +14,7 @@ from crokicam.match.announcements import Announcement
 from crokicam.match.scoreboard import Look, Scoreboard
 from crokicam.match.values import Text
 from crokicam.match.views import Point, View
+from crokicam.practice.views import PracticeView
 
 EitherMatchView = Annotated[CrokinoleMatchView | CarromMatchView, Field(discriminator="game")]
 EitherPlayView = CrokinolePlayView | CarromPlayView
@@ -82,3 +83,4 @@ class ServerState(View):
     fit: FitView | None = None
     advice: tuple[AdviceView, ...] = ()
     last_shot: LastShotView | None = None
+    practice: PracticeView | None = Field(default=None, description="The drill that the camera is counting.")

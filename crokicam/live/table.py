@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from crokicam.errors import CrokicamError
 from crokicam.home import data_folder
 from crokicam.live.calibrations import CalibrationStore
 from crokicam.live.clips import ClipBuffer
+from crokicam.live.drills import Drills
 from crokicam.live.lock import sole_table
 from crokicam.live.report import bug_report
 from crokicam.live.round_photo import RoundPhoto
@@ -56,6 +57,7 @@ class Table:
             opened.enter_context(sole_table(self.home))
             self._store = opened.enter_context(MatchStore(self.home))
             self._session = MatchSession(self._setup, self.home, self._store, self._pictures, self._publisher)
+            self.drills = Drills(self._session, self.home)
             self._calibrations = CalibrationStore(self._setup, self.home, self._game, self._publisher)
             if self._feed:
                 from crokicam.live.analysis import AnalysisWorker
@@ -154,6 +156,10 @@ class Table:
                 current.state.id == match_id or (stored := self._store.load(match_id)).state.id == current.state.id
             )
             yield current if is_current else stored
+
+    def editing_live(self) -> AbstractContextManager[Match]:
+        """The match on the table, or the warm-up. No match on this board is changed by anything else meanwhile."""
+        return self._session.scoring(starts_match=False)
 
     def change_settings(self, **changes: Any) -> Snapshot:
         """Takes `board_name`, `hide_table`, `hide_overlay`, `overlay` and `auto_start`."""

@@ -10,7 +10,20 @@ from fastapi import FastAPI
 from crokicam.web.guard import Guard
 from crokicam.web.links import API
 from crokicam.web.refusals import Refusal, answer_errors_plainly
-from crokicam.web.routes import access, broadcast, camera, history, match, pages, phone, publishing, review, uploads
+from crokicam.web.routes import (
+    access,
+    broadcast,
+    camera,
+    history,
+    match,
+    pages,
+    phone,
+    players,
+    practice,
+    publishing,
+    review,
+    uploads,
+)
 from crokicam.web.site import Site
 
 DESCRIPTION = (
@@ -35,7 +48,7 @@ def create_app(site: Site) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.site = site
-    for routes in match, camera, phone, access, history, review, uploads, broadcast, publishing:
+    for routes in match, camera, phone, access, history, players, practice, review, uploads, broadcast, publishing:
         app.include_router(routes.router, prefix=API, responses={"4XX": {"model": Refusal}})
     app.include_router(pages.router)
     app.mount("/static", pages.Assets(directory=pages.STATIC))

@@ -10,6 +10,7 @@ from starlette.requests import HTTPConnection
 
 from crokicam.live import Table
 from crokicam.review.uploads import Uploads
+from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore
 from crokicam.web.access import Access, Role
 from crokicam.web.feed import Feed
@@ -17,6 +18,9 @@ from crokicam.web.guard import require
 from crokicam.web.limits import Limits, Places
 from crokicam.web.once import Once
 from crokicam.web.phone import PhoneInlet
+
+# A long log is read a little at each request, so that a page shows what there is and then fills in.
+STATISTICS_PATIENCE_S = 1.0
 
 
 class Site:
@@ -29,6 +33,7 @@ class Site:
         self.feed = Feed(table, limits)
         self.streams = Places(limits.streams, "video streams")
         self.once = Once()
+        self.statistics = Statistics(store, patience_s=STATISTICS_PATIENCE_S)
         self.uploads = Uploads(table.home)
         self.phone: PhoneInlet | None = None  # set when a phone is the camera
         self.stopping = asyncio.Event()

@@ -18,8 +18,8 @@ def go_to(page, screen):
     """A tab, or a screen that is listed under Menu."""
     tabs = page.get_by_role("navigation")
     tabs.wait_for()
-    if tabs.get_by_role("link", name=screen).count():
-        tabs.get_by_role("link", name=screen).click()
+    if tabs.get_by_role("link", name=screen, exact=True).count():
+        tabs.get_by_role("link", name=screen, exact=True).click()
     else:
         tabs.get_by_role("link", name="Menu").click()
         page.get_by_role("main").get_by_role("link", name=screen).first.click()

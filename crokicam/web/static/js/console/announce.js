@@ -3,6 +3,7 @@
 import { viewOf } from "../games/views.js";
 import { newIn } from "../overlay/on-air.js";
 import { isSecret } from "../story.js";
+import { callOut } from "./caller/caller.js";
 import { roundLabel } from "./score-card.js";
 import { sound } from "./sounds.js";
 import { toast } from "./toast.js";
@@ -10,6 +11,7 @@ import { toast } from "./toast.js";
 const SOUNDS = { twenty: "cheer", queen: "cheer", foul: "foul" };
 
 export function announce(state, previous) {
+  callOut(state, previous);
   for (const event of newIn("events", state, previous)) {
     sound(SOUNDS[event.name]);
     // The play screen shows only the latest round, so a correction that changes a result is said aloud.

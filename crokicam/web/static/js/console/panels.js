@@ -2,9 +2,10 @@
 
 import { html } from "../ui.js";
 import { PublishCard } from "./publish/card.js";
+import { FinalReportLink } from "./report/link.js";
 
 const PANELS = {
-  play: [], // under the score card; `state` is the live one
+  play: [FinalReportLink], // under the score card; `state` is the live one
   newMatch: [], // above the form
   storedMatch: [PublishCard], // on a stored match's page; `state.match` is that match
 };

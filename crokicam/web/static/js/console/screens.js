@@ -10,6 +10,9 @@ import { MatchesScreen, ReviewScreen } from "./matches/screen.js";
 import { Menu } from "./menu.js";
 import { NewMatchScreen } from "./new-match/screen.js";
 import { PlayScreen } from "./play/screen.js";
+import { PlayersScreen } from "./players/screen.js";
+import { PracticeScreen } from "./practice/screen.js";
+import { ReportScreen } from "./report/screen.js";
 import { ShareScreen } from "./share/screen.js";
 import { isInControl } from "./state.js";
 import { UploadScreen } from "./upload/screen.js";
@@ -22,6 +25,9 @@ const SCREENS = [
   { name: "matches", label: "Matches", icon: "list", Screen: MatchesScreen, isTab: true },
   { name: "review", Screen: ReviewScreen, under: "matches" },
   { name: "upload", Screen: UploadScreen, under: "matches", needsControl: true },
+  { name: "report", Screen: ReportScreen, under: "matches" },
+  { name: "players", label: "Players", icon: "people", Screen: PlayersScreen, isTab: true },
+  { name: "practice", Screen: PracticeScreen, under: "players", needsControl: true },
   { name: "menu", label: "Menu", icon: "sliders", Screen: MenuScreen, isTab: true, needsControl: true },
   {
     name: "camera",

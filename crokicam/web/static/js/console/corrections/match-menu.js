@@ -6,6 +6,7 @@ import { viewOf } from "../../games/views.js";
 import { Button, LinkButton, Row, Toggle } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
+import { CallerToggle } from "../caller/toggle.js";
 import { useMatch } from "../match-scope.js";
 import { roundLabel } from "../score-card.js";
 import { ConfirmSheet, Sheet } from "../sheet.js";
@@ -38,7 +39,7 @@ export function MatchMenu() {
     <//>`;
   return html`
     <${Sheet} title="This match">
-      ${isLive && html`<${SoundsToggle} />`}
+      ${isLive && html`<${SoundsToggle} /><${CallerToggle} />`}
       <div class="items">
         ${opening({ label: "Change names or colours", icon: "people", Sheet: NamesSheet })}
         ${(isPlaying || hasPlay) && MENU.map(opening)}

@@ -31,7 +31,7 @@ export function NamesSheet() {
 
   const side = (team) => html`
     <${Group} label=${colours[team] ? `Playing ${colours[team].name}` : ["First side", "Second side"][team]}>
-      <${NameFields} names=${players[team]} playerCount=${match.rules.players}
+      <${NameFields} names=${players[team]} playerCount=${match.rules.players} taken=${players[1 - team]}
         onChange=${(names) => setPlayers(replaced(players, team, names))} />
       ${
         !hasCamera(state) &&

@@ -11,6 +11,7 @@ import { NamesSheet } from "../corrections/names-sheet.js";
 import { UndoButtons } from "../corrections/undo.js";
 import { useMatch } from "../match-scope.js";
 import { Panels } from "../panels.js";
+import { ReportLink } from "../report/link.js";
 import { attempt } from "../requests.js";
 import { RoundsTable, roundLabel, Warnings } from "../score-card.js";
 import { ConfirmSheet } from "../sheet.js";
@@ -30,6 +31,7 @@ export function Overview({ onChange }) {
     <div class="columns">
       <div class="beside">
         <${Result} />
+        <${ReportLink} state=${state} />
         <${Warnings} match=${state.match} />
         ${state.role !== "public" && html`<${FinalPositions} />`}
       </div>

@@ -23,7 +23,7 @@ export function GameAndPlayers({ draft, hasSwatches }) {
   const { game, players, colours } = draft;
   const side = (team) => html`
     <${Group} label=${team ? "Second side" : "First side (shoots first)"}>
-      <${NameFields} names=${players[team]} playerCount=${draft.rules.players}
+      <${NameFields} names=${players[team]} playerCount=${draft.rules.players} taken=${players[1 - team]}
         onChange=${(names) => draft.setPlayers(replaced(players, team, names))} />
       ${hasSwatches && html`<${Swatches} game=${game} colours=${colours} team=${team} onChange=${draft.setColours} />`}
     <//>`;

@@ -9,6 +9,7 @@ import { html } from "../../ui.js";
 import { ShotSheet } from "../corrections/shot-sheet.js";
 import { useMatch } from "../match-scope.js";
 import { Panels } from "../panels.js";
+import { PracticeNotice } from "../practice/screen.js";
 import { RoundsTable, ShotList, Warnings } from "../score-card.js";
 import { isInControl } from "../state.js";
 import { Board } from "./board.js";
@@ -20,6 +21,7 @@ export function PlayScreen({ state }) {
   const { QuickButtons } = controlsOf(state.match);
   return html`
     <div class="fold">
+      <${PracticeNotice} state=${state} />
       <div class="sides">${SIDES.map((team) => html`<${SideCard} state=${state} team=${team} />`)}</div>
       <div class="calls" aria-live="polite"><${Calls} /></div>
       <div class="quick">

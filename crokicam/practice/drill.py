@@ -1,0 +1,64 @@
+"""What every drill has."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from crokicam.match import Match, MatchState
+from crokicam.match.events import Play
+from crokicam.match.views import Point
+from crokicam.practice.views import PieceView, TargetView
+from crokicam.stats.figures import start_of
+
+PlayT = TypeVar("PlayT", bound=Play)
+Said = Mapping[int, int]  # by a shot's id, the score that the player has given it
+
+
+@dataclass
+class Set:
+    scores: dict[int, int] = field(default_factory=dict)  # by the shot's id, in the order of play
+    complete: bool = False
+
+
+@dataclass(frozen=True)
+class Progress:
+    sets: Sequence[Set]
+    pieces: tuple[PieceView, ...]
+    target: TargetView | None = None
+    coins_left: int | None = None
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class Drill(ABC):
+    key: str
+    game: str
+    title: str
+    help: str
+    size: int | None
+    lower_is_better: bool = False
+    most: int = 1  # that one shot can score
+
+    @abstractmethod
+    def progress(self, match: Match, said: Said) -> Progress:
+        """Counts the sets from a solo match. Sides and fouls mean nothing to a lone player, so only the pieces do."""
+
+    @abstractmethod
+    def shot_by_hand(self) -> Play: ...
+
+    def score_of(self, played: Set) -> int:
+        return sum(played.scores.values())
+
+
+def plays_in(match: Match, kind: type[PlayT]) -> dict[int, PlayT]:
+    """The events of the open round's shots, by id."""
+    sheet = match.ledger.sheets.get(match.state.play.id)
+    return {event.id or 0: event for event in sheet.events(kind)} if sheet else {}
+
+
+def last_start(state: MatchState) -> Point | None:
+    """Where the player last shot from."""
+    return next(filter(None, map(start_of, reversed(state.play.shots))), None)

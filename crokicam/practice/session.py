@@ -1,0 +1,121 @@
+"""One player at one drill, from its start until they stop. Each set follows the last with no tap."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+
+from crokicam.errors import CrokicamError
+from crokicam.games import game_named
+from crokicam.match import Match
+from crokicam.match.events import Practice, RemoveShot
+from crokicam.practice.bests import bests_in
+from crokicam.practice.drill import Drill, Set, last_start
+from crokicam.practice.views import AttemptView, DrillView, PracticeView
+from crokicam.stats.figures import from_seat
+from crokicam.store.players import Player
+from crokicam.store.practice import NOBODY, PracticeStore, SetResult
+
+# A drill that was left running must not swallow the next people's match.
+IDLE_LIMIT_S = 15 * 60
+
+
+class PracticeSession:
+    """The camera plays into `match`, which is never stored. Its owner calls from one thread at a time."""
+
+    def __init__(self, drill: Drill, player: Player | None, store: PracticeStore) -> None:
+        self.drill, self.player, self._store = drill, player, store
+        self.match = Match.start(game_named(drill.game).match, practice=True)
+        self.match.add(Practice(solo=True))
+        self._earlier = store.sets_of(player.ids if player else [NOBODY])
+        self._said: dict[int, int] = {}
+        self._saved: list[SetResult] = []
+        self._active_s = time.monotonic()
+
+    @property
+    def is_abandoned(self) -> bool:
+        return time.monotonic() - self._active_s > IDLE_LIMIT_S
+
+    def add_by_hand(self, score: int) -> None:
+        self._check(score)
+        self.match.add(self.drill.shot_by_hand())
+        self._said[self.match.state.play.shots[-1].id] = score
+
+    def correct(self, shot: int, score: int | None) -> None:
+        """With no `score`, it was no shot."""
+        if self.match.state.shot(shot) is None:
+            raise CrokicamError("conflict", "That shot is no longer part of this practice.")
+        if score is None:
+            self.match.add(RemoveShot(shot=shot))
+        else:
+            self._check(score)
+            self._said[shot] = score
+
+    def follow(self) -> PracticeView:
+        """Count the sets as the match now has them, and save any change."""
+        drill, state = self.drill, self.match.state
+        progress = drill.progress(self.match, self._said)
+        results, streak = self._results(progress.sets)
+        failure = self._save(results)
+        shown = progress.sets[-1] if progress.sets else Set()
+        score, best = drill.score_of(shown), bests_in(drill, [*self._earlier, *results[:-1]]).best
+        is_better = best is not None and (score < best if drill.lower_is_better else score > best)
+        doubted = {asked.shot for asked in state.questions if asked.question.margin_mm is None} - self._said.keys()
+        start_mm, stop_mm = last_start(state), state.play.shots[-1].stop_mm if state.play.shots else None
+        return PracticeView(
+            id=state.id,
+            drill=DrillView.model_validate(drill),
+            player=self.player.name if self.player else None,
+            number=max(len(results), 1),
+            attempts=tuple(AttemptView(id=id, score=each, unsure=id in doubted) for id, each in shown.scores.items()),
+            score=score,
+            complete=shown.complete,
+            streak=streak,
+            best=best,
+            best_streak=bests_in(drill, [*self._earlier, *results]).best_streak,
+            is_personal_best=shown.complete and is_better,
+            earlier_scores=tuple(result.score for result in results[:-1] if result.complete),
+            coins_left=progress.coins_left,
+            target=progress.target,
+            pieces=progress.pieces,
+            last_stop_mm=from_seat(stop_mm, start_mm) if start_mm and stop_mm else None,
+            message=failure or progress.message,
+        )
+
+    def _check(self, score: int) -> None:
+        if not 0 <= score <= self.drill.most:
+            raise CrokicamError("bad_event", f"A shot in this drill scores 0 to {self.drill.most}.")
+
+    def _results(self, sets: Sequence[Set]) -> tuple[list[SetResult], int]:
+        """Also gives the present streak, which runs on from one set into the next."""
+        state, results, streak = self.match.state, [], 0
+        for number, played in enumerate(sets, 1):
+            best_streak = 0
+            for score in played.scores.values():
+                streak = streak + 1 if score else 0
+                best_streak = max(best_streak, streak)
+            results.append(
+                SetResult(
+                    session=state.id,
+                    number=number,
+                    player=self.player.id if self.player else NOBODY,
+                    drill=self.drill.key,
+                    started=state.started,
+                    attempts=len(played.scores),
+                    score=self.drill.score_of(played),
+                    best_streak=best_streak,
+                    complete=played.complete,
+                )
+            )
+        return results, streak
+
+    def _save(self, results: list[SetResult]) -> str:
+        """Returns what went wrong, as the camera has nobody to hand an error to."""
+        if results != self._saved:
+            self._active_s = time.monotonic()
+            try:
+                self._store.save(self.match.state.id, results)
+            except CrokicamError as error:
+                return error.message
+            self._saved = results
+        return ""

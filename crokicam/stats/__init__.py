@@ -1,0 +1,1 @@
+"""What each player has done, worked out from the match log."""

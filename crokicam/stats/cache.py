@@ -1,0 +1,207 @@
+"""The statistics' cache: a SQLite file that follows the match log, and can be deleted at any time."""
+
+from __future__ import annotations
+
+import json
+import sqlite3
+import time
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import astuple
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from crokicam.errors import CrokicamError
+from crokicam.match import MatchState
+from crokicam.match.names import name_key
+from crokicam.match.state import Status
+from crokicam.stats.ratings import update_ratings
+from crokicam.stats.seats import STATISTICS, final_score, is_waiting, outcome_of, seats_in
+from crokicam.store import MatchStore, database_copies
+from crokicam.store.database import BUSY_TIMEOUT_S, transaction
+from crokicam.store.log import Mark, Stamp
+
+PATH = Path("cache", "statistics.db")
+# Raise it when what is cached changes between releases. A new release starts afresh anyway.
+VERSION = 1
+# Other programs that use the cache wait for about this long at a time.
+BATCH_S = 0.5
+TALLY_TYPE = np.dtype("<f4")
+SET_ASIDE = "set_aside"  # the outcome in a match that was called practice, whose names are kept only for renaming
+
+# A match's `place` sorts it by when it was played. A seat's `key` is empty if it is not a player's.
+_SCHEMA = (
+    "CREATE TABLE progress (mark TEXT)",
+    "INSERT INTO progress VALUES (NULL)",
+    "CREATE TABLE pending (id TEXT PRIMARY KEY, number INTEGER, last_record TEXT)",
+    "CREATE INDEX pending_by_number ON pending (number)",
+    """CREATE TABLE matches (
+        id TEXT PRIMARY KEY, number INTEGER, last_record TEXT,
+        place TEXT UNIQUE, game TEXT, started TEXT, stand_ins TEXT, score TEXT, is_unnamed INTEGER
+    )""",
+    "CREATE INDEX unnamed_matches ON matches (place) WHERE is_unnamed",
+    """CREATE TABLE seats (
+        key TEXT, game TEXT, place TEXT, seat INTEGER, name TEXT, outcome TEXT, tallies BLOB,
+        PRIMARY KEY (key, game, place, seat)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX seats_by_place ON seats (place, seat, outcome)",
+    "CREATE INDEX seats_by_outcome ON seats (key, game, outcome, place, name)",
+    "CREATE TABLE marks (place TEXT, seat INTEGER, marks TEXT, PRIMARY KEY (place, seat))",
+    """CREATE TABLE ratings (
+        key TEXT, game TEXT, place TEXT, mu REAL, sigma REAL, matches INTEGER, PRIMARY KEY (key, game, place)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX ratings_by_place ON ratings (place)",
+    "CREATE TABLE changed_results (place TEXT PRIMARY KEY)",
+)
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+class DamagedCacheError(CrokicamError):
+    """The file has been removed, so trying again builds it afresh."""
+
+
+@contextmanager
+def opened(home: Path, store: MatchStore) -> Iterator[Cache]:
+    """No connection is kept between uses, so the file may be deleted while a server runs."""
+    path = home / PATH
+    try:
+        if has_log := store.path.exists():
+            path.parent.mkdir(exist_ok=True)
+        name = path if has_log else ":memory:"
+        with closing(sqlite3.connect(name, timeout=BUSY_TIMEOUT_S, isolation_level=None)) as connection:
+            yield Cache(connection, store)
+    except (sqlite3.Error, OSError) as error:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            database_copies.remove(path)
+            raise DamagedCacheError("log_unusable", f"{path}: The statistics' cache was damaged. Try again.") from None
+        cause = getattr(error, "strerror", None) or error
+        advice = "Check that its folder can be written to, and that the disk has room. It is safe to delete."
+        raise CrokicamError(
+            "log_unusable", f"{path}: The statistics' cache cannot be used ({cause}). {advice}"
+        ) from None
+
+
+@cache
+def _format_number() -> int:
+    figures = [figure.key for game in STATISTICS.values() for figure in game.figures]
+    return zlib.crc32(repr((VERSION, version("crokicam"), figures)).encode()) >> 1
+
+
+class Cache:
+    def __init__(self, connection: sqlite3.Connection, store: MatchStore) -> None:
+        self.sql, self._store = connection, store
+        connection.execute("PRAGMA synchronous = NORMAL")
+        if not self._is_current():
+            connection.execute("PRAGMA journal_mode = WAL")
+            with transaction(connection):
+                if not self._is_current():
+                    self._start_afresh()
+
+    def _is_current(self) -> bool:
+        return bool(self.sql.execute("PRAGMA user_version").fetchone()[0] == _format_number())
+
+    def _start_afresh(self) -> None:
+        for (table,) in self.sql.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall():
+            self.sql.execute(f'DROP TABLE "{table}"')
+        for statement in (*_SCHEMA, f"PRAGMA user_version = {_format_number()}"):
+            self.sql.execute(statement)
+
+    def follow_log(self, for_s: float) -> int:
+        """Read what has changed in the log, newest first, for about this long. Returns how many matches are left."""
+        deadline_s = time.monotonic() + for_s
+        while True:
+            with transaction(self.sql):
+                self._note_changes()
+                self._read_pending(until_s=min(deadline_s, time.monotonic() + BATCH_S))
+                pending: int = self.sql.execute("SELECT count(*) FROM pending").fetchone()[0]
+                if not pending:
+                    update_ratings(self.sql)
+            if not pending or time.monotonic() >= deadline_s:
+                return pending
+
+    def stamps_with(self, key: str) -> list[Stamp]:
+        """Of every match that names this player."""
+        query = "SELECT id, number, last_record FROM matches WHERE place IN (SELECT place FROM seats WHERE key = ?)"
+        return [Stamp(*row) for row in self.sql.execute(query, (key,))]
+
+    def note_renamed(self, key: str, name: str, before: Sequence[Stamp], after: Sequence[Stamp]) -> None:
+        """These matches differ only by a player's name, so they need not be read again."""
+        with transaction(self.sql):
+            for old, new in zip(before, after, strict=True):
+                query = "UPDATE matches SET last_record = ? WHERE id = ? AND last_record = ? RETURNING place"
+                for (place,) in self.sql.execute(query, (new.last_record, old.id, old.last_record)).fetchall():
+                    query = "UPDATE seats SET key = ?, name = ? WHERE key = ? AND place = ?"
+                    self.sql.execute(query, (name_key(name), name, key, place))
+                    self.sql.execute("INSERT OR IGNORE INTO changed_results VALUES (?)", (place,))
+                    self._note_if_unnamed(place)
+
+    def _note_changes(self) -> None:
+        (saved,) = self.sql.execute("SELECT mark FROM progress").fetchone()
+        mark = Mark(*json.loads(saved)) if saved else None
+        stamps = self._store.stamps(mark)
+        if stamps.mark == mark:
+            return
+        if stamps.is_whole:
+            self.sql.execute("DELETE FROM pending")
+            numbers = {stamp.id: stamp.number for stamp in stamps.matches}
+            for id, number in self.sql.execute("SELECT id, number FROM matches").fetchall():
+                if numbers.get(id) != number:
+                    self._replace(id, None)
+        self.sql.executemany(
+            "INSERT OR REPLACE INTO pending SELECT :id, :number, :last_record"
+            " WHERE NOT EXISTS (SELECT 1 FROM matches WHERE id = :id AND last_record = :last_record)",
+            (stamp._asdict() for stamp in stamps.matches),
+        )
+        self.sql.execute("UPDATE progress SET mark = ?", (json.dumps(astuple(stamps.mark)),))
+
+    def _read_pending(self, until_s: float) -> None:
+        while row := self.sql.execute("SELECT * FROM pending ORDER BY number DESC LIMIT 1").fetchone():
+            stamp = Stamp(*row)
+            try:
+                self._replace(stamp.id, (stamp, self._store.load(stamp.id).state))
+            except CrokicamError as error:
+                if error.kind not in ("damaged_log", "no_match"):
+                    raise
+                self._replace(stamp.id, None)  # the list of matches says that it is damaged
+            self.sql.execute("DELETE FROM pending WHERE id = ?", (stamp.id,))
+            if time.monotonic() >= until_s:
+                return
+
+    def _replace(self, id: str, match: tuple[Stamp, MatchState] | None) -> None:
+        """Put the match in place of what was cached of it, and note if ratings must be worked out again."""
+        query = (
+            "SELECT place, seat, key, outcome FROM matches JOIN seats USING (place)"
+            " WHERE id = ? AND outcome IN ('won', 'lost', 'drawn')"
+        )
+        result = set(self.sql.execute(query, (id,)))
+        for table in "seats", "marks", "matches":
+            self.sql.execute(f"DELETE FROM {table} WHERE place = (SELECT place FROM matches WHERE id = ?)", (id,))
+        if match:
+            self._insert(*match)
+        changed = result ^ set(self.sql.execute(query, (id,)))
+        self.sql.executemany("INSERT OR IGNORE INTO changed_results VALUES (?)", [row[:1] for row in changed])
+
+    def _insert(self, stamp: Stamp, state: MatchState) -> None:
+        place, game = f"{state.started}{stamp.number:08}", STATISTICS[state.game.name]
+        # What to call a side while it has no players.
+        stand_ins = [(side.colour or "").capitalize() or f"Side {'AB'[team]}" for team, side in enumerate(state.teams)]
+        score = json.dumps(final_score(state)) if state.is_over else None
+        row = (*stamp, place, state.game.name, state.started, json.dumps(stand_ins), score)
+        self.sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", row)
+        is_credited = state.status is not Status.PRACTICE and not is_waiting(state) and bool(state.rounds)
+        for seat in seats_in(state):
+            outcome = SET_ASIDE if state.status is Status.PRACTICE else outcome_of(state, seat.part.team)
+            tallies = np.array(game.tallies(seat.part), TALLY_TYPE).tobytes() if is_credited else None
+            values = (seat.key, state.game.name, place, seat.number, seat.name, outcome, tallies)
+            self.sql.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+            if is_credited and seat.key and (marks := [mark.as_json() for mark in game.marks(seat.part)]):
+                self.sql.execute("INSERT INTO marks VALUES (?, ?, ?)", (place, seat.number, json.dumps(marks)))
+        self._note_if_unnamed(place)
+
+    def _note_if_unnamed(self, place: str) -> None:
+        sides = "SELECT 1 FROM seats WHERE place = :place AND tallies NOT NULL GROUP BY seat % 2 HAVING max(key) = ''"
+        self.sql.execute(f"UPDATE matches SET is_unnamed = EXISTS ({sides}) WHERE place = :place", {"place": place})

@@ -1,0 +1,69 @@
+"""Ratings, by Weng and Lin's Bayesian approximation (2011), from the openskill library. Each game has its own."""
+
+from __future__ import annotations
+
+import sqlite3
+from itertools import groupby
+from typing import NamedTuple
+
+from crokicam.stats.parameters import EVIDENCE
+from crokicam.stats.views import Rating
+
+# The method's own scale starts everyone at 25. Players know ratings that start at 1500, as in chess.
+START_MU, START_SIGMA = 25.0, 25.0 / 3
+START_POINTS, POINTS_PER_MU = 1500, 30
+_RANKS = {"won": [0, 1], "lost": [1, 0], "drawn": [0, 0]}  # by the first side's outcome
+
+
+class Skill(NamedTuple):
+    mu: float = START_MU
+    sigma: float = START_SIGMA
+    matches: int = 0
+
+    @property
+    def points(self) -> int:
+        return round(START_POINTS + POINTS_PER_MU * (self.mu - START_MU))
+
+    def view(self) -> Rating | None:
+        if not self.matches:
+            return None
+        return Rating(
+            value=self.points,
+            uncertainty=round(POINTS_PER_MU * self.sigma),
+            matches=self.matches,
+            provisional=self.matches < EVIDENCE.settled_rating_matches,
+        )
+
+
+def skill_of(sql: sqlite3.Connection, key: str, game: str) -> Skill:
+    query = "SELECT mu, sigma, matches FROM ratings WHERE key = ? AND game = ? ORDER BY place DESC LIMIT 1"
+    return Skill(*sql.execute(query, (key, game)).fetchone() or ())
+
+
+def update_ratings(sql: sqlite3.Connection) -> None:
+    """Rate again, in the order of play, from the earliest match whose result or players have changed."""
+    (since,) = sql.execute("SELECT min(place) FROM changed_results").fetchone()
+    if since is None:
+        return
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce(mu=START_MU, sigma=START_SIGMA)
+    sql.execute("DELETE FROM changed_results")
+    sql.execute("DELETE FROM ratings WHERE place >= ?", (since,))
+    query = (
+        "SELECT place, game, seat, key, outcome FROM seats INDEXED BY seats_by_place"
+        " WHERE place >= ? AND outcome IN ('won', 'lost', 'drawn') ORDER BY place, seat"
+    )
+    skills: dict[tuple[str, str], Skill] = {}
+    for (place, game), rows in groupby(sql.execute(query, (since,)).fetchall(), key=lambda row: row[:2]):
+        _, _, seats, keys, outcomes = zip(*rows, strict=True)
+        if not all(keys) or len(set(keys)) < len(keys):
+            continue  # a result against nobody in particular, or against oneself, says nothing
+        for key in keys:
+            skills[key, game] = skills.get((key, game)) or skill_of(sql, key, game)
+        sides = [[key for seat, key in zip(seats, keys, strict=True) if seat % 2 == team] for team in (0, 1)]
+        before = [[model.rating(*skills[key, game][:2]) for key in side] for side in sides]
+        first, second = model.rate(before, ranks=[float(rank) for rank in _RANKS[outcomes[0]]])
+        for key, rated in zip((*sides[0], *sides[1]), (*first, *second), strict=True):
+            skills[key, game] = Skill(rated.mu, rated.sigma, skills[key, game].matches + 1)
+            sql.execute("INSERT INTO ratings VALUES (?, ?, ?, ?, ?, ?)", (key, game, place, *skills[key, game]))

@@ -1,0 +1,58 @@
+"""One row for each shot, for people who analyse their own."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
+
+from crokicam.match import MatchState
+from crokicam.stats.figures import start_of
+from crokicam.stats.seats import STATISTICS, seats_in
+from crokicam.stats.views import ShotRow
+from crokicam.store.exports import as_text
+from crokicam.store.players import Player
+
+
+def rows_of(state: MatchState, players_by_key: Mapping[str, Player]) -> Iterator[ShotRow]:
+    by_seat = {number: players_by_key.get(seat.key) for seat in seats_in(state) for number in seat.part.seats}
+    for played in filter(lambda each: each.counted, state.rounds):
+        facts = STATISTICS[state.game.name].facts(played)
+        for number, (shot, known) in enumerate(zip(played.shots, facts, strict=True), 1):
+            player = by_seat.get(shot.seat)
+            start, stop = start_of(shot) or (None, None), shot.stop_mm or (None, None)
+            yield ShotRow(
+                match=state.id,
+                started=state.started,
+                game=state.game.name,
+                player_id=player.id if player else None,
+                player=player.name if player else None,
+                side=state.name_of(shot.team),
+                opponent=state.name_of(1 - shot.team),
+                game_number=played.game,
+                round=played.number,
+                shot=number,
+                seat=shot.seat,
+                time_s=shot.time_s,
+                foul=shot.foul and str(shot.foul),
+                speed_mm_s=shot.speed_mm_s,
+                start_x_mm=start[0],
+                start_y_mm=start[1],
+                stop_x_mm=stop[0],
+                stop_y_mm=stop[1],
+                **dict(known),
+            )
+
+
+def csv_lines(rows: Iterable[ShotRow]) -> Iterator[bytes]:
+    """The lines of a CSV file. What is unknown is an empty cell, and yes and no are 1 and 0."""
+    yield "\ufeff".encode()  # Excel needs the byte-order mark to read names as UTF-8
+    for cells in chain([ShotRow.model_fields], ([_cell(value) for _, value in row] for row in rows)):
+        line = io.StringIO()
+        csv.writer(line).writerow(cells)
+        yield line.getvalue().encode()
+
+
+def _cell(value: object) -> object:
+    return as_text(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value

@@ -1,0 +1,158 @@
+"""The statistics' JSON. A figure that rests on nothing is null, never zero."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from pydantic import Field
+
+from crokicam.match.views import Point, View
+from rules.series import Pair
+
+FigureKind = Literal["rate", "mean", "count", "best"]
+# A match is `waiting` while it is not known who played which colour. Until then nothing in it is credited.
+Outcome = Literal["won", "lost", "drawn", "unfinished", "waiting"]
+
+
+class Usual(View):
+    """A published figure to compare with."""
+
+    value: float
+    label: str
+    note: str = ""
+
+
+class Measure(View):
+    key: str
+    label: str
+    kind: FigureKind
+    unit: str
+    basis: str = Field(description="What `count` counts.")
+    lower_is_better: bool
+    value: float | None = Field(description="A rate is from 0 to 1.")
+    count: int
+    total: float
+
+
+class PlayerFigure(Measure):
+    usual: Usual | None
+    others: float | None = Field(description="Everybody else's, in the latest matches here.")
+    trend: Literal["up", "down", "steady"] | None = Field(description="Null until there is enough to tell.")
+    recent: float | None = Field(description="Over the matches that the trend takes as recent.")
+    series: tuple[tuple[int, float], ...] = Field(description="A match's number, and the value since the last point.")
+
+
+class MapMark(View):
+    layer: str
+    mm: Point = Field(description="With the player's seat at negative y.")
+    made: bool
+    miss_mm: Point | None = Field(default=None, description="Right of and beyond the hole, along the shot's line.")
+
+
+class Finding(View):
+    sentence: str
+    evidence: str
+
+
+class ShotMap(View):
+    key: str
+    label: str
+    help: str
+    made: tuple[Point, ...]
+    missed: tuple[Point, ...]
+    finding: Finding | None
+
+
+class Rating(View):
+    value: int
+    uncertainty: int = Field(description="One standard deviation.")
+    matches: int
+    provisional: bool
+
+
+class Results(View):
+    won: int = 0
+    lost: int = 0
+    drawn: int = 0
+
+
+class Standing(Results):
+    game: str
+    rating: Rating | None
+
+
+class PlayerSummary(View):
+    id: str
+    name: str
+    last_played: str | None
+    games: tuple[Standing, ...] = Field(description="The game played last comes first.")
+
+
+class HeadToHead(Results):
+    id: str
+    name: str
+
+
+class MatchLine(View):
+    id: str
+    game: str
+    started: str
+    names: tuple[str, str]
+    team: int | None = Field(default=None, description="The player's.")
+    outcome: Outcome | None = None
+    score: Pair | None = Field(description="Null until it is over.")
+
+
+class Profile(PlayerSummary):
+    game: str = Field(description="The one that the rest is about.")
+    figures: tuple[PlayerFigure, ...]
+    ratings: tuple[tuple[int, int], ...] = Field(description="A rated match's number, and the rating after it.")
+    maps: tuple[ShotMap, ...]
+    head_to_head: tuple[HeadToHead, ...]
+    recent: tuple[MatchLine, ...]
+    waiting: tuple[MatchLine, ...]
+    pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
+
+
+class PlayerList(View):
+    players: tuple[PlayerSummary, ...]
+    unnamed: tuple[MatchLine, ...] = Field(description="The latest matches in which a side has no name.")
+    pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
+
+
+class ShotFacts(View):
+    """The columns that depend on the game. Those of the other game are null."""
+
+    open: bool | None = None
+    own_disc_in_way: bool | None = None
+    twenties: int | None = None
+    takeouts: int | None = None
+    own_coins: int | None = None
+    other_coins: int | None = None
+    queen: bool | None = None
+    run: int | None = Field(default=None, description="Own coins so far in this turn.")
+
+
+class ShotPlace(View):
+    match: str
+    started: str
+    game: str
+    player_id: str | None
+    player: str | None
+    side: str
+    opponent: str
+    game_number: int
+    round: int
+    shot: int = Field(description="Within its round.")
+    seat: int
+    time_s: float | None
+    foul: str | None
+    speed_mm_s: float | None
+    start_x_mm: float | None
+    start_y_mm: float | None
+    stop_x_mm: float | None
+    stop_y_mm: float | None
+
+
+class ShotRow(ShotFacts, ShotPlace):
+    pass

@@ -1,0 +1,95 @@
+"""Players, their statistics, and match reports."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import APIRouter, Path, Query, Response
+from fastapi.responses import StreamingResponse
+from pydantic import Field
+
+from crokicam.live.state import EitherPlayView
+from crokicam.match.values import Name
+from crokicam.match.views import PlayView
+from crokicam.stats.report import Report, report_of, steps_of
+from crokicam.stats.shot_rows import csv_lines
+from crokicam.stats.views import PlayerList, Profile
+from crokicam.store.players import Player
+from crokicam.web.routes.bodies import Body
+from crokicam.web.routes.history import MatchId
+from crokicam.web.site import NEEDS_VIEW, ThisSite
+
+router = APIRouter(tags=["players"])
+
+PlayerId = Annotated[str, Path(max_length=100)]
+GameName = Annotated[str | None, Query(max_length=100, description="The one that they played last, if left out.")]
+
+
+class Named(Body):
+    name: Name
+
+
+class Merge(Body):
+    into: Name = Field(description="The id of the player who stays.")
+
+
+@router.get("/players")
+def players(site: ThisSite) -> PlayerList:
+    """Everyone who has been added, or is named in a match."""
+    return site.statistics.players()
+
+
+@router.post("/players")
+def add_player(site: ThisSite, body: Named) -> Player:
+    """Gives the player of that name if there is one already."""
+    return site.statistics.add(body.name)
+
+
+@router.get("/players/{player_id}")
+def player_page(site: ThisSite, player_id: PlayerId, game: GameName = None) -> Profile:
+    return site.statistics.profile(player_id, game)
+
+
+@router.patch("/players/{player_id}")
+def rename_player(site: ThisSite, player_id: PlayerId, body: Named) -> Player:
+    """The name changes in all of their matches. The id stays."""
+    site.statistics.player(player_id)  # any long reading of the log is done before the camera is held up
+    with site.table.editing_live() as match:
+        return site.statistics.rename(player_id, body.name, match)
+
+
+@router.post("/players/{player_id}/merge")
+def merge_player(site: ThisSite, player_id: PlayerId, body: Merge) -> Player:
+    """Their matches and practice become the other player's."""
+    site.statistics.player(player_id)
+    with site.table.editing_live() as match:
+        return site.statistics.merge(player_id, body.into, match)
+
+
+@router.delete("/players/{player_id}")
+def delete_player(site: ThisSite, player_id: PlayerId) -> Player:
+    """Their matches stay, without their name. Their practice results go."""
+    player = site.statistics.player(player_id)
+    with site.table.editing_live() as match:
+        site.statistics.delete(player_id, match)
+    site.table.drills.forget(player)
+    return player
+
+
+@router.get("/players/{player_id}/shots.csv", response_class=Response, dependencies=[NEEDS_VIEW])
+def player_shots(site: ThisSite, player_id: PlayerId) -> StreamingResponse:
+    """One row for each of their shots, in both games."""
+    rows = site.statistics.shots(site.statistics.player(player_id))
+    headers = {"content-disposition": 'attachment; filename="crokicam-shots.csv"'}
+    return StreamingResponse(csv_lines(rows), headers=headers, media_type="text/csv")
+
+
+@router.get("/matches/{match_id}/report")
+def match_report(site: ThisSite, match_id: MatchId) -> Report:
+    return report_of(site.store.load(match_id).state)
+
+
+@router.get("/matches/{match_id}/report/{round_id}", response_model=list[EitherPlayView])
+def round_steps(site: ThisSite, match_id: MatchId, round_id: int) -> list[PlayView]:
+    """The board after each shot of the round with this `id`, in the shape of the state's `play`."""
+    return steps_of(site.store.load(match_id), round_id)

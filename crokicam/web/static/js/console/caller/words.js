@@ -1,0 +1,90 @@
+// What the caller says. Results come from the named events, so a doubt is never spoken before it is settled.
+
+import { viewOf } from "../../games/views.js";
+import { newIn } from "../../overlay/on-air.js";
+import { isSecret } from "../../story.js";
+
+const TAKEOUTS = { 2: "Double takeout!", 3: "Triple takeout!" };
+const STREAK_WORTH_SAYING = 3;
+
+/** "12 to 5", the winner's first, or "4 all". */
+function spoken(pair, first = pair[0] >= pair[1] ? 0 : 1) {
+  return pair[0] === pair[1] ? `${pair[0]} all` : `${pair[first]} to ${pair[1 - first]}`;
+}
+
+function standing({ match }) {
+  const [first, second] = match.score;
+  return first === second
+    ? `${spoken(match.score)}.`
+    : `${match.names[first > second ? 0 : 1]} leads, ${spoken(match.score)}.`;
+}
+
+function eventInWords(event, state) {
+  const { side, team, points } = event;
+  const { roundWord } = viewOf(state.match);
+  // A round may be known only by its winner.
+  const count = points?.some(Boolean) ? `, ${spoken(points, team ?? 0)}` : "";
+  switch (event.name) {
+    case "twenty":
+      return event.count > 1 ? `${event.count} twenties, ${side}!` : `Twenty, ${side}!`;
+    case "takeout":
+      return TAKEOUTS[event.count];
+    case "queen":
+      return `Queen, ${side}.`;
+    case "foul":
+      return `Foul, ${side}.`;
+    case "round_won":
+      return !isSecret(state) && `${roundWord} to ${side}${count}.`;
+    case "round_tied":
+      return !isSecret(state) && `${roundWord} tied${count}.`;
+    case "game_won":
+      return !isSecret(state) && `Game to ${side}${count}.`;
+    case "game_drawn":
+      return !isSecret(state) && `Game drawn${count}.`;
+    case "match_won":
+      return `Match to ${side}${state.match.ended === "conceded" ? "" : count}.`;
+    case "match_drawn":
+      return `Match drawn${count}.`;
+  }
+}
+
+function matchInWords(state, previous) {
+  const news = newIn("events", state, previous);
+  const lines = news.map((event) => {
+    const line = eventInWords(event, state);
+    return line && event.corrected ? `Correction. ${line}` : line;
+  });
+  const hasRoundEnded = news.at(-1)?.name.startsWith("round_");
+  const asked = new Set(previous.match.questions.map(({ id }) => id));
+  const hasNewQuestion = state.match.status !== "practice" && state.match.questions.some(({ id }) => !asked.has(id));
+  return [...lines, hasRoundEnded && !isSecret(state) && standing(state), hasNewQuestion && "Please check the phone."];
+}
+
+function practiceInWords(now, before) {
+  const { drill, target, attempts } = now;
+  const isSame = before?.id === now.id;
+  const last = attempts.at(-1);
+  const hasShot = isSame && last && last.id > (before.attempts.at(-1)?.id ?? 0);
+  return [
+    hasShot && shotInWords(now, last),
+    hasShot && now.complete && (drill.size ? `${now.score} out of ${drill.size}.` : `Cleared in ${now.score} strokes.`),
+    hasShot && now.is_personal_best && "A personal best!",
+    isSame && now.message !== before.message && now.message,
+    target && (!isSame || target.words !== before.target.words) && `Next target: ${target.words}.`,
+    isSame && target?.placed && !before.target.placed && "Ready.",
+  ];
+}
+
+function shotInWords({ drill, target, streak, coins_left, complete }, { score, unsure }) {
+  if (unsure) return "Not sure of that one.";
+  if (!drill.size) return score > 0 && !complete && `${coins_left} left.`;
+  if (!score) return "Missed.";
+  return streak >= STREAK_WORTH_SAYING ? `${streak} in a row!` : target ? "Out!" : "Twenty!";
+}
+
+/** The lines to speak for a new snapshot. The first of a connection has no `previous`, and its news may be old. */
+export function callsFor(state, previous) {
+  if (!previous) return [];
+  const lines = state.practice ? practiceInWords(state.practice, previous.practice) : matchInWords(state, previous);
+  return lines.filter(Boolean);
+}

@@ -1,0 +1,129 @@
+// One player's page.
+
+import { address } from "../../api.js";
+import { IconButton, LinkButton } from "../../parts/buttons.js";
+import { Card, Help, Waiting } from "../../parts/layout.js";
+import { useResource } from "../../parts/use-resource.js";
+import { html, useState } from "../../ui.js";
+import { useMatch } from "../match-scope.js";
+import { BestsLine } from "../practice/bests.js";
+import { isInControl } from "../state.js";
+import { Chart } from "./chart.js";
+import { Figures } from "./figures.js";
+import { GameChoice } from "./list.js";
+import { Avatar, Facts, LinkLine, Nothing, StillReading } from "./parts.js";
+import { EditSheet } from "./sheets.js";
+import { ShotMap } from "./shot-map.js";
+import { revisionOf, useStatistics } from "./use-statistics.js";
+import { counted, dayOf, results } from "./words.js";
+
+const OUTCOMES = { won: "Won", lost: "Lost", drawn: "Drew", unfinished: "Unfinished" };
+const LEAST_CHARTED_RATINGS = 4;
+
+export function PlayerPage({ state, id }) {
+  const { openSheet } = useMatch();
+  const [game, setGame] = useState(null);
+  const page = useStatistics(`/players/${encodeURIComponent(id)}${game ? `?game=${game}` : ""}`, revisionOf(state));
+  const player = page.value;
+  const edit = () => openSheet(html`<${EditSheet} player=${player} onDone=${page.reload} />`);
+  const top = html`
+    <div class="top-line">
+      <${LinkButton} kind="plain" icon="back" href="#players">All players<//>
+      ${player && isInControl(state) && html`<${IconButton} class="plain" icon="pencil" label="Edit this player" onClick=${edit} />`}
+    </div>`;
+  if (!player) return [top, html`<${Waiting} resource=${page} />`];
+
+  const games = player.games.map((each) => each.game);
+  const hasShots = player.maps.some(({ made, missed }) => made.length + missed.length > 0);
+  return html`
+    ${top}
+    <${StillReading} pending=${player.pending} />
+    <${Heading} player=${player} />
+    ${games.length > 1 && html`<${GameChoice} games=${games} value=${player.game} onChange=${setGame} />`}
+    ${player.waiting.length > 0 && html`<${AwaitingColours} matches=${player.waiting} />`}
+    ${player.recent.length > 0 && html`<${Figures} figures=${player.figures} />`}
+    ${hasShots && html`<${ShotMap} key=${player.game} game=${player.game} maps=${player.maps} />`}
+    ${player.head_to_head.length > 0 && html`<${HeadToHead} opponents=${player.head_to_head} />`}
+    ${player.recent.length > 0 && html`<${RecentMatches} matches=${player.recent} />`}
+    <${PracticeBests} name=${player.name} />
+    ${
+      state.role !== "public" &&
+      player.recent.length > 0 &&
+      html`
+        <${LinkButton} kind="item" icon="download" href=${address(`/players/${player.id}/shots.csv`)} download="">
+          Every shot, as a spreadsheet (CSV)
+        <//>`
+    }`;
+}
+
+function Heading({ player }) {
+  const { rating, won = 0, lost = 0, drawn = 0 } = player.games.find(({ game }) => game === player.game) ?? {};
+  const facts = [["Rating", rating?.value], ["Won", won], ["Lost", lost], ...(drawn ? [["Drawn", drawn]] : [])];
+  return html`
+    <section class="card heading">
+      <div class="who">
+        <${Avatar} player=${player} />
+        <div class="what">
+          <h2>${player.name}</h2>
+          ${player.last_played && html`<small>Last played ${dayOf(player.last_played)}</small>`}
+        </div>
+      </div>
+      ${
+        player.recent.length > 0
+          ? html`<${Facts} facts=${facts} />`
+          : html`<${Nothing} icon="chart" title="No matches yet">Pick this name when a match starts, and the figures begin.<//>`
+      }
+      ${
+        player.ratings.length >= LEAST_CHARTED_RATINGS &&
+        html`<${Chart} points=${player.ratings} heightPx=${130} isWhole label="The rating after each match, now ${rating.value}" />`
+      }
+      ${
+        rating &&
+        html`
+          <${Help}>
+            ${rating.provisional ? "A provisional rating" : "Rated"} from ${counted(rating.matches, "match")}, give or
+            ${" "}take ${rating.uncertainty}. Everyone starts at 1500.
+          <//>`
+      }
+    </section>`;
+}
+
+const AwaitingColours = ({ matches }) => html`
+  <${Card} title="Not counted yet">
+    <${Help}>The camera cannot tell who played which colour. Answer that, and the match counts.<//>
+    <ol class="lines">
+      ${matches.map(
+        ({ id, names, started }) =>
+          html`<${LinkLine} href="#matches/${id}" title=${names.join(" v ")} note=${dayOf(started)} />`,
+      )}
+    </ol>
+  <//>`;
+
+function HeadToHead({ opponents }) {
+  const line = (opponent) => html`
+    <${LinkLine} href="#players/${opponent.id}" lead=${html`<${Avatar} player=${opponent} />`} title=${opponent.name}
+      note=${results(opponent)}>
+      <span class="split" aria-hidden="true">
+        ${["won", "drawn", "lost"].map((kind) => opponent[kind] > 0 && html`<i class=${kind} style=${{ flexGrow: opponent[kind] }} />`)}
+      </span>
+    <//>`;
+  return html`<${Card} title="Head to head"><ol class="lines">${opponents.map(line)}</ol><//>`;
+}
+
+function RecentMatches({ matches }) {
+  const line = ({ id, names, team, outcome, score, started }) => html`
+    <${LinkLine} href="#report/${id}" title="v ${names[1 - team]}" note="${OUTCOMES[outcome]} · ${dayOf(started)}"
+      lead=${html`<span class="result-letter ${outcome}" aria-hidden="true">${outcome === "unfinished" ? "–" : OUTCOMES[outcome][0]}</span>`}>
+      ${score && html`<b class="result-score">${score[team]}–${score[1 - team]}</b>`}
+    <//>`;
+  return html`<${Card} title="Latest matches"><ol class="lines">${matches.map(line)}</ol><//>`;
+}
+
+function PracticeBests({ name }) {
+  const drills = useResource(`/practice?${new URLSearchParams({ player: name })}`).value?.filter(
+    ({ sets }) => sets > 0,
+  );
+  if (!drills?.length) return null;
+  const line = (bests) => html`<li class="line"><${BestsLine} bests=${bests} /></li>`;
+  return html`<${Card} title="Practice"><ul class="lines">${drills.map(line)}</ul><//>`;
+}

@@ -1,0 +1,111 @@
+import pytest
+
+from crokicam.errors import CrokicamError
+from crokicam.games.crokinole.match_events import Position
+from crokicam.practice.bests import DRILLS, bests_in
+from crokicam.practice.crokinole import NO_TARGET, TARGETS
+from crokicam.practice.session import PracticeSession
+from crokicam.store.players import Player
+from crokicam.store.practice import PracticeStore
+from tests.crokicam.stats.matches import DITCH, HOLE, flick, lying, strike
+
+ANN = Player(id="ann", name="Ann")
+SHORT = (0, -40)
+
+
+@pytest.fixture
+def results(tmp_path):
+    return PracticeStore(tmp_path)
+
+
+def shoot(session, pattern):
+    for letter in pattern:
+        flick(session.match, HOLE if letter == "x" else SHORT)
+        view = session.follow()
+    return view
+
+
+def place(session, mm, team=0):
+    id = session.match.state.next_piece_id
+    session.match.add(Position(discs=(lying(id, team, mm),)))
+    return id
+
+
+def test_sets_follow_each_other_and_a_streak_runs_across_them(results):
+    session = PracticeSession(DRILLS["shoot_out"], ANN, results)
+    first = shoot(session, "xx.x....xxxx")
+    assert (first.score, first.complete, first.streak, first.is_personal_best) == (7, True, 4, False)
+    second = shoot(session, "xx.")
+    assert (second.number, second.score, second.streak, second.best_streak, second.best) == (2, 2, 0, 6, 7)
+    assert shoot(session, "xxxxxx...").is_personal_best
+    shoot(session, "x" * 7)  # left unfinished
+    bests = bests_in(DRILLS["shoot_out"], results.sets_of(ANN.ids))
+    assert (bests.scores, bests.best, bests.best_streak) == ((7, 8), 8, 7)
+    assert PracticeSession(DRILLS["shoot_out"], ANN, results).follow().best == 8
+    assert PracticeSession(DRILLS["shoot_out"], None, results).follow().best is None
+
+
+def test_a_correction_reaches_a_set_that_has_been_saved(results):
+    session = PracticeSession(DRILLS["shoot_out"], ANN, results)
+    last = shoot(session, "x" * 12).attempts[-1].id
+    session.correct(last, 0)
+    assert session.follow().score == results.sets_of(ANN.ids)[0].score == 11
+    session.correct(last, None)
+    assert not session.follow().complete
+    assert bests_in(session.drill, results.sets_of(ANN.ids)).best is None
+    with pytest.raises(CrokicamError, match="0 to 1"):
+        session.add_by_hand(2)
+
+
+def test_only_the_shot_disc_counts_whatever_the_colours_lying_about(results):
+    session = PracticeSession(DRILLS["open_twenties"], ANN, results)
+    other = place(session, (100, 100), team=1)
+    flick(session.match, HOLE)  # in a match this would be a foul
+    flick(session.match, SHORT, {other: HOLE})
+    session.match.add({"type": "shot"})  # one that the camera only supposes
+    assert [attempt.score for attempt in session.follow().attempts] == [1, 0]
+
+
+@pytest.mark.parametrize("team", [0, 1])
+def test_a_takeout_counts_once_its_target_is_in_place(results, team):
+    session, east = PracticeSession(DRILLS["takeouts"], ANN, results), {"start_mm": (305, 0)}
+    place(session, (60, 60), team)
+    assert not session.follow().target.placed
+    target = place(session, (160, 15), team)  # the first mark, for a player who sits at the east
+    assert (session.follow().target.placed, session.follow().pieces[0].mm) == (True, (15, -160))
+    flick(session.match, DITCH, {target: DITCH}, **east)
+    assert (session.follow().score, session.follow().target.mm) == (1, TARGETS[1][0])
+
+    target = place(session, (0, -50), team)  # the second mark, but for another seat
+    flick(session.match, DITCH, {target: DITCH}, **east)
+    assert (len(session.follow().attempts), session.follow().message) == (1, NO_TARGET)
+    target = place(session, (50, 0), team)
+    flick(session.match, DITCH, {target: (-150, 0)}, **east)
+    assert [attempt.score for attempt in session.follow().attempts] == [1, 0]
+
+
+def test_a_carrom_board_is_cleared_when_its_last_coin_is_down(results):
+    session = PracticeSession(DRILLS["clearance"], ANN, results)
+
+    def stroke(left, *pocketed):
+        strike(session.match, *pocketed, coins=[{"kind": "white", "mm": (20 * at, 0)} for at in range(left)])
+        return session.follow()
+
+    assert stroke(7).message.startswith("Set up all 19")
+    stroke(19)
+    stroke(10, *["white"] * 9)
+    assert stroke(9, "striker").coins_left == 9  # and one that was not seen to fall
+    cleared = stroke(0, "queen", *["black"] * 8)
+    assert (cleared.score, cleared.complete) == (4, True)
+    assert (stroke(17, "white", "black").number, session.follow().best) == (2, 4)
+    session.add_by_hand(17)
+    assert (session.follow().score, session.follow().is_personal_best) == (2, True)
+
+
+def test_a_drill_goes_on_and_says_so_when_its_results_cannot_be_saved(results):
+    session = PracticeSession(DRILLS["shoot_out"], ANN, results)
+    results.path.write_bytes(b"not a database" * 100)
+    view = shoot(session, "xx")
+    assert (view.score, "cannot be used" in view.message) == (2, True)
+    results.path.unlink()
+    assert (session.follow().message, results.sets_of(ANN.ids)[0].score) == ("", 2)
