@@ -43,6 +43,8 @@ class SearchParameters:
     plain_lines: float = 0.45
     # Print of less than fair merit must put the frame's corners this near a centred square.
     frame_slack_mm: float = 16.0
+    # With no frame, it must be seen within this tilt: among steeper views some agree as well by chance.
+    face_on_degrees: float = 48.0
     near_regulation_mm: tuple[float, float] = (OUTER_BASE_LINE_MM - 12, OUTER_BASE_LINE_MM + 12)
     base_line_range_mm: tuple[float, float] = (230.0, 310.0)  # of the outer, where the frame gives the scale
     least_in_view: float = 0.7  # the share of the surface that must be in the picture
@@ -110,6 +112,8 @@ def _search(image: Image, hints: Hints, before: Camera | None) -> CarromCalibrat
                 break
     if surface and surface.is_board:
         tried = [(camera, found) for camera, found in tried if _agrees(camera, found, surface)]
+    else:
+        tried = [(camera, found) for camera, found in tried if found.merit >= SEARCH.fair_merit or _is_face_on(camera)]
     if tried := [attempt for attempt in tried if attempt[1].merit >= SEARCH.least_merit]:
         camera = max(tried, key=lambda attempt: attempt[1].merit)[0]
         camera = ink.align(camera, FINE_MM, 6, bend=True)
@@ -132,6 +136,11 @@ def _guesses(ink: Print, surface: Surface | None, quads_px: Array, size_px: tupl
         yield Camera(size_px, homography)
     if surface and not surface.is_board:
         yield surface.camera
+
+
+def _is_face_on(camera: Camera) -> bool:
+    longer, shorter = np.linalg.svd(camera.to_px(np.eye(2)) - camera.to_px((0, 0)), compute_uv=False)
+    return bool(shorter > math.cos(math.radians(SEARCH.face_on_degrees)) * longer)
 
 
 def _agrees(camera: Camera, found: Markings, surface: Surface) -> bool:

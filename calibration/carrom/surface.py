@@ -44,6 +44,7 @@ class SurfaceParameters:
     least_pocket: float = 0.13
     # Coins, hands and print aside, this share of the surface is within this of its smoothly changing colour.
     least_plain_share: float = 0.65
+    least_plain_margin: float = 0.45  # and this share of the strip along each side
     plain_colour: float = 0.12
     steepest_degrees: float = 68.0
 
@@ -195,7 +196,7 @@ def _goes_on(smooth: Image, camera: Camera) -> bool:
 
 
 def _is_plain(smooth: Image, camera: Camera) -> bool:
-    """Whether most of the square is one colour, under light that changes smoothly."""
+    """Whether most of the square is one patch of one colour, under light that changes smoothly."""
     steps = np.linspace(-0.9, 0.9, 24)
     grid = np.stack(np.meshgrid(steps, steps), axis=-1)
     colours = log_colours(smooth, camera.to_px(grid * HALF_MM))
@@ -205,4 +206,8 @@ def _is_plain(smooth: Image, camera: Camera) -> bool:
     for _ in range(2):
         ground = shading @ np.linalg.lstsq(shading[plain], colours[plain], rcond=None)[0]
         plain = np.linalg.norm(colours - ground, axis=1) < SURFACE.plain_colour
-    return bool(plain.mean() >= SURFACE.least_plain_share)
+    # A guess that runs on past the frame, to a table of the same wood, is cut in two by it.
+    patches = cv2.connectedComponents(plain.reshape(len(steps), -1).astype(np.uint8), connectivity=4)[1].ravel()
+    plain &= patches == np.bincount(patches[plain].astype(int), minlength=1).argmax()
+    margins = [plain[outward > 0.7].mean() for outward in (x, y, -x, -y)]
+    return bool(plain.mean() >= SURFACE.least_plain_share and min(margins) >= SURFACE.least_plain_margin)
