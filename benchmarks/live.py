@@ -19,7 +19,7 @@ from websockets.sync.client import connect
 from crokicam.live import Setup, Table
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras.feed import Feed, in_real_time
-from crokicam.sources.cameras.two_streams import TwoStreamFrame
+from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
 from crokicam.sources.pictures import Layout, PlanarFrame, retimed
 from crokicam.sources.recording import open_recording
 from crokicam.store import MatchStore
@@ -70,7 +70,7 @@ class Sample(Feed):
             scaled = cv2.resize(plane, (plane.shape[1] * height // plane.shape[0], height))
             planes.append(cv2.copyMakeBorder(scaled, 0, 0, 0, width - scaled.shape[1], cv2.BORDER_REPLICATE))
         halves = tuple(cv2.resize(plane, None, fx=0.5, fy=0.5) for plane in planes)
-        small = PlanarFrame(halves, Layout(halves[0].shape[::-1]), frame.time_s)
+        small = small_stream_of(PlanarFrame(halves, Layout(halves[0].shape[::-1]), frame.time_s))
         return TwoStreamFrame(tuple(planes), Layout(self.size_px), frame.time_s, small_stream=small)
 
 

@@ -27,7 +27,7 @@ from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import halved_to
 from crokicam.watch import Referee, Seen, Status
 
-# With no frame to work on, the thread still looks this often at the camera's state and at what the phones did.
+# With no frame to work on, the thread still looks this often at the camera's state and at what the console did.
 IDLE_S = 0.1
 # A fault that comes with every frame must not fill the log.
 FAULT_PAUSE_S = 1.0
@@ -57,7 +57,7 @@ class AnalysisWorker:
         self._fitted = calibrations.calibration(self._match.game.name)
         self._seen: Seen | None = None
         self._has_finished = False
-        self._chosen: list[tuple[str, Calibration | None]] = []  # by a phone, for this thread to take up
+        self._chosen: list[tuple[str, Calibration | None]] = []  # on the console, for this thread to take up
         self._pictures: dict[bool, tuple[float, object, bytes]] = {}
         self._picture_lock = Lock()
         self._stop = Signal()
@@ -120,7 +120,7 @@ class AnalysisWorker:
     def _step(self) -> None:
         has_ended = self._capture.status[0] == "ended"
         frame = self._capture.take(IDLE_S)
-        self._follow_the_phones()
+        self._follow_the_console()
         referee = self._referee
         if frame:
             self._record(frame, referee.watch(frame, lambda: self._match.state))
@@ -130,7 +130,7 @@ class AnalysisWorker:
             self._record(self._capture.latest, referee.finish(lambda: self._match.state))
         self._status.update(frame, referee, self._has_finished)
 
-    def _follow_the_phones(self) -> None:
+    def _follow_the_console(self) -> None:
         last, self._match = self._match, self._session.watched
         game = self._match.game.name
         if game != last.game.name:

@@ -8,7 +8,7 @@ where nothing moves, so the picture is divided into cells, and a cell is kept in
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -84,19 +84,22 @@ class PatchedFrame:
     def image(self) -> Image:
         image, moving = self.sharp.image().copy(), self.patches.moving
         if moving.any():
-            enlarged = cv2.resize(self._decoded, self.size_px)
+            enlarged = cv2.resize(_decoded(self.patches), self.size_px)
             _cells(image, self.size_px)[moving] = _cells(enlarged, self.size_px)[moving]
         return image
 
     def small(self, size_px: tuple[int, int]) -> Image:
-        return resample(self._decoded if size_px[0] <= self._decoded.shape[1] else self.image(), size_px)
+        decoded = _decoded(self.patches)
+        return resample(decoded if size_px[0] <= decoded.shape[1] else self.image(), size_px)
 
     def grey(self, size_px: tuple[int, int]) -> Image:
         return cv2.cvtColor(self.small(size_px), cv2.COLOR_BGR2GRAY)
 
-    @cached_property
-    def _decoded(self) -> Image:
-        return np.asarray(cv2.imdecode(self.patches.jpeg, cv2.IMREAD_COLOR))
+
+# Only the latest few, as the referee holds on to many frames that it will not look at again.
+@lru_cache(maxsize=2)
+def _decoded(patches: Patches) -> Image:
+    return np.asarray(cv2.imdecode(patches.jpeg, cv2.IMREAD_COLOR))
 
 
 class Patcher:

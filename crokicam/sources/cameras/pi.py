@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from calibration.arrays import Image
 from crokicam.sources.cameras.feed import SILENCE_S, Advice, CameraError, Feed
 from crokicam.sources.cameras.metering import Meter
-from crokicam.sources.cameras.two_streams import TwoStreamFrame
+from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import BT601, BT709, Layout, PlanarFrame
 
@@ -28,7 +28,7 @@ FULL_VIEW_SHARE = 0.95
 # Degrees across the full view, for the cameras with a fixed lens. Module 2, Module 3 and Module 3 Wide.
 VIEW_DEGREES = {"imx219": 62.2, "imx708": 66.0, "imx708_wide": 102.0}
 # The brightness is read from every so many pixels of the small stream.
-METER_STEP_PX = 16
+METER_STEP_PX = 8
 # Between picamera2's thread and the capture thread: a tenth of a second, should the second be held up.
 HANDOVER_FRAMES = 6
 
@@ -101,7 +101,7 @@ class PiFeed(Feed):
             metadata = exposure.metadata
             first_ns = metadata["SensorTimestamp"] if first_ns is None else first_ns
             time_s = (metadata["SensorTimestamp"] - first_ns) / 1e9
-            small = PlanarFrame(_planes(exposure.lores, *lores.size_px), lores, time_s)
+            small = small_stream_of(PlanarFrame(_planes(exposure.lores, *lores.size_px), lores, time_s))
             level = float(small.planes[0][::METER_STEP_PX, ::METER_STEP_PX].mean())
             if controls := meter.step(time_s, metadata, level, self.is_between_shots):
                 camera.set_controls(controls)

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from calibration.arrays import Image
-from crokicam.sources.pictures import PlanarFrame
+from crokicam.sources.pictures import PlanarFrame, resample
+
+# Motion is watched at a quarter of a Pi camera's size, unless the board is small in the picture.
+SHRINK = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,4 +24,12 @@ class TwoStreamFrame(PlanarFrame):
         return self.small_stream.grey(size_px) if self._is_small(size_px) else super().grey(size_px)
 
     def _is_small(self, size_px: tuple[int, int]) -> bool:
-        return 2 * size_px[0] <= self.size_px[0]
+        return SHRINK * size_px[0] <= self.size_px[0]
+
+
+def small_stream_of(half: PlanarFrame) -> PlanarFrame:
+    """From a half-size YUV 4:2:0 frame, a quarter-size one with colour for every pixel, in half the memory."""
+    luma, blue, red = half.planes
+    size_px = blue.shape[1], blue.shape[0]
+    planes = resample(luma, size_px), blue.copy(), red.copy()
+    return PlanarFrame(planes, replace(half.layout, size_px=size_px), half.time_s)

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from crokicam.sources.cameras.patches import Patcher, can_patch, size_bytes
-from crokicam.sources.cameras.two_streams import TwoStreamFrame
+from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
 from crokicam.sources.pictures import ArrayFrame, Layout, PlanarFrame
 
 SIZE_PX, HALF_PX = (1280, 968), (640, 484)
@@ -19,7 +19,8 @@ def planar(image, time_s):
 
 def two_streams(image, time_s):
     main = planar(image, time_s)
-    return TwoStreamFrame(main.planes, main.layout, time_s, small_stream=planar(cv2.resize(image, HALF_PX), time_s))
+    small = small_stream_of(planar(cv2.resize(image, HALF_PX), time_s))
+    return TwoStreamFrame(main.planes, main.layout, time_s, small_stream=small)
 
 
 def shot(frame_of, noise_levels=0):

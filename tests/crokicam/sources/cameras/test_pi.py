@@ -111,8 +111,8 @@ def test_a_reader_that_is_a_tenth_of_a_second_late_loses_no_frame(rig):
 def test_small_views_come_from_the_small_stream(rig):
     frame = next(frames())
     frame.planes[0][:] = 0
-    assert frame.small((816, 616))[0, 0].tolist() == pytest.approx([60, 69, 209], abs=2)
-    assert frame.grey((408, 308)).min() > 90
+    assert frame.small((408, 308))[0, 0].tolist() == pytest.approx([60, 69, 209], abs=2)
+    assert frame.grey((204, 154)).min() > 90
     assert frame.grey(frame.size_px).max() == 0
 
 
