@@ -61,13 +61,16 @@ def test_a_recording_is_uploaded_reviewed_corrected_and_exported(console, board)
     expect(console.get_by_text("has been deleted")).to_be_visible()
 
 
-def test_an_upload_shows_its_progress_and_can_be_cancelled(console, board):
-    console.route("**/piece*", lambda _: None)  # the network has stalled
+def test_an_upload_outlasts_a_wifi_drop_and_a_change_of_screen_and_can_be_cancelled(console, board):
+    console.route("**/piece?offset=4000000", lambda route: route.abort())
     console.goto(f"{board.origin}/#upload")
-    console.locator("input[type=file]").set_input_files(SAMPLE_CLIP)
-    expect(console.get_by_text("Uploading, 0 MB of")).to_be_visible()
+    video = {"name": "long.mp4", "mimeType": "video/mp4", "buffer": bytes(5_000_000)}
+    console.locator("input[type=file]").set_input_files(video)
+    expect(console.get_by_text("Waiting for the Wi-Fi")).to_be_visible()
+    expect(console.locator("progress")).to_have_js_property("value", 0.8)
     go_to(console, "Matches")
-    console.get_by_role("link", name="Uploading").click()
+    console.unroute_all()
+    console.get_by_role("link", name="long.mp4 Uploaded").click()
     press(console, "Cancel", "Give up")
     expect(console.get_by_role("link", name="Score a video")).to_be_visible()
     assert [each for each in board.api.get("/uploads").json()["uploads"] if each["stage"] != "done"] == []

@@ -1,12 +1,12 @@
 // Things to type in. They are styled by css/controls.css.
 
-import { html, useEffect, useState } from "../ui.js";
+import { html, useLayoutEffect, useState } from "../ui.js";
 
 /** `onInput` hears of each keystroke and `onChange` of the finished text. Both get the text itself. */
 export function Field({ label, value, onInput, onChange, ...attributes }) {
   // Each snapshot from the board draws the page again, and must not wipe out what is being typed.
   const [text, setText] = useState(value);
-  useEffect(() => setText(value), [value]);
+  useLayoutEffect(() => setText(value), [value]);
 
   function typed({ target }) {
     setText(target.value);

@@ -3,7 +3,7 @@
 import { viewOf } from "../../games/views.js";
 import { pieceButton, placedPieces, tapAt } from "../../parts/diagram.js";
 import { paint } from "../../parts/looks.js";
-import { classes, html, useRef } from "../../ui.js";
+import { classes, html, useRef, useState } from "../../ui.js";
 
 // Wide enough to leave the piece, and any gap between it and a line, in plain view.
 const RING_MM = 23;
@@ -50,6 +50,9 @@ function framed({ homography, size_px: [width, height] }, outlineMm) {
 export function MarkedPicture({ state, picture, source, onPiece, onEmpty, children }) {
   const { homography, size_px: sizePx } = picture;
   const drawing = useRef(null);
+  // A browser shows the last picture until the next has come, and these marks do not belong on that one.
+  const [shown, setShown] = useState(null);
+  const arrived = () => setShown(source);
   const pieces = placedPieces(state);
   const frame = framed(picture, viewOf(state.match).OUTLINE_MM);
   const toPx = (mm) => project(homography, mm);
@@ -72,8 +75,8 @@ export function MarkedPicture({ state, picture, source, onPiece, onEmpty, childr
   const askedPlace = ({ mm }) => html`<g class="doubt"><${Ring} points=${ringAt(mm, toPx)} /></g>`;
   return html`
     <div class="marked" style=${{ "--shape": frame.width / frame.height }}>
-      <div style=${placing}>
-        <img src=${source} alt="The board as it lay" />
+      <div style=${placing} class=${shown === source ? null : "stale"}>
+        <img src=${source} alt="The board as it lay" onLoad=${arrived} onError=${arrived} />
         <svg ref=${drawing} viewBox="-0.5 -0.5 ${sizePx.join(" ")}" role=${onPiece ? "group" : "img"}
           aria-label="The ruling" onClick=${onPiece ? tap : null}>
           ${state.play.trails.slice(0, 1).map(trail)}

@@ -5,7 +5,7 @@ import { Button, Row } from "../../parts/buttons.js";
 import { Icon } from "../../parts/icon.js";
 import { Chip } from "../../parts/looks.js";
 import { isSecret } from "../../story.js";
-import { html } from "../../ui.js";
+import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { roundLabel } from "../score-card.js";
 import { ClosedSheet, Sheet } from "../sheet.js";
@@ -38,11 +38,15 @@ export function subjectOf(state, question) {
 export function Question({ question, hasKeys = false, onAnswered }) {
   const { state, record } = useMatch();
   const { id, kind, choices, applied, margin_mm: marginMm } = question;
-  const mayAnswer = isInControl(state);
+  // Until the next state takes it away, a second press must not change the answer unseen.
+  const [isAnswered, setAnswered] = useState(false);
+  const mayAnswer = isInControl(state) && !isAnswered;
 
   async function answer(choice) {
+    setAnswered(true);
     const reply = await record({ type: "answer", question: id, choice: choice.id });
     if (reply) onAnswered?.(reply);
+    if (!reply || reply.match.questions.some((open) => open.id === id)) setAnswered(false);
   }
   useKeys(hasKeys && mayAnswer ? Object.fromEntries(choices.map((each) => [each.id + 1, () => answer(each)])) : {});
 

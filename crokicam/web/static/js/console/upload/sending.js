@@ -3,8 +3,6 @@
 import { request } from "../../api.js";
 
 const RETRY_MS = 2000;
-// Wi-Fi that stays away for longer than a minute is not coming back by itself.
-const MOST_RETRIES = 30;
 
 /** By the upload's id: {file, problem}. The board knows how far each has got. */
 export const sendings = new Map();
@@ -19,7 +17,10 @@ export async function beginSending(file, pieceBytes) {
   const sending = { file, problem: "", isRunning: true };
   sendings.set(upload.id, sending);
   addEventListener("beforeunload", warnOfLeaving);
+  // A phone that falls asleep stops sending. Browsers offer the lock only over HTTPS.
+  const awake = navigator.wakeLock?.request("screen").catch(() => null);
   sendPieces(upload.id, sending, pieceBytes).finally(() => {
+    awake?.then((lock) => lock?.release());
     sending.isRunning = false;
     if (![...sendings.values()].some(({ isRunning }) => isRunning)) removeEventListener("beforeunload", warnOfLeaving);
   });
@@ -28,16 +29,14 @@ export async function beginSending(file, pieceBytes) {
 
 async function sendPieces(id, sending, pieceBytes) {
   let offset = 0;
-  let retries = 0;
   while (offset < sending.file.size && sendings.has(id)) {
     try {
       const piece = sending.file.slice(offset, offset + pieceBytes);
       offset = (await request("PUT", `/uploads/${id}/piece?offset=${offset}`, piece)).received_bytes;
       sending.problem = "";
-      retries = 0;
     } catch (error) {
-      sending.problem = error.message;
-      if (!error.isUnreachable || ++retries > MOST_RETRIES) return;
+      sending.problem = error.isUnreachable ? "Waiting for the Wi-Fi. The upload will carry on." : error.message;
+      if (!error.isUnreachable) return;
       await pause(RETRY_MS);
     }
   }
