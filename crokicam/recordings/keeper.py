@@ -56,9 +56,10 @@ class Keeper:
             return
         still = Still(seen.frame, calibration)
         self._pictures.keep(picture_name, still.board())
+        # A ruling that is revised comes again after later shots, whose frames do not show it.
+        if shot.id is None or shot.time_s != seen.flick_s:
+            return
+        self.footage.shots[shot.id] = FilmedShot.of(seen.flick_s, seen.frame.time_s, calibration.camera)
         for question in shot.questions:
             if question.mm:
                 self._pictures.keep(close_up_name(question.mm), still.close_up(question.mm))
-        # A shot that was inferred has no trails, and what was last seen is then an earlier shot.
-        if shot.id is not None and shot.trails:
-            self.footage.shots[shot.id] = FilmedShot.of(seen.flick_s, seen.frame.time_s, calibration.camera)

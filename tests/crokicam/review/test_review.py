@@ -2,6 +2,7 @@ import io
 import json
 import shutil
 import sys
+from contextlib import closing
 
 import av
 import cv2
@@ -10,6 +11,13 @@ import pytest
 
 from calibration.camera import project
 from crokicam.cli import main
+from crokicam.games import CROKINOLE
+from crokicam.match import Match
+from crokicam.match.events import Play, Undo
+from crokicam.photo.boards import NO_HINTS
+from crokicam.recordings.footage import Footage
+from crokicam.recordings.keeper import Keeper
+from crokicam.recordings.playback import Playback
 from crokicam.recordings.sample import SAMPLE_CLIP
 from tests.crokicam.live.film import SAMPLES, after_shot, running_points
 from tests.crokicam.web.boards import TOKENS, disc, refusal, serving, shoot
@@ -148,3 +156,14 @@ def test_a_disc_is_corrected_as_a_moment_shows_it_after_hands_have_moved_it(boar
     for id, points in (1, 5), (2, 10):
         board.post(f"{board.stored}/events", type="correct_disc", disc=id, shot=1, tidied=True, points=points)
     assert [moment(board, shot=shot)["play"]["points"] for shot in (1, 2)] == [[5, 10], [5, 15]]
+
+
+def test_a_ruling_that_is_revised_later_keeps_its_own_moment_of_the_video(tmp_path):
+    playback = Playback(SAMPLE_CLIP, Match.start(CROKINOLE.match), None, NO_HINTS, 30, end_s=after_shot(2))
+    with closing(Keeper(playback, tmp_path)) as keeper:
+        records = [keeper.add(event) for step in playback.steps() for event in step.events]
+        first, second = (record for record in records if record and isinstance(record.event, Play))
+        for event in Undo(event=second.seq), Undo(event=first.seq), first.event, second.event:
+            assert keeper.add(event)
+    shots = Footage.load(tmp_path, playback.match.state.id).shots
+    assert shots[1].flick_s < shots[1].rest_s < shots[2].flick_s
