@@ -22,6 +22,7 @@ from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
 from crokicam.match.events import Event, Play, Sighted
 from crokicam.photo.stills import Still, jpeg_of
+from crokicam.referee.records import Records
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import halved_to
@@ -78,6 +79,10 @@ class AnalysisWorker:
         if self._capture.latest is None:
             raise CrokicamError("no_picture", f"The camera has sent no picture yet. {self._capture.status[1]}")
         return self._capture.latest
+
+    def records(self) -> Records:
+        """What the referee was last shown, for a bug report."""
+        return self._referee.records()
 
     def retry(self) -> None:
         self._capture.retry()

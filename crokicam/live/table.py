@@ -218,8 +218,8 @@ class Table:
         return list(clips[-1].frames)
 
     def bug_report(self) -> bytes:
-        """A zip file of the last shots' video and tracks, the profile, and the match's events."""
-        files = {}
+        """A zip file of the last shots' video and observations, the profile, and the match's events."""
+        files = {"observations.json": self._analysis.records().to_json()} if self._analysis else {}
         if profile := self._calibrations.profile(self._game):
             files["profile.json"] = profile
         if still := self._session.still:

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from crokicam.referee.explanation import Kind, Logged
 from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
 from vision.layout import Layout
-from vision.observation import Area, Board, Cover, Observation, Piece, Point, Track
+from vision.observation import Area, Board, Cover, Observation, Piece, Point
 
 Lying = tuple[Piece, Kind]
 
@@ -76,15 +76,15 @@ def _pairing_cost(logged: Logged, lying: Lying, counts: bool) -> float:
     return 0.0
 
 
-def settled_pieces(board: Board, layout: Layout) -> list[Piece]:
-    """Those that tell one position from another: plainly seen, on the surface, and not waiting to be shot."""
-    pieces = (piece for piece in board.pieces if piece.logit > 0 and piece.place == "surface")
-    return [piece for piece in pieces if layout.launch_gap_mm(piece.mm) > DISTANCES.on_the_line_mm]
+def settled_places(board: Board, layout: Layout) -> list[Point]:
+    """Of the pieces that tell one position from another: plainly seen, on the surface, and not waiting to be shot."""
+    places = (piece.mm for piece in board.pieces if piece.logit > 0 and piece.place == "surface")
+    return [mm for mm in places if layout.launch_gap_mm(mm) > DISTANCES.on_the_line_mm]
 
 
-def best_turn(one: Board, other: Board, layout: Layout) -> tuple[int, int]:
-    """The quarter turns that bring the first board nearest to the second, and how many pieces then still differ."""
-    first, second = (np.array([complex(*p.mm) for p in settled_pieces(board, layout)]) for board in (one, other))
+def best_turn(places: Sequence[Point], others: Sequence[Point]) -> tuple[int, int]:
+    """The quarter turns that bring some places nearest to the others, and how many of either then have no match."""
+    first, second = (np.array([complex(*mm) for mm in each]) for each in (places, others))
 
     def differing(turns: int) -> int:
         is_near = np.abs(first[:, None] * 1j**turns - second) < MEMORIES.repeat_mm
@@ -94,29 +94,28 @@ def best_turn(one: Board, other: Board, layout: Layout) -> tuple[int, int]:
     return turns, count
 
 
-def turned_board(board: Board, turns: int) -> Board:
-    """As another camera would see it, less exactly."""
-    pieces = (replace(p, mm=_turned(p.mm, turns), jitter_mm=DISTANCES.new_view_jitter_mm) for p in board.pieces)
-    hidden, stirring = (_turned_area(area, turns) for area in (board.hidden, board.stirring))
-    return replace(board, pieces=tuple(pieces), hidden=hidden, stirring=stirring)
+def in_first_view(first: Board, seen: Observation) -> Observation:
+    """An observation that ends in a new view, turned to the view that an earlier board was seen in."""
+    turns = best_turn(settled_places(seen.after, seen.layout), settled_places(first, seen.layout))[0]
+    pieces = (replace(p, mm=_turned(p.mm, turns), jitter_mm=DISTANCES.new_view_jitter_mm) for p in seen.after.pieces)
+    return replace(
+        seen,
+        after=replace(seen.after, pieces=tuple(pieces), hidden=_turned_area(seen.after.hidden, turns)),
+        tracks=tuple(
+            replace(each, points=tuple((t, *_turned((x, y), turns)) for t, x, y in each.points)) for each in seen.tracks
+        ),
+        covers=tuple(Cover(cover.time_s, _turned_area(cover.area, turns)) for cover in seen.covers),
+    )
 
 
 def joined(first: Observation, second: Observation) -> Observation:
-    """Two observations in a row as one, in the second's view."""
-    if second.is_new_view:
-        turns = best_turn(first.before, second.after, second.layout)[0]
-        tracks = (
-            Track(tuple((t, *_turned((x, y), turns)) for t, x, y in each.points), each.rgb) for each in first.tracks
-        )
-        covers = (Cover(cover.time_s, _turned_area(cover.area, turns)) for cover in first.covers)
-        first = replace(first, before=turned_board(first.before, turns), tracks=tuple(tracks), covers=tuple(covers))
+    """Two observations in a row as one."""
     return replace(
         second,
         before=first.before,
         tracks=(*first.tracks, *second.tracks),
         covers=(*first.covers, *second.covers),
         gaps=(*first.gaps, *second.gaps),
-        is_new_view=False,
     )
 
 

@@ -8,6 +8,7 @@ from enum import Enum, auto
 
 from crokicam.match.values import Trail
 from crokicam.referee.flicks import Flick
+from crokicam.referee.parameters import COSTS
 from crokicam.referee.runs import Run
 from vision.observation import Observation, Piece, Point
 
@@ -83,7 +84,7 @@ class Explanation:
 
     def lie_after(self) -> Iterator[tuple[Piece, Kind]]:
         for fate in self.fates:
-            piece = fate.after or (fate.before if fate.way is Way.STAYED else None)
+            piece = fate.after or (fate.before if fate.way is Way.STAYED and fate.cost < COSTS.unexplained else None)
             if piece and fate.way is not Way.MISREAD:
                 yield piece, fate.kind
 

@@ -156,6 +156,7 @@ class Fates:
     def _untouched(self, start: Start, piece: Piece, exists: float) -> Iterator[tuple[int | None, Fate]]:
         """It stayed, or only a hand moved it."""
         run, kind = self._evidence.run_from(piece.mm), _likeliest(start.kinds)
+        is_in_the_way = self._evidence.clearance_mm(piece.mm, self._paths_to_come()) < 0
         is_in_play = bool(start.logged and start.logged.is_in_play)
         lifted = self._handling_cost(piece.mm, is_in_play and self._flick is not None, None)
         has_run_away = run is not None and not self._evidence.is_at_a_hand(run.path_mm[-1], run.times_s[-1], math.inf)
@@ -183,7 +184,9 @@ class Fates:
             cost = exists + _softplus(-end.piece.logit - COSTS.logged_logit * (shift_mm < DISTANCES.same_place_mm))
             if shift_mm < DISTANCES.same_place_mm + 3 * jitter_mm:
                 # Errors of reading have long tails.
-                stays = 3 * math.log1p((shift_mm / jitter_mm) ** 2 / 6) + COSTS.unseen_run * (run is not None)
+                stays = 3 * math.log1p((shift_mm / jitter_mm) ** 2 / 6) + COSTS.unseen_run * (
+                    run is not None or is_in_the_way
+                )
                 yield (
                     index,
                     Fate(shared, Way.STAYED, piece, end.piece, cost + stays + min(kind_cost, COSTS.out_of_reach)),
@@ -197,7 +200,8 @@ class Fates:
         evidence, piece, kind = self._evidence, start.piece, _likeliest(start.kinds)
         own = self._flick.run if self._flick and is_shot else evidence.run_from(piece.mm) if piece else None
         broken = COSTS.broken_track / (1 + evidence.is_partly_unseen)
-        cause += COSTS.disturbed * (self._flick is None)
+        if not self._flick:  # a hand set it going, or something that a hand had
+            cause += COSTS.disturbed * (2 - bool(own and evidence.is_at_a_hand(own.path_mm[0], own.times_s[0])))
         for index, end in self._ends_for(piece):
             shared, kind_cost = _shared_kind(start.kinds, end.kinds)
             cost = cause + kind_cost + (0 if own and own is end.run else 2 * broken)
@@ -213,7 +217,10 @@ class Fates:
             if cost < COSTS.keep_within + COSTS.unexplained:
                 yield from ((index, variant) for fate in fates for variant in self._with_returns(fate))
         for way, extra, mm in self._untracked_exits(kind):
-            yield None, Fate(kind, way, piece, None, cause + 2 * broken + extra, None, mm)
+            yield (
+                None,
+                Fate(kind, way, piece, None, cause + 2 * broken * (own is not None or not is_shot) + extra, None, mm),
+            )
 
     def _with_returns(self, fate: Fate) -> Iterator[Fate]:
         """Where there is a ditch, a piece may have been in it on the way."""
@@ -249,7 +256,7 @@ class Fates:
         if is_cut_short:
             ahead = np.linspace(run.path_mm[-1], stop_mm, 30)
         sink_mm, depth_mm = float(layout.sink_gap_mm(ahead).min()), float(layout.depth_mm(ahead).min())
-        too_fast = 0 if is_cut_short else speed / physics.sinking_mm_s
+        too_fast = speed / physics.sinking_mm_s
         yield (
             Way.SUNK,
             min(max(sink_mm, 0) / physics.sink_reach_mm + too_fast, physics.unseen_sink_cost + COSTS.unread_start),
@@ -271,6 +278,7 @@ class Fates:
             yield Way.HIDDEN, COSTS.heaped, stop_mm
         if evidence.is_at_a_hand(ahead[len(ahead) // 2], last_s, evidence.observation.after.time_s):
             is_snatched = physics.has_ditch and speed < DISTANCES.stopped_mm_s and sink_mm > 0
+            is_snatched &= not self._is_hidden(stop_mm, before=False)
             yield (
                 Way.CAUGHT,
                 COSTS.hidden if is_snatched or kind in physics.caught_kinds else COSTS.out_of_reach,
@@ -298,6 +306,7 @@ class Fates:
         if run := evidence.run_from(piece.mm):
             return COSTS.hidden * evidence.is_at_a_hand(run.path_mm[0], run.times_s[0])
         paths = [np.vstack([run.path_mm, run.ahead_mm(DISTANCES.unseen_run_s / 2)[-1:]]) for run in evidence.runs]
+        paths += self._paths_to_come()
         if flick and flick.mm and flick.run:
             paths.append(np.array([flick.mm, flick.run.path_mm[0]]))
         cost = min(max(evidence.clearance_mm(piece.mm, paths), 0) / COSTS.reach_mm, COSTS.out_of_reach)
@@ -318,6 +327,11 @@ class Fates:
     def _is_hidden(self, mm: Point, before: bool) -> bool:
         seen = self._evidence.observation
         return (seen.before if before else seen.after).hidden.gap_mm(mm) < self._evidence.layout.radius_mm / 2
+
+    def _paths_to_come(self) -> list[Array]:
+        """Where the pieces that were still running when the board was read were bound."""
+        runs = () if self._evidence.observation.is_at_rest else filter(self._is_cut_short, self._evidence.runs)
+        return [np.linspace(run.path_mm[-1], run.stop_mm(), 30) for run in runs]
 
     def _is_cut_short(self, run: Run) -> bool:
         """Whether the view ended, or frames were lost, while it ran."""

@@ -11,10 +11,13 @@ import numpy as np
 from calibration.arrays import Array
 from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence, Run
+from vision.layout import Layout
 from vision.observation import CELL_MM, Piece, Point
 
 # The first run of a shot is measured over at most this many frames.
 MOST_FITTED_POINTS = 12
+# It is first seen within this of the line.
+FARTHEST_UNSEEN_MM = 400
 
 
 @dataclass(frozen=True)
@@ -29,7 +32,7 @@ class Flick:
 
     @property
     def has_stood(self) -> bool:
-        return self.piece is not None and self.piece.still_s >= DISTANCES.stood_s
+        return _has_stood(self.piece)
 
 
 def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
@@ -57,36 +60,50 @@ def _flicks_of(evidence: Evidence, piece: Piece | None, aiming_mm: float) -> Ite
 
 
 def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list[Run], aiming_mm: float) -> Flick:
-    layout, start, velocity = evidence.layout, run.path_mm[0], run.velocities_mm_s[0]
-    if _is_straight(run):  # then a longer stretch gives a better heading
-        far = int((np.hypot(*(run.path_mm - start).T) > DISTANCES.aiming_hand_mm).argmax())
-        velocity = (run.path_mm[far] - start) / (run.times_s[far] - run.times_s[0])
-    speed_mm_s = math.hypot(*velocity)
-    backward = start - np.arange(0, 300, 4)[:, None] * velocity / max(speed_mm_s, 1)
+    layout, first_s = evidence.layout, float(run.times_s[0])
+    mm, miss = _origin(layout, piece, run)
+    unseen_mm, is_straight = math.dist(mm, run.path_mm[0]), _is_straight(run)
+    speed_mm_s = _speed_at(run, mm) if miss < 1 else None
+    lag_s = min(unseen_mm / (speed_mm_s or math.hypot(*run.velocities_mm_s[0]) or math.inf), DISTANCES.long_gap_s)
+    if unseen_mm < DISTANCES.same_place_mm and speed_mm_s:  # it set off within its first step
+        lag_s = math.dist(*run.path_mm[:2]) / speed_mm_s - (float(run.times_s[1]) - first_s)
+    time_s = max(first_s - lag_s, evidence.observation.before.time_s)
+
+    is_inside = layout.depth_mm(run.path_mm) > DISTANCES.on_the_line_mm
+    has_struck = any(other.times_s[-1] > first_s for other in struck)
+    is_aiming = not has_struck and layout.launch_gap_mm(run.path_mm)[is_inside].max(initial=0) < aiming_mm
+    # What was running by itself before the flick cannot have been struck by it.
+    free = (other for other in struck if not evidence.is_at_a_hand(other.path_mm[0], other.times_s[0]))
+    is_late = any(other.times_s[0] < time_s - DISTANCES.stood_s for other in free)
+    oddness = min(miss**2, 1) + unseen_mm / FARTHEST_UNSEEN_MM
+    if not piece:
+        oddness += (miss > 1) + (not is_straight) + (not evidence.was_handled(mm))
+    cost = _start_cost(evidence, piece, mm) + COSTS.odd_run * oddness + COSTS.no_progress * (is_aiming + is_late)
+    is_plain = not is_aiming and not is_late and (_has_stood(piece) or (miss < 1 and is_straight))
+    return Flick(piece, mm if piece or miss < 1 else None, time_s, run, speed_mm_s, cost, is_plain)
+
+
+def _origin(layout: Layout, piece: Piece | None, run: Run) -> tuple[Point, float]:
+    """Where a run was shot from, and by how much it misses that place when followed back: under 1 is a fit."""
+    offsets = run.path_mm - run.path_mm[0]
+    # A longer stretch gives a better heading, if it is straight.
+    far = (
+        int((np.hypot(*offsets.T) > DISTANCES.aiming_hand_mm).argmax())
+        if _is_straight(run)
+        else min(1, len(offsets) - 1)
+    )
+    back_mm = np.arange(0, FARTHEST_UNSEEN_MM, 4) * bool(far)
+    backward = run.path_mm[0] - back_mm[:, None] * offsets[far] / max(math.hypot(*offsets[far]), 1)
     gaps_mm = np.hypot(*(backward - piece.mm).T) if piece else layout.launch_gap_mm(backward)
     # The farther back it is followed, the less its heading says.
-    misses = gaps_mm / (DISTANCES.on_the_line_mm + np.hypot(*(backward - start).T) / 4)
-    nearest = int(misses.argmin() if piece or misses.min() > 1 else _first_dip(gaps_mm, misses))
-    mm = piece.mm if piece else (float(backward[nearest, 0]), float(backward[nearest, 1]))
-    unseen_mm = math.dist(mm, start)
-    cost = _start_cost(evidence, piece, mm) + COSTS.odd_run * min(float(misses[nearest]) ** 2, 1) + unseen_mm / 300
-    if not piece and misses[nearest] > 1:
-        cost += COSTS.odd_run
-    is_inside = layout.depth_mm(run.path_mm) > DISTANCES.on_the_line_mm
-    cost += COSTS.odd_run * (not piece and not _is_straight(run))
-    has_struck = any(other.times_s[-1] > run.times_s[0] for other in struck)
-    is_aiming = not has_struck and layout.launch_gap_mm(run.path_mm)[is_inside].max(initial=0) < aiming_mm
-    cost += COSTS.no_progress * is_aiming
-    if any(other.times_s[0] < run.times_s[0] - DISTANCES.long_gap_s for other in struck):
-        cost += COSTS.odd_run
-    measured_mm_s = _speed_at(run, mm) if misses[nearest] < 1 else None
-    has_stood = piece is not None and piece.still_s >= DISTANCES.stood_s
-    is_plain = not is_aiming and (has_stood or (misses[nearest] < 1 and _is_straight(run)))
-    lag_s = min(unseen_mm / (measured_mm_s or speed_mm_s or math.inf), DISTANCES.long_gap_s)
-    if unseen_mm < DISTANCES.same_place_mm and measured_mm_s:
-        lag_s = math.dist(*run.path_mm[:2]) / measured_mm_s - float(run.times_s[1] - run.times_s[0])
-    time_s = max(float(run.times_s[0]) - lag_s, evidence.observation.before.time_s)
-    return Flick(piece, mm if piece or misses[nearest] < 1 else None, time_s, run, measured_mm_s, cost, is_plain)
+    misses = gaps_mm / (DISTANCES.on_the_line_mm + back_mm / 4)
+    nearest = int(misses.argmin()) if piece or misses.min() > 1 else _first_dip(gaps_mm, misses)
+    x, y = piece.mm if piece else backward[nearest].tolist()
+    return (x, y), float(misses[nearest])
+
+
+def _has_stood(piece: Piece | None) -> bool:
+    return piece is not None and piece.still_s >= DISTANCES.stood_s
 
 
 def _is_straight(run: Run) -> bool:
@@ -123,7 +140,7 @@ def _unseen_flick(evidence: Evidence, piece: Piece | None, struck: list[Run]) ->
 
 def _start_cost(evidence: Evidence, piece: Piece | None, mm: Point | None) -> float:
     """A piece that is shot stands still first, and so does the hand behind it. One that is slid back does not."""
-    if piece and piece.still_s >= DISTANCES.stood_s:
+    if _has_stood(piece):
         return 0.0
     stirring = evidence.observation.before.stirring
     near = np.hypot(*(stirring.centres_mm - mm).T) < DISTANCES.aiming_hand_mm if mm else np.zeros(0)

@@ -14,7 +14,7 @@ from crokicam.match.game import RoundT, RulesT
 from crokicam.match.values import Choice
 from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged
 from vision.layout import Layout
-from vision.observation import Board, Piece, Rgb
+from vision.observation import Piece, Rgb
 
 if TYPE_CHECKING:
     from crokicam.referee.comparison import Difference
@@ -109,9 +109,9 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
 
     @abstractmethod
     def is_new_round(
-        self, pieces: Sequence[Piece], last: Board | None, layout: Layout, state: MatchState[RulesT, RoundT]
+        self, pieces: Sequence[Piece], earlier: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]
     ) -> bool:
-        """Whether this board shows that the open round is over. `last` is the board after its last shot."""
+        """Whether this board shows that the open round is over. `earlier` lay there after its last shot."""
 
     @abstractmethod
     def is_set_up(self, pieces: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:

@@ -13,6 +13,7 @@ from crokicam.match import MatchState
 from crokicam.match.events import Event, Play
 from crokicam.referee.explain import Situation, Weighing
 from crokicam.referee.explanation import Explanation, Way
+from crokicam.referee.game import Call
 from crokicam.referee.sides import Palette
 from vision.observation import Observation, Point
 
@@ -45,9 +46,13 @@ class Suspect:
     cost: float
 
     @property
+    def call(self) -> Call:
+        return self.weighing.calls[0]
+
+    @property
     def is_unlike_clearing(self) -> bool:
         """Its piece stood on the line, or stayed on the board, as one that is slid back to its owner does not."""
-        shot = self.weighing.calls[0].explanation
+        shot = self.call.explanation
         return bool(shot.flick and shot.flick.has_stood) or any(fate.way is Way.STOPPED for fate in shot.fates)
 
 
@@ -60,7 +65,7 @@ class Memory:
     recent: tuple[Explanation, ...] = ()  # the last few shots, which a broadcast may show again
     cut_short: Observation | None = None  # the view ended while pieces ran
     has_cut: bool = False  # since the last shot
-    is_repeating: bool = False  # the video has cut back to an earlier position
+    repeating_since_s: float | None = None  # when the video cut back to an earlier position
     idle_flicks: int = 0
     queried: frozenset[int] = frozenset()  # pieces on which a player's word has been questioned once
 

@@ -41,7 +41,7 @@ class Costs:
     unread_start: float = 3  # fingers hid it
     unseen_run: float = 4  # it was not seen running
     odd_run: float = 1.5  # what was seen running does not point back to it
-    no_progress: float = 4  # it never got clear of the line, and moved nothing
+    no_progress: float = 4  # it never got clear of the line and moved nothing, or other pieces ran first
     out_of_turn: float = 4.5
     other_starter: float = 1  # the side that is not due starts a round
     clearing: float = 1.8  # for each sign that the last round is still being cleared away
@@ -87,10 +87,10 @@ class Memories:
     seat_degrees: float = 50  # a player's quadrant, with a little to spare
     shots: int = 3  # a broadcast repeats one of the last few
     repeat_mm: float = 20
+    longest_repeat_s: float = 20
     rebound_s: float = 1.5  # a piece comes back within this of the others stopping
     reveal_s: float = 6  # a hand that lifts within this shows what the shot left under it
     idle_flicks: int = 3  # players who go on shooting among a finished round's pieces have begun another round
-    warn_gap_s: float = 0.5  # lost frames are reported from this long
 
 
 DISTANCES, COSTS, MEMORIES = Distances(), Costs(), Memories()

@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 
 from crokicam.match import MatchState
 from crokicam.match.events import EndRound, Event, Warn
-from crokicam.referee.comparison import best_turn, joined, revealed, settled_pieces, turned_board
+from crokicam.referee import positions, shots
+from crokicam.referee.comparison import Lying, joined, revealed
+from crokicam.referee.cuts import across_cuts, is_repeat
 from crokicam.referee.explain import Weighing, weigh
-from crokicam.referee.explanation import Explanation, Way
+from crokicam.referee.explanation import Way
 from crokicam.referee.game import RefereeGame
 from crokicam.referee.memory import Memory, Phase, Step, Suspect
 from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
-from crokicam.referee.recording import (
-    close_round,
-    record_handling,
-    record_returns,
-    record_shot,
-    review,
-    revise,
-    situation_of,
-)
+from crokicam.referee.runs import Evidence
 from vision.observation import Observation
 
 CurrentMatch = Callable[[], MatchState]
@@ -40,7 +34,7 @@ class Referee:
 
     def finish(self, match: CurrentMatch) -> Iterator[Event]:
         """There will be no more observations."""
-        return self._run(partial(close_round, self.game), match)
+        return self._run(partial(_close_round, self.game), match)
 
     def _run(self, first: Phase, match: CurrentMatch) -> Iterator[Event]:
         phases = [first]
@@ -52,120 +46,94 @@ class Referee:
 
 def step(game: RefereeGame, observation: Observation, memory: Memory, state: MatchState) -> Step:
     """Take in what players have done to the log, and then what the camera saw."""
+    memory, seen = across_cuts(game, observation, _following_the_log(game, observation, memory, state), state)
+    if not seen:
+        return Step(memory)
+    if memory.last and seen.before is memory.last.observation.before:  # the rest of a shot that a cut ended
+        return shots.revise(game, seen, memory, state)
+    weighing = weigh(shots.situation_of(game, memory, state), seen)
+    if _is_a_new_shot(game, weighing, memory, state):
+        return _after_a_shot(game, weighing, memory, state)
+    return _after_handling(game, weighing, memory, state)
+
+
+def _following_the_log(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> Memory:
     if game.has_colours:
-        palette, is_swapped = memory.palette.following([team.rgb for team in state.teams], observation.before.rgb)
+        palette, is_swapped = memory.palette.following([team.rgb for team in state.teams], seen.before.rgb)
         memory = replace(memory, palette=palette)
         if is_swapped:  # the log has followed the colours, and what is remembered has not
             memory = replace(memory, last=None, suspect=None, recent=())
     if memory.starts is None:
-        trails = state.shown.trails if state.shown.shots else ()
-        starts = [(state.shown.shots[-1].id, trail.points[0][1:]) for trail in trails[:1] if trail.points]
-        memory = replace(memory, starts=tuple(starts))
+        starts = tuple((shot.id, shot.start_mm) for shot in state.shown.shots if shot.start_mm)
+        memory = replace(memory, starts=starts[-MEMORIES.seats :])
     if (last := memory.last) and not state.shot(last.id):
-        was_undone = state.next_shot_id > last.id and (state.undoable or 0) < last.seq
-        suspect = Suspect(last.weighing, COSTS.undone_shot) if was_undone and not state.is_solo else None
+        was_undone = state.next_shot_id > last.id and (state.undoable or 0) < last.seq and not state.is_solo
+        suspect = Suspect(last.weighing, COSTS.undone_shot) if was_undone else None
         memory = replace(memory, last=None, suspect=suspect, recent=memory.recent[:-1])
-    return _follow_cuts(game, observation, memory, state)
+    return memory
 
 
-def _follow_cuts(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> Step:
-    """Pass over a broadcast's repeats, and bring the two sides of a cut into one view."""
-    is_cut = seen.is_new_view or any(gap.cause == "no_board" for gap in seen.gaps)
-    cut_short, was_repeating = memory.cut_short, memory.is_repeating
-    memory = replace(memory, starts=() if seen.is_new_view else memory.starts, has_cut=memory.has_cut or is_cut)
-    if is_cut or was_repeating:
-        is_repeating = _shows_earlier_position(seen, memory) if is_cut else not _shows_latest_position(seen, memory)
-        memory = replace(memory, is_repeating=is_repeating)
-        if is_repeating or (was_repeating and not cut_short):
-            return Step(memory)
-    is_view_ending = not seen.is_at_rest and seen.after.time_s - seen.before.time_s < MEMORIES.reveal_s
-    memory = replace(memory, cut_short=seen if is_view_ending else None)
-    if cut_short and seen.gaps:
-        seen = joined(cut_short, replace(seen, tracks=() if was_repeating else seen.tracks, is_new_view=is_cut))
-        if memory.last and memory.last.observation is cut_short:
-            return revise(game, seen, memory, state)
-    elif seen.is_new_view:
-        seen = replace(seen, before=turned_board(seen.before, best_turn(seen.before, seen.after, seen.layout)[0]))
-    return _explain(game, seen, memory, state)
-
-
-def _shows_earlier_position(seen: Observation, memory: Memory) -> bool:
-    """Whether the board is back as it was before a recent shot, and that can be told from how it is now."""
-    if _shows_latest_position(seen, memory):
-        return False
-    earlier = [
-        shot.observation.before for shot in memory.recent if settled_pieces(shot.observation.before, seen.layout)
-    ]
-    return any(not best_turn(board, seen.after, seen.layout)[1] for board in earlier)
-
-
-def _shows_latest_position(seen: Observation, memory: Memory) -> bool:
-    return not memory.recent or not best_turn(memory.recent[-1].observation.after, seen.after, seen.layout)[1]
-
-
-def _explain(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> Step:
-    weighing = weigh(situation_of(game, memory, state), seen)
+def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> bool:
+    """The end of the last shot, or a jump to another round, can look more like a shot than like handling."""
     if weighing.margin <= 0:
-        return _after_handling(game, weighing, memory, state)
-    shot = weighing.calls[0].explanation
-    if not any(fate.run for fate in shot.fates) and _is_new_round(game, weighing.handling, False, memory, state):
-        return _after_handling(game, weighing, memory, state)
-    if _is_repeat(shot, memory):
+        return False
+    shot, last = weighing.calls[0].explanation, memory.last
+    if shot.flick and not shot.flick.piece and last and _goes_on(game, last.observation, shot.observation):
+        return False
+    has_run = any(fate.run for fate in shot.fates)
+    return has_run or not _is_new_round(game, weighing.handling.lie_after(), shot.observation, memory, state)
+
+
+def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> Step:
+    shot, seen = weighing.calls[0].explanation, weighing.handling.observation
+    record = partial(shots.record_shot, game, weighing, state.version)
+    if state.is_solo:
+        return Step(memory, then=(record,))
+    if is_repeat(shot, memory):
         return Step(memory)
     if state.shown.complete and not game.is_set_up(seen.before.pieces, seen.layout, state):
         memory = replace(memory, idle_flicks=memory.idle_flicks + 1)
-        if memory.idle_flicks <= MEMORIES.idle_flicks:
-            assert shot.flick
-            warning = Warn(
-                kind="after_round", message=NOT_SET_UP.format(state.game.round_word), time_s=shot.flick.time_s
-            )
-            return Step(memory, (warning,))
-    is_over = state.shown.complete or _is_new_round(game, shot, True, memory, state)
-    settle = (
-        () if state.is_solo else (partial(close_round, game), _end_round) if is_over else (partial(review, game, shot),)
-    )
-    return Step(memory, then=(*settle, partial(record_shot, game, weighing, state.version, is_inferred=False)))
-
-
-def _is_new_round(
-    game: RefereeGame, explanation: Explanation, is_before: bool, memory: Memory, state: MatchState
-) -> bool:
-    """Whether the board before, or after, shows that the open round is over."""
-    seen = explanation.observation
-    board, lying = (seen.before, explanation.lay_before()) if is_before else (seen.after, explanation.lie_after())
-    pieces = [*(piece for piece, _ in lying), *(piece for piece in board.pieces if piece.place == "ditch")]
-    last = memory.last.observation.after if memory.last else None
-    return not state.is_solo and game.is_new_round(pieces, last, seen.layout, state)
-
-
-def _is_repeat(shot: Explanation, memory: Memory) -> bool:
-    """The same shot, from the same position to the same. Where many shots would look so, only just after a cut."""
-    seen = shot.observation
-    has_changed_board = best_turn(seen.before, seen.after, seen.layout)[1] > 1
-    earlier = memory.recent if has_changed_board else memory.recent[-1:] if memory.has_cut else ()
-    return any(
-        each.team == shot.team
-        and not best_turn(each.observation.before, seen.before, seen.layout)[1]
-        and not best_turn(each.observation.after, seen.after, seen.layout)[1]
-        for each in earlier
-        if memory.has_cut or settled_pieces(seen.before, seen.layout)
-    )
+        if shot.flick and memory.idle_flicks <= MEMORIES.idle_flicks:
+            message = NOT_SET_UP.format(state.game.round_word)
+            return Step(memory, (Warn(kind="after_round", message=message, time_s=round(shot.flick.time_s, 3)),))
+    if state.shown.complete or _is_new_round(game, shot.lay_before(), replace(seen, after=seen.before), memory, state):
+        return Step(memory, then=(partial(_close_round, game), _end_round, record))
+    return Step(memory, then=(partial(shots.review, game, shot), record))
 
 
 def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> Step:
-    seen, last = weighing.handling.observation, memory.last
+    handling, last = weighing.handling, memory.last
     memory = replace(memory, suspect=_likelier_suspect(weighing, memory.suspect, state))
-    if _is_new_round(game, weighing.handling, False, memory, state):
-        return Step(memory, then=(partial(close_round, game), _end_round))
-    returns = partial(record_handling if state.is_solo else record_returns, game, weighing.handling)
-    if last and last.is_open(state) and (fuller := _with_later_evidence(game, last.weighing, seen)):
-        return Step(memory, then=(partial(revise, game, fuller), returns))
-    return Step(memory, then=(returns,))
+    if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
+        return Step(memory, then=(partial(_close_round, game), _end_round))
+    compare = partial(positions.after_handling, game, handling)
+    if last and (fuller := _with_later_evidence(game, last.weighing, handling.observation)):
+        return Step(memory, then=(partial(shots.revise, game, fuller), compare))
+    return Step(memory, then=(compare,))
+
+
+def _is_new_round(
+    game: RefereeGame, lying: Iterable[Lying], seen: Observation, memory: Memory, state: MatchState
+) -> bool:
+    """Whether the board at the end of an observation, with these pieces on it, shows that the open round is over."""
+    pieces = [*(piece for piece, _ in lying), *(piece for piece in seen.after.pieces if piece.place == "ditch")]
+    earlier = memory.last.observation.after.pieces if memory.last else ()
+    in_view = [piece for piece in earlier if seen.after.hidden.gap_mm(piece.mm) > piece.radius_mm]
+    return not state.is_solo and game.is_new_round(pieces, in_view, seen.layout, state)
+
+
+def _close_round(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
+    return Step(memory, then=(partial(shots.complete_round, game), partial(positions.after_the_last_shot, game)))
 
 
 def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState) -> Suspect | None:
     """Of what has been passed over since the last shot, what most looks like one by the side that is due."""
-    if not weighing.calls or weighing.calls[0].explanation.team != state.play.turn or state.is_solo:
+    if (
+        not weighing.calls
+        or weighing.margin > 0
+        or weighing.calls[0].explanation.team != state.play.turn
+        or state.is_solo
+    ):
         return old
     shot, cost = weighing.calls[0].explanation, -weighing.margin
     end_mm, layout = shot.fates[0].mm, shot.observation.layout
@@ -175,14 +143,10 @@ def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState
 
 
 def _with_later_evidence(game: RefereeGame, shot: Weighing, seen: Observation) -> Observation | None:
-    """The last shot's observation, if this one adds to it: by a piece that came back, or a hand that lifted."""
-    ruled, layout = shot.handling.observation, seen.layout
-    for track in seen.tracks if game.physics.has_ditch and seen.before is ruled.after else ():
-        time_s, depths_mm = float(track.times_s[0]), layout.depth_mm(track.path_mm)
-        is_free = all(cover.area.gap_mm(track.path_mm[0]) > DISTANCES.aiming_hand_mm for cover in seen.covers)
-        runs_in = depths_mm[0] < DISTANCES.aiming_hand_mm and depths_mm.max() > depths_mm[0] + DISTANCES.least_run_mm
-        if time_s - ruled.after.time_s < MEMORIES.rebound_s and runs_in and is_free:
-            return joined(ruled, seen)
+    """The last shot's observation, if this one adds to it: by a piece that ran on, or a hand that lifted."""
+    ruled = shot.handling.observation
+    if _goes_on(game, ruled, seen):
+        return joined(ruled, seen)
     near = (call for call in shot.calls if call.cost < shot.calls[0].cost + COSTS.ask_within)
     is_hidden = any(fate.way is Way.HIDDEN for call in near for fate in call.explanation.fates)
     return (
@@ -190,6 +154,17 @@ def _with_later_evidence(game: RefereeGame, shot: Weighing, seen: Observation) -
         if is_hidden and seen.after.time_s - ruled.after.time_s < MEMORIES.reveal_s
         else None
     )
+
+
+def _goes_on(game: RefereeGame, shot: Observation, seen: Observation) -> bool:
+    """Whether a shot was not over: with no hand near, a piece ran on at once, or soon ran in from the edge."""
+    for run in Evidence(seen).runs if seen.before is shot.after else ():
+        lag_s, depths_mm = run.times_s[0] - shot.after.time_s, seen.layout.depth_mm(run.path_mm)
+        is_free = all(cover.area.gap_mm(run.path_mm[0]) > DISTANCES.aiming_hand_mm for cover in seen.covers)
+        runs_in = game.physics.has_ditch and depths_mm[0] < DISTANCES.aiming_hand_mm < depths_mm.max()
+        if is_free and run.length_mm and lag_s < (MEMORIES.rebound_s if runs_in else DISTANCES.long_gap_s):
+            return True
+    return False
 
 
 def _end_round(memory: Memory, state: MatchState) -> Step:

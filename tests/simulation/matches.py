@@ -134,7 +134,7 @@ def played(game, seed, noise=NO_NOISE, rules=None):
     return answers, refereeing
 
 
-def judged(answers, state):
+def judged(answers, state, report=None):
     """Counts shots that are right, wrong with a question, and silently wrong. A wrong running total counts once."""
     told = state.as_json()
     spare = [shot for each in told["rounds"] for shot in each["shots"]]
@@ -155,7 +155,22 @@ def judged(answers, state):
             is_right = all(shot[key] == value for key, value in answer.items() if key not in ("time_s", "points"))
             is_right, is_asked = is_right and (was is None or not any(drift) or drift == was), shot["id"] in asked
         tally["right" if is_right else "asked" if is_asked else "silent"] += 1
-        if not is_right:
-            tally[f"wrong at {answer['time_s']:.1f} s"] = 0
+        if not is_right and report:
+            report(answer["time_s"], is_asked)
     tally["invented"] = len(spare)
     return tally
+
+
+def tap(state, chance):
+    """A correction that a player might make, rightly or not."""
+    shot = chance.choice(state.shown.shots).id if state.shown.shots else 1
+    taps = [
+        {"type": "undo"},
+        {"type": "remove_shot", "shot": shot},
+        {"type": "swap_colours"},
+        {"type": "correct_shot", "shot": shot, "foul": chance.choice(["none", "other"])},
+        {"type": "correct_shot", "shot": shot, "team": chance.randint(0, 1)},
+        {"type": "add_disc", "team": chance.randint(0, 1), "points": 10},
+        *({"type": "correct_disc", "disc": disc.id, "remove": True} for disc in state.shown.discs[:1]),
+    ]
+    return chance.choice(taps)

@@ -27,7 +27,9 @@ class Backdrop:
         self.guessed = pieces
         self.tints = Tints()
         self._checked_s, self._checked_view = time_s, view
-        self._still_since_s = np.full(view.shape[:2], time_s)
+        self._still_checks: Image = np.zeros_like(
+            pieces
+        )  # for how many checks in a row a hand has lain still on each pixel
 
     def lift(self, footprint: Image) -> None:
         """A resting piece has been disturbed."""
@@ -47,21 +49,25 @@ class Backdrop:
         """Take in what only seems to be a hand: bare board where one first lay, or furniture. True if there was any."""
         if time_s - self._checked_s < CHANGE.ghost_s:
             return False
-        stirs = difference(view, self._checked_view) > CHANGE.most_noise_levels
-        self._still_since_s[stirs | (hands == 0)] = time_s
-        self._checked_s, self._checked_view = time_s, view
+        earlier, self._checked_s, self._checked_view = self._checked_view, time_s, view
         if not cv2.hasNonZero(hands):
+            self._still_checks[:] = 0
             return False
-        board = np.empty_like(view)
-        board[:] = self.overhead.board_colour(view)
-        was = difference(cv2.transform(self.bare, self.resting.light(view)), board)
-        is_barer = cv2.compare(was, cv2.convertScaleAbs(difference(view, board), alpha=2), cv2.CMP_GT) & hands
-        # A pale hand over a printed line is barer too, but only along the line.
-        ghosts = cv2.morphologyEx(is_barer & self.overhead.surface, cv2.MORPH_OPEN, round_kernel(2))
-        ghosts = cv2.dilate(ghosts, round_kernel(2)) * (self._still_since_s < time_s)
-        furniture = (self._still_since_s < time_s - CHANGE.furniture_s).astype(np.uint8) * 255
-        stale = cv2.bitwise_or(ghosts, cv2.dilate(furniture, round_kernel(2)))
+        is_still = (
+            cv2.threshold(difference(view, earlier), CHANGE.most_noise_levels, 255, cv2.THRESH_BINARY_INV)[1] & hands
+        )
+        self._still_checks = cv2.add(self._still_checks, is_still // 255) & is_still
+        stale = cv2.threshold(self._still_checks, CHANGE.furniture_s / CHANGE.ghost_s, 255, cv2.THRESH_BINARY)[1]
+        left, top, width, height = cv2.boundingRect(is_still & self.overhead.surface)
+        if width and height:
+            box = np.s_[top : top + height, left : left + width]
+            board = np.full_like(view[box], self.overhead.board_colour(view))
+            was, now = difference(self.resting.lit[box], board), difference(view[box], board)
+            is_barer = (was // 2 > now) * (is_still & self.overhead.surface)[box]
+            # A pale hand over a printed line is barer too, but only along the line.
+            stale[box] = np.maximum(stale[box], cv2.morphologyEx(is_barer, cv2.MORPH_OPEN, round_kernel(2)))
         if cv2.hasNonZero(stale):
+            stale = cv2.dilate(stale, round_kernel(2))
             self._renew(view, in_resting=stale, in_bare=stale)
         return bool(cv2.hasNonZero(stale))
 

@@ -13,7 +13,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from vision.motion.overhead import PIXELS_PER_RADIUS, VIEW_HEIGHT_MM, Overhead, round_kernel
+from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import BLOBS
 from vision.motion.tints import Tints
 
@@ -48,41 +48,53 @@ class Blobs:
 def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tints: Tints) -> Blobs:
     """`mask` is where `view` differs from `backdrop`."""
     found = Blobs(overhead, [], [])
-    # From the side, a piece's wall adds to its size.
-    size = 1 + VIEW_HEIGHT_MM * float(np.hypot(*overhead.camera.lean((0, 0)))) / overhead.layout.radius_mm
-    largest_px = BLOBS.largest_pieces * size * np.pi * (PIXELS_PER_RADIUS + JOINING_PX) ** 2
     for outline in _outlines(cv2.dilate(mask, round_kernel(JOINING_PX))):
         centre, sides, _ = cv2.minAreaRect(outline)
         width, length = sorted((side + 1 - 2 * JOINING_PX) / PIXELS_PER_RADIUS for side in sides)
         if width < BLOBS.thinnest_radii:
             continue
         depths_mm = overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]]
-        reaches_in = depths_mm.min() < -BLOBS.outside_mm
-        is_cut_off = depths_mm.min() < overhead.mm_per_px * JOINING_PX - BLOBS.watched_mm
-        if (reaches_in and (is_cut_off or length > BLOBS.longest_radii)) or cv2.contourArea(outline) > largest_px:
+        if _is_a_hand(overhead, outline, length, float(depths_mm.min())):
             found.hands_px.append(outline)
         elif depths_mm.max() > overhead.layout.radius_mm:
-            left, top, across, down = cv2.boundingRect(outline)
-            box = np.s_[top : top + down, left : left + across]
-            own = cv2.drawContours(
-                np.zeros((down, across), np.uint8), [outline], -1, (1,), cv2.FILLED, offset=(-left, -top)
-            )
-            own = cv2.bitwise_and(own, mask[box])
-            pieces = cv2.countNonZero(own) / (np.pi * PIXELS_PER_RADIUS**2)
-            tint = np.subtract(cv2.mean(view[box], own), cv2.mean(backdrop[box], own))[:3]
-            likeness = tints.likeness(tint, pieces)
-            is_plain = likeness > BLOBS.least_likeness or math.hypot(*tint) * min(pieces, 1) > BLOBS.strong_levels
-            if is_plain or tints.may_be_faint:
-                spots_px = _spots_in(own, BLOBS.least_roundness if is_plain else BLOBS.plain_roundness)
-                spots = [overhead.plan.to_mm((left + x, top + y)) for x, y in spots_px]
-                if spots and not is_plain:
-                    middles = overhead.patches(view, spots, 0.5).mean(axis=1) - overhead.board_colour(view)
-                    spots = [spot for spot, middle in zip(spots, middles, strict=True) if tints.allows_faint(middle)]
-                if spots := [spot for spot in spots if overhead.layout.depth_mm(spot) > 0]:
-                    # Only a long blob's outline says more of where it lies than its rim does.
-                    is_round = length < 3 and len(spots) == 1
-                    found.pieces.append(Blob(spots[0] if is_round else overhead.plan.to_mm(centre), spots, likeness))
+            spots, likeness = _pieces_in(overhead, outline, mask, view, backdrop, tints)
+            if spots:
+                # Only a long blob's outline says more of where it lies than its rim does.
+                is_round = length < 3 and len(spots) == 1
+                found.pieces.append(Blob(spots[0] if is_round else overhead.plan.to_mm(centre), spots, likeness))
     return found
+
+
+def _is_a_hand(overhead: Overhead, outline: Array, length_radii: float, least_depth_mm: float) -> bool:
+    is_cut_off = least_depth_mm < overhead.mm_per_px * JOINING_PX - BLOBS.watched_mm
+    if is_cut_off or (least_depth_mm < -BLOBS.outside_mm and length_radii > BLOBS.longest_radii):
+        return True
+    return bool(
+        cv2.contourArea(outline)
+        > BLOBS.largest_pieces * overhead.piece_size * np.pi * (PIXELS_PER_RADIUS + JOINING_PX) ** 2
+    )
+
+
+def _pieces_in(
+    overhead: Overhead, outline: Array, mask: Image, view: Image, backdrop: Image, tints: Tints
+) -> tuple[list[Array], float]:
+    """Where pieces lie within an outline, and how much of a known piece its change comes to."""
+    left, top, across, down = cv2.boundingRect(outline)
+    box = np.s_[top : top + down, left : left + across]
+    inside = cv2.drawContours(np.zeros((down, across), np.uint8), [outline], -1, (1,), cv2.FILLED, offset=(-left, -top))
+    own = cv2.bitwise_and(inside, mask[box])
+    pieces = cv2.countNonZero(own) / (np.pi * PIXELS_PER_RADIUS**2)
+    tint = np.subtract(cv2.mean(view[box], own), cv2.mean(backdrop[box], own))[:3]
+    likeness = tints.likeness(tint, pieces)
+    is_plain = likeness > BLOBS.least_likeness or math.hypot(*tint) * min(pieces, 1) > BLOBS.strong_levels
+    if not (is_plain or tints.may_be_faint):
+        return [], likeness
+    spots_px = _spots_in(own, BLOBS.least_roundness if is_plain or tints.has_faint else BLOBS.plain_roundness)
+    spots = [overhead.plan.to_mm((left + x, top + y)) for x, y in spots_px]
+    if spots and not is_plain:
+        middles = overhead.patches(view, spots, 0.5).mean(axis=1) - overhead.board_colour(view)
+        spots = [spot for spot, middle in zip(spots, middles, strict=True) if tints.allows_faint(middle)]
+    return [spot for spot in spots if overhead.layout.depth_mm(spot) > 0], likeness
 
 
 def _outlines(mask: Image) -> list[Array]:

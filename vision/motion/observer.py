@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from enum import StrEnum
 from typing import Generic, Protocol, TypeVar, cast
 
 import numpy as np
 
+from calibration.arrays import Array
 from vision.motion.parameters import BLOBS, REST, STEADY, TRACKS
+from vision.motion.resting import is_to_be_shot
 from vision.motion.scene import Frame, Kept, Scene, Viewpoint
 from vision.observation import Board, Gap, Observation
 
@@ -42,6 +44,7 @@ class Observer(Generic[FrameT]):
         self._last: FrameT | None = None  # the last frame that showed the board
         self._board: Board | None = None  # as the last observation left it
         self._running_since_s: float | None = None
+        self._fitted_s = -math.inf
         self._gaps: list[Gap] = []
         self._is_lost = self._is_new_view = self._is_closed = False
 
@@ -88,7 +91,7 @@ class Observer(Generic[FrameT]):
             return None
         yield from self.close()
         self._is_new_view = scene is not None and not _is_near(scene.viewpoint, viewpoint)
-        self._scene = Scene(viewpoint, frame)
+        self._scene, self._fitted_s = Scene(viewpoint, frame), frame.time_s
         self._board = self._board or self._scene.reading.board
         return self._scene
 
@@ -101,7 +104,7 @@ class Observer(Generic[FrameT]):
             ]
             before = earlier[-1] if earlier else scene.kept[0]
             if before.frame.time_s > board.time_s:
-                yield self._read(scene, [before], is_at_rest=True)[0]
+                yield self._read(scene, [before], is_at_rest=True, start_mm=_starts_mm(scene))
         elif self._running_since_s is not None:
             is_at_rest = frame.time_s - ran_s >= REST.rest_s
             if is_at_rest or frame.time_s - self._running_since_s > REST.longest_motion_s:
@@ -118,29 +121,32 @@ class Observer(Generic[FrameT]):
             return False
         if scene.hand_depth_mm > BLOBS.aiming_mm:
             return False
-        return scene.hidden_depth_mm > BLOBS.aiming_mm or bool(scene.tracker.changed)
+        layout = scene.overhead.layout
+        # The next shot's own reading shows soon enough that a 20 was lifted, or the piece to be shot set down.
+        in_play = (
+            layout.sink_gap_mm(piece.mm) > 0 and not is_to_be_shot(layout, piece.mm, piece.radius_mm)
+            for piece in scene.tracker.changed
+        )
+        return scene.hidden_depth_mm > BLOBS.aiming_mm or any(in_play)
 
     def _clearest(self, scene: Scene, since_s: float) -> list[Kept]:
         """The latest frames at rest with the least hand in them, as a piece may be snatched up at once."""
         frames = [kept for kept in scene.kept if kept.frame.time_s >= since_s] or [scene.kept[-1]]
         depths_mm = [max(kept.hand_depth_mm, BLOBS.aiming_mm) for kept in frames]
         clear = [kept for kept, depth_mm in zip(frames, depths_mm, strict=True) if depth_mm == min(depths_mm)]
-        return clear[-1:] if clear[-1].is_shifted else clear[-REST.averaged_frames :]
+        return clear[-REST.averaged_frames :]
 
     def _read_at_rest(self, scene: Scene, frames: list[Kept], is_at_rest: bool) -> Observation:
         self.rest_s = min(scene.tracker.ran_s, self.time_s)
-        observation, viewpoint = self._read(scene, frames, is_at_rest)
-        scene.start_from(frames[-1].frame, viewpoint)
+        observation = self._read(scene, frames, is_at_rest)
+        scene.start_from(frames[-1].frame, self._refitted(scene, frames[-1]))
         self._running_since_s, scene.tracker.ran_s = None, -math.inf
         return observation
 
-    def _read(self, scene: Scene, frames: list[Kept], is_at_rest: bool) -> tuple[Observation, Viewpoint]:
+    def _read(self, scene: Scene, frames: list[Kept], is_at_rest: bool, start_mm: Sequence[Array] = ()) -> Observation:
         assert self._board
         self.read_on = cast(FrameT, frames[-1].frame)
-        # The board is fitted anew after a shake, or a creep too small to count as one.
-        found = None if self._is_closed else self._finder.find(self.read_on, insist=True)
-        viewpoint = found if found and _is_near(scene.viewpoint, found) else scene.viewpoint
-        before, after = self._board, scene.read(frames, viewpoint).board
+        before, after = self._board, scene.read(frames, start_mm).board
         observation = Observation(
             scene.overhead.layout,
             before,
@@ -153,7 +159,16 @@ class Observer(Generic[FrameT]):
         )
         self._board, self._is_new_view = after, False
         self._gaps = [gap for gap in self._gaps if gap.start_s >= after.time_s]
-        return observation, viewpoint
+        return observation
+
+    def _refitted(self, scene: Scene, kept: Kept) -> Viewpoint:
+        """The board is fitted anew only between shots, so that both readings of a shot share one calibration."""
+        if self._is_closed or self.time_s - self._fitted_s < (
+            REST.fit_check_s if kept.shift is None else STEADY.refit_s
+        ):
+            return scene.viewpoint
+        self._fitted_s, found = self.time_s, self._finder.find(cast(FrameT, kept.frame), insist=True)
+        return found if found and _is_near(scene.viewpoint, found) else scene.viewpoint
 
 
 def _is_near(one: Viewpoint, other: Viewpoint) -> bool:
@@ -174,5 +189,17 @@ def _set_off_s(scene: Scene, time_s: float) -> float:
             speed_mm_s = (
                 piece.speed_mm_s if piece.moved and not scene.tracker.was_at_rest(piece) else TRACKS.fastest_mm_s / 2
             )
-            earliest_s = min(earliest_s, piece.times_s[first] - min(gap_mm / (speed_mm_s + 1), TRACKS.coast_s / 2))
+            earliest_s = min(earliest_s, piece.times_s[first] - min(gap_mm / (speed_mm_s + 1), REST.hidden_run_s))
     return earliest_s
+
+
+def _starts_mm(scene: Scene) -> list[Array]:
+    """Where on the line the piece that has just set off may have stood, the likeliest first."""
+    layout = scene.overhead.layout
+    piece = max(scene.tracker.followed, key=lambda piece: piece.speed_mm_s * (not piece.is_resting), default=None)
+    if not piece or not piece.speed_mm_s:
+        return []
+    backward = piece.mm - np.arange(0, 150, 2)[:, None] * piece.velocity_mm_s / piece.speed_mm_s
+    gaps_mm = layout.launch_gap_mm(backward)
+    nearest = int(gaps_mm.argmin())
+    return list(backward.take([nearest, nearest - 5, nearest + 5], axis=0, mode="clip")) if gaps_mm[nearest] < 2 else []

@@ -39,6 +39,8 @@ class Overhead:
         self.depths_mm = layout.depth_mm(self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
         self.surface = ((self.depths_mm > 0) & self.plan.in_view).astype(np.uint8) * 255
         self.watched = ((self.depths_mm > -BLOBS.watched_mm) & self.plan.in_view).astype(np.uint8) * 255
+        # From the side, a piece's wall adds to its area.
+        self.piece_size = 1 + VIEW_HEIGHT_MM * float(np.hypot(*self.camera.lean((0, 0)))) / layout.radius_mm
         self._samples = np.flatnonzero(self.surface)[::61]
 
     def view(self, small: Image, shift: Array | None = None) -> Image:

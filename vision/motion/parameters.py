@@ -51,9 +51,12 @@ class TrackParameters:
     slack_mm: float = 12  # a spot's centre is known to about this in a knot of pieces, or through blur
     slack_share: float = 0.4  # of a step, as frames are not always evenly timed
     still_mm: float = 3  # a spot of a piece at rest strays less
+    slow_mm_s: float = 380  # slower pieces are followed as well at 15 frames a second
     settle_s: float = 0.15  # a piece that has been still for this long is at rest
     spurt_s: float = 0.11  # a piece that has just been struck is seen again within this
     coast_s: float = 0.5  # one that runs under a hand is looked for on its line for this long
+    friction_mm_s2: float = 900  # of a waxed board
+    ditch_s: float = 0.1  # one that has run off is waited for this much longer, as it may bounce back
     bounce_cost: float = 2  # the piece met something that its track knows nothing of
     unseen_cost: float = 7
     tint_levels: float = 24  # colours this far apart cost 1
@@ -66,15 +69,18 @@ class TrackParameters:
 class RestParameters:
     """When the board is read, and how far a reading is believed. Logits are natural logarithms."""
 
-    rest_s: float = 0.22  # with no piece moving for this long, the board is at rest
-    creep_s: float = 0.1  # a piece still creeps for this long after it was last seen to move
+    rest_s: float = 0.19  # with no piece moving for this long, the board is at rest
+    creep_s: float = 0.12  # a piece still creeps for this long after it was last seen to move
     longest_motion_s: float = 6.0  # no piece slides for so long
+    fit_check_s: float = 20  # a camera may creep too slowly to be noticed, so its fit is checked this often
     quiet_s: float = 0.5  # after handling, the board is read once it has been left alone this long
+    hidden_run_s: float = 0.15  # a flicked piece is clear of the hand within this
     lead_s: float = 0.08  # the board before a flick is read this long before it
     stirring_s: float = 0.15  # a hand that aims has been still for longer
-    memory_s: float = 0.75  # frames are kept for this long, to reach back to before a flick
+    memory_s: float = 0.7  # frames are kept for this long, to reach back to before a flick
     idle_step_s: float = 0.06  # while only hands move, nearer frames are looked at only if a piece then stirs
-    kept_every_s: float = 0.06
+    empty_step_s: float = 0.09  # the same with no hand over the surface
+    kept_every_s: float = 0.07
     averaged_frames: int = 2  # averaging takes noise out of a resting piece's edge
     gap_s: float = 0.15  # frames farther apart may hide a rebound
     long_gap_s: float = 0.4  # and these a whole shot
@@ -83,11 +89,11 @@ class RestParameters:
     unread_logit: float = -1.5  # for something that looks like a piece to the tracker, but not to the reader
     backdrop_logit: float = 3  # what it adds that a place differs from the bare board, or takes away that it does not
     knuckle_logit: float = 3  # what it takes away that a piece lies within the outline of a hand
-    arrived_logit: float = 3.5  # what it adds that a piece was seen to run there and stop
+    arrived_logit: float = 4.5  # what it adds that a piece was seen to run there and stop
     least_jitter_mm: float = 0.15  # a passing shadow or a new key frame moves a reading by this
     spot_error_mm: float = 2.5  # of a piece that only the tracker has placed
     jitter_share: float = 0.2  # of a reading's uncertainty, which is mostly error that the next reading repeats
-    refit_jitter_mm: float = 0.5  # between readings under two calibrations
+    steadied_jitter_mm: float = 0.3  # in a picture that has been shifted back into place
 
 
 @dataclass(frozen=True)
@@ -97,9 +103,13 @@ class SteadyParameters:
     trembling_share: float = 0.12  # with this share of the printed lines changed, the camera may have moved
     jolted_share: float = 0.45  # an arm covers up to a quarter of them, and a jolt or a cut changes most
     check_s: float = 0.2
-    least_landmarks: int = 8
-    agreeing_share: float = 0.35
-    agreement_px: float = 0.8
+    edge_pixels: int = 1500
+    most_steps: int = 8
+    settled_px: float = 0.03
+    damping: float = 1e-4  # circles say nothing of a turn, so what little does must not run away
+    agreement_share: float = 0.4  # an edge agrees with the anchor if it differs by less than this of the usual contrast
+    agreeing_share: float = 0.55  # of the edges must agree, for it to be the same view
+    refit_s: float = 3  # a camera that has moved is fitted anew at the first rest after this long
     still_mm: float = 0.6  # less is no movement
     farthest_mm: float = 60  # more is a new view
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
 from calibration.board import Calibration
@@ -47,7 +48,7 @@ def layout_of(calibration: Calibration) -> Layout:
     return SquareLayout(calibration.half_mm, calibration.base_lines_mm, calibration.pocket_mm)
 
 
-def pieces_of(found: detections.Detections[detections.Piece], is_refitted: bool) -> list[Piece]:
+def pieces_of(found: detections.Detections[detections.Piece], is_steadied: bool) -> list[Piece]:
     """The reader's pieces and near misses, as an observation holds them."""
     pieces = []
     for piece in (*found.pieces, *found.near_misses):
@@ -63,7 +64,7 @@ def pieces_of(found: detections.Detections[detections.Piece], is_refitted: bool)
                 place=place,
                 jitter_mm=max(
                     REST.jitter_share * piece.uncertainty_mm,
-                    REST.refit_jitter_mm if is_refitted else REST.least_jitter_mm,
+                    REST.steadied_jitter_mm if is_steadied else REST.least_jitter_mm,
                 ),
                 uncertainty_mm=piece.uncertainty_mm,
             )
@@ -95,7 +96,9 @@ def next_reading(
         if piece.place == "ditch" or piece.logit < 0 or has_run or _has_near(pieces, piece.mm):
             continue
         if others.hand_gap_mm(np.array(piece.mm)) < piece.radius_mm / 2:
-            pieces += [] if _is_to_be_shot(overhead, piece) else [replace(piece, is_hidden=True)]
+            pieces += (
+                [] if is_to_be_shot(overhead.layout, piece.mm, piece.radius_mm) else [replace(piece, is_hidden=True)]
+            )
         elif not piece.is_hidden and _is_likelier(overhead, view, last.view, backdrop.bare, piece.mm):
             # A piece that was once sure stays while its place differs from the bare board. Any other fades.
             is_sure = piece.logit >= REST.backdrop_logit and _evidence(backdrop, changes, others, piece) > 0
@@ -142,11 +145,11 @@ def _has_near(pieces: Sequence[Piece], mm: Point) -> bool:
     return any(math.dist(piece.mm, mm) < 1.5 * piece.radius_mm for piece in pieces)
 
 
-def _is_to_be_shot(overhead: Overhead, piece: Piece) -> bool:
-    """Such a piece is always at a hand, and leaves from under it."""
-    layout = overhead.layout
-    is_its_size = piece.radius_mm > (layout.radius_mm + layout.shot_radius_mm) / 2 or layout.shape == "round"
-    return is_its_size and bool(layout.launch_gap_mm(piece.mm) < layout.radius_mm)
+def is_to_be_shot(layout: Layout, mm: ArrayLike, radius_mm: float) -> bool:
+    """Whether a piece is a striker, or a disc on the line. Such a piece comes and goes under a hand."""
+    if layout.shape == "round":
+        return bool(layout.launch_gap_mm(mm) < layout.radius_mm)
+    return radius_mm > (layout.radius_mm + layout.shot_radius_mm) / 2
 
 
 def _is_solid(overhead: Overhead, outline: Array) -> bool:

@@ -6,7 +6,7 @@ import math
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import cv2
 import numpy as np
@@ -22,7 +22,7 @@ from vision.motion.parameters import BLOBS, CHANGE, REST, STEADY, TRACKS
 from vision.motion.resting import Reading, first_reading, layout_of, next_reading, pieces_of, still_s
 from vision.motion.steadier import Steadier
 from vision.motion.tracker import Followed, Tracker
-from vision.observation import Area, Cover
+from vision.observation import Area, Cover, Piece, Track
 
 
 class Frame(Protocol):
@@ -45,6 +45,12 @@ class Reader(Protocol):
     def read(self, image: Image) -> detections.Detections[detections.Piece]: ...
 
 
+@runtime_checkable
+class SpotReader(Protocol):
+    def piece_at(self, image: Image, mm: Array) -> detections.Piece | None:
+        """The piece within a few millimetres of a place, at a fraction of the cost of a whole reading."""
+
+
 class Viewpoint(Protocol):
     """A calibration, and a piece reader for it."""
 
@@ -62,23 +68,25 @@ class Kept:
     frame: Frame
     view: Image
     hand_depth_mm: float
-    is_shifted: bool  # the camera had moved from where it was calibrated
+    shift: Array | None  # how its small pixels had moved from where the camera was calibrated
 
 
 class Scene:
     def __init__(self, viewpoint: Viewpoint, frame: Frame) -> None:
         self._put_off: list[Frame] = []
         self._hands: Image
+        self._shift: Array | None
         self._aim(viewpoint, frame)
         self._view, self._seen_s, self._steadied_s = self._look(frame), frame.time_s, -math.inf
-        pieces = pieces_of(viewpoint.reader.read(frame.image()), is_refitted=False)
+        pieces = pieces_of(viewpoint.reader.read(frame.image()), is_steadied=False)
         self.reading = first_reading(self.overhead, frame.time_s, self._view, pieces)
+        self._last_read: list[Piece] | None = pieces  # the reader's own, while the calibration stands
         self._backdrop = Backdrop(self.overhead, frame.time_s, self._view, self._footprints(self.reading))
         self._learn_tints(self.reading)
         self.tracker = Tracker()
         self._follow(self.reading)
         self.covers = [Cover(frame.time_s, Area())]  # since the last reading
-        self.kept = deque([Kept(frame, self._view, -math.inf, is_shifted=False)])
+        self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
         # How far in from the edge hands reach now, and reached at the last reading.
         self.hand_depth_mm = self.hidden_depth_mm = -math.inf
         self.stirred_s = -math.inf  # when anything last changed on the surface
@@ -87,8 +95,11 @@ class Scene:
         """False if the frame does not show the board from here."""
         if frame.size_px != self.overhead.camera.size_px:
             return False
-        if self.tracker.is_idle and frame.time_s - self._seen_s < REST.idle_step_s:
+        speed_mm_s, waited_s = self.tracker.top_speed_mm_s, frame.time_s - self._seen_s
+        if speed_mm_s is None and waited_s < (REST.idle_step_s if self.hand_depth_mm > 0 else REST.empty_step_s):
             self._put_off.append(frame)
+            return True
+        if speed_mm_s is not None and speed_mm_s < TRACKS.slow_mm_s and waited_s < REST.idle_step_s:
             return True
         put_off, self._put_off = self._put_off, []
         if self._gate.opens(frame.grey(self._gate.size_px)) and not self._take(frame, put_off):
@@ -106,18 +117,19 @@ class Scene:
     def keep(self, frame: Frame) -> None:
         """Hold on to the frame that has just been seen."""
         if frame is not self.kept[-1].frame:
-            self.kept.append(Kept(frame, self._view, self.hand_depth_mm, self._shift is not None))
+            self.kept.append(Kept(frame, self._view, self.hand_depth_mm, self._shift))
         while frame.time_s - self.kept[0].frame.time_s > REST.memory_s:
             self.kept.popleft()
 
-    def read(self, frames: Sequence[Kept], viewpoint: Viewpoint) -> Reading:
-        """Read the board in some kept frames of one rest. `viewpoint` fits them, and may not be the scene's own."""
-        image = frames[0].frame.image()
+    def read(self, frames: Sequence[Kept], start_mm: Sequence[Array] = ()) -> Reading:
+        """Read the board in some kept frames of one rest. `start_mm` are places that a piece may be about to leave."""
+        image = self._steadied(frames[0])
         for count, kept in enumerate(frames[1:], 2):
-            image = cv2.addWeighted(image, 1 - 1 / count, kept.frame.image(), 1 / count, 0)
-        read = pieces_of(viewpoint.reader.read(image), is_refitted=viewpoint is not self.viewpoint)
-        time_s, view = frames[-1].frame.time_s, frames[-1].view
+            image = cv2.addWeighted(image, 1 - 1 / count, self._steadied(kept), 1 / count, 0)
+        time_s, view, is_steadied = frames[-1].frame.time_s, frames[-1].view, frames[-1].shift is not None
         tracks = self.tracker.tracks(self.reading.board.time_s, time_s)
+        read = self._recalled(image, tracks, start_mm) or pieces_of(self.viewpoint.reader.read(image), is_steadied)
+        self._last_read = read
         radius_mm = self.overhead.layout.radius_mm
         runs = [track for track in tracks if math.dist(track.path_mm[0], track.path_mm[-1]) > radius_mm]
         reading = next_reading(self._backdrop, time_s, view, read, self.reading, runs)
@@ -144,13 +156,15 @@ class Scene:
         if viewpoint is not self.viewpoint:
             size_px = self.overhead.plan.size_px
             self._aim(viewpoint, frame)
-            self._view = self._look(frame)
+            self._view, self._last_read = self._look(frame), None
             if self.overhead.plan.size_px == size_px:
                 self._backdrop.overhead, reading = self.overhead, replace(reading, view=self._view)
             else:
                 reading = first_reading(self.overhead, frame.time_s, self._view, reading.board.pieces)
                 self._backdrop = Backdrop(self.overhead, frame.time_s, self._view, self._footprints(reading))
-                self.kept = deque([Kept(frame, self._view, -math.inf, is_shifted=False)])
+                self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
+        if self._shift is not None and self._steadier.size_mm(self._shift) < STEADY.still_mm:
+            self._shift = None
         self.reading = reading
         self._backdrop.refresh(reading.view, self._footprints(reading), reading.hands)
         self._follow(reading)
@@ -168,8 +182,36 @@ class Scene:
         self._gate = Gate(self.overhead)
         self._steadier = Steadier(self.overhead, frame.small(self.overhead.frame_size_px))
         self._put_off = []
-        self._shift: Array | None = None
+        self._shift = None
         self._hands = np.zeros_like(self.overhead.surface)
+
+    def _recalled(self, image: Image, tracks: Sequence[Track], start_mm: Sequence[Array]) -> list[Piece]:
+        """The last reading's pieces and the one to be shot, if nothing else in play has changed. Otherwise none."""
+        layout, reader = self.overhead.layout, self.viewpoint.reader
+        places = np.reshape([track.path_mm[end] for track in tracks for end in (0, -1)], (-1, 2))
+        is_in_play = (layout.sink_gap_mm(places) > 0) & (layout.launch_gap_mm(places) > layout.radius_mm)
+        is_known = not is_in_play.any() and self.hidden_depth_mm <= BLOBS.aiming_mm
+        if not isinstance(reader, SpotReader) or self._last_read is None or not is_known:
+            return []
+        shot = next(filter(None, (reader.piece_at(image, mm) for mm in start_mm)), None)
+        if not shot:
+            return []
+        pieces = pieces_of(detections.Detections((shot,)), is_steadied=False)
+        # What lay in the hole or on the line is weighed afresh, as any piece is that the reader does not report.
+        lying = (piece for piece in self._last_read if layout.sink_gap_mm(piece.mm) > 0)
+        return pieces + [piece for piece in lying if layout.launch_gap_mm(piece.mm) > layout.radius_mm]
+
+    def _steadied(self, kept: Kept) -> Image:
+        """A frame at full size, as the camera would have seen it from where it was calibrated."""
+        image, size_px = kept.frame.image(), kept.frame.size_px
+        if kept.shift is None:
+            return image
+        scale = size_px[0] / self.overhead.frame_size_px[0]
+        to_full = np.array([(scale, 0, (scale - 1) / 2), (0, scale, (scale - 1) / 2), (0, 0, 1)])
+        shift = (to_full @ np.vstack([kept.shift, (0, 0, 1)]) @ np.linalg.inv(to_full))[:2]
+        return cv2.warpAffine(
+            image, shift, size_px, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
+        )
 
     def _look(self, frame: Frame) -> Image:
         return self.overhead.view(frame.small(self.overhead.frame_size_px))
@@ -191,7 +233,7 @@ class Scene:
     def _changes(self, frame: Frame) -> Image | None:
         """Take the frame's view, allowing for any movement of the camera. None if the board is not where it was."""
         small = frame.small(self.overhead.frame_size_px)
-        if self._shift is not None and (shift := self._steadier.shift(small)) is not None:
+        if self._shift is not None and (shift := self._steadier.shift(small, self._shift)) is not None:
             self._shift = shift
         view = self.overhead.view(small, self._shift)
         changes, lines_share = self._compare(view)

@@ -7,48 +7,80 @@ from functools import cached_property
 import cv2
 import numpy as np
 
-from calibration.arrays import Array, Image
+from calibration.arrays import Array, Image, median
+from calibration.plan import sample
 from vision.motion.overhead import Overhead
 from vision.motion.parameters import BLOBS, STEADY
 
+UNMOVED = np.eye(2, 3)
+
 
 class Steadier:
-    """Follows pegs, the ends of lines and resting pieces from an anchor frame. Frames are small and in colour."""
+    """Aligns small frames with an anchor, by least squares over the edges in and round the board.
+
+    A board is mostly circles, along which single landmarks slip. All its edges together pin it down.
+    """
 
     def __init__(self, overhead: Overhead, anchor: Image) -> None:
         self._overhead, self._anchor = overhead, anchor
         camera = overhead.camera.resized(overhead.frame_size_px)
-        reach_mm = overhead.plan.size_px * overhead.mm_per_px / 3
-        self._corners_px = camera.to_px(reach_mm * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]))
+        self._reach_mm = overhead.plan.size_px * overhead.mm_per_px / 3
+        self._corners_px = camera.to_px(self._reach_mm * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)]))
         self._px_per_mm = float(camera.px_per_mm())
 
-    def shift(self, small: Image) -> Array | None:
+    def shift(self, small: Image, last: Array | None = None) -> Array | None:
         """The affine map from the anchor's pixels to this frame's. None if this is another view, or a covered one."""
-        anchor, places = self._landmarks
-        if len(places) < STEADY.least_landmarks:
-            return None
-        moved = cv2.calcOpticalFlowPyrLK(anchor, self._levelled(small), places, None, winSize=(15, 15), maxLevel=2)[0]
-        shift, agreeing = cv2.estimateAffinePartial2D(places, moved, ransacReprojThreshold=STEADY.agreement_px)
-        if shift is None or agreeing.sum() < max(STEADY.least_landmarks, STEADY.agreeing_share * len(places)):
-            return None
-        return np.asarray(shift) if self.size_mm(shift) < STEADY.farthest_mm else None
+        detail = _detail(small)
+        shift = self._refined(detail, UNMOVED if last is None else last)
+        if shift is None:  # a jolt is too far for the edges to pull back
+            (right, down), _ = cv2.phaseCorrelate(_detail(self._anchor) * (self._board > 0), detail)
+            shift = self._refined(detail, UNMOVED + np.array([(0, 0, right), (0, 0, down)]))
+        return shift if shift is not None and self.size_mm(shift) < STEADY.farthest_mm else None
 
     def size_mm(self, shift: Array) -> float:
         """How far a shift moves the board, at most."""
         moved_px = self._corners_px @ shift[:, :2].T + shift[:, 2]
         return float(np.linalg.norm(moved_px - self._corners_px, axis=1).max()) / self._px_per_mm
 
+    def _refined(self, detail: Image, shift: Array) -> Array | None:
+        """Gauss-Newton, with little weight on the edges that a hand covers or a piece has left."""
+        points, levels, jacobian, to_offsets = self._edges
+        scale, agreeing = float(np.abs(levels).mean()) + 1, 0.0
+        for _ in range(STEADY.most_steps):
+            seen = sample(detail, (points @ shift.T)[None])[0]
+            errors = seen * (scale / (np.abs(seen).mean() + 1)) - levels
+            weights = 1 / (1 + (errors / (2 * median(np.abs(errors)) + 1)) ** 2)
+            normal = (jacobian.T * weights) @ jacobian
+            step = np.linalg.solve(
+                normal + STEADY.damping * (np.trace(normal) + 1) * np.eye(6), jacobian.T @ (weights * errors)
+            )
+            shift = shift - step.reshape(2, 3) @ to_offsets
+            agreeing = float(np.mean(np.abs(errors) < STEADY.agreement_share * scale))
+            if np.abs(step).max() < STEADY.settled_px:
+                break
+        return shift if agreeing > STEADY.agreeing_share else None
+
     @cached_property
     def _board(self) -> Image:
-        return self._overhead.frame_mask(self._overhead.frame_size_px, BLOBS.watched_mm)
+        return self._overhead.frame_mask(self._overhead.frame_size_px, BLOBS.outside_mm)
 
     @cached_property
-    def _landmarks(self) -> tuple[Image, Array]:
-        grey = self._levelled(self._anchor)
-        found = cv2.goodFeaturesToTrack(grey, maxCorners=60, qualityLevel=0.01, minDistance=8, mask=self._board)
-        return grey, np.zeros((0, 1, 2), np.float32) if found is None else found
+    def _edges(self) -> tuple[Array, Array, Array, Array]:
+        """The anchor's edge pixels, their levels, how a shift changes those, and the map to offsets from the centre."""
+        detail = _detail(self._anchor)
+        across, down = (cv2.Sobel(detail, -1, *order, ksize=1, scale=0.5) for order in ((1, 0), (0, 1)))
+        strengths = np.hypot(across, down) * (self._board > 0)
+        strongest = np.argsort(strengths, axis=None)[-np.count_nonzero(self._board) // 5 :]
+        rows, columns = np.unravel_index(strongest[:: max(len(strongest) // STEADY.edge_pixels, 1)], strengths.shape)
+        points = np.column_stack([columns, rows, np.ones(len(rows))])
+        (x, y), reach_px = self._corners_px.mean(axis=0), self._reach_mm * self._px_per_mm
+        to_offsets = np.array([(1, 0, -x), (0, 1, -y), (0, 0, reach_px)]) / reach_px
+        offsets = points @ to_offsets.T
+        jacobian = np.hstack([across[rows, columns, None] * offsets, down[rows, columns, None] * offsets])
+        return points, detail[rows, columns], jacobian, to_offsets
 
-    def _levelled(self, small: Image) -> Image:
-        """Fine detail only, so that a change of light is not taken for movement."""
-        grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (3, 3), 0.8)
-        return cv2.addWeighted(grey, 1, cv2.blur(grey, (15, 15)), -1, 128)
+
+def _detail(small: Image) -> Image:
+    """Edges only, so that a change of light is not taken for movement."""
+    grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (5, 5), 1.2)
+    return cv2.subtract(grey, cv2.blur(grey, (15, 15)), dtype=cv2.CV_32F)

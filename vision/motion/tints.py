@@ -34,6 +34,11 @@ class Tints:
         return float((pieces * along / sizes**2)[is_alike].max(initial=0))
 
     @property
+    def has_faint(self) -> bool:
+        """Whether pieces of the board's own colour have been seen."""
+        return any(math.hypot(*tint) < BLOBS.faint_levels for tint in self._tints)
+
+    @property
     def may_be_faint(self) -> bool:
         """Whether there may be pieces that have no tint to speak of, and show only by their rims."""
         sizes = [math.hypot(*tint) for tint in self._tints]

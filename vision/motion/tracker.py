@@ -55,9 +55,10 @@ class Tracker:
         return [piece for piece in self.followed if piece.is_resting]
 
     @property
-    def is_idle(self) -> bool:
-        """Whether no piece has been on the move lately."""
-        return all(piece.is_resting or self._last_s - piece.times_s[-1] > TRACKS.spurt_s / 2 for piece in self.followed)
+    def top_speed_mm_s(self) -> float | None:
+        """Of the pieces that are on the move: None if there are none, and infinite if one's speed is not yet known."""
+        moving = (p for p in self.followed if not p.is_resting and self._last_s - p.times_s[-1] < TRACKS.spurt_s / 2)
+        return max((piece.speed_mm_s if len(piece.times_s) > 2 else math.inf for piece in moving), default=None)
 
     @property
     def changed(self) -> list[Followed]:
@@ -102,32 +103,33 @@ class Tracker:
 
     def advance(self, time_s: float, view: Image, blobs: Blobs) -> None:
         """Extend the tracks by one frame."""
-        spots = [(blob, spot) for blob in blobs.pieces for spot in blob.spots_mm]
         loose = [piece for piece in self.followed if not piece.is_resting and self._is_sought(piece, time_s)]
-        pairs: list[tuple[Followed, int]] = []
-        if spots:
-            board = blobs.overhead.board_colour(view)
-            spots_mm = np.array([spot for _, spot in spots])
-            colours = blobs.overhead.patches(view, spots_mm, 0.5).mean(axis=1)
-            if loose:
-                costs = self._costs(loose, spots_mm, time_s) + _tint_costs(loose, colours, board)
-                rows, columns = linear_sum_assignment(np.minimum(costs - TRACKS.unseen_cost, 0))
-                pairs = [
-                    (loose[r], int(c)) for r, c in zip(rows, columns, strict=True) if costs[r, c] < TRACKS.unseen_cost
-                ]
-            claims = Counter(id(spots[column][0]) for _, column in pairs)
-            for piece, column in pairs:
-                blob, spot = spots[column]
-                self._extend(piece, time_s, blob.centre_mm if claims[id(blob)] == 1 else spot, blobs)
-                if math.dist(colours[column], board) > math.dist(piece.bgr, board) and not piece.is_resting:
-                    piece.bgr = colours[column] if piece not in self._was_at_rest else piece.bgr
-            for (blob, spot), bgr in zip(spots, colours, strict=True):
-                if not claims[id(blob)] and spot is blob.spots_mm[0]:
-                    self.followed.append(Followed([time_s], [blob.centre_mm], bgr, blobs.overhead.layout.radius_mm))
+        if blobs.pieces:
+            self._assign(loose, time_s, view, blobs)
         for piece in loose:
             if piece.times_s[-1] == self._last_s:
                 self._lose(piece, time_s, blobs)
         self._last_s = time_s
+
+    def _assign(self, loose: list[Followed], time_s: float, view: Image, blobs: Blobs) -> None:
+        """Give each spot to a track. A blob that only one track claims is that piece's streak, or its side wall."""
+        spots = [(blob, spot) for blob in blobs.pieces for spot in blob.spots_mm]
+        spots_mm, board = np.array([spot for _, spot in spots]), blobs.overhead.board_colour(view)
+        colours = blobs.overhead.patches(view, spots_mm, 0.5).mean(axis=1)
+        pairs = []
+        if loose:
+            gains = self._costs(loose, spots_mm, time_s) + _tint_costs(loose, colours, board) - TRACKS.unseen_cost
+            rows, columns = linear_sum_assignment(np.minimum(gains, 0))
+            pairs = [(loose[row], int(spot)) for row, spot in zip(rows, columns, strict=True) if gains[row, spot] < 0]
+        claims = Counter(id(spots[index][0]) for _, index in pairs)
+        for piece, index in pairs:
+            blob, spot = spots[index]
+            self._extend(piece, time_s, blob.centre_mm if claims[id(blob)] == 1 else spot, blobs)
+            if piece not in self._was_at_rest and math.dist(colours[index], board) > math.dist(piece.bgr, board):
+                piece.bgr = colours[index]
+        for (blob, spot), bgr in zip(spots, colours, strict=True):
+            if not claims[id(blob)] and spot is blob.spots_mm[0]:
+                self.followed.append(Followed([time_s], [blob.centre_mm], bgr, blobs.overhead.layout.radius_mm))
 
     @staticmethod
     def _is_sought(piece: Followed, time_s: float) -> bool:
@@ -150,14 +152,15 @@ class Tracker:
                 self.ran_s = max(self.ran_s, time_s)
 
     def _lose(self, piece: Followed, time_s: float, blobs: Blobs) -> None:
-        """A piece that vanishes far from any hand has been struck. One that runs under a hand runs on."""
-        layout = blobs.overhead.layout
-        due_mm = piece.mm + piece.velocity_mm_s * (time_s - piece.times_s[-1])
-        is_at_a_hand = blobs.hand_gap_mm(due_mm) < layout.radius_mm + TRACKS.free_mm
-        if not is_at_a_hand and piece in self._was_at_rest:
+        """A resting piece that vanishes far from any hand has been struck. A running one runs on, or may come back."""
+        layout, last_s = blobs.overhead.layout, piece.times_s[-1]
+        due_mm = piece.mm + piece.velocity_mm_s * (time_s - last_s)
+        if self.ran_s >= last_s and piece.moved:
+            is_leaving = layout.depth_mm(due_mm) < layout.radius_mm or layout.sink_gap_mm(due_mm) < layout.radius_mm
+            sliding_s = min(piece.speed_mm_s / TRACKS.friction_mm_s2, TRACKS.coast_s) / 2
+            self.ran_s = max(self.ran_s, last_s + (TRACKS.ditch_s if is_leaving else sliding_s))
+        elif piece in self._was_at_rest and blobs.hand_gap_mm(due_mm) > layout.radius_mm + TRACKS.free_mm:
             self.ran_s = max(self.ran_s, time_s)
-        elif is_at_a_hand and self.ran_s == piece.times_s[-1] and piece.moved and layout.depth_mm(due_mm) > 0:
-            self.ran_s = time_s + TRACKS.coast_s / 2
 
     def _costs(self, loose: list[Followed], spots_mm: Array, time_s: float) -> Array:
         places = np.array([piece.mm for piece in loose])

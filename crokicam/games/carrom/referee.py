@@ -20,7 +20,7 @@ from rules import carrom
 from rules.carrom.board import COINS_EACH
 from vision import observation
 from vision.layout import Layout, SquareLayout
-from vision.observation import Board, Rgb
+from vision.observation import Rgb
 
 State = MatchState[carrom.Rules, Round]
 WHITE, BLACK, QUEEN, STRIKER = carrom.Piece
@@ -149,7 +149,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         return not (call.leaves[WHITE] and call.leaves[BLACK])
 
     def is_new_round(
-        self, pieces: Sequence[observation.Piece], last: Board | None, layout: Layout, state: State
+        self, pieces: Sequence[observation.Piece], earlier: Sequence[observation.Piece], layout: Layout, state: State
     ) -> bool:
         is_broken = not _is_rosette([coin.mm for coin in state.play.coins], layout)
         is_played = is_broken and sum(state.play.board.left(kind) for kind in COINS) < FULL_SET

@@ -15,7 +15,7 @@ from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
 from crokicam.watch import Referee
-from tests.crokicam.referee.refereeing import BLUE, FPS, SOUTH, TO_THE_FIFTEEN, WHITE, scene, table_with
+from tests.crokicam.watch.refereeing import BLUE, FPS, SOUTH, TO_THE_FIFTEEN, WHITE, scene, table_with
 from tests.scenes.crokinole import Disc
 from tests.scenes.play import film, save_video
 

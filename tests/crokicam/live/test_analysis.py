@@ -13,6 +13,7 @@ import pytest
 from crokicam.errors import CrokicamError
 from crokicam.live import Setup, Table, analysis
 from crokicam.match import Match
+from crokicam.referee.records import Records
 from crokicam.sources.cameras import capture
 from crokicam.sources.cameras.feed import CameraError
 from crokicam.sources.recording import open_recording
@@ -59,6 +60,7 @@ def test_a_match_starts_by_itself_from_its_first_shot_and_keeps_its_pictures(tmp
 
         zipfile.ZipFile(io.BytesIO(table.bug_report())).extractall(tmp_path / "report")
     assert len(json.loads((tmp_path / "report/tracks.json").read_text())) == 3
+    assert len(Records.from_json((tmp_path / "report/observations.json").read_bytes()).shown) >= 6
     assert running_points(json.loads((tmp_path / "report/match.json").read_text())) == right_points(3)
     assert (tmp_path / "report/profile.json").read_bytes() == (tmp_path / "profiles/crokinole.json").read_bytes()
     start_s = json.loads((tmp_path / "report/report.json").read_text())["video_starts_s"]
@@ -153,6 +155,7 @@ def test_a_shot_that_cannot_be_stored_is_not_shown_and_the_screens_say_why(tmp_p
 
 DOOMED = """
 import os, signal, sys, time
+from crokicam.referee.records import Records
 from tests.crokicam.live.test_analysis import *
 
 def show(snapshot):

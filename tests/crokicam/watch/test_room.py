@@ -10,7 +10,7 @@ from crokicam.games import CROKINOLE
 from crokicam.match import Match
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.watch import Referee, Status
-from tests.crokicam.referee.refereeing import (
+from tests.crokicam.watch.refereeing import (
     BLUE,
     BOARD,
     SOUTH,
@@ -142,7 +142,7 @@ def test_shot_is_ruled_on_at_half_the_frame_rate():
 
 def test_recording_that_ends_as_the_discs_stop_still_has_its_shot():
     table, watch = table_with(), Watch()
-    table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN, rest_s=0.1)
+    table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN, rest_s=0)
     assert not watch.catch_up(table).rounds
     for event in watch.referee.finish(lambda: watch.match.state):
         watch.match.add(event)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tests.crokicam.referee.refereeing import (
+from tests.crokicam.watch.refereeing import (
     BLUE,
     BOARD,
     SOUTH,

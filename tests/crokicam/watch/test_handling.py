@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from crokicam.watch import Status
-from tests.crokicam.referee.refereeing import (
+from tests.crokicam.watch.refereeing import (
     BLUE,
     BOARD,
     NORTH,

@@ -1,0 +1,164 @@
+"""An explanation, written down as a crokinole shot."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import count
+
+import numpy as np
+
+from crokicam.games.crokinole import referee_questions as questions
+from crokicam.games.crokinole.match_events import Disc, Shot
+from crokicam.games.crokinole.match_round import Round
+from crokicam.match import MatchState
+from crokicam.referee.comparison import is_at, is_credible
+from crokicam.referee.explanation import Explanation, Fate, Way
+from crokicam.referee.game import Call
+from crokicam.referee.parameters import COSTS, DISTANCES
+from crokicam.referee.runs import Evidence
+from rules.crokinole import DiscValue, Rings, Rules, base_radius_mm, disc_value
+from rules.crokinole.value import DISC_RADIUS_MM, RING_POINTS, TWENTY
+from vision.layout import Layout, RoundLayout
+from vision.observation import Piece
+
+SIDES = ("first", "second")
+# A disc that only its track has seen is placed to about this, in millimetres.
+TRACK_UNCERTAINTY_MM = 4.0
+# The cost, as in the referee's parameters, of a disc that was read as lying in the hole being a leaner.
+PLAINLY_SUNK = 4.0
+# Players aim at the other side's discs, so each of their own that a foul shot moves costs this.
+OWN_DISC_HIT = 1.0
+# With nothing to hit they play softly for the hole, so a disc that then goes off the board costs this.
+OPEN_SHOT_OFF = 1.5
+
+
+def calls_of(explanation: Explanation, state: MatchState[Rules, Round]) -> Iterator[Call]:
+    for reading in (explanation, *_other_readings_at_the_hole(explanation)):
+        entries = list(_entries(reading, state))
+        listed = {disc.id for _, disc in entries}
+        idle = (disc for disc in state.play.discs if disc.id not in listed and _is_there(disc, reading))
+        at_rest = (disc.but(moved=False, left_surface=False, caused_damage=False, found=False) for disc in idle)
+        shot = Shot(team=reading.team, shooter=entries[0][1].id, discs=(*(disc for _, disc in entries), *at_rest))
+        for direct_hit, cost in _direct_hits(reading, entries, state.rules):
+            yield _call(reading, shot.but(direct_hit=direct_hit), entries, cost, state.rules)
+
+
+def is_in_play(piece: Piece, layout: Layout, rules: Rules) -> bool:
+    """A disc in the hole is a 20 that has been counted, or the hole's own paint. One on the line is waiting."""
+    return 0 < value_of(piece, layout, rules).points < TWENTY
+
+
+def is_players_word(disc: Disc) -> bool:
+    """The camera gives every disc a margin, but for one that leans into the hole."""
+    return disc.margin_mm is None and not (disc.mm and math.hypot(*disc.mm) < 2 * DISC_RADIUS_MM)
+
+
+def _entries(explanation: Explanation, state: MatchState[Rules, Round]) -> Iterator[tuple[Fate, Disc]]:
+    """The discs that were struck, the shot disc first, and those in play that the log lacks."""
+    layout, rules, ids = explanation.observation.layout, state.rules, count(state.next_piece_id)
+    shot_disc, *others = explanation.fates
+    yield shot_disc, _struck_disc(shot_disc, next(ids), explanation.team, layout, rules)
+    logged = list(state.play.discs)
+    for fate in others:
+        piece = fate.after if fate.way is Way.FOUND else fate.before
+        if not piece or fate.way in (Way.MISREAD, Way.TAKEN, Way.PUT):
+            continue
+        if known := next((disc for disc in logged if is_at(piece, disc.mm)), None):
+            logged.remove(known)
+            if fate.way.is_struck:
+                yield fate, _struck_disc(fate, known.id, known.team, layout, rules)
+        elif is_in_play(piece, layout, rules) and fate.way.is_struck:
+            yield fate, _struck_disc(fate, next(ids), SIDES.index(fate.kind), layout, rules)
+        elif is_in_play(piece, layout, rules) and is_credible(piece):
+            yield fate, disc_of(piece, next(ids), SIDES.index(fate.kind), layout, rules)
+
+
+def _is_there(disc: Disc, explanation: Explanation) -> bool:
+    """A disc that the log has, but that was gone before the shot, is no target."""
+    if not disc.mm or is_players_word(disc) or explanation.observation.before.hidden.gap_mm(disc.mm) < 0:
+        return True
+    return any(is_at(piece, disc.mm) for piece, _ in explanation.lay_before())
+
+
+def _other_readings_at_the_hole(explanation: Explanation) -> Iterator[Explanation]:
+    """From most places, a disc that lies in the hole looks much like one that leans into it."""
+    for index, fate in enumerate(explanation.fates):
+        piece = fate.after
+        if fate.way is Way.STOPPED and piece and explanation.observation.layout.sink_gap_mm(piece.mm) < 0:
+            out_mm = min(math.hypot(*mm) for mm in (piece.mm, *(fate.run.path_mm[-1:] if fate.run else ())))
+            off_centre = (out_mm - DISTANCES.same_place_mm) / (piece.uncertainty_mm + 1)
+            cost = PLAINLY_SUNK if piece.place == "hole" else min(off_centre, PLAINLY_SUNK)
+            other = replace(fate, after=replace(piece, place="leaner" if piece.place == "hole" else "hole"))
+            fates = (*explanation.fates[:index], other, *explanation.fates[index + 1 :])
+            yield replace(explanation, fates=fates, cost=explanation.cost + max(cost, -COSTS.foul))
+
+
+def value_of(piece: Piece, layout: Layout, rules: Rules) -> DiscValue:
+    assert isinstance(layout, RoundLayout)
+    rings, base_mm = Rings(layout.rings_mm, layout.line_widths_mm), base_radius_mm(piece.radius_mm, rules.edge_inset_mm)
+    if piece.place == "ditch":
+        return DiscValue(0)
+    return disc_value(
+        math.hypot(*piece.mm), rings, base_mm, in_hole=piece.place == "hole", leaner=piece.place == "leaner"
+    )
+
+
+def disc_of(piece: Piece, id: int, team: int, layout: Layout, rules: Rules, **flags: bool) -> Disc:
+    return Disc.valued(id, team, piece.mm, value_of(piece, layout, rules), piece.uncertainty_mm, **flags)
+
+
+def _struck_disc(fate: Fate, id: int, team: int, layout: Layout, rules: Rules) -> Disc:
+    flags = {"moved": True, "left_surface": fate.came_back or fate.way is Way.OFF, "caused_damage": fate.hit_after}
+    if fate.after:
+        return disc_of(fate.after, id, team, layout, rules, **flags)
+    if fate.stop_mm:
+        unread = Piece(fate.stop_mm, layout.radius_mm, (0, 0, 0), "", 0, uncertainty_mm=TRACK_UNCERTAINTY_MM)
+        return disc_of(unread, id, team, layout, rules, **flags)
+    points = {Way.SUNK: TWENTY, Way.OFF: 0}.get(fate.way, RING_POINTS[1])
+    return Disc(id=id, team=team, points=points, mm=(0, 0) if fate.way is Way.SUNK else None).but(**flags)
+
+
+def _direct_hits(
+    explanation: Explanation, entries: Sequence[tuple[Fate, Disc]], rules: Rules
+) -> list[tuple[bool, float]]:
+    """Whether the shot disc itself touched an opposing one, and the cost of each answer that is worth weighing."""
+    assert explanation.flick
+    own = [fate for fate, disc in entries[1:] if disc.moved and disc.team == explanation.team]
+    struck = [fate for fate, disc in entries if disc.moved and disc.team != explanation.team and fate.before]
+    if not struck or not own:
+        return [(bool(struck), 0.0)]
+    evidence, runs = Evidence(explanation.observation), [explanation.flick.run, entries[0][0].run]
+    paths = [run.path_mm for run in runs if run]
+    gaps_mm = [evidence.clearance_mm(fate.before.mm, paths) for fate in struck if fate.before]
+    logit = float(np.clip(1 - min(gaps_mm) / COSTS.reach_mm, -COSTS.out_of_reach, COSTS.out_of_reach)) if paths else 0.0
+    answers = [(logit >= 0, 0.0), (logit < 0, abs(logit))]
+    return answers[:1] if rules.combinations else answers
+
+
+def _call(
+    explanation: Explanation, shot: Shot, entries: Sequence[tuple[Fate, Disc]], cost: float, rules: Rules
+) -> Call:
+    ruling = shot.ruled(rules)
+    in_play = [disc for disc in shot.discs if disc.id not in ruling.out]
+    points = tuple(sum(disc.points for disc in in_play if disc.team == team) for team in (0, 1))
+    twenties = tuple(sum(disc.points == TWENTY for disc in in_play if disc.team == team) for team in (0, 1))
+    hidden = [disc for fate, disc in entries if fate.way is Way.HIDDEN and disc.id not in ruling.out]
+    shot = shot.but(
+        ruling=ruling,
+        questions=tuple(map(questions.about_hidden, hidden)),
+    )
+    facts = shot.facts()
+    cost += (COSTS.foul + OWN_DISC_HIT * (len(facts.own_discs_moved) - 1)) * bool(ruling.foul)
+    cost += OPEN_SHOT_OFF * (not facts.had_target and shot.discs[0].left_surface)
+    return Call(
+        explanation,
+        shot,
+        explanation.cost + cost,
+        verdict=(shot.team, ruling.foul, ruling.damage, twenties, points),
+        leaves=Counter(SIDES[disc.team] for disc in in_play if disc.points < TWENTY),
+        next_team=1 - explanation.team,
+        movers=[(fate, disc.id) for fate, disc in entries if disc.moved],
+    )

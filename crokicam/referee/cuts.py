@@ -1,0 +1,70 @@
+"""Edited video: cuts to another camera, and repeats of a shot."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from crokicam.match import MatchState
+from crokicam.referee.comparison import best_turn, in_first_view, joined, settled_places
+from crokicam.referee.explanation import Explanation
+from crokicam.referee.game import RefereeGame
+from crokicam.referee.memory import Memory
+from crokicam.referee.parameters import DISTANCES, MEMORIES
+from vision.observation import Board, Observation
+
+
+def across_cuts(
+    game: RefereeGame, seen: Observation, memory: Memory, state: MatchState
+) -> tuple[Memory, Observation | None]:
+    """The observation to rule on: in one view, and joined to one that a cut ended. None while a shot is repeated."""
+    is_cut = seen.is_new_view or any(gap.cause == "no_board" for gap in seen.gaps)
+    cut_short, since_s = memory.cut_short, memory.repeating_since_s
+    memory = replace(memory, starts=() if seen.is_new_view else memory.starts, has_cut=memory.has_cut or is_cut)
+    if is_cut and _shows_earlier_position(game, seen, memory, state):
+        return replace(memory, repeating_since_s=seen.after.time_s), None
+    if since_s is not None:
+        is_over = is_cut or seen.after.time_s - since_s > MEMORIES.longest_repeat_s
+        if not (is_over or _shows_latest_position(game, seen, memory, state)):
+            return memory, None
+        memory, seen = replace(memory, repeating_since_s=None), replace(seen, tracks=())
+        if not cut_short:
+            return memory, None
+    # Something that never comes to rest is no cut, and what follows it may be another shot.
+    is_cut_short = not seen.is_at_rest and seen.after.time_s - seen.before.time_s < MEMORIES.reveal_s
+    memory = replace(memory, cut_short=seen if is_cut_short else None)
+    if seen.is_new_view or since_s is not None:
+        seen = in_first_view((cut_short or seen).before, seen)
+    return memory, joined(cut_short, seen) if cut_short and (seen.gaps or since_s is not None) else seen
+
+
+def is_repeat(shot: Explanation, memory: Memory) -> bool:
+    """The same shot, from the same position to the same. Where many shots would look so, only just after a cut."""
+    seen = shot.observation
+    before, after = (settled_places(board, seen.layout) for board in (seen.before, seen.after))
+    is_distinctive = bool(before) and best_turn(before, after)[1] > 1
+    earlier = memory.recent if is_distinctive else memory.recent[-1:] if memory.has_cut else ()
+    return any(
+        each.team == shot.team
+        and _is_same(each.observation.before, seen.before, seen)
+        and _is_same(each.observation.after, seen.after, seen)
+        for each in earlier
+    )
+
+
+def _shows_earlier_position(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> bool:
+    """Whether the board is back as it was before a recent shot, and that can be told from how it is now."""
+    earlier = (shot.observation.before for shot in memory.recent)
+    is_earlier = any(settled_places(board, seen.layout) and _is_same(board, seen.after, seen) for board in earlier)
+    return is_earlier and not _shows_latest_position(game, seen, memory, state)
+
+
+def _shows_latest_position(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> bool:
+    """As the last shot left it, or as it should be once that has been tidied."""
+    logged = [each.mm for each in game.logged(state.play) if each.mm and each.is_in_play]
+    logged = [mm for mm in logged if seen.layout.launch_gap_mm(mm) > DISTANCES.on_the_line_mm]
+    is_tidied = not best_turn(logged, settled_places(seen.after, seen.layout))[1]
+    return is_tidied or any(_is_same(shot.observation.after, seen.after, seen) for shot in memory.recent[-1:])
+
+
+def _is_same(one: Board, other: Board, seen: Observation) -> bool:
+    return not best_turn(settled_places(one, seen.layout), settled_places(other, seen.layout))[1]

@@ -1,0 +1,89 @@
+"""The phases that hold the log against the whole board, and bring it into line."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crokicam.match import MatchState
+from crokicam.match.events import Sighted
+from crokicam.match.rounds import Round
+from crokicam.referee.comparison import Difference, Lying, difference, is_at
+from crokicam.referee.explanation import Explanation, Kind, Way
+from crokicam.referee.game import RefereeGame
+from crokicam.referee.memory import Memory, Step
+from vision.observation import Board, Observation
+
+
+def before_a_shot(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> Step:
+    """The board that the players shot on is the true one, whatever the log had."""
+    return _record(game, _difference_before(game, shot, state), state.play, memory, state)
+
+
+def after_handling(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> Step:
+    """Hands may be half way through their work, so the log follows them at once in only two cases.
+
+    One player who practises sets the board up as it is wanted. Carrom coins that were owed have been put back.
+    """
+    if not (state.is_solo or game.awaits_returns(state)):
+        return Step(memory)
+    seen = handling.observation
+    found = _difference(game, list(handling.lie_after()), seen.after, seen, state.play, state)
+    if not state.is_solo and (found.missing or found.extra or found.unseen):
+        return Step(memory)
+    last = memory.last and replace(memory.last, returned=handling)
+    return _record(game, found, state.play, replace(memory, last=last), state)
+
+
+def after_the_last_shot(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
+    """No shot follows a round's last, so a correction since then is held against the board that it left."""
+    last, played = memory.last, state.shown
+    if not last or last.is_open(state) or state.round_of(last.id) is not played or game.awaits_returns(state):
+        return Step(memory)
+    shot = last.returned or last.weighing.calls[0].explanation
+    off_mm = [each.mm for each in game.logged(played) if not each.is_in_play]
+    lying = [(piece, kind) for piece, kind in shot.lie_after() if not any(is_at(piece, mm) for mm in off_mm)]
+    found = _difference(game, lying, shot.observation.after, shot.observation, played, state)
+    unread_mm = [None, *(fate.mm for fate in shot.fates if fate.way in (Way.HIDDEN, Way.CAUGHT))]
+    missing = [each for each in found.missing if each.mm not in unread_mm]
+    unseen = [*found.unseen, *(each for each in found.missing if each.mm in unread_mm)]
+    return _record(game, replace(found, missing=missing, unseen=unseen), played, memory, state)
+
+
+def counts_before(game: RefereeGame, shot: Explanation, state: MatchState) -> Counter[Kind]:
+    """How many pieces of each kind were in play when a shot was played."""
+    found = _difference_before(game, shot, state)
+    lying = [*(piece for _, piece in (*found.same, *found.shifted)), *found.extra]
+    counts = Counter(kind for piece, kind in lying if game.counts(piece, kind, found.layout, state))
+    return counts + Counter(each.kind for each in found.unseen)
+
+
+def logged_counts(game: RefereeGame, state: MatchState) -> Counter[Kind]:
+    return Counter(each.kind for each in game.logged(state.play) if each.is_in_play)
+
+
+def _difference_before(game: RefereeGame, shot: Explanation, state: MatchState) -> Difference:
+    """A piece that was ruled off, and that a hand fetched during the shot, was not played on with."""
+    off_mm = [each.mm for each in game.logged(state.play) if not each.is_in_play]
+    handled = (fate.before for fate in shot.fates if fate.way in (Way.TAKEN, Way.PUT) and fate.before)
+    fetched = [piece for piece in handled if any(is_at(piece, mm) for mm in off_mm)]
+    lying = [(piece, kind) for piece, kind in shot.lay_before() if piece not in fetched]
+    return _difference(game, lying, shot.observation.before, shot.observation, state.play, state)
+
+
+def _difference(
+    game: RefereeGame, lying: Sequence[Lying], board: Board, seen: Observation, played: Round, state: MatchState
+) -> Difference:
+    def counts(each: Lying) -> bool:
+        return game.counts(*each, seen.layout, state)
+
+    return difference(game.logged(played), lying, counts, board.hidden, seen.layout)
+
+
+def _record(game: RefereeGame, found: Difference, played: Round, memory: Memory, state: MatchState) -> Step:
+    """A player's word against the camera's is questioned once, and then stands."""
+    events = tuple(game.position(found, played, state, memory.queried))
+    questions = (question for event in events if isinstance(event, Sighted) for question in event.questions)
+    queried = memory.queried.union(question.disc for question in questions if question.disc is not None)
+    return Step(replace(memory, queried=queried), events)

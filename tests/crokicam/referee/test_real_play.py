@@ -1,0 +1,208 @@
+"""What people and cameras really do, shown to the referee as simulated observations."""
+
+from dataclasses import replace
+
+import pytest
+
+from tests.crokicam.referee.simulated import BLUE, RED, TO_THE_HOLE, asked, opened, shoot, told
+from tests.simulation.matches import Refereeing
+from tests.simulation.table import EAST, NORTH, SOUTH, Table
+from vision.observation import Track
+
+OPENER = (RED, None, (15, 0))
+ONE_EACH = {"preset": "tournament", "discs_singles": 1}
+
+
+def nudge(table, **seen):
+    """Blue passes the hole and moves the red disc a little, from its own seat."""
+    return shoot(table, BLUE, table.bodies[0].at + 20, 800, **seen)
+
+
+def truth_after(play):
+    table, refereeing = opened()
+    play(table)
+    return told(refereeing.catch_up())
+
+
+def test_shot_has_its_speed_and_where_it_started_and_stopped():
+    (shot,) = opened()[1].match.state.play.shots
+    assert shot.speed_mm_s == pytest.approx(665, rel=0.03)
+    assert shot.start_mm == pytest.approx((0, -304.8), abs=0.1)
+    assert shot.stop_mm == pytest.approx((0, -41), abs=2)
+
+
+def test_discs_slid_back_while_the_board_is_cleared_are_handling():
+    table, refereeing = opened(ONE_EACH)
+    nudge(table)
+    table.slide_across(RED, table.on_the_line(NORTH), table.on_the_line(NORTH + 120))
+    table.handle(take=table.bodies)
+    table.slide_across(BLUE, table.on_the_line(SOUTH), table.on_the_line(SOUTH + 120))
+    state = refereeing.finish()
+    assert [len(played.shots) for played in state.rounds] == [2]
+    assert not state.questions
+
+
+def test_shot_whose_flick_a_head_hides_is_inferred_from_the_board():
+    table, refereeing = opened()
+    nudge(table, is_hidden=True)
+    assert told(refereeing.catch_up()) == truth_after(nudge)
+
+
+def test_shot_with_no_tracks_at_all_is_inferred_once_the_turn_says_that_it_was_played():
+    table, refereeing = opened()
+    shoot(table, BLUE, 250, 2500)
+    table.observations[-1] = replace(table.observations[-1], tracks=())
+    assert told(refereeing.catch_up()) == [OPENER]
+    shoot(table, RED, 60, 700)
+    state = refereeing.catch_up()
+    assert [(team, foul) for team, foul, _ in told(state)][:2] == [(RED, None), (BLUE, "no_contact")]
+    assert [(each.question.kind, each.shot) for each in state.questions] == [("missed_shot", 2)]
+
+
+def test_triple_takeout_seen_as_one_streak_is_fair_and_the_shooters():
+    table = Table()
+    reds = [table.lay(RED, at) for at in (10 - 150j, 60 - 20j, -150 + 40j)]
+    table.lay(BLUE, 200 + 100j)
+    table.shoot(BLUE, table.on_the_line(SOUTH), 0j, 5000, is_hidden=True)
+    seen = table.observations[-1]
+    after = replace(seen.after, pieces=tuple(piece for piece in seen.before.pieces if piece.label == "blue"))
+    flick_s = table.flicks_s[0]
+    tracks = [Track(((flick_s + 0.03, 0.0, -200.0),), (160, 155, 150))]
+    for x, y in [(10, -150), (60, -20), (-150, 40)]:
+        tracks.append(Track(((flick_s + 0.03, x, y), (flick_s + 0.07, x * 1.5 + 50, y + 90)), (186, 36, 34)))
+    table.observations[-1] = replace(seen, after=after, tracks=tuple(tracks))
+    state = Refereeing(table).finish()
+    assert state.teams[0].colour == "blue"
+    assert told(state) == [(0, None, (5, 0))]
+    assert state.play.shots[0].takeouts == len(reds)
+
+
+def test_disc_that_stops_under_an_arm_is_a_question_until_the_arm_lifts():
+    table = Table()
+    shoot(table, RED, arm_at=-45j)
+    lifted, refereeing = table.observations.pop(), Refereeing(table)
+    assert asked(refereeing.catch_up()) == ["hidden"]
+    table.observations.append(lifted)
+    state = refereeing.catch_up()
+    assert (told(state), asked(state)) == ([OPENER], [])
+
+
+def test_disc_that_comes_back_after_the_ruling_revises_it():
+    table, refereeing = opened()
+    shoot(table, BLUE, 200, 2000, rebound=0.5)
+    whole = table.observations.pop()
+    track = replace(whole.tracks[0], points=tuple(point for each in whole.tracks for point in each.points))
+    back = next(
+        index for index in range(1, len(track.points)) if track.times_s[index] - track.times_s[index - 1] > 0.04
+    )
+    rest = replace(whole.before, time_s=float(track.times_s[back]) - 0.01, pieces=whole.before.pieces[:1])
+    table.observations.append(replace(whole, after=rest, tracks=(replace(track, points=track.points[:back]),)))
+    assert not refereeing.catch_up().play.to_remove
+    table.observations.append(
+        replace(whole, before=rest, covers=(), tracks=(replace(track, points=track.points[back:]),))
+    )
+    state = refereeing.catch_up()
+    assert [shot.id for shot in state.play.shots] == [1, 2]
+    assert [removal.disc.left_surface for removal in state.play.to_remove] == [True]
+
+
+def test_players_taking_the_shot_disc_off_settles_a_doubtful_touch():
+    table, refereeing = opened()
+    disc = shoot(table, BLUE, table.bodies[0].at + 32.6, 850, degrees=NORTH + 4)
+    assert asked(refereeing.catch_up()) == ["contact"]
+    table.handle(take=[disc])
+    shoot(table, RED, 60, 700)
+    state = refereeing.catch_up()
+    assert (state.play.shots[1].foul, asked(state)) == ("no_contact", [])
+
+
+def test_shot_lost_in_a_stall_is_counted_with_a_question():
+    table, refereeing = opened()
+    nudge(table, lost_s=(-0.1, 2.5))
+    state = refereeing.catch_up()
+    assert told(state) == truth_after(nudge)
+    assert [each.shot for each in state.questions] == [2]
+
+
+def test_shot_that_never_comes_to_rest_is_never_ruled_without_doubt():
+    table, refereeing = opened()
+    nudge(table)
+    table.observations[-1] = replace(table.observations[-1], is_at_rest=False)
+    assert asked(refereeing.catch_up()) == ["unseen"]
+
+
+def test_one_side_shooting_twice_is_a_question_that_can_add_the_missed_shot():
+    table, refereeing = opened()
+    shoot(table, RED, 60, 700)
+    (question,) = refereeing.catch_up().questions
+    assert question.question.kind == "out_of_turn"
+    refereeing.match.add({"type": "answer", "question": question.id, "choice": 1})
+    assert [shot.team for shot in refereeing.match.state.play.shots] == [RED, BLUE, RED]
+
+
+@pytest.mark.parametrize("quarter_turns", range(4))
+def test_round_goes_on_from_another_camera(quarter_turns):
+    table, refereeing = opened()
+    table.cut(quarter_turns=quarter_turns)
+    nudge(table)
+    state = refereeing.catch_up()
+    assert (told(state), asked(state)) == (truth_after(nudge), [])
+
+
+def test_shot_that_a_cut_interrupts_is_ruled_from_the_next_cameras_board():
+    table, refereeing = opened()
+    table.lay(RED, 150 + 150j)
+    table.handle()
+    nudge(table)
+    whole = table.observations.pop()
+    (track,) = (track for track in whole.tracks if track.rgb[2] > 100)
+    cut = replace(whole.before, time_s=float(track.times_s[3]), pieces=whole.before.pieces[:-1])
+    table.observations.append(
+        replace(whole, after=cut, tracks=(replace(track, points=track.points[:4]),), is_at_rest=False)
+    )
+    assert refereeing.catch_up().play.shots[-1].team == BLUE
+    table.cut(quarter_turns=1)
+    table.observations[-1] = replace(table.observations[-1], before=cut)
+    state = refereeing.catch_up()
+    assert told(state)[-1] == (BLUE, None, (truth_after(nudge)[-1][2][0] + 5, truth_after(nudge)[-1][2][1]))
+    assert "unseen" in asked(state)
+
+
+@pytest.mark.parametrize("speed_mm_s", [800, 1500])
+def test_repeat_of_a_shot_is_no_new_shot(speed_mm_s):
+    table, refereeing = opened()
+    before = table.copy_of_bodies()
+    shoot(table, BLUE, table.bodies[0].at + 20, speed_mm_s)
+    live, expected = table.bodies, told(refereeing.catch_up())
+    table.cut(quarter_turns=1, bodies=before)
+    shoot(table, BLUE, table.bodies[0].at + 20, speed_mm_s)
+    table.cut(quarter_turns=3, bodies=live)
+    assert told(refereeing.catch_up()) == expected
+    shoot(table, RED, 200, 2000)
+    state = refereeing.catch_up()
+    assert (told(state)[:-1], asked(state)) == (expected, [])
+
+
+def test_repeat_of_an_open_twenty_is_no_new_shot_and_the_other_sides_twenty_is():
+    table = Table()
+    for team, has_cut in (RED, False), (RED, True), (BLUE, True):
+        if has_cut:
+            table.cut()
+        table.handle(take=[shoot(table, team, speed_mm_s=TO_THE_HOLE)])
+    assert told(Refereeing(table).finish()) == [(RED, None, (20, 0)), (BLUE, None, (20, 20))]
+
+
+def test_carrom_striker_slid_across_to_the_other_player_is_no_stroke():
+    table = Table("carrom")
+    table.lay("white", 150 + 60j), table.lay("black", -150 + 60j), table.lay("queen", -60 + 150j)
+    table.handle(take=[table.shoot("striker", table.on_the_line(SOUTH), 150 + 60j, 800)])
+    table.shoot("striker", table.on_the_line(SOUTH), 250j, 900)
+    assert len(Refereeing(table).finish().play.shots) == 1
+
+
+def test_doubles_partners_are_one_side():
+    table, refereeing = opened({"preset": "tournament", "players": 4})
+    for team, seat in (BLUE, EAST), (RED, NORTH):
+        table.handle(take=[shoot(table, team, table.on_the_line(seat + 110), 1500, degrees=seat)])
+    state = refereeing.catch_up()
+    assert ([team for team, *_ in told(state)], asked(state)) == ([RED, BLUE, RED], [])
