@@ -12,7 +12,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from calibration.arrays import Array, Image
-from calibration.board import Hints
+from calibration.board import NO_HINTS
 from calibration.camera import Camera
 from calibration.carrom import squares
 from calibration.carrom.board import CORNERS, HALF_MM, SIDES
@@ -103,7 +103,7 @@ def fit_surface(smooth: Image, camera: Camera) -> Surface | None:
         if not squares.could_be_square(camera.to_px(CORNERS * HALF_MM), squares.SQUARES.shortest_side_px):
             return None
         # The near frame hides a strip, so the square that shows is smaller than the surface.
-        camera = locate(camera, Hints(), SURFACE.on_edge_mm)
+        camera = locate(camera, NO_HINTS, SURFACE.on_edge_mm)
         if camera.tilt_degrees > SURFACE.steepest_degrees:
             return None
         seen_mm = seen_edges(camera, np.array([HALF_MM]))[0]

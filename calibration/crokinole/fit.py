@@ -11,7 +11,7 @@ import numpy as np
 from scipy.optimize import least_squares
 
 from calibration.arrays import Array, Image, median
-from calibration.board import Hints
+from calibration.board import NO_HINTS
 from calibration.camera import Camera
 from calibration.crokinole.board import HOLE_MM, OUTER_LINE_MM, REGULATION_RINGS_MM, SURFACE_MM, directions
 from calibration.crokinole.landmarks import Landmarks
@@ -161,7 +161,7 @@ def _line_points(model: Model, traced: Trace, points_px: Array, reach_mm: float)
 
 
 def _landmark_points(model: Model, landmarks: Landmarks) -> _Points:
-    camera = locate(model.camera, Hints(), FIT.landmark_error_mm)
+    camera = locate(model.camera, NO_HINTS, FIT.landmark_error_mm)
     points = replace(_Points.none(), lean=camera.lean((0, 0)))
     if landmarks.rim:
         points += _on_circle(camera, landmarks.rim.points_px, Circle.RIM, together=6)

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from calibration.board import Hints
+from calibration.board import NO_HINTS
 from calibration.camera import Camera, project
 from calibration.crokinole.board import OUTER_LINE_MM, REGULATION_RINGS_MM, SURFACE_MM, directions
 from calibration.crokinole.conics import Ellipse, unmirrored
@@ -36,6 +36,7 @@ class LayoutParameters:
     hole_from_rim_mm: tuple[float, float] = (30.0, 130.0)
     # Where each line may lie, as a share of the rim's radius.
     line_shares: tuple[tuple[float, float], ...] = ((0.26, 0.35), (0.57, 0.69), (0.86, 0.97))
+    rough_fit_mm: float = 2.0  # how true a view from the rim alone is, for placing the camera
     step_mm: float = 1.0
     sectors: int = 72
     faintest_line: float = 0.07  # the share of the way round on which a line shows, beyond chance
@@ -57,7 +58,7 @@ def guess_from_pegs(image: Image, pegs: PegRing) -> tuple[Model, Landmarks] | No
     )
     if again and again.cover > rim.cover:
         rim = again
-    camera = locate(camera, Hints(), fit_mm=2.0)
+    camera = locate(camera, NO_HINTS, LAYOUT.rough_fit_mm)
     lean = camera.lean((0, 0))
     centres_px = list(camera.to_px(-np.outer(LAYOUT.peg_heights_mm, lean)))
     camera = _centred(image, rim.ellipse, np.mean(centres_px, axis=0))

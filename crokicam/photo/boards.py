@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from calibration.arrays import Image
+from calibration.board import NO_HINTS as NO_HINTS
 from calibration.board import Calibration, CalibrationError, Hints
 from calibration.plan import size_of
 from crokicam.errors import CrokicamError
@@ -21,7 +22,6 @@ CAMERA_HEIGHT_MM = (200, 6000)
 BOARD_SIZE_MM = (200, 1500)
 # Resizing a picture rounds its sides, which changes its shape by less than this share.
 SAME_SHAPE = 0.005
-NO_HINTS = Hints()
 
 
 def hints_for(

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from enum import IntEnum
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
@@ -15,24 +15,29 @@ from crokicam.photo.game import PhotoGame, Reader
 from crokicam.photo.views import Views
 from crokicam.sources.frame import Frame
 
-# While the board is lost, its old place is checked this often. That is cheap.
-CHECK_S = 0.1
-# A search is costly, so the pause after each that fails doubles, from the first of these to the second.
-SEARCH_PAUSES_S = (0.2, 3.0)
-# After that, a picture that is the same as the last to fail, by its thumbnail, waits this long.
-IDLE_S, THUMBNAIL_PX, SAME_PICTURE_LEVELS = 10.0, (40, 30), 12
+
+@dataclass(frozen=True)
+class TrackerParameters:
+    check_s: float = 0.1  # while the board is lost, its known places are checked this often, which is cheap
+    # A search is costly, so the pause after each that fails doubles, from the shortest to the longest.
+    shortest_pause_s: float = 0.2
+    longest_pause_s: float = 3.0
+    # After that, a picture whose thumbnail is within so many grey levels of the last to fail waits this long.
+    idle_s: float = 10.0
+    thumbnail_px: tuple[int, int] = (40, 30)
+    same_picture_levels: int = 12
 
 
-class Urgency(IntEnum):
-    """What is done for a frame however lately it was done for another."""
+TRACKER = TrackerParameters()
 
-    NONE = 0
-    CHECK = 1
-    SEARCH = 2
+
+class Urgency(Enum):
+    NONE = auto()  # checks and searches keep to their pauses
+    SEARCH = auto()  # this frame is checked and searched, however lately another was
 
 
 class Viewpoint:
-    """A calibration, with the maps that are made from it."""
+    """A calibration, with the reader that is made for it."""
 
     def __init__(self, game: PhotoGame[Any], calibration: Calibration) -> None:
         self._game = game
@@ -41,9 +46,6 @@ class Viewpoint:
     @cached_property
     def reader(self) -> Reader:
         return self._game.reader(self.calibration)
-
-    def fits(self, image: Image) -> bool:
-        return self._game.fits(image, self.calibration)
 
 
 class BoardTracker:
@@ -54,7 +56,7 @@ class BoardTracker:
         self.viewpoint: Viewpoint | None = None  # the last that fitted
         self.message = ""  # why the last search failed
         self._checked_s = self._searched_s = -float("inf")
-        self._pause_s = SEARCH_PAUSES_S[0]
+        self._pause_s = TRACKER.shortest_pause_s
         self._failed_on: Image | None = None
         self._views = Views(game)
 
@@ -65,15 +67,17 @@ class BoardTracker:
 
     def survey(self, frame: Frame, urgency: Urgency) -> Viewpoint | None:
         """A viewpoint that fits the frame: a known camera's if one does. None if none does, or if asked too soon."""
-        if urgency < Urgency.CHECK and 0 <= frame.time_s - self._checked_s < CHECK_S:
+        if urgency is Urgency.NONE and 0 <= frame.time_s - self._checked_s < TRACKER.check_s:
             return None
         self._checked_s, image = frame.time_s, frame.image()
         if known := self._views.recall(image, frame.time_s):
             return self._found(known)
-        thumbnail = frame.grey(THUMBNAIL_PX)
-        is_same = self._failed_on is not None and cv2.absdiff(thumbnail, self._failed_on).max() < SAME_PICTURE_LEVELS
-        pause_s = IDLE_S if is_same and self._pause_s == SEARCH_PAUSES_S[1] else self._pause_s
-        if urgency < Urgency.SEARCH and 0 <= frame.time_s - self._searched_s < pause_s:
+        thumbnail = frame.grey(TRACKER.thumbnail_px)
+        is_same = (
+            self._failed_on is not None and cv2.absdiff(thumbnail, self._failed_on).max() < TRACKER.same_picture_levels
+        )
+        pause_s = TRACKER.idle_s if is_same and self._pause_s == TRACKER.longest_pause_s else self._pause_s
+        if urgency is Urgency.NONE and 0 <= frame.time_s - self._searched_s < pause_s:
             return None
         self._searched_s = frame.time_s
         hints = replace(self._hints, focal_px=frame.focal_px or self._hints.focal_px)
@@ -81,11 +85,11 @@ class BoardTracker:
             return self._found(self._views.search(image, hints))
         except CalibrationError as error:
             self._failed_on = thumbnail
-            self.message, self._pause_s = error.message, min(2 * self._pause_s, SEARCH_PAUSES_S[1])
+            self.message, self._pause_s = error.message, min(2 * self._pause_s, TRACKER.longest_pause_s)
             return None
 
     def _found(self, calibration: Calibration) -> Viewpoint:
         if self.viewpoint is None or calibration is not self.viewpoint.calibration:
             self.viewpoint = Viewpoint(self._game, calibration)
-        self.message, self._pause_s, self._failed_on = "", SEARCH_PAUSES_S[0], None
+        self.message, self._pause_s, self._failed_on = "", TRACKER.shortest_pause_s, None
         return self.viewpoint
