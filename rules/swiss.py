@@ -50,7 +50,8 @@ def swiss(ranked: Sequence[int], history: History, boards: int, rounds: int, mat
     and opponents are as near in rank as may be. In the first round the upper half meets the lower.
     """
     seats = 2 * min(boards, len(ranked) // 2)
-    meetings = _from_round_robin(ranked, history) if rounds > len(ranked) // 2 and seats >= len(ranked) - 1 else None
+    is_nearly_round_robin = rounds > (len(ranked) + 1) // 2 and seats >= len(ranked) - 1
+    meetings = _from_round_robin(ranked, history) if is_nearly_round_robin else None
     if meetings is None and not history.rounds:
         meetings = list(zip(ranked[: seats // 2], ranked[seats // 2 : seats], strict=True))
     if meetings is None:

@@ -8,7 +8,21 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli import calibrate, demo, doctor, game, matches, publish, replay, rules, score, serve, standings, stats
+from crokicam.cli import (
+    calibrate,
+    demo,
+    doctor,
+    game,
+    hall,
+    matches,
+    publish,
+    replay,
+    rules,
+    score,
+    serve,
+    standings,
+    stats,
+)
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
@@ -45,6 +59,7 @@ app.command()(publish.publish)
 app.command()(game.game)
 app.command()(serve.serve)
 app.command()(demo.demo)
+app.command()(hall.hall)
 app.command()(standings.standings)
 app.add_typer(matches.app, name="matches")
 app.command()(stats.stats)

@@ -50,6 +50,21 @@ def serve(
     certificate: Certificate = None,
     key: Key = None,
     host_names: HostNames = None,
+    hall_code: Annotated[
+        str | None,
+        typer.Option(
+            "--hall", metavar="CODE", help="Join a hall by its code. It is remembered.", rich_help_panel=NETWORK
+        ),
+    ] = None,
+    mqtt: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL",
+            envvar="CROKICAM_MQTT",
+            help="Publish the score and events for Home Assistant: mqtt://USER:PASSWORD@HOST.",
+            rich_help_panel=NETWORK,
+        ),
+    ] = None,
     only_links: Annotated[
         bool, typer.Option("--links", help="Print the links and QR code, and exit.", rich_help_panel=NETWORK)
     ] = False,
@@ -81,6 +96,7 @@ def serve(
         print_links(addresses, access, as_json, has_phone)
         return
 
+    from crokicam.hall.mqtt.connection import BrokerAddress
     from crokicam.live import Setup
     from crokicam.live.settings import remembered_game
     from crokicam.photo.boards import hints_for
@@ -88,6 +104,7 @@ def serve(
 
     with as_usage():
         hints = hints_for(camera_height_mm=camera_height, board_size_mm=board_size)
+        broker = BrokerAddress.from_url(mqtt) if mqtt else None
     setup = Setup(
         source=source or None,
         game=game,
@@ -97,7 +114,7 @@ def serve(
         board_name=board,
         home=folder,
     )
-    launch(setup, addresses, access, announce=lambda bound: print_links(bound, access, as_json, has_phone))
+    launch(setup, addresses, access, lambda bound: print_links(bound, access, as_json, has_phone), hall_code, broker)
 
 
 def _is_serving(folder: Path) -> bool:

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
-from crokicam.hall.spreadsheets import Row, headed_rows, name_key
+from crokicam.hall.spreadsheets import Row, headed_rows
+from crokicam.match.names import name_key
 from crokicam.text import read_text
 from rules.series import Pair
 from rules.standings import Card

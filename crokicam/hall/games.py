@@ -40,6 +40,11 @@ class Length:
     settings: Mapping[str, int]  # of the rules
     minutes: Pair = (0, 0)  # the usual time limit in singles and in doubles, or 0 for none
 
+    @property
+    def is_for_knockouts(self) -> bool:
+        """Its result is a count of games, which standings cannot add to points."""
+        return self.settings.get("best_of", 1) > 1
+
 
 class HallGame(ABC, Generic[RulesT]):
     round_word: ClassVar[str]
@@ -54,12 +59,15 @@ class HallGame(ABC, Generic[RulesT]):
     def rules(self, preset: str, length: str, players: int, needs_winner: bool) -> RulesT: ...
 
     @abstractmethod
-    def card_fault(self, rules: RulesT, points: Pair, twenties: Pair) -> str | None:
+    def card_fault(self, rules: RulesT, points: Pair, twenties: Pair, may_end_early: bool = False) -> str | None:
         """Why one game cannot have ended so, if it cannot."""
 
     @abstractmethod
     def round_fault(self, rules: RulesT, awarded: Pair, twenties: Pair) -> str | None:
         """Why one round cannot have ended so, if it cannot."""
+
+    @abstractmethod
+    def most_for_round(self, rules: RulesT) -> int: ...
 
     @abstractmethod
     def forfeit_points(self, rules: RulesT) -> int:
@@ -93,13 +101,18 @@ class _Crokinole(HallGame[crokinole.Rules]):
         settings = self.lengths[length].settings
         return usual.changed(scoring="round_points", players=players, extra_rounds=needs_winner, **settings)
 
-    def card_fault(self, rules: crokinole.Rules, points: Pair, twenties: Pair) -> str | None:
-        return crokinole_card.card_fault(rules, points, twenties)
+    def card_fault(
+        self, rules: crokinole.Rules, points: Pair, twenties: Pair, may_end_early: bool = False
+    ) -> str | None:
+        return crokinole_card.card_fault(rules, points, twenties, may_end_early)
 
     def round_fault(self, rules: crokinole.Rules, awarded: Pair, twenties: Pair) -> str | None:
         if awarded not in crokinole_card.ROUND_AWARDS:
             return "A round gives 2 points to its winner, or 1 to each side."
         return f"Each side has {rules.shots_each} shots in a round." if max(twenties) > rules.shots_each else None
+
+    def most_for_round(self, rules: crokinole.Rules) -> int:
+        return ROUND_POINTS
 
     def forfeit_points(self, rules: crokinole.Rules) -> int:
         return rules.target or ROUND_POINTS * rules.rounds
@@ -133,13 +146,16 @@ class _Carrom(HallGame[carrom.Rules]):
         usual = carrom.CASUAL if preset == carrom.CASUAL.preset else carrom.TOURNAMENT
         return usual.changed(players=players, **self.lengths[length].settings)
 
-    def card_fault(self, rules: carrom.Rules, points: Pair, twenties: Pair) -> str | None:
+    def card_fault(self, rules: carrom.Rules, points: Pair, twenties: Pair, may_end_early: bool = False) -> str | None:
         return "Carrom has no 20s." if any(twenties) else carrom_card.card_fault(rules, points)
 
     def round_fault(self, rules: carrom.Rules, awarded: Pair, twenties: Pair) -> str | None:
-        most = carrom_card.most_for_a_board(rules)
+        most = self.most_for_round(rules)
         is_possible = min(awarded) == 0 and 1 <= max(awarded) <= most and not any(twenties)
         return None if is_possible else f"A board gives its winner from 1 to {most} points, and the loser none."
+
+    def most_for_round(self, rules: carrom.Rules) -> int:
+        return carrom_card.most_for_a_board(rules)
 
     def forfeit_points(self, rules: carrom.Rules) -> int:
         return rules.target

@@ -50,11 +50,6 @@ def headed_rows(text: str, is_heading: Callable[[Sequence[str]], bool]) -> tuple
     return None
 
 
-def name_key(name: str) -> str:
-    """What two spellings of one name share."""
-    return unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'")
-
-
 def _plain(cell: str) -> str:
     visible = re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", cell))
     # Spreadsheets mark a cell as text with a leading apostrophe, or as ="text".

@@ -43,6 +43,10 @@ class Access:
         tokens = self.tokens
         return tokens is not None and is_same_secret(token, tokens.camera)
 
+    def lets_change(self, path: str, token: str) -> bool:
+        """Whether a token below the control token may make the changes at this path, as a hall's tables do."""
+        return False
+
     def renew(self) -> None:
         """Replace every link at once."""
         if not isinstance(self.source, TokenFile):

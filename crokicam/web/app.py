@@ -14,6 +14,7 @@ from crokicam.web.routes import (
     access,
     broadcast,
     camera,
+    hall_link,
     history,
     match,
     pages,
@@ -35,7 +36,7 @@ DESCRIPTION = (
 def create_app(site: Site) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with site.feed.running(), site.uploads.running():
+        with site.hall_link, site.feed.running(), site.uploads.running():
             yield
 
     app = FastAPI(
@@ -48,7 +49,20 @@ def create_app(site: Site) -> FastAPI:
         lifespan=lifespan,
     )
     app.state.site = site
-    for routes in match, camera, phone, access, history, players, practice, review, uploads, broadcast, publishing:
+    for routes in (
+        match,
+        camera,
+        phone,
+        access,
+        hall_link,
+        history,
+        players,
+        practice,
+        review,
+        uploads,
+        broadcast,
+        publishing,
+    ):
         app.include_router(routes.router, prefix=API, responses={"4XX": {"model": Refusal}})
     app.include_router(pages.router)
     app.mount("/static", pages.Assets(directory=pages.STATIC))

@@ -70,8 +70,9 @@ class Guard:
         # Pictures and WebSockets cannot send a header, so they carry the token in their address.
         token = bearer.strip() if scheme.lower() == "bearer" else caller.query_params.get("token", "")
         caller.state.access, caller.state.token = self.access, token
-        is_filming = caller.scope["path"] in FILMING_PATHS and self.access.is_camera(token)
-        if _is_change(caller.scope) and not is_filming:
+        path = caller.scope["path"]
+        is_filming = path in FILMING_PATHS and self.access.is_camera(token)
+        if _is_change(caller.scope) and not is_filming and not self.access.lets_change(path, token):
             require(caller, Role.CONTROL)
 
 

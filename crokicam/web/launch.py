@@ -10,6 +10,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from crokicam.hall.mqtt.connection import BrokerAddress
+from crokicam.hall.mqtt.home_assistant import HomeAssistant
 from crokicam.home import data_folder
 from crokicam.live import Setup, Table
 from crokicam.sources.cameras import is_phone
@@ -25,7 +27,14 @@ from crokicam.web.server import Https, Server, listen
 from crokicam.web.site import Site
 
 
-def launch(setup: Setup, addresses: Addresses, access: Access, announce: Callable[[Addresses], None]) -> None:
+def launch(
+    setup: Setup,
+    addresses: Addresses,
+    access: Access,
+    announce: Callable[[Addresses], None],
+    hall_code: str | None = None,
+    broker: BrokerAddress | None = None,
+) -> None:
     """`announce` gets the addresses with the ports that the system has chosen."""
     logging.basicConfig(format="%(message)s")
     # uvicorn passes the signal on once it has stopped, and by default that would end the process with the camera open.
@@ -42,6 +51,10 @@ def launch(setup: Setup, addresses: Addresses, access: Access, announce: Callabl
         site = Site(table, store, access, Limits(), origins(addresses.host, addresses.port)[0])
         if phone and addresses.https_port:
             site.phone = PhoneInlet(phone, site.limits, addresses.camera_origin(access), addresses.https_port)
+        if hall_code:
+            site.hall_link.join(hall_code)
+        if broker:
+            opened.enter_context(HomeAssistant(table, broker))
         server = Server(site, https)
         announce(addresses)
         server.run([listener])

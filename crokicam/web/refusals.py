@@ -21,6 +21,8 @@ STATUS_OF_KIND = {
     "no_match": 404,
     "no_upload": 404,
     "no_player": 404,
+    "no_event": 404,
+    "no_entrant": 404,
     "conflict": 409,
     "match_over": 409,
     "other_phone": 409,

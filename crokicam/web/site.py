@@ -8,6 +8,7 @@ from typing import Annotated
 from fastapi import Depends, Response
 from starlette.requests import HTTPConnection
 
+from crokicam.hall.mqtt.hall_link import HallLink
 from crokicam.live import Table
 from crokicam.review.uploads import Uploads
 from crokicam.stats.statistics import Statistics
@@ -35,6 +36,7 @@ class Site:
         self.once = Once()
         self.statistics = Statistics(store, patience_s=STATISTICS_PATIENCE_S)
         self.uploads = Uploads(table.home)
+        self.hall_link = HallLink(table, store)
         self.phone: PhoneInlet | None = None  # set when a phone is the camera
         self.stopping = asyncio.Event()
 

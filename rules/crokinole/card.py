@@ -8,9 +8,9 @@ from rules.series import Pair, added
 ROUND_AWARDS: tuple[Pair, ...] = ((ROUND_POINTS, 0), (ROUND_POINTS // 2, ROUND_POINTS // 2), (0, ROUND_POINTS))
 
 
-def card_fault(rules: Rules, points: Pair, twenties: Pair) -> str | None:
+def card_fault(rules: Rules, points: Pair, twenties: Pair, may_end_early: bool = False) -> str | None:
     """Why one game cannot have ended so, if it cannot."""
-    if not _is_final_score(rules, points):
+    if not _is_final_score(rules, points, may_end_early):
         if rules.target:
             return f"A race to {rules.target} cannot end {points[0]}-{points[1]}."
         if rules.format.extra_rounds and points[0] == points[1]:
@@ -23,14 +23,14 @@ def card_fault(rules: Rules, points: Pair, twenties: Pair) -> str | None:
     return None
 
 
-def _is_final_score(rules: Rules, points: Pair) -> bool:
+def _is_final_score(rules: Rules, points: Pair, may_end_early: bool) -> bool:
     format, rounds = rules.format, 0
     open_scores: set[Pair] = {(0, 0)}
     while open_scores:
         rounds += 1
         reached = {added(score, award) for score in open_scores for award in ROUND_AWARDS}
         if points in reached:
-            return format.ends_game(points, rounds)
+            return may_end_early or format.ends_game(points, rounds)
         on_the_way = (score for score in reached if score[0] <= points[0] and score[1] <= points[1])
         open_scores = {score for score in on_the_way if not format.ends_game(score, rounds)}
     return False

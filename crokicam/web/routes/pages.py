@@ -27,7 +27,7 @@ class Assets(StaticFiles):
             return "", None
 
 
-def _page(name: str, request: Request, extra_policy: str = "") -> FileResponse:
+def page(name: str, request: Request, extra_policy: str = "") -> FileResponse:
     # Older Safari does not count the page's own WebSocket as 'self'.
     own_socket = f"{request.url.scheme.replace('http', 'ws')}://{request.url.netloc}"
     policy = f"default-src 'self'; img-src 'self' data:; connect-src 'self' {own_socket}; base-uri 'none'"
@@ -38,24 +38,24 @@ def _page(name: str, request: Request, extra_policy: str = "") -> FileResponse:
 async def console(request: Request) -> FileResponse:
     # In another site's frame, a player could be tricked into pressing its buttons.
     # A video that is being uploaded is previewed from the phone's own copy, as a blob.
-    return _page("console.html", request, "; frame-ancestors 'none'; media-src 'self' blob:")
+    return page("console.html", request, "; frame-ancestors 'none'; media-src 'self' blob:")
 
 
 @router.api_route("/camera", methods=["GET", "HEAD"])
 async def camera(request: Request) -> FileResponse:
-    return _page("camera.html", request, "; frame-ancestors 'none'")
+    return page("camera.html", request, "; frame-ancestors 'none'")
 
 
 @router.api_route("/table", methods=["GET", "HEAD"])
 async def table(request: Request) -> FileResponse:
-    return _page("table.html", request)
+    return page("table.html", request)
 
 
 @router.api_route("/overlay", methods=["GET", "HEAD"])
 async def overlay(request: Request) -> FileResponse:
-    return _page("overlay.html", request, FOR_OBS)
+    return page("overlay.html", request, FOR_OBS)
 
 
 @router.api_route("/replay", methods=["GET", "HEAD"])
 async def replay(request: Request) -> FileResponse:
-    return _page("replay.html", request, FOR_OBS)
+    return page("replay.html", request, FOR_OBS)

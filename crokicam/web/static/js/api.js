@@ -1,6 +1,8 @@
 // The REST API, and the token from the page's link.
 
 export const ROOT = "/api/v1";
+// What the server is called in messages. The pages of a hall say so.
+export const SERVER = document.documentElement.dataset.server ?? "board";
 const STORED_AS = "crokicam-token";
 
 let token = new URLSearchParams(location.search).get("token") ?? "";
@@ -37,10 +39,10 @@ export async function request(method, path, body) {
     body = JSON.stringify(body);
   }
   const response = await fetch(ROOT + path, { method, headers, body }).catch(() => {
-    const error = new Error("The board cannot be reached. Check the Wi-Fi and try again.");
+    const error = new Error(`The ${SERVER} cannot be reached. Check the Wi-Fi and try again.`);
     throw Object.assign(error, { isUnreachable: true });
   });
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(answer?.error?.message ?? `The board answered with error ${response.status}.`);
+  if (!response.ok) throw new Error(answer?.error?.message ?? `The ${SERVER} answered with error ${response.status}.`);
   return answer;
 }

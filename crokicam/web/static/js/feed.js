@@ -1,6 +1,6 @@
 // The WebSocket: a full snapshot on connecting and after every change. It reconnects for as long as the page is open.
 
-import { address } from "./api.js";
+import { address, SERVER } from "./api.js";
 
 const RETRY_MS = 1000;
 const RETRY_WHEN_FULL_MS = 10000;
@@ -23,7 +23,7 @@ export function follow({ onSnapshot, onLost = () => {}, parameters = {} }) {
     socket.onclose = socket.onmessage = null;
     socket.close();
     const full = closing?.code === TOO_MANY_VIEWERS;
-    onLost(full ? closing.reason : "Reconnecting to the board…");
+    onLost(full ? closing.reason : `Reconnecting to the ${SERVER}…`);
     setTimeout(() => follow({ onSnapshot, onLost, parameters }), full ? RETRY_WHEN_FULL_MS : RETRY_MS);
   }
 

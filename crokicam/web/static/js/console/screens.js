@@ -6,6 +6,7 @@
 
 import { html } from "../ui.js";
 import { CameraScreen } from "./camera/screen.js";
+import { HallScreen } from "./hall/screen.js";
 import { MatchesScreen, ReviewScreen } from "./matches/screen.js";
 import { Menu } from "./menu.js";
 import { NewMatchScreen } from "./new-match/screen.js";
@@ -43,6 +44,14 @@ const SCREENS = [
     note: "More phones, a TV at the table, and the overlay for a stream",
     icon: "screen",
     Screen: ShareScreen,
+    needsControl: true,
+  },
+  {
+    name: "hall",
+    label: "Hall",
+    note: "Join this board to a club night or tournament",
+    icon: "cup",
+    Screen: HallScreen,
     needsControl: true,
   },
 ];

@@ -1,0 +1,69 @@
+"""A made-up evening that plays itself, to try the hall with."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from random import Random
+
+from crokicam.errors import CrokicamError
+from crokicam.hall import changes, drawing
+from crokicam.hall.events import Fixture
+from crokicam.hall.hall import Hall
+from crokicam.hall.results import RoundScore, RoundsEntry
+from crokicam.hall.settings import Settings, StagePlan
+from crokicam.hall.tournament import Progress
+from rules.crokinole.card import ROUND_AWARDS
+
+NAMES = "Ada, Bashir, Chloé, Dmitri, Esi, Finn, Greta, Hiro, Inés, Jonah, Kavya, Liam"
+SETTINGS = Settings(
+    name="Demo club night",
+    boards=5,
+    stages=(
+        StagePlan(kind="pools", pools=2, length="4-rounds", minutes=8),
+        StagePlan(kind="knockout", top=4, length="race-to-5"),
+    ),
+)
+GAMES_ALREADY_PLAYED = 3
+# Between two rounds anywhere in the hall.
+PACE_S = 4.0
+
+
+@contextmanager
+def playing_demo(hall: Hall) -> Iterator[None]:
+    """The tables go on entering rounds. Calling the next games is left to whoever tries it."""
+    random, stopping = Random(), threading.Event()
+    hall.begin(changes.Begin(settings=SETTINGS, names=NAMES))
+    for _ in range(GAMES_ALREADY_PLAYED):
+        while awaited := drawing.awaited(hall.current):
+            _play_round(hall, awaited[0], random)
+        hall.change(changes.Next(type="next", after=hall.current.sitting_key))
+    hall.change(changes.Clock(type="clock", action="start"))
+    for fixture in drawing.awaited(hall.current):
+        _play_round(hall, fixture, random)
+
+    def play_on() -> None:
+        while not stopping.wait(PACE_S):
+            with suppress(CrokicamError):  # a person has got there first
+                if awaited := drawing.awaited(hall.current):
+                    _play_round(hall, random.choice(awaited), random)
+
+    thread = threading.Thread(target=play_on, name="demo", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def _play_round(hall: Hall, fixture: Fixture, random: Random) -> None:
+    tournament = hall.current
+    rounds = tournament.progress.get(fixture.id, Progress()).rounds
+    if tournament.scoring(tournament.stage).series(rounds).is_decided:
+        hall.report(fixture.board, fixture.id, "demo", RoundsEntry(kind="rounds", rounds=rounds))
+        return
+    (awarded,) = random.choices(ROUND_AWARDS, weights=(3, 1, 3))
+    twenties = random.randint(0, 1 + awarded[0]), random.randint(0, 1 + awarded[1])
+    hall.score_round(fixture.board, fixture.id, len(rounds) + 1, RoundScore(awarded=awarded, twenties=twenties))

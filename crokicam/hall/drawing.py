@@ -1,0 +1,206 @@
+"""What comes next in a tournament, and making its draw."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from random import Random
+from typing import Literal
+
+from crokicam.errors import CrokicamError
+from crokicam.hall import events
+from crokicam.hall.events import Event, Fixture, Sitting
+from crokicam.hall.matching import cheapest_pairs
+from crokicam.hall.ranking import bracket_of, overall, tables_of
+from crokicam.hall.settings import POOL_SIZE_LIMIT
+from crokicam.hall.tournament import Tournament
+from rules import draws, swiss
+from rules.standings import Side, Sides
+
+Groups = tuple[tuple[Side, ...], ...]
+# A sitting that is already on the schedule, the stage's next round, the next stage, or nothing more.
+Upcoming = Literal["sitting", "round", "stage", "end"]
+
+
+@dataclass(frozen=True)
+class _Game:
+    sides: Sides
+    group: int = 0
+    tie: tuple[int, int] | None = None
+
+
+def upcoming(tournament: Tournament) -> Upcoming:
+    if not tournament.stages:
+        return "stage"
+    stage, plan = tournament.stage, tournament.plan
+    if next_sitting(tournament) is not None:
+        return "sitting"
+    if plan.kind == "swiss" and len(stage.sittings) < plan.rounds:
+        return "round"
+    if plan.kind == "knockout":
+        finals = (bracket_of(tournament, stage, group)[-1][0] for group in range(len(stage.groups)))
+        return "round" if any(final.fixture is None and final.winner is None for final in finals) else "end"
+    return "stage" if len(tournament.stages) < len(tournament.settings.stages) else "end"
+
+
+def next_sitting(tournament: Tournament) -> int | None:
+    """The next on the schedule that has a game to play."""
+    stage = tournament.stage
+    later = range(stage.current + 1, len(stage.sittings))
+    return next((at for at in later if any(tournament.unfinished(stage, [stage.sittings[at]]))), None)
+
+
+def awaited(tournament: Tournament) -> list[Fixture]:
+    """The games that have been called and have no result."""
+    stage = tournament.stage
+    return list(tournament.unfinished(stage, stage.sittings[: stage.current + 1]))
+
+
+def champion(tournament: Tournament) -> Side | None:
+    if upcoming(tournament) != "end" or awaited(tournament):
+        return None
+    if tournament.plan.kind == "knockout":
+        return bracket_of(tournament, tournament.stage, 0)[-1][0].winner or None
+    best = [each for each in overall(tournament, tournament.stage) if not tournament.has_withdrawn([each.entrant])]
+    return (best[0].entrant,) if best and not best[0].is_level else None
+
+
+def next_draw(tournament: Tournament) -> list[Event]:
+    """The events that draw the next round or stage from the results so far, and call its first sitting."""
+    opened: list[Event] = [events.StageOpened(groups=_groups(tournament))] if upcoming(tournament) == "stage" else []
+    tournament = tournament.after(opened)
+    stage, plan = tournament.stage, tournament.plan
+    if plan.has_pools:
+        first, *rest = _pool_sittings(tournament)
+    else:
+        first, *rest = _swiss_sitting(tournament) if plan.kind == "swiss" else _knockout_sittings(tournament)
+    sittings = (first.but(opens_draw=True), *rest)
+    return [*opened, events.Scheduled(sittings=sittings), events.Called(sitting=stage.current + 1)]
+
+
+def rescheduled(tournament: Tournament) -> list[Event]:
+    """The games of the stage that have not been called, set out afresh for the entrants and boards there now are."""
+    stage = tournament.stage
+    if tournament.plan.has_pools:
+        return [events.Scheduled(sittings=tuple(_pool_sittings(tournament)))]
+    later = [fixture for sitting in stage.sittings[stage.current + 1 :] for fixture in sitting.fixtures]
+    games = [_Game(fixture.sides, fixture.group, fixture.tie) for fixture in later]
+    return [events.Scheduled(sittings=tuple(_in_turn(tournament, games)))]
+
+
+def qualifiers(tournament: Tournament, index: int) -> list[list[int]]:
+    """Who goes into a stage as things stand, best first: one list, or one for each pool's own knockout."""
+    plan, earlier = tournament.settings.stages[index], tournament.stages[:index]
+    is_knockout = plan.kind == "knockout"
+    if is_knockout and plan.each_pool and earlier:
+        fields = [[each.entrant for each in table] for table in tables_of(tournament, earlier[-1])]
+    else:
+        ranked = [each.entrant for each in overall(tournament, earlier[-1], by_place=is_knockout)] if earlier else []
+        new = [each for each in tournament.entrants if not any(each in stage.entrants for stage in earlier)]
+        fields = [ranked + (new if tournament.settings.seeded else _shuffled(tournament, new))]
+    return [[each for each in field if not tournament.has_withdrawn([each])][: plan.top or None] for field in fields]
+
+
+def _groups(tournament: Tournament) -> Groups:
+    settings, index = tournament.settings, len(tournament.stages)
+    plan = settings.stages[index]
+    fields = [field for field in qualifiers(tournament, index) if len(field) >= settings.entrants_per_game]
+    if not fields:
+        name, least = settings.stage_name(index), settings.entrants_per_game
+        raise CrokicamError("too_few", f"{name} needs at least {least} entrants.")
+    if plan.kind == "knockout":
+        return tuple(_knockout_sides(field, settings.teams == "changing") for field in fields)
+    if plan.has_pools:
+        pool_count = min(plan.pools, len(fields[0]) // 2)
+        fields = (draws.graded_pools if plan.kind == "regroup" else draws.even_pools)(fields[0], pool_count)
+        if max(map(len, fields)) > POOL_SIZE_LIMIT:
+            raise CrokicamError("too_many", f"A pool holds up to {POOL_SIZE_LIMIT}. Choose more pools, or Swiss.")
+    return tuple(tuple((entrant,) for entrant in field) for field in fields)
+
+
+def _shuffled(tournament: Tournament, entrants: Sequence[int], round_number: int = 0) -> list[int]:
+    """By lot, but the same lot each time, so that a draw made again differs only where it must."""
+    return sorted(entrants, key=lambda entrant: Random(f"{tournament.id} {entrant} {round_number}").random())
+
+
+def _knockout_sides(ranked: list[int], do_partners_change: bool) -> tuple[Side, ...]:
+    if not do_partners_change:
+        return tuple((entrant,) for entrant in ranked)
+    # The best plays with the last to go through, which makes the pairs even.
+    pairs = len(ranked) // 2
+    return tuple((ranked[at], ranked[2 * pairs - 1 - at]) for at in range(pairs))
+
+
+def _pool_sittings(tournament: Tournament) -> list[Sitting]:
+    """The pools' games that have not been called."""
+    stage = tournament.stage
+    pools = [stage.members(group) for group in range(len(stage.groups))]
+    group_of = {entrant: group for group, pool in enumerate(pools) for entrant in pool}
+    # A game that the organiser has already given a result keeps its fixture, wherever it now falls.
+    known = {frozenset(fixture.entrants): fixture for fixture in stage.fixtures.values()}
+    called = {frozenset(each.entrants) for sitting in stage.sittings[: stage.current + 1] for each in sitting.fixtures}
+    meetings = [meeting for meeting in draws.pool_meetings(pools) if frozenset(meeting) not in called]
+    # A late arrival has games to catch up on, so plays at every sitting.
+    meetings.sort(key=lambda meeting: frozenset(meeting) in known)
+    live = [meeting for meeting in meetings if not tournament.has_withdrawn(meeting)]
+    forfeited = [meeting for meeting in meetings if tournament.has_withdrawn(meeting)]
+    boards, ids = tournament.settings.boards, count(1)
+    sittings = []
+    for at, planned in enumerate([*draws.sittings(live, boards), *draws.sittings(forfeited, boards)]):
+        fixtures = []
+        for place, (first, second) in enumerate(planned):
+            # Without this turn, the circle method would keep one player at the first board.
+            board = (place + at) % len(planned) + 1
+            game = _Game(((first,), (second,)), group_of[first])
+            kept = known.get(frozenset((first, second)))
+            fixtures.append(kept.but(board=board) if kept else _fixture(tournament, next(ids), board, game))
+        sittings.append(Sitting(fixtures=tuple(sorted(fixtures, key=lambda fixture: fixture.board))))
+    return sittings
+
+
+def _swiss_sitting(tournament: Tournament) -> list[Sitting]:
+    stage, settings = tournament.stage, tournament.settings
+    history = swiss.History()
+    for sitting in stage.sittings:
+        # Whoever was not there has sat out as much as those who had a bye.
+        away = stage.entrants.difference(*(fixture.entrants for fixture in sitting.fixtures))
+        history.add_round((fixture.sides for fixture in sitting.fixtures), away)
+    (table,) = tables_of(tournament, stage)
+    ranked = [each.entrant for each in table if not tournament.has_withdrawn([each.entrant])]
+    if len(ranked) < settings.entrants_per_game:
+        raise CrokicamError("too_few", "Too few entrants are left for another game.")
+    if settings.teams == "changing":
+        shuffled = _shuffled(tournament, ranked, history.rounds)
+        draw = swiss.changing_partners(shuffled, history, settings.boards, cheapest_pairs)
+    else:
+        draw = swiss.swiss(ranked, history, settings.boards, tournament.plan.rounds, cheapest_pairs)
+    (sitting,) = _in_turn(tournament, [_Game(sides) for sides in draw.games])
+    return [sitting.but(byes=tuple(draw.byes))]
+
+
+def _knockout_sittings(tournament: Tournament) -> list[Sitting]:
+    """The earliest round of each bracket that has not been drawn."""
+    games = []
+    for group in range(len(tournament.stage.groups)):
+        rounds = enumerate(bracket_of(tournament, tournament.stage, group))
+        level, ties = next(((at, ties) for at, ties in rounds if any(tie.is_ready for tie in ties)), (0, []))
+        for place, tie in enumerate(ties):
+            if tie.is_ready:
+                games.append(_Game((tie.sides[0] or (), tie.sides[1] or ()), group, (level, place)))
+    if not games:
+        raise CrokicamError("too_few", "There is no game to draw.")
+    return _in_turn(tournament, games)
+
+
+def _in_turn(tournament: Tournament, games: Sequence[_Game]) -> list[Sitting]:
+    """Games that share no entrant, a boardful at a time. The first gets board 1."""
+    boards = tournament.settings.boards
+    fixtures = [_fixture(tournament, at + 1, at % boards + 1, game) for at, game in enumerate(games)]
+    return [Sitting(fixtures=tuple(fixtures[at : at + boards])) for at in range(0, len(fixtures), boards)]
+
+
+def _fixture(tournament: Tournament, number: int, board: int, game: _Game) -> Fixture:
+    """Its id names the log's entry that will hold it, so that no id is used again after an undo."""
+    id = f"{tournament.revision + 1}-{number}"
+    return Fixture(id=id, board=board, sides=game.sides, group=game.group, tie=game.tie)

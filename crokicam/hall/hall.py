@@ -1,0 +1,196 @@
+"""The one writer of the hall's log: it orders the organiser's changes and the tables' reports."""
+
+from __future__ import annotations
+
+import threading
+import uuid
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+
+from crokicam.errors import CrokicamError
+from crokicam.hall import changes, effects, events
+from crokicam.hall.events import CAMERA, Entry, Event, Fixture, Report
+from crokicam.hall.log import HallLog
+from crokicam.hall.results import ResultEntry, RoundScore
+from crokicam.hall.tournament import Progress, Tournament
+from crokicam.live.lock import sole_table
+from crokicam.live.snapshots import Subscribers
+from crokicam.match.values import utc_text
+from crokicam.match.views import View
+
+FOLDER = "hall"  # within the data folder
+# More phones than this have no honest reason to report one game.
+REPORTS_PER_GAME = 8
+
+
+class Preview(View):
+    notes: tuple[str, ...]
+    redraw: str | None = None  # what would be drawn again, unless the change is sent with `redraw=false`
+
+
+class PastEvent(View):
+    id: str
+    name: str
+    started: str
+    entrants: int
+
+
+class Hall:
+    """Use it in a `with` block, from any thread. A change returns once it is on the disk and published."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.tournament: Tournament | None = None
+        self._entries: list[Entry] = []
+        self._subscribers: Subscribers[Tournament] = Subscribers()
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> Self:
+        with ExitStack() as opened:
+            opened.enter_context(sole_table(self.folder))
+            self._log = HallLog(self.folder)
+            opened.callback(self._log.close)
+            for id in self._log.ids()[:1]:
+                self._open(id)
+            self._opened = opened.pop_all()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._opened.close()
+
+    def subscribe(self, callback: Callable[[Tournament], object]) -> Callable[[], None]:
+        """Call back after each change, until the function returned is called. The callback must not block."""
+        return self._subscribers.add(callback)
+
+    @property
+    def current(self) -> Tournament:
+        if self.tournament is None:
+            raise CrokicamError("no_event", "No event has been started yet.")
+        return self.tournament
+
+    @property
+    def started(self) -> str:
+        return self._entries[0].at
+
+    def begin(self, begin: changes.Begin, preview: bool = False) -> Preview:
+        id = str(uuid.uuid4())
+        step = begin.step(id)
+        if not preview:
+            with self._lock:
+                self._log.append(id, 1, _entry(step.events))
+                self._open(id)
+        return Preview(notes=tuple(step.notes))
+
+    def past_events(self) -> list[PastEvent]:
+        """All but the one on the screens."""
+        firsts = {id: self._log.entries(id, limit=1) for id in self._log.ids()[1:]}
+        began = [(Tournament.of(id, entries), entries[0].at) for id, entries in firsts.items()]
+        return [PastEvent(id=t.id, name=t.settings.name, started=at, entrants=len(t.entrants)) for t, at in began]
+
+    def reopen(self, id: str) -> None:
+        with self._lock:
+            self._log.entries(id)
+            self._log.show(id)
+            self._open(id)
+
+    def change(self, change: changes.Change, preview: bool = False, redraw: bool = True) -> Preview:
+        """With `preview`, only say what it would do."""
+        with self._lock:
+            before = self.current
+            step = change.step(before)
+            happened, notes = list(step.events), list(step.notes)
+            later = effects.LaterDraws()
+            if not isinstance(change, changes.Next | changes.Clock | changes.Undo | changes.Rename):
+                fixture = change.fixture if isinstance(change, changes.Rule) else None
+                later = effects.later_draws(before, before.after(happened), fixture)
+                happened += later.redraw if redraw else ()
+            entry = _entry(happened, step.label)
+            after = self._after(entry)
+            is_first_result = isinstance(change, changes.Rule) and not before.result_of(*before.find(change.fixture))
+            if not is_first_result and not isinstance(change, changes.Next | changes.Clock):
+                notes += effects.differences(before, after)
+            if not preview:
+                self._commit(entry, after)
+            return Preview(notes=(*notes, *later.notes), redraw=later.redraw_note)
+
+    def report(self, board: int, fixture_id: str, phone: str, given: ResultEntry | None) -> None:
+        """A phone's result for the game at its table, in place of any that it gave before. None takes that back."""
+        with self._lock:
+            tournament, source = self.current, f"phone {phone}"
+            fixture, progress = self._open_game(board, fixture_id)
+            scoring = tournament.scoring(tournament.stage)
+            report = Report(result=scoring.result_of(given, is_timed=bool(tournament.plan.minutes))) if given else None
+            if report and any(report.result.forfeit):
+                raise CrokicamError("bad_result", "Only the organiser can give a forfeit.")
+            if len(progress.reports.keys() | {source}) > REPORTS_PER_GAME:
+                raise CrokicamError("conflict", "This game has too many reports. Ask the organiser.")
+            if progress.reports.get(source) != report:
+                self._add(events.Reported(fixture=fixture.id, source=source, report=report))
+
+    def score_round(self, board: int, fixture_id: str, number: int, score: RoundScore | None) -> None:
+        """Enter a round at a table, or with None take back the last. Two phones that enter the same count once."""
+        with self._lock:
+            tournament = self.current
+            fixture, progress = self._open_game(board, fixture_id)
+            scoring, rounds = tournament.scoring(tournament.stage), progress.rounds
+            entered = rounds[number - 1] if number <= len(rounds) else None
+            if entered == score:
+                return
+            if number != len(rounds) + (score is not None):
+                word = scoring.game.round_word
+                raise CrokicamError("conflict", f"Another phone has just changed that {word}. Check the card.")
+            rounds = (*rounds, score) if score else rounds[:-1]
+            scoring.check_rounds(rounds)
+            self._add(events.Scored(fixture=fixture.id, rounds=rounds))
+
+    def camera_saw(self, tournament_id: str, fixture_id: str, report: Report | None, seen: str) -> None:
+        """A camera's game has begun, or ended, or been corrected. Hearing the same again changes nothing."""
+        with self._lock:
+            if tournament_id != self.current.id:
+                return
+            progress = self.current.progress.get(fixture_id)
+            last = progress.camera if progress else None
+            if report or (last and last.report):
+                reported = events.Reported(fixture=fixture_id, source=CAMERA, report=report, seen=seen)
+                if reported != last:
+                    self._add(reported)
+            elif progress is None:
+                self._add(events.Scored(fixture=fixture_id))
+
+    def _open_game(self, board: int, fixture_id: str) -> tuple[Fixture, Progress]:
+        fixture = self.current.on_board(board)
+        if fixture is None or fixture.id != fixture_id:
+            raise CrokicamError("conflict", "That game is no longer at this board. Give its result to the organiser.")
+        progress = self.current.progress.get(fixture.id, Progress())
+        if progress.ruling:
+            raise CrokicamError("conflict", "The organiser has settled this result. Ask them to change it.")
+        return fixture, progress
+
+    def _add(self, event: Event) -> None:
+        entry = _entry([event])
+        self._commit(entry, self._after(entry))
+
+    def _after(self, entry: Entry) -> Tournament:
+        if isinstance(entry.events[0], events.Undone):
+            return Tournament.of(self.current.id, [*self._entries, entry])
+        return self.current.after_entry(entry)
+
+    def _commit(self, entry: Entry, after: Tournament) -> None:
+        self._log.append(after.id, after.revision, entry)
+        self._entries.append(entry)
+        self._publish(after)
+
+    def _open(self, id: str) -> None:
+        self._entries = self._log.entries(id)
+        self._publish(Tournament.of(id, self._entries))
+
+    def _publish(self, tournament: Tournament) -> None:
+        self.tournament = tournament
+        self._subscribers.tell(tournament)
+
+
+def _entry(happened: Sequence[Event], label: str | None = None) -> Entry:
+    return Entry(at=utc_text(datetime.now(UTC)), events=tuple(happened), label=label)

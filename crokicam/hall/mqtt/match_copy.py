@@ -1,0 +1,66 @@
+"""The hall's copy of a match that a camera board is refereeing."""
+
+from __future__ import annotations
+
+from crokicam.errors import CrokicamError
+from crokicam.hall.events import Report
+from crokicam.hall.mqtt.messages import Holding, Records
+from crokicam.hall.results import RoundScore, Scoring
+from crokicam.match import Match, MatchState, Record
+from crokicam.match.state import Status
+from crokicam.store.log import match_from_json
+
+
+class MatchCopy:
+    """Takes each event once and in order, however often and in whatever order they arrive."""
+
+    def __init__(self, holding: Holding) -> None:
+        self.holding = holding  # with the highest version that has been heard of
+        self.match: Match | None = None
+
+    @property
+    def version(self) -> int:
+        return self.match.state.version if self.match else 0
+
+    @property
+    def is_complete(self) -> bool:
+        return self.match is not None and self.version >= self.holding.version
+
+    def hear_of(self, version: int) -> None:
+        self.holding = self.holding.model_copy(update={"version": max(version, self.holding.version)})
+
+    def take(self, run: Records) -> None:
+        """A run that leaves a gap is dropped, to be asked for again."""
+        if self.match is None:
+            if run.after == 0:
+                match = match_from_json(run.header, run.records)
+                if match.state.id != self.holding.match:
+                    raise CrokicamError("bad_event", "Its header is another match's.")
+                self.match = match
+        elif run.after <= self.version:
+            for record in run.records[self.version - run.after :]:
+                self.match.follow(Record.from_json(record, self.version + 1, self.match.game))
+
+
+def report_of(state: MatchState, scoring: Scoring, is_reversed: bool) -> Report | None:
+    """A finished match as its fixture's result. `is_reversed` if the board has the sides the other way round."""
+    if state.status is not Status.FINISHED:
+        return None
+
+    def turned(pair: tuple[int, int]) -> tuple[int, int]:
+        return (pair[1], pair[0]) if is_reversed else pair
+
+    if state.ended == "conceded":
+        absent = turned((state.winner == 1, state.winner == 0))
+        return Report(result=scoring.forfeit((bool(absent[0]), bool(absent[1]))))
+    rounds = []
+    for played in state.rounds:
+        if played.complete and played.counted:
+            twenties, totals = (pair and turned(pair) for pair in map(played.tallies().get, ("twenties", "points")))
+            rounds.append(RoundScore(awarded=turned(played.awarded), twenties=twenties, totals=totals))
+    result = scoring.from_rounds(rounds)
+    if scoring.counts_games:
+        result = result.but(points=turned(state.games_won))
+    winner = state.winner if state.winner is None else state.winner ^ is_reversed
+    is_usable = result.winner == winner and not (scoring.needs_winner and winner is None)
+    return Report(result=result, is_sure=is_usable and not state.questions)

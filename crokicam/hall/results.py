@@ -1,0 +1,140 @@
+"""The result of one fixture, and how a stage's results are checked and made up."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import reduce
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from crokicam.errors import CrokicamError
+from crokicam.hall.games import HallGame
+from crokicam.hall.settings import Settings
+from crokicam.match.values import Value
+from rules.series import Pair, Series, added, leader
+from rules.settings import BaseRules
+
+ROUND_LIMIT = 100
+
+Count = Annotated[int, Field(ge=0, le=200)]
+Counts = tuple[Count, Count]
+Absent = tuple[bool, bool]  # by side
+
+
+class RoundScore(Value):
+    awarded: Counts
+    twenties: Counts | None = None
+    totals: tuple[int, int] | None = Field(default=None, description="On the board, where a camera counted them.")
+
+
+Rounds = Annotated[tuple[RoundScore, ...], Field(max_length=ROUND_LIMIT)]
+
+
+class Result(Value):
+    points: Counts = Field(description="In the best of several games, the games won.")
+    twenties: Counts | None = None
+    rounds: Rounds = ()
+    forfeit: Absent = (False, False)
+
+    @property
+    def winner(self) -> int | None:
+        return leader(self.points)
+
+    def agrees_with(self, other: Result) -> bool:
+        are_twenties_same = None in (self.twenties, other.twenties) or self.twenties == other.twenties
+        return (self.points, self.forfeit) == (other.points, other.forfeit) and are_twenties_same
+
+
+class CardEntry(Value):
+    """A result as on a paper card."""
+
+    kind: Literal["card"] = "card"
+    points: Counts
+    twenties: Counts | None = None
+
+
+class RoundsEntry(Value):
+    kind: Literal["rounds"]
+    rounds: Rounds
+    time_up: bool = False
+
+
+class ForfeitEntry(Value):
+    kind: Literal["forfeit"]
+    absent: Absent
+
+
+ResultEntry = Annotated[CardEntry | RoundsEntry | ForfeitEntry, Field(discriminator="kind")]
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """How the games of one stage are scored."""
+
+    game: HallGame
+    rules: BaseRules
+    needs_winner: bool
+    shares_unplayed: bool
+
+    @classmethod
+    def of(cls, settings: Settings, stage: int) -> Scoring:
+        plan, players = settings.stages[stage], 2 if settings.teams == "singles" else 4
+        needs_winner = plan.kind == "knockout"
+        rules = settings.played.rules(settings.preset, plan.length, players, needs_winner)
+        return cls(settings.played, rules, needs_winner, settings.shares_unplayed)
+
+    @property
+    def counts_games(self) -> bool:
+        return self.rules.best_of > 1
+
+    def result_of(self, entry: CardEntry | RoundsEntry | ForfeitEntry, is_timed: bool) -> Result:
+        """What a person has entered, or an error that says why it cannot be so."""
+        if isinstance(entry, ForfeitEntry):
+            _refuse(None if any(entry.absent) else "Say which side forfeits.")
+            return self.forfeit(entry.absent)
+        if isinstance(entry, RoundsEntry):
+            self.check_rounds(entry.rounds)
+            is_over = entry.time_up or self.series(entry.rounds).is_decided
+            _refuse(None if is_over and entry.rounds else f"There is another {self.game.round_word} to play.")
+            result = self.from_rounds(entry.rounds)
+        else:
+            _refuse(self._card_fault(entry.points, entry.twenties or (0, 0), is_timed))
+            result = Result(points=entry.points, twenties=entry.twenties if self.game.has_twenties else None)
+        _refuse("A knockout game needs a winner." if self.needs_winner and result.winner is None else None)
+        return result
+
+    def check_rounds(self, rounds: Sequence[RoundScore]) -> None:
+        for at, played in enumerate(rounds):
+            _refuse("The game is already over." if self.series(rounds[:at]).is_decided else None)
+            _refuse(self.game.round_fault(self.rules, played.awarded, played.twenties or (0, 0)))
+
+    def series(self, rounds: Sequence[RoundScore]) -> Series:
+        return reduce(Series.after, (played.awarded for played in rounds), Series(self.rules.format))
+
+    def from_rounds(self, rounds: Sequence[RoundScore]) -> Result:
+        """A game that is not decided by these rounds has been stopped by the clock."""
+        series = self.series(rounds)
+        shared = self.game.unplayed_points(self.rules, series.rounds_played) if self.shares_unplayed else 0
+        points = series.stopped().games_won if self.counts_games else added(series.score, (shared, shared))
+        known = [played.twenties for played in rounds if played.twenties is not None]
+        twenties = reduce(added, known) if known and len(known) == len(rounds) and self.game.has_twenties else None
+        return Result(points=points, twenties=twenties, rounds=tuple(rounds))
+
+    def forfeit(self, absent: Absent) -> Result:
+        won = self.rules.best_of // 2 + 1 if self.counts_games else self.game.forfeit_points(self.rules)
+        return Result(points=(0 if absent[0] else won, 0 if absent[1] else won), forfeit=absent)
+
+    def _card_fault(self, points: Pair, twenties: Pair, is_timed: bool) -> str | None:
+        if self.counts_games:
+            needed = self.rules.best_of // 2 + 1
+            return None if min(points) < max(points) == needed else f"Enter the games won. The winner has {needed}."
+        # Otherwise the rounds that the clock cuts off are made up, and the card adds up as ever.
+        may_end_early = is_timed and not (self.shares_unplayed and self.rules.format.rounds)
+        return self.game.card_fault(self.rules, points, twenties, may_end_early)
+
+
+def _refuse(fault: str | None) -> None:
+    if fault:
+        raise CrokicamError("bad_result", fault)

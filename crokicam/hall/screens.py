@@ -1,0 +1,155 @@
+"""What each open page is sent. A page is sent only what it shows, so that a hundred phones cost little."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from crokicam.errors import CrokicamError
+from crokicam.hall import views
+from crokicam.hall.hall import Hall
+from crokicam.hall.mqtt.cameras import CameraBoard, Cameras, Watched
+from crokicam.hall.viewing import Viewer
+from crokicam.match.scoreboard import Figure, Look, RoundLine, Scoreboard, SideLine, name_lines
+from crokicam.match.views import View
+from rules.series import Pair, leader
+
+NOTHING_TO_SHOW = "{}"
+
+
+class Screens:
+    """Each method gives JSON text. Use it from one thread."""
+
+    def __init__(self, hall: Hall, cameras: Cameras) -> None:
+        self._hall, self._cameras = hall, cameras
+        self._viewer: Viewer | None = None
+        self._texts: dict[
+            tuple[str, int], tuple[object, str]
+        ] = {}  # by page, with the camera news that it was made from
+
+    def subscribe(self, callback: Callable[[object], object]) -> Callable[[], None]:
+        stops = self._hall.subscribe(callback), self._cameras.subscribers.add(callback)
+
+        def unsubscribe() -> None:
+            for stop in stops:
+                stop()
+
+        return unsubscribe
+
+    @property
+    def viewer(self) -> Viewer:
+        tournament = self._hall.current
+        if self._viewer is None or self._viewer.tournament is not tournament:
+            self._viewer, self._texts = Viewer(tournament), {}
+        return self._viewer
+
+    def hall(self) -> str:
+        boards = self._cameras.boards
+        if self._hall.tournament is None:
+            return views.HallState(revision=None, clock=None, cameras={}).model_dump_json()
+
+        def state(viewer: Viewer) -> views.HallState:
+            revision = f"{viewer.tournament.id}:{viewer.tournament.revision}"
+            cameras = {number: _camera_view(viewer, number, board) for number, board in boards.items()}
+            return views.HallState(revision=revision, clock=viewer.clock, cameras=cameras)
+
+        return self._text(("hall", 0), boards, state)
+
+    def table(self, number: int) -> str:
+        board = self._cameras.boards.get(number)
+        return self._text(
+            ("table", number),
+            board,
+            lambda viewer: viewer.table(number, _camera_view(viewer, number, board) if board else None),
+        )
+
+    def player(self, entrant: int) -> str:
+        return self._text(("player", entrant), None, lambda viewer: viewer.player(entrant))
+
+    def overlay(self, number: int) -> str:
+        board = self._cameras.boards.get(number)
+        return self._text(("overlay", number), board, lambda viewer: _overlay_view(viewer, number, board))
+
+    def _text(self, page: tuple[str, int], news: object, make: Callable[[Viewer], View]) -> str:
+        try:
+            viewer = self.viewer
+            if page not in self._texts or self._texts[page][0] is not news:
+                self._texts[page] = news, make(viewer).model_dump_json()
+        except CrokicamError:  # no event has begun, or that entrant was in an earlier one
+            return NOTHING_TO_SHOW
+        return self._texts[page][1]
+
+
+def _watched(viewer: Viewer, number: int, board: CameraBoard | None) -> Watched | None:
+    """What the camera shows, if it is of the game that is on that board now."""
+    watched, fixture = board.watched if board else None, viewer.tournament.on_board(number)
+    is_current = watched and fixture and (watched.tournament, watched.fixture) == (viewer.tournament.id, fixture.id)
+    return watched if is_current else None
+
+
+def _camera_view(viewer: Viewer, number: int, board: CameraBoard) -> views.CameraView:
+    watched = _watched(viewer, number, board)
+    return views.CameraView(is_online=board.is_online, live=_live_score(watched) if watched else None)
+
+
+@lru_cache(maxsize=512)
+def _live_score(watched: Watched) -> views.LiveScore:
+    first, second = sides = watched.scoreboard.sides[:: -1 if watched.is_reversed else 1]
+    return views.LiveScore(
+        stage=watched.scoreboard.stage,
+        score=(first.score, second.score),
+        figures={one.label: (one.value, other.value) for one, other in zip(first.figures, second.figures, strict=True)},
+        left=(first.left, second.left),
+        turn=next((team for team, side in enumerate(sides) if side.is_up), None),
+        under_review=watched.scoreboard.under_review,
+    )
+
+
+def _overlay_view(viewer: Viewer, number: int, board: CameraBoard | None) -> views.OverlayView:
+    """The camera's scoreboard while it is the last word, and otherwise what the table or the organiser has entered."""
+    table, watched = viewer.table(number, None), _watched(viewer, number, board)
+    if table.fixture is None:
+        return views.OverlayView(heading=viewer.heading, scoreboard=None)
+    is_camera_alone = not table.fixture.is_settled and all(each.source == "camera" for each in table.fixture.reports)
+    if watched and is_camera_alone and not table.fixture.rounds:
+        return views.OverlayView(heading=viewer.heading, scoreboard=watched.scoreboard, banners=watched.banners)
+    return views.OverlayView(heading=viewer.heading, scoreboard=_scoreboard_of(table.fixture, table.scoring))
+
+
+def _scoreboard_of(fixture: views.FixtureView, scoring: views.ScoringView) -> Scoreboard:
+    result, rounds = fixture.result, fixture.rounds
+    entered: list[Pair] = [each.twenties for each in rounds if each.twenties]
+    twenties = result.twenties if result else tuple(map(sum, zip(*entered, strict=True)))
+
+    def side(team: int) -> SideLine:
+        return SideLine(
+            look=Look.unseen(team),
+            figures=(Figure(label="20s", value=twenties[team]),) if twenties else (),
+            left=0,
+            pieces=0,
+            badge=None,
+            name=fixture.names[team],
+            lines=name_lines(fixture.names[team]),
+            score=fixture.score[team] if fixture.score else 0,
+            games_won=0,
+            is_up=False,
+            is_winner=result is not None and result.winner == team,
+        )
+
+    stage = "Final" if result else f"{scoring.round_word.capitalize()} {len(rounds) + 1}" if rounds else "In play"
+    lines = (
+        RoundLine(number=at, points=each.awarded, winner=leader(each.awarded)) for at, each in enumerate(rounds, 1)
+    )
+    return Scoreboard(
+        board=f"Board {fixture.board}",
+        status="finished" if result else "playing",
+        is_playing=result is None,
+        stage=stage,
+        game=1,
+        round=len(rounds) + 1,
+        is_round_over=False,
+        under_review=fixture.status == "disputed",
+        sides=(side(0), side(1)),
+        card_title=stage,
+        rounds=tuple(lines),
+    )

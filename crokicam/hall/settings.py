@@ -1,0 +1,85 @@
+"""What the organiser chooses: the game, the boards and the stages."""
+
+from __future__ import annotations
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from crokicam.hall.games import HALL_GAMES, GameName, HallGame
+from crokicam.match.values import Name, Value
+from rules.standings import Criterion
+
+BOARD_LIMIT = 128
+ENTRANT_LIMIT = 256
+STAGE_LIMIT = 6
+POOL_LIMIT = 26  # they are named A to Z
+# A pool of 32 is already 496 games, and more than a day's play.
+POOL_SIZE_LIMIT = 32
+
+# "pools" are of equal strength, and "regroup" makes pools A, B, C by rank.
+StageKind = Literal["pools", "regroup", "swiss", "knockout"]
+Teams = Literal["singles", "doubles", "changing"]
+BoardNumber = Annotated[int, Field(ge=1, le=BOARD_LIMIT)]
+
+
+class StagePlan(Value):
+    kind: StageKind
+    length: Name = Field(description="Of each game: one of the game's `lengths`.")
+    minutes: int = Field(default=0, ge=0, le=240, description="The time limit of each game, or 0 for none.")
+    top: int = Field(default=0, ge=0, le=ENTRANT_LIMIT, description="How many go through to it, or 0 for all.")
+    pools: int = Field(default=1, ge=1, le=POOL_LIMIT)
+    rounds: int = Field(default=4, ge=1, le=30, description="Of Swiss.")
+    each_pool: bool = Field(default=False, description="A knockout for the `top` of each pool, and not one for all.")
+
+    @property
+    def has_pools(self) -> bool:
+        return self.kind in ("pools", "regroup")
+
+
+class Settings(Value):
+    name: Name = "Club night"
+    game: GameName = "crokinole"
+    teams: Teams = Field(default="singles", description="With `changing`, partners change and individuals are ranked.")
+    preset: Literal["tournament", "casual"] = "tournament"
+    boards: BoardNumber
+    stages: Annotated[tuple[StagePlan, ...], Field(min_length=1, max_length=STAGE_LIMIT)]
+    tie_breaks: Annotated[tuple[Criterion, ...], Field(max_length=len(Criterion))] | None = None
+    seeded: bool = Field(default=False, description="Entrants are given best first. Otherwise they are shuffled.")
+    shares_unplayed: bool = Field(default=True, description="At time, each round not started gives each side 1.")
+
+    @model_validator(mode="after")
+    def _stages_chain(self) -> Self:
+        if any(stage.kind == "knockout" for stage in self.stages[:-1]):
+            raise ValueError("A knockout must be the last stage")
+        if self.teams == "changing" and any(stage.has_pools for stage in self.stages):
+            raise ValueError("Partners cannot change in a round robin. Choose Swiss")
+        if self.stages[0].top:
+            raise ValueError("Everyone plays in the first stage")
+        for stage in self.stages:
+            if stage.length not in self.played.lengths:
+                raise ValueError(f"A stage's length in {self.game} is one of {', '.join(self.played.lengths)}")
+            if stage.kind != "knockout" and self.played.lengths[stage.length].is_for_knockouts:
+                raise ValueError("Only a knockout can be the best of several games")
+        return self
+
+    @property
+    def played(self) -> HallGame:
+        return HALL_GAMES[self.game]
+
+    @property
+    def criteria(self) -> tuple[Criterion, ...]:
+        tie_breaks = self.played.tie_breaks if self.tie_breaks is None else self.tie_breaks
+        return tuple(dict.fromkeys((self.played.ranked_by, *tie_breaks, Criterion.SHOOT_OUT)))
+
+    @property
+    def entrants_per_game(self) -> int:
+        return 4 if self.teams == "changing" else 2
+
+    def stage_name(self, index: int) -> str:
+        stage = self.stages[index]
+        if stage.kind == "swiss":
+            return "Changing partners" if self.teams == "changing" else "Swiss"
+        if stage.has_pools:
+            return "Round robin" if stage.pools == 1 else "Pools" if stage.kind == "pools" else "Pools by rank"
+        return "Knockout"

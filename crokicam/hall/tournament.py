@@ -1,0 +1,249 @@
+"""A tournament as it stands, derived from its log."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from crokicam.errors import CrokicamError
+from crokicam.hall import events
+from crokicam.hall.events import CAMERA, ClockSet, Entry, Event, Fixture, Report, Sitting
+from crokicam.hall.results import Result, RoundScore, Scoring
+from crokicam.hall.settings import Settings, StagePlan
+from rules.standings import Side
+
+
+@dataclass(frozen=True)
+class Entrant:
+    players: tuple[str, ...]
+    has_withdrawn: bool = False
+    struck_from: int | None = None  # the stage in which their games count for nobody
+
+
+@dataclass(frozen=True)
+class Stage:
+    index: int
+    groups: tuple[tuple[Side, ...], ...]
+    sittings: tuple[Sitting, ...] = ()
+    current: int = -1
+    shoot_out: Mapping[int, int] = field(default_factory=dict)
+
+    def members(self, group: int) -> list[int]:
+        return [entrant for side in self.groups[group] for entrant in side]
+
+    @cached_property
+    def entrants(self) -> set[int]:
+        return {entrant for group in self.groups for side in group for entrant in side}
+
+    @cached_property
+    def sitting_of(self) -> dict[str, int]:
+        """By fixture."""
+        return {fixture.id: at for at, sitting in enumerate(self.sittings) for fixture in sitting.fixtures}
+
+    @cached_property
+    def fixtures(self) -> dict[str, Fixture]:
+        return {fixture.id: fixture for sitting in self.sittings for fixture in sitting.fixtures}
+
+
+@dataclass(frozen=True)
+class Progress:
+    """All that has been said of one fixture's play."""
+
+    rounds: tuple[RoundScore, ...] = ()
+    reports: Mapping[str, Report] = field(default_factory=dict)  # by source, since the last ruling
+    ruling: Result | None = None
+    camera: events.Reported | None = None  # its last word, which a ruling does not clear
+    ended_at: str = ""
+
+    @property
+    def _sure_results(self) -> list[Result]:
+        reported = [report.result for report in self.reports.values() if report.is_sure]
+        return [self.ruling, *reported] if self.ruling else reported
+
+    @property
+    def is_disputed(self) -> bool:
+        results = self._sure_results
+        return not all(one.agrees_with(other) for one in results for other in results)
+
+    @property
+    def result(self) -> Result | None:
+        if self.ruling or self.is_disputed:
+            return self.ruling
+        return max(self._sure_results, key=lambda each: (each.twenties is not None, len(each.rounds)), default=None)
+
+
+@dataclass(frozen=True)
+class Tournament:
+    id: str
+    settings: Settings
+    revision: int = 0  # the number of entries in its log
+    entrants: Mapping[int, Entrant] = field(default_factory=dict)
+    stages: tuple[Stage, ...] = ()  # those that have been drawn
+    progress: Mapping[str, Progress] = field(default_factory=dict)  # of the fixtures with any play
+    clock: ClockSet | None = None
+    undoable: tuple[int, str] | None = None  # an entry's number and label
+
+    @classmethod
+    def of(cls, id: str, entries: Sequence[Entry]) -> Tournament:
+        undone = {event.entry for entry in entries for event in entry.events if isinstance(event, events.Undone)}
+        settings = next(event.settings for event in entries[0].events if isinstance(event, events.Configured))
+        tournament = cls(id, settings)
+        for number, entry in enumerate(entries, 1):
+            tournament = replace(tournament, revision=number) if number in undone else tournament.after_entry(entry)
+        return tournament
+
+    @property
+    def stage(self) -> Stage:
+        return self.stages[-1]
+
+    @property
+    def plan(self) -> StagePlan:
+        return self.settings.stages[self.stage.index]
+
+    @property
+    def sitting(self) -> Sitting:
+        return self.stage.sittings[self.stage.current]
+
+    @property
+    def sitting_key(self) -> str:
+        """Names the current sitting, and never another."""
+        return self.sitting.fixtures[0].id
+
+    def scoring(self, stage: Stage) -> Scoring:
+        return self._scorings[stage.index]
+
+    @cached_property
+    def _scorings(self) -> list[Scoring]:
+        return [Scoring.of(self.settings, index) for index in range(len(self.settings.stages))]
+
+    def name_of(self, side: Iterable[int]) -> str:
+        return " & ".join(self.players_of(side))
+
+    def players_of(self, side: Iterable[int]) -> tuple[str, ...]:
+        return tuple(player for entrant in side for player in self.entrants[entrant].players)
+
+    def has_withdrawn(self, side: Iterable[int]) -> bool:
+        return any(self.entrants[entrant].has_withdrawn for entrant in side)
+
+    def entrant(self, id: int) -> Entrant:
+        if id not in self.entrants:
+            raise CrokicamError("no_entrant", "That entrant is not in this event.")
+        return self.entrants[id]
+
+    def find(self, fixture_id: str) -> tuple[Stage, Fixture]:
+        for stage in self.stages:
+            if fixture_id in stage.fixtures:
+                return stage, stage.fixtures[fixture_id]
+        raise CrokicamError("conflict", "That game is no longer in the draw.")
+
+    def on_board(self, number: int) -> Fixture | None:
+        """The game that is called to this board, unless it has fallen away before it began."""
+        fixture = next((each for each in self.sitting.fixtures if each.board == number), None)
+        return fixture if fixture and self.is_contested(self.stage, fixture) else None
+
+    def is_void(self, stage: Stage, fixture: Fixture) -> bool:
+        return any(self.entrants[entrant].struck_from == stage.index for entrant in fixture.entrants)
+
+    def is_contested(self, stage: Stage, fixture: Fixture) -> bool:
+        """It has been played, or is still to be."""
+        result = self.result_of(stage, fixture)
+        return not self.is_void(stage, fixture) and not (result and any(result.forfeit))
+
+    def result_of(self, stage: Stage, fixture: Fixture) -> Result | None:
+        """A game with no result is forfeited by a side that has withdrawn."""
+        progress = self.progress.get(fixture.id)
+        if progress and (progress.result or progress.is_disputed):
+            return progress.result
+        absent = self.has_withdrawn(fixture.sides[0]), self.has_withdrawn(fixture.sides[1])
+        return self.scoring(stage).forfeit(absent) if any(absent) else None
+
+    def unfinished(self, stage: Stage, sittings: Iterable[Sitting]) -> Iterator[Fixture]:
+        for sitting in sittings:
+            for fixture in sitting.fixtures:
+                if not self.is_void(stage, fixture) and self.result_of(stage, fixture) is None:
+                    yield fixture
+
+    def before_sitting(self, stage: int, sitting: int) -> Tournament:
+        """With the results as they are now, but the draws as they were before that sitting was drawn."""
+        kept = replace(self.stages[stage], sittings=self.stages[stage].sittings[:sitting], current=sitting - 1)
+        return replace(self, stages=(*self.stages[:stage], kept) if sitting else self.stages[:stage])
+
+    def after_entry(self, entry: Entry) -> Tournament:
+        revision = self.revision + 1
+        undoable = (revision, entry.label) if entry.label else self.undoable
+        return replace(self.after(entry.events, entry.at), revision=revision, undoable=undoable)
+
+    def after(self, happened: Iterable[Event], at: str = "") -> Tournament:
+        tournament = self
+        for event in happened:
+            tournament = tournament._after(event, at)
+        return tournament
+
+    def _after(self, event: Event, at: str) -> Tournament:
+        match event:
+            case events.Configured():
+                return replace(self, settings=event.settings)
+            case events.Named():
+                entrant = replace(self.entrants.get(event.entrant, Entrant(())), players=event.players)
+                return self._with_entrant(event.entrant, entrant)
+            case events.Withdrew():
+                struck_from = self.stage.index if event.strikes_out else None
+                return self._with_entrant(event.entrant, Entrant(self.players_of([event.entrant]), True, struck_from))
+            case events.Returned():
+                return self._with_entrant(event.entrant, Entrant(self.players_of([event.entrant])))
+            case events.StageOpened():
+                settled = self._settled(len(self.stage.sittings), at) if self.stages else self
+                return replace(settled, stages=(*self.stages, Stage(len(self.stages), event.groups)))
+            case events.Joined():
+                groups = list(self.stage.groups)
+                groups[event.group] += ((event.entrant,),)
+                return self._with_stage(replace(self.stage, groups=tuple(groups)))
+            case events.Scheduled():
+                sittings = self.stage.sittings[: self.stage.current + 1] + event.sittings
+                return self._with_stage(replace(self.stage, sittings=sittings))
+            case events.Called():
+                called = self._settled(event.sitting, at)._with_stage(replace(self.stage, current=event.sitting))
+                return replace(called, clock=None)
+            case events.DrawTakenBack():
+                return self.before_sitting(self.stage.index, self.stage.current)
+            case events.Scored() | events.Reported() | events.Ruled():
+                progress = _progress_after(self.progress.get(event.fixture, Progress()), event, at)
+                return replace(self, progress={**self.progress, event.fixture: progress})
+            case events.ShotOut():
+                stage = self.stages[event.stage]
+                return self._with_stage(replace(stage, shoot_out={**stage.shoot_out, **event.scores}))
+            case events.ClockSet() if event.sitting == self.sitting_key:
+                return replace(self, clock=event if event.ends_at or event.left_s is not None else None)
+        return self
+
+    def _with_entrant(self, id: int, entrant: Entrant) -> Tournament:
+        return replace(self, entrants={**self.entrants, id: entrant})
+
+    def _with_stage(self, stage: Stage) -> Tournament:
+        return replace(self, stages=(*self.stages[: stage.index], stage, *self.stages[stage.index + 1 :]))
+
+    def _settled(self, next_sitting: int, at: str) -> Tournament:
+        """The results before that sitting become rulings, so that a later report can question but not change them."""
+        progress = dict(self.progress)
+        for sitting in self.stage.sittings[:next_sitting]:
+            for fixture in sitting.fixtures:
+                said = progress.get(fixture.id, Progress())
+                if not said.ruling and (result := self.result_of(self.stage, fixture)):
+                    progress[fixture.id] = replace(said, ruling=result, reports={}, ended_at=said.ended_at or at)
+        return replace(self, progress=progress)
+
+
+def _progress_after(progress: Progress, event: events.Scored | events.Reported | events.Ruled, at: str) -> Progress:
+    if isinstance(event, events.Scored):
+        return progress if event.rounds is None else replace(progress, rounds=event.rounds)
+    progress = replace(progress, ended_at=progress.ended_at or at)
+    if isinstance(event, events.Ruled):
+        return replace(progress, ruling=event.result, reports={}, rounds=progress.rounds if event.result else ())
+    if event.source == CAMERA:
+        is_repeat = progress.camera is not None and progress.camera.report == event.report
+        progress = replace(progress, camera=event)
+        if is_repeat:  # what the organiser has overruled does not come back
+            return progress
+    reports = {source: report for source, report in progress.reports.items() if source != event.source}
+    return replace(progress, reports=reports | ({event.source: event.report} if event.report else {}))

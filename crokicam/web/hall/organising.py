@@ -1,0 +1,130 @@
+"""What only the organiser may do."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
+
+from crokicam.hall.changes import Begin, Change
+from crokicam.hall.entrants import entrants_in
+from crokicam.hall.hall import PastEvent, Preview
+from crokicam.hall.mqtt.codes import JoinCode
+from crokicam.match.views import View
+from crokicam.text import decode_text
+from crokicam.web.access import is_loopback
+from crokicam.web.hall.links import HallLinks, name_for_phones, table_link
+from crokicam.web.hall.site import Board, ThisHall
+from crokicam.web.links import origin_at
+from crokicam.web.routes.answers import qr_code_of
+from crokicam.web.site import NEEDS_CONTROL
+
+router = APIRouter(tags=["organising"])
+
+IsPreview = Annotated[bool, Query(description="Only say what it would do.")]
+NOT_LOCAL = "This computer has no address on a local network, so camera boards cannot join. Connect it to the Wi-Fi."
+
+
+class BoardLinks(View):
+    number: int
+    table: str
+    code: str | None  # by which a camera joins as this board
+
+
+class Links(View):
+    pages: HallLinks
+    boards: tuple[BoardLinks, ...]
+    is_local_only: bool  # no phone can reach these
+    camera_notice: str | None
+
+
+async def _name(site: ThisHall, request: Request) -> str:
+    """By which other machines reach this one. The caller's is known to work, if it is one that every phone can use."""
+    used = request.url.hostname or ""
+    return name_for_phones(site.host) if is_loopback(used) or used.endswith(".local") else used
+
+
+async def _origin(site: ThisHall, request: Request, name: Annotated[str, Depends(_name)]) -> str:
+    return str(request.base_url).rstrip("/") if name == request.url.hostname else origin_at(name, site.port)
+
+
+Origin = Annotated[str, Depends(_origin)]
+
+
+@router.post("/tournaments")
+def begin(site: ThisHall, body: Begin, preview: IsPreview = False) -> Preview:
+    """Start an event and make its first draw. The one before it is kept."""
+    return site.hall.begin(body, preview)
+
+
+@router.get("/tournaments", dependencies=[NEEDS_CONTROL])
+def past_events(site: ThisHall) -> list[PastEvent]:
+    """The other events that are kept, the latest first."""
+    return site.hall.past_events()
+
+
+@router.post("/tournaments/{id}/reopen", status_code=204)
+def reopen(site: ThisHall, id: Annotated[str, Path(max_length=100)]) -> None:
+    """Put an earlier event back on the screens."""
+    site.hall.reopen(id)
+
+
+@router.post("/changes")
+def change(
+    site: ThisHall,
+    body: Annotated[Change, Body()],
+    preview: IsPreview = False,
+    redraw: Annotated[bool, Query(description="Make the current draw again, if it differs and has not begun.")] = True,
+) -> Preview:
+    """Call the next games, correct a result, withdraw an entrant, and so on. docs/hall.md lists the changes."""
+    return site.hall.change(body, preview, redraw)
+
+
+@router.post(
+    "/names",
+    openapi_extra={"requestBody": {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}},
+)
+async def names_in_file(request: Request, in_pairs: bool = False) -> list[str]:
+    """The entrants in a CSV or text file. Nothing is stored."""
+    return [" & ".join(players) for players in entrants_in(decode_text(await request.body(), "The file"), in_pairs)]
+
+
+@router.get("/links", dependencies=[NEEDS_CONTROL])
+async def links(site: ThisHall, origin: Origin, name: Annotated[str, Depends(_name)]) -> Links:
+    """The address of each page and table, and each board's code for a camera."""
+    address = name if JoinCode(name, site.port, 0).text() else name_for_phones(site.host)
+
+    def board(number: int) -> BoardLinks:
+        secret = site.cameras.secret_for(number)
+        code = None if secret is None else JoinCode(address, site.port, secret).text()
+        return BoardLinks(number=number, table=table_link(origin, site.access, number), code=code)
+
+    count = site.hall.tournament.settings.boards if site.hall.tournament else 0
+    boards = tuple(map(board, range(1, count + 1)))
+    notice = site.cameras.notice or (NOT_LOCAL if boards and boards[0].code is None else None)
+    pages = HallLinks.at(origin, site.access)
+    return Links(pages=pages, boards=boards, is_local_only=is_loopback(name), camera_notice=notice)
+
+
+@router.get("/links/players.svg", response_class=Response)
+def players_qr_code(site: ThisHall, origin: Origin) -> Response:
+    """The players' page as a QR code. It holds no token."""
+    return qr_code_of(HallLinks.at(origin, site.access).players)
+
+
+@router.get("/links/organiser.svg", response_class=Response, dependencies=[NEEDS_CONTROL])
+def organiser_qr_code(site: ThisHall, origin: Origin) -> Response:
+    """The organiser's link as a QR code."""
+    return qr_code_of(HallLinks.at(origin, site.access).organiser)
+
+
+@router.get("/links/table-{board}.svg", response_class=Response, dependencies=[NEEDS_CONTROL])
+def table_qr_code(site: ThisHall, origin: Origin, board: Board) -> Response:
+    """A table's link as a QR code."""
+    return qr_code_of(table_link(origin, site.access, board))
+
+
+@router.delete("/cameras/{board}", status_code=204)
+def remove_camera(site: ThisHall, board: Board) -> None:
+    """The camera board at this number loses its place and its password."""
+    site.cameras.remove(board)

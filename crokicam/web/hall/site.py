@@ -1,0 +1,40 @@
+"""What the hall's routes share."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+from fastapi import Depends, Path
+from starlette.requests import HTTPConnection
+
+from crokicam.hall.hall import Hall
+from crokicam.hall.mqtt.cameras import Cameras
+from crokicam.hall.screens import Screens
+from crokicam.hall.settings import BOARD_LIMIT
+from crokicam.web.feed import Feed
+from crokicam.web.hall.access import HallAccess
+from crokicam.web.limits import Limits
+
+# A phone for each entrant and each table of the largest event, and some screens.
+HALL_LIMITS = Limits(viewers=400)
+# A hundred boards change many times a second. Pages hear of it at most this often.
+SNAPSHOT_INTERVAL_S = 0.05
+
+
+class HallSite:
+    def __init__(self, hall: Hall, cameras: Cameras, access: HallAccess, host: str, port: int) -> None:
+        self.hall = hall
+        self.cameras = cameras
+        self.access = access
+        self.host, self.port = host, port  # where it listens
+        self.screens = Screens(hall, cameras)
+        self.feed = Feed(self.screens, HALL_LIMITS, SNAPSHOT_INTERVAL_S)
+
+
+async def _site(caller: HTTPConnection) -> HallSite:
+    site: HallSite = caller.app.state.site
+    return site
+
+
+ThisHall = Annotated[HallSite, Depends(_site)]
+Board = Annotated[int, Path(ge=1, le=BOARD_LIMIT)]

@@ -1,0 +1,89 @@
+"""What anyone may read: the draw, the results and their exports."""
+
+from __future__ import annotations
+
+import time
+from functools import partial
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Path, Query, Request, Response, WebSocket
+
+from crokicam.hall import exports
+from crokicam.hall.games import HALL_GAMES
+from crokicam.hall.results_page import results_page
+from crokicam.hall.settings import BOARD_LIMIT, ENTRANT_LIMIT
+from crokicam.hall.viewing import choices_for
+from crokicam.hall.views import GameChoices, HallState, PlayerView, TournamentView
+from crokicam.web.guard import role_of
+from crokicam.web.hall.site import ThisHall
+from crokicam.web.routes.answers import download
+
+router = APIRouter(tags=["watching"])
+
+SomeBoard = Annotated[int | None, Query(ge=1, le=BOARD_LIMIT)]
+
+
+@router.websocket("/live")
+async def live(
+    site: ThisHall,
+    socket: WebSocket,
+    table: SomeBoard = None,
+    overlay: SomeBoard = None,
+    entrant: Annotated[int | None, Query(ge=1, le=ENTRANT_LIMIT)] = None,
+) -> None:
+    screens = site.screens
+    wanted = (screens.table, table), (screens.overlay, overlay), (screens.player, entrant)
+    await site.feed.serve(
+        socket, next((partial(text_of, number) for text_of, number in wanted if number), screens.hall)
+    )
+
+
+@router.get("/state", response_model=HallState)
+async def state(site: ThisHall) -> Response:
+    """The clock and the cameras' live scores. The WebSocket at `/api/v1/live` sends this at each change."""
+    return Response(site.screens.hall(), media_type="application/json")
+
+
+@router.get("/tournament", response_model=TournamentView)
+async def tournament(site: ThisHall) -> Response:
+    """The entrants, and every stage's draw, results and standings."""
+    return Response(site.screens.viewer.text, media_type="application/json")
+
+
+@router.get("/entrants/{entrant}")
+async def entrant(site: ThisHall, entrant: Annotated[int, Path(ge=1, le=ENTRANT_LIMIT)]) -> PlayerView:
+    """Where one entrant plays now and next."""
+    return site.screens.viewer.player(entrant)
+
+
+@router.get("/games")
+async def games() -> dict[str, GameChoices]:
+    """The lengths of game and the tie-breaks that each game offers."""
+    return {name: choices_for(game) for name, game in HALL_GAMES.items()}
+
+
+@router.get("/time")
+async def now() -> float:
+    """The hall's Unix time, by which a page corrects its own."""
+    return time.time()
+
+
+@router.get("/access")
+async def access(request: Request) -> dict[str, str]:
+    """What the caller's token allows."""
+    return {"role": role_of(request).name.lower()}
+
+
+@router.get("/exports/{name}", response_class=Response)
+async def export(
+    site: ThisHall, name: Literal["games.csv", "standings.csv", "results.cmn.json", "results.html"]
+) -> Response:
+    """The results so far, as a file."""
+    viewer, started = site.screens.viewer, site.hall.started
+    file_name = f"{started[:10]}-{name}"
+    if name == "results.html":
+        return download(results_page(viewer.whole, started), file_name, "text/html")
+    if name == "results.cmn.json":
+        return download(exports.notation_batch(viewer.tournament), file_name, "application/json")
+    table = exports.games_csv if name == "games.csv" else exports.standings_csv
+    return download(table(viewer.whole), file_name, "text/csv")

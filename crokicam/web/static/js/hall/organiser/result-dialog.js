@@ -1,0 +1,63 @@
+// Entering, correcting or settling one game's result.
+
+import { Dialog } from "../../console/dialog.js";
+import { Button } from "../../parts/buttons.js";
+import { Group } from "../../parts/layout.js";
+import { html, useState } from "../../ui.js";
+import { scoreText } from "../parts/use-hall.js";
+import { CardForm } from "../phone/card-form.js";
+import { usePropose } from "./changes.js";
+
+/** Gives the dialog to draw, and the function that opens it for a fixture. */
+export function useResultDialog(tournament) {
+  const [id, setId] = useState(null);
+  const has = (stage) => stage.sittings.flatMap(({ fixtures }) => fixtures).find((fixture) => fixture.id === id);
+  const stage = id && tournament.stages.find(has);
+  const dialog =
+    stage && html`<${ResultDialog} fixture=${has(stage)} scoring=${stage.scoring} close=${() => setId(null)} />`;
+  return [dialog, (fixture) => setId(fixture.id)];
+}
+
+function ResultDialog({ fixture, scoring, close }) {
+  const propose = usePropose();
+  const { names, result, reports } = fixture;
+  async function rule(entry) {
+    const wording = { title: "What this changes", action: "Save", done: "Saved" };
+    if (await propose({ type: "rule", fixture: fixture.id, result: entry }, wording)) close();
+  }
+  const forfeit = (absent, label) =>
+    html`<${Button} kind="item" onClick=${() => rule({ kind: "forfeit", absent })}>${label}<//>`;
+  const needsChoosing = reports.length > 0 && (fixture.status === "disputed" || !result);
+  const said = [...(result ? [{ source: "settled", result }] : []), ...reports];
+  return html`
+    <${Dialog} title=${`Board ${fixture.board} · ${fixture.sitting}`} onClose=${close}>
+      ${
+        needsChoosing &&
+        html`
+          <${Group} label=${`Which is right? ${names.join(" v ")}`}>
+            ${said.map((report) => html`<${Report} ...${report} onClick=${() => rule(entryOf(report.result))} />`)}
+          <//>`
+      }
+      <${CardForm} fixture=${fixture} scoring=${scoring} action="Save result" onSubmit=${rule} />
+      <details>
+        <summary>${result ? "Forfeit, or no result" : "Forfeit"}</summary>
+        <div class="items">
+          ${forfeit([true, false], `Forfeit by ${names[0]}`)}
+          ${forfeit([false, true], `Forfeit by ${names[1]}`)}
+          ${forfeit([true, true], "Forfeit by both")}
+          ${result && html`<${Button} kind="item danger" onClick=${() => rule(null)}>Remove the result<//>`}
+        </div>
+      </details>
+    <//>`;
+}
+
+const SOURCES = { camera: "The camera says", phone: "A phone says", settled: "It stands as" };
+
+const Report = ({ source, result, is_sure: isSure = true, onClick }) => html`
+  <${Button} kind="item" icon=${source === "camera" ? "camera" : "pencil"} onClick=${onClick}>
+    ${SOURCES[source]} <b>${scoreText(result.points)}</b>${result.twenties && `, 20s ${scoreText(result.twenties)}`}
+    ${!isSure && ", but is unsure"}
+  <//>`;
+
+const entryOf = ({ forfeit, points, twenties }) =>
+  forfeit.includes(true) ? { kind: "forfeit", absent: forfeit } : { kind: "card", points, twenties };

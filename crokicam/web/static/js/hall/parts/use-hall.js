@@ -1,0 +1,25 @@
+import { useLiveState } from "../../parts/use-live-state.js";
+import { useResource } from "../../parts/use-resource.js";
+
+/**
+ * Follows the whole hall. Gives {state, tournament, lost}. `state` holds the clock and the cameras' live scores,
+ * and its `revision` is null until an event has begun.
+ */
+export function useHall() {
+  const { state, lost } = useLiveState();
+  // Asking again once the connection is back mends a request that was lost with it.
+  const { value } = useResource(state?.revision && !lost ? "/tournament" : null, state?.revision);
+  return { state, tournament: state?.revision ? value : null, lost };
+}
+
+export const currentStage = (tournament) => tournament.stages.at(-1);
+
+export function currentSitting(tournament) {
+  const stage = currentStage(tournament);
+  return stage.sittings[stage.current];
+}
+
+/** It has been played, or is still to be. */
+export const isContested = ({ status }) => status !== "forfeited" && status !== "struck_out";
+
+export const scoreText = (pair) => pair.join("–");

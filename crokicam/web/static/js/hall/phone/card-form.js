@@ -1,0 +1,51 @@
+// A result as on a paper card: each side's points and 20s.
+
+import { Field, Form, Submit } from "../../parts/fields.js";
+import { html, useRef, useState } from "../../ui.js";
+
+const SIDES = [0, 1];
+const NUMBER = { type: "number", inputmode: "numeric", min: 0, max: 200, onFocus: ({ target }) => target.select() };
+
+const textsOf = (pair) => pair?.map(String) ?? ["", ""];
+const withSide = (pair, team, text) => SIDES.map((side) => (side === team ? text : pair[side]));
+
+/** `onSubmit` gets the result's entry. */
+export function CardForm({ fixture, scoring, action, onSubmit }) {
+  const known = fixture.status === "forfeited" ? null : fixture.result;
+  const [points, setPoints] = useState(textsOf(known?.points));
+  const [twenties, setTwenties] = useState(textsOf(known?.twenties));
+  const hasTwenties = scoring.has_twenties && !scoring.counts_games;
+
+  // The other side's points are filled in, but never over what was typed: a card that does not add up must be seen.
+  const typed = useRef(new Set());
+  function typePoints(team, text) {
+    typed.current.add(team);
+    const rest = scoring.shared_points - Number(text);
+    const follows = scoring.shared_points && !typed.current.has(1 - team) && text !== "" && rest >= 0;
+    setPoints(withSide(follows ? [String(rest), String(rest)] : points, team, text));
+  }
+  const submit = () =>
+    onSubmit({
+      kind: "card",
+      points: points.map(Number),
+      twenties: twenties.some(Boolean) ? twenties.map(Number) : null,
+    });
+
+  return html`
+    <${Form} onSubmit=${submit}>
+      ${SIDES.map(
+        (team) => html`
+          <div class="card-line" role="group" aria-label=${fixture.names[team]}>
+            <b>${fixture.names[team]}</b>
+            <${Field} ...${NUMBER} required label=${scoring.counts_games ? "Games" : "Points"} value=${points[team]}
+              onInput=${(text) => typePoints(team, text)} />
+            ${
+              hasTwenties &&
+              html`<${Field} ...${NUMBER} label="20s" value=${twenties[team]}
+                onInput=${(text) => setTwenties(withSide(twenties, team, text))} />`
+            }
+          </div>`,
+      )}
+      <${Submit}>${action}<//>
+    <//>`;
+}

@@ -1,0 +1,12 @@
+// The pages for a phone or a laptop: a player's, a table's and the organiser's. Each loads only its own code.
+
+import { rememberToken } from "../../api.js";
+import { html, render } from "../../ui.js";
+
+const PAGES = {
+  "/": () => import("./player.js"),
+  "/table": () => import("./table.js"),
+  "/organiser": () => rememberToken().then(() => import("../organiser/app.js")),
+};
+
+PAGES[location.pathname]().then(({ Page }) => render(html`<${Page} />`, document.body));

@@ -1,0 +1,77 @@
+// Scoring at the table, a round at a time.
+
+import { Button, Choice, Row, Stepper } from "../../parts/buttons.js";
+import { Group, Labelled } from "../../parts/layout.js";
+import { html, useState } from "../../ui.js";
+
+const SIDES = [0, 1];
+const TIED = "tied";
+const MOST_TWENTIES = 12;
+
+/** `onRound(number, score)` enters a round, or with null takes it back. `onResult` gets the result's entry. */
+export function RoundsForm({ fixture, scoring, onRound, onResult }) {
+  const { rounds, is_decided: isDecided } = fixture;
+  const word = scoring.round_word;
+  const send = (timeUp) => onResult({ kind: "rounds", rounds, time_up: timeUp });
+  const save = (score) => onRound(rounds.length + 1, score);
+  return html`
+    ${rounds.length > 0 && html`<${RoundsSoFar} fixture=${fixture} scoring=${scoring} />`}
+    ${
+      isDecided
+        ? html`<${Button} kind="primary wide" onClick=${() => send(false)}>Send result<//>`
+        : html`<${NextRound} key=${rounds.length} ...${{ fixture, scoring, save }} />`
+    }
+    ${
+      rounds.length > 0 &&
+      html`
+        <${Row}>
+          <${Button} onClick=${() => onRound(rounds.length, null)}>Take back ${word} ${rounds.length}<//>
+          ${!isDecided && scoring.minutes > 0 && html`<${Button} onClick=${() => send(true)}>Time ran out<//>`}
+        <//>`
+    }`;
+}
+
+const RoundsSoFar = ({ fixture: { rounds, names }, scoring }) => html`
+  <div class="rounds">
+    <table>
+      <tr><th>${scoring.round_word}</th>${rounds.map((_, at) => html`<th>${at + 1}</th>`)}</tr>
+      ${SIDES.map(
+        (team) => html`
+          <tr>
+            <td><span class="name">${names[team]}</span></td>
+            ${rounds.map(
+              ({ awarded, twenties }) =>
+                html`<td>${awarded[team]}${twenties?.[team] > 0 && html`<small>${twenties[team]}×20</small>`}</td>`,
+            )}
+          </tr>`,
+      )}
+    </table>
+  </div>`;
+
+function NextRound({ fixture: { names, rounds }, scoring, save }) {
+  const [winner, setWinner] = useState(null);
+  const [twenties, setTwenties] = useState([0, 0]);
+  const [points, setPoints] = useState(0);
+  const { has_twenties: isCrokinole, most_for_round: most, round_word: word } = scoring;
+  const [first, second] = SIDES.map((team) => ({ value: team, label: names[team] }));
+  const options = isCrokinole ? [first, { value: TIED, label: "Tied" }, second] : [first, second];
+  const won = isCrokinole ? most : points;
+  const awarded = SIDES.map((team) => (winner === TIED ? most / 2 : won * (winner === team)));
+  const count = (team) => (value) => setTwenties(SIDES.map((side) => (side === team ? value : twenties[side])));
+  return html`
+    <${Group} label=${`Who won ${word} ${rounds.length + 1}?`}>
+      <${Choice} options=${options} value=${winner} onChange=${setWinner} />
+    <//>
+    ${
+      isCrokinole
+        ? SIDES.map(
+            (team) =>
+              html`<${Counter} label=${`20s for ${names[team]}`} value=${twenties[team]} most=${MOST_TWENTIES} onChange=${count(team)} />`,
+          )
+        : html`<${Counter} label="Points for the board" value=${points} most=${most} onChange=${setPoints} />`
+    }
+    <${Button} kind="primary wide" disabled=${winner === null || !won}
+      onClick=${() => save({ awarded, twenties: isCrokinole ? twenties : null })}>Save ${word} ${rounds.length + 1}<//>`;
+}
+
+const Counter = (stepper) => html`<${Labelled} label=${stepper.label}><${Stepper} ...${stepper} /><//>`;
