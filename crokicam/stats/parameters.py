@@ -7,9 +7,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Evidence:
-    # A trend compares the latest matches with the stretch before them: about a fortnight of club play against a term.
-    recent_matches: int = 10
-    earlier_matches: int = 40
+    recent_matches: int = 20  # a trend compares these with all before them: about a month of club play
     least_for_trend: int = 20  # shots or rounds in each stretch, for the normal approximation to hold
     trend_standard_errors: float = 2.0  # chance alone gets this far 1 time in 20
     trend_points: int = 24  # as many as a phone's chart can show

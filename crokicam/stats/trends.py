@@ -37,7 +37,7 @@ def _player_figure(figure: Figure, own: Tallies, others: Tallies) -> PlayerFigur
     is_average = figure.kind in ("rate", "mean")
     recent_matches = min(EVIDENCE.recent_matches, (len(own) + 1) // 2)
     split = len(own) - recent_matches
-    recent, earlier = _summed(own[split:]), _summed(own[:split][-EVIDENCE.earlier_matches :])
+    recent, earlier = _summed(own[split:]), _summed(own[:split])
     trend = _trend(recent, earlier) if is_average else None
     stretches = np.array_split(np.arange(len(own)), min(EVIDENCE.trend_points, len(own))) if len(own) else []
     return PlayerFigure(

@@ -24,7 +24,7 @@ export function App() {
   const screen = screens.find(({ name }) => name === route.name) ?? screens[0];
   return html`
     <${MatchScope} state=${state} path="/match" isLive>
-      <${Header} state=${state} hasStage=${(screen.under ?? screen.name) !== "matches"} />
+      <${Header} state=${state} hasStage=${!["matches", "players"].includes(screen.under ?? screen.name)} />
       <${Tabs} screens=${screens} current=${screen} />
       <${Alerts} state=${state} lost=${lost} screen=${screen} />
       <main key=${`${screen.name}/${route.argument}`} class=${classes(screen.name, lost && "lost")}>
@@ -34,7 +34,7 @@ export function App() {
     <${Toasts} />`;
 }
 
-/** The stage is of the match on the board, so it is left off the screens of other matches. */
+/** The stage is of the match on the board, so it is left off the screens of other matches and of players. */
 function Header({ state, hasStage }) {
   const camera = cameraWords(state.camera);
   return html`

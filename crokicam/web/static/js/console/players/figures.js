@@ -2,14 +2,13 @@
 
 import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
+import { capitalised } from "../../story.js";
 import { classes, html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { Sheet } from "../sheet.js";
 import { Chart } from "./chart.js";
 import { Facts, Sparkline } from "./parts.js";
 import { basisOf, counted, written } from "./words.js";
-
-const TRENDS = { up: "Rising", down: "Falling", steady: "Steady" };
 
 export function Figures({ figures }) {
   const known = figures.filter(({ value }) => value !== null);
@@ -54,10 +53,12 @@ const Meter = ({ value, mark }) => html`
     <i style=${{ width: `${100 * value}%` }} />${mark !== undefined && html`<u style=${{ left: `${100 * mark}%` }} />`}
   </span>`;
 
-function Trend({ figure: { trend, lower_is_better } }) {
+function Trend({ figure }) {
+  const { trend, recent, lower_is_better } = figure;
   if (!trend) return null;
   const mood = trend === "steady" ? "quiet" : (trend === "down") === lower_is_better ? "good" : "bad";
-  return html`<span class="trend ${mood}"><${Icon} name=${trend} />${TRENDS[trend]}</span>`;
+  const words = trend === "steady" ? "Steady" : `${capitalised(trend)} to ${written(figure, recent)} lately`;
+  return html`<span class="trend ${mood}"><${Icon} name=${trend} />${words}</span>`;
 }
 
 function FigureSheet({ figure }) {

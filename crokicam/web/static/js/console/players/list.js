@@ -63,7 +63,8 @@ function Ladder({ players, usualGame }) {
     .sort((one, other) => tier(other.rating) - tier(one.rating) || other.rating?.value - one.rating?.value || 0);
 
   const line = ({ player, rating, ...standing }) => html`
-    <${LinkLine} key=${player.id} href="#players/${player.id}" lead=${html`<${Avatar} player=${player} />`}
+    <${LinkLine} key=${player.id} href="#players/${player.id}/${standing.game ?? ""}"
+      lead=${html`<${Avatar} player=${player} />`}
       title=${player.name} note=${standing.won + standing.lost + standing.drawn > 0 ? results(standing) : "No results yet"}>
       ${rating && html`<span class="rating"><b>${rating.value}</b>${rating.provisional && html`<small>provisional</small>`}</span>`}
     <//>`;

@@ -1,6 +1,7 @@
 // One player's page.
 
 import { address } from "../../api.js";
+import { VIEWS } from "../../games/views.js";
 import { IconButton, LinkButton } from "../../parts/buttons.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
@@ -20,9 +21,9 @@ import { counted, dayOf, results } from "./words.js";
 const OUTCOMES = { won: "Won", lost: "Lost", drawn: "Drew", unfinished: "Unfinished" };
 const LEAST_CHARTED_RATINGS = 4;
 
-export function PlayerPage({ state, id }) {
+export function PlayerPage({ state, id, firstGame }) {
   const { openSheet } = useMatch();
-  const [game, setGame] = useState(null);
+  const [game, setGame] = useState(firstGame);
   const page = useStatistics(`/players/${encodeURIComponent(id)}${game ? `?game=${game}` : ""}`, revisionOf(state));
   const player = page.value;
   const edit = () => openSheet(html`<${EditSheet} player=${player} onDone=${page.reload} />`);
@@ -33,17 +34,17 @@ export function PlayerPage({ state, id }) {
     </div>`;
   if (!player) return [top, html`<${Waiting} resource=${page} />`];
 
-  const games = player.games.map((each) => each.game);
+  const games = Object.keys(VIEWS).filter((name) => player.games.some((each) => each.game === name));
   const hasShots = player.maps.some(({ made, missed }) => made.length + missed.length > 0);
   return html`
     ${top}
     <${StillReading} pending=${player.pending} />
-    <${Heading} player=${player} />
     ${games.length > 1 && html`<${GameChoice} games=${games} value=${player.game} onChange=${setGame} />`}
+    <${Heading} player=${player} />
     ${player.waiting.length > 0 && html`<${AwaitingColours} matches=${player.waiting} />`}
     ${player.recent.length > 0 && html`<${Figures} figures=${player.figures} />`}
     ${hasShots && html`<${ShotMap} key=${player.game} game=${player.game} maps=${player.maps} />`}
-    ${player.head_to_head.length > 0 && html`<${HeadToHead} opponents=${player.head_to_head} />`}
+    ${player.head_to_head.length > 0 && html`<${HeadToHead} opponents=${player.head_to_head} game=${player.game} />`}
     ${player.recent.length > 0 && html`<${RecentMatches} matches=${player.recent} />`}
     <${PracticeBests} name=${player.name} />
     ${
@@ -99,9 +100,9 @@ const AwaitingColours = ({ matches }) => html`
     </ol>
   <//>`;
 
-function HeadToHead({ opponents }) {
+function HeadToHead({ opponents, game }) {
   const line = (opponent) => html`
-    <${LinkLine} href="#players/${opponent.id}" lead=${html`<${Avatar} player=${opponent} />`} title=${opponent.name}
+    <${LinkLine} href="#players/${opponent.id}/${game}" lead=${html`<${Avatar} player=${opponent} />`} title=${opponent.name}
       note=${results(opponent)}>
       <span class="split" aria-hidden="true">
         ${["won", "drawn", "lost"].map((kind) => opponent[kind] > 0 && html`<i class=${kind} style=${{ flexGrow: opponent[kind] }} />`)}

@@ -43,7 +43,7 @@ export function Drill({ state }) {
     ${!isWatched && html`<div class="by-hand">${byHand}</div>`}
     ${(isWatched || target) && html`<${Board} practice=${practice} />`}
     <${Card}>
-      ${earlier_scores.length > 0 && html`<${Help}>Earlier sets today: ${earlier_scores.join(", ")}<//>`}
+      ${earlier_scores.length > 0 && html`<${Help}>Earlier sets: ${earlier_scores.join(", ")}<//>`}
       ${isWatched && html`<div class="group"><${Help}>Tap a shot to correct it, or add one that was not seen:<//>${byHand}</div>`}
       <${CallerToggle} />
     <//>`;
