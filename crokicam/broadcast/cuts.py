@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -13,15 +14,15 @@ from crokicam.broadcast.timeline import Cue, TimedShot, Timeline
 @dataclass(frozen=True)
 class CutParameters:
     # Time to find the shooter's hand before the flick, and to read the score after it.
-    lead_in_s: float = 1.5
-    lead_out_s: float = 1.0
+    lead_in_s: float = 1.2
+    lead_out_s: float = 0.6
     # In a reel the viewer has not seen the position before.
     reel_lead_in_s: float = 2.2
     reel_lead_out_s: float = 1.8
     # A reel's shot keeps this clear of the last score and the next flick, which are not part of it.
     clear_s: float = 0.4
     # A shorter jump would look like a fault, and save nothing.
-    least_cut_s: float = 0.6
+    least_cut_s: float = 0.5
     slower_by: int = 3
     replay_lead_in_s: float = 0.3
     replay_lead_out_s: float = 0.4
@@ -57,7 +58,7 @@ def cuts_for(edit: Edit, timeline: Timeline, fps: float) -> list[Cut]:
     for cut in _tightened(timeline) if edit is Edit.TIGHT else _reel(timeline):
         # Whole frames, so that the frame rate stays even across a cut.
         start_s = max(round(cut.start_s * fps) / fps, timeline.start_s)
-        cut = replace(cut, start_s=start_s, end_s=min(round(cut.end_s * fps) / fps, timeline.end_s))
+        cut = replace(cut, start_s=start_s, end_s=min(round(cut.end_s * fps) / fps, timeline.held_until_s))
         last = cuts[-1] if cuts else None
         if last and not (last.replays or cut.replays) and cut.start_s < last.end_s + PARAMETERS.least_cut_s:
             cuts[-1] = replace(last, end_s=max(last.end_s, cut.end_s))
@@ -74,6 +75,8 @@ def output_time_s(cuts: Sequence[Cut], time_s: float) -> float | None:
 
 def _tightened(timeline: Timeline) -> Iterator[Cut]:
     for cue in timeline.cues:
+        if (cue.shot.flick_s if cue.shot else cue.at_s) >= timeline.end_s:
+            break
         if cue.shot:
             yield Cut(cue.shot.flick_s - PARAMETERS.lead_in_s, max(cue.at_s + PARAMETERS.lead_out_s, cue.until_s))
         elif cue.unseen_since_s is not None:  # play was entered by hand, and could be anywhere in here
@@ -81,13 +84,13 @@ def _tightened(timeline: Timeline) -> Iterator[Cut]:
 
 
 def _reel(timeline: Timeline) -> Iterator[Cut]:
-    chosen, replayed = best_shots(timeline.shots)
+    chosen, replayed = best_shots(timeline)
     played = [(cue, cue.shot) for cue in timeline.cues if cue.shot]
     for index, (cue, shot) in enumerate(played):
         if shot not in chosen:
             continue
         earliest_s = min(played[index - 1][0].at_s + PARAMETERS.clear_s, shot.flick_s) if index else timeline.start_s
-        latest_s = played[index + 1][1].flick_s - PARAMETERS.clear_s if index + 1 < len(played) else timeline.end_s
+        latest_s = played[index + 1][1].flick_s - PARAMETERS.clear_s if index + 1 < len(played) else math.inf
         start_s = max(shot.flick_s - PARAMETERS.reel_lead_in_s, earliest_s)
         end_s = min(max(cue.at_s + PARAMETERS.reel_lead_out_s, cue.until_s), latest_s)
         if shot in replayed:

@@ -28,7 +28,10 @@ from crokicam.match import Match
 from crokicam.match.overlay import OverlayLook
 from crokicam.sources.chapters import chapters_of
 from crokicam.sources.pictures import PlanarFrame
-from crokicam.sources.recording import Video, clock
+from crokicam.sources.recording import ROUNDING_S, Video, clock
+
+# Even a recording that lost frames has one in its last second.
+LAST_FRAME_WITHIN_S = 1.0
 
 
 class Publication:
@@ -93,20 +96,33 @@ class Publication:
     def _write_cut(self, cut: Cut, encoder: Encoder, compositor: Compositor) -> Iterator[float]:
         """Yields the finished video's time as it goes."""
         # A file's last frames may lie a little past its stated end.
-        end_s = None if cut.end_s >= self._length_s and cut is self._cuts[-1] else cut.end_s
+        is_to_the_end = min(cut.end_s, self._timeline.end_s) >= self._length_s
+        start_s = min(cut.start_s, max(self._timeline.end_s - LAST_FRAME_WITHIN_S, 0.0))
+        end_s = None if is_to_the_end else min(cut.end_s, self._timeline.end_s)
         with (
-            closing(Video(self._chapters, cut.start_s, end_s)) as video,
+            closing(Video(self._chapters, start_s, end_s)) as video,
             closing(CutSound(self._chapters, cut, encoder.sound, fades=len(self._cuts) > 1)) as sound,
         ):
             draw = self._replayed if cut.replays else self._played
-            time_s = cut.output_s
-            for number, (time_s, picture) in enumerate(draw(cut, video.planar_frames(), encoder.picture, compositor)):
+            time_s, frames = cut.output_s, self._within(cut, video.planar_frames())
+            for number, (time_s, picture) in enumerate(draw(cut, frames, encoder.picture, compositor)):
                 # A cut can begin between two frames, and the picture must not be missing until the next.
                 encoder.add_picture(time_s if number else cut.output_s, picture)
                 encoder.add_sound(sound.until(time_s))
                 yield time_s
-            encoder.add_sound(sound.until(time_s + 1 / self._fps if end_s is None else cut.output_end_s))
+            encoder.add_sound(sound.until(time_s + 1 / self._fps if cut is self._cuts[-1] else cut.output_end_s))
             self.notes += [fault.message for fault in video.faults if fault.message not in self.notes]
+
+    def _within(self, cut: Cut, frames: Iterator[PlanarFrame]) -> Iterator[PlanarFrame]:
+        """The cut's frames, with the recording's last one held if the cut runs on past it."""
+        frame = None
+        for frame in frames:
+            if frame.time_s >= cut.start_s - ROUNDING_S:
+                yield frame
+        if frame and cut.end_s > self._timeline.end_s:
+            first_s = max(frame.time_s + 1 / self._fps, cut.start_s)
+            for number in range(round((cut.end_s - first_s) * self._fps)):
+                yield replace(frame, time_s=first_s + number / self._fps)
 
     def _played(
         self, cut: Cut, frames: Iterator[PlanarFrame], format: PictureFormat, compositor: Compositor
@@ -126,7 +142,7 @@ class Publication:
         clean = Planes.of(shown, format)
         for number in range(math.floor((cut.output_end_s - cut.output_s) * self._fps + 0.5)):
             time_s = cut.start_s + number / self._fps / cut.slower_by
-            while following and following.time_s <= time_s + 0.001:
+            while following and following.time_s <= time_s + ROUNDING_S:
                 shown, following = following, next(frames, None)
                 clean = Planes.of(shown, format)
             picture = clean.copy()

@@ -23,7 +23,7 @@ class TimelineParameters:
     # For a shot with no trails. Nearly every shot is over by then.
     usual_shot_s: float = 3.0
     banner_s: float = 3.5  # as on the live overlay
-    brisk_banner_s: float = 2.2  # where the waiting is cut
+    brisk_banner_s: float = 2.0  # where the waiting is cut
     card_s: float = 6.0
     brisk_card_s: float = 3.5
     # A card that cannot stay this long would only flash.
@@ -92,6 +92,11 @@ class Timeline:
     cues: Sequence[Cue]  # in order. The first is before any play
 
     @property
+    def held_until_s(self) -> float:
+        """Later than the end if the last banners and card are to be shown over a held picture."""
+        return max([self.end_s, *(cue.until_s for cue in self.cues if cue.at_s < self.end_s)])
+
+    @property
     def shots(self) -> list[TimedShot]:
         """Those whose flick lies between the start and the end."""
         return [cue.shot for cue in self.cues if cue.shot and self.start_s <= cue.shot.flick_s < self.end_s]
@@ -146,7 +151,11 @@ def cues_of(
 
 
 def schedule(cues: Sequence[Cue], end_s: float, has_banners: bool, has_cards: bool, is_brisk: bool) -> None:
-    """Give each cue's banners and card their times. They hurry when the next cue comes soon."""
+    """Give each cue's banners and card their times. They hurry when the next cue comes soon.
+
+    A brisk edit may run on past `end_s`, as a camera is often stopped straight after the winning shot.
+    """
+    end_s = math.inf if is_brisk else end_s
     banner_s = PARAMETERS.brisk_banner_s if is_brisk else PARAMETERS.banner_s
     card_s = PARAMETERS.brisk_card_s if is_brisk else PARAMETERS.card_s
     for cue, next_s in zip(cues, [*(each.at_s for each in cues[1:]), end_s], strict=True):

@@ -121,7 +121,7 @@ def _merits(stroke: Played, before: Board, wins: bool, turns: bool) -> Iterator[
     own_coins = stroke.pocketed.count(stroke.colour) if stroke.colour else 0
     is_covered = stroke.board.queen is Queen.COVERED and before.queen is not Queen.COVERED
     if Piece.QUEEN in stroke.pocketed and Piece.QUEEN not in stroke.returned:
-        yield Rating("Queen and cover", 6) if is_covered else Rating("The queen", 4)
+        yield Rating("Queen and cover", 6) if is_covered and own_coins else Rating("The queen", 4)
     elif is_covered:
         yield Rating("Queen covered", 3)
     if wins:

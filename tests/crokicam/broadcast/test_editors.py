@@ -52,7 +52,7 @@ def test_captions_follow_the_cuts_and_keep_names_as_text():
     match = played_match(("<b>Ann --> &", "Bob"))
     whole, tight = (editors.captions(*planned(match, edit)) for edit in (Edit.WHOLE, Edit.TIGHT))
     assert whole.startswith("WEBVTT\n\n00:00:04.300 --> 00:00:08.300\n&lt;b&gt;Ann --&gt; &amp;: A fair shot.\n")
-    assert re.findall(r"^00:00:(\S+)", tight, re.MULTILINE)[:2] == ["02.800", "06.600"]
+    assert re.findall(r"^00:00:(\S+)", tight, re.MULTILINE)[:2] == ["02.500", "05.600"]
 
 
 def test_a_shot_entered_by_hand_counts_just_before_the_next_and_its_stretch_is_kept():
@@ -61,7 +61,7 @@ def test_a_shot_entered_by_hand_counts_just_before_the_next_and_its_stretch_is_k
     timeline, cuts = planned(match, Edit.TIGHT, length_s=60)
     (cue,) = (cue for cue in timeline.cues if cue.unseen_since_s is not None)
     assert cue.at_s == pytest.approx(37.7)
-    assert any(cut.start_s <= 20 and cut.end_s >= 40 for cut in cuts)
+    assert any(cut.start_s <= 20 and cut.end_s > cue.at_s for cut in cuts)
 
 
 def test_the_score_of_a_hidden_shot_waits_until_the_referee_saw_its_result():

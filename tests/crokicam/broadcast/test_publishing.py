@@ -126,7 +126,7 @@ def test_tightening_keeps_every_shot_and_cuts_the_waiting(published, video):
     seen = published(video, "--tighten")
     shown = set(np.round(seen.source_times_s, 1))
     for flick_s in FLICKS_S:
-        assert shown >= set(np.round(np.arange(flick_s - 1.5, flick_s + SHOT_S + 1, 0.1), 1))
+        assert shown >= set(np.round(np.arange(flick_s - 1.2, flick_s + SHOT_S + 0.8, 0.1), 1))
     assert not shown & {0.5, 7.0, 16.5, 24.0, 39.0}
     assert np.diff(seen.times_s) == pytest.approx(1 / FPS, abs=0.001)
     assert min(np.diff(seen.source_times_s)) > 0
@@ -147,6 +147,14 @@ def test_the_reel_has_the_takeout_twenty_slowly_with_its_trail_and_ends_on_the_r
     assert drawn[135:155].all() and not drawn[100:125].any()
     card = seen.pictures[-5][85:95, 100:200].mean()
     assert card < 70 < seen.picture_at(27)[85:95, 100:200].mean()
+
+
+def test_a_tightened_match_holds_its_last_picture_for_the_result(published, tmp_path):
+    seen = published(record(tmp_path / "stopped.mp4", end_s=28.6), "--tighten", "--start", 25)
+    assert np.diff(seen.times_s) == pytest.approx(1 / FPS, abs=0.001)
+    assert seen.source_times_s[-70:] == pytest.approx(28.5)
+    assert seen.pictures[-5][85:95, 100:200].mean() < 70  # the card
+    assert seen.sound_s == pytest.approx(len(seen.times_s) / FPS, abs=0.05)
 
 
 def test_an_input_is_never_overwritten(publish, video, tmp_path):
