@@ -67,29 +67,24 @@ function usePlace(moments, moment, onMoment) {
   return last.current;
 }
 
-/** Where in the match this is, and the round's running score. */
+/** Where in the match this is, with the round's running figures, or at its end its points. */
 function Standing() {
   const { state } = useMatch();
   const { match, moment } = state;
   const view = viewOf(match);
-  const shots = shownRound(state)?.shots ?? [];
-  const number = shots.findIndex(({ id }) => id === moment.shot) + 1;
-  const side = (team) => {
-    const [{ label, value }] = view.standing(state, team).figures;
-    return html`
-      <p>
-        <${Named} look=${view.currentLook(state, team)} name=${match.names[team]} />
-        <b class="running" title=${label}>${value}</b>
-      </p>`;
-  };
-  return html`
-    <div class="standing">
-      <h3>
-        ${view.roundWord} ${roundLabel(match, moment.round)}
-        ${number > 0 && ` · ${view.shotWord} ${number} of ${shots.length}`}
-      </h3>
-      ${SIDES.map(side)}
-    </div>`;
+  const round = shownRound(state);
+  const number = (round?.shots.findIndex(({ id }) => id === moment.shot) ?? -1) + 1;
+  const figure = (team) => (number > 0 ? view.standing(state, team).figures[0].value : round?.points[team]);
+  const side = (team) => html`
+    <p>
+      <${Named} look=${view.currentLook(state, team)} name=${match.names[team]} />
+      <b class="running">${figure(team)}</b>
+    </p>`;
+  const place = [
+    `${view.roundWord} ${roundLabel(match, moment.round)}`,
+    ...(number > 0 ? [`${view.shotWord} ${number} of ${round.shots.length}`, view.runningFigure] : []),
+  ];
+  return html`<div class="standing"><h3>${place.filter(Boolean).join(" · ")}</h3>${SIDES.map(side)}</div>`;
 }
 
 /** The question that is open at this moment, or else the ruling. */

@@ -6,6 +6,7 @@ export { EmptyBoard, OUTLINE_MM, reachMm } from "./board.js";
 export const title = "Carrom";
 export const roundWord = "Board";
 export const shotWord = "Stroke";
+export const runningFigure = "coins left";
 export const howPlayStarts = "both sides have played in turn from the opening rosette";
 export const handlesHelp = "Drag the four handles to the corners of the playing surface.";
 export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)" };
