@@ -21,6 +21,13 @@ TICK_S = Fraction(1, 1000)
 LAST_WORD_S = 2.0
 
 
+def even_size(size_px: tuple[int, int], longest_side_px: int) -> tuple[int, int]:
+    """Shrunk to fit, and even in both directions as H.264 needs."""
+    scale = min(1.0, longest_side_px / max(size_px))
+    width, height = (2 * max(1, round(side * scale / 2)) for side in size_px)
+    return width, height
+
+
 class Film:
     """H.264, with the frames' own times. It takes its name on leaving the `with` block, unless that fails."""
 
@@ -40,9 +47,7 @@ class Film:
         self._last_word: Image | None = None
 
     def size_for(self, frame: Frame) -> tuple[int, int]:
-        scale = min(1.0, LONGEST_SIDE_PX / max(frame.size_px))
-        width, height = (2 * max(1, round(side * scale / 2)) for side in frame.size_px)
-        return width, height
+        return even_size(frame.size_px, LONGEST_SIDE_PX)
 
     def add(self, time_s: float, image: Image) -> None:
         """A picture that is no later than the last follows it, as when a ruling comes with the end of a recording."""

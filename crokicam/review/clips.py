@@ -7,8 +7,8 @@ from pathlib import Path
 from threading import Lock
 
 from crokicam.errors import CrokicamError
-from crokicam.recordings.film import Film
-from crokicam.review.pictures import MomentPictures, opened_part, shown_size
+from crokicam.recordings.film import Film, even_size
+from crokicam.review.pictures import MomentPictures, opened_part
 
 FOLDER = Path("cache", "clips")
 # Enough to see the hand come in.
@@ -33,7 +33,7 @@ def clip_of(moment: MomentPictures) -> Path:
             paths = tuple(footage.paths(moment.home))
             with opened_part(paths, footage.fps, start_s, end_s) as recording, Film(path) as film:
                 for frame in recording:
-                    film.add(frame.time_s - start_s, frame.small(shown_size(frame.size_px, LONGEST_SIDE_PX)))
+                    film.add(frame.time_s - start_s, frame.small(even_size(frame.size_px, LONGEST_SIDE_PX)))
             _prune(path.parent)
     return path
 

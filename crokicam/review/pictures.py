@@ -21,6 +21,7 @@ from calibration.crokinole import board as crokinole_board
 from crokicam.errors import CrokicamError
 from crokicam.match import MatchState
 from crokicam.photo.stills import BOARD_PX, close_up, jpeg_of
+from crokicam.recordings.film import even_size
 from crokicam.recordings.footage import FilmedShot, Footage
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import Recording, open_recording
@@ -62,12 +63,12 @@ class MomentPictures:
     def view(self) -> PictureView | None:
         """None if nothing shows this moment."""
         if shot := self.filmed_shot():
-            return _view("video", shot.camera.resized(shown_size(shot.size_px)), MARK_HEIGHT_MM)
+            return _view("video", shot.camera.resized(even_size(shot.size_px, LONGEST_SIDE_PX)), MARK_HEIGHT_MM)
         return _view("photo", self._plan_camera(), 0.0) if self._store.has(self._final_picture()) else None
 
     def picture(self) -> bytes:
         if frame := self._rest_frame():
-            return jpeg_of(frame.small(shown_size(frame.size_px)))
+            return jpeg_of(frame.small(even_size(frame.size_px, LONGEST_SIDE_PX)))
         return self._store.get(self._final_picture())
 
     def close_up(self, mm: tuple[float, float]) -> bytes:
@@ -109,13 +110,6 @@ class MomentPictures:
         px_per_mm, centre_px = BOARD_PX / (2 * PLAN_REACH_MM[self.state.game.name]), (BOARD_PX - 1) / 2
         homography = np.array([[px_per_mm, 0, centre_px], [0, -px_per_mm, centre_px], [0, 0, 1]])
         return Camera((BOARD_PX, BOARD_PX), homography)
-
-
-def shown_size(size_px: tuple[int, int], longest_side_px: int = LONGEST_SIDE_PX) -> tuple[int, int]:
-    """Even in both directions, as video needs."""
-    scale = min(1.0, longest_side_px / max(size_px))
-    width, height = (2 * max(1, round(side * scale / 2)) for side in size_px)
-    return width, height
 
 
 @contextmanager

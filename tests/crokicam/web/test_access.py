@@ -26,8 +26,10 @@ def test_every_change_needs_the_consoles_token(board):
 
 
 def test_every_picture_needs_a_token(board):
-    pictures = [path for method, path in routes(board) if method == "get" and re.search("camera|picture", path)]
-    assert len(pictures) == 6
+    pictures = [
+        path for method, path in routes(board) if method == "get" and re.search("camera|picture|/moment/", path)
+    ]
+    assert len(pictures) == 9
     anyone = board.with_token("")
     assert {refusal(anyone.api.get(path)) for path in pictures} == {(401, "token_needed")}
     assert refusal(anyone.api.get("/camera/picture.jpg", params={"token": TOKENS.view})) == (404, "no_picture")
