@@ -18,6 +18,8 @@ from crokicam.store.practice import NOBODY, PracticeStore, SetResult
 
 # A drill that was left running must not swallow the next people's match.
 IDLE_LIMIT_S = 15 * 60
+# Each event plays the whole round through again, so it is emptied at the end of a set once it is this long.
+LONG_ROUND_SHOTS = 200
 
 
 class PracticeSession:
@@ -29,6 +31,7 @@ class PracticeSession:
         self.match.add(Practice(solo=True))
         self._earlier = store.sets_of(player.ids if player else [NOBODY])
         self._said: dict[int, int] = {}
+        self._closed_sets: list[Set] = []  # those whose shots have left the match
         self._saved: list[SetResult] = []
         self._active_s = time.monotonic()
 
@@ -43,21 +46,26 @@ class PracticeSession:
 
     def correct(self, shot: int, score: int | None) -> None:
         """With no `score`, it was no shot."""
-        if self.match.state.shot(shot) is None:
-            raise CrokicamError("conflict", "That shot is no longer part of this practice.")
+        closed = next((each for each in self._closed_sets if shot in each.scores), None)
+        if self.match.state.shot(shot) is None and (closed is None or score is None):
+            raise CrokicamError("conflict", "That shot is gone, or its set has been closed.")
         if score is None:
             self.match.add(RemoveShot(shot=shot))
         else:
             self._check(score)
-            self._said[shot] = score
+            (closed.scores if closed else self._said)[shot] = score
 
     def follow(self) -> PracticeView:
         """Count the sets as the match now has them, and save any change."""
         drill, state = self.drill, self.match.state
         progress = drill.progress(self.match, self._said)
-        results, streak = self._results(progress.sets)
+        sets = [*self._closed_sets, *progress.sets]
+        if progress.sets and sets[-1].complete and len(state.play.shots) >= LONG_ROUND_SHOTS:
+            self._closed_sets = sets
+            self.match.add(Practice(solo=True))
+        results, streak = self._results(sets)
         failure = self._save(results)
-        shown = progress.sets[-1] if progress.sets else Set()
+        shown = sets[-1] if sets else Set()
         score, best = drill.score_of(shown), bests_in(drill, [*self._earlier, *results[:-1]]).best
         is_better = best is not None and (score < best if drill.lower_is_better else score > best)
         doubted = {asked.shot for asked in state.questions if asked.question.margin_mm is None} - self._said.keys()

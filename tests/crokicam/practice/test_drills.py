@@ -1,7 +1,8 @@
 import pytest
 
 from crokicam.errors import CrokicamError
-from crokicam.games.crokinole.match_events import Position
+from crokicam.games.crokinole.match_events import Position, Shot
+from crokicam.live import Setup, Table
 from crokicam.practice.bests import DRILLS, bests_in
 from crokicam.practice.crokinole import NO_TARGET, TARGETS
 from crokicam.practice.session import PracticeSession
@@ -57,6 +58,14 @@ def test_a_correction_reaches_a_set_that_has_been_saved(results):
         session.add_by_hand(2)
 
 
+def test_a_long_session_keeps_its_round_short_and_loses_nothing(results, monkeypatch):
+    monkeypatch.setattr("crokicam.practice.session.LONG_ROUND_SHOTS", 20)
+    session = PracticeSession(DRILLS["shoot_out"], ANN, results)
+    session.correct(shoot(session, "x" * 24).attempts[0].id, 0)
+    view = shoot(session, "xx")
+    assert (view.earlier_scores, view.streak, len(session.match.state.play.shots)) == ((12, 11), 13, 2)
+
+
 def test_only_the_shot_disc_counts_whatever_the_colours_lying_about(results):
     session = PracticeSession(DRILLS["open_twenties"], ANN, results)
     other = place(session, (100, 100), team=1)
@@ -100,6 +109,19 @@ def test_a_carrom_board_is_cleared_when_its_last_coin_is_down(results):
     assert (stroke(17, "white", "black").number, session.follow().best) == (2, 4)
     session.add_by_hand(17)
     assert (session.follow().score, session.follow().is_personal_best) == (2, True)
+
+
+def test_a_drill_takes_the_camera_from_a_match_and_gives_it_back_when_left_running(tmp_path, monkeypatch):
+    with Table(Setup(home=tmp_path)) as table:
+        table.new_match()
+        table.pause(True)
+        table.drills.start(DRILLS["shoot_out"], None)
+        session, twenty = table._session, Shot(time_s=1, shooter=1, discs=[lying(1, 0, HOLE)])
+        session.observe(session.watched, twenty)
+        assert (table.snapshot.state.practice.score, table.snapshot.state.match.rounds) == (1, ())
+        monkeypatch.setattr("crokicam.practice.session.IDLE_LIMIT_S", -1)
+        session.observe(session.watched, Position())
+        assert (table.snapshot.state.practice, session.watched) == (None, session.match)
 
 
 def test_a_drill_goes_on_and_says_so_when_its_results_cannot_be_saved(results):

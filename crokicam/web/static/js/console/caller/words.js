@@ -55,9 +55,17 @@ function matchInWords(state, previous) {
     return line && event.corrected ? `Correction. ${line}` : line;
   });
   const hasRoundEnded = news.at(-1)?.name.startsWith("round_");
-  const asked = new Set(previous.match.questions.map(({ id }) => id));
-  const hasNewQuestion = state.match.status !== "practice" && state.match.questions.some(({ id }) => !asked.has(id));
-  return [...lines, hasRoundEnded && !isSecret(state) && standing(state), hasNewQuestion && "Please check the phone."];
+  const asked = pressingQuestions(previous);
+  const mustAsk = pressingQuestions(state).some((id) => !asked.includes(id));
+  return [...lines, hasRoundEnded && !isSecret(state) && standing(state), mustAsk && "Please check the phone."];
+}
+
+/** A disc that lies close to a line matters only if it is still there when the round ends. */
+function pressingQuestions({ match, play }) {
+  const questions = match.status === "practice" ? [] : match.questions;
+  return questions
+    .filter(({ margin_mm, round }) => margin_mm === null || round !== play.round || !play.open)
+    .map(({ id }) => id);
 }
 
 function practiceInWords(now, before) {
