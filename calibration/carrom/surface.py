@@ -46,6 +46,7 @@ class SurfaceParameters:
     least_plain_share: float = 0.65
     least_plain_margin: float = 0.45  # and this share of the strip along each side
     plain_colour: float = 0.12
+    least_px_per_mm: float = 0.17  # a pocket is then seven pixels across; any speck would do for a smaller one
     steepest_degrees: float = 68.0
 
 
@@ -108,7 +109,7 @@ def fit_surface(smooth: Image, camera: Camera) -> Surface | None:
             return None
         seen_mm = seen_edges(camera, np.array([HALF_MM]))[0]
         camera = _through(camera, edges, seen_mm)
-    if not _is_plain(smooth, camera) or _goes_on(smooth, camera):
+    if camera.px_per_mm() < SURFACE.least_px_per_mm or not _is_plain(smooth, camera) or _goes_on(smooth, camera):
         return None
     covers = np.array([len(points) / SURFACE.places for points in edges])
     return Surface(camera, covers, pocket_contrasts(smooth, camera, seen_mm))

@@ -87,7 +87,7 @@ def _view(points_px: tuple[tuple[float, float], ...]) -> Array:
 
 def _finish(image: Image, fit: Fit, size_px: tuple[int, int], hints: Hints, old: Camera | None) -> CrokinoleCalibration:
     """Turn and scale the fit, place the camera, and measure the rest of the board."""
-    turn = _turn(fit.camera, markings.quadrant_angle(image, fit), old)
+    turn = _turn(image, fit, old)
     scale = (hints.size_mm or 2 * OUTER_LINE_MM) / (2 * OUTER_LINE_MM)
     fit_mm = markings.misfit_mm(fit) * scale
     camera = locate(fit.camera.turned(turn).resized(size_px).scaled(scale), hints, fit_mm)
@@ -108,13 +108,23 @@ def _finish(image: Image, fit: Fit, size_px: tuple[int, int], hints: Hints, old:
     )
 
 
-def _turn(camera: Camera, quadrant_rad: float, old: Camera | None) -> float:
+def _turn(image: Image, fit: Fit, old: Camera | None) -> float:
     """Of the four turns that put the quadrant lines on the diagonals, the nearest to before, or to upright."""
+    camera = fit.camera
     centre_px = camera.to_px((0, 0))
     rightward = np.array([10.0, 0]) if old is None else old.to_px((10, 0)) - old.to_px((0, 0))
     x, y = camera.to_mm(centre_px + rightward)
     wanted = math.atan2(y, x)
+    # Another camera's picture says nothing of where this one's quadrant lines are.
+    is_same_view = old is not None and _shift_mm(old, camera) < 4 * LIMITS.refit_reach_mm
+    quadrant_rad = markings.quadrant_angle(image, fit, wanted + math.pi / 4 if is_same_view else None)
     return wanted + (quadrant_rad - wanted) % (math.pi / 2) - math.pi / 4
+
+
+def _shift_mm(old: Camera, new: Camera) -> float:
+    """How far the outer line has moved across the board, at most."""
+    radii_mm = np.linalg.norm(new.to_mm(old.to_px(directions(8) * OUTER_LINE_MM)), axis=1)
+    return float(np.abs(radii_mm - OUTER_LINE_MM).max())
 
 
 def _check_view(camera: Camera, scale: float) -> None:

@@ -58,6 +58,13 @@ def guess_from_pegs(image: Image, pegs: PegRing) -> tuple[Model, Landmarks] | No
     )
     if again and again.cover > rim.cover:
         rim = again
+    return _round_pegs(image, rim, pegs)
+
+
+def _round_pegs(image: Image, rim: Rim, pegs: PegRing) -> tuple[Model, Landmarks] | None:
+    """The best layout whose centre is under the pegs' centre, for a likely height of peg."""
+    if (camera := _centred(image, rim.ellipse, pegs.centre_px)) is None:
+        return None
     camera = locate(camera, NO_HINTS, LAYOUT.rough_fit_mm)
     lean = camera.lean((0, 0))
     centres_px = list(camera.to_px(-np.outer(LAYOUT.peg_heights_mm, lean)))
@@ -75,7 +82,10 @@ def guess_from_outline(image: Image, outline: Ellipse) -> tuple[Model, Landmarks
     if rim is None:
         return None
     camera = _facing(_camera(image, rim.ellipse.from_circle, SURFACE_MM))
-    return _best_layout(image, rim, find_holes(image, camera, LAYOUT.hole_from_rim_mm, most=3), [], None)
+    guess = _best_layout(image, rim, find_holes(image, camera, LAYOUT.hole_from_rim_mm, most=3), [], None)
+    # A disc passes for the hole as well as the hole does, so pegs that show from here say where the centre is.
+    pegs = pegs_near(image, guess[0].camera, guess[0].rings_mm[0]) if guess else None
+    return _round_pegs(image, rim, pegs) if pegs else guess
 
 
 def _best_layout(
@@ -99,7 +109,6 @@ def _best_layout(
     scale = max(scale, OUTER_LINE_MM / (LAYOUT.line_shares[2][1] * SURFACE_MM))
     rings_mm = np.where(np.isfinite(radii_mm), radii_mm * scale, REGULATION_RINGS_MM)
     model = Model(camera.scaled(scale), rings_mm, SURFACE_MM * scale)
-    pegs = pegs or pegs_near(image, model.camera, rings_mm[0])
     return model, Landmarks(rim, holes_px[0] if holes_px else None, pegs)
 
 

@@ -31,23 +31,32 @@ class MarkingParameters:
     width_spread: float = 0.5  # of its log
     rim_window_mm: float = 3.0
     quadrant_steps: int = 1440
+    sure_quadrant_lines: float = 0.4  # their depth, as a share of a ring's; grain reaches over half of this
     hole_rims_mm: tuple[float, float] = (12.0, 26.0)  # the hole's rim lies between these radii
 
 
 MARKINGS = MarkingParameters()
 
 
-def quadrant_angle(image: Image, fit: Fit) -> float:
-    """The angle of one quadrant line. Where they are too faint to stand out alone, the pegs say where to look."""
+def quadrant_angle(image: Image, fit: Fit, before_rad: float | None = None) -> float:
+    """The angle of one quadrant line.
+
+    Where they are too faint to be sure of, it is tied to the pegs, and kept near what it was in an earlier fit.
+    """
+    angle, depth = quadrant_lines(image, fit)
     pegs = fit.landmarks.pegs if fit.landmarks else None
+    if depth >= MARKINGS.sure_quadrant_lines:
+        return angle
     if pegs is None:
-        return quadrant_lines(image, fit)[0]
+        return angle if before_rad is None else before_rad
     x, y = (fit.camera.to_mm(pegs.points_px) - fit.camera.to_mm(pegs.centre_px)).T
     peg_rad = float(np.angle(np.exp(8j * np.arctan2(y, x)).sum())) / 8
-    angles = np.arange(MARKINGS.quadrant_steps // 4) * 2 * math.pi / MARKINGS.quadrant_steps
     # Quadrant lines run midway between two pegs, or on some boards through them.
-    favour = np.maximum(np.cos(16 * (angles - peg_rad)), 0) * (0.75 - 0.25 * np.cos(8 * (angles - peg_rad)))
-    return quadrant_lines(image, fit, 0.5 + 0.5 * favour)[0]
+    if before_rad is None:
+        from_peg = np.arange(MARKINGS.quadrant_steps // 4) * 2 * math.pi / MARKINGS.quadrant_steps - peg_rad
+        favour = np.maximum(np.cos(16 * from_peg), 0) * (0.75 - 0.25 * np.cos(8 * from_peg))
+        before_rad = quadrant_lines(image, fit, favour)[0]
+    return peg_rad + round((before_rad - peg_rad) / (math.pi / 8)) * math.pi / 8
 
 
 def quadrant_lines(image: Image, fit: Fit, favour: Array | float = 1.0) -> tuple[float, float]:

@@ -5,6 +5,7 @@ import cv2
 import numpy as np
 import pytest
 
+from benchmarks import finding
 from calibration.board import CalibrationError
 from calibration.crokinole import calibrate, fits, refit
 from calibration.crokinole.board import directions
@@ -89,6 +90,12 @@ def test_a_refit_without_lines_keeps_the_seats():
     assert after.camera.to_px(after.handles_mm()) == pytest.approx(
         before.camera.to_px(before.handles_mm()) + np.array([4, 0]), abs=5
     )
+
+
+def test_a_disc_beside_the_hole_is_not_taken_for_the_centre():
+    # This scene has no lines, a red disc in front of the hole, and pegs that only show once the rim is known.
+    misses_mm = finding.outcome(finding.crokinole_case, np.random.default_rng([2, 1011]), (0, 0)).misses_mm
+    assert misses_mm.max() < 8
 
 
 def test_of_two_boards_in_a_hall_the_nearer_is_taken():
