@@ -42,7 +42,7 @@ def difference(
     ]
     matched = [(logged[row], lying[column]) for row, column in pairs]
     left = [each for row, each in enumerate(logged) if each.is_in_play and row not in dict(pairs)]
-    unseen = [each for each in left if each.is_players_word or (each.mm and hidden.gap_mm(each.mm) < 0)]
+    unseen = [each for each in left if each.is_beyond_doubt or (each.mm and hidden.gap_mm(each.mm) < 0)]
     return Difference(
         layout,
         same=[(each, piece) for each, piece in matched if is_at(piece[0], each.mm)],

@@ -19,6 +19,8 @@ def across_cuts(
     """The observation to rule on: in one view, and joined to one that a cut ended. None while a shot is repeated."""
     is_cut = seen.is_new_view or any(gap.cause == "no_board" for gap in seen.gaps)
     cut_short, since_s = memory.cut_short, memory.repeating_since_s
+    lost_s = sum(gap.end_s - gap.start_s for gap in seen.gaps if gap.cause == "lost_frames")
+    memory = replace(memory, lost_s=max(memory.lost_s, lost_s))
     memory = replace(memory, starts=() if seen.is_new_view else memory.starts, has_cut=memory.has_cut or is_cut)
     if is_cut and _shows_earlier_position(game, seen, memory, state):
         return replace(memory, repeating_since_s=seen.after.time_s), None

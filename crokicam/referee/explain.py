@@ -12,9 +12,9 @@ from crokicam.match import MatchState
 from crokicam.referee.comparison import difference, is_at
 from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged
 from crokicam.referee.fates import Fates, Start, ends_in
-from crokicam.referee.flicks import Flick, flicks_in
+from crokicam.referee.flicks import Flick, flicks_in, is_straight
 from crokicam.referee.game import Call, RefereeGame
-from crokicam.referee.parameters import COSTS
+from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence, Run
 from crokicam.referee.sides import Palette, seat_cost
 from vision.observation import Board, Observation, Piece, Point
@@ -32,6 +32,7 @@ class Situation:
     palette: Palette
     starts: Sequence[tuple[int, Point]]  # the ids of recent shots, and where each was played from
     out_of_turn: float = COSTS.out_of_turn
+    lost_s: float = 0.0  # the most video lost at once since the last shot
 
 
 @dataclass(frozen=True)
@@ -122,11 +123,16 @@ class _Hypotheses:
         game, state, evidence = self._situation.game, self._situation.state, self._evidence
         cost, fates = Fates(evidence, game.physics, self._starts, self._ends, None).best()
         has_struck = any(evidence.run_from(start.piece.mm) for start in self._starts if start.piece and start.logged)
-        likeness = [0.0]
+        is_in_play = not state.shown.complete and (state.play.shots or len(self._starts) > 1)
+        slid = COSTS.slid_in_play if is_in_play else COSTS.slid_between_rounds
+        # Nothing sets off by itself, so the first long run is a shot's unless a hand was at its start.
+        long = (run for run in evidence.runs if run.length_mm > DISTANCES.long_run_mm and is_straight(run))
+        first = min(long, key=lambda run: float(run.times_s[0]), default=None)
+        likeness = [slid if first and not evidence.was_handled(first.path_mm[0]) and is_in_play else 0.0]
         for flick in flicks:
             # Players seldom slide a piece as if they were shooting it, or take one back that stood ready.
             if flick.is_run_plain or (flick.has_stood and has_struck):
-                odd = COSTS.slid_in_play if state.play.shots or flick.has_stood else COSTS.slid_between_rounds
+                odd = COSTS.slid_in_play if flick.has_stood else slid
             else:
                 odd = COSTS.unseen_run * (flick.has_stood and evidence.has_long_gap)
             likeness.append(odd - min(self._piece_cost(flick, kind) for kind in game.shot_kinds))
@@ -174,7 +180,9 @@ class _Hypotheses:
         if not flick.piece:
             return self._kinds_of(flick.run, self._evidence.observation.before)[kind] if flick.run else 0.0
         start = next(start for start in self._starts if _is(start, flick.piece))
-        return start.kinds[kind] + max(-start.logit, 0) + COSTS.disturbed * (start.logged is not None)
+        # A piece that happened to stop on the line is picked up and set down again before it is shot.
+        is_left_over = any(is_at(flick.piece, shot.stop_mm) for shot in self._situation.state.play.shots[-1:])
+        return start.kinds[kind] + max(-start.logit, 0) + COSTS.disturbed * (is_left_over + (start.logged is not None))
 
     def _side_cost(self, flick: Flick, team: int) -> float:
         situation, state = self._situation, self._situation.state

@@ -47,7 +47,7 @@ class Logged:
     kind: Kind
     mm: Point | None
     is_in_play: bool = True  # otherwise it has been ruled off, and may still lie there
-    is_players_word: bool = False  # a player put it in the log, so the camera's not seeing it proves nothing
+    is_beyond_doubt: bool = False  # the camera's not seeing it proves nothing, as for one that a player added
 
 
 @dataclass(frozen=True)

@@ -106,7 +106,7 @@ class Fates:
             spare for end, spare in enumerate(self._spares) if end not in taken
         ]
         return sum(fate.cost for fate in fates), tuple(
-            fate for fate in fates if fate.before or fate.after or fate.way.is_struck
+            fate for fate in fates if fate.before or fate.mm or fate.run or fate.way.is_struck
         )
 
     def _spare(self, end: End) -> Fate:
@@ -118,9 +118,15 @@ class Fates:
             is_slid = evidence.is_at_a_hand(run.path_mm[0], run.times_s[0]) and not (
                 self._flick and self._flick.run is run
             )
-            is_solid = len(run.times_s) > 2 and not is_slid
-            is_continued = any(0 < other.times_s[0] - run.times_s[-1] < DISTANCES.long_gap_s for other in evidence.runs)
-            return Fate(kind, Way.MISREAD, cost=COSTS.spare_track * (is_solid and not is_continued))
+            is_continued = any(
+                0 < other.times_s[0] - run.times_s[-1] < DISTANCES.long_gap_s
+                and math.dist(other.track.rgb, run.track.rgb) < DISTANCES.same_colour_levels
+                for other in evidence.runs
+            )
+            is_spare = (
+                len(run.times_s) > 2 and run.length_mm > DISTANCES.aiming_hand_mm and not is_slid and not is_continued
+            )
+            return Fate(kind, Way.MISREAD, cost=COSTS.spare_track * is_spare, run=run if is_spare else None)
         costs = {
             Way.MISREAD: 0.0 if piece.is_hidden else _softplus(piece.logit),
             Way.FOUND: COSTS.hidden if self._is_hidden(piece.mm, before=True) else COSTS.unexplained,
@@ -144,7 +150,7 @@ class Fates:
         elif is_shot:
             yield from self._struck(start, 0.0, is_shot=True)
         else:  # the log has it, and it was not seen
-            yield None, Fate(kind, Way.STAYED)
+            yield None, Fate(kind, Way.STAYED, stop_mm=start.logged.mm if start.logged else None)
             for index, end in enumerate(self._ends):
                 if end.piece and start.logged and is_at(end.piece, start.logged.mm):
                     yield index, Fate(kind, Way.FOUND, after=end.piece, cost=end.kinds[kind])

@@ -62,7 +62,7 @@ def _flicks_of(evidence: Evidence, piece: Piece | None, aiming_mm: float) -> Ite
 def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list[Run], aiming_mm: float) -> Flick:
     layout, first_s = evidence.layout, float(run.times_s[0])
     mm, miss = _origin(layout, piece, run)
-    unseen_mm, is_straight = math.dist(mm, run.path_mm[0]), _is_straight(run)
+    unseen_mm = math.dist(mm, run.path_mm[0])
     speed_mm_s = _speed_at(run, mm) if miss < 1 else None
     lag_s = min(unseen_mm / (speed_mm_s or math.hypot(*run.velocities_mm_s[0]) or math.inf), DISTANCES.long_gap_s)
     if unseen_mm < DISTANCES.same_place_mm and speed_mm_s:  # it set off within its first step
@@ -77,9 +77,9 @@ def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list
     is_late = any(other.times_s[0] < time_s - DISTANCES.stood_s for other in free)
     oddness = min(miss**2, 1) + unseen_mm / FARTHEST_UNSEEN_MM
     if not piece:
-        oddness += (miss > 1) + (not is_straight) + (not evidence.was_handled(mm))
+        oddness += (miss > 1) + (not is_straight(run)) + (not evidence.was_handled(mm))
     cost = _start_cost(evidence, piece, mm) + COSTS.odd_run * oddness + COSTS.no_progress * (is_aiming + is_late)
-    is_plain = not is_aiming and not is_late and (_has_stood(piece) or (miss < 1 and is_straight))
+    is_plain = not is_aiming and not is_late and (_has_stood(piece) or (miss < 1 and is_straight(run)))
     return Flick(piece, mm if piece or miss < 1 else None, time_s, run, speed_mm_s, cost, is_plain)
 
 
@@ -89,7 +89,7 @@ def _origin(layout: Layout, piece: Piece | None, run: Run) -> tuple[Point, float
     # A longer stretch gives a better heading, if it is straight.
     far = (
         int((np.hypot(*offsets.T) > DISTANCES.aiming_hand_mm).argmax())
-        if _is_straight(run)
+        if is_straight(run)
         else min(1, len(offsets) - 1)
     )
     back_mm = np.arange(0, FARTHEST_UNSEEN_MM, 4) * bool(far)
@@ -106,7 +106,7 @@ def _has_stood(piece: Piece | None) -> bool:
     return piece is not None and piece.still_s >= DISTANCES.stood_s
 
 
-def _is_straight(run: Run) -> bool:
+def is_straight(run: Run) -> bool:
     """Whether it begins with steps along one line, as a piece does and a flickering shadow does not."""
     path = run.path_mm @ (1, 1j)
     for count in range(3, min(len(path), MOST_FITTED_POINTS) + 1):

@@ -16,6 +16,7 @@ class Distances:
     same_place_mm: float = 6  # two readings of a piece that has not moved agree to this
     track_end_mm: float = 14  # a track starts and ends this near the piece that it followed
     least_run_mm: float = 16  # a shorter track is a piece being nudged, or a fingertip
+    long_run_mm: float = 150  # no shadow's edge runs straight for so far
     on_the_line_mm: float = 28  # players are not exact in where they set a piece down
     at_hand_mm: float = 24  # from a piece's centre to a hand that could be holding it
     aiming_hand_mm: float = 50  # an aiming hand is still within this of the piece
@@ -90,6 +91,7 @@ class Memories:
     longest_repeat_s: float = 20
     rebound_s: float = 1.5  # a piece comes back within this of the others stopping
     reveal_s: float = 6  # a hand that lifts within this shows what the shot left under it
+    two_shots_s: float = 4  # lost video may hide a shot by each side from this long, which no turn would show
     idle_flicks: int = 3  # players who go on shooting among a finished round's pieces have begun another round
 
 

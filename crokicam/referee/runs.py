@@ -139,6 +139,9 @@ class Evidence:
             else:
                 came_from = path[0] - velocities[0] * DISTANCES.unseen_run_s / 2
                 beyond_mm = self.layout.radius_mm - float(self.layout.depth_mm(came_from))
+            # A wall gives back less than it gets, so such a turn is a track that has passed to another piece.
+            if index > 1 and math.hypot(*velocities[index]) > np.hypot(*velocities[:index].T).max():
+                continue
             best = max(best, (min(beyond_mm / DISTANCES.path_slack_mm, COSTS.unseen_return), times_s[index]))
         return best
 
@@ -179,7 +182,8 @@ class Evidence:
                 for each in joined
                 if 0 < run.times_s[0] - each.times_s[-1] < DISTANCES.long_gap_s
                 and math.dist(each.track.rgb, run.track.rgb) < DISTANCES.same_colour_levels
-                and max(self.layout.depth_mm([each.stop_mm(), came_from])) < 0
+                and self.layout.depth_mm(came_from) < 0
+                and min(self.layout.depth_mm([each.stop_mm(), each.path_mm[-1]])) < DISTANCES.aiming_hand_mm
             ]
             if gone and self.layout.shape == "round" and not self._lay_at(run.track.path_mm[0]):
                 first = min(gone, key=lambda each: math.dist(each.path_mm[-1], run.path_mm[0]))

@@ -24,7 +24,7 @@ from vision.observation import Observation
 
 def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situation:
     out_of_turn = min(COSTS.out_of_turn, memory.suspect.cost if memory.suspect else math.inf)
-    return Situation(game, state, memory.palette, memory.starts or (), out_of_turn)
+    return Situation(game, state, memory.palette, memory.starts or (), out_of_turn, memory.lost_s)
 
 
 def record_shot(game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState) -> Step:
@@ -51,7 +51,7 @@ def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchSta
         cost = min(reweighed.calls[0].cost, reweighed.handling.cost) - last.weighing.calls[0].cost
     if suspect and suspect.cost + misfit(suspect.call.leaves, suspect.call.next_team) < cost:
         return record_shot(game, suspect.weighing, None, memory, state)
-    return _rule_again(game, last, reweighed, memory) if last and reweighed else Step(memory)
+    return _rule_again(last, reweighed, memory) if last and reweighed else Step(memory)
 
 
 def complete_round(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
@@ -69,7 +69,7 @@ def revise(game: RefereeGame, observation: Observation, memory: Memory, state: M
     if not last or not last.is_open(state):
         return Step(memory)
     weighing = weigh(last.situation, observation)
-    return _rule_again(game, last, weighing, memory) if weighing.margin > 0 else Step(memory)
+    return _rule_again(last, weighing, memory) if weighing.margin > 0 else Step(memory)
 
 
 def _write_shot(game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState) -> Step:
@@ -82,7 +82,7 @@ def _write_shot(game: RefereeGame, weighing: Weighing, version: int | None, memo
     shot, id = weighing.calls[0].explanation, state.next_shot_id
     assert shot.flick
     palette, events = _with_colours_of(game, shot, memory.palette, state)
-    events += (_event_of(game, weighing, state, id),)
+    events += (_event_of(situation, weighing, id),)
     starts = (*(memory.starts or ()), *([(id, shot.flick.mm)] if shot.flick.mm else []))
     return Step(
         replace(
@@ -93,17 +93,18 @@ def _write_shot(game: RefereeGame, weighing: Weighing, version: int | None, memo
             suspect=None,
             recent=(*memory.recent, shot)[-MEMORIES.shots :],
             has_cut=False,
+            lost_s=0.0,
             idle_flicks=0,
         ),
         events,
     )
 
 
-def _event_of(game: RefereeGame, weighing: Weighing, state: MatchState, id: int) -> Play:
+def _event_of(situation: Situation, weighing: Weighing, id: int) -> Play:
     best = weighing.calls[0]
     flick, shot_piece = best.explanation.flick, best.explanation.fates[0]
     assert flick
-    questions = (*questions_about(game, weighing.calls, weighing.margin, state, id), *best.event.questions)
+    questions = (*questions_about(situation, weighing, id), *best.event.questions)
     is_on_the_board = shot_piece.way in (Way.STOPPED, Way.CAUGHT) or (shot_piece.way is Way.HIDDEN and shot_piece.run)
     return best.event.but(
         time_s=round(flick.time_s, 3),
@@ -130,11 +131,11 @@ def _reweighed(game: RefereeGame, last: Ruled, misfit: Callable[[Counter[Kind], 
     return Weighing(handling, tuple(sorted(calls, key=lambda call: call.cost)))
 
 
-def _rule_again(game: RefereeGame, last: Ruled, weighing: Weighing, memory: Memory) -> Step:
+def _rule_again(last: Ruled, weighing: Weighing, memory: Memory) -> Step:
     """Take the last shot back and log it anew, if its verdict or its doubts have changed."""
     if weighing.margin < 0:
         return Step(replace(memory, last=None, recent=memory.recent[:-1]), (Undo(),))
-    old, new = (_event_of(game, each, last.situation.state, last.id) for each in (last.weighing, weighing))
+    old, new = (_event_of(last.situation, each, last.id) for each in (last.weighing, weighing))
     is_same = weighing.calls[0].verdict == last.weighing.calls[0].verdict and old.stop_mm == new.stop_mm
     is_same &= [question.kind for question in old.questions] == [question.kind for question in new.questions]
     recent = (*memory.recent[:-1], weighing.calls[0].explanation)

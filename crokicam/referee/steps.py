@@ -49,7 +49,9 @@ def step(game: RefereeGame, observation: Observation, memory: Memory, state: Mat
     memory, seen = across_cuts(game, observation, _following_the_log(game, observation, memory, state), state)
     if not seen:
         return Step(memory)
-    if memory.last and seen.before is memory.last.observation.before:  # the rest of a shot that a cut ended
+    if (
+        memory.last and seen.before.time_s == memory.last.observation.before.time_s
+    ):  # the rest of a shot that a cut ended
         return shots.revise(game, seen, memory, state)
     weighing = weigh(shots.situation_of(game, memory, state), seen)
     if _is_a_new_shot(game, weighing, memory, state):
@@ -80,7 +82,7 @@ def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state:
     shot, last = weighing.calls[0].explanation, memory.last
     if shot.flick and not shot.flick.piece and last and _goes_on(game, last.observation, shot.observation):
         return False
-    has_run = any(fate.run for fate in shot.fates)
+    has_run = any(fate.run and fate.way.is_struck for fate in shot.fates)
     return has_run or not _is_new_round(game, weighing.handling.lie_after(), shot.observation, memory, state)
 
 
@@ -158,7 +160,7 @@ def _with_later_evidence(game: RefereeGame, shot: Weighing, seen: Observation) -
 
 def _goes_on(game: RefereeGame, shot: Observation, seen: Observation) -> bool:
     """Whether a shot was not over: with no hand near, a piece ran on at once, or soon ran in from the edge."""
-    for run in Evidence(seen).runs if seen.before is shot.after else ():
+    for run in Evidence(seen).runs if seen.before.time_s == shot.after.time_s else ():
         lag_s, depths_mm = run.times_s[0] - shot.after.time_s, seen.layout.depth_mm(run.path_mm)
         is_free = all(cover.area.gap_mm(run.path_mm[0]) > DISTANCES.aiming_hand_mm for cover in seen.covers)
         runs_in = game.physics.has_ditch and depths_mm[0] < DISTANCES.aiming_hand_mm < depths_mm.max()

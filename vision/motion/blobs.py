@@ -6,7 +6,7 @@ Hands are known only by being too large for pieces, so a sleeve, a head, a cue o
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 
 import cv2
@@ -30,6 +30,7 @@ class Blob:
     centre_mm: Array
     spots_mm: list[Array]  # where pieces would best fill it, the plainest first
     likeness: float  # about 1 for one piece of a known colour
+    is_ghost: bool  # it is bare board, where the backdrop has something
 
 
 @dataclass(frozen=True)
@@ -57,11 +58,11 @@ def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tint
         if _is_a_hand(overhead, outline, length, float(depths_mm.min())):
             found.hands_px.append(outline)
         elif depths_mm.max() > overhead.layout.radius_mm:
-            spots, likeness = _pieces_in(overhead, outline, mask, view, backdrop, tints)
-            if spots:
+            blob = _pieces_in(overhead, outline, mask, view, backdrop, tints)
+            if blob and (length > 3 or len(blob.spots_mm) > 1):
                 # Only a long blob's outline says more of where it lies than its rim does.
-                is_round = length < 3 and len(spots) == 1
-                found.pieces.append(Blob(spots[0] if is_round else overhead.plan.to_mm(centre), spots, likeness))
+                blob = replace(blob, centre_mm=overhead.plan.to_mm(centre))
+            found.pieces.extend([blob] if blob else [])
     return found
 
 
@@ -77,24 +78,29 @@ def _is_a_hand(overhead: Overhead, outline: Array, length_radii: float, least_de
 
 def _pieces_in(
     overhead: Overhead, outline: Array, mask: Image, view: Image, backdrop: Image, tints: Tints
-) -> tuple[list[Array], float]:
-    """Where pieces lie within an outline, and how much of a known piece its change comes to."""
+) -> Blob | None:
+    """The pieces within an outline, if any."""
     left, top, across, down = cv2.boundingRect(outline)
     box = np.s_[top : top + down, left : left + across]
     inside = cv2.drawContours(np.zeros((down, across), np.uint8), [outline], -1, (1,), cv2.FILLED, offset=(-left, -top))
     own = cv2.bitwise_and(inside, mask[box])
     pieces = cv2.countNonZero(own) / (np.pi * PIXELS_PER_RADIUS**2)
-    tint = np.subtract(cv2.mean(view[box], own), cv2.mean(backdrop[box], own))[:3]
+    colour, board = np.array(cv2.mean(view[box], own)[:3]), overhead.board_colour(view)
+    tint = colour - cv2.mean(backdrop[box], own)[:3]
     likeness = tints.likeness(tint, pieces)
+    if likeness < BLOBS.least_likeness and math.hypot(*tint) > BLOBS.strong_levels / 2:  # over print, or in the hole
+        likeness = tints.likeness(colour - board, pieces)
     is_plain = likeness > BLOBS.least_likeness or math.hypot(*tint) * min(pieces, 1) > BLOBS.strong_levels
     if not (is_plain or tints.may_be_faint):
-        return [], likeness
+        return None
     spots_px = _spots_in(own, BLOBS.least_roundness if is_plain or tints.has_faint else BLOBS.plain_roundness)
     spots = [overhead.plan.to_mm((left + x, top + y)) for x, y in spots_px]
     if spots and not is_plain:
-        middles = overhead.patches(view, spots, 0.5).mean(axis=1) - overhead.board_colour(view)
+        middles = overhead.patches(view, spots, 0.5).mean(axis=1) - board
         spots = [spot for spot, middle in zip(spots, middles, strict=True) if tints.allows_faint(middle)]
-    return [spot for spot in spots if overhead.layout.depth_mm(spot) > 0], likeness
+    spots = [spot for spot in spots if overhead.layout.depth_mm(spot) > 0]
+    is_ghost = not tints.has_faint and 2 * math.dist(colour, board) < math.hypot(*tint)
+    return Blob(spots[0], spots, likeness, is_ghost) if spots else None
 
 
 def _outlines(mask: Image) -> list[Array]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Generator, Iterator, Sequence
+from dataclasses import replace
 from enum import StrEnum
 from typing import Generic, Protocol, TypeVar, cast
 
@@ -146,7 +147,8 @@ class Observer(Generic[FrameT]):
     def _read(self, scene: Scene, frames: list[Kept], is_at_rest: bool, start_mm: Sequence[Array] = ()) -> Observation:
         assert self._board
         self.read_on = cast(FrameT, frames[-1].frame)
-        before, after = self._board, scene.read(frames, start_mm).board
+        reading = scene.read(frames, start_mm)
+        before, after = replace(self._board, pieces=(*self._board.pieces, *reading.left)), reading.board
         observation = Observation(
             scene.overhead.layout,
             before,

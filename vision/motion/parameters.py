@@ -50,6 +50,7 @@ class TrackParameters:
     fastest_mm_s: float = 6000  # a competitor's takeout runs at about 5000
     slack_mm: float = 12  # a spot's centre is known to about this in a knot of pieces, or through blur
     slack_share: float = 0.4  # of a step, as frames are not always evenly timed
+    pace_slack: float = 1.6  # no piece speeds up by itself, but a step in which it turned is shorter than its path
     still_mm: float = 3  # a spot of a piece at rest strays less
     slow_mm_s: float = 380  # slower pieces are followed as well at 15 frames a second
     settle_s: float = 0.15  # a piece that has been still for this long is at rest

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -33,6 +33,7 @@ class Reading:
     board: Board
     view: Image
     hands: Image  # a mask
+    left: tuple[Piece, ...] = ()  # pieces that the last reading missed, known by the ghosts that they have left
 
     @property
     def standing(self) -> list[Piece]:
@@ -88,46 +89,100 @@ def next_reading(
     sure = [(piece.mm, piece.radius_mm) for piece in read if piece.logit > 0 and piece.place != "ditch"]
     others = blobs_in(overhead, changes & ~overhead.footprints(sure), view, bare.lit, backdrop.tints)
     others = replace(others, hands_px=[outline for outline in others.hands_px if _is_solid(overhead, outline)])
-    pieces = [replace(piece, logit=piece.logit + _evidence(backdrop, changes, others, piece)) for piece in read]
+    look = _Look(backdrop, view, bare.lit, changes, others)
+
+    pieces = [replace(piece, logit=piece.logit + look.evidence(piece)) for piece in read]
     pieces = [piece for piece in pieces if piece.logit > -REST.backdrop_logit]
-
+    left_mm = [run.path_mm[0] for run in runs]
     for piece in last.board.pieces:
-        has_run = any(math.dist(piece.mm, run.path_mm[0]) < REST.same_place_mm for run in runs)
-        if piece.place == "ditch" or piece.logit < 0 or has_run or _has_near(pieces, piece.mm):
-            continue
-        if others.hand_gap_mm(np.array(piece.mm)) < piece.radius_mm / 2:
-            pieces += (
-                [] if is_to_be_shot(overhead.layout, piece.mm, piece.radius_mm) else [replace(piece, is_hidden=True)]
-            )
-        elif not piece.is_hidden and _is_likelier(overhead, view, last.view, backdrop.bare, piece.mm):
-            # A piece that was once sure stays while its place differs from the bare board. Any other fades.
-            is_sure = piece.logit >= REST.backdrop_logit and _evidence(backdrop, changes, others, piece) > 0
-            doubt = 0 if is_sure else REST.unread_logit
-            pieces.append(
-                replace(piece, logit=min(piece.logit, REST.backdrop_logit) + doubt, jitter_mm=REST.spot_error_mm)
-            )
-    for blob in others.pieces:
-        for spot in map(to_point, blob.spots_mm):
-            if not _has_near(pieces, spot) and _stands_out(overhead, view, bare.lit, spot):
-                is_alike = (
-                    blob.likeness > 2 * BLOBS.least_likeness and others.hand_gap_mm(np.array(spot)) > BLOBS.outside_mm
-                )
-                is_alike &= not overhead.patches(backdrop.guessed, spot, 0.5).any()
-                pieces.append(_unread_piece(overhead, view, spot, REST.unread_logit + REST.backdrop_logit * is_alike))
+        if not _has_near(pieces, piece.mm) and all(math.dist(piece.mm, mm) > REST.same_place_mm for mm in left_mm):
+            pieces += look.remembered(piece, last.view)
+    pieces += look.unread(pieces)
 
-    stops_mm = [
-        run.path_mm[-1] for run in runs if math.dist(*run.path_mm[-2:]) < TRACKS.slack_mm / 2 and len(run.points) > 4
-    ]
-    pieces = [
-        replace(piece, logit=piece.logit + REST.arrived_logit)
-        if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)
-        else piece
-        for piece in pieces
-    ]
+    stopped = (run for run in runs if len(run.points) > 4 and math.dist(*run.path_mm[-2:]) < TRACKS.slack_mm / 2)
+    stops_mm = [run.path_mm[-1] for run in stopped]
+    arrived = [piece for piece in pieces if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)]
+    pieces = [replace(piece, logit=piece.logit + REST.arrived_logit * (piece in arrived)) for piece in pieces]
     hands = overhead.filled(others.hands_px)
-    return Reading(
-        Board(time_s, tuple(pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view))), view, hands
-    )
+    board = Board(time_s, tuple(pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view)))
+    return Reading(board, view, hands, tuple(look.ghosts([*last.board.pieces, *pieces])) if runs else ())
+
+
+@dataclass(frozen=True)
+class _Look:
+    """A view held against the bare board."""
+
+    backdrop: Backdrop
+    view: Image
+    bare: Image  # in the view's light
+    changes: Image
+    others: Blobs  # the changes that the reader's pieces do not account for
+
+    def evidence(self, piece: Piece) -> float:
+        """What the bare board adds to the logit of a piece. It tells print, paint and glare from pieces."""
+        gap_mm = self.others.hand_gap_mm(np.array(piece.mm))
+        if gap_mm < 0:
+            return -REST.knuckle_logit
+        if self._is_guessed(piece.mm) or piece.place == "ditch" or gap_mm < 2 * piece.radius_mm:
+            return 0.0
+        share = self.backdrop.overhead.patches(self.changes, piece.mm, 1.2).mean() / 255
+        return REST.backdrop_logit * float(np.clip(2 * share / BLOBS.changed_share - 1, -1, 1))
+
+    def remembered(self, piece: Piece, earlier: Image) -> Iterator[Piece]:
+        """A piece of the last reading that the reader has not reported, if it is hidden or looks to be still there."""
+        overhead = self.backdrop.overhead
+        if piece.place == "ditch" or piece.logit < 0:
+            return
+        if self.others.hand_gap_mm(np.array(piece.mm)) < piece.radius_mm / 2:
+            if not is_to_be_shot(overhead.layout, piece.mm, piece.radius_mm):
+                yield replace(piece, is_hidden=True)
+            return
+        now, then, bare = (self._tints(each, piece.mm) for each in (self.view, earlier, self.bare))
+        if not piece.is_hidden and 2 * np.abs(now - then).mean() < np.abs(now - bare).mean():
+            # A piece that was once sure stays while its place differs from the bare board. Any other fades.
+            is_sure = piece.logit >= REST.backdrop_logit and self.evidence(piece) > 0
+            logit = min(piece.logit, REST.backdrop_logit) + (0 if is_sure else REST.unread_logit)
+            yield replace(piece, logit=logit, jitter_mm=REST.spot_error_mm)
+
+    def unread(self, known: Sequence[Piece]) -> list[Piece]:
+        """Changes that look like pieces, but not to the reader."""
+        found: list[Piece] = []
+        for blob in self.others.pieces:
+            for mm in map(to_point, blob.spots_mm):
+                is_in_a_sink = self.backdrop.overhead.layout.sink_gap_mm(mm) < 0
+                if not _has_near([*known, *found], mm) and (is_in_a_sink or not self._is_barer(mm)):
+                    is_clear = self.others.hand_gap_mm(np.array(mm)) > BLOBS.outside_mm and not self._is_guessed(mm)
+                    is_alike = is_clear and blob.likeness > 2 * BLOBS.least_likeness
+                    found.append(self._piece_in(self.view, mm, REST.unread_logit + REST.backdrop_logit * is_alike))
+        return found
+
+    def ghosts(self, known: Sequence[Piece]) -> Iterator[Piece]:
+        """The pieces that had been taken for part of the board, as it is now barer where they lay."""
+        layout = self.backdrop.overhead.layout
+        for blob in self.others.pieces:
+            mm = to_point(blob.centre_mm)
+            is_in_play = layout.sink_gap_mm(mm) > 0 and self.others.hand_gap_mm(blob.centre_mm) > BLOBS.outside_mm
+            now, before = (np.abs(self._tints(each, mm)).mean() for each in (self.view, self.bare))
+            if is_in_play and before > max(2 * now, BLOBS.faint_levels / 2) and not _has_near(known, mm):
+                yield self._piece_in(self.bare, mm, REST.surest_logit)
+
+    def _is_barer(self, mm: Point) -> bool:
+        return bool(np.abs(self._tints(self.view, mm)).mean() < np.abs(self._tints(self.bare, mm)).mean())
+
+    def _is_guessed(self, mm: Point) -> bool:
+        return bool(self.backdrop.overhead.patches(self.backdrop.guessed, mm, 0.5).any())
+
+    def _tints(self, picture: Image, mm: Point) -> Array:
+        overhead = self.backdrop.overhead
+        return np.asarray(overhead.patches(picture, mm, 1.3)[0] - overhead.board_colour(picture))
+
+    def _piece_in(self, picture: Image, mm: Point, logit: float) -> Piece:
+        overhead, error_mm = self.backdrop.overhead, REST.spot_error_mm
+        layout = overhead.layout
+        # From the side, a piece that lies lower seems to lie nearer.
+        is_sunk = layout.sink_gap_mm(mm) < error_mm * math.hypot(*overhead.camera.lean(mm)) - layout.radius_mm / 2
+        rgb = to_rgb(overhead.patches(picture, mm, 0.5)[0].mean(axis=0))
+        return Piece(mm, layout.radius_mm, rgb, "", logit, "hole" if is_sunk else "surface", error_mm, 2 * error_mm)
 
 
 def still_s(overhead: Overhead, piece: Piece, views: Sequence[tuple[float, Image]], index: int) -> float:
@@ -157,38 +212,3 @@ def _is_solid(overhead: Overhead, outline: Array) -> bool:
     if overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]].min() < -BLOBS.outside_mm:
         return True
     return bool(cv2.hasNonZero(cv2.erode(overhead.filled([outline]), round_kernel(2 * PIXELS_PER_RADIUS))))
-
-
-def _is_likelier(overhead: Overhead, view: Image, first: Image, second: Image, mm: Point) -> bool:
-    """Whether a place looks much more as it does in the first picture than as in the second."""
-    now, one, other = (
-        overhead.patches(each, mm, 1.3)[0] - overhead.board_colour(each) for each in (view, first, second)
-    )
-    return bool(2 * np.abs(now - one).mean() < np.abs(now - other).mean())
-
-
-def _stands_out(overhead: Overhead, view: Image, bare: Image, mm: Point) -> bool:
-    """Otherwise the change is a ghost: a piece has left, that was never known to be there."""
-    board = overhead.board_colour(view)
-    now, before = (np.abs(overhead.patches(each, mm, 1.3)[0] - board).mean() for each in (view, bare))
-    return bool(now > before or overhead.layout.sink_gap_mm(mm) < 0)
-
-
-def _unread_piece(overhead: Overhead, view: Image, mm: Point, logit: float) -> Piece:
-    layout, error_mm = overhead.layout, REST.spot_error_mm
-    # From the side, a piece that lies lower seems to lie nearer.
-    is_sunk = layout.sink_gap_mm(mm) < error_mm * math.hypot(*overhead.camera.lean(mm)) - layout.radius_mm / 2
-    rgb = to_rgb(overhead.patches(view, mm, 0.5)[0].mean(axis=0))
-    return Piece(mm, layout.radius_mm, rgb, "", logit, "hole" if is_sunk else "surface", error_mm, 2 * error_mm)
-
-
-def _evidence(backdrop: Backdrop, changes: Image, blobs: Blobs, piece: Piece) -> float:
-    """What the bare board adds to the logit of a piece. It tells print, paint and glare from pieces."""
-    overhead, gap_mm = backdrop.overhead, blobs.hand_gap_mm(np.array(piece.mm))
-    if gap_mm < 0:
-        return -REST.knuckle_logit
-    is_guessed = overhead.patches(backdrop.guessed, piece.mm, 0.5).any()
-    if is_guessed or piece.place == "ditch" or gap_mm < 2 * piece.radius_mm:
-        return 0.0
-    share = overhead.patches(changes, piece.mm, 1.2).mean() / 255
-    return REST.backdrop_logit * float(np.clip(2 * share / BLOBS.changed_share - 1, -1, 1))

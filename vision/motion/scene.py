@@ -291,5 +291,6 @@ class Scene:
         # No piece can lie where one is resting, so such a blob is its shadow changing.
         places = [piece.mm for piece in self.tracker.resting]
         least_mm = self.overhead.layout.radius_mm + TRACKS.still_mm
-        clear = [blob for blob in blobs.pieces if all(math.dist(blob.centre_mm, mm) > least_mm for mm in places)]
+        solid = (blob for blob in blobs.pieces if not blob.is_ghost)
+        clear = [blob for blob in solid if all(math.dist(blob.centre_mm, mm) > least_mm for mm in places)]
         return replace(blobs, pieces=clear)

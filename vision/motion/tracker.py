@@ -12,6 +12,7 @@ from scipy.optimize import linear_sum_assignment
 
 from calibration.arrays import Array, Image
 from vision.colour import to_rgb
+from vision.layout import Layout
 from vision.motion.blobs import Blobs
 from vision.motion.parameters import TRACKS
 from vision.observation import Track
@@ -118,7 +119,8 @@ class Tracker:
         colours = blobs.overhead.patches(view, spots_mm, 0.5).mean(axis=1)
         pairs = []
         if loose:
-            gains = self._costs(loose, spots_mm, time_s) + _tint_costs(loose, colours, board) - TRACKS.unseen_cost
+            gains = self._costs(loose, spots_mm, time_s, blobs.overhead.layout) - TRACKS.unseen_cost
+            gains += _tint_costs(loose, colours, board)
             rows, columns = linear_sum_assignment(np.minimum(gains, 0))
             pairs = [(loose[row], int(spot)) for row, spot in zip(rows, columns, strict=True) if gains[row, spot] < 0]
         claims = Counter(id(spots[index][0]) for _, index in pairs)
@@ -162,7 +164,7 @@ class Tracker:
         elif piece in self._was_at_rest and blobs.hand_gap_mm(due_mm) > layout.radius_mm + TRACKS.free_mm:
             self.ran_s = max(self.ran_s, time_s)
 
-    def _costs(self, loose: list[Followed], spots_mm: Array, time_s: float) -> Array:
+    def _costs(self, loose: list[Followed], spots_mm: Array, time_s: float, layout: Layout) -> Array:
         places = np.array([piece.mm for piece in loose])
         velocities = np.array([piece.velocity_mm_s for piece in loose])
         absent_s = time_s - np.array([piece.times_s[-1] for piece in loose])
@@ -175,7 +177,9 @@ class Tracker:
         straight = (np.linalg.norm(spots_mm - due_mm[:, None], axis=-1) / slack_mm[:, None]) ** 2
         # Any piece may have been struck by the fastest. One whose speed is not yet known may itself be the fastest.
         is_unknown = np.array([not piece.moved for piece in loose])
-        pace = np.where(is_unknown, TRACKS.fastest_mm_s, 2 * speeds[is_fresh].max(initial=0))
+        pace = np.where(is_unknown, TRACKS.fastest_mm_s, TRACKS.pace_slack * speeds[is_fresh].max(initial=0))
+        # One that was due beyond the edge has only what the wall gives back.
+        pace = np.where(layout.depth_mm(due_mm) < -layout.radius_mm, np.minimum(pace, speeds), pace)
         reach_mm = pace * np.minimum(absent_s, TRACKS.spurt_s) + 2 * TRACKS.slack_mm
         shares = np.linalg.norm(spots_mm - places[:, None], axis=-1) / reach_mm[:, None]
         is_lost = absent_s > time_s - self._last_s + 1e-3

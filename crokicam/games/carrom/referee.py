@@ -65,7 +65,10 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         for kind in COINS:
             places = [coin.mm for coin in shown.coins if coin.kind == kind]
             left = shown.board.left(kind)
-            logged += [Logged(None, kind, mm) for mm in (*places, *[None] * left)[:left]]
+            logged += [
+                Logged(None, kind, mm, is_beyond_doubt=kind is QUEEN and _is_on_red_print(mm))
+                for mm in (*places, *[None] * left)[:left]
+            ]
         return logged
 
     def counts(self, piece: observation.Piece, kind: Kind, layout: Layout, state: State) -> bool:
@@ -78,7 +81,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             tuple(carrom.Piece(f.kind) for f in fates if f.way is way) for way in (Way.SUNK, Way.OFF)
         )
         lying = [(piece.mm, kind) for piece, kind in explanation.lie_after()]
-        lying += [(fate.mm, fate.kind) for fate in fates if fate.way is Way.HIDDEN and fate.mm]
+        lying += [(fate.stop_mm, fate.kind) for fate in fates if fate.way in (Way.HIDDEN, Way.STAYED) and fate.stop_mm]
         moved = [
             fate for fate in explanation.fates if fate.way.is_struck and (fate.run or fate is explanation.fates[0])
         ]
@@ -127,7 +130,10 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         paired = [(piece.mm, each.kind) for each, (piece, _) in (*difference.same, *difference.shifted)]
         paired += [(each.mm or (0, 0), each.kind) for each in difference.unseen]
         gone = [(each.mm or (0, 0), each.kind) for each in difference.missing]
-        extra = [(piece.mm, kind) for piece, kind in difference.extra]
+        extra: list[tuple[observation.Point, Kind]] = []
+        for piece, kind in sorted(difference.extra, key=lambda each: -each[0].logit):
+            has_room = sum(other == kind for _, other in (*paired, *extra)) < carrom.Board().left(kind)
+            extra += [(piece.mm, kind)] if has_room and piece.logit > COSTS.ask_within else []
         if not shown.shots and _is_rosette([mm for mm, _ in (*paired, *extra)], difference.layout):
             return
         # Players who leave a coin in the pocket have overruled the penalty, which is their right.
@@ -162,6 +168,11 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
 
     def awaits_returns(self, state: State) -> bool:
         return bool(state.play.to_return)
+
+
+def _is_on_red_print(mm: observation.Point | None) -> bool:
+    """On the red circle at the centre, the queen may look just like it."""
+    return mm is not None and math.hypot(*mm) < SquareLayout().radius_mm
 
 
 def _is_rosette(places_mm: Iterable[observation.Point], layout: Layout) -> bool:

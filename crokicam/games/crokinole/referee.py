@@ -44,7 +44,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
     )
 
     def logged(self, shown: Round) -> list[Logged]:
-        in_play = [Logged(d.id, SIDES[d.team], d.mm, is_players_word=is_players_word(d)) for d in shown.discs]
+        in_play = [Logged(d.id, SIDES[d.team], d.mm, is_beyond_doubt=is_players_word(d)) for d in shown.discs]
         off = [*(removal.disc for removal in shown.to_remove), *shown.dismissed]
         return in_play + [Logged(disc.id, SIDES[disc.team], disc.mm, is_in_play=False) for disc in off]
 

@@ -78,7 +78,7 @@ def about_position(
             kind, text = (kind, text) if shown.is_begun else ("unsure_disc", "Is this a disc?")
             yield _about_disc(kind, text, disc, CorrectDisc(disc=disc.id, remove=True))
     for each in difference.unseen:
-        if each.is_players_word and each.id in known and each.id not in queried:
+        if each.is_beyond_doubt and each.id in known and each.id not in queried:
             text = "This disc is in the score, but the camera does not see it. Does it count?"
             yield _about_disc("board_differs", text, known[each.id], CorrectDisc(disc=each.id, remove=True))
     for each, (_, kind) in difference.same:

@@ -7,7 +7,7 @@ import pytest
 from tests.crokicam.referee.simulated import BLUE, RED, TO_THE_HOLE, asked, opened, shoot, told
 from tests.simulation.matches import Refereeing
 from tests.simulation.table import EAST, NORTH, SOUTH, Table
-from vision.observation import Track
+from vision.observation import Gap, Track
 
 OPENER = (RED, None, (15, 0))
 ONE_EACH = {"preset": "tournament", "discs_singles": 1}
@@ -122,6 +122,26 @@ def test_shot_lost_in_a_stall_is_counted_with_a_question():
     state = refereeing.catch_up()
     assert told(state) == truth_after(nudge)
     assert [each.shot for each in state.questions] == [2]
+
+
+def test_stall_long_enough_for_a_shot_by_each_side_asks_whether_any_were_missed():
+    table, refereeing = opened()
+    table.handle()
+    table.observations[-1] = replace(table.observations[-1], gaps=(Gap(table.time_s - 6, table.time_s),))
+    nudge(table)
+    (question,) = refereeing.catch_up().questions
+    assert [choice.label for choice in question.question.choices] == ["None", "One by Red", "One by Side B"]
+
+
+def test_carrom_queen_that_is_not_read_on_the_centre_circle_stays_on_the_board():
+    table = Table("carrom")
+    table.lay("white", 150 + 60j), table.lay("black", -150 + 60j)
+    queen = table.lay("queen", 0)
+    for seat, aim in (SOUTH, 150 + 60j), (NORTH, -150 + 60j):
+        table.handle(take=[table.shoot("striker", table.on_the_line(seat), aim, 800)])
+        table.bodies = [body for body in table.bodies if body is not queen]
+    state = Refereeing(table).finish()
+    assert (state.play.board.left("queen"), asked(state)) == (1, [])
 
 
 def test_shot_that_never_comes_to_rest_is_never_ruled_without_doubt():
