@@ -9,8 +9,6 @@ import tempfile
 import time
 from pathlib import Path
 
-import numpy as np
-
 from tests.crokicam.practice.filmed import counted, open_shot, takeout
 from tests.crokicam.watch.refereeing import BOARD, FPS, TO_THE_HOLE, scene, table_with
 from tests.scenes import carrom, carrom_play
@@ -21,9 +19,9 @@ SEATS_DEGREES = (0, 90, 180, 270)
 CROKINOLE_VIEW = View(size_px=(640, 640), span_mm=800)
 CARROM_VIEW = View(size_px=(640, 640), span_mm=880)
 CARROM_BOARD = carrom.Board(white=(245, 240, 228))
-POCKETS_MM = np.array([(x, y) for x in (-348, 348) for y in (-348, 348)])
-CONTACT_MM = 36  # between the centres of the striker and a coin
-MOST_STROKES = 60
+POCKET_MM = 348
+EASY_MM = (232.0, 147.7)  # in line with a far pocket from the middle of the base lines
+EASY_MM_S = 1100
 
 
 def open_twenties(chance):
@@ -55,28 +53,18 @@ def takeouts(chance):
 
 
 def clearance(chance):
-    """Each stroke is the best of many that are tried in private, so that the board does get cleared."""
-    table, truth = carrom_play.Table(CARROM_BOARD, carrom.rosette(CARROM_BOARD), FPS), []
+    """Two strokes into the pack. Then, to save minutes, the board is swept and two coins are left to pocket."""
+    south = carrom_play.SOUTH
+    table = carrom_play.Table(CARROM_BOARD, carrom.rosette(CARROM_BOARD), FPS)
     table.wait(0.5)
-
-    def tried(stroke):
-        trial = carrom_play.Table(CARROM_BOARD, table.moments[-1][0], FPS)
-        return sum(kind != "striker" for kind in trial.strike(carrom_play.SOUTH, *stroke))
-
-    def aimed():
-        coin, along_mm = chance.choice(table.bodies).mm, chance.uniform(-200, 200)
-        line = chance.choice(POCKETS_MM) - coin
-        return along_mm, coin - line / np.hypot(*line) * CONTACT_MM, chance.uniform(1500, 2600)
-
-    def is_legal(stroke):
-        return all(np.hypot(*(table.on_line(carrom_play.SOUTH, stroke[0]) - coin.mm)) > 45 for coin in table.bodies)
-
-    while table.bodies and len(truth) < MOST_STROKES:
-        strokes = [stroke for stroke in (aimed() for _ in range(12)) if is_legal(stroke)]
-        if strokes:
-            fallen = table.strike(carrom_play.SOUTH, *next(filter(tried, strokes), strokes[0]))
-            truth.append(sum(kind != "striker" for kind in fallen))
-            table.wait(0.4)
+    fallen = [table.strike(south, chance.uniform(-150, 150), (0, 0), speed_mm_s) for speed_mm_s in (1800, 1200)]
+    table.wait(0.5)
+    table.bodies.clear()
+    for kind, x in ("white", 1), ("black", -1):
+        table.put(kind, south, (x * EASY_MM[0], EASY_MM[1]))
+    fallen += [table.strike(south, 0, (x * POCKET_MM, POCKET_MM), EASY_MM_S) for x in (1, -1)]
+    table.wait(0.5)
+    truth = [sum(kind != "striker" for kind in kinds) for kinds in fallen]
     return truth, table.film(carrom.Scene(CARROM_BOARD, CARROM_VIEW)), FPS
 
 

@@ -58,8 +58,10 @@ def _print_players(listed: PlayerList, game: str | None, as_json: bool) -> None:
     table = plain_table("Player", "Game", "Rating", "Won-lost-drawn", "Last played")
     for player in players:
         name, day = printable(player.name), (player.last_played or "")[:10]
-        for standing in (each for each in player.games if game in (None, each.game)):
-            table.add_row(name, standing.game, _rating(standing.rating), _results(standing), day)
+        for standing in player.games:
+            if game in (None, standing.game):
+                table.add_row(name, standing.game, _rating(standing.rating), _results(standing), day)
+            day = ""  # it is of the game that they played last, which comes first
         if not player.games:
             table.add_row(name)
     if table.rows:

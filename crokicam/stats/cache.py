@@ -23,7 +23,7 @@ from crokicam.stats.ratings import update_ratings
 from crokicam.stats.seats import STATISTICS, final_score, is_waiting, outcome_of, seats_in
 from crokicam.store import MatchStore, database_copies
 from crokicam.store.database import BUSY_TIMEOUT_S, transaction
-from crokicam.store.log import Mark, Stamp
+from crokicam.store.stamps import Mark, Stamp
 
 PATH = Path("cache", "statistics.db")
 # Raise it when what is cached changes between releases. A new release starts afresh anyway.

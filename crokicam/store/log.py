@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
@@ -23,55 +23,13 @@ from crokicam.match.header import Header
 from crokicam.match.state import Status
 from crokicam.match.values import checked, utc_text
 from crokicam.store import database
+from crokicam.store.stamps import CHANGED_QUERY, MARK_AT_QUERY, MARK_QUERY, STAMPS_QUERY, Mark, Stamp, Stamps
 
 FILE_NAME = "matches.db"
 # Matches are listed this many at a time, so that the log is never held for long.
 PAGE = 50
 # `live` is 0 for a match that was never on this table, and highest for the last that was.
 _NEXT_LIVE = "(SELECT coalesce(max(live), 0) + 1 FROM matches)"
-# A record begins with its number and its time, which with its length tell it from any that a restore puts there.
-_RECORD_STAMP = "length(record) || substr(record, 1, 80)"
-_STAMPS = (
-    "SELECT id, number,"
-    f" coalesce((SELECT {_RECORD_STAMP} FROM events WHERE match = number ORDER BY seq DESC LIMIT 1), '') FROM matches"
-)
-_CHANGED = "SELECT number FROM matches WHERE number > ? UNION ALL SELECT match FROM events NOT INDEXED WHERE rowid > ?"
-_MARK_OF = (
-    "SELECT match_number, (SELECT id FROM matches WHERE number = match_number),"
-    " (SELECT count(*) FROM matches WHERE number <= match_number),"
-    f" event_number, (SELECT {_RECORD_STAMP} FROM events WHERE rowid = event_number)"
-    " FROM (SELECT {} AS match_number, {} AS event_number)"
-)
-_MARK_AT = _MARK_OF.format("?", "?")
-_MARK = _MARK_OF.format(
-    "(SELECT coalesce(max(number), 0) FROM matches)", "(SELECT coalesce(max(rowid), 0) FROM events)"
-)
-
-
-@dataclass(frozen=True)
-class Mark:
-    """How far the log had got. A log that has only grown since still has these rows in these places."""
-
-    last_match: int = 0
-    last_match_id: str | None = None
-    matches: int = 0
-    last_event: int = 0
-    last_event_stamp: str | None = None
-
-
-class Stamp(NamedTuple):
-    """It changes whenever its match does."""
-
-    id: str
-    number: int  # the match's place in the log
-    last_record: str
-
-
-@dataclass(frozen=True)
-class Stamps:
-    mark: Mark
-    matches: list[Stamp]
-    is_whole: bool  # so a match that is not among them is gone
 
 
 @dataclass(frozen=True)
@@ -207,15 +165,15 @@ class MatchStore:
 
     def stamps(self, since: Mark | None = None) -> Stamps:
         """A stamp for each match that has changed since the mark, or for all if the log no longer continues from it."""
-        mark = Mark(*self._rows(_MARK)[0]) if self._rows("SELECT 1") else Mark()
-        if since and self._rows(_MARK_AT, since.last_match, since.last_event) == [astuple(since)]:
-            rows = self._rows(f"{_STAMPS} WHERE number IN ({_CHANGED})", since.last_match, since.last_event)
+        mark = Mark(*self._rows(MARK_QUERY)[0]) if self._rows("SELECT 1") else Mark()
+        if since and self._rows(MARK_AT_QUERY, since.last_match, since.last_event) == [astuple(since)]:
+            rows = self._rows(f"{STAMPS_QUERY} WHERE number IN ({CHANGED_QUERY})", since.last_match, since.last_event)
             return Stamps(mark, [Stamp(*row) for row in rows], is_whole=False)
-        return Stamps(mark, [Stamp(*row) for row in self._rows(_STAMPS)], is_whole=True)
+        return Stamps(mark, [Stamp(*row) for row in self._rows(STAMPS_QUERY)], is_whole=True)
 
     def note_in_each(self, stamps: Sequence[Stamp], note: RenamePlayer) -> list[Stamp]:
         """Add a note to all of these matches or to none, without reading them. Returns their new stamps."""
-        at, new_stamps, stamp_query = utc_text(datetime.now(UTC)), [], f"{_STAMPS} WHERE number = ?"
+        at, new_stamps, stamp_query = utc_text(datetime.now(UTC)), [], f"{STAMPS_QUERY} WHERE number = ?"
         if not stamps:
             return []
         with self._lock, database.explained(self.path), database.transaction(connection := self._writer()):

@@ -1,0 +1,52 @@
+"""How a cache learns which matches have changed, without reading them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+# A record begins with its number and its time, which with its length tell it from any that a restore puts there.
+_RECORD_STAMP = "length(record) || substr(record, 1, 80)"
+STAMPS_QUERY = (
+    "SELECT id, number,"
+    f" coalesce((SELECT {_RECORD_STAMP} FROM events WHERE match = number ORDER BY seq DESC LIMIT 1), '') FROM matches"
+)
+CHANGED_QUERY = (
+    "SELECT number FROM matches WHERE number > ? UNION ALL SELECT match FROM events NOT INDEXED WHERE rowid > ?"
+)
+_MARK_OF = (
+    "SELECT match_number, (SELECT id FROM matches WHERE number = match_number),"
+    " (SELECT count(*) FROM matches WHERE number <= match_number),"
+    f" event_number, (SELECT {_RECORD_STAMP} FROM events WHERE rowid = event_number)"
+    " FROM (SELECT {} AS match_number, {} AS event_number)"
+)
+MARK_AT_QUERY = _MARK_OF.format("?", "?")
+MARK_QUERY = _MARK_OF.format(
+    "(SELECT coalesce(max(number), 0) FROM matches)", "(SELECT coalesce(max(rowid), 0) FROM events)"
+)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """How far the log had got. A log that has only grown since still has these rows in these places."""
+
+    last_match: int = 0
+    last_match_id: str | None = None
+    matches: int = 0
+    last_event: int = 0
+    last_event_stamp: str | None = None
+
+
+class Stamp(NamedTuple):
+    """It changes whenever its match does."""
+
+    id: str
+    number: int  # the match's place in the log
+    last_record: str
+
+
+@dataclass(frozen=True)
+class Stamps:
+    mark: Mark
+    matches: list[Stamp]
+    is_whole: bool  # so a match that is not among them is gone
