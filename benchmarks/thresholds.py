@@ -20,21 +20,22 @@ FACTORS = (0.8, 1.2)
 def with_moved(source, name, factor):
     """The module's source with the number that it assigns to `name` multiplied. Whole numbers stay whole."""
     tree = ast.parse(source)
-    for statement in tree.body:
-        if not isinstance(statement, ast.Assign):
+    for statement in ast.walk(tree):
+        if not isinstance(statement, ast.Assign | ast.AnnAssign):
             continue
-        targets, values = ([*getattr(side, "elts", [side])] for side in (statement.targets[0], statement.value))
+        left = statement.targets[0] if isinstance(statement, ast.Assign) else statement.target
+        targets, values = ([*getattr(side, "elts", [side])] for side in (left, statement.value))
         for target, value in zip(targets, values, strict=False):
             number = value.operand if isinstance(value, ast.UnaryOp) else value
             if len(targets) == len(values) and ast.unparse(target) == name and isinstance(number, ast.Constant):
                 number.value = round(number.value * factor, None if isinstance(number.value, int) else 9)
                 return ast.unparse(tree), ast.unparse(value)
-    raise SystemExit(f"{name} is not a plain number at the top level of its module.")
+    raise SystemExit(f"{name} is neither a constant nor a parameter that is a plain number.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="+", metavar="MODULE.NAME", help="calibration.pose.USUAL_DISTANCE_MM, say")
+    parser.add_argument("names", nargs="+", metavar="MODULE.NAME", help="vision.finder.overlap_share, say")
     add_picture_flags(parser, each=1)
     parser.add_argument("--photos", nargs="+", type=Path, help="use these, which need no answers, not rendered ones")
     flags = parser.parse_args()

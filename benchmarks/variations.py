@@ -124,6 +124,25 @@ def _low_resolution(rng):
     return {"size_px": (height_px * 4 // 3, height_px), "blur_px": 0.5}
 
 
+def from_the_side(rng, low_degrees, high_degrees):
+    """A video frame from a tripod."""
+    return {
+        "size_px": pick(rng, ((1280, 720), (1920, 1080))),
+        "tilt_degrees": rng.uniform(low_degrees, high_degrees),
+        "distance_mm": rng.uniform(1400, 2400),
+        "span_mm": rng.uniform(560, 700),
+        "roll_degrees": rng.uniform(-2, 2),
+        "has_exif": False,
+        "quality": int(rng.uniform(60, 90)),
+    }
+
+
+def _twenty_in_its_own_colour(rng):
+    colours, team = pick(rng, (*USUAL_PAIRS, (NATURAL, BLACK))), int(rng.integers(2))
+    hole = None if colours[team] == NATURAL else colours[team]
+    return {"colours": colours, "hole": hole, "placed": [Disc(somewhere(rng, 0, 1.4), team, "hole")]}
+
+
 # Each gives new values for fields of the Recipe, or of its board, view or light.
 KINDS = {
     "ordinary": lambda rng: {},
@@ -169,6 +188,13 @@ KINDS = {
     "heavy-jpeg": lambda rng: {"quality": int(rng.uniform(12, 35))},
     "hand": _hand,
     "cue": lambda rng: {"hands": [Cue(somewhere(rng, 0, 200), rng.uniform(0, 360))]},
+    "twenty-in-its-colour": _twenty_in_its_own_colour,
+    "side": lambda rng: from_the_side(rng, 50, 64),
+    "low": lambda rng: from_the_side(rng, 64, 74),
+    "side-wood-on-wood": lambda rng: from_the_side(rng, 55, 74) | {"colours": (NATURAL, BLACK)},
+    "side-twenty": lambda rng: from_the_side(rng, 55, 74) | _twenty(rng),
+    "side-hand": lambda rng: from_the_side(rng, 55, 74) | _hand(rng),
+    "side-glare": lambda rng: from_the_side(rng, 55, 74) | KINDS["glare"](rng),
 }
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from calibration.arrays import Array
@@ -43,6 +43,8 @@ class Calibration(ABC):
 
     camera: Camera
     fit_mm: float  # root mean square distance from the printed lines to the fitted ones
+    # This view of the bare board, if the user gave one. A refit leaves it behind.
+    empty_board_jpeg: bytes | None = field(default=None, kw_only=True, repr=False)
 
     @property
     @abstractmethod

@@ -1,17 +1,18 @@
 """A calibration as JSON, for either game. Every later release must open every version.
 
-Version 2 added a crokinole board's `line_doubts_mm`, `rim_strays_mm` and `painted`.
+Version 2 added `empty_board`, and a crokinole board's `line_doubts_mm`, `rim_strays_mm` and `painted`.
 """
 
 from __future__ import annotations
 
+import base64
 import json
 import re
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Annotated, Self, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, Field, FiniteFloat, ValidationError, model_validator
+from pydantic import Base64Bytes, BaseModel, Field, FiniteFloat, ValidationError, model_validator
 
 from calibration.board import Calibration
 from calibration.camera import Camera
@@ -132,6 +133,7 @@ class _Body(BaseModel):
     fit_mm: FiniteFloat = Field(ge=0, le=50)
     camera: _Camera
     board: dict[str, object]
+    empty_board: Base64Bytes | None = None
 
 
 def encode(game: str, calibration: Calibration) -> bytes:
@@ -143,6 +145,8 @@ def encode(game: str, calibration: Calibration) -> bytes:
         "camera": {field.name: getattr(calibration.camera, field.name) for field in fields(Camera)},
         "board": {name: _rounded(getattr(calibration, name)) for name in BOARDS[game].model_fields},
     }
+    if calibration.empty_board_jpeg:
+        profile["empty_board"] = base64.b64encode(calibration.empty_board_jpeg).decode()
     text = json.dumps(profile, indent=2, default=lambda array: array.tolist())
     # One line for each list of numbers.
     return (re.sub(r"\[\s+([^][{}]*?)\s+]", lambda found: f"[{' '.join(found[1].split())}]", text) + "\n").encode()
@@ -160,7 +164,8 @@ def decode(profile: object) -> tuple[str, Calibration]:
     if (game := header.game.strip().lower()) not in BOARDS:
         raise ProfileError(f"its game should be {' or '.join(BOARDS)}")
     body = _validated(_Body, profile)
-    return game, _validated(BOARDS[game], body.board, "board").calibration(body.camera.camera(), body.fit_mm)
+    calibration = _validated(BOARDS[game], body.board, "board").calibration(body.camera.camera(), body.fit_mm)
+    return game, replace(calibration, empty_board_jpeg=body.empty_board)
 
 
 def _validated(model: type[ModelT], values: object, *section: str) -> ModelT:

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import colorsys
+from functools import cache
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,14 +12,29 @@ from vision.detections import Rgb
 
 # Shadow and glare change lightness far more than hue, so it counts for less.
 LIGHTNESS_WEIGHT = 0.55
-# The hue at which each name ends, in degrees.
-HUES = ((14, "red"), (42, "orange"), (70, "yellow"), (168, "green"), (255, "blue"), (305, "purple"), (342, "pink"))
+# Each name with sRGB examples: fresh paint, the same in shade, and paled by a lamp in its gloss.
+EXAMPLES = {
+    "black": "101010 282626 3c3a3c 20242c 342c28 50504f 5a524a 766a60 343c48",
+    "grey": "787878 8c9094 666a70",
+    "white": "f5f5f5 eeeade c8c8c8 d8d2c4 aaaaa8 d4dcec b4aea0 f0e6cc",
+    "natural": "e2c494 d2b48c be7d3c c8a064 a88c64 f0d8a8 e6b464 a07840 d8b89c b4a064 f0dc96",
+    "brown": "6e412d 503020 a47c70 7a5030 8c5c48 5c4430",
+    "red": "c82823 a01e1e e6463c 781818 b25c4c c82846 8c2038 581820 dc6460 b44858",
+    "orange": "eb7d23 f09628 c86418 f06e32 f59650",
+    "yellow": "f0d732 d8b820 f5e664 a89420 c8c83c",
+    "green": "238c4b 145028 50b450 78c88c 3c7864 8cc83c 28a08c 24402c",
+    "blue": "2d60c8 141946 1e3c82 50a0dc 8cb4e6 28789b 3c46b4 64c8dc",
+    "purple": "7d3ca5 46205a a078c8 78286e 6446a0",
+    "pink": "ebb4d7 e9c4d4 f078b4 dc3c96 f0a0aa c88ca0",
+}
 
 
 def to_lab(bgr: ArrayLike) -> Array:
     """CIELAB, a row per colour."""
-    shares = np.asarray(bgr, np.float32).reshape(1, -1, 3) / 255
-    return np.asarray(cv2.cvtColor(shares.clip(0, 1), cv2.COLOR_BGR2Lab)[0], float) if shares.size else np.zeros((0, 3))
+    from skimage.color import rgb2lab
+
+    shares = np.asarray(bgr, float).reshape(-1, 3)[:, ::-1] / 255
+    return np.asarray(rgb2lab(shares.clip(0, 1)))
 
 
 def appearance(bgr: ArrayLike) -> Array:
@@ -34,19 +48,15 @@ def to_rgb(bgr: ArrayLike) -> Rgb:
 
 
 def name_of(rgb: Rgb) -> str:
-    """What players would call a disc of this colour."""
-    hue, saturation, value = colorsys.rgb_to_hsv(*(channel / 255 for channel in rgb))
-    hue, chroma = hue * 360, saturation * value
-    if chroma < 0.11 and value < 0.45:
-        return "black"
-    if hue > 290 and 0.1 < saturation < 0.42 and value > 0.75:
-        return "pink"
-    if saturation < 0.17:
-        return "white" if value > 0.58 else "grey"
-    # A glossy top mirrors the lamp, which pales red and lifts black to a warm grey.
-    if 5 < hue < 45 and (value < 0.52 or (hue < 18 and saturation < (0.45 if hue < 13.5 else 0.62))):
-        return "brown" if saturation > (0.25 if value > 0.4 else 0.33) or value >= 0.52 else "black"
-    # Varnished wood under a warm lamp is nearly as strong a colour as orange paint.
-    if 18 <= hue < 60 and saturation < (0.76 if hue < 43 else 0.42):
-        return "natural"
-    return next((name for end, name in HUES if hue < end), "red")
+    """What players would call a disc of this colour: the name of the nearest example, by CIEDE2000."""
+    from skimage.color import deltaE_ciede2000
+
+    names, examples = _examples()
+    colour = np.broadcast_to(to_lab(rgb[::-1]), examples.shape)
+    return names[int(deltaE_ciede2000(examples, colour).argmin())]  # type: ignore[no-untyped-call]
+
+
+@cache
+def _examples() -> tuple[list[str], Array]:
+    named = [(name, list(bytes.fromhex(code))[::-1]) for name, codes in EXAMPLES.items() for code in codes.split()]
+    return [name for name, _ in named], to_lab([bgr for _, bgr in named])

@@ -6,91 +6,116 @@ Pieces of a set are fitted together, since they share a size.
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Array, Image, median
+from calibration.arrays import Array, Image, median, quantile
 from calibration.camera import Camera
 from calibration.plan import sample
 from vision.finder import Spot
-from vision.rays import NORMALS, RAYS, STEPS_MM, WALL_MM, outlines_mm, read_rays
-from vision.verifier import PATCH_HEIGHT_MM
+from vision.patches import MID_HEIGHT_MM
+from vision.rays import NORMALS, RAYS, STEEPEST_LEAN, STEPS_MM, WALL_MM, outlines_mm, read_rays
 
-# How far a set's side wall strays from the usual, and its radius from the verifier's.
-WALL_SPREAD_MM, RADIUS_SPREAD_MM = 0.7, 0.3
-# Sets whose radii measure about this near are one size, and differ only in how their colours show an edge.
-ALIKE_MM = 0.45
-# Lens distortion that calibration could not see shrinks pieces towards the rim: by this share at 300 mm, give or take.
-SHRINK_SPREAD = 0.02
-# A ray whose edge is this many of its own errors off the outline has met something else.
-STRAY = 3.0
-# Neighbouring rays err together: this many count as one measurement.
-RAYS_PER_MEASUREMENT = 8.0
-# A piece is read again, up to this many times in all, while its outline moves by more than this.
-PASSES, SETTLED_MM = 3, 0.12
-# A lens spreads light, so a pale board eats into a black piece by about this much more than the rays allow for.
-BLOOM_MM = 0.17
+
+@dataclass(frozen=True)
+class EdgeParameters:
+    # How far a set's side wall strays from the usual, and its radius from the verifier's.
+    wall_spread_mm: float = 0.7
+    radius_spread_mm: float = 0.3
+    # Sets whose radii measure about this near are one size, and differ only in how their colours show an edge.
+    alike_mm: float = 0.45
+    # Lens distortion that calibration could not see shrinks pieces towards the rim: by about this share at `rim_mm`.
+    shrink_spread: float = 0.02
+    rim_mm: float = 300.0
+    # A ray whose edge is this many of its own errors off the outline has met something else.
+    stray_errors: float = 3.0
+    # Neighbouring rays err together: this many count as one measurement.
+    rays_per_measurement: float = 8.0
+    # Blur, compression and faint contrast shift a whole outline, which no number of rays averages away: by about this
+    # share of a typical ray's error. A ray with a larger error than this has seen nothing.
+    shared_error_share: float = 1.4
+    most_ray_error_mm: float = 1.0
+    # A piece is read again, up to this many times in all, while its outline moves by more than this.
+    passes: int = 3
+    settled_mm: float = 0.12
+    # A lens spreads light, so a pale board eats into a black piece by about this much more than the rays allow for.
+    bloom_mm: float = 0.17
+
+
+EDGES = EdgeParameters()
 
 
 def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) -> list[Spot]:
-    """The spots, measured. Those with the same number in `sets` are of one size."""
+    """The spots, measured where the view allows. Those with the same number in `sets` are of one size."""
     if not spots:
         return []
+    leans = camera.lean([spot.mm for spot in spots])
+    steep = np.flatnonzero(np.linalg.norm(leans, axis=1) < STEEPEST_LEAN).tolist()
+    fitted = _fit(image, camera, [spots[n] for n in steep], [sets[n] for n in steep]) if steep else []
+    measured, radius_mm = dict(zip(steep, fitted, strict=True)), median([spot.radius_mm for spot in spots])
+    return [measured.get(n) or replace(spot, radius_mm=float(radius_mm)) for n, spot in enumerate(spots)]
+
+
+def _fit(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) -> list[Spot]:
     count, members = len(spots), np.unique(sets, return_inverse=True)[1]
     first, sizes = np.array([spot.mm for spot in spots]), np.array([spot.radius_mm for spot in spots])
     usual = np.array([median(sizes[members == n]) for n in range(members.max() + 1)])
-    leans, places = camera.lean(first), first / 300
+    leans, places = camera.lean(first), first / EDGES.rim_mm
     off_centre = (places**2).sum(axis=1)
 
     # Unknowns: each centre's shift, each set's change of radius, the wall's, and the shrinking towards the rim.
-    slopes: Array = np.zeros((count, RAYS, 2 * count + len(usual) + 2))
+    jacobian: Array = np.zeros((count, RAYS, 2 * count + len(usual) + 2))
     for n in range(count):
-        slopes[n, :, 2 * n : 2 * n + 2] = NORMALS
-        slopes[n, :, 2 * count + members[n]] = 1
-    slopes[..., -2] = np.abs(leans @ NORMALS.T)
-    slopes[..., -1] = usual[members, None] * (off_centre[:, None] + 2 * (places @ NORMALS.T) ** 2)
-    slopes = slopes.reshape(count * RAYS, -1)
-    wall_spread = np.hypot(WALL_SPREAD_MM, WALL_MM * camera.height_error)
-    centre_spreads = np.repeat([2 * spot.error_mm for spot in spots], 2)
-    holds = np.diag(np.array([*centre_spreads, *[RADIUS_SPREAD_MM] * len(usual), wall_spread, SHRINK_SPREAD]) ** -2.0)
+        jacobian[n, :, 2 * n : 2 * n + 2] = NORMALS
+        jacobian[n, :, 2 * count + members[n]] = 1
+    jacobian[..., -2] = np.abs(leans @ NORMALS.T)
+    jacobian[..., -1] = usual[members, None] * (off_centre[:, None] + 2 * (places @ NORMALS.T) ** 2)
+    jacobian = jacobian.reshape(count * RAYS, -1)
+    wall_spread = np.hypot(EDGES.wall_spread_mm, WALL_MM * camera.height_error)
+    centre_spreads = np.repeat([2 * spot.depth_error_mm for spot in spots], 2)
+    prior_precision = np.diag(
+        np.array([*centre_spreads, *[EDGES.radius_spread_mm] * len(usual), wall_spread, EDGES.shrink_spread]) ** -2.0
+    )
 
-    outlines, solved = first[:, None] + outlines_mm(usual[members], leans), np.zeros(len(holds))
+    outlines, solved = first[:, None] + outlines_mm(usual[members], leans), np.zeros(len(prior_precision))
     read_at_mm, readings, darkness = np.full((count, RAYS), np.inf), np.zeros((2, count, RAYS)), np.zeros(count)
     offsets_mm, errors_mm = readings.reshape(2, -1)
-    for _ in range(PASSES):
-        so_far = (slopes @ solved).reshape(count, RAYS)
-        if (stale := np.abs(so_far - read_at_mm).max(axis=1) > SETTLED_MM).any():
+    for _ in range(EDGES.passes):
+        so_far = (jacobian @ solved).reshape(count, RAYS)
+        if (stale := np.abs(so_far - read_at_mm).max(axis=1) > EDGES.settled_mm).any():
             read_at_mm[stale] = so_far[stale]
             starts_mm = outlines[stale] + so_far[stale, :, None] * NORMALS
             readings[:, stale], darkness[stale] = _read(image, camera, starts_mm, leans[stale])
             readings[0, stale] += so_far[stale]
         for _ in range(3):
-            misses = (offsets_mm - slopes @ solved) / (STRAY * errors_mm)
-            weights = 1 / (1 + misses**2) / (errors_mm**2 * RAYS_PER_MEASUREMENT)
-            normal = slopes.T @ (slopes * weights[:, None]) + holds
-            solved = np.linalg.solve(normal, slopes.T @ (weights * offsets_mm))
+            misses = (offsets_mm - jacobian @ solved) / (EDGES.stray_errors * errors_mm)
+            weights = 1 / (1 + misses**2) / (errors_mm**2 * EDGES.rays_per_measurement)
+            normal = jacobian.T @ (jacobian * weights[:, None]) + prior_precision
+            solved = np.linalg.solve(normal, jacobian.T @ (weights * offsets_mm))
 
     variances = np.diag(np.linalg.inv(normal))
-    errors = np.sqrt(variances[: 2 * count].reshape(-1, 2).mean(axis=1) + variances[2 * count + members])
+    typical_mm = quantile(errors_mm.reshape(count, RAYS).T, 0.4).clip(max=EDGES.most_ray_error_mm)
+    fit_errors = np.sqrt(variances[: 2 * count].reshape(-1, 2).mean(axis=1) + variances[2 * count + members])
+    errors = np.hypot(fit_errors, EDGES.shared_error_share * typical_mm)
     centres = first + solved[: 2 * count].reshape(-1, 2)
     # Walls that look taller than usual say that the camera is lower than was guessed, as far as it was a guess.
     lower = solved[-2] / WALL_MM * (WALL_MM * camera.height_error / wall_spread) ** 2
-    centres -= PATCH_HEIGHT_MM * leans * lower
-    set_radii = usual + solved[2 * count : -2] + BLOOM_MM * np.bincount(members, darkness) / np.bincount(members)
-    likeness = np.exp(-(((set_radii[:, None] - set_radii) / ALIKE_MM) ** 4)) * np.sqrt(np.bincount(members))
+    centres -= MID_HEIGHT_MM * leans * lower
+    set_radii = usual + solved[2 * count : -2] + EDGES.bloom_mm * np.bincount(members, darkness) / np.bincount(members)
+    likeness = np.exp(-(((set_radii[:, None] - set_radii) / EDGES.alike_mm) ** 4)) * np.sqrt(np.bincount(members))
     set_radii = likeness @ set_radii / likeness.sum(axis=1)
     # The radius is given along the line from the board's centre, the way that a line call needs it.
     radii = set_radii[members] * (1 + 3 * solved[-1] * off_centre)
     return [
-        replace(spot, mm=centre, radius_mm=float(radius), error_mm=float(error))
-        for spot, centre, radius, error in zip(spots, centres, radii, errors, strict=True)
+        replace(spot, mm=centre, radius_mm=float(radius), depth_error_mm=error, error_mm=error)
+        for spot, centre, radius, error in zip(spots, centres, radii, errors.tolist(), strict=True)
     ]
 
 
 def _read(image: Image, camera: Camera, starts_mm: Array, leans: Array) -> tuple[Array, Array]:
     """The offsets and the errors, by piece and ray, and how dark each piece is against the board, from 0 to 1."""
-    origins, ahead = camera.to_px([starts_mm, starts_mm + NORMALS], PATCH_HEIGHT_MM)[..., None, :]
+    origins, ahead = camera.to_px([starts_mm, starts_mm + NORMALS], MID_HEIGHT_MM)[..., None, :]
     profiles = sample(image, origins.astype(np.float32) + STEPS_MM[:, None] * (ahead - origins).astype(np.float32))
     offsets_mm, errors_mm = read_rays(profiles, leans)
     inside, outside = (profiles[:, :, end].mean(axis=(1, 2)) + 1 for end in (0, -1))

@@ -1,4 +1,4 @@
-"""Round pieces in a picture of any board: proposed by Hough, verified, then measured by their edges."""
+"""Round pieces in a picture of any board: proposed by the scanner and by Hough, then verified one by one."""
 
 from __future__ import annotations
 
@@ -10,25 +10,49 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
 from calibration.camera import Camera
-from calibration.plan import Plan, sample, shrink, shrunk_size
-from vision import proposals
-from vision.verifier import PATCH_HEIGHT_MM, PATCH_MM_PER_PX, PATCH_PX, judge
+from calibration.plan import sample, shrink, shrunk_size
+from vision import networks
+from vision.patches import (
+    CENTRE_PATCH_MM,
+    LARGEST_RADIUS_MM,
+    MID_HEIGHT_MM,
+    PATCH_MM_PER_PX,
+    PATCH_PX,
+    USUAL_RADIUS_MM,
+    Question,
+    squeeze_for,
+    verifier_inputs,
+)
+from vision.scanner import Scan, Scanner
 
-# Finer than this, sampling picks up grain and noise instead of averaging them away.
-FINEST_PX_PER_MM = 2.3
-# Proposals are verified a batch at a time, best first, until this many in a row are no piece.
-BATCH, ENOUGH_MISSES, MOST_PROPOSALS = 12, 10, 144
-# Odds (natural logarithms) below which a place is not worth centring on, and above which it is taken for a piece.
-WORTH_A_LOOK, LIKELY = -3.5, 0.0
-# A patch this well centred gains nothing from a second look.
-CENTRED_MM = 1.2
-# Two pieces cannot be nearer than the sum of their radii; this share of it allows for error and for leaners.
-OVERLAP = 0.72
-# The top is read inside this share of the radius, and the board round it between these distances from the rim.
-FACE_SHARE, SURROUND_MM = 0.62, (6.0, 11.0)
+
+@dataclass(frozen=True)
+class FinderParameters:
+    # The finest that edges, patches and the scan are sampled from. Any finer picks up grain and noise.
+    finest_px_per_mm: tuple[float, float, float] = (2.3, 1.45, 0.85)
+    # Below this logit a place is forgotten.
+    least_logit: float = -4.0
+    # A place gets a second look unless the first was surer than this, and this well centred.
+    settled_logit: float = 5.0
+    centred_mm: float = 2.5
+    # The scanner's share in the final logit. It sees more of the board than the verifier, but less sharply.
+    scanner_weight: float = 0.33
+    # Two pieces cannot be nearer than the sum of their radii; this share of it allows for error and for leaners.
+    overlap_share: float = 0.72
+    # Two spots nearer than this share of that sum are one piece, found twice.
+    same_share: float = 0.3
+    # A piece's colour is read inside this share of its radius, and the board's between these distances from its rim.
+    face_share: float = 0.62
+    surround_mm: tuple[float, float] = (6.0, 11.0)
+    # Between these leans, colour moves from the top alone, which mirrors the room from the side, to top and wall.
+    wall_leans: tuple[float, float] = (0.9, 1.6)
+
+
+FINDER = FinderParameters()
 
 _STEPS_MM = (np.arange(PATCH_PX, dtype=np.float32) - (PATCH_PX - 1) / 2) * PATCH_MM_PER_PX
-_SUNFLOWER = np.sqrt(np.linspace(0.1, 1, 48)) * np.exp(2.39996j * np.arange(48))
+# The standard deviation of a Laplace distribution, over its mean error.
+_SPREAD_PER_MEAN_ERROR = math.sqrt(2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,101 +61,153 @@ class Spot:
 
     mm: Array  # the centre of its base
     radius_mm: float
-    error_mm: float  # one standard deviation in each coordinate
-    odds: float  # that it is a piece, as a natural logarithm: 0 is even, 3 is twenty to one
-    sunk_odds: float  # for the centre of a hole: that a piece lies in it
+    logit: float  # the natural logarithm of the odds that it is a piece: 0 is even, 3 is twenty to one
+    depth_error_mm: float  # one standard deviation, along the line of sight
+    error_mm: float  # and across it
+    kind_logits: Array  # in carrom: white, black, queen, striker
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A picture made ready for a `Finder`."""
+    """A picture at the sizes of a `Finder`'s three cameras."""
 
-    image: Image  # at the size of the finder's camera
-    coarse: Image  # at the size of its coarse camera
+    fine: Image
+    medium: Image
+    coarse: Image
 
 
 class Finder:
     """Keeps its maps, so make one per calibration."""
 
-    def __init__(self, camera: Camera, reach_mm: float) -> None:
-        px_per_mm = float(camera.px_per_mm())
-        # Whole factors shrink several times faster than others.
-        self.camera = camera.resized(shrunk_size(camera.size_px, 1 / math.ceil(px_per_mm / FINEST_PX_PER_MM)))
-        halve = self.camera.px_per_mm() * proposals.MM_PER_PX > 1.7
-        self.coarse_camera = camera.resized(shrunk_size(self.camera.size_px, 0.5 if halve else 1))
-        self.plan = Plan(self.coarse_camera, reach_mm, proposals.MM_PER_PX, PATCH_HEIGHT_MM)
+    def __init__(self, camera: Camera, outline_mm: Array, is_carrom: bool) -> None:
+        # From the side, the scale across the line of sight is the finer one.
+        px_per_mm = float(camera.px_per_mm()) / math.sqrt(math.cos(math.radians(camera.tilt_degrees)))
+        cameras = [camera]
+        for finest in FINDER.finest_px_per_mm:
+            factor = math.ceil(px_per_mm / finest)  # whole factors shrink several times faster than others
+            cameras.append(camera.resized(shrunk_size(cameras[-1].size_px, 1 / factor)))
+            px_per_mm /= factor
+        _, self.fine_camera, self.camera, self._coarse_camera = cameras
+        self.scanner, self._is_carrom = Scanner(self._coarse_camera, outline_mm, is_carrom), is_carrom
 
     def prepare(self, image: Image) -> Picture:
-        fine = shrink(image, self.camera.size_px)
-        return Picture(fine, shrink(fine, self.coarse_camera.size_px))
+        fine = shrink(image, self.fine_camera.size_px)
+        medium = shrink(fine, self.camera.size_px)
+        return Picture(fine, medium, shrink(medium, self._coarse_camera.size_px))
 
-    def find(self, picture: Picture, allowed: Array | None = None) -> list[Spot]:
-        """Every piece and near miss, the likeliest first. `allowed` is a mask over `plan`."""
-        allowed = self.plan.in_view if allowed is None else allowed & self.plan.in_view
-        votes = proposals.votes_for_circles(self.plan.view(picture.coarse))
-        places = self.plan.to_mm(proposals.propose(votes, allowed, MOST_PROPOSALS))
-        spots: list[Spot] = []
-        for start in range(0, len(places), BATCH):
-            spots += self.examine(picture, places[start : start + BATCH])
-            if all(spot.odds < LIKELY for spot in spots[-ENOUGH_MISSES:]):
-                break
-        return without_overlaps([spot for spot in spots if spot.odds > WORTH_A_LOOK])
-
-    def examine(self, picture: Picture, places_mm: ArrayLike, scale: float = 1.0) -> list[Spot]:
-        """What lies within about 6 mm of each place. Radii of 12 to 22 mm, times `scale`, can be told."""
-        places = np.asarray(places_mm, float).reshape(-1, 2)
-        spots = self.glance(picture, places, scale)
-        again = [
-            n for n, spot in enumerate(spots) if spot.odds > WORTH_A_LOOK and math.dist(spot.mm, places[n]) > CENTRED_MM
+    def find(self, picture: Picture, scan: Scan, more_mm: ArrayLike = ()) -> list[Spot]:
+        """Every piece and near miss among the proposals and `more_mm`, the likeliest first. They may overlap."""
+        places_mm = np.concatenate([scan.places_mm, np.reshape(more_mm, (-1, 2))])
+        scales = np.ones(len(places_mm))
+        if self._is_carrom:
+            large = np.flatnonzero(scan.radii_mm > LARGEST_RADIUS_MM)
+            scales[large] = scan.radii_mm[large] / (0.85 * LARGEST_RADIUS_MM)
+        spots = self.examine(picture, places_mm, scales)
+        centres_mm = np.array([spot.mm for spot in spots]).reshape(-1, 2)
+        # The scanner cannot tell a piece from the hole, or from a circle printed at the centre.
+        weights = FINDER.scanner_weight * (np.linalg.norm(centres_mm, axis=1) > CENTRE_PATCH_MM)
+        scanned = self.scanner.highest_round(scan.piece_logits, centres_mm)
+        spots = [
+            replace(spot, logit=spot.logit + weight * (logit - spot.logit))
+            for spot, weight, logit in zip(spots, weights.tolist(), scanned.tolist(), strict=True)
         ]
-        # The second look is mirrored, so that the two err differently.
-        for n, spot in zip(again, self.glance(picture, [spots[n].mm for n in again], scale, True), strict=True):
-            spots[n] = replace(spot, odds=0.7 * spot.odds + 0.3 * spots[n].odds)
+        return apart([spot for spot in spots if spot.logit > FINDER.least_logit], FINDER.same_share)
+
+    def examine(self, picture: Picture, places_mm: ArrayLike, scales: ArrayLike = 1.0) -> list[Spot]:
+        """What lies within about 6 mm of each place. Radii of 11 to 22 mm, times the scale, can be told."""
+        places = np.asarray(places_mm, float).reshape(-1, 2)
+        scales = np.broadcast_to(scales, len(places))
+        spots = self._look(picture, places, scales)
+        again = [
+            n
+            for n, spot in enumerate(spots)
+            if spot.logit > FINDER.least_logit
+            and (spot.logit < FINDER.settled_logit or math.dist(spot.mm, places[n]) > FINDER.centred_mm)
+        ]
+        # The second look is centred, and mirrored so that the two err differently.
+        seconds = self._look(picture, np.array([spots[n].mm for n in again]), scales[again], mirrored=True)
+        for n, second in zip(again, seconds, strict=True):
+            logit, kind_logits = (spots[n].logit + second.logit) / 2, (spots[n].kind_logits + second.kind_logits) / 2
+            spots[n] = replace(second, logit=logit, kind_logits=kind_logits)
         return spots
 
-    def glance(
-        self, picture: Picture, places_mm: ArrayLike, scale: float = 1.0, mirrored: ArrayLike = False
-    ) -> list[Spot]:
-        """One look at each place, without centring on what is there. `mirrored` may differ from place to place."""
-        places = np.asarray(places_mm, float).reshape(-1, 2)
-        if not len(places):
+    def twenty_logit(self, picture: Picture, place_mm: Array, scale: float) -> float:
+        """That a disc lies in the hole which shows at a place."""
+        places, mirrored = np.array([place_mm] * 2), np.array([False, True])
+        return float(self._ask(picture, places, np.full(2, scale), mirrored, [Question.TWENTY] * 2)[0][:, 1].mean())
+
+    def colours(self, picture: Picture, spots: list[Spot]) -> tuple[Array, Array]:
+        """The BGR of each piece, and of the board round it."""
+        if not spots:
+            return np.zeros((0, 3)), np.zeros((0, 3))
+        centres, radii = np.array([s.mm for s in spots]), np.array([s.radius_mm for s in spots])[:, None, None]
+        leans, along, across = self._axes(centres)
+        points = sunflower(48)
+        rim = points / np.linalg.norm(points, axis=1, keepdims=True)
+        offsets = np.stack([points * radii * FINDER.face_share, rim * (radii + np.resize(FINDER.surround_mm, (48, 1)))])
+        points_mm = centres[:, None] + offsets[..., :1] * along[:, None] + offsets[..., 1:] * across[:, None]
+        heights_mm = MID_HEIGHT_MM * np.stack([np.interp(leans, FINDER.wall_leans, (1.6, 1)), np.ones_like(leans)])
+        ordered = np.sort(sample(picture.medium, self.camera.to_px(points_mm, heights_mm[..., None])), axis=2)
+        # The mean of the middle third passes over glints, lines and a peg in front.
+        tops, surrounds = ordered[:, :, 16:32].mean(axis=2)
+        return tops, surrounds
+
+    def _look(self, picture: Picture, places_mm: Array, scales: Array, mirrored: bool = False) -> list[Spot]:
+        """One look at each place, without centring on what is there."""
+        if not len(places_mm):
             return []
-        lean = self.camera.lean(places)
-        angles = np.arctan2(lean[:, 1], lean[:, 0])
-        along = np.stack([np.cos(angles), np.sin(angles)], axis=-1) * scale
-        across = along[:, ::-1] * np.where(np.reshape(mirrored, (-1, 1)), (1, -1), (-1, 1))
-        origins, ahead, aside = self.camera.to_px([places, places + along, places + across], PATCH_HEIGHT_MM)
+        # In crokinole a leaner is told from the hole by its place, which measures better than asking.
+        is_central = self._is_carrom & (np.linalg.norm(places_mm, axis=1) < CENTRE_PATCH_MM)
+        questions = np.where(is_central, Question.PIECE_AT_CENTRE, Question.PIECE)
+        answers, along, across = self._ask(picture, places_mm, scales, np.full(len(scales), mirrored), questions)
+        centres = places_mm + answers[:, 2:3] * along + answers[:, 3:4] * across
+        errors_mm = _SPREAD_PER_MEAN_ERROR * np.exp(answers[:, 5:7]) * np.linalg.norm([along, across], axis=-1).T
+        figures = np.column_stack([(answers[:, 4] + USUAL_RADIUS_MM) * scales, answers[:, 0], errors_mm]).tolist()
+        return [
+            Spot(mm, radius_mm, logit, depth_mm, across_mm, kinds)
+            for mm, (radius_mm, logit, depth_mm, across_mm), kinds in zip(centres, figures, answers[:, 7:], strict=True)
+        ]
+
+    def _ask(
+        self, picture: Picture, places_mm: Array, scales: Array, mirrored: Array, questions: ArrayLike
+    ) -> tuple[Array, Array, Array]:
+        """The verifier's answers, and the board millimetres in a millimetre along each axis of its patches."""
+        leans, along, across = self._axes(places_mm)
+        along, across = along * scales[:, None], across * np.where(mirrored, -scales, scales)[:, None]
+        origins, ahead, aside = self.camera.to_px([places_mm, places_mm + along, places_mm + across], MID_HEIGHT_MM)
         # Over a patch the view is as good as linear.
         columns = (origins[:, None] + _STEPS_MM[:, None] * (ahead - origins)[:, None]).astype(np.float32)
         rows = np.tile((_STEPS_MM[:, None] * (aside - origins)[:, None]).astype(np.float32), PATCH_PX)
-        points = (columns.reshape(len(places), 1, -1) + rows).reshape(-1, PATCH_PX, PATCH_PX, 2)
-        seen = judge(sample(picture.image, points))
-        centres = places + seen.offsets_mm[:, :1] * along + seen.offsets_mm[:, 1:] * across
-        # A mean error is 0.8 of a standard deviation.
-        figures = np.stack([seen.radii_mm * scale, seen.errors_mm * scale / 0.8, seen.disc_odds, seen.sunk_odds], 1)
-        return [Spot(centre, *row) for centre, row in zip(centres, figures.tolist(), strict=True)]
+        points = (columns.reshape(len(leans), 1, -1) + rows).reshape(-1, PATCH_PX, PATCH_PX, 2)
+        patches, facts = verifier_inputs(sample(picture.medium, points), leans, self._is_carrom, questions)
+        return networks.run("verifier", patches=patches, facts=facts).astype(float), along, across
 
-    def colours(self, picture: Picture, spots: list[Spot]) -> tuple[Array, Array]:
-        """The median BGR of each piece's top, and of the board round it."""
-        if not spots:
-            return np.zeros((0, 3)), np.zeros((0, 3))
-        centres, radii = np.array([s.mm for s in spots]), np.array([s.radius_mm for s in spots])[:, None]
-        face = _SUNFLOWER * radii * FACE_SHARE
-        surround = _SUNFLOWER / np.abs(_SUNFLOWER) * (radii + np.resize(SURROUND_MM, len(_SUNFLOWER)))
-        offsets = np.stack([face, surround])
-        points = centres[:, None] + np.stack([offsets.real, offsets.imag], axis=-1)
-        heights_mm = np.array([2 * PATCH_HEIGHT_MM, PATCH_HEIGHT_MM])[:, None, None]
-        tops, surrounds = np.median(sample(picture.image, self.camera.to_px(points, heights_mm)), axis=2)
-        return tops, surrounds
+    def _axes(self, places_mm: Array) -> tuple[Array, Array, Array]:
+        """The lean at each place, and the steps along and across it that make a disc there look round."""
+        x, y = self.camera.lean(places_mm).T
+        leans, angles = np.hypot(x, y), np.arctan2(y, x)
+        along = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
+        return leans, along * squeeze_for(leans)[:, None], along[:, ::-1] * (-1, 1)
 
 
-def without_overlaps(spots: list[Spot]) -> list[Spot]:
-    """Where two claim one place, the likelier stays."""
-    spots = sorted(spots, key=lambda s: -s.odds)
+def sunflower(count: int) -> Array:
+    """Points spread evenly over a circle of radius 1."""
+    points = np.sqrt((np.arange(count) + 0.5) / count) * np.exp(2.39996j * np.arange(count))
+    return np.stack([points.real, points.imag], axis=-1)
+
+
+def overlaps(spots: list[Spot], share: float = FINDER.overlap_share) -> Array:
+    """For each pair, whether they are nearer than `share` of the sum of their radii."""
     x, y, radii = np.array([(*spot.mm, spot.radius_mm) for spot in spots]).reshape(-1, 3).T
-    clashes = np.hypot(x[:, None] - x, y[:, None] - y) <= OVERLAP * (radii[:, None] + radii)
+    near = np.hypot(x[:, None] - x, y[:, None] - y) <= share * (radii[:, None] + radii)
+    return np.asarray(near & ~np.eye(len(spots), dtype=bool))
+
+
+def apart(spots: list[Spot], share: float = FINDER.overlap_share) -> list[Spot]:
+    """The likeliest first. Where two claim one place, the likelier stays."""
+    spots = sorted(spots, key=lambda spot: -spot.logit)
     kept: list[int] = []
-    for n, clash in enumerate(clashes.tolist()):
-        if not any(clash[other] for other in kept):
+    for n, clashes in enumerate(overlaps(spots, share).tolist()):
+        if not any(clashes[other] for other in kept):
             kept.append(n)
     return [spots[n] for n in kept]

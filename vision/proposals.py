@@ -7,55 +7,62 @@ Grain and printed lines then cancel out.
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from calibration.arrays import Array, Image
-from vision.verifier import LOG_LEVELS
-
-MM_PER_PX = 2.2
-# Votes come from a band of radii, wide enough for toy discs, strikers and a side wall seen at a slant.
-RADIUS_MM, RADIUS_SPREAD_MM = 16.3, 2.0
-# An edge this strong, in log brightness, casts half a vote; none casts more than one.
-HALF_VOTE = 0.05
-# The share of a perfect circle's votes that makes a place worth a closer look.
-LEAST_VOTES = 0.11
-APART_MM = 9.0
+from calibration.arrays import Array
+from vision.patches import SCAN_MM_PER_PX
 
 
-@lru_cache(maxsize=4)
-def _band_spectrum(rows: int, columns: int) -> Array:
-    """The circle round each pixel, with twice the direction of its edge as a phase, in the frequency domain."""
-    x, y = np.meshgrid(*(np.fft.fftfreq(size, 1 / size) * MM_PER_PX for size in (columns, rows)))
-    band = np.exp(-0.5 * ((np.hypot(x, y) - RADIUS_MM) / RADIUS_SPREAD_MM) ** 2)
-    twice = 2 * np.arctan2(y, x)
-    kernel = np.dstack([np.cos(twice), np.sin(twice)]) * (band / band.sum())[..., None]
-    return np.asarray(cv2.dft(kernel.astype(np.float32)))
+@dataclass(frozen=True)
+class HoughParameters:
+    # Votes come from a band of radii, wide enough for toy discs, strikers and a side wall seen at a slant.
+    radius_mm: float = 16.3
+    radius_spread_mm: float = 2.0
+    # An edge this strong, in log levels, casts half a vote; none casts more than one.
+    half_vote: float = 0.05
+    # The share of a perfect circle's votes that makes a place worth a closer look.
+    least_votes: float = 0.2
+    # Peaks nearer each other than this are one circle.
+    apart_mm: float = 9.0
 
 
-def votes_for_circles(view: Image) -> Array:
-    """For each pixel of a plan view at `MM_PER_PX`, the share of a perfect circle's votes that it gets as a centre."""
-    levels = cv2.LUT(view, LOG_LEVELS)
+HOUGH = HoughParameters()
+
+
+def circles_in(levels: Array, allowed: Array, least_votes: float = HOUGH.least_votes) -> Array:
+    """Centres of likely circles in the log levels of a plan view, in pixels, the likeliest first."""
+    votes = _votes(levels)
+    apart = np.ones((2 * round(HOUGH.apart_mm / SCAN_MM_PER_PX) + 1,) * 2, np.uint8)
+    rows, columns = np.nonzero((votes >= cv2.dilate(votes, apart)) & (votes > least_votes) & allowed)
+    return np.stack([columns, rows], axis=-1)[np.argsort(-votes[rows, columns])].astype(float)
+
+
+def _votes(levels: Array) -> Array:
+    """For each pixel, the share of a perfect circle's votes that it gets as a centre."""
     across = cv2.Sobel(levels, cv2.CV_32F, 1, 0, scale=0.25)
     down = cv2.Sobel(levels, cv2.CV_32F, 0, 1, scale=0.25)
     mean = np.full((1, 3), 1 / 3, np.float32)
     xx, yy, xy = (cv2.transform(cv2.multiply(a, b), mean) for a, b in ((across, across), (down, down), (across, down)))
     strength = cv2.sqrt(xx + yy)
-    scale = 1 / ((strength + HALF_VOTE) * (strength + 1e-4))
+    scale = 1 / ((strength + HOUGH.half_vote) * (strength + 1e-4))
     height, width = strength.shape
     # Summing the votes is a convolution, which is quickest as a product of spectra.
-    reach_px = round((RADIUS_MM + 2 * RADIUS_SPREAD_MM) / MM_PER_PX)
+    reach_px = round((HOUGH.radius_mm + 2 * HOUGH.radius_spread_mm) / SCAN_MM_PER_PX)
     edges = np.zeros((*(cv2.getOptimalDFTSize(size + reach_px) for size in (height, width)), 2), np.float32)
     edges[:height, :width] = cv2.merge([(xx - yy) * scale, 2 * xy * scale])
     product = cv2.mulSpectrums(cv2.dft(edges), _band_spectrum(*edges.shape[:2]), 0, conjB=True)
     return np.ascontiguousarray(cv2.idft(product, flags=cv2.DFT_SCALE)[:height, :width, 0])
 
 
-def propose(votes: Array, allowed: Array, most: int) -> Array:
-    """Centres of likely circles, the likeliest first."""
-    apart = np.ones((2 * round(APART_MM / MM_PER_PX) + 1,) * 2, np.uint8)
-    rows, columns = np.nonzero((votes >= cv2.dilate(votes, apart)) & (votes > LEAST_VOTES) & allowed)
-    order = np.argsort(-votes[rows, columns])[:most]
-    return np.stack([columns, rows], axis=-1)[order].astype(float)
+@lru_cache(maxsize=4)
+def _band_spectrum(rows: int, columns: int) -> Array:
+    """The circle round each pixel, with twice the direction of its edge as a phase, in the frequency domain."""
+    x, y = np.meshgrid(*(np.fft.fftfreq(size, 1 / size) * SCAN_MM_PER_PX for size in (columns, rows)))
+    band = np.exp(-0.5 * ((np.hypot(x, y) - HOUGH.radius_mm) / HOUGH.radius_spread_mm) ** 2)
+    twice = 2 * np.arctan2(y, x)
+    kernel = np.dstack([np.cos(twice), np.sin(twice)]) * (band / band.sum())[..., None]
+    return np.asarray(cv2.dft(kernel.astype(np.float32)))

@@ -2,7 +2,7 @@
 
 The steepest change of colour is the outline only for a dark piece on a pale board. On a pale piece it is the shading
 of the rounded rim, half a millimetre inside, and beside a shadow it may be the shadow's edge. So each colour profile
-is read by a very small network, trained on generated scenes by `benchmarks/training/train_rays.py`.
+is read by a very small network, trained on generated scenes by `training/rays.py`.
 """
 
 from __future__ import annotations
@@ -11,14 +11,16 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from vision.network import dense, layers_in
-from vision.verifier import LOG_LEVELS, PATCH_HEIGHT_MM
+from vision import networks
+from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
 
 RAYS = 40
+# From a lower camera than this lean, a pixel is too deep for a ray to find the outline in.
+STEEPEST_LEAN = 1.6
 STEPS_MM = np.linspace(-4.5, 4.0, 18, dtype=np.float32)
 ROUNDING_MM = 1.5
 # Half the height of the straight side wall.
-WALL_MM = PATCH_HEIGHT_MM - ROUNDING_MM
+WALL_MM = MID_HEIGHT_MM - ROUNDING_MM
 # Keeps the noise on a ray with no edge from being stretched into one.
 LEAST_CONTRAST = 0.04
 
@@ -56,5 +58,5 @@ def features(profiles: Image, leans: Array) -> Array:
 
 def read_rays(profiles: Image, leans: Array) -> tuple[Array, Array]:
     """How far out along each ray the outline lies, and the mean error to expect."""
-    offsets_mm, log_errors = dense(features(profiles, leans), layers_in("rays.npz")).T
+    offsets_mm, log_errors = networks.run("rays", rays=features(profiles, leans)).astype(float).T
     return offsets_mm, np.exp(log_errors)

@@ -12,6 +12,7 @@ from crokicam.photo.files import Picture, naming, open_picture
 from crokicam.photo.profiles import Profile, encode_profile
 from crokicam.photo.results import PhotoScore
 from crokicam.photo.scorer import Scorer
+from vision.empty_board import with_empty_board
 
 if TYPE_CHECKING:
     from crokicam.games.crokinole.photo import CrokinoleScore
@@ -61,14 +62,16 @@ def calibrate(
     camera_height_mm: float | None = None,
     board_size_mm: float | None = None,
     points: Sequence[Sequence[float]] | None = None,
+    empty: bool = False,
 ) -> Profile:
     """Find the board in a photo, given as for `score_image`. Raises CrokicamError.
 
     Where the search fails, give four `points` in pixels, in order round the board: where the quadrant lines meet the
-    outer line, or the corners of a carrom board's surface.
+    outer line, or the corners of a carrom board's surface. If the board is `empty`, the profile remembers how it looks.
     """
     part, hints = game_named(game).photo, hints_for(None, camera_height_mm, board_size_mm, points)
     photo = open_picture(image)
     with naming(image):
         found = resized(find_board(part, photo.image, hints_in(photo, hints)), photo.full_size_px)
+    found = with_empty_board(found, photo.image) if empty else found
     return Profile(game, found, encode_profile(part, found))

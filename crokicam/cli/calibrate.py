@@ -30,15 +30,20 @@ def calibrate(
     points: Points = None,
     camera_height: CameraHeight = None,
     board_size: BoardSize = None,
+    empty: Annotated[
+        bool, typer.Option("--empty", help="The board is bare: remember it, to tell print and glare from pieces.")
+    ] = False,
     as_json: AsJson = False,
 ) -> None:
     """Measure the board that a fixed camera sees. Saves a profile, and a picture to check it by."""
+    from calibration.plan import size_of
     from crokicam.photo.annotation import show_fit
-    from crokicam.photo.boards import hints_for
+    from crokicam.photo.boards import hints_for, resized
     from crokicam.photo.files import Outputs, write_jpeg
     from crokicam.photo.profiles import default_profile, save_profile
     from crokicam.photo.sampling import board_in
     from crokicam.sources.folders import photos_in
+    from vision.empty_board import with_empty_board
 
     with as_usage():
         hints = hints_for(None, camera_height, board_size, four_points(points))
@@ -49,7 +54,7 @@ def calibrate(
         raise CrokicamError("unwritable", f"{output} is the source itself. Give --output another name.")
     part = game_named(game).photo
     image, calibration = board_in(source, part, hints)
-    save_profile(output, part, calibration)
+    save_profile(output, part, with_empty_board(calibration, image) if empty else calibration)
     picture = outputs.claim(output.stem, "check")
     write_jpeg(picture, show_fit(image, calibration))
 
@@ -61,6 +66,10 @@ def calibrate(
         return
     print(f"Found a {game} board. The fit is within {calibration.fit_mm:.2f} mm of its lines (root mean square).")
     print(part.describe(calibration))
+    if empty:
+        print("The empty board is remembered.")
+        if seen := len(part.reader(resized(calibration, size_of(image))).read(image).pieces):
+            print(f"It seems to have pieces on it ({seen}). Unless they are print, clear it and calibrate again.")
     if camera.height_error > VAGUE_HEIGHT:
         print(
             "This view does not show how high the camera is. For sharper calls, measure it and add --camera-height MM."

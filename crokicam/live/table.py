@@ -28,7 +28,7 @@ from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.cameras.feed import Feed
 from crokicam.store import MatchStore
 from crokicam.store.pictures import PictureStore, close_up_name
-from vision.sighting import Point
+from vision.detections import Point
 
 if TYPE_CHECKING:
     from crokicam.live.analysis import AnalysisWorker

@@ -16,7 +16,7 @@ from calibration.plan import shrink, shrunk_size, size_of
 from crokicam.photo import drawing
 from crokicam.photo.drawing import DOUBT, GREY, INK, LINE, WHITE, draw_circle, draw_path, draw_text
 from crokicam.photo.results import Inset, Mark, PhotoScore
-from vision.sighting import Point
+from vision.detections import Point
 
 BOARD_PX = 1100  # the longer side of the board's picture
 INSET_PX = 232

@@ -14,7 +14,7 @@ from calibration.arrays import Array, Image
 from calibration.board import Calibration
 from calibration.plan import size_of
 from crokicam.photo.results import Mark
-from vision.sighting import Point, Rgb
+from vision.detections import Point, Rgb
 
 WHITE, INK, GREY = (255, 255, 255), (22, 25, 31), (160, 168, 180)
 # Neither is a colour that boards or discs come in.

@@ -9,7 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
 from crokicam.photo.results import PhotoScore
-from vision.sighting import Piece, Sighting
+from vision.detections import Detections, Piece
 
 CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 
@@ -17,7 +17,7 @@ CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 class Reader(Protocol):
     """Finds the pieces in pictures from one calibration. It holds precomputed maps, so keep it."""
 
-    def read(self, image: Image) -> Sighting[Piece]: ...
+    def read(self, image: Image) -> Detections[Piece]: ...
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class PhotoGame(Generic[CalibrationT]):
     reader: Callable[[CalibrationT], Reader]
     # A dataclass, with defaults, of what a photo cannot show and the user may say. Bad values raise CrokicamError.
     options: type[Any]
-    # (sighting, calibration, options)
+    # (detections, calibration, options)
     score: Callable[[Any, CalibrationT, Any], PhotoScore]
     # What was measured, in a line, for `crokicam calibrate`.
     describe: Callable[[CalibrationT], str]

@@ -18,7 +18,7 @@ from crokicam.photo.game import PhotoGame
 from crokicam.sources.folders import reading
 from crokicam.text import decode_text
 
-# A real profile is a few kilobytes.
+# A real profile is a few kilobytes, or a few hundred with the empty board.
 MOST_BYTES = 1_000_000
 
 

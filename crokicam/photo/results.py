@@ -8,7 +8,7 @@ from typing import Any
 
 from calibration.board import Calibration
 from calibration.camera import Camera
-from vision.sighting import Doubt, Point, Rgb
+from vision.detections import Doubt, Point, Rgb
 
 
 @dataclass(frozen=True)

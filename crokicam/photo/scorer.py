@@ -16,7 +16,7 @@ from crokicam.photo.game import PhotoGame, Reader
 from crokicam.photo.profiles import Profile, load_profile
 from crokicam.photo.results import PhotoScore
 from crokicam.sources.photos import Photo
-from vision.sighting import Doubt
+from vision.detections import Doubt
 
 _REFITTED = Doubt(
     "recalibrated",
@@ -25,7 +25,7 @@ _REFITTED = Doubt(
 
 
 @dataclass(frozen=True)
-class _Mount:
+class _View:
     calibration: Calibration
     reader: Reader
     doubts: tuple[Doubt, ...] = ()
@@ -55,7 +55,7 @@ class Scorer:
         if calibration is not None and not isinstance(calibration, Calibration):
             calibration = load_profile(calibration, self._game)
         self._saved = calibration
-        self._mount: _Mount | None = None
+        self._view: _View | None = None
 
     def score(self, picture: Picture) -> PhotoScore:
         return self.score_photo(open_picture(picture), picture)
@@ -63,30 +63,30 @@ class Scorer:
     def score_photo(self, photo: Photo, source: Picture) -> PhotoScore:
         """Score what `open_picture(source)` gave. The result is in pixels of the file, however it was shrunk."""
         with naming(source):
-            mount = self._mount_for(photo)
-            sighting = mount.reader.read(photo.image)
-            pieces = sighting.pieces
+            view = self._view_for(photo)
+            detections = view.reader.read(photo.image)
+            pieces = detections.pieces
             if photo.scale != 1:
                 pieces = tuple(
                     replace(piece, px=photo.to_full_px(piece.px), radius_px=piece.radius_px * photo.scale)
                     for piece in pieces
                 )
-            sighting = replace(sighting, pieces=pieces, doubts=sighting.doubts + mount.doubts)
-            score = self._game.score(sighting, resized(mount.calibration, photo.full_size_px), self._options)
+            detections = replace(detections, pieces=pieces, doubts=detections.doubts + view.doubts)
+            score = self._game.score(detections, resized(view.calibration, photo.full_size_px), self._options)
         return replace(score, image=path_of(source))
 
-    def _mount_for(self, photo: Photo) -> _Mount:
+    def _view_for(self, photo: Photo) -> _View:
         game, image, hints = self._game, photo.image, hints_in(photo, self._hints)
         if self._saved is None:
             found = find_board(game, image, hints)
-            return _Mount(found, game.reader(found))
-        kept = self._mount
+            return _View(found, game.reader(found))
+        kept = self._view
         if kept and kept.calibration.camera.size_px == size_of(image) and game.fits(image, kept.calibration):
             return kept
         saved = for_size(self._saved, size_of(image))
         if saved is not None and game.fits(image, saved):
-            self._mount = _Mount(saved, game.reader(saved))
+            self._view = _View(saved, game.reader(saved))
         else:
             refitted = refit_board(game, image, self._saved, hints)
-            self._mount = _Mount(refitted, game.reader(refitted), (_REFITTED,))
-        return self._mount
+            self._view = _View(refitted, game.reader(refitted), (_REFITTED,))
+        return self._view

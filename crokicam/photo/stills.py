@@ -15,7 +15,7 @@ from calibration.plan import Plan, sample, size_of
 from crokicam.photo import drawing
 from crokicam.photo.boards import resized
 from crokicam.sources.frame import Frame
-from vision.sighting import Point
+from vision.detections import Point
 
 JPEG_QUALITY = 82
 BOARD_PX = 800

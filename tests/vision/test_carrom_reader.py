@@ -9,7 +9,8 @@ from tests.scenes.hands import Hand
 from tests.scenes.stage import Light
 from tests.scenes.view import View
 from vision.carrom import Reader
-from vision.carrom.looks import base_circle_colour
+from vision.carrom.printing import base_circle_colours
+from vision.empty_board import with_empty_board
 
 OVERHEAD = View(size_px=(800, 800), span_mm=880)
 FEW = [Coin((-120, 160), "white"), Coin((150, -40), "white"), Coin((-60, -170), "black"), Coin((190, 150), "black")]
@@ -25,11 +26,11 @@ def read(scene, coins, hands=()):
 
 
 def assert_reads(scene, coins, within_mm=3.0):
-    sighting = read(scene, coins)
-    assert sorted(piece.kind for piece in sighting.pieces) == sorted(coin.kind for coin in coins)
+    detections = read(scene, coins)
+    assert sorted(piece.kind for piece in detections.pieces) == sorted(coin.kind for coin in coins)
     for coin in coins:
-        assert any(piece.kind == coin.kind and math.dist(piece.mm, coin.mm) < within_mm for piece in sighting.pieces)
-    return sighting
+        assert any(piece.kind == coin.kind and math.dist(piece.mm, coin.mm) < within_mm for piece in detections.pieces)
+    return detections
 
 
 @pytest.mark.parametrize("board", [Board(), Board(star_points=8), Board(print_left=0.3), Board(hand_drawn=True)])
@@ -41,7 +42,7 @@ def test_print_and_pockets_are_not_coins(board):
 def test_bare_centre_circle_is_no_queen_wherever_the_base_circles_lie(lines_mm):
     scene = Scene(Board(base_lines_mm=lines_mm), OVERHEAD)
     assert not assert_reads(scene, FEW).doubts
-    printed = base_circle_colour(scene.picture(), OVERHEAD.camera(), scene.calibration())
+    printed, _ = base_circle_colours(scene.picture(), OVERHEAD.camera(), scene.calibration())
     assert printed == pytest.approx(np.log((np.add(scene.board.red, 16) / np.add(scene.board.wood, 16))[::-1]), abs=0.2)
 
 
@@ -65,8 +66,10 @@ def test_queen_on_a_base_circle(scene):
 
 
 def test_queen_on_the_centre_circle_is_found_or_asked_about(scene):
-    sighting = read(scene, [*FEW, Coin((0, 0), "queen")])
-    places = [piece.mm for piece in sighting.pieces if piece.kind == "queen"] + [doubt.mm for doubt in sighting.doubts]
+    detections = read(scene, [*FEW, Coin((0, 0), "queen")])
+    places = [piece.mm for piece in detections.pieces if piece.kind == "queen"] + [
+        doubt.mm for doubt in detections.doubts
+    ]
     assert any(math.hypot(*mm) < 5 for mm in places)
 
 
@@ -94,7 +97,23 @@ def test_hand_over_the_board_is_a_doubt(scene):
 
 def test_board_cut_off_by_the_picture_is_a_doubt():
     doubts = read(Scene(Board(), View((800, 800), span_mm=800, aim_mm=(120, 0))), FEW).doubts
-    assert [doubt.mm[0] < -280 for doubt in doubts if doubt.kind == "cut_off"] == [True]
+    cut_off = [doubt for doubt in doubts if doubt.kind == "cut_off"]
+    assert all(doubt.mm[0] < -280 for doubt in cut_off)
+    assert all(any(math.dist(d.mm, (-340, y)) < d.radius_mm for d in cut_off) for y in range(-300, 301, 50))
+
+
+def test_a_frame_that_could_hide_a_whole_coin_is_a_doubt():
+    doubts = read(Scene(Board(), View((1280, 720), 2000, 60, span_mm=800)), FEW).doubts
+    assert any(d.kind == "obstructed" and math.dist(d.mm, (0, -355)) < d.radius_mm for d in doubts)
+
+
+def test_the_empty_board_settles_whether_the_queen_is_on_the_centre_circle():
+    scene = Scene(Board(), OVERHEAD)
+    reader = Reader(with_empty_board(scene.calibration(), develop(scene.picture())))
+    for coins in (FEW, [*FEW, Coin((1, 1), "queen")]):
+        detections = reader.read(develop(scene.picture(coins), seed=1))
+        assert sorted(piece.kind for piece in detections.pieces) == sorted(coin.kind for coin in coins)
+        assert not detections.doubts
 
 
 def test_striker_darker_than_the_black_coins_leaves_them_black():

@@ -9,14 +9,16 @@ import pytest
 from calibration.crokinole.board import directions
 from tests.scenes.crokinole import Board, Disc, Scene, pegs_of
 from tests.scenes.film import develop
-from tests.scenes.hands import SKIN_TONES, Hand
+from tests.scenes.hands import SKIN_TONES, Cue, Hand
 from tests.scenes.stage import Light
 from tests.scenes.view import View
 from vision.colour import name_of
 from vision.crokinole import Place, Reader
+from vision.empty_board import with_empty_board
 
 NATURAL, BLACK, WHITE, RED, ORANGE = (226, 196, 148), (32, 30, 30), (238, 234, 222), (200, 40, 35), (235, 125, 35)
 PLAIN, OVERHEAD, EVEN = Board(), View(), Light()
+TRIPOD = View((1280, 720), distance_mm=1900, tilt_degrees=70, span_mm=600)
 SPREAD = [
     Disc((radius * math.cos(turn), radius * math.sin(turn)), turn % 2)
     for turn, radius in enumerate((60, 150, 250, 285, 180, 140, 270, 230))
@@ -34,23 +36,23 @@ def look(discs, hands=(), **setting):
     return reader.read(develop(scene.picture(discs, hands), jpeg_quality=90))
 
 
-def nearest(sighting, disc):
-    return min(sighting.pieces, key=lambda piece: math.dist(piece.mm, disc.mm))
+def nearest(detections, disc):
+    return min(detections.pieces, key=lambda piece: math.dist(piece.mm, disc.mm))
 
 
-def assert_found(sighting, discs, within_mm=0.8):
-    assert len(sighting.pieces) == len(discs)
+def assert_found(detections, discs, within_mm=0.8):
+    assert len(detections.pieces) == len(discs)
     for disc in discs:
-        piece = nearest(sighting, disc)
+        piece = nearest(detections, disc)
         assert math.dist(piece.mm, disc.mm) < within_mm
         assert piece.team == disc.team
 
 
 @pytest.mark.parametrize("view", [View(distance_mm=600), View(tilt_degrees=45)], ids=["low", "tilted"])
 def test_a_disc_is_placed_by_its_base_not_its_top(view):
-    sighting = look(SPREAD, view=view)
-    assert_found(sighting, SPREAD, within_mm=0.5)
-    assert [piece.radius_mm for piece in sighting.pieces] == pytest.approx([PLAIN.disc_radius_mm] * 8, abs=0.35)
+    detections = look(SPREAD, view=view)
+    assert_found(detections, SPREAD, within_mm=0.5)
+    assert [piece.radius_mm for piece in detections.pieces] == pytest.approx([PLAIN.disc_radius_mm] * 8, abs=0.35)
 
 
 @pytest.mark.parametrize(
@@ -88,15 +90,15 @@ def test_a_twenty_is_told_from_a_leaner(mm, place):
 
 
 def test_the_ditch_shows_a_colour_that_has_left_the_surface():
-    sighting = look([Disc((150, 20), 1), Disc((0, 355), 0, "ditch")])
-    assert [colour.name for colour in sighting.colours] == ["red", "black"]
-    assert {(piece.place, piece.team) for piece in sighting.pieces} == {(Place.SURFACE, 1), (Place.DITCH, 0)}
+    detections = look([Disc((150, 20), 1), Disc((0, 355), 0, "ditch")])
+    assert [colour.name for colour in detections.colours] == ["red", "black"]
+    assert {(piece.place, piece.team) for piece in detections.pieces} == {(Place.SURFACE, 1), (Place.DITCH, 0)}
 
 
 def test_one_colour_in_uneven_light_stays_one_team():
-    sighting = look([replace(disc, team=0) for disc in SPREAD], light=Light(shade=0.5, glare=0.3))
-    assert len({piece.team for piece in sighting.pieces}) == 1
-    assert sighting.colours.count(None) == 1
+    detections = look([replace(disc, team=0) for disc in SPREAD], light=Light(shade=0.5, glare=0.3))
+    assert len({piece.team for piece in detections.pieces}) == 1
+    assert detections.colours.count(None) == 1
 
 
 @pytest.mark.parametrize("skin", [SKIN_TONES[0], SKIN_TONES[2], SKIN_TONES[-1]])
@@ -105,14 +107,51 @@ def test_a_hand_over_the_board_is_pointed_at(skin):
     assert any(d.kind == "obstructed" and math.dist(d.mm, (25, -230)) < d.radius_mm for d in doubts)
 
 
+def test_a_disc_under_a_cue_is_found_or_pointed_at():
+    detections = look(SPREAD, [Cue(tuple(np.add(SPREAD[1].mm, (-60, 0))), 0)])
+    found = nearest(detections, SPREAD[1])
+    is_pointed_at = any(math.dist(doubt.mm, SPREAD[1].mm) < doubt.radius_mm for doubt in detections.doubts)
+    assert is_pointed_at or (math.dist(found.mm, SPREAD[1].mm) < 1 and found.team == SPREAD[1].team)
+
+
+@pytest.mark.parametrize("colours", [(RED, BLACK), (NATURAL, BLACK)])
+def test_from_a_tripod_discs_are_placed_within_a_wider_uncertainty(colours):
+    detections = look(SPREAD, board=Board(colours=colours), view=TRIPOD)
+    assert_found(detections, SPREAD, within_mm=3.0)
+    far, overhead = (nearest(each, SPREAD[2]) for each in (detections, look(SPREAD)))
+    assert far.uncertainty_mm > 2 * overhead.uncertainty_mm
+
+
+def test_from_a_tripod_a_twenty_is_told_from_the_empty_hole():
+    twenty = Disc((0.5, 0.5), 1, "hole")
+    assert nearest(look([*SPREAD, twenty], view=TRIPOD), twenty).place == Place.HOLE
+    assert Place.HOLE not in {disc.place for disc in look(SPREAD, view=TRIPOD).pieces}
+
+
+def test_a_twenty_in_a_hole_of_its_own_colour_is_found_or_asked_about():
+    detections = look([*SPREAD, Disc((0.5, 0.5), 1, "hole")], board=Board(hole=PLAIN.colours[1]))
+    assert any(math.hypot(*each.mm) < 5 for each in (*detections.pieces, *detections.doubts))
+
+
+def test_a_plain_disc_has_a_high_confidence():
+    assert all(0.95 < disc.confidence <= 1 for disc in look(SPREAD).pieces)
+
+
+def test_a_disc_that_is_in_the_picture_of_the_empty_board_is_print():
+    scene, _ = table()
+    board = with_empty_board(scene.calibration(), develop(scene.picture(SPREAD[:1])))
+    dimmer = (scene.picture(SPREAD) * 0.8).astype(np.uint8)
+    assert_found(Reader(board).read(develop(dimmer, seed=1)), SPREAD[1:])
+
+
 def test_a_plain_picture_raises_no_doubt():
     assert look(SPREAD).doubts == ()
 
 
 def test_a_sliver_cut_off_is_scored_with_a_doubt():
-    sighting = look(SPREAD[:3], view=View(aim_mm=(130, 0)))
-    assert {doubt.kind for doubt in sighting.doubts} == {"cut_off"}
-    assert_found(sighting, SPREAD[:3])
+    detections = look(SPREAD[:3], view=View(aim_mm=(130, 0)))
+    assert {doubt.kind for doubt in detections.doubts} == {"cut_off"}
+    assert_found(detections, SPREAD[:3])
 
 
 def test_an_unknown_camera_height_widens_the_uncertainty_at_the_rim():

@@ -1,83 +1,74 @@
-"""White, black, queen or striker, from a piece's colour beside the wood and its size beside the others."""
+"""White, black, queen or striker: the verifier's opinion of each piece, held to the rest of the set."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from calibration.arrays import Array
-from rules.carrom.board import COLOURS
+from calibration.arrays import Array, median
+from rules.carrom.board import COINS_EACH
 from vision.carrom.coins import Kind
-from vision.carrom.looks import Look
-from vision.verifier import USUAL_RADIUS_MM
+from vision.finder import Spot
+from vision.patches import LARGEST_RADIUS_MM
 
-# A striker is at least 1.3 times as wide as a coin, and coins are alike to a few hundredths.
-STRIKER_SHARE, SIZE_SLACK = 1.19, 0.03
-# Colours are differences of natural logarithms.
-# Old white coins are down to half as bright as the wood. Black ones stay under that, even in glare.
-BLACK_BELOW, SHADE_SLACK = -0.68, 0.06
-# Even a pink queen in glare is this much redder than the wood; brown coins are not.
-QUEEN_REDNESS = 0.15
-# Neither wood nor black nor red is this green, blue or yellow, on this share of its face.
-GREEN, BLUE, YELLOW, PAINTED_SHARE = 0.14, 0.8, 0.55, 0.15
+# In the order of the verifier's outputs, with how many of each a game has. Each player may have a striker.
+MOST_ON_A_BOARD = {Kind.WHITE: COINS_EACH, Kind.BLACK: COINS_EACH, Kind.QUEEN: 1, Kind.STRIKER: 2}
+KINDS = tuple(MOST_ON_A_BOARD)
+WHITE, BLACK, QUEEN, STRIKER = range(len(KINDS))
 
 
-def redness(colour: Array) -> float:
-    """Red or pink, but not the orange of varnish."""
-    blue, green, red = colour.tolist()
-    # Dark brown is redder than wood too, and more so the darker it is.
-    return float(min(red - green, (red + blue) / 2 - green) - 0.15 * max(0.0, -red - 0.5))
+@dataclass(frozen=True)
+class KindParameters:
+    # A spot above this logit teaches the set's size and colours.
+    sure_logit: float = 2.5
+    # The verifier sees one patch, so it rules no kind out by more than this.
+    least_kind_logit: float = -7.0
+    # Coins of a set differ in radius by about this share, as measured. The worst misfit costs this much.
+    size_spread: float = 0.06
+    wrong_size_logit: float = -9.0
+    # A striker is at least this many times as wide as a coin.
+    striker_share: float = 1.24
+    # Plain coins that fall into two groups this far apart in log lightness are white and black, whatever the board.
+    two_groups_gap: float = 0.5
+    group_logit: float = 6.0
 
 
-def coin_radius_mm(sure: list[Look]) -> float:
-    """The usual radius has a vote, in case the only piece is a striker."""
-    radii_mm = sorted([USUAL_RADIUS_MM, *(look.spot.radius_mm for look in sure if not _is_painted(look))])
-    return radii_mm[(len(radii_mm) - 1) // 2] if len(radii_mm) > 2 else max(USUAL_RADIUS_MM, min(radii_mm))
+KIND = KindParameters()
 
 
-def kind_of(look: Look, coin_mm: float, black_below: float) -> tuple[Kind, Kind | None]:
-    """The likeliest kind, and another if it is nearly as likely."""
-    share = look.spot.radius_mm / coin_mm
-    lightness = _lightness(look)
-    if _is_painted(look):
-        # A strong JPEG tints black, but does not make it any larger.
-        is_tinted_coin = share < 1 + 2 * SIZE_SLACK and lightness < black_below
-        return (Kind.BLACK, Kind.STRIKER) if is_tinted_coin else (Kind.STRIKER, None)
-    plain, other_plain = (Kind.BLACK, Kind.WHITE) if lightness < black_below else (Kind.WHITE, Kind.BLACK)
-    red = redness(look.colour) / QUEEN_REDNESS
-    coin, rival = (Kind.QUEEN, plain) if red > 1 else (plain, Kind.QUEEN)
-    if share > STRIKER_SHARE:
-        return Kind.STRIKER, coin if share < STRIKER_SHARE + SIZE_SLACK else None
-    if share > STRIKER_SHARE - SIZE_SLACK:
-        return coin, Kind.STRIKER
-    if abs(red - 1) < 0.15:
-        return coin, rival
-    return coin, other_plain if coin == plain and abs(lightness - black_below) < SHADE_SLACK else None
+def kind_logits(spots: list[Spot], logits: Array, colours: Array) -> Array:
+    """For each spot and kind, the log odds against its being nothing. `colours` are log levels, less the wood's."""
+    radii_mm = np.array([spot.radius_mm for spot in spots])
+    kinds = np.array([spot.kind_logits for spot in spots])
+    kinds[radii_mm > LARGEST_RADIUS_MM + 1, STRIKER] = kinds.max() - KIND.least_kind_logit
+    kinds = np.maximum(kinds - kinds.max(axis=1, keepdims=True), KIND.least_kind_logit)
+    sure = logits > KIND.sure_logit
+    misfits = np.zeros_like(kinds)
+    coins = sure & (kinds.argmax(axis=1) != STRIKER)
+    for n in range(len(spots)):
+        if (others := coins & (np.arange(len(spots)) != n)).any():
+            share = radii_mm[n] / median(radii_mm[others])
+            # With few coins to go by, their size is less sure.
+            spread = KIND.size_spread * (1 + 1 / others.sum())
+            misfits[n, :STRIKER], misfits[n, STRIKER] = (
+                (share - 1) / spread,
+                max(KIND.striker_share - share, 0) / spread,
+            )
+    sizes = np.clip(0.5 - misfits**2 / 2, KIND.wrong_size_logit, 0)
+    kinds += sizes + _group_logits(colours[:, 1:].mean(axis=1), sure & ((kinds + sizes).argmax(axis=1) <= BLACK))
+    # A misfit in size counts against being a piece at all. The rest only chooses among the kinds.
+    return np.asarray(logits[:, None] + sizes.max(axis=1, keepdims=True) + kinds - kinds.max(axis=1, keepdims=True))
 
 
-def black_limit(sure: list[Look], coin_mm: float) -> float:
-    """Where the coins fall into two plain groups, the limit moves into the gap, as it must on a dark board."""
-    values = np.sort([_lightness(look) for look in sure if kind_of(look, coin_mm, BLACK_BELOW)[0] in COLOURS])
-    if len(values) < 2:
-        return BLACK_BELOW
-    widest = int(np.diff(values).argmax())
-    dark, light = values[widest : widest + 2]
-    if light - dark < -BLACK_BELOW or light < 1.3 * BLACK_BELOW:  # one group, or two shades of black
-        return BLACK_BELOW
-    # Coins as light as the wood are black only beside others that are far lighter.
-    limit = np.clip(BLACK_BELOW, dark + 2 * SHADE_SLACK, light - 2 * SHADE_SLACK)
-    return float(limit) if limit < BLACK_BELOW / 2 or light > -BLACK_BELOW else BLACK_BELOW
-
-
-def _lightness(look: Look) -> float:
-    """In red, where glare matters least. Glare on black looks blue beside wood, so that counts too."""
-    blue, _, red = look.colour.tolist()
-    return float(red - 0.25 * max(0.0, blue - red) * (red < 0))
-
-
-def _is_painted(look: Look) -> bool:
-    blue, green, red = look.face.T
-    seen_blue, _, seen_red = (look.face + look.wood).T
-    is_green = green - np.maximum(red, (red + blue) / 2) > GREEN
-    is_blue = (blue - red > BLUE) & (seen_blue > seen_red) & (blue > 0)
-    is_yellow = (green - blue > YELLOW) & (green > BLACK_BELOW / 2)
-    return bool(np.mean(is_green | is_blue | is_yellow) > PAINTED_SHARE)
+def _group_logits(lightness: Array, plain: Array) -> Array:
+    """Where the plain coins fall into a lighter and a darker group, each spot is held to the nearer."""
+    logits, ordered = np.zeros((len(lightness), len(KINDS))), np.sort(lightness[plain])
+    if len(ordered) < 2:
+        return logits
+    widest = int(np.diff(ordered).argmax())
+    dark, light = ordered[widest : widest + 2]
+    if light - dark > KIND.two_groups_gap:
+        towards_light = np.clip((2 * lightness - dark - light) / (light - dark), -1, 1)
+        logits[:, WHITE], logits[:, BLACK] = np.minimum([towards_light, -towards_light], 0) * KIND.group_logit
+    return logits

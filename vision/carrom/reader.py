@@ -3,89 +3,129 @@
 from __future__ import annotations
 
 import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from calibration.arrays import Image
-from calibration.carrom.board import CarromCalibration
+from calibration.arrays import Array, Image
+from calibration.carrom.board import CORNERS, FRAME_HEIGHT_MM, SIDES, CarromCalibration
 from vision.carrom.coins import Coin, Kind
-from vision.carrom.kinds import black_limit, coin_radius_mm, kind_of
-from vision.carrom.looks import Look, base_circle_colour, looks_of
-from vision.carrom.obstruction import Obstructions
-from vision.carrom.search import Search
-from vision.carrom.weighing import sure_of, weigh
+from vision.carrom.kinds import KINDS, MOST_ON_A_BOARD, kind_logits
+from vision.carrom.printing import print_logits
 from vision.colour import to_rgb
 from vision.detections import Detections, Doubt, probability, where
-from vision.finder import Finder
+from vision.doubts import DOUBT, BlindSpots
+from vision.empty_board import compared_with_empty, remembered
+from vision.finder import FINDER, Finder, Spot, overlaps
+from vision.legal import Choice, best_reading
+from vision.patches import LOG_LEVELS, MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
-from vision.verifier import LOG_LEVELS, PATCH_HEIGHT_MM
 
-# Within this of even odds (a natural logarithm), the user is asked to look.
-UNSURE = 1.2
-# Room round the surface for the outline of a coin against the frame.
-MARGIN_MM = 10.0
-# The frame sets the scale, and is found to about this.
-SCALE_ERROR_MM = 1.0
 NAMES = {Kind.WHITE: "a white coin", Kind.BLACK: "a black coin", Kind.QUEEN: "the queen", Kind.STRIKER: "a striker"}
+BEHIND_FRAME = "The frame hides the edge of the board {}; a coin against it would be missed."
+
+
+@dataclass(frozen=True)
+class ReaderParameters:
+    # Room round the surface for the outline of a coin against the frame.
+    margin_mm: float = 12.0
+    # A piece's centre cannot be nearer the frame than its radius, less the calibration's error.
+    least_depth_mm: float = 3.0
+    # Pockets hold nets and fallen coins, and their rims are known only roughly. How far a centre is outside one, and
+    # the logit that it adds.
+    pocket_gaps_mm: tuple[float, float] = (-2.0, 6.0)
+    pocket_logits: tuple[float, float] = (-12.0, 0.0)
+    # A coin against the frame reaches this far in with a third of itself, which is enough to find it by.
+    resting_depth_mm: float = 19.0
+    coin_height_mm: float = 8.0
+    # The frame sets the scale, and is found to about this.
+    scale_error_mm: float = 1.0
+
+
+READER = ReaderParameters()
 
 
 class Reader:
-    """Keeps its maps, so make one per calibration. Not for sharing between threads."""
+    """Keeps its maps, so make one per calibration."""
 
     def __init__(self, calibration: CarromCalibration) -> None:
         self.calibration = calibration
-        self.finder = Finder(calibration.camera, calibration.half_mm + MARGIN_MM)
-        self._search = Search(calibration, self.finder)
-        self._obstructions = Obstructions(calibration, self.finder.coarse_camera)
+        self.finder = Finder(calibration.camera, CORNERS * (calibration.half_mm + READER.margin_mm), is_carrom=True)
+        self._empty = remembered(self.finder, calibration)
+        cells_mm = self.finder.scanner.cells_mm
+        self._board = self._depth_mm(cells_mm) > 0
+        resting = np.minimum(self._depth_mm(cells_mm), calibration.to_pocket_mm(cells_mm)) > READER.resting_depth_mm
+        self._blind_spots = BlindSpots(calibration.camera, self.finder.scanner, resting, "coin")
+        self._behind_frame = self._blind_spots.doubts(self._hidden_by_frame(cells_mm), "obstructed", BEHIND_FRAME)
 
     def read(self, image: Image) -> Detections[Coin]:
-        picture = self.finder.prepare(image)
-        view = (picture.image, self.finder.camera, self.calibration)
-        looks = weigh(looks_of(*view, self._search.spots(picture)), base_circle_colour(*view))
-        sure = sure_of(looks)
-        coin_mm = coin_radius_mm(sure)
-        black_below = black_limit(sure, coin_mm)
-        coins, doubts = [], []
-        for look in looks:
-            kind, rival = kind_of(look, coin_mm, black_below)
-            if look.spot.odds > 0:
-                coins.append(self._coin(look, kind))
-            if doubt := self._doubt(look, kind, rival):
-                doubts.append(doubt)
-        doubts += self._rival_queens(coins)
-        doubts += self._obstructions.find(picture, [look.spot for look in looks if look.spot.odds > -UNSURE])
-        return Detections(tuple(coins), tuple(doubts))
+        finder, board, picture = self.finder, self.calibration, self.finder.prepare(image)
+        scan = finder.scanner.scan(picture.coarse, self._board, self._empty.coarse if self._empty else None)
+        spots = [spot for spot in finder.find(picture, scan, (0, 0)) if self._depth_mm(spot.mm) > READER.least_depth_mm]
+        spots = compared_with_empty(finder, picture, self._empty, spots)
+        doubts = self._blind_spots.find(scan, spots) + self._behind_frame
+        if not spots:
+            return Detections((), tuple(doubts))
 
-    def _coin(self, look: Look, kind: Kind) -> Coin:
-        spot, camera = look.spot, self.calibration.camera
+        tops, _ = finder.colours(picture, spots)
+        colours = LOG_LEVELS[tops.astype(int)] - LOG_LEVELS[scan.board_bgr.astype(int)]
+        pocket_gaps_mm = board.to_pocket_mm([spot.mm for spot in spots])
+        logits = np.interp(pocket_gaps_mm, READER.pocket_gaps_mm, READER.pocket_logits) + [s.logit for s in spots]
+        spots = [replace(spot, logit=logit) for spot, logit in zip(spots, logits.tolist(), strict=True)]
+        if self._empty is None:
+            logits += print_logits(picture.medium, finder.camera, board, spots, colours)
+        choices = best_reading(kind_logits(spots, logits, colours), overlaps(spots), list(MOST_ON_A_BOARD.values()))
+        coins = list(map(self._coin, spots, choices, tops))
+        counted = tuple(coin for coin, choice in zip(coins, choices, strict=True) if choice.logit > 0)
+        near_misses = tuple(
+            c for c, choice in zip(coins, choices, strict=True) if FINDER.least_logit < choice.logit <= 0
+        )
+        doubts += filter(None, map(self._doubt, coins, choices))
+        return Detections(counted, (*doubts, *self._rival_queens(counted)), near_misses=near_misses)
+
+    def _depth_mm(self, points_mm: Array) -> Array:
+        """How far inside the frame each point is."""
+        return np.asarray(self.calibration.half_mm - np.abs(points_mm).max(axis=-1))
+
+    def _hidden_by_frame(self, cells_mm: Array) -> Array:
+        """The cells along each side where a coin against the frame would be more than half hidden."""
+        board = self.calibration
+        hidden_mm = (board.half_mm - np.array(board.edges_mm)) * (1 - READER.coin_height_mm / FRAME_HEIGHT_MM)
+        beside = cells_mm @ SIDES.T > board.half_mm - READER.resting_depth_mm
+        return np.asarray(self._board & (beside & (hidden_mm > USUAL_RADIUS_MM)).any(axis=-1))
+
+    def _coin(self, spot: Spot, choice: Choice, bgr: Array) -> Coin:
+        camera = self.calibration.camera
         return Coin(
             mm=to_point(spot.mm),
             radius_mm=spot.radius_mm,
-            px=to_point(camera.to_px(spot.mm, PATCH_HEIGHT_MM)),
+            px=to_point(camera.to_px(spot.mm, MID_HEIGHT_MM)),
             radius_px=spot.radius_mm * float(camera.px_per_mm(spot.mm)),
-            rgb=to_rgb(np.interp(look.colour + look.wood, LOG_LEVELS, np.arange(256))),
-            uncertainty_mm=2 * math.hypot(spot.error_mm, self.calibration.fit_mm, SCALE_ERROR_MM),
-            kind=kind,
-            confidence=probability(spot.odds),
+            rgb=to_rgb(bgr),
+            uncertainty_mm=2 * math.hypot(spot.depth_error_mm, self.calibration.fit_mm, READER.scale_error_mm),
+            kind=KINDS[choice.kind],
+            confidence=probability(choice.logit),
         )
 
-    def _doubt(self, look: Look, kind: Kind, rival: Kind | None) -> Doubt | None:
-        spot = look.spot
-        place = where(self.calibration.camera, to_point(spot.mm))
-        if abs(spot.odds) < UNSURE:
-            fate = "counted" if spot.odds > 0 else "left out"
-            topic, message = "unsure_disc", f"Something {place} may be {NAMES[kind]}. It was {fate}; please check."
-        elif spot.odds > 0 and rival:
-            topic, message = "colour", f"The piece {place} was counted as {NAMES[kind]}, but may be {NAMES[rival]}."
+    def _doubt(self, coin: Coin, choice: Choice) -> Doubt | None:
+        place, name = where(self.calibration.camera, coin.mm), NAMES[coin.kind]
+        if abs(choice.logit) < DOUBT.unsure_logit:
+            fate = "counted" if choice.logit > 0 else "left out"
+            topic, message = "unsure_disc", f"Something {place} may be {name}. It was {fate}; please check."
+        elif choice.logit > 0 and choice.kind_logit < DOUBT.unsure_logit:
+            topic, message = (
+                "colour",
+                f"The piece {place} was counted as {name}, but may be {NAMES[KINDS[choice.rival]]}.",
+            )
         else:
             return None
-        return Doubt(topic, message, to_point(spot.mm), 1.5 * spot.radius_mm)
+        return Doubt(topic, message, coin.mm, DOUBT.piece_radii * coin.radius_mm)
 
-    def _rival_queens(self, coins: list[Coin]) -> list[Doubt]:
+    def _rival_queens(self, coins: tuple[Coin, ...]) -> list[Doubt]:
         queens = [coin for coin in coins if coin.kind == Kind.QUEEN]
         message = "The red piece {} was counted as a queen, but so was another. One may be a striker, or print."
         return [
-            Doubt("colour", message.format(where(self.calibration.camera, coin.mm)), coin.mm, 1.5 * coin.radius_mm)
-            for coin in queens
+            Doubt("colour", message.format(where(self.calibration.camera, q.mm)), q.mm, DOUBT.piece_radii * q.radius_mm)
+            for q in queens
             if len(queens) > 1
         ]

@@ -2,32 +2,40 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.arrays import Array
 from calibration.crokinole.board import directions
 from calibration.plan import sample
-from vision.finder import WORTH_A_LOOK, Finder, Picture, Spot
-from vision.verifier import LOG_LEVELS, PATCH_HEIGHT_MM
-
-# A top this near the colour round it, in `appearance` units, may be the board itself.
-LIKE_THE_BOARD = 6.0
-# How dark an outline is on its palest side, in log levels, and the odds that it adds. A disc has a shadow on one side
-# only, and its rounded rim reaches about 0.15. Ink is dark all the way round.
-DARKNESS, DARKNESS_ODDS = (0.3, 0.6), (0.0, -10.0)
-ACROSS_MM = np.linspace(-6, 6, 17)
-RAYS = 20
+from vision.finder import Finder, Picture, Spot
+from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
 
 
-def doubting_rings(finder: Finder, picture: Picture, spots: list[Spot], contrasts: Array) -> list[Spot]:
-    """The spots, with lower odds for those that are bare board inside a dark line."""
-    bare = [spot for spot, contrast in zip(spots, contrasts, strict=True) if contrast < LIKE_THE_BOARD]
-    if not (bare := [spot for spot in bare if spot.odds > WORTH_A_LOOK / 2]):
-        return spots
-    points = np.array([spot.mm + (spot.radius_mm + ACROSS_MM)[:, None] * directions(RAYS)[:, None] for spot in bare])
-    levels = LOG_LEVELS[sample(picture.image, finder.camera.to_px(points, PATCH_HEIGHT_MM))].mean(axis=-1)
-    depths = np.minimum(levels[..., 0], levels[..., -1]) - levels.min(axis=-1)
-    more = dict(zip(bare, np.interp(np.sort(depths)[:, RAYS // 5], DARKNESS, DARKNESS_ODDS).tolist(), strict=True))
-    return [replace(spot, odds=spot.odds + more[spot]) if more.get(spot) else spot for spot in spots]
+@dataclass(frozen=True)
+class RingParameters:
+    # A top this near the colour round it, in `appearance` units, may be the board itself.
+    like_the_board: float = 6.0
+    # How dark an outline is on its palest side, in log levels, and the logit that it adds. A disc has a shadow on one
+    # side only, and its rounded rim reaches about 0.15. Ink is dark all the way round.
+    darkness: tuple[float, float] = (0.3, 0.6)
+    darkness_logits: tuple[float, float] = (0.0, -10.0)
+    # The outline is looked for this far either side of the rim, on this many rays.
+    reach_mm: float = 6.0
+    rays: int = 20
+
+
+RING = RingParameters()
+
+
+def ring_logits(finder: Finder, picture: Picture, spots: list[Spot], contrasts: Array) -> Array:
+    """For each spot, what it costs to be bare board inside a dark line."""
+    logits, bare = np.zeros(len(spots)), np.flatnonzero(contrasts < RING.like_the_board)
+    if len(bare):
+        across_mm, rays = np.linspace(-RING.reach_mm, RING.reach_mm, 17), directions(RING.rays)[:, None]
+        points_mm = np.array([spots[n].mm + (spots[n].radius_mm + across_mm)[:, None] * rays for n in bare])
+        levels = LOG_LEVELS[sample(picture.fine, finder.fine_camera.to_px(points_mm, MID_HEIGHT_MM))].mean(axis=-1)
+        depths = np.minimum(levels[..., 0], levels[..., -1]) - levels.min(axis=-1)
+        logits[bare] = np.interp(np.sort(depths)[:, RING.rays // 5], RING.darkness, RING.darkness_logits)
+    return logits

@@ -7,6 +7,9 @@ from enum import StrEnum
 
 from vision.detections import Detections, Piece, Rgb
 
+# No side has more discs than this in a round.
+MOST_DISCS = 12
+
 
 class Place(StrEnum):
     SURFACE = "surface"
@@ -32,6 +35,3 @@ class Colour:
 @dataclass(frozen=True)
 class DiscDetections(Detections[Disc]):
     colours: tuple[Colour | None, Colour | None] = (None, None)  # by team, the lighter first
-
-
-DiscSighting = DiscDetections

@@ -1,13 +1,15 @@
 """The centre hole: empty, holding a 20, or with a leaner over it.
 
-A painted hole looks much like a disc. What tells them apart is that a 20 is one of the set: it has the very colour
-and size of its team's other discs, where the hole is a tenth wider and its paint is seldom an exact match.
+A painted hole looks much like a disc. The verifier looks for the gap and the step between the two. Beyond that, a 20
+is one of the set: it has the very colour and size of its team's other discs, where the hole is a tenth wider and its
+paint is seldom an exact match.
 """
 
 from __future__ import annotations
 
 import math
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -16,48 +18,106 @@ from calibration.arrays import Array, median, quantile
 from calibration.camera import Camera
 from calibration.crokinole.board import directions
 from calibration.plan import sample
-from vision.finder import Finder, Picture, Spot, without_overlaps
-from vision.verifier import HOLE_ZOOM, PATCH_HEIGHT_MM, USUAL_RADIUS_MM
+from vision.crokinole.teams import Teams
+from vision.finder import Finder, Picture, Spot
+from vision.patches import HOLE_ZOOM, MID_HEIGHT_MM, USUAL_RADIUS_MM
 
 HOLE_RADIUS_MM = 17.45
-# A disc in the hole has 1.6 mm of play. Within this of the centre, what is seen is the hole or a disc lying in it.
-SUNK_MM = 3.0
-# What shows of the hole or a sunk disc is this much lower than the middle of a disc on the surface.
-LOWER_MM = (3.0, 5.3)
-# A leaner and the hole beside it make one long blob that Hough cannot split, so it is looked for this far out.
-LEANER_MM = 8.0
-RAYS = 36
+
+
+@dataclass(frozen=True)
+class HoleParameters:
+    # A disc in the hole has 1.6 mm of play. Within this of the centre, what is seen is the hole or a disc lying in it.
+    sunk_mm: float = 3.0
+    # From there out to this, what is seen may yet be the hole, a little off the rings' centre: the most that it costs.
+    clear_mm: float = 4.3
+    may_be_hole_logit: float = -4.0
+    # A missed 20 costs more than any other fault, so the user is asked from this logit up.
+    ask_logit: float = -2.5
+    # What shows of the hole or a sunk disc is this much lower than the middle of a disc on the surface.
+    lower_mm: tuple[float, float] = (3.0, 5.3)
+    # A leaner and the hole beside it make one long blob, so a leaner is also looked for this far out, all round.
+    leaner_mm: float = 8.0
+    # Real holes vary more than generated ones, so the verifier's logit counts for this share.
+    trust: float = 0.8
+    # Players lift a 20 out at once, so the hole is seldom full.
+    prior_logit: float = -1.0
+    # What colour adds for an exact match, and for paint when both teams are known or not.
+    exact_logit: float = 2.5
+    paint_logits: tuple[float, float] = (-8.0, -3.5)
+    # Holes are often painted like the ditch, so a match with what was seen only there is no comfort.
+    seen_only_in_ditch_logit: float = -2.0
+    # A colour this near the board's, in `appearance` units, may be the bare floor of the hole.
+    bare: float = 2.0
+    # The hole's colour reaches 1.10 times as far as a disc's, and a 20's about 1.03 with the gap round it. The logit
+    # changes by one for each step from the share between them, within these limits.
+    width_between: float = 1.065
+    width_step: float = 0.015
+    width_logits: tuple[float, float] = (-4.0, 2.0)
+    # Colour and width count in full below the first lean. From the second, the hole's wall and a 20's own height show,
+    # the verifier is seldom wrong, and colour counts for this share.
+    side_leans: tuple[float, float] = (0.5, 1.3)
+    side_share: float = 0.3
+
+
+HOLE = HoleParameters()
+_RAYS = 36
+
+
+def leaner_places_mm() -> Array:
+    return directions(4) * HOLE.leaner_mm
 
 
 def off_centre_mm(camera: Camera, mm: Array) -> float:
     """How far a place is from where the hole, or a disc in it, would be taken to stand."""
     slip = -camera.lean((0, 0))
-    return math.dist(mm, slip * np.clip(mm @ slip / (slip @ slip + 1e-9), *LOWER_MM))
+    return math.dist(mm, slip * np.clip(mm @ slip / (slip @ slip + 1e-9), *HOLE.lower_mm))
 
 
-def with_hole(finder: Finder, picture: Picture, spots: list[Spot]) -> list[Spot]:
-    """The spots with any leaner among them, and last the hole's own, with the odds that it holds a disc."""
-    sure = [spot.radius_mm for spot in spots if spot.odds > 2 and math.hypot(*spot.mm) > HOLE_RADIUS_MM]
-    radius_mm = float(median(sure)) if sure else USUAL_RADIUS_MM
+def clear_of_hole(camera: Camera, spots: list[Spot]) -> list[Spot]:
+    """Without the spots that are the hole or a disc in it, and with a lower logit for those that may be."""
+    clear = []
+    for spot in spots:
+        if (off_mm := off_centre_mm(camera, spot.mm)) > HOLE.sunk_mm:
+            more = float(np.interp(off_mm, (HOLE.sunk_mm, HOLE.clear_mm), (HOLE.may_be_hole_logit, 0)))
+            clear.append(replace(spot, logit=spot.logit + more))
+    return clear
 
-    def standing(found: list[Spot]) -> list[Spot]:
-        return without_overlaps([spot for spot in found if off_centre_mm(finder.camera, spot.mm) > SUNK_MM])
 
-    around = standing([spot for spot in finder.glance(picture, directions(5) * LEANER_MM) if spot.odds > 0])
-    spots = standing(spots + finder.examine(picture, [spot.mm for spot in around]))
-    centre = -finder.camera.lean((0, 0)) * PATCH_HEIGHT_MM
-    zoom = HOLE_ZOOM * radius_mm / USUAL_RADIUS_MM
-    looks = finder.glance(picture, [centre, centre], zoom, mirrored=(False, True))
-    odds = sum(look.sunk_odds for look in looks) / 2
-    return [*spots, replace(looks[0], mm=centre, odds=odds, radius_mm=radius_mm, error_mm=0.3)]
+def hole_spot(finder: Finder, picture: Picture, radius_mm: float) -> Spot:
+    """The hole as a spot, with the logit that it holds a disc of this radius."""
+    centre = -finder.camera.lean((0, 0)) * MID_HEIGHT_MM
+    logit = finder.twenty_logit(picture, centre, HOLE_ZOOM * radius_mm / USUAL_RADIUS_MM)
+    return Spot(centre, radius_mm, HOLE.trust * logit + HOLE.prior_logit, 0.3, 0.3, np.zeros(0))
+
+
+def likeness_logit(
+    camera: Camera, teams: Teams, gap: float, contrast: float, width_share: Callable[[], float | None]
+) -> float:
+    """What it adds that the hole's colour is `gap` from a team's and `contrast` from the board's.
+
+    `width_share()` is how far that colour reaches beside that team's discs, or None if it has none on the surface.
+    """
+    # The more a team's own discs vary, the more paints match it by chance.
+    logit = HOLE.exact_logit - 2 * max(gap / teams.scatter - 0.8, 0) - 3 * max(math.log(teams.scatter / 2.5), 0)
+    # A match means nothing when the board itself is that colour, and speaks for the bare floor.
+    unlike_board = 0.7 * (contrast - HOLE.bare)
+    logit = min(logit, max(unlike_board, 0)) + min(unlike_board, 0)
+    logit = max(logit, HOLE.paint_logits[0 if len(teams.bgr) == 2 and contrast > HOLE.bare else 1])
+    if contrast > 5 * HOLE.bare and logit > HOLE.paint_logits[0]:
+        if (share := width_share()) is None:
+            logit = min(logit, HOLE.seen_only_in_ditch_logit)
+        else:
+            logit += float(np.clip((HOLE.width_between - share) / HOLE.width_step, *HOLE.width_logits))
+    return logit * float(np.interp(math.hypot(*camera.lean((0, 0))), HOLE.side_leans, (1, HOLE.side_share)))
 
 
 def colour_radius_mm(finder: Finder, picture: Picture, spot: Spot, top: Array, surround: Array) -> float:
     """How far a spot's own colour reaches. At a slant, only across the slant, where no side wall adds to it."""
-    headings, steps_mm = directions(RAYS), np.arange(0.7, 1.3, 0.015) * spot.radius_mm
-    points = finder.camera.to_px(spot.mm + steps_mm[:, None] * headings[:, None], PATCH_HEIGHT_MM)
-    colours = cv2.blur(sample(picture.image, points).astype(np.float32), (3, 1))
+    headings, steps_mm = directions(_RAYS), np.arange(0.7, 1.3, 0.015) * spot.radius_mm
+    points = finder.fine_camera.to_px(spot.mm + steps_mm[:, None] * headings[:, None], MID_HEIGHT_MM)
+    colours = cv2.blur(sample(picture.fine, points).astype(np.float32), (3, 1))
     gone = np.linalg.norm(colours - top, axis=-1) > np.linalg.norm(top - surround) / 2
     radii = steps_mm[np.where(gone.any(axis=1), gone.argmax(axis=1), -1)].reshape(2, -1).mean(axis=0)
-    slants = np.abs(headings[: RAYS // 2] @ finder.camera.lean(spot.mm))
+    slants = np.abs(headings[: _RAYS // 2] @ finder.camera.lean(spot.mm))
     return float(median(radii[slants <= max(0.2, quantile(slants, 0.4))]))

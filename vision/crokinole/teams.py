@@ -11,23 +11,31 @@ from calibration.arrays import Array, median
 from vision.colour import appearance, name_of, to_lab, to_rgb
 from vision.crokinole.discs import Colour
 
-# Distances are in `appearance` units. Two groups nearer than this are one colour in different light...
-LEAST_APART = 11.0
-# ...as are two that are not this many times farther apart than their own discs scatter.
-LEAST_SEPARATION = 2.6
-# No light or grain puts one colour this far from itself.
-SURELY_APART = 20.0
-# Discs of one set differ by this much, however even the light.
-SCATTER_FLOOR = 1.5
-# The ditch is in shade, so a colour seen only there must differ by more, and its discs count for less.
-DITCH_APART = 16.0
-DITCH_WEIGHT = 0.6
-DITCH_GAINS = (1.0, 0.9, 1.12, 1.25, 1.4, 1.6)
+
+@dataclass(frozen=True)
+class TeamParameters:
+    """Distances are in `appearance` units."""
+
+    # Two groups nearer than this are one colour in different light...
+    least_apart: float = 11.0
+    # ...as are two that are not this many times farther apart than their own discs scatter.
+    least_separation: float = 2.6
+    # No light or grain puts one colour this far from itself.
+    surely_apart: float = 20.0
+    # Discs of one set differ by this much, however even the light.
+    scatter_floor: float = 1.5
+    # The ditch is in shade, so a colour seen only there must differ by more, and its discs count for less.
+    ditch_apart: float = 16.0
+    ditch_weight: float = 0.6
+    ditch_gains: tuple[float, ...] = (1.0, 0.9, 1.12, 1.25, 1.4, 1.6)
+    # The readings already allow for shade, so what is left of lightness says more than `appearance` gives it.
+    relit_lightness: float = 1.4
+
+
+TEAMS = TeamParameters()
 # The board round a disc is darker in a shadow and paler in glare, but also where it is painted. So each disc has
 # several readings: (power of the board's darkening to undo, multiple of its glare to take off). The first is plain.
 READINGS = np.array([(0, 0), (0.5, 0), (1, 0), (0.5, 0.4), (1, 0.7), (1, 1), (0, 1), (0, 1.8), (0, 3)])
-# The readings already allow for shade, so what is left of lightness says more than `appearance` gives it.
-RELIT_LIGHTNESS = 1.4
 GAMMA = 2.2
 # Where both colours get one name and "light" and "dark" would not do.
 SHADES = {"white": ["white", "grey"], "black": ["grey", "black"], "natural": ["natural", "brown"]}
@@ -38,7 +46,7 @@ class Teams:
     """The colours that were seen, the lighter first: two, one or none."""
 
     bgr: Array
-    scatter: float = SCATTER_FLOOR
+    scatter: float = TEAMS.scatter_floor
 
     def match(self, readings: Array) -> tuple[Array, Array]:
         """Each disc's distance from each team, and its reading that is nearest to any."""
@@ -71,7 +79,7 @@ def readings_of(tops: Array, surrounds: Array, board: Array) -> Array:
 
 def ditch_readings(tops: Array) -> Array:
     """The ditch is painted, so it says nothing of the light. Any depth of shade is tried."""
-    return np.asarray((tops[:, None] * np.resize(DITCH_GAINS, len(READINGS))[:, None]).clip(0, 255))
+    return np.asarray((tops[:, None] * np.resize(TEAMS.ditch_gains, len(READINGS))[:, None]).clip(0, 255))
 
 
 def learn_teams(readings: Array, in_ditch: Array) -> Teams:
@@ -81,14 +89,14 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
     if len(readings) < 2:
         return one
     # Two medoids, by trying every pair: no seed, and a stray disc cannot drag a centre.
-    gaps = _gaps(readings, readings[:, 0]).min(axis=1).T * np.where(in_ditch, DITCH_WEIGHT, 1)
+    gaps = _gaps(readings, readings[:, 0]).min(axis=1).T * np.where(in_ditch, TEAMS.ditch_weight, 1)
     pairs = np.array(list(combinations(range(len(readings)), 2)))
     two = _settle(readings, in_ditch, readings[pairs[gaps[pairs].min(axis=1).sum(axis=1).argmin()], 0])
     distances = two.match(readings)[0]
     for team in (0, 1):
         members = _best_lit(distances.argmin(axis=1) == team, in_ditch)
-        least_apart = DITCH_APART if in_ditch[members].all() else LEAST_APART
-        least_apart = np.clip(LEAST_SEPARATION * two.scatter, least_apart, SURELY_APART)
+        least_apart = TEAMS.ditch_apart if in_ditch[members].all() else TEAMS.least_apart
+        least_apart = np.clip(TEAMS.least_separation * two.scatter, least_apart, TEAMS.surely_apart)
         # If the light could make this group look like the other, they are one.
         if not members.any() or median(distances[members, 1 - team]) < least_apart:
             return one
@@ -98,7 +106,7 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
 def _gaps(readings: Array, bgr: Array) -> Array:
     """Distances by disc, reading and colour."""
     points = appearance(readings).reshape(*readings.shape[:2], 1, 3)
-    return np.asarray(np.linalg.norm((points - appearance(bgr)) * (RELIT_LIGHTNESS, 1, 1), axis=-1))
+    return np.asarray(np.linalg.norm((points - appearance(bgr)) * (TEAMS.relit_lightness, 1, 1), axis=-1))
 
 
 def _best_lit(members: Array, in_ditch: Array) -> Array:
@@ -112,7 +120,7 @@ def _settle(readings: Array, in_ditch: Array, bgr: Array) -> Teams:
     groups = [_best_lit(distances.argmin(axis=1) == team, in_ditch) for team in range(len(bgr))]
     bgr = np.array([median(best[group]) if group.any() else c for group, c in zip(groups, bgr, strict=True)])
     strays = Teams(bgr).match(readings)[0].min(axis=1)[np.any(groups, axis=0)]
-    return Teams(_lighter_first(bgr), SCATTER_FLOOR + float(median(strays) + strays.mean()) / 2)
+    return Teams(_lighter_first(bgr), TEAMS.scatter_floor + float(median(strays) + strays.mean()) / 2)
 
 
 def _lighter_first(bgr: Array) -> Array:

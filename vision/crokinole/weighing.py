@@ -3,113 +3,119 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.arrays import Array, median
-from vision.crokinole.discs import Place
-from vision.crokinole.teams import Teams, ditch_readings, learn_teams
-from vision.finder import OVERLAP, Spot
+from vision.colour import appearance
+from vision.crokinole.artwork import ring_logits
+from vision.crokinole.discs import MOST_DISCS, Place
+from vision.crokinole.hole import colour_radius_mm, likeness_logit
+from vision.crokinole.teams import Teams, ditch_readings, learn_teams, readings_of
+from vision.finder import Finder, Picture, Spot, apart, overlaps
+from vision.legal import best_reading
 
-# Odds are natural logarithms: 0 is even, 3 is twenty to one.
-SURE = 2.5
-# Discs of a set differ in radius by about this share, as measured.
-SIZE_SPREAD = 0.07
-# A disc has a rim that fixes its centre. The odds fall by one for each step of error past the usual.
-USUAL_ERROR_MM, ERROR_STEP_MM = 0.5, 0.15
-# What a team's own colour adds to the odds, and the most that a strange one takes away. With one colour known, a
-# stranger may be the other side's first disc.
-OWN_COLOUR, STRANGER, FIRST_OF_ITS_SIDE = 1.5, -4.0, -0.5
-# How far off a colour that has not been seen is taken to be, when asking whether a disc might be of it.
-UNSEEN_APART = 26.0
-# Real holes vary more than generated ones, so the verifier's word on them counts for less.
-HOLE_TRUST = 0.6
-# Players lift a 20 out at once, so the hole is seldom full.
-TWENTY_LEFT_IN = -1.0
-# At the hole, colour says more either way: the odds for an exact match, and for paint with both teams known or not.
-EXACT_COLOUR, PAINT, MAYBE_PAINT = 3.0, -8.0, -3.5
-# Holes are often painted like the ditch, so a match with what was seen only there is no comfort.
-SEEN_ONLY_IN_DITCH = -2.0
-# A top this near the board's colour, in `appearance` units, may be the bare floor of the hole.
-BARE = 2.0
-# The hole's colour reaches 1.10 times as far as a disc's, and a 20's about 1.03 with the gap round it.
-WIDTH_BETWEEN, WIDTH_STEP = 1.065, 0.015
-# Blur makes a colour reach this much past the rim; it stands in where the team has no other disc to measure.
-COLOUR_REACH = 1.025
-# Nearer the centre than this, a supposed leaner may be the hole itself, a little off the rings' centre.
-MAY_BE_HOLE_MM = 7.0
+
+@dataclass(frozen=True)
+class WeighingParameters:
+    # A spot above this logit teaches the set's colours and size.
+    sure_logit: float = 2.5
+    # Discs of a set differ in radius by about this share, as measured. The worst misfit costs this much.
+    size_spread: float = 0.07
+    wrong_size_logit: float = -8.0
+    # What a team's own colour adds, and the most that a strange one takes away. With one colour known, a stranger
+    # may be the other side's first disc.
+    own_colour_logit: float = 1.0
+    stranger_logit: float = -4.0
+    first_of_its_side_logit: float = -0.5
+    # What it costs to have the very colour of the board, as a knot or a printed ring has, from this contrast to that.
+    bare_logit: float = -2.0
+    bare_contrasts: tuple[float, float] = (1.5, 5.0)
+    # A disc is its team's own colour within this many `appearance` units, plus this many times the team's scatter.
+    own_colour_gap: float = 4.0
+    own_colour_scatters: float = 1.5
+    # How far off a colour that has not been seen is taken to be, when asking whether a disc might be of it.
+    unseen_gap: float = 26.0
+    # The logit for one team over the other is this times the log of the ratio of their distances.
+    team_logit: float = 3.2
+    # Nearer the centre than this, a supposed leaner may be the hole itself, a little off the rings' centre.
+    may_be_hole_mm: float = 7.0
+    # The level of the brightest of board and discs in good light, and the most that a dim picture is raised towards it.
+    well_exposed: float = 210.0
+    most_gain: float = 4.0
+
+
+WEIGHING = WeighingParameters()
 
 
 @dataclass(frozen=True)
 class Candidate:
     spot: Spot
     place: Place
-    bgr: Array
+    bgr: Array  # as in the picture, under the light that falls on most of the board
     team: int  # among the colours seen
-    odds: float
-    colour_doubt: float  # its distance from its team's colour, over that from the other's
+    logit: float  # that it is a disc, given the rest of the board
+    team_logit: float  # that it is of this team and not the other
 
 
 def weigh(
-    spots: list[Spot], places: list[Place], readings: Array, contrasts: Array, reach_mm: Callable[[int], float]
-) -> tuple[list[Candidate], Teams]:
-    """The last spot is the hole's. `contrasts` are against the board; `reach_mm` measures a spot's colour."""
-    odds, radii, errors = np.array([(spot.odds, spot.radius_mm, spot.error_mm) for spot in spots]).T
+    finder: Finder, picture: Picture, spots: list[Spot], places: list[Place], board_bgr: Array
+) -> tuple[list[Candidate], Teams, float]:
+    """The candidates, their colours, and the gain that would expose the picture well. The last spot is the hole's."""
+    tops, surrounds = finder.colours(picture, spots)
+    # Colours draw together in a dim picture, so they are compared as if it were well exposed.
+    gain = float(np.clip(WEIGHING.well_exposed / (max(board_bgr.max(), tops.max()) + 1), 1, WEIGHING.most_gain))
     in_ditch = np.array(places) == Place.DITCH
-    at_hole = np.array([math.hypot(*spot.mm) < MAY_BE_HOLE_MM for spot in spots])
-    at_hole[-1] = True
-    odds[-1] = plain_odds = HOLE_TRUST * odds[-1] + TWENTY_LEFT_IN
-    odds -= np.maximum(errors - USUAL_ERROR_MM, 0) / ERROR_STEP_MM
-    sure = (odds > SURE) & ~at_hole
-    if sure.any():
-        misfit = (radii / median(radii[sure]) - 1) / SIZE_SPREAD
-        odds += np.clip(0.5 - misfit**2 / 2, -8, 0)
-        sure &= np.abs(misfit) < 2.5
-
+    readings = readings_of(tops * gain, surrounds * gain, board_bgr * gain)
     readings = np.where(in_ditch[:, None, None], ditch_readings(readings[:, 0]), readings)
+
+    logits, radii_mm = np.array([(spot.logit, spot.radius_mm) for spot in spots]).T
+    contrasts = np.linalg.norm(appearance(tops * gain) - appearance(surrounds * gain), axis=1)
+    logits[:-1] += ring_logits(finder, picture, spots[:-1], contrasts[:-1])
+    at_hole = np.array([math.hypot(*spot.mm) < WEIGHING.may_be_hole_mm for spot in spots[:-1]] + [True])
+    foremost = apart(spots[:-1])
+    sure = (logits > WEIGHING.sure_logit) & ~at_hole & [spot in foremost for spot in spots]
+    if sure.any():
+        misfits = (radii_mm / median(radii_mm[sure]) - 1) / WEIGHING.size_spread
+        logits += np.clip(0.5 - misfits**2 / 2, WEIGHING.wrong_size_logit, 0)
+        sure &= np.abs(misfits) < 2.5
+
     teams = learn_teams(readings[sure], in_ditch[sure])
-    odds += _colour_odds(teams, readings, contrasts, at_hole) * ~in_ditch
-    if contrasts[-1] > 5 * BARE and odds[-1] > -5:
-        sides = teams.match(readings)[0].argmin(axis=1) if len(teams.bgr) else np.zeros(len(spots))
-        mates = np.flatnonzero(sure & ~in_ditch & (sides == sides[-1]))[:3]
-        if not len(mates):
-            odds[-1] = min(odds[-1], plain_odds + SEEN_ONLY_IN_DITCH)
-        usual_mm = median([reach_mm(n) for n in mates]) if len(mates) else COLOUR_REACH * radii[-1]
-        odds[-1] += np.clip((WIDTH_BETWEEN - reach_mm(-1) / usual_mm) / WIDTH_STEP, -5, 2.5 if len(mates) else 1)
+    gaps = teams.match(readings)[0]
+    nearest, sides = gaps.min(axis=1, initial=1e3), _sides(gaps)
+    logits[:-1] += (_colour_logits(teams, nearest, contrasts) * ~in_ditch)[:-1]
+
+    def width_share() -> float | None:
+        mates = np.flatnonzero(sure & ~in_ditch & (sides == sides[-1]))[:3].tolist()
+        *theirs, own = (colour_radius_mm(finder, picture, spots[n], tops[n], surrounds[n]) for n in (*mates, -1))
+        return own / float(median(theirs)) if mates else None
+
+    logits[-1] += likeness_logit(finder.camera, teams, float(nearest[-1]), float(contrasts[-1]), width_share)
     if len(teams.bgr) < 2:
-        sure |= (odds > 0) & ~in_ditch
+        sure |= (logits > 0) & ~in_ditch
         teams = learn_teams(readings[sure], in_ditch[sure])
 
     gaps, bgr = teams.match(readings)
-    sides = gaps.argmin(axis=1) if len(teams.bgr) else np.zeros(len(spots), int)
-    gaps = np.pad(gaps, ((0, 0), (0, 2 - len(teams.bgr))), constant_values=UNSEEN_APART)
+    gaps = np.pad(gaps, ((0, 0), (0, 2 - len(teams.bgr))), constant_values=WEIGHING.unseen_gap) + 1e-3
+    by_team = logits[:, None] - WEIGHING.team_logit * np.log(gaps / gaps.min(axis=1, keepdims=True))
+    # Spare discs often lie in the ditch, so those are not held to a side's number.
+    by_kind = np.where(np.equal.outer(in_ditch, (False, False, True, True)), np.tile(by_team, 2), -100.0)
+    choices = best_reading(by_kind, overlaps(spots), (MOST_DISCS, MOST_DISCS, len(spots), len(spots)))
     candidates = [
-        Candidate(spot, place, colour, int(side), float(chance), float(gap.min() / gap.max()))
-        for spot, place, colour, side, gap, chance in zip(spots, places, bgr, sides, gaps, odds, strict=True)
+        Candidate(spot, place, colour / gain, min(c.kind % 2, max(len(teams.bgr) - 1, 0)), c.logit, c.kind_logit)
+        for spot, place, colour, c in zip(spots, places, bgr, choices, strict=True)
     ]
-    return _one_at_the_hole(candidates), teams
+    return candidates, teams, gain
 
 
-def _colour_odds(teams: Teams, readings: Array, contrasts: Array, at_hole: Array) -> Array:
-    gaps, both = teams.match(readings)[0].min(axis=1, initial=1e3), len(teams.bgr) == 2
-    # A stranger of the board's own colour is a printed ring or a knot sooner than a first disc.
-    stranger = STRANGER if both else np.where(contrasts < 2 * BARE, STRANGER / 2, FIRST_OF_ITS_SIDE)
-    anywhere = np.maximum(OWN_COLOUR - (gaps / (4 + 1.5 * teams.scatter)) ** 2, stranger)
-    # The more a team's own discs vary, the more paints match it by chance.
-    exact = EXACT_COLOUR - 2 * np.maximum(gaps / teams.scatter - 0.8, 0) - 3 * max(math.log(teams.scatter / 2.5), 0)
-    # A match means nothing when the board itself is that colour, and speaks for the bare floor.
-    unlike_board = 0.7 * (contrasts - BARE)
-    exact = np.minimum(exact, np.maximum(unlike_board, 0)) + np.minimum(unlike_board, 0)
-    worst = np.where(both & (contrasts > BARE), PAINT, MAYBE_PAINT)
-    return np.asarray(np.where(at_hole, np.maximum(exact, worst), anywhere))
+def _sides(gaps: Array) -> Array:
+    return np.asarray(gaps.argmin(axis=1) if gaps.shape[1] else np.zeros(len(gaps), int))
 
 
-def _one_at_the_hole(candidates: list[Candidate]) -> list[Candidate]:
-    """A 20 and a leaner cannot both be there. The likelier stays, and is no surer than its lead."""
-    hole = candidates[-1]
-    rivals = [c for c in candidates if math.dist(c.spot.mm, hole.spot.mm) < 2 * OVERLAP * hole.spot.radius_mm]
-    best, *others = sorted(rivals, key=lambda c: -c.odds)
-    lead = best.odds - max([0.0, *(c.odds for c in others)])
-    return [*(c for c in candidates if all(c is not rival for rival in rivals)), replace(best, odds=lead)]
+def _colour_logits(teams: Teams, gaps: Array, contrasts: Array) -> Array:
+    """`gaps` are from the nearest team's colour, and `contrasts` from the board's."""
+    stranger = WEIGHING.stranger_logit if len(teams.bgr) == 2 else WEIGHING.first_of_its_side_logit
+    tolerance = WEIGHING.own_colour_gap + WEIGHING.own_colour_scatters * teams.scatter
+    bare = np.interp(contrasts, WEIGHING.bare_contrasts, (WEIGHING.bare_logit, 0))
+    return np.asarray(np.maximum(WEIGHING.own_colour_logit - (gaps / tolerance) ** 2, stranger) + bare)

@@ -13,10 +13,10 @@ from crokicam.photo.results import Mark, PhotoScore, PhotoWarning, Row, rounded
 from rules.carrom import CASUAL, TOURNAMENT, Rules
 from rules.carrom.board import COINS_EACH, COLOURS
 from vision.carrom import Coin, Kind, Reader
-from vision.sighting import Rgb, Sighting
+from vision.carrom.kinds import MOST_ON_A_BOARD
+from vision.detections import Detections, Rgb
 
 PRESETS = {rules.preset: rules for rules in (CASUAL, TOURNAMENT)}
-MOST_ON_A_BOARD = {Kind.WHITE: COINS_EACH, Kind.BLACK: COINS_EACH, Kind.QUEEN: 1, Kind.STRIKER: 2}
 PLURALS = {Kind.WHITE: "white coins", Kind.BLACK: "black coins", Kind.QUEEN: "queens", Kind.STRIKER: "strikers"}
 
 
@@ -59,8 +59,14 @@ class CarromScore(PhotoScore):
     def _json(self) -> dict[str, Any]:
         teams = [{**vars(team), "rgb": team.rgb and list(team.rgb)} for team in self.teams]
         discs = [
-            {"kind": d.kind.value, "px": rounded(d.px), "radius_px": round(d.radius_px, 1), "mm": rounded(d.mm)}
-            for d in self.discs
+            {
+                "kind": coin.kind.value,
+                "px": rounded(coin.px),
+                "radius_px": round(coin.radius_px, 1),
+                "mm": rounded(coin.mm),
+                "confidence": round(coin.confidence, 3),
+            }
+            for coin in self.discs
         ]
         return {"teams": teams, "queen": self.queen, "discs": discs}
 
@@ -89,10 +95,10 @@ class CarromScore(PhotoScore):
         return f"{team.left} to pocket; winning now would score {team.worth}"
 
 
-def _score(sighting: Sighting[Coin], calibration: CarromCalibration, options: Options) -> CarromScore:
+def _score(detections: Detections[Coin], calibration: CarromCalibration, options: Options) -> CarromScore:
     rules = PRESETS[_plain(options.rules)]
-    counts = Counter(coin.kind for coin in sighting.pieces)
-    warnings = [PhotoWarning.of(doubt, calibration.camera) for doubt in sighting.doubts]
+    counts = Counter(coin.kind for coin in detections.pieces)
+    warnings = [PhotoWarning.of(doubt, calibration.camera) for doubt in detections.doubts]
     warnings += [
         PhotoWarning("count", f"{counts[kind]} {PLURALS[kind]} are in view, and a game has at most {most}.")
         for kind, most in MOST_ON_A_BOARD.items()
@@ -105,7 +111,7 @@ def _score(sighting: Sighting[Coin], calibration: CarromCalibration, options: Op
     def team(colour: Kind, other: Kind) -> Team:
         worth = rules.board_points(min(counts[other], COINS_EACH), queen == colour)
         has_won = not counts[colour] and counts[other] and not counts[Kind.QUEEN]
-        rgb = next((coin.rgb for coin in sighting.pieces if coin.kind == colour), None)
+        rgb = next((coin.rgb for coin in detections.pieces if coin.kind == colour), None)
         return Team(colour.value, rgb, counts[colour], worth, worth if has_won else 0)
 
     return CarromScore(
@@ -113,7 +119,7 @@ def _score(sighting: Sighting[Coin], calibration: CarromCalibration, options: Op
         calibration=calibration,
         warnings=tuple(warnings),
         teams=(team(*COLOURS), team(*COLOURS[::-1])),
-        discs=sighting.pieces,
+        discs=detections.pieces,
         queen=queen,
         rules=rules,
     )

@@ -19,11 +19,9 @@ from crokicam.photo.results import Inset, Mark, PhotoScore, PhotoWarning, Row, r
 from rules.crokinole import EDGE_INSET_MM, Rings, base_radius_mm, disc_value
 from rules.crokinole.value import TWENTY
 from vision.crokinole import Reader
-from vision.crokinole.discs import Colour, Disc, DiscSighting, Place
-from vision.sighting import Point, Rgb
+from vision.crokinole.discs import MOST_DISCS, Colour, Disc, DiscDetections, Place
+from vision.detections import Point, Rgb
 
-# No side has more discs than this in a round.
-MOST_TWENTIES = 12
 # From a square edge to a fully rounded one.
 EDGE_INSETS_MM = (0.0, 5.0)
 
@@ -41,8 +39,8 @@ class Options:
             raise CrokicamError(
                 "bad_option", "Give the 20s of two sides, the lighter colour first, or name the colours."
             )
-        if not all(isinstance(count, Integral) and 0 <= count <= MOST_TWENTIES for count in counts):
-            raise CrokicamError("bad_option", f"A side can have 0 to {MOST_TWENTIES} lifted 20s.")
+        if not all(isinstance(count, Integral) and 0 <= count <= MOST_DISCS for count in counts):
+            raise CrokicamError("bad_option", f"A side can have 0 to {MOST_DISCS} lifted 20s.")
 
 
 @dataclass(frozen=True)
@@ -67,6 +65,7 @@ class ScoredDisc:
     close: bool
     other_points: int | None  # what it would score across the nearest line
     _base_radius_mm: float = field(repr=False)
+    confidence: float = 1.0  # the probability that it is a disc
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -81,6 +80,7 @@ class ScoredDisc:
             "uncertainty_mm": self.uncertainty_mm,
             "close": self.close,
             "other_points": self.other_points,
+            "confidence": round(self.confidence, 3),
         }
 
 
@@ -144,16 +144,16 @@ def _measure(disc: ScoredDisc) -> str:
     return f"{side} by {disc.margin_mm:.1f} +/- {disc.uncertainty_mm:.1f} mm"
 
 
-def _score(sighting: DiscSighting, calibration: CrokinoleCalibration, options: Options) -> CrokinoleScore:
+def _score(detections: DiscDetections, calibration: CrokinoleCalibration, options: Options) -> CrokinoleScore:
     rings = Rings(calibration.rings_mm, calibration.line_widths_mm)
-    in_play = sorted((disc for disc in sighting.pieces if disc.place != Place.DITCH), key=lambda d: math.hypot(*d.mm))
+    in_play = sorted((disc for disc in detections.pieces if disc.place != Place.DITCH), key=lambda d: math.hypot(*d.mm))
     discs = tuple(_scored(disc, rings, options.edge_inset_mm) for disc in in_play)
-    warnings = [PhotoWarning.of(doubt, calibration.camera) for doubt in sighting.doubts]
+    warnings = [PhotoWarning.of(doubt, calibration.camera) for doubt in detections.doubts]
     if isinstance(options.twenties, Mapping):
-        lifted = _twenties_by_colour(options.twenties, sighting.colours)
+        lifted = _twenties_by_colour(options.twenties, detections.colours)
     else:
         lifted = [int(count) for count in options.twenties]
-        if lifted[0] != lifted[1] and sighting.colours.count(None) == 1:
+        if lifted[0] != lifted[1] and detections.colours.count(None) == 1:
             message = "Only one colour is in view, so the lifted 20s may be on the wrong side. Give them by colour."
             warnings.append(PhotoWarning("twenties", message))
     first, second = (
@@ -163,7 +163,7 @@ def _score(sighting: DiscSighting, calibration: CrokinoleCalibration, options: O
             TWENTY * lifted[team] + sum(disc.points for disc in discs if disc.team == team),
             lifted[team],
         )
-        for team, colour in enumerate(sighting.colours)
+        for team, colour in enumerate(detections.colours)
     )
     return CrokinoleScore(
         game=GAME.name, calibration=calibration, warnings=tuple(warnings), teams=(first, second), discs=discs
@@ -191,6 +191,7 @@ def _scored(disc: Disc, rings: Rings, edge_inset_mm: float) -> ScoredDisc:
         close=margin_mm is not None and margin_mm <= uncertainty_mm,
         other_points=value.other_points,
         _base_radius_mm=base_mm,
+        confidence=float(disc.confidence),
     )
 
 

@@ -129,6 +129,13 @@ def test_calibrate_saves_a_profile_that_score_takes_and_a_picture(run):
     assert (points_of(result), result["warnings"]) == (example.POINTS, [])
 
 
+def test_a_profile_remembers_the_empty_board_and_takes_what_was_on_it_for_print(run):
+    code, out, _ = run("calibrate", "round.jpg", "--empty", "-o", "board.json")
+    assert code == 0
+    assert "seems to have pieces on it" in out
+    assert json.loads(run("score", "round.jpg", "--calibration", "board.json", "--json")[1])["discs"] == []
+
+
 def test_calibrate_refines_four_rough_points(run):
     slips_px = np.array([(5, -4), (-3, 4), (4, 4), (0, -5)])
     rough = example.scene().view.to_px(example.scene().calibration().handles_mm()) + slips_px

@@ -10,7 +10,7 @@ from crokicam.games.carrom.photo import GAME, Options
 from crokicam.photo.profiles import decode_profile
 from crokicam.photo.scorer import Scorer
 from vision.carrom import Coin, Kind
-from vision.sighting import Sighting
+from vision.detections import Detections
 
 ROOT = Path(__file__).parents[4]
 SAMPLE = ROOT / "sample_images" / "carrom" / "rendered-carrom.jpg"
@@ -24,7 +24,7 @@ def opened(data):
 def scored(options=None, **counts):
     kinds = [Kind(kind) for kind, count in counts.items() for _ in range(count)]
     coins = tuple(Coin((0, 0), 15.5, (0, 0), 20, (9, 9, 9), 1, kind) for kind in kinds)
-    return GAME.score(Sighting(coins), opened(VERSION_1.read_bytes()), options or Options())
+    return GAME.score(Detections(coins), opened(VERSION_1.read_bytes()), options or Options())
 
 
 @pytest.mark.parametrize("calibration", [None, VERSION_1], ids=["unaided", "version 1 profile"])

@@ -3,7 +3,7 @@ import pytest
 from crokicam import CrokicamError
 from crokicam.games.crokinole.photo import GAME, Options
 from tests.scenes import example
-from vision.crokinole.discs import Colour, Disc, DiscSighting, Place
+from vision.crokinole.discs import Colour, Disc, DiscDetections, Place
 
 RED, BLACK = Colour("red", (200, 40, 40)), Colour("black", (30, 30, 30))
 # On the example board, a disc is inside the middle line while its centre is nearer than this.
@@ -16,7 +16,7 @@ def disc(x_mm, team=0, place=Place.SURFACE):
 
 
 def score(*discs, colours=(RED, BLACK), **options):
-    return GAME.score(DiscSighting(discs, (), colours), example.scene().calibration(), Options(**options))
+    return GAME.score(DiscDetections(discs, (), colours), example.scene().calibration(), Options(**options))
 
 
 @pytest.mark.parametrize(

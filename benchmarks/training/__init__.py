@@ -1,1 +1,0 @@
-"""Generated scenes, and the script that trains the disc verifier on them."""

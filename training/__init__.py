@@ -1,0 +1,1 @@
+"""Generated scenes, and the training of the networks in `vision/models` on them. See docs/networks.md."""

@@ -1,0 +1,102 @@
+"""Telling the board's print from pieces. Print looks the same from all four seats and in a mirror; pieces do not."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.arrays import Array, Image
+from calibration.camera import Camera
+from calibration.carrom.board import EIGHT_TURNS, CarromCalibration
+from calibration.plan import sample
+from vision.finder import Spot, overlaps, sunflower
+from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
+
+
+@dataclass(frozen=True)
+class PrintParameters:
+    # A spot is compared with the other seats out to this far past its rim.
+    rim_mm: float = 3.0
+    # How unlike the other seats a spot is, from 0 for the very same to 1 for nothing like it, and the logit it adds.
+    novelties: tuple[float, float] = (0.5, 0.85)
+    novelty_logits: tuple[float, float] = (-7.0, 0.0)
+    # A spot above this logit that is not print, and has this contrast with the wood, is no stain either.
+    round_logit: float = -1.5
+    contrasts: tuple[float, float] = (0.08, 0.4)
+    contrast_logits: tuple[float, float] = (0.0, 3.0)
+    # The opening pack is symmetric too. A coin in it has two neighbours within this share of their radii's sum.
+    touching_share: float = 1.2
+    pack_mm: float = 100.0
+    # A spot this near the centre may be the circle printed there.
+    centred_mm: float = 6.0
+    # A base circle covers at least this many points of the grid that its ink is looked for on.
+    base_circle_points: int = 12
+    # The centre circle is printed in the base circles' ink, at any strength up to this share of theirs. How far a
+    # spot there is from every such colour, in log levels, and the logit that it adds.
+    boldest_share: float = 1.15
+    unlike_ink: tuple[float, float] = (0.15, 0.4)
+    unlike_ink_logits: tuple[float, float] = (-3.0, 2.0)
+    # A coin there has a side and a shadow, which make it lopsided. The novelty of flat print, and the logit it adds.
+    flat_novelties: tuple[float, float] = (0.15, 0.45)
+    flat_logits: tuple[float, float] = (-4.0, 0.0)
+    # A queen who nearly matches the print looks like print that is uneven. From this far off the ink,
+    # her logit is at least this, so that the user is asked.
+    ask_unlike_ink: float = 0.08
+    ask_logit: float = -1.0
+    # The queen is never the last piece on a board in play.
+    alone_logit: float = -2.5
+    # What a spot at the centre gains from lying in a ring of coins.
+    in_pack_logit: float = 5.0
+
+
+PRINT = PrintParameters()
+
+
+def print_logits(image: Image, camera: Camera, board: CarromCalibration, spots: list[Spot], colours: Array) -> Array:
+    """What the print says for or against each spot. `colours` are the spots' log levels, less the wood's."""
+    centres_mm, novelties = np.array([spot.mm for spot in spots]), _novelties(image, camera, spots)
+    neighbours = (overlaps(spots, PRINT.touching_share) & ~overlaps(spots) & [s.logit > 0 for s in spots]).sum(axis=1)
+    in_pack = (neighbours >= 2) & (np.linalg.norm(centres_mm, axis=1) < PRINT.pack_mm)
+    logits = np.interp(novelties, PRINT.novelties, PRINT.novelty_logits) * ~in_pack
+    is_round = np.array([spot.logit > PRINT.round_logit for spot in spots])
+    logits += (is_round & (logits == 0)) * np.interp(
+        np.abs(colours).max(axis=1), PRINT.contrasts, PRINT.contrast_logits
+    )
+    is_piece = logits + [spot.logit for spot in spots] > 0
+    off_centre_mm = np.linalg.norm(centres_mm + camera.lean((0, 0)) * MID_HEIGHT_MM / 2, axis=1)
+    for n in np.flatnonzero(off_centre_mm < PRINT.centred_mm):
+        inks = base_circle_colours(image, camera, board)
+        strengths = np.clip(inks @ colours[n] / ((inks**2).sum(axis=1) + 1e-6), 0, PRINT.boldest_share)
+        unlike_ink = np.abs(colours[n] - strengths[:, None] * inks).max(axis=1).min()
+        logits[n] = np.interp(unlike_ink, PRINT.unlike_ink, PRINT.unlike_ink_logits)
+        logits[n] += np.interp(novelties[n], PRINT.flat_novelties, PRINT.flat_logits)
+        if not (is_piece & (off_centre_mm > PRINT.centred_mm)).any():
+            logits[n] += PRINT.alone_logit
+        elif unlike_ink > PRINT.ask_unlike_ink:
+            logits[n] = max(logits[n], PRINT.ask_logit - spots[n].logit)
+        if neighbours[n] >= 5:
+            logits[n] = PRINT.in_pack_logit
+    return np.asarray(logits)
+
+
+def base_circle_colours(image: Image, camera: Camera, board: CarromCalibration) -> Array:
+    """The reddest and, for a dark board, the lightest colour near the ends of the base lines, less the wood's."""
+    # The search is wide, as a thin inner line may have been measured wrongly.
+    out_mm, along_mm = np.linspace(0.78, 1.12, 19), np.linspace(0.6, 1.0, 23)
+    corner_mm = np.stack(np.meshgrid(out_mm, along_mm), axis=-1).reshape(-1, 2) * board.base_lines_mm[1]
+    levels = np.median(LOG_LEVELS[sample(image, camera.to_px(corner_mm @ EIGHT_TURNS))], axis=0)
+    boldest = np.argsort([levels[:, 1] - levels[:, 2], -levels[:, 1]])[:, : PRINT.base_circle_points]
+    return np.asarray(np.median(levels[boldest], axis=1) - np.median(levels, axis=0))
+
+
+def _novelties(image: Image, camera: Camera, spots: list[Spot]) -> Array:
+    # Flat print that was taken for a piece lies where the piece's middle would show.
+    flat_mm = camera.to_mm(camera.to_px([spot.mm for spot in spots], MID_HEIGHT_MM))
+    reach_mm = np.array([spot.radius_mm + PRINT.rim_mm for spot in spots])
+    points_mm = flat_mm[:, None] + sunflower(120) * reach_mm[:, None, None]
+    views = LOG_LEVELS[sample(image, camera.to_px(points_mm @ EIGHT_TURNS[:, None]))]
+    views -= views.mean(axis=2, keepdims=True)
+    # Print is never quite in register, and other coins lie on some of the seven; the third best match decides.
+    gaps = np.sort(np.abs(views[1:] - views[0]).mean(axis=(2, 3)), axis=0)
+    return np.asarray(gaps[2] / (np.abs(views[0]).mean(axis=(1, 2)) + 1e-6))

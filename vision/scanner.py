@@ -1,0 +1,116 @@
+"""One pass over the whole board, for places that may hold a piece and for what covers it."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.arrays import Array, Image, median
+from calibration.camera import Camera
+from calibration.plan import KNOT_PX, sample
+from vision import networks
+from vision.patches import (
+    LOG_LEVELS,
+    MID_HEIGHT_MM,
+    SCAN_CELL_PX,
+    SCAN_MM_PER_PX,
+    USUAL_RADIUS_MM,
+    scanner_input,
+    squeeze_for,
+)
+from vision.proposals import circles_in
+
+
+@dataclass(frozen=True)
+class ScanParameters:
+    # From this lean at the board's centre, the view is turned and squeezed. Below it, pieces lean every way.
+    side_lean: float = 0.45
+    # The scanner proposes every peak above this logit, up to a full set with as many again.
+    least_logit: float = -4.0
+    most_peaks: int = 60
+    # Hough adds up to this many circles that the scanner did not propose, and did not rule out below this logit.
+    most_circles: int = 4
+    ruled_out_logit: float = -8.0
+    # A circle this near a peak is the same proposal.
+    same_mm: float = 14.0
+    # The board's usual colour is read within this share of its reach.
+    surface_share: float = 0.72
+
+
+SCAN = ScanParameters()
+
+
+@dataclass(frozen=True, eq=False)
+class Scan:
+    places_mm: Array  # the proposals, the likeliest first
+    radii_mm: Array
+    piece_logits: Array  # for each cell, that a piece's centre is in or beside it
+    cover_logits: Array  # for each cell, that a hand or an object hides it
+    board_bgr: Array
+
+
+class Scanner:
+    """Takes a plan view halfway up the pieces. From the side it is squeezed, so that they look round in it."""
+
+    def __init__(self, camera: Camera, outline_mm: Array, is_carrom: bool) -> None:
+        self._is_carrom = is_carrom
+        lean = complex(*camera.lean((0, 0)))
+        along, squeeze = (lean / abs(lean), float(squeeze_for(abs(lean)))) if abs(lean) > SCAN.side_lean else (1, 1.0)
+        self._axes = (
+            np.array([[along.real * squeeze, along.imag * squeeze], [along.imag, -along.real]]) * SCAN_MM_PER_PX
+        )
+        reach_px = np.abs(outline_mm @ np.linalg.inv(self._axes)).max(axis=0)
+        knots = [math.ceil(2 * each / KNOT_PX) for each in reach_px]
+        self._centre_px = (np.array(knots) * KNOT_PX - 1) / 2
+        # The map is smooth, so it is computed at knots and interpolated.
+        coarse = camera.to_px(self._grid_mm([np.arange(-1, each + 1) for each in knots], KNOT_PX), MID_HEIGHT_MM)
+        coarse = np.clip(np.nan_to_num(coarse), -3e4, 3e4).astype(np.float32)
+        inner = slice(KNOT_PX, -KNOT_PX)
+        self._source_px = np.ascontiguousarray(cv2.resize(coarse, None, fx=KNOT_PX, fy=KNOT_PX)[inner, inner])
+
+        self.cells_mm = self._grid_mm([np.arange(each * KNOT_PX // SCAN_CELL_PX) for each in knots], SCAN_CELL_PX)
+        self.in_view = camera.sees(camera.to_px(self.cells_mm, MID_HEIGHT_MM))
+        self._nearly_in_view = cv2.dilate(self.in_view.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        self._middle = np.linalg.norm(self.cells_mm, axis=-1) < SCAN.surface_share * np.abs(outline_mm).max()
+
+    def scan(self, image: Image, allowed: Array, empty_board: Image | None = None) -> Scan:
+        """`allowed` says which cells can hold a piece's centre."""
+        view, allowed = self._view(image), allowed & self._nearly_in_view
+        board_bgr = median(view[2::SCAN_CELL_PX, 2::SCAN_CELL_PX][self._middle][::5])
+        planes = scanner_input(view, LOG_LEVELS[board_bgr.astype(int)], self._is_carrom)
+        logits, cover, along, across, sizes = networks.run("scanner", views=planes[None])[0]
+        nearby = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+        rows, columns = np.nonzero((logits >= nearby) & (logits > SCAN.least_logit) & allowed)
+        order = np.argsort(-logits[rows, columns])[: SCAN.most_peaks]
+        peaks = rows[order], columns[order]
+        peaks_mm = self.cells_mm[peaks] + np.stack([along[peaks], across[peaks]], axis=-1) * SCAN_CELL_PX @ self._axes
+
+        levels: Array = np.asarray(cv2.LUT(view, LOG_LEVELS))
+        if empty_board is not None:
+            levels -= cv2.LUT(self._view(empty_board), LOG_LEVELS)
+        open_cells = allowed & ((nearby > SCAN.ruled_out_logit) | (empty_board is not None))
+        circles_mm = self._to_mm(circles_in(levels, open_cells.repeat(SCAN_CELL_PX, 0).repeat(SCAN_CELL_PX, 1)))
+        gaps_mm = np.linalg.norm(circles_mm[:, None] - peaks_mm, axis=-1).min(axis=1, initial=np.inf)
+        circles_mm = circles_mm[gaps_mm > SCAN.same_mm][: SCAN.most_circles]
+        radii_mm = USUAL_RADIUS_MM * np.exp(np.pad(sizes[peaks], (0, len(circles_mm))))
+        return Scan(np.concatenate([peaks_mm, circles_mm]), radii_mm, logits, cover, board_bgr)
+
+    def highest_round(self, by_cell: Array, places_mm: ArrayLike) -> Array:
+        """The highest value among the four cells round each place."""
+        px = np.reshape(places_mm, (-1, 2)) @ np.linalg.inv(self._axes) + self._centre_px
+        column, row = np.clip((px + 0.5) / SCAN_CELL_PX - 0.5, 0, np.array(by_cell.shape[::-1]) - 2).astype(int).T
+        return np.asarray(np.max([by_cell[row + down, column + right] for down in (0, 1) for right in (0, 1)], axis=0))
+
+    def _view(self, image: Image) -> Image:
+        # OpenCV samples four channels over twice as fast as three.
+        return cv2.cvtColor(sample(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA), self._source_px), cv2.COLOR_BGRA2BGR)
+
+    def _to_mm(self, px: Array) -> Array:
+        return np.asarray((px - self._centre_px) @ self._axes)
+
+    def _grid_mm(self, steps: list[Array], step_px: int) -> Array:
+        return self._to_mm((np.stack(np.meshgrid(*steps), axis=-1) + 0.5) * step_px - 0.5)
