@@ -58,6 +58,7 @@ def hall(
     from crokicam.hall.mqtt.cameras import OwnBroker
     from crokicam.hall.mqtt.connection import BrokerAddress
     from crokicam.home import data_folder
+    from crokicam.live.lock import sole_table
     from crokicam.web.access import is_loopback
     from crokicam.web.hall.access import HallAccess
     from crokicam.web.hall.app import launch_hall
@@ -71,7 +72,8 @@ def hall(
         scratch = opened.enter_context(TemporaryDirectory(prefix="crokicam-demo-")) if demo else None
         folder = Path(scratch) if scratch else data_folder(home) / FOLDER
         if new_links:
-            forget_tokens(folder)
+            with sole_table(folder):  # a hall that is running keeps its links
+                forget_tokens(folder)
         is_private = is_loopback(host) and not host_names
         access = HallAccess(None if is_private else TokenFile(folder), tuple(host_names or ()))
         launch_hall(folder, host, port, access, broker, partial(_print_links, as_json=as_json), is_demo=demo)

@@ -176,6 +176,8 @@ class Next(Value):
         if (sitting := drawing.next_sitting(tournament)) is not None:
             happened: list[Event] = [events.Called(sitting=sitting)]
             notes = [f"There is no result yet for {missing}. You can enter it later."] if awaited else []
+            if any(each.id in tournament.progress for each in awaited):
+                notes.append("Phones and cameras at those boards move on to the next game.")
         elif awaited:
             raise _conflict(f"The next draw needs every result. Still to come: {missing}.")
         elif coming == "end":

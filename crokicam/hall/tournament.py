@@ -139,8 +139,11 @@ class Tournament:
 
     def on_board(self, number: int) -> Fixture | None:
         """The game that is called to this board, unless it has fallen away before it began."""
-        fixture = next((each for each in self.sitting.fixtures if each.board == number), None)
-        return fixture if fixture and self.is_contested(self.stage, fixture) else None
+        return self._by_board.get(number)
+
+    @cached_property
+    def _by_board(self) -> dict[int, Fixture]:
+        return {each.board: each for each in self.sitting.fixtures if self.is_contested(self.stage, each)}
 
     def is_void(self, stage: Stage, fixture: Fixture) -> bool:
         return any(self.entrants[entrant].struck_from == stage.index for entrant in fixture.entrants)

@@ -81,7 +81,7 @@ class Cameras:
         self._no_broker = "Camera boards are switched off."
         self._mosquitto: Mosquitto | None = None
         self._connection: Connection | None = None
-        self._assigned: dict[str, str] = {}  # by board name, the payload last published
+        self._assigned: dict[str, tuple[str, ...]] = {}  # by board name, the game that it was last given
         self._followers: dict[tuple[str, str], _Follower] = {}  # by tournament and fixture
         self._taken: dict[tuple[str, str], Holding] = {}  # as far as each earlier fixture's match was followed
         self._wrong_codes: deque[float] = deque(maxlen=WRONG_CODES_PER_MINUTE)
@@ -165,12 +165,19 @@ class Cameras:
     def _assign(self) -> None:
         with self._lock:
             tournament = self._hall.tournament
-            payloads = _assignments(tournament) if tournament and self._roster.names else {}
+            if tournament is None or not self._roster.names:
+                return
+            stage = tournament.stage
+            title = words.sitting_titles(tournament, stage)[stage.current]
+            to_play = {each.board: each for each in tournament.unfinished(stage, [tournament.sitting])}
             for number, name in self._roster.names.items():
-                payload = payloads.get(number, "")
-                if self._assigned.get(name) != payload:
-                    self._assigned[name] = payload
-                    self._send(name, "assignment", payload, retain=True)
+                fixture = to_play.get(number)
+                game = (tournament.id, fixture.id, tournament.name_of(fixture.entrants)) if fixture else ()
+                if self._assigned.get(name) != game:
+                    self._assigned[name] = game
+                    self._send(
+                        name, "assignment", _assignment(tournament, fixture, title) if fixture else "", retain=True
+                    )
 
     def _unassign(self, number: int) -> None:
         if name := self._roster.names.get(number):
@@ -258,15 +265,6 @@ def _own_fixture(tournament: Tournament, holding: Holding, number: int) -> Fixtu
         if (fixture := stage.fixtures.get(holding.fixture)) and stage.sitting_of[fixture.id] <= stage.current:
             return fixture if fixture.board == number else None
     return None
-
-
-def _assignments(tournament: Tournament) -> dict[int, str]:
-    """By board, for the games of the current sitting that have no result."""
-    stage = tournament.stage
-    title = words.sitting_titles(tournament, stage)[stage.current]
-    return {
-        each.board: _assignment(tournament, each, title) for each in tournament.unfinished(stage, [tournament.sitting])
-    }
 
 
 def _assignment(tournament: Tournament, fixture: Fixture, title: str) -> str:

@@ -63,7 +63,8 @@ class Connection:
         from paho.mqtt.client import Client
         from paho.mqtt.enums import CallbackAPIVersion
 
-        self.fault: str | None = None  # why the last try to connect failed
+        self.fault: str | None = None  # why the last tries to connect failed
+        self._failures = 0
         self._broker, self._status_topic, self._subscriptions = broker, status_topic, subscriptions
         self._on_connect, self._on_message = on_connect, on_message
         # With a lasting id, the broker drops a dead connection, and tells its will, before it takes the new one.
@@ -102,7 +103,7 @@ class Connection:
         if reason.is_failure:
             self._failed(f"refuses the connection ({reason})")
             return
-        self.fault = None
+        self.fault, self._failures = None, 0
         if isinstance(own_socket := self._client.socket(), socket.socket):
             own_socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._client.subscribe([(topic, 0) for topic in self._subscriptions])
@@ -111,9 +112,11 @@ class Connection:
 
     def _failed(self, cause: str) -> None:
         fault = f"The MQTT broker at {self._broker.host} port {self._broker.port} {cause}."
-        if fault != self.fault:
+        self._failures += 1
+        # One failure is usual: the broker is restarting, or has not yet read a new board's password.
+        if self._failures > 1 and fault != self.fault:
             log.warning("%s Trying again.", fault)
-        self.fault = fault
+            self.fault = fault
 
     def _received(self, message: MQTTMessage) -> None:
         try:

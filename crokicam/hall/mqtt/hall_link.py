@@ -157,14 +157,17 @@ class HallLink:
         key = assigned.tournament, assigned.fixture
         held = next((each for each in self._stored.matches if (each.tournament, each.fixture) == key), None)
         shown = self._table.snapshot.state.match
-        if held is None:
+        if held and shown.id == held.match:
+            return
+        # It is on another of the hall's games if the organiser has called that and then undone it.
+        is_new_game = held is None or any(each.match == shown.id for each in self._stored.matches)
+        # A warm-up that was set aside is followed by another match of the same players. A rematch for fun is not.
+        has_same_players = {team.players for team in shown.teams} == set(assigned.players)
+        is_restart = has_same_players and shown.status == "playing" and shown.rules == assigned.rules
+        if not (is_new_game or is_restart) or (held and self._is_finished(held)):
+            return
+        if is_new_game:
             shown = self._table.new_match(assigned.game, assigned.players, assigned.rules).state.match
-        else:
-            # A warm-up that was set aside is followed by another match of the same players. A rematch for fun is not.
-            is_same_game = {team.players for team in shown.teams} == set(assigned.players)
-            is_restart = shown.id != held.match and shown.status == "playing" and shown.rules == assigned.rules
-            if not (is_same_game and is_restart) or self._is_finished(held):
-                return
         attempt = held.attempt + 1 if held else 1
         holding = Holding(tournament=assigned.tournament, fixture=assigned.fixture, attempt=attempt, match=shown.id)
         others = tuple(each for each in self._stored.matches if each is not held)

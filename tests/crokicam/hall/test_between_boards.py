@@ -10,11 +10,13 @@ from crokicam.games import CROKINOLE
 from crokicam.hall.mqtt.cameras import WRONG_CODES_PER_MINUTE, Cameras, OwnBroker
 from crokicam.hall.mqtt.codes import ALPHABET, USUAL_PORT, JoinCode
 from crokicam.hall.mqtt.connection import BrokerAddress
+from crokicam.hall.mqtt.hall_link import HallLink
 from crokicam.hall.mqtt.home_assistant import HomeAssistant
 from crokicam.hall.mqtt.match_copy import MatchCopy
 from crokicam.hall.mqtt.messages import Holding, Records, Topics
 from crokicam.live import Setup, Table
 from crokicam.match import Match
+from crokicam.store import MatchStore
 from tests.crokicam.hall.evening import POOL, plan
 from tests.crokicam.hall.halls import LOOPBACK, free_port, hall_command, is_listening, listening, need_mosquitto
 from tests.crokicam.web.boards import command, disc, shoot
@@ -155,6 +157,47 @@ def test_a_board_has_only_its_own_topics_and_games_and_old_messages_change_nothi
         until(lambda: not first.is_connected())
     with listening(first.membership.broker.but(username=None, password=None)) as stranger:
         assert stranger.is_refused
+
+
+@pytest.fixture
+def table(cameras, tmp_path, monkeypatch):
+    """Board 1, with no camera, once it has its first game."""
+    monkeypatch.setattr("crokicam.hall.mqtt.hall_link.ask_to_join", lambda _: cameras.join(cameras.secret_for(1)))
+    with (
+        Table(Setup(home=tmp_path / "board")) as table,
+        MatchStore(table.home) as store,
+        HallLink(table, store) as link,
+    ):
+        link.join("its code")
+        until(lambda: table.snapshot.state.match.names == ("Ann", "Di"))
+        yield table
+
+
+def test_a_warm_up_is_set_aside_and_a_game_stopped_by_the_clock_shares_its_last_rounds(evening, table):
+    table.correct({"type": "totals", "points": [0, 90], "twenties": [0, 4]})
+    table.practise()
+    for _ in range(3):
+        table.correct({"type": "totals", "points": [40, 0], "twenties": [2, 0]})
+    table.correct({"type": "end_match", "reason": "time_up"})
+    result = until(lambda: evening.games[0].result)
+    assert (result.points, result.twenties) == ((7, 1), (6, 0))
+
+
+def test_a_board_goes_back_to_its_game_when_the_call_of_the_next_is_undone(evening, table):
+    evening.call_next()
+    until(lambda: table.snapshot.state.match.names == evening.games[0].names)
+    evening.undo()
+    until(lambda: table.snapshot.state.match.names == ("Ann", "Di"))
+    table.correct({"type": "end_match", "reason": "conceded", "team": 0})
+    assert until(lambda: evening.games[0].result).points == (0, 8)
+
+
+def test_a_carrom_board_gets_its_game_and_reports_its_score(evening, table):
+    evening.begin(2, 1, POOL | {"length": "4-boards"}, game="carrom")
+    until(lambda: table.snapshot.state.game == "carrom")
+    for points in [5, 0], [0, 12], [3, 0], [2, 0]:
+        table.correct({"type": "totals", "points": points})
+    assert (until(lambda: evening.view.champion), evening.games[0].score) == ("Bob", (10, 12))
 
 
 def test_a_code_works_once_and_guessing_is_stopped(cameras):
