@@ -1,7 +1,7 @@
 // Each board's link for phones, and its code for a camera.
 
 import { attempt } from "../../console/requests.js";
-import { Button, LinkButton } from "../../parts/buttons.js";
+import { IconButton, LinkButton } from "../../parts/buttons.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html } from "../../ui.js";
@@ -22,6 +22,10 @@ export function BoardsScreen({ state, tournament }) {
     <//>`;
 }
 
+const remove = (number) =>
+  confirm(`Remove the camera from board ${number}? It will need a new code to join again.`) &&
+  attempt("DELETE", `/cameras/${number}`);
+
 const Board = ({ number, table, code, camera }) => html`
   <li class="line" data-board=${number}>
     <span class="what">
@@ -29,6 +33,6 @@ const Board = ({ number, table, code, camera }) => html`
       ${camera && html`<small class=${camera.is_online ? "good" : "bad"}>${camera.is_online ? "Camera connected" : "Camera not connected"}</small>`}
       ${code && !camera?.is_online && html`<code>${code}</code>`}
     </span>
-    ${camera && html`<${Button} kind="danger" onClick=${() => attempt("DELETE", `/cameras/${number}`)}>Remove camera<//>`}
+    ${camera && html`<${IconButton} class="danger" icon="bin" label="Remove the camera" onClick=${() => remove(number)} />`}
     <${LinkButton} href=${table} target="_blank">Table page<//>
   </li>`;

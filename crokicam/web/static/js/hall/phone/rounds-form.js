@@ -26,7 +26,7 @@ export function RoundsForm({ fixture, scoring, onRound, onResult }) {
       html`
         <${Row}>
           <${Button} onClick=${() => onRound(rounds.length, null)}>Take back ${word} ${rounds.length}<//>
-          ${!isDecided && scoring.minutes > 0 && html`<${Button} onClick=${() => send(true)}>Time ran out<//>`}
+          ${!isDecided && scoring.minutes > 0 && html`<${Button} onClick=${() => send(true)}>Time ran out after ${word} ${rounds.length}<//>`}
         <//>`
     }`;
 }

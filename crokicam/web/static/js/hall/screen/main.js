@@ -11,7 +11,7 @@ import { inPages, standingsPages, usePage } from "./pages.js";
 import { bracketView, ROOM, tileGrid } from "./sizes.js";
 
 const SHOW = new URLSearchParams(location.search).get("show");
-const MOST_BOARDS = 12;
+const MOST_BOARDS = 10;
 const MOST_STANDING_ROWS = 14;
 // A larger round of a knockout is too tall for its bracket, and its games are on the boards anyway.
 const MOST_TIES = 8;
@@ -69,12 +69,12 @@ function Boards({ games, stage, cameras, width }) {
 
 function Tables({ stage, width }) {
   const { pages, rows } = standingsPages(stage, MOST_STANDING_ROWS);
-  const [page, dots] = usePage(pages);
+  const sideBySide = width < ROOM.across ? 1 : 2;
+  const [columns, dots] = usePage(inPages(pages, sideBySide));
+  const column = (tables) =>
+    html`<div>${tables.map((table) => html`<${Standings} columns=${stage.columns} ...${table} />`)}</div>`;
   return html`
-    <section class="tables" style=${{ "--rows": rows, "--width": width }}>
-      <div>${page.map((table) => html`<${Standings} columns=${stage.columns} ...${table} />`)}</div>
-      ${dots}
-    </section>`;
+    <section class="tables" style=${{ "--rows": rows, "--width": width / sideBySide }}>${columns.map(column)}${dots}</section>`;
 }
 
 function Brackets({ stage, width }) {

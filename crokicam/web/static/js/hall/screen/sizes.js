@@ -7,7 +7,7 @@ const LETTER_EM = 0.52;
 const MOST_LETTERS = 34;
 // Around the names of a tile or a tie: the board's number, the score and the padding.
 const TILE_EM = { across: 5.4, down: 3.9 };
-const TIE_EM = { across: 3.4, down: 3.4 };
+const TIE_EM = { across: 4.6, down: 3.4 };
 const BRACKET_HEADINGS = 1.6;
 const LEGIBLE = 0.85;
 
