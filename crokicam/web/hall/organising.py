@@ -63,7 +63,7 @@ def past_events(site: ThisHall) -> list[PastEvent]:
     return site.hall.past_events()
 
 
-@router.post("/tournaments/{id}/reopen", status_code=204)
+@router.post("/tournaments/{id}/reopen", status_code=204, response_model=None)
 def reopen(site: ThisHall, id: Annotated[str, Path(max_length=100)]) -> None:
     """Put an earlier event back on the screens."""
     site.hall.reopen(id)
@@ -124,7 +124,7 @@ def table_qr_code(site: ThisHall, origin: Origin, board: Board) -> Response:
     return qr_code_of(table_link(origin, site.access, board))
 
 
-@router.delete("/cameras/{board}", status_code=204)
+@router.delete("/cameras/{board}", status_code=204, response_model=None)
 def remove_camera(site: ThisHall, board: Board) -> None:
     """The camera board at this number loses its place and its password."""
     site.cameras.remove(board)

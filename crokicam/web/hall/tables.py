@@ -44,13 +44,13 @@ async def may_score(site: ThisHall, request: Request, board: Board) -> bool:
     return site.access.may_score(board, request.state.token)
 
 
-@router.put("/tables/{board}/result", status_code=204)
+@router.put("/tables/{board}/result", status_code=204, response_model=None)
 def report(site: ThisHall, board: Board, body: TableReport) -> None:
     """Report the result of the game at this board. Reports that differ go to the organiser."""
     site.hall.report(board, body.fixture, body.phone, body.result)
 
 
-@router.put("/tables/{board}/rounds/{number}", status_code=204)
+@router.put("/tables/{board}/rounds/{number}", status_code=204, response_model=None)
 def score_round(
     site: ThisHall, board: Board, number: Annotated[int, Path(ge=1, le=ROUND_LIMIT)], body: TableRound
 ) -> None:

@@ -52,6 +52,8 @@ def test_anyone_may_follow_one_table_or_entrant_and_download_the_results(hall):
         assert next_state(player)["name"] == "Ada"
     for name in "games.csv", "standings.csv", "results.cmn.json", "results.html":
         assert "Chloé" in public.api.get(f"/exports/{name}").text
+    assert public.api.get("/entrants/1").json()["name"] == "Ada"
+    assert public.api.get("/games").json()["carrom"]["tie_breaks"] == ["buchholz", "net-score"]
     assert "/api/v1/changes" in public.api.get("/openapi.json").json()["paths"]
 
 
