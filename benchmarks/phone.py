@@ -15,7 +15,7 @@ from benchmarks.slow_computer import COMPARED, compared, replay_of
 from crokicam.recordings.sample import SAMPLE_CLIP
 from tests.crokicam.web.browser.fake_phone import ON_ITS_SIDE, phone_browser, phone_server, write_film
 
-LENGTH_S, SIZE_PX = 70, (1280, 960)
+LENGTH_S, WIDTH_PX = 70, 1280
 CUT_AT_S, CUT_FOR_S = 25, 10
 # The film loops, so its last frame is held for long enough to stop it.
 LEAD_OUT_S = 10
@@ -53,11 +53,13 @@ def filmed(browser, cut_for_s):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cuts_s", type=float, nargs="*", default=[0, CUT_FOR_S], help="seconds without a connection")
-    cuts_s, replayed, rows = parser.parse_args().cuts_s, replay_of(SAMPLE_CLIP), []
+    parser.add_argument("--width", type=int, default=WIDTH_PX, help="less, if Chromium cannot compress 30 a second")
+    chosen = parser.parse_args()
+    size_px, replayed, rows = (chosen.width, chosen.width * 3 // 4), replay_of(SAMPLE_CLIP), []
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
-        film = write_film(Path(folder) / "round.mjpeg", 0, LENGTH_S, SIZE_PX, 0, LEAD_OUT_S)
+        film = write_film(Path(folder) / "round.mjpeg", 0, LENGTH_S, size_px, 0, LEAD_OUT_S)
         with phone_browser(playwright.chromium, film) as browser:
-            for cut_for_s in cuts_s:
+            for cut_for_s in chosen.cuts_s:
                 match, fps, mbit_per_s = filmed(browser, cut_for_s)
                 rows.append((f"{cut_for_s:g}", *compared(match, replayed), fps, f"{mbit_per_s:.1f}"))
     print_table(("Connection cut for, s", *COMPARED, "Frames a second", "Mbit/s"), rows)
