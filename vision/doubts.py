@@ -28,6 +28,8 @@ class DoubtParameters:
     # It is then followed down to this logit, and warned of this many cells farther.
     hint_logit: float = -2.3
     beside_cells: int = 2
+    # Cover that is this many times as long as it is wide has a direction.
+    long_ratio: float = 1.4
     # Over a spot, this much cover is enough: a cue can change a piece's colour and place.
     crossed_logit: float = 0.0
     # Hands and cues reach in from outside. What lies alone may be dark grain or glare, unless this share of it is core.
@@ -65,10 +67,21 @@ class BlindSpots:
             return list(self._cut_off)
         # An arm or a sleeve is plainer than fingers, so what has been found is followed as far as any hint of it.
         _, labels = cv2.connectedComponents((solid | (scan.cover_logits > DOUBT.hint_logit)).astype(np.uint8))
-        followed = np.isin(labels, np.unique(labels[solid & self._seen])).astype(np.uint8)
-        covered = cv2.dilate(followed, _NEIGHBOURS, iterations=DOUBT.beside_cells)
+        followed = np.any([self._with_arm(labels == label) for label in np.unique(labels[solid & self._seen])], axis=0)
+        covered = cv2.dilate(followed.astype(np.uint8), _NEIGHBOURS, iterations=DOUBT.beside_cells)
         message = f"Something covers the board {{}}; a {self._noun} may be hidden."
         return self._cut_off + self.doubts((covered > 0) & self._seen, "obstructed", message)
+
+    def _with_arm(self, cells: Array) -> Array:
+        """Long cover is a hand or a cue, and runs on out of the board even where it cannot be made out."""
+        points_mm = self._cells_mm[cells]
+        centre_mm = points_mm.mean(axis=0)
+        variances, axes = np.linalg.eigh((points_mm - centre_mm).T @ (points_mm - centre_mm) / len(points_mm))
+        if variances[1] <= DOUBT.long_ratio**2 * variances[0]:
+            return cells
+        across_mm, along_mm = np.moveaxis((self._cells_mm - centre_mm) @ axes, -1, 0)
+        outward = along_mm * (centre_mm @ axes[:, 1]) > 0
+        return np.asarray(cells | (outward & (across_mm**2 < 3 * variances[0] + DOUBT.cell_mm**2)))
 
     def _solid_cover(self, cover_logits: Array) -> Array:
         edge, core = (cover_logits > logit for logit in DOUBT.cover_logits)
