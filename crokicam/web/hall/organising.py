@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 
+from crokicam.errors import CrokicamError
 from crokicam.hall.changes import Begin, Change
 from crokicam.hall.entrants import entrants_in
 from crokicam.hall.hall import PastEvent, Preview
@@ -86,7 +87,10 @@ def change(
 )
 async def names_in_file(request: Request, in_pairs: bool = False) -> list[str]:
     """The entrants in a CSV or text file. Nothing is stored."""
-    return [" & ".join(players) for players in entrants_in(decode_text(await request.body(), "The file"), in_pairs)]
+    entrants = entrants_in(decode_text(await request.body(), "The file"), in_pairs)
+    if not entrants:
+        raise CrokicamError("bad_entrants", "There are no names in that. Put one on each line.")
+    return [" & ".join(players) for players in entrants]
 
 
 @router.get("/links", dependencies=[NEEDS_CONTROL])

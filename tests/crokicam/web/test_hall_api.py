@@ -77,6 +77,7 @@ def test_a_spreadsheets_file_is_read_in_its_own_encoding(hall):
         ("/tournaments", plan(4, 0, POOL)),
         ("/tournaments", plan(4, 1, POOL, game="carrom")),
         ("/tournaments/none/reopen", {}),
+        ("/names", 1),
         ("/join", {"secret": 1}),
     ],
 )
