@@ -136,7 +136,13 @@ class _Hypotheses:
             else:
                 odd = COSTS.unseen_run * (flick.has_stood and evidence.has_long_gap)
             likeness.append(odd - min(self._piece_cost(flick, kind) for kind in game.shot_kinds))
-        return Explanation(evidence.observation, fates, cost + max(likeness))
+        cost += max(likeness)
+        if state.shown.complete:  # while the board is cleared, a slid piece may do all that a shot one would
+            slides = (flick for flick in flicks if flick.is_run_plain and not flick.has_stood)
+            cost = min(
+                [cost, *(slid + self.fates(each, kind).best()[0] for each in slides for kind in game.shot_kinds)]
+            )
+        return Explanation(evidence.observation, fates, cost)
 
     def _surface_of(self, board: Board) -> list[Piece]:
         pieces = [piece for piece in board.pieces if piece.place != "ditch"]

@@ -145,7 +145,7 @@ class Fates:
             yield from self._struck(start, exists + self._reach_cost(piece))
             yield (
                 None,
-                Fate(kind, Way.MISREAD, piece, cost=COSTS.hidden if piece.place == "hole" else _softplus(start.logit)),
+                Fate(kind, Way.MISREAD, piece, cost=COSTS.tidied if piece.place == "hole" else _softplus(start.logit)),
             )
         elif is_shot:
             yield from self._struck(start, 0.0, is_shot=True)
@@ -190,9 +190,8 @@ class Fates:
             cost = exists + _softplus(-end.piece.logit - COSTS.logged_logit * (shift_mm < DISTANCES.same_place_mm))
             if shift_mm < DISTANCES.same_place_mm + 3 * jitter_mm:
                 # Errors of reading have long tails.
-                stays = 3 * math.log1p((shift_mm / jitter_mm) ** 2 / 6) + COSTS.unseen_run * (
-                    run is not None or is_in_the_way
-                )
+                stays = 3 * math.log1p((shift_mm / jitter_mm) ** 2 / 6)
+                stays += COSTS.unseen_run * bool(run or end.run or is_in_the_way)
                 yield (
                     index,
                     Fate(shared, Way.STAYED, piece, end.piece, cost + stays + min(kind_cost, COSTS.out_of_reach)),

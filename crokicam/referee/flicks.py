@@ -53,10 +53,11 @@ def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
 def _flicks_of(evidence: Evidence, piece: Piece | None, aiming_mm: float) -> Iterator[Flick]:
     others = [other for other in evidence.observation.before.pieces if other is not piece and other.place != "ditch"]
     struck = [run for other in others if (run := evidence.run_from(other.mm))]
-    for run in evidence.runs:
-        if run not in struck:
-            yield _flick_along(evidence, piece, run, struck, aiming_mm)
-    yield _unseen_flick(evidence, piece, struck)
+    along = [_flick_along(evidence, piece, run, struck, aiming_mm) for run in evidence.runs if run not in struck]
+    yield from along
+    # What plainly ran from the line is what set things going, whether it was shot or slid.
+    if piece or not any(flick.is_run_plain for flick in along):
+        yield _unseen_flick(evidence, piece, struck)
 
 
 def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list[Run], aiming_mm: float) -> Flick:

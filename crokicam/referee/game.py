@@ -118,7 +118,7 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
         """Whether the pieces of a finished round have made way for the next."""
 
     def signs_of_clearing(self, pieces: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]) -> int:
-        """How many things about this board say that the players are still clearing a finished round away."""
+        """How strongly, from 0 to 3, this board says that the players are still clearing a finished round away."""
         return int(not self.is_set_up(pieces, layout, state))
 
     def awaits_returns(self, state: MatchState[RulesT, RoundT]) -> bool:

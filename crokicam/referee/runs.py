@@ -123,7 +123,9 @@ class Evidence:
         best = (-COSTS.unseen_return, math.inf)
         depths_mm = self.layout.depth_mm(path)
         is_inward = np.diff(depths_mm) > DISTANCES.path_slack_mm
-        for index in np.flatnonzero(is_inward & (np.r_[True, ~is_inward[:-1]] | run.is_kicked[:-1])).tolist():
+        was_unseen = np.r_[True, np.diff(times_s) > DISTANCES.unseen_run_s][:-1]
+        has_turned = np.r_[True, ~is_inward[:-1]] | run.is_kicked[:-1] | was_unseen
+        for index in np.flatnonzero(is_inward & has_turned).tolist():
             if np.hypot(*(path[index:] - path[index]).T).max() < DISTANCES.least_run_mm:
                 continue
             if index:
@@ -203,6 +205,7 @@ class Evidence:
             for before in self.observation.before.pieces
             for after in self.observation.after.pieces
             if before.place == "surface"
+            and not self.run_from(before.mm)
             and 4 * math.hypot(before.jitter_mm, after.jitter_mm)
             < math.dist(before.mm, after.mm)
             < DISTANCES.least_run_mm

@@ -109,7 +109,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
     def signs_of_clearing(self, pieces: Sequence[Piece], layout: Layout, state: State) -> int:
         plain = [piece for piece in pieces if piece.logit > 0]
         has_scorers = any(self.counts(piece, "", layout, state) and not piece.is_hidden for piece in plain)
-        return has_scorers + (_in_the_ditch(pieces) >= SWEPT_DISCS)
+        return 2 * has_scorers + (_in_the_ditch(pieces) >= SWEPT_DISCS)
 
 
 def _in_the_ditch(pieces: Sequence[Piece]) -> int:

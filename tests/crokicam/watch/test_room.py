@@ -111,6 +111,25 @@ def test_frames_lost_during_a_shot_raise_a_question():
     assert [asked.question.kind for asked in state.questions] == ["unseen"]
 
 
+def test_stalled_recorder_gives_a_warning_with_its_time_and_the_lost_shot_a_question():
+    table, watch = opened()
+    expected, flick_s = answer(table), table.flicks_s[1]
+    table.wait(0.3)
+    state = watch.show(frame for frame in watch.frames(table) if not flick_s - 0.05 < frame.time_s < flick_s + 1.1)
+    assert told(state) == expected
+    assert [(warning.kind, round(warning.time_s - flick_s, 1)) for warning in state.warnings] == [("lost_frames", -0.1)]
+    assert [asked.shot for asked in state.questions] == [2]
+
+
+def test_light_that_flickers_by_adding_levels_is_no_motion():
+    table, watch = opened()
+    expected = answer(table)
+    frames = altered(
+        watch.frames(table), lambda image, t: cv2.add(image, (10 * np.sin(63 * t) + 15 * np.sin(3 * t),) * 3)
+    )
+    assert (told(state := watch.show(frames)), state.questions) == (expected, ())
+
+
 def test_frames_shown_twice_change_nothing():
     table, watch = opened()
     expected = answer(table)
