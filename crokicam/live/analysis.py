@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import ctypes
 import logging
-import sys
 import time
 from collections.abc import Iterator
-from contextlib import suppress
 from threading import Event as Signal
 from threading import Lock, Thread
 
@@ -17,6 +14,7 @@ from crokicam.games import game_named
 from crokicam.live.calibrations import CalibrationStore
 from crokicam.live.camera_status import CameraStatus
 from crokicam.live.clips import ClipBuffer
+from crokicam.live.heap import share_one_heap, suit_heap_to
 from crokicam.live.session import MatchSession
 from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
@@ -35,7 +33,6 @@ FAULT_PAUSE_S = 1.0
 STOP_S = 10.0
 PICTURE_WIDTH_PX = 1280
 PICTURE_EVERY_S, SHED_PICTURE_EVERY_S = 0.1, 1.0
-_M_ARENA_MAX = -8  # a parameter of glibc's mallopt
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +63,7 @@ class AnalysisWorker:
         self._status.update(None, self._referee)
 
     def start(self) -> None:
-        _share_one_heap()
+        share_one_heap()
         self._capture.start()
         self._thread.start()
 
@@ -128,6 +125,7 @@ class AnalysisWorker:
         self._follow_the_console()
         referee = self._referee
         if frame:
+            suit_heap_to(frame.size_px)
             self._record(frame, referee.watch(frame, lambda: self._match.state))
             self._after(frame)
         elif has_ended and not self._has_finished and self._capture.latest:
@@ -182,10 +180,3 @@ class AnalysisWorker:
                 self._fitted = referee.calibration
                 self._calibrations.remember(self._match.game.name, self._fitted, is_own=not feed.can_wait)
             self._status.show_fit(self._fitted)
-
-
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap, and each heap keeps the room of the most full frames that it ever held."""
-    if sys.platform == "linux":
-        with suppress(AttributeError):
-            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)

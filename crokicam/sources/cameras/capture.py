@@ -15,7 +15,7 @@ from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import retimed
 
 # Two whole frames at 2304 x 1296, and a few seconds of play as patches.
-BACKLOG_BYTES = 28_000_000
+BACKLOG_BYTES = 24_000_000
 # This many frames wait whole. Later ones wait as patches, or undecoded in their feed.
 WHOLE_FRAMES = 2
 # A reader that is this far behind a camera of 48 frames a second or more gets every other frame.

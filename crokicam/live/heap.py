@@ -1,0 +1,33 @@
+"""Settings for glibc's allocator, which otherwise keeps the room of frames that are long gone."""
+
+from __future__ import annotations
+
+import ctypes
+import sys
+from contextlib import suppress
+from functools import cache
+
+# From this size of frame, memory is scarcer than the time that fresh pages cost.
+LARGE_FRAME_PIXELS = 2_500_000
+LARGE_BLOCK_BYTES, SPARE_BYTES = 1_000_000, 8_000_000
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # parameters of mallopt
+
+
+def share_one_heap() -> None:
+    """By default each thread has a heap, and each heap keeps the room of the most frames that it ever held."""
+    _mallopt(_M_ARENA_MAX, 1)
+
+
+@cache
+def suit_heap_to(size_px: tuple[int, int]) -> None:
+    """For large frames, hand each large block back to the system when it is freed, so that none leaves a hole."""
+    if size_px[0] * size_px[1] >= LARGE_FRAME_PIXELS:
+        _mallopt(_M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES)
+        _mallopt(_M_TRIM_THRESHOLD, SPARE_BYTES)
+
+
+def _mallopt(parameter: int, value: int) -> None:
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).mallopt(parameter, value)
