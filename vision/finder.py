@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,7 +34,7 @@ class FinderParameters:
     # Below this logit a place is forgotten.
     least_logit: float = -4.0
     # A place gets a second look unless the first was surer than this, and this well centred.
-    settled_logit: float = 5.0
+    settled_logit: float = 4.5
     centred_mm: float = 2.5
     # The scanner's share in the final logit. It sees more of the board than the verifier, but less sharply.
     scanner_weight: float = 0.33
@@ -114,22 +115,25 @@ class Finder:
         return apart([spot for spot in spots if spot.logit > FINDER.least_logit], FINDER.same_share)
 
     def examine(self, picture: Picture, places_mm: ArrayLike, scales: ArrayLike = 1.0) -> list[Spot]:
-        """What lies within about 6 mm of each place. Radii of 11 to 22 mm, times the scale, can be told."""
+        """What lies within about 6 mm of each place, once. Radii of 11 to 22 mm, times the scale, can be told."""
         places = np.asarray(places_mm, float).reshape(-1, 2)
         scales = np.broadcast_to(scales, len(places))
         spots = self._look(picture, places, scales)
+        distinct = apart(spots, FINDER.same_share)
         again = [
             n
             for n, spot in enumerate(spots)
-            if spot.logit > FINDER.least_logit
-            and (spot.logit < FINDER.settled_logit or math.dist(spot.mm, places[n]) > FINDER.centred_mm)
+            if spot in distinct
+            and spot.logit > FINDER.least_logit
+            and (self._sureness(spot) < FINDER.settled_logit or math.dist(spot.mm, places[n]) > FINDER.centred_mm)
         ]
         # The second look is centred, and mirrored so that the two err differently.
         seconds = self._look(picture, np.array([spots[n].mm for n in again]), scales[again], mirrored=True)
+        is_distinct = [spot in distinct for spot in spots]
         for n, second in zip(again, seconds, strict=True):
             logit, kind_logits = (spots[n].logit + second.logit) / 2, (spots[n].kind_logits + second.kind_logits) / 2
             spots[n] = replace(second, logit=logit, kind_logits=kind_logits)
-        return spots
+        return list(compress(spots, is_distinct))
 
     def twenty_logit(self, picture: Picture, place_mm: Array, scale: float) -> float:
         """That a disc lies in the hole which shows at a place."""
@@ -151,6 +155,11 @@ class Finder:
         # The mean of the middle third passes over glints, lines and a peg in front.
         tops, surrounds = ordered[:, :, 16:32].mean(axis=2)
         return tops, surrounds
+
+    def _sureness(self, spot: Spot) -> float:
+        """Its logit, or in carrom its kind's lead over the next if that is less."""
+        second, first = np.sort(spot.kind_logits)[-2:].tolist()
+        return min(spot.logit, first - second) if self._is_carrom else spot.logit
 
     def _look(self, picture: Picture, places_mm: Array, scales: Array, mirrored: bool = False) -> list[Spot]:
         """One look at each place, without centring on what is there."""

@@ -43,10 +43,13 @@ def circles_in(levels: Array, allowed: Array, least_votes: float = HOUGH.least_v
 
 def _votes(levels: Array) -> Array:
     """For each pixel, the share of a perfect circle's votes that it gets as a centre."""
-    across = cv2.Sobel(levels, cv2.CV_32F, 1, 0, scale=0.25)
-    down = cv2.Sobel(levels, cv2.CV_32F, 0, 1, scale=0.25)
-    mean = np.full((1, 3), 1 / 3, np.float32)
-    xx, yy, xy = (cv2.transform(cv2.multiply(a, b), mean) for a, b in ((across, across), (down, down), (across, down)))
+    xx, yy, xy = np.zeros((3, *levels.shape[:2]), np.float32)
+    for channel in range(3):
+        plane = cv2.extractChannel(levels, channel)
+        across, down = (cv2.Sobel(plane, cv2.CV_32F, *way, scale=0.25 / 3**0.5) for way in ((1, 0), (0, 1)))
+        cv2.accumulateSquare(across, xx)
+        cv2.accumulateSquare(down, yy)
+        cv2.accumulateProduct(across, down, xy)
     strength = cv2.sqrt(xx + yy)
     scale = 1 / ((strength + HOUGH.half_vote) * (strength + 1e-4))
     height, width = strength.shape

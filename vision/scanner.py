@@ -30,10 +30,10 @@ class ScanParameters:
     # From this lean at the board's centre, the view is turned and squeezed. Below it, pieces lean every way.
     side_lean: float = 0.45
     # The scanner proposes every peak above this logit, up to a full set with as many again.
-    least_logit: float = -4.0
+    least_logit: float = -3.5
     most_peaks: int = 60
     # Hough adds up to this many circles that the scanner did not propose, and did not rule out below this logit.
-    most_circles: int = 4
+    most_circles: int = 3
     ruled_out_logit: float = -8.0
     # A circle this near a peak is the same proposal.
     same_mm: float = 14.0

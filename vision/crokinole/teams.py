@@ -105,8 +105,9 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
 
 def _gaps(readings: Array, bgr: Array) -> Array:
     """Distances by disc, reading and colour."""
-    points = appearance(readings).reshape(*readings.shape[:2], 1, 3)
-    return np.asarray(np.linalg.norm((points - appearance(bgr)) * (TEAMS.relit_lightness, 1, 1), axis=-1))
+    colours, points = np.split(appearance(np.concatenate([bgr, readings.reshape(-1, 3)])), [len(bgr)])
+    points = points.reshape(*readings.shape[:2], 1, 3)
+    return np.asarray(np.linalg.norm((points - colours) * (TEAMS.relit_lightness, 1, 1), axis=-1))
 
 
 def _best_lit(members: Array, in_ditch: Array) -> Array:
