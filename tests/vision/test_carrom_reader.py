@@ -46,6 +46,11 @@ def test_bare_centre_circle_is_no_queen_wherever_the_base_circles_lie(lines_mm):
     assert printed == pytest.approx(np.log((np.add(scene.board.red, 16) / np.add(scene.board.wood, 16))[::-1]), abs=0.2)
 
 
+def test_a_lone_red_spot_at_the_centre_of_a_bare_board_is_only_asked_about(scene):
+    detections = read(scene, [Coin((2, 0), "queen", (230, 40, 120))])
+    assert (detections.pieces, [doubt.kind for doubt in detections.doubts]) == ((), ["unsure_disc"])
+
+
 def test_packed_rosette(scene):
     assert not assert_reads(scene, [*rosette(scene.board), Coin((40, -253), "striker")]).doubts
 

@@ -44,7 +44,7 @@ class PrintParameters:
     # her logit is at least this, so that the user is asked.
     ask_unlike_ink: float = 0.08
     ask_logit: float = -1.0
-    # The queen is never the last piece on a board in play.
+    # The queen is never the last piece on a board in play, so a lone spot there is at most asked about.
     alone_logit: float = -2.5
     # What a spot at the centre gains from lying in a ring of coins.
     in_pack_logit: float = 5.0
@@ -72,7 +72,7 @@ def print_logits(image: Image, camera: Camera, board: CarromCalibration, spots: 
         logits[n] = np.interp(unlike_ink, PRINT.unlike_ink, PRINT.unlike_ink_logits)
         logits[n] += np.interp(novelties[n], PRINT.flat_novelties, PRINT.flat_logits)
         if not (is_piece & (off_centre_mm > PRINT.centred_mm)).any():
-            logits[n] += PRINT.alone_logit
+            logits[n] = min(logits[n] + PRINT.alone_logit, PRINT.ask_logit - spots[n].logit)
         elif unlike_ink > PRINT.ask_unlike_ink:
             logits[n] = max(logits[n], PRINT.ask_logit - spots[n].logit)
         if neighbours[n] >= 5:
