@@ -120,7 +120,7 @@ def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly
 
 
 def _account(event: Event, state: MatchState) -> Iterator[str]:
-    from crokicam.match.events import Play, Sighted
+    from crokicam.match.events import Play, Sighted, Undo
     from crokicam.match.rounds import Flag
 
     shots = state.shown.shots
@@ -128,6 +128,8 @@ def _account(event: Event, state: MatchState) -> Iterator[str]:
         if len(shots) == 1:
             yield f"{state.game.round_word.capitalize()} {state.shown.id}"
         yield shot_line(state, event.id)
+    elif isinstance(event, Undo):
+        yield "     The last ruling is withdrawn, on what was seen next."
     elif isinstance(event, Sighted) and shots and Flag.OVERRULED in shots[-1].flags:
         yield shot_line(state, shots[-1].id)
 
