@@ -137,11 +137,10 @@ class _Hypotheses:
                 odd = COSTS.unseen_run * (flick.has_stood and evidence.has_long_gap)
             likeness.append(odd - min(self._piece_cost(flick, kind) for kind in game.shot_kinds))
         cost += max(likeness)
-        if state.shown.complete:  # while the board is cleared, a slid piece may do all that a shot one would
-            slides = (flick for flick in flicks if flick.is_run_plain and not flick.has_stood)
-            cost = min(
-                [cost, *(slid + self.fates(each, kind).best()[0] for each in slides for kind in game.shot_kinds)]
-            )
+        # While the board is cleared, or from a moving hand, a slid piece may do all that a shot one would.
+        for flick in (flick for flick in flicks if flick.is_run_plain and not flick.has_stood):
+            if state.shown.complete or flick.cost >= COSTS.moving_start:
+                cost = min(cost, *(slid + self.fates(flick, kind).best()[0] for kind in game.shot_kinds))
         return Explanation(evidence.observation, fates, cost)
 
     def _surface_of(self, board: Board) -> list[Piece]:

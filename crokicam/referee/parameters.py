@@ -23,7 +23,7 @@ class Distances:
     path_slack_mm: float = 3  # a slow piece's path is known to this
     path_slack_share: float = 0.12  # and a fast one's to this share of its step, as it turns between frames
     unseen_run_s: float = 0.09  # a piece runs on for up to this long after it was last seen
-    stood_s: float = 0.15  # a piece that is to be shot stands for at least this long
+    stood_s: float = 0.12  # a piece that is to be shot stands for at least this long
     stopped_mm_s: float = 90  # slower than this, a piece stops within the error of its track
     kick_share: float = 0.25  # of its speed, by which a step may differ from the last with nothing hit
     same_colour_levels: float = 60  # two tracks of one piece agree to this, of 255

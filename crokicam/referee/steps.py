@@ -141,7 +141,10 @@ def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState
     end_mm, layout = shot.fates[0].mm, shot.observation.layout
     if shot.flick and shot.flick.has_stood and (not end_mm or layout.launch_gap_mm(end_mm) > DISTANCES.track_end_mm):
         cost = min(cost, COSTS.unshot + cost / COSTS.keep_within / 2)
-    return Suspect(weighing, cost) if cost <= (old.cost if old else COSTS.keep_within) else old
+    new = Suspect(weighing, cost)
+    if not old:
+        return new if cost < COSTS.keep_within else None
+    return min(new, old, key=lambda each: each.cost + COSTS.moving_start * (not each.is_unlike_clearing))
 
 
 def _with_later_evidence(game: RefereeGame, shot: Weighing, seen: Observation) -> Observation | None:
