@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+import cv2
 import numpy as np
 
 from calibration.arrays import Image
@@ -17,6 +18,8 @@ from calibration.crokinole.from_lines import guesses_from_edges, guesses_from_li
 from calibration.crokinole.from_rim import guess_from_outline, guess_from_pegs
 from calibration.crokinole.landmarks import Landmarks, landmarks_near
 from calibration.crokinole.pegs import find_peg_rings
+
+Guesses = Iterable[tuple[Model, Landmarks | None]]
 
 
 @dataclass(frozen=True)
@@ -66,17 +69,34 @@ class Candidate:
 
 def search(image: Image, pointed: Camera | None = None) -> Fit | None:
     """The best board in the picture. `pointed` takes the unit circle to the outer line that the user pointed at."""
+    best = _best_of(image, _guesses(image, pointed), pointed)
+    if best and not pointed and best.could_have_neighbours:
+        # The plainest board draws every guess to itself, so a neighbour is looked for with that one painted out.
+        rest = _without(image, best)
+        rival = _best_of(rest, _guesses(rest, None), None)
+        best = rival if rival and rival.beats(best) else best
+    return best.fit if best else None
+
+
+def _best_of(image: Image, kinds: Iterable[Guesses], pointed: Camera | None) -> Candidate | None:
     best: Candidate | None = None
-    for number, guesses in enumerate(_guesses(image, pointed)):
+    for guesses in kinds:
         for model, landmarks in guesses:
             found = settle(image, model, landmarks)
             if found and _agrees(found.fit, pointed) and (best is None or found.beats(best)):
                 best = found
             if best and best is found and best.evidence.merit >= SEARCH.beyond_doubt:
                 break
-        if best and best.evidence.is_convincing and (number or pointed or not best.could_have_neighbours):
+        if best and best.evidence.is_convincing:
             break
-    return best.fit if best else None
+    return best
+
+
+def _without(image: Image, board: Candidate) -> Image:
+    outline_px = board.fit.camera.to_px(directions(24) * board.fit.model.surface_mm).round().astype(np.int32)
+    rest = image.copy()
+    cv2.fillPoly(rest, [outline_px], cv2.mean(image))
+    return rest
 
 
 def settle(
@@ -97,7 +117,7 @@ def _judged(image: Image, fit: Fit | None) -> Candidate | None:
     return Candidate(fit, evidence) if fit and (evidence := weigh(image, fit)) else None
 
 
-def _guesses(image: Image, pointed: Camera | None) -> Iterator[Iterable[tuple[Model, Landmarks | None]]]:
+def _guesses(image: Image, pointed: Camera | None) -> Iterator[Guesses]:
     """One kind of guess after another, the cheap and likely first. Nothing is worked out until it is asked for."""
     from_lines = ([(model, None) for model in models] for models in guesses_from_lines(image, pointed))
     yield from islice(from_lines, 1)
