@@ -16,7 +16,7 @@ from crokicam.sources.frame import Frame
 # Under this, a printed line is thinner than two pixels, and many calls are close ones.
 LEAST_PX_PER_MM = 0.9
 # Beyond this, discs hide each other and the lines behind them.
-MOST_TILT_DEGREES = 35.0
+MOST_TILT_DEGREES = 55.0
 # A fit is normally within a third of a millimetre.
 POOR_FIT_MM = 0.8
 # In focus, the side of a printed line is about two pixels wide.
@@ -71,7 +71,7 @@ def _framing(calibration: Calibration, lines_mm: Array) -> Iterator[Advice]:
         yield Advice("framing", "The board covers few pixels. Lower the camera, or raise its resolution.")
     if camera.tilt_degrees > MOST_TILT_DEGREES:
         yield Advice(
-            "framing", f"The camera is {camera.tilt_degrees:.0f} degrees off overhead. Move it nearer the middle."
+            "framing", f"The camera is {camera.tilt_degrees:.0f} degrees off overhead. Raise it for fewer close calls."
         )
 
 

@@ -41,7 +41,7 @@ def test_each_fault_of_the_picture_gets_its_own_advice(scene, spoil, kind, words
     [
         ({"aim_mm": (150, 0)}, "cut off at the left"),
         ({}, "few pixels"),
-        ({"tilt_degrees": 45}, "45 degrees off overhead"),
+        ({"tilt_degrees": 60}, "60 degrees off overhead"),
     ],
 )
 def test_poor_framing_is_named(view, words):
