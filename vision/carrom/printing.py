@@ -21,7 +21,7 @@ class PrintParameters:
     # How unlike the other seats a spot is, from 0 for the very same to 1 for nothing like it, and the logit it adds.
     novelties: tuple[float, float] = (0.5, 0.85)
     novelty_logits: tuple[float, float] = (-7.0, 0.0)
-    # A spot above this logit that is not print, and has this contrast with the wood, is no stain either.
+    # A spot above this logit that is not print, and has this contrast with the wood near and far, is no stain.
     round_logit: float = -1.5
     contrasts: tuple[float, float] = (0.08, 0.4)
     contrast_logits: tuple[float, float] = (0.0, 3.0)
@@ -43,7 +43,7 @@ class PrintParameters:
     # A queen who nearly matches the print looks like print that is uneven. From this far off the ink,
     # her logit is at least this, so that the user is asked.
     ask_unlike_ink: float = 0.08
-    ask_logit: float = -1.0
+    ask_logit: float = -0.5
     # The queen is never the last piece on a board in play, so a lone spot there is at most asked about.
     alone_logit: float = -2.5
     # What a spot at the centre gains from lying in a ring of coins.
@@ -53,16 +53,20 @@ class PrintParameters:
 PRINT = PrintParameters()
 
 
-def print_logits(image: Image, camera: Camera, board: CarromCalibration, spots: list[Spot], colours: Array) -> Array:
-    """What the print says for or against each spot. `colours` are the spots' log levels, less the wood's."""
+def print_logits(
+    image: Image, camera: Camera, board: CarromCalibration, spots: list[Spot], colours: Array, grounds: Array
+) -> Array:
+    """What the print says for or against each spot.
+
+    `colours` are the spots' log levels, and `grounds` those of the board round each, both less the wood's.
+    """
     centres_mm, novelties = np.array([spot.mm for spot in spots]), _novelties(image, camera, spots)
     neighbours = (overlaps(spots, PRINT.touching_share) & ~overlaps(spots) & [s.logit > 0 for s in spots]).sum(axis=1)
     in_pack = (neighbours >= 2) & (np.linalg.norm(centres_mm, axis=1) < PRINT.pack_mm)
     logits = np.interp(novelties, PRINT.novelties, PRINT.novelty_logits) * ~in_pack
     is_round = np.array([spot.logit > PRINT.round_logit for spot in spots])
-    logits += (is_round & (logits == 0)) * np.interp(
-        np.abs(colours).max(axis=1), PRINT.contrasts, PRINT.contrast_logits
-    )
+    contrasts = np.abs([colours, colours - grounds]).max(axis=2).min(axis=0)
+    logits += (is_round & (logits == 0)) * np.interp(contrasts, PRINT.contrasts, PRINT.contrast_logits)
     is_piece = logits + [spot.logit for spot in spots] > 0
     off_centre_mm = np.linalg.norm(centres_mm + camera.lean((0, 0)) * MID_HEIGHT_MM / 2, axis=1)
     for n in np.flatnonzero(off_centre_mm < PRINT.centred_mm):

@@ -16,7 +16,7 @@ from vision.colour import to_rgb
 from vision.detections import Detections, Doubt, probability, where
 from vision.doubts import DOUBT, BlindSpots
 from vision.empty_board import compared_with_empty, remembered
-from vision.finder import FINDER, Finder, Spot, overlaps
+from vision.finder import FINDER, Finder, Picture, Spot, overlaps
 from vision.legal import Choice, best_reading
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
@@ -62,18 +62,18 @@ class Reader:
         finder, board, picture = self.finder, self.calibration, self.finder.prepare(image)
         scan = finder.scanner.scan(picture.coarse, self._board, self._empty.coarse if self._empty else None)
         spots = [spot for spot in finder.find(picture, scan, (0, 0)) if self._depth_mm(spot.mm) > READER.least_depth_mm]
-        spots = compared_with_empty(finder, picture, self._empty, spots)
         doubts = self._blind_spots.find(scan, spots) + self._behind_frame
+        spots = compared_with_empty(finder, picture, self._empty, spots + self._centre_circle(picture, spots))
         if not spots:
             return Detections((), tuple(doubts))
 
-        tops, _ = finder.colours(picture, spots)
-        colours = LOG_LEVELS[tops.astype(int)] - LOG_LEVELS[scan.board_bgr.astype(int)]
+        tops, surrounds = finder.colours(picture, spots)
+        colours, grounds = LOG_LEVELS[np.array([tops, surrounds], int)] - LOG_LEVELS[scan.board_bgr.astype(int)]
         pocket_gaps_mm = board.to_pocket_mm([spot.mm for spot in spots])
         logits = np.interp(pocket_gaps_mm, READER.pocket_gaps_mm, READER.pocket_logits) + [s.logit for s in spots]
         spots = [replace(spot, logit=logit) for spot, logit in zip(spots, logits.tolist(), strict=True)]
         if self._empty is None:
-            logits += print_logits(picture.medium, finder.camera, board, spots, colours)
+            logits += print_logits(picture.medium, finder.camera, board, spots, colours, grounds)
         choices = best_reading(kind_logits(spots, logits, colours), overlaps(spots), list(MOST_ON_A_BOARD.values()))
         coins = list(map(self._coin, spots, choices, tops))
         counted = tuple(coin for coin, choice in zip(coins, choices, strict=True) if choice.logit > 0)
@@ -82,6 +82,13 @@ class Reader:
         )
         doubts += filter(None, map(self._doubt, coins, choices))
         return Detections(counted, (*doubts, *self._rival_queens(counted)), near_misses=near_misses)
+
+    def _centre_circle(self, picture: Picture, spots: list[Spot]) -> list[Spot]:
+        """A red circle at the centre that was taken for print. Its colour may yet say that the queen lies on it."""
+        if any(math.hypot(*spot.mm) < USUAL_RADIUS_MM for spot in spots):
+            return []
+        (spot,) = self.finder.examine(picture, (0, 0))
+        return [spot] if KINDS[spot.kind_logits.argmax()] == Kind.QUEEN else []
 
     def _depth_mm(self, points_mm: Array) -> Array:
         """How far inside the frame each point is."""
