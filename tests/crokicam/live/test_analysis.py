@@ -60,7 +60,9 @@ def test_a_match_starts_by_itself_from_its_first_shot_and_keeps_its_pictures(tmp
 
         zipfile.ZipFile(io.BytesIO(table.bug_report())).extractall(tmp_path / "report")
     assert len(json.loads((tmp_path / "report/tracks.json").read_text())) == 3
-    assert len(Records.from_json((tmp_path / "report/observations.json").read_bytes()).shown) >= 6
+    assert (
+        len(Records.from_json((tmp_path / "report/observations.json").read_bytes()).shown) >= 2
+    )  # since the match began
     assert running_points(json.loads((tmp_path / "report/match.json").read_text())) == right_points(3)
     assert (tmp_path / "report/profile.json").read_bytes() == (tmp_path / "profiles/crokinole.json").read_bytes()
     start_s = json.loads((tmp_path / "report/report.json").read_text())["video_starts_s"]
