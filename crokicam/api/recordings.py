@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from os import PathLike
 from typing import Any
 
 from crokicam.games import DEFAULT_GAME, game_named
-from crokicam.match import Match
+from crokicam.match import Match, MatchState, Record
+from crokicam.match.events import Play, Undo
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.photo.boards import hints_for
 from crokicam.photo.profiles import Profile
@@ -21,8 +22,8 @@ class Replay:
 
     def __init__(self, playback: Playback) -> None:
         self._playback = playback
-        records = (playback.match.add(event) for step in playback.steps() for event in step.events)
-        self._events = (record.event.as_json() for record in records if record)
+        self._state = playback.match.state  # as the last event that was given left it
+        self._events = self._final_events()
 
     def __iter__(self) -> Replay:
         return self
@@ -32,7 +33,31 @@ class Replay:
 
     def to_json(self) -> dict[str, Any]:
         """The match so far, as `crokicam replay --json` prints it."""
-        return self._playback.to_json()
+        return self._playback.to_json() | self._state.as_json()
+
+    def _final_events(self) -> Iterator[dict[str, Any]]:
+        for record, state in _once_final(self._playback):
+            self._state = state
+            yield record.event.as_json()
+        self._state = self._playback.match.state
+
+
+def _once_final(playback: Playback) -> Iterator[tuple[Record, MatchState]]:
+    """Each record with the state after it. A shot waits for the next, as until then it may be ruled again."""
+    match = playback.match
+    held: dict[int | None, tuple[Record, MatchState]] = {}
+    for event in (event for step in playback.steps() for event in step.events):
+        record = match.add(event)
+        if record is None or (isinstance(record.event, Undo) and held.pop(record.event.event, None)):
+            continue
+        if isinstance(record.event, Play):
+            yield from held.values()
+            held = {}
+        if held or isinstance(record.event, Play):
+            held[record.seq] = record, match.state
+        else:
+            yield record, match.state
+    yield from held.values()
 
 
 def replay(
