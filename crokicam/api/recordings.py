@@ -48,7 +48,10 @@ def _once_final(playback: Playback) -> Iterator[tuple[Record, MatchState]]:
     held: dict[int | None, tuple[Record, MatchState]] = {}
     for event in (event for step in playback.steps() for event in step.events):
         record = match.add(event)
-        if record is None or (isinstance(record.event, Undo) and held.pop(record.event.event, None)):
+        if record is None:
+            continue
+        if isinstance(record.event, Undo) and record.event.event in held:
+            del held[record.event.event]
             continue
         if isinstance(record.event, Play):
             yield from held.values()
