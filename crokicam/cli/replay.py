@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -64,11 +65,12 @@ def replay(
     home: HomeFlag = None,
 ) -> None:
     """Referee a recorded game, shot by shot."""
-    from crokicam.match import Match
-    from crokicam.photo.boards import hints_for
-    from crokicam.photo.files import Outputs
-    from crokicam.recordings.film import Film
-    from crokicam.recordings.playback import Playback
+    with _loading():
+        from crokicam.match import Match
+        from crokicam.photo.boards import hints_for
+        from crokicam.photo.files import Outputs
+        from crokicam.recordings.film import Film
+        from crokicam.recordings.playback import Playback
 
     chosen = chosen_rules(game, rules, players, house)
     match = Match.start(game_named(game).match, chosen, chosen_names(sides), play_on=True)
@@ -93,6 +95,17 @@ def replay(
     if annotate and annotate.exists():
         complain(f"Saved {annotate}")
     raise typer.Exit(0 if is_whole else INTERRUPTED)
+
+
+@contextmanager
+def _loading() -> Iterator[None]:
+    """Libraries make many objects and no garbage, so the collector is kept off them, now and until the exit."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly: bool) -> bool:
