@@ -21,7 +21,7 @@ from crokicam.match.header import Header
 from crokicam.stats import cache
 from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore
-from tests.crokicam.web.boards import serving
+from tests.crokicam.web.boards import command
 
 NAMES = [f"Player {number}" for number in range(1, 41)]
 PAGE_LIMIT_MS = 200
@@ -56,24 +56,19 @@ def fill_cache(home):
 
 
 def timed(label, request, before=lambda: None, repeats=REPEATS):
-    """Prints the time by the clock, and the processor time of the server and its client together."""
-    wall_ms, processor_ms = [], []
+    """Prints the time by the clock, and returns the worst."""
+    wall_ms = []
     for _ in range(repeats):
         before()
-        wall_s, processor_s = time.perf_counter(), time.process_time()
+        wall_s = time.perf_counter()
         request()
         wall_ms.append(1000 * (time.perf_counter() - wall_s))
-        processor_ms.append(1000 * (time.process_time() - processor_s))
-    print(
-        f"{label}: median {statistics.median(wall_ms):,.0f} ms, worst {max(wall_ms):,.0f} ms;"
-        f" processor median {statistics.median(processor_ms):,.0f} ms, worst {max(processor_ms):,.0f} ms",
-        flush=True,
-    )
+    print(f"{label}: median {statistics.median(wall_ms):,.0f} ms, worst {max(wall_ms):,.0f} ms", flush=True)
     return max(wall_ms)
 
 
 def measure(home):
-    with serving(home) as board:
+    with command("serve", "--home", home, "--port", 0) as board:
 
         def get(path):
             return board.api.get(path).raise_for_status().json()

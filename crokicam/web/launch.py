@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import signal
 import sys
@@ -56,6 +57,8 @@ def launch(
         if broker:
             opened.enter_context(HomeAssistant(table, broker))
         server = Server(site, https)
+        # All that is loaded stays. Searching it for garbage would now and then stall an answer for a tenth of a second.
+        gc.freeze()
         announce(addresses)
         server.run([listener])
 
