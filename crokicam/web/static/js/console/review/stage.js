@@ -3,7 +3,7 @@
 import { address } from "../../api.js";
 import { Button } from "../../parts/buttons.js";
 import { Diagram } from "../../parts/diagram.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { html, useLayoutEffect, useState } from "../../ui.js";
 import { useBoardTaps } from "../corrections/board-taps.js";
 import { MarkedPicture } from "../corrections/marked-picture.js";
 import { useMatch } from "../match-scope.js";
@@ -19,7 +19,8 @@ export function Stage() {
   const taps = useBoardTaps();
   const [prefersDiagram, setPrefersDiagram] = useState(false);
   const [speed, setSpeed] = useState(0); // of the clip, while it plays
-  useEffect(() => setSpeed(0), [moment.round, moment.shot]);
+  // At once: an effect that waited for the next paint would stop a clip that a quick key had just started.
+  useLayoutEffect(() => setSpeed(0), [moment.round, moment.shot]);
 
   const hasClip = picture?.kind === "video";
   function play(wanted) {
