@@ -43,7 +43,8 @@ def test_hdr_video_has_ordinary_colours(tmp_path, transfer):
     frame = av.VideoFrame(128, 128, "yuv420p10le")
     for plane, values in zip(frame.planes, [64 + 876 * luma, *chroma], strict=True):
         plane.update(values.round().astype("<u2").tobytes())
-    tags = f"log-level=none:lossless=1:colorprim=9:colormatrix=9:transfer={transfer}"
+    # With fewer frames than its B-frame delay, x265 leaves a packet's decoding time unset, and the muxer may refuse it.
+    tags = f"log-level=none:lossless=1:bframes=0:colorprim=9:colormatrix=9:transfer={transfer}"
     with av.open(str(tmp_path / "a.mov"), "w") as file:
         stream = file.add_stream("libx265", 30, options={"x265-params": tags})
         stream.width, stream.height, stream.pix_fmt = 128, 128, "yuv420p10le"
