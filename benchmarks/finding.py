@@ -8,8 +8,9 @@ import cv2
 import numpy as np
 
 from benchmarks.variations import WOODS, pick
-from calibration import carrom, crokinole
+from calibration import crokinole
 from calibration.board import CalibrationError
+from calibration.carrom import find as carrom
 from calibration.crokinole.board import directions
 from tests.scenes import carrom as carrom_scenes
 from tests.scenes import crokinole as crokinole_scenes

@@ -36,16 +36,21 @@ class Plan:
 
     def view(self, image: Image) -> Image:
         """Resample a picture of the camera's size. Shrink the picture first if the plan is far coarser."""
-        if image.shape[2:] == (3,) and 6 * self.in_view.size > image.shape[0] * image.shape[1]:
-            # OpenCV samples four channels over twice as fast as three, which repays converting a small picture.
-            return cv2.cvtColor(sample(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA), self.source_px), cv2.COLOR_BGRA2BGR)
-        return sample(image, self.source_px)
+        return resampled(image, self.source_px)
 
     def to_mm(self, plan_px: ArrayLike) -> Array:
         return np.asarray((np.asarray(plan_px, float) - (self.size_px - 1) / 2) * (self.mm_per_px, -self.mm_per_px))
 
     def to_px(self, points_mm: ArrayLike) -> Array:
         return np.asarray(np.asarray(points_mm, float) / (self.mm_per_px, -self.mm_per_px) + (self.size_px - 1) / 2)
+
+
+def resampled(image: Image, source_px: Array) -> Image:
+    """A new picture, each of whose pixels comes from a point of this one."""
+    if image.shape[2:] == (3,) and 6 * math.prod(source_px.shape[:2]) > math.prod(image.shape[:2]):
+        # OpenCV samples four channels over twice as fast as three, which repays converting a small picture.
+        return cv2.cvtColor(sample(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA), source_px), cv2.COLOR_BGRA2BGR)
+    return sample(image, source_px)
 
 
 def sample(image: Image, points_px: Array) -> Image:

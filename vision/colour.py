@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -48,12 +49,16 @@ def to_rgb(bgr: ArrayLike) -> Rgb:
 
 
 def name_of(rgb: Rgb) -> str:
-    """What players would call a disc of this colour: the name of the nearest example, by CIEDE2000."""
+    return names_of([rgb])[0]
+
+
+def names_of(colours: Sequence[Rgb]) -> list[str]:
+    """What players would call discs of these colours: the name of the nearest example, by CIEDE2000."""
     from skimage.color import deltaE_ciede2000
 
     names, examples = _examples()
-    colour = np.broadcast_to(to_lab(rgb[::-1]), examples.shape)
-    return names[int(deltaE_ciede2000(examples, colour).argmin())]  # type: ignore[no-untyped-call]
+    pairs = np.broadcast_arrays(examples, to_lab([rgb[::-1] for rgb in colours])[:, None])
+    return [names[nearest] for nearest in deltaE_ciede2000(*pairs).argmin(axis=1)]  # type: ignore[no-untyped-call]
 
 
 @cache

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image, median
 from calibration.camera import Camera
-from calibration.plan import KNOT_PX, sample
+from calibration.plan import KNOT_PX, resampled
 from vision import networks
 from vision.patches import (
     LOG_LEVELS,
@@ -106,8 +106,7 @@ class Scanner:
         return np.asarray(np.max([by_cell[row + down, column + right] for down in (0, 1) for right in (0, 1)], axis=0))
 
     def _view(self, image: Image) -> Image:
-        # OpenCV samples four channels over twice as fast as three.
-        return cv2.cvtColor(sample(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA), self._source_px), cv2.COLOR_BGRA2BGR)
+        return resampled(image, self._source_px)
 
     def _to_mm(self, px: Array) -> Array:
         return np.asarray((px - self._centre_px) @ self._axes)

@@ -74,6 +74,13 @@ class Decoder:
         """Whether the file ended in damage, or part of the way through a frame."""
         return self._ends_in_part_packet or (bool(self.damage) and self.damage[-1].end_s is None)
 
+    def skip_deblocking(self) -> None:
+        """Save a sixth of the work, for frames that are only to be refereed. Call it before any is decoded.
+
+        Only frames that no other is built from are left unsmoothed, so nothing smears, and what lies still is exact.
+        """
+        self.stream.codec_context.options = {"skip_loop_filter": "noref"}
+
     def seek(self, time_s: float) -> None:
         """Go on from the last key frame before `time_s`. A stream with no clock stays at its start."""
         if self.container.format.flags & _NO_TIMESTAMPS or self.stream.time_base is None:

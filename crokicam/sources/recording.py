@@ -83,7 +83,7 @@ def open_recording(
     if len(files) == 1 and not is_video(files[0]):
         recording = _Stills(files[0], fps, start_s, end_s)
     else:
-        recording = Video(chapters_of(files), start_s, end_s)
+        recording = Video(chapters_of(files), start_s, end_s, is_exact=False)
     with closing(recording):
         yield recording
 
@@ -103,9 +103,12 @@ def as_paths(paths: Paths) -> list[Path]:
 class Video(Recording):
     is_timed = True
 
-    def __init__(self, chapters: Sequence[Chapter], start_s: float = 0.0, end_s: float | None = None) -> None:
+    def __init__(
+        self, chapters: Sequence[Chapter], start_s: float = 0.0, end_s: float | None = None, is_exact: bool = True
+    ) -> None:
+        """Frames that are to be published must be exact."""
         super().__init__(chapters[0].path.name, chapters[0].fps, chapters[-1].end_s, start_s, end_s)
-        self.chapters = chapters
+        self.chapters, self._is_exact = chapters, is_exact
         for before, after in pairwise(chapters):
             # Only a warning, as an editor stamps a file with the time of its export.
             if before.recorded_at and after.recorded_at and after.recorded_at < before.recorded_at:
@@ -129,6 +132,8 @@ class Video(Recording):
     def _read_chapter(self, chapter: Chapter) -> Iterator[PlanarFrame]:
         with open_video(chapter.path) as decoder:
             decoder.stream.thread_type = "AUTO"
+            if not self._is_exact:
+                decoder.skip_deblocking()
             if self.start_s > chapter.start_s:
                 decoder.seek(self.start_s - chapter.start_s)
             time_s = chapter.start_s

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from calibration.board import CalibrationError, Hints
-from calibration.carrom import calibrate, fits, refit
 from calibration.carrom.board import CORNERS
+from calibration.carrom.find import calibrate, fits, refit
 from tests.scenes import crokinole
 from tests.scenes.carrom import Board, Coin, Scene, rosette
 from tests.scenes.film import develop

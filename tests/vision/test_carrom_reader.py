@@ -8,8 +8,8 @@ from tests.scenes.film import develop
 from tests.scenes.hands import Hand
 from tests.scenes.stage import Light
 from tests.scenes.view import View
-from vision.carrom import Reader
 from vision.carrom.printing import base_circle_colours
+from vision.carrom.reader import Reader
 from vision.empty_board import with_empty_board
 
 OVERHEAD = View(size_px=(800, 800), span_mm=880)

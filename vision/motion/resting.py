@@ -15,8 +15,8 @@ from calibration.board import Calibration
 from calibration.carrom.board import CarromCalibration
 from calibration.crokinole.board import CrokinoleCalibration
 from vision import detections
-from vision.carrom import Coin
-from vision.colour import name_of, to_rgb
+from vision.carrom.coins import Coin
+from vision.colour import names_of, to_rgb
 from vision.crokinole.discs import Disc
 from vision.layout import Layout, RoundLayout, SquareLayout
 from vision.motion.backdrop import Backdrop
@@ -51,8 +51,8 @@ def layout_of(calibration: Calibration) -> Layout:
 
 def pieces_of(found: detections.Detections[detections.Piece], is_steadied: bool) -> list[Piece]:
     """The reader's pieces and near misses, as an observation holds them."""
-    pieces = []
-    for piece in (*found.pieces, *found.near_misses):
+    pieces, read = [], (*found.pieces, *found.near_misses)
+    for piece, name in zip(read, names_of([piece.rgb for piece in read]), strict=True):
         odds = (piece.confidence + 1e-9) / (1 - piece.confidence + 1e-9)
         place: Place = piece.place.value if isinstance(piece, Disc) else "surface"
         pieces.append(
@@ -60,7 +60,7 @@ def pieces_of(found: detections.Detections[detections.Piece], is_steadied: bool)
                 mm=piece.mm,
                 radius_mm=piece.radius_mm,
                 rgb=piece.rgb,
-                label=piece.kind.value if isinstance(piece, Coin) else name_of(piece.rgb),
+                label=piece.kind.value if isinstance(piece, Coin) else name,
                 logit=min(math.log(odds), REST.surest_logit),
                 place=place,
                 jitter_mm=max(

@@ -102,7 +102,9 @@ class Scene:
         if speed_mm_s is not None and speed_mm_s < TRACKS.slow_mm_s and waited_s < REST.idle_step_s:
             return True
         put_off, self._put_off = self._put_off, []
-        if self._gate.opens(frame.grey(self._gate.size_px)) and not self._take(frame, put_off):
+        if is_fast := speed_mm_s is not None and TRACKS.slow_mm_s < speed_mm_s < math.inf:
+            self._gate.reset()  # it would open anyway
+        if (is_fast or self._gate.opens(frame.grey(self._gate.size_px))) and not self._take(frame, put_off):
             self._gate.reset()
             return False
         self._seen_s = frame.time_s

@@ -6,14 +6,16 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from calibration.carrom import CarromCalibration, calibrate, fits, refit
+from calibration.carrom.board import CarromCalibration
+from calibration.carrom.find import calibrate, fits, refit
 from crokicam.errors import CrokicamError
 from crokicam.photo.game import PhotoGame
 from crokicam.photo.results import Mark, PhotoScore, PhotoWarning, Row, rounded
 from rules.carrom import CASUAL, TOURNAMENT, Rules
 from rules.carrom.board import COINS_EACH, COLOURS
-from vision.carrom import Coin, Kind, Reader
+from vision.carrom.coins import Coin, Kind
 from vision.carrom.kinds import MOST_ON_A_BOARD
+from vision.carrom.reader import Reader
 from vision.detections import Detections, Rgb
 
 PRESETS = {rules.preset: rules for rules in (CASUAL, TOURNAMENT)}

@@ -63,6 +63,7 @@ class StreamFeed(Feed):
     def frames(self, stop: Event) -> Generator[Frame, None, None]:
         with self._connect() as container:
             decoder = Decoder(container, self.name)
+            decoder.skip_deblocking()
             self.can_wait = bool(container.duration)  # a file on a web server
             self.keeps_backlog = not self.can_wait and container.format.name != "hls"
             if self.keeps_backlog:

@@ -9,7 +9,7 @@ from crokicam.games import CARROM
 from crokicam.games.carrom.photo import GAME, Options
 from crokicam.photo.profiles import decode_profile
 from crokicam.photo.scorer import Scorer
-from vision.carrom import Coin, Kind
+from vision.carrom.coins import Coin, Kind
 from vision.detections import Detections
 
 ROOT = Path(__file__).parents[4]
