@@ -140,14 +140,13 @@ def compared(match, replayed):
     """Shots ruled as replay ruled them, the last round's points, questions, and faults that nothing points to."""
     missing_s, extra_s = faults_s(match, replayed)
     times_s = {shot["id"]: shot["time_s"] for played in match["rounds"] for shot in played["shots"]}
-    asked_s = sorted(filter(None, (times_s.get(each.get("shot")) for each in match["questions"] + match["warnings"])))
-    asked_s += [each["time_s"] for each in match["questions"] + match["warnings"] if each.get("time_s")]
+    asked_s = sorted(filter(None, (times_s.get(each.get("shot")) for each in match["questions"])))
     seen_s = [time_s for time_s in times_s.values() if time_s is not None]
 
     def is_covered(fault_s):
-        # A run of lost shots is covered by a question at the first shot that was seen after it.
-        next_s = min((time_s for time_s in seen_s if time_s >= fault_s), default=float("inf"))
-        return any(fault_s - COVERED_S <= time_s <= max(fault_s + COVERED_S, next_s) for time_s in asked_s)
+        # A run of lost shots is covered by a question at the first shot seen after it, or if there is none, before it.
+        next_s = min((time_s for time_s in seen_s if time_s >= fault_s), default=max(seen_s, default=None))
+        return any(abs(time_s - fault_s) <= COVERED_S or time_s == next_s for time_s in asked_s)
 
     count = len(shots_of(replayed))
     points = ["-".join(map(str, it["rounds"][-1]["points"])) if it["rounds"] else "none" for it in (match, replayed)]
