@@ -143,6 +143,13 @@ class Sighted(RoundEvent):
     picture: Picture | None = None
 
 
+class LostVideo(Sighted):
+    """Carries the question about lost video that no shot followed."""
+
+    type = "lost_video"
+    IS_NOTE = True
+
+
 class Play(Sighted):
     """A shot or a stroke."""
 
@@ -195,5 +202,5 @@ class Answer(RoundEvent):
 
 SHARED_EVENTS = (
     *(Colours, SwapColours, Names, RenamePlayer, Particulars, Warn, Pause, Practice, BringBack, Undo, Redo, EndMatch),
-    *(RemoveShot, ReplayRound, EndRound, Answer),
+    *(RemoveShot, ReplayRound, EndRound, Answer, LostVideo),
 )

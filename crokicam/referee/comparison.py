@@ -71,7 +71,7 @@ def _pairing_cost(logged: Logged, lying: Lying, counts: bool) -> float:
     piece, kind = lying
     if is_at(piece, logged.mm):
         return -4.0
-    if logged.is_in_play and kind == logged.kind and counts:
+    if logged.is_in_play and kind == logged.kind and counts and is_credible(piece):
         return math.dist(piece.mm, logged.mm or piece.mm) / 2000 - 1
     return 0.0
 

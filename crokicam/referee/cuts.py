@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import replace
 
 from crokicam.match import MatchState
@@ -21,6 +22,9 @@ def across_cuts(
     cut_short, since_s = memory.cut_short, memory.repeating_since_s
     lost_s = sum(gap.end_s - gap.start_s for gap in seen.gaps if gap.cause == "lost_frames")
     memory = replace(memory, lost_s=max(memory.lost_s, lost_s))
+    if lost_s >= MEMORIES.two_shots_s:
+        # What follows so long a gap says nothing of the shot, or the doubtful handling, that came before it.
+        memory, cut_short = replace(memory, suspect=None, last=None), None
     memory = replace(memory, starts=() if seen.is_new_view else memory.starts, has_cut=memory.has_cut or is_cut)
     if is_cut and _shows_earlier_position(game, seen, memory, state):
         return replace(memory, repeating_since_s=seen.after.time_s), None
@@ -45,10 +49,11 @@ def is_repeat(shot: Explanation, memory: Memory) -> bool:
     before, after = (settled_places(board, seen.layout) for board in (seen.before, seen.after))
     is_distinctive = bool(before) and best_turn(before, after)[1] > 1
     earlier = memory.recent if is_distinctive else memory.recent[-1:] if memory.has_cut else ()
+    is_same = _is_same if memory.has_cut else _is_unmoved
     return any(
         each.team == shot.team
-        and _is_same(each.observation.before, seen.before, seen)
-        and _is_same(each.observation.after, seen.after, seen)
+        and is_same(each.observation.before, seen.before, seen)
+        and is_same(each.observation.after, seen.after, seen)
         for each in earlier
     )
 
@@ -70,3 +75,11 @@ def _shows_latest_position(game: RefereeGame, seen: Observation, memory: Memory,
 
 def _is_same(one: Board, other: Board, seen: Observation) -> bool:
     return not best_turn(settled_places(one, seen.layout), settled_places(other, seen.layout))[1]
+
+
+def _is_unmoved(one: Board, other: Board, seen: Observation) -> bool:
+    """One camera shows a repeat exactly. Two shots in a duel over one disc can be nearly alike."""
+    first, second = (settled_places(board, seen.layout) for board in (one, other))
+    return len(first) == len(second) and all(
+        any(math.dist(mm, each) < DISTANCES.new_view_jitter_mm for each in second) for mm in first
+    )

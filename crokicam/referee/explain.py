@@ -9,7 +9,7 @@ from itertools import product
 from operator import itemgetter
 
 from crokicam.match import MatchState
-from crokicam.referee.comparison import difference, is_at
+from crokicam.referee.comparison import difference, is_at, is_credible
 from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged
 from crokicam.referee.fates import Fates, Start, ends_in
 from crokicam.referee.flicks import Flick, flicks_in, is_straight
@@ -97,7 +97,7 @@ class _Hypotheses:
             for piece, start in zip(before, self._starts, strict=True)
         ]
         missing = difference(logged, lying, lambda _: True, seen.before.hidden, seen.layout)
-        self._starts += [Start(None, {each.kind: 0}, 0, each) for each in (*missing.missing, *missing.unseen)]
+        self._starts += [self._unread_start(each) for each in (*missing.missing, *missing.unseen)]
         self._clearing = state.shown.complete and game.signs_of_clearing(seen.before.pieces, seen.layout, state)
 
     def shots(self, flicks: Sequence[Flick]) -> Iterator[tuple[float, Flick, int, _Hypotheses]]:
@@ -166,19 +166,30 @@ class _Hypotheses:
         return {kind: share * cost for kind, cost in costs.items()}
 
     def _start(self, piece: Piece, logged: Sequence[Logged]) -> Start:
-        kinds = self._kinds_of(piece, self._evidence.observation.before)
+        game, state, seen = self._situation.game, self._situation.state, self._evidence.observation
+        kinds = self._kinds_of(piece, seen.before)
         known = next((each for each in logged if is_at(piece, each.mm)), None)
         if not known:
-            return Start(piece, kinds, piece.logit)
+            counts = game.counts(piece, min(kinds, key=kinds.__getitem__), seen.layout, state)
+            return Start(
+                piece, kinds, piece.logit, is_in_play=counts and is_credible(piece) and not state.shown.complete
+            )
         # The log's kind was weighed over earlier readings, so it is never far less likely than this one's.
         costs = {
             kind: min(cost, COSTS.relabelled) if kind == known.kind else cost + COSTS.logged_logit
             for kind, cost in kinds.items()
         }
         least = min(costs.values())
-        return Start(
-            piece, {kind: cost - least for kind, cost in costs.items()}, piece.logit + COSTS.logged_logit, known
-        )
+        costs = {kind: cost - least for kind, cost in costs.items()}
+        return Start(piece, costs, piece.logit + COSTS.logged_logit, known, known.is_in_play)
+
+    def _unread_start(self, logged: Logged) -> Start:
+        """A piece that the log has and the reader passed over was there, if something ran from its place."""
+        run = self._evidence.run_from(logged.mm) if logged.mm else None
+        if not (logged.mm and run) or self._evidence.lay_at(run.track.path_mm[0]):
+            return Start(None, {logged.kind: 0}, 0, logged)
+        piece = Piece(logged.mm, self._evidence.layout.radius_mm, run.track.rgb, "", 0.0)
+        return Start(piece, {logged.kind: 0}, COSTS.logged_logit, logged, logged.is_in_play)
 
     def _piece_cost(self, flick: Flick, kind: str) -> float:
         """That what was flicked is a shot piece of this kind."""

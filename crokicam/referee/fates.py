@@ -31,6 +31,7 @@ class Start:
     kinds: KindCosts
     logit: float
     logged: Logged | None = None
+    is_in_play: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Fates:
     ) -> None:
         """With a flick, the first start is the shot piece."""
         self._evidence, self._physics, self._ends, self._flick = evidence, physics, ends, flick
+        self._unexplained = max(COSTS.unexplained, physics.lifted_in_shot_cost * (flick is not None))
         self._return_of = cache(self._returns)
         self._spares = [self._spare(end) for end in ends]
         self._options = [
@@ -163,8 +165,7 @@ class Fates:
         """It stayed, or only a hand moved it."""
         run, kind = self._evidence.run_from(piece.mm), _likeliest(start.kinds)
         is_in_the_way = self._evidence.clearance_mm(piece.mm, self._paths_to_come()) < 0
-        is_in_play = bool(start.logged and start.logged.is_in_play)
-        lifted = self._handling_cost(piece.mm, is_in_play and self._flick is not None, None)
+        lifted = self._handling_cost(piece.mm, start.is_in_play and self._flick is not None, None)
         has_run_away = run is not None and not self._evidence.is_at_a_hand(run.path_mm[-1], run.times_s[-1], math.inf)
         yield (
             None,
@@ -175,7 +176,7 @@ class Fates:
                 cost=exists + lifted + COSTS.disturbed * has_run_away,
             ),
         )
-        unread = COSTS.hidden if self._is_hidden(piece.mm, before=False) else min(COSTS.unexplained, 3 + piece.logit)
+        unread = COSTS.hidden if self._is_hidden(piece.mm, before=False) else min(COSTS.unread, 3 + piece.logit)
         yield (
             None,
             Fate(
@@ -221,11 +222,13 @@ class Fates:
                 continue
             if cost < COSTS.keep_within + COSTS.unexplained:
                 yield from ((index, variant) for fate in fates for variant in self._with_returns(fate))
+        # One that lay beside a sink is gone before a track can show it.
+        sink_mm = max(float(evidence.layout.sink_gap_mm(piece.mm)), 0) if piece and not own else math.inf
+        trackable = min(sink_mm / self._physics.untracked_sink_mm, 1)
         for way, extra, mm in self._untracked_exits(kind):
-            yield (
-                None,
-                Fate(kind, way, piece, None, cause + 2 * broken * (own is not None or not is_shot) + extra, None, mm),
-            )
+            extra += 2 * broken * (own is not None or not is_shot)
+            extra = max(trackable * extra, COSTS.hidden) if way is Way.SUNK else extra
+            yield None, Fate(kind, way, piece, None, cause + extra, None, mm)
 
     def _with_returns(self, fate: Fate) -> Iterator[Fate]:
         """Where there is a ditch, a piece may have been in it on the way."""
@@ -277,10 +280,12 @@ class Fates:
         stop_mm = stop_mm if is_on_the_board else (float(run.path_mm[-1, 0]), float(run.path_mm[-1, 1]))
         if is_cut_short or self._is_hidden(stop_mm, before=False):
             yield Way.HIDDEN, COSTS.hidden + COSTS.unseen_run * (physics.has_ditch and not is_on_the_board), stop_mm
+        elif any(
+            math.dist(p.mm, stop_mm) < layout.radius_mm and p.logit > 0 for p in evidence.observation.after.pieces
+        ):
+            yield Way.HIDDEN, COSTS.heaped, stop_mm
         elif speed < DISTANCES.stopped_mm_s and last_s > evidence.observation.after.time_s - DISTANCES.long_gap_s:
             yield Way.HIDDEN, COSTS.unread_start, stop_mm
-        elif any(math.dist(piece.mm, stop_mm) < layout.radius_mm for piece in evidence.observation.after.pieces):
-            yield Way.HIDDEN, COSTS.heaped, stop_mm
         if evidence.is_at_a_hand(ahead[len(ahead) // 2], last_s, evidence.observation.after.time_s):
             is_snatched = physics.has_ditch and speed < DISTANCES.stopped_mm_s and sink_mm > 0
             is_snatched &= not self._is_hidden(stop_mm, before=False)
@@ -312,6 +317,7 @@ class Fates:
             return COSTS.hidden * evidence.is_at_a_hand(run.path_mm[0], run.times_s[0])
         paths = [np.vstack([run.path_mm, run.ahead_mm(DISTANCES.unseen_run_s / 2)[-1:]]) for run in evidence.runs]
         paths += self._paths_to_come()
+        paths += [np.array(nudge) for nudge in evidence.nudges_mm if nudge[0] != piece.mm]
         if flick and flick.mm and flick.run:
             paths.append(np.array([flick.mm, flick.run.path_mm[0]]))
         cost = min(max(evidence.clearance_mm(piece.mm, paths), 0) / COSTS.reach_mm, COSTS.out_of_reach)
@@ -322,9 +328,10 @@ class Fates:
         """That a hand took a piece from this place, or put or slid one there."""
         is_slid = run is not None and self._evidence.was_handled(run.path_mm[0])
         if self._evidence.was_handled(mm) or (is_slid and not self._flick):
-            return COSTS.disturbed * (1 + (self._flick is not None)) if is_in_play else COSTS.tidied
+            in_play = self._physics.lifted_in_shot_cost if self._flick else COSTS.disturbed
+            return in_play if is_in_play else COSTS.tidied
         # Fingers that reach only as far as the line are easily missed.
-        return COSTS.disturbed if self._is_on_the_line(mm) and not is_in_play else COSTS.unexplained
+        return COSTS.disturbed if self._is_on_the_line(mm) and not is_in_play else self._unexplained
 
     def _is_on_the_line(self, mm: Point) -> bool:
         return bool(self._evidence.layout.launch_gap_mm(mm) < DISTANCES.on_the_line_mm)

@@ -52,7 +52,13 @@ def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
 
 def _flicks_of(evidence: Evidence, piece: Piece | None, aiming_mm: float) -> Iterator[Flick]:
     others = [other for other in evidence.observation.before.pieces if other is not piece and other.place != "ditch"]
-    struck = [run for other in others if (run := evidence.run_from(other.mm))]
+    # A reflection or a fingertip beside the shot piece may be read as a piece, but the run is the nearer one's.
+    struck = [
+        run
+        for other in others
+        if (run := evidence.run_from(other.mm))
+        and not (piece and math.dist(piece.mm, run.track.path_mm[0]) < math.dist(other.mm, run.track.path_mm[0]))
+    ]
     along = [_flick_along(evidence, piece, run, struck, aiming_mm) for run in evidence.runs if run not in struck]
     yield from along
     # What plainly ran from the line is what set things going, whether it was shot or slid.
@@ -131,6 +137,8 @@ def _unseen_flick(evidence: Evidence, piece: Piece | None, struck: list[Run]) ->
     cost = _start_cost(evidence, piece, piece.mm if piece else None)
     cost += COSTS.hidden * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))
     stirs_s = [float(run.times_s[0]) for run in struck or evidence.all_runs]
+    if struck:  # the shot piece may have been seen only after its first bounce
+        stirs_s += [float(run.times_s[0]) for run in evidence.runs if run.length_mm > DISTANCES.long_run_mm]
     if evidence.has_long_gap:
         gap = max(seen.gaps, key=lambda gap: gap.end_s - gap.start_s)
         time_s = gap.start_s + min(DISTANCES.shot_in_gap_s, (gap.end_s - gap.start_s) / 2)

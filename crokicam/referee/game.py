@@ -29,9 +29,11 @@ class Physics:
     sinking_mm_s: float  # a piece that reaches the hole or a pocket this fast costs 1 to sink
     sink_reach_mm: float  # and so does one that was last seen making for a point this far from it
     unseen_sink_cost: float  # a piece sank with no track leading there
+    untracked_sink_mm: float  # one that lay nearer may sink with no track, as it is there within a frame or two
     leaving_mm_s: float  # a slower piece cannot get over the edge
     off_cost: float  # a piece was seen making for the edge, and went over
     unseen_off_cost: float  # what it adds at most that it was not
+    lifted_in_shot_cost: float  # a hand takes a piece that is in play, or adds one, while a shot runs
     seat_cost: float  # a side shoots from another's seat
     caught_kinds: frozenset[Kind] = frozenset()  # players pick these up as they run
 
@@ -95,8 +97,8 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
         """The answer that makes a fair shot a foul, or a foul fair."""
 
     @abstractmethod
-    def unseen_shot(self, team: int, before: int) -> RoundEvent:
-        """A shot of which nothing is known, played before the one with this id."""
+    def unseen_shot(self, team: int, before: int | None) -> RoundEvent:
+        """A shot of which nothing is known, played before the one with this id, or last."""
 
     @abstractmethod
     def position(

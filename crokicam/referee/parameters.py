@@ -61,8 +61,9 @@ class Costs:
     unseen_return: float = 7  # it left the surface and came back, with no sign of that
     # What hands do to a piece.
     tidied: float = 0.4  # one that is not in play
-    disturbed: float = 2.5  # one that is in play, or is put there; twice this while a shot runs
+    disturbed: float = 2.5  # one that is in play, or is put there
     unexplained: float = 7  # a piece came, went or moved with no cause in sight
+    unread: float = 6  # the reader passed over a piece that it had been sure of
     hidden: float = 1  # it lies under a hand, or lay there
     # What is known of a piece.
     logged_logit: float = 4  # that the log has it in this place

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from crokicam.match import MatchState
 from crokicam.match.events import Sighted
@@ -14,6 +14,18 @@ from crokicam.referee.explanation import Explanation, Kind, Way
 from crokicam.referee.game import RefereeGame
 from crokicam.referee.memory import Memory, Step
 from vision.observation import Board, Observation
+
+
+@dataclass(frozen=True)
+class Counts:
+    """How many pieces of each kind are in play."""
+
+    known: Counter[Kind]
+    presumed: Counter[Kind]  # the last ruling took them to be where they have not been seen, then or since
+
+    def misfit(self, leaves: Counter[Kind]) -> int:
+        """By how many pieces a ruling that leaves these differs."""
+        return (leaves - self.known - self.presumed).total() + (self.known - leaves).total()
 
 
 def before_a_shot(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> Step:
@@ -28,8 +40,7 @@ def after_handling(game: RefereeGame, handling: Explanation, memory: Memory, sta
     """
     if not (state.is_solo or game.awaits_returns(state)):
         return Step(memory)
-    seen = handling.observation
-    found = _difference(game, list(handling.lie_after()), seen.after, seen, state.play, state)
+    found = _difference_after(game, handling, state)
     if not state.is_solo and (found.missing or found.extra or found.unseen):
         return Step(memory)
     last = memory.last and replace(memory.last, returned=handling)
@@ -51,12 +62,24 @@ def after_the_last_shot(game: RefereeGame, memory: Memory, state: MatchState) ->
     return _record(game, replace(found, missing=missing, unseen=unseen), played, memory, state)
 
 
-def counts_before(game: RefereeGame, shot: Explanation, state: MatchState) -> Counter[Kind]:
-    """How many pieces of each kind were in play when a shot was played."""
-    found = _difference_before(game, shot, state)
+def counts_before(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> Counts:
+    return _counts(game, _difference_before(game, shot, state), memory, state)
+
+
+def counts_after(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> Counts:
+    return _counts(game, _difference_after(game, handling, state), memory, state)
+
+
+def _counts(game: RefereeGame, found: Difference, memory: Memory, state: MatchState) -> Counts:
     lying = [*(piece for _, piece in (*found.same, *found.shifted)), *found.extra]
     counts = Counter(kind for piece, kind in lying if game.counts(piece, kind, found.layout, state))
-    return counts + Counter(each.kind for each in found.unseen)
+    seen = memory.last.observation.after.pieces if memory.last else None
+    presumed = Counter(
+        each.kind
+        for each in found.unseen
+        if seen is not None and not each.is_beyond_doubt and not any(is_at(piece, each.mm) for piece in seen)
+    )
+    return Counts(counts + Counter(each.kind for each in found.unseen) - presumed, presumed)
 
 
 def logged_counts(game: RefereeGame, state: MatchState) -> Counter[Kind]:
@@ -70,6 +93,11 @@ def _difference_before(game: RefereeGame, shot: Explanation, state: MatchState) 
     fetched = [piece for piece in handled if any(is_at(piece, mm) for mm in off_mm)]
     lying = [(piece, kind) for piece, kind in shot.lay_before() if piece not in fetched]
     return _difference(game, lying, shot.observation.before, shot.observation, state.play, state)
+
+
+def _difference_after(game: RefereeGame, handling: Explanation, state: MatchState) -> Difference:
+    seen = handling.observation
+    return _difference(game, list(handling.lie_after()), seen.after, seen, state.play, state)
 
 
 def _difference(

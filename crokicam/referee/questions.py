@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from crokicam.match.values import Choice, Question
 from crokicam.referee.explain import Situation, Weighing
 from crokicam.referee.explanation import Way
+from crokicam.referee.flicks import is_straight
 from crokicam.referee.game import Alternative, Call, RefereeGame
 from crokicam.referee.parameters import COSTS, MEMORIES
 
@@ -24,10 +25,7 @@ def questions_about(situation: Situation, weighing: Weighing, shot: int) -> Iter
         choices = (Choice(first.applied), first.choice, *(each.choice for each in more if each.text == first.text))
         yield Question(kind=kind, text=first.text, choices=choices, disc=first.disc, mm=first.mm)
     team = best.explanation.team
-    if situation.lost_s >= MEMORIES.two_shots_s and not state.is_solo:
-        added = (Choice(f"One by {state.name_of(side)}", fix=game.unseen_shot(side, shot).as_json()) for side in (0, 1))
-        text = f"{situation.lost_s:.0f} seconds of video were lost. Were shots missed before this one?"
-        yield Question(kind="unseen", text=text, choices=(Choice("None"), *added))
+    yield from about_lost_video(situation, before=shot)
     if margin < COSTS.ask_within:
         yield Question(
             kind="missed_shot",
@@ -44,6 +42,18 @@ def questions_about(situation: Situation, weighing: Weighing, shot: int) -> Iter
         yield Question(kind="unseen", text=f"{cause}. Was it as recorded?", choices=choices)
 
 
+def about_lost_video(situation: Situation, before: int | None) -> Iterator[Question]:
+    """`before` is the id of the first shot since, or None if the round had no more."""
+    game, state = situation.game, situation.state
+    if situation.lost_s >= MEMORIES.two_shots_s and not state.is_solo:
+        added = (
+            Choice(f"One by {state.name_of(side)}", fix=game.unseen_shot(side, before).as_json()) for side in (0, 1)
+        )
+        when = "around this one" if before else f"at the end of this {state.game.round_word}"
+        text = f"{situation.lost_s:.0f} seconds of video were lost. Were shots missed {when}?"
+        yield Question(kind="unseen", text=text, choices=(Choice("None"), *added))
+
+
 def _cause_for_doubt(call: Call) -> str | None:
     """Why a call may be wrong in a way that no other explanation offers."""
     shot, seen = call.explanation, call.explanation.observation
@@ -52,7 +62,7 @@ def _cause_for_doubt(call: Call) -> str | None:
     if not seen.is_at_rest:
         return "This shot was not seen to come to rest"
     has_struck = any(fate.way.is_struck for fate in shot.fates[1:])
-    if not has_struck and any(fate.way is Way.MISREAD and fate.run for fate in shot.fates):
+    if not has_struck and any(fate.way is Way.MISREAD and fate.run and is_straight(fate.run) for fate in shot.fates):
         return "Something ran that had not been seen on the board"
     return None
 

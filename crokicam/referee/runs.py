@@ -76,6 +76,24 @@ class Evidence:
         self.has_long_gap = any(gap.end_s - gap.start_s > DISTANCES.long_gap_s for gap in observation.gaps)
         self.is_partly_unseen = bool(observation.gaps) or not observation.is_at_rest
 
+    @cached_property
+    def nudges_mm(self) -> list[tuple[Point, Point]]:
+        """From where to where the pieces went that plainly moved, but too little to be tracked."""
+        return [
+            (before.mm, after.mm)
+            for before in self.observation.before.pieces
+            for after in self.observation.after.pieces
+            if before.place == "surface"
+            and not self.run_from(before.mm)
+            and 4 * math.hypot(before.jitter_mm, after.jitter_mm)
+            < math.dist(before.mm, after.mm)
+            < DISTANCES.least_run_mm
+        ]
+
+    def lay_at(self, mm: Array) -> bool:
+        pieces = (piece for piece in self.observation.before.pieces if piece.place != "ditch")
+        return any(math.dist(piece.mm, mm) < DISTANCES.track_end_mm for piece in pieces)
+
     def was_handled(self, mm: ArrayLike) -> bool:
         """Whether a hand came, or may have come, to this place at any time."""
         return self.has_long_gap or self._ever_covered.gap_mm(mm) < DISTANCES.at_hand_mm
@@ -90,7 +108,7 @@ class Evidence:
         return _nearest(self.runs, [run.track.path_mm[0] for run in self.runs], mm)
 
     def run_to(self, mm: Point) -> Run | None:
-        """Beside another piece, or over print, a track may stop short."""
+        """Beside another piece, over print or under a hand, a track may stop short."""
         ends_mm = [run.path_mm[-1] for run in self.runs]
         if run := _nearest(self.runs, ends_mm, mm):
             return run
@@ -101,8 +119,7 @@ class Evidence:
             (
                 run
                 for run, end in zip(self.runs, ends_mm, strict=True)
-                if math.dist(end, mm) < 2 * DISTANCES.track_end_mm
-                and run.last_speed_mm_s < DISTANCES.stopped_mm_s
+                if math.dist(run.stop_mm(), mm) < 2 * DISTANCES.track_end_mm
                 and all(math.dist(end, piece.mm) > DISTANCES.track_end_mm for piece in pieces)
             ),
             None,
@@ -136,7 +153,7 @@ class Evidence:
                     path[index - 1] + velocities[max(index - 2, 0)] * span_s,
                 ]
                 beyond_mm = -float(self.layout.depth_mm(ends).mean() if index > 1 else self.layout.depth_mm(ends[0]))
-            elif self._lay_at(run.track.path_mm[0]) or self.is_at_a_hand(path[0], times_s[0]):
+            elif self.lay_at(run.track.path_mm[0]) or self.is_at_a_hand(path[0], times_s[0]):
                 continue
             else:
                 came_from = path[0] - velocities[0] * DISTANCES.unseen_run_s / 2
@@ -150,9 +167,9 @@ class Evidence:
     def hit_logit(self, run: Run, since_s: float) -> float:
         """That a run touched another piece from this time on: one beside it set off, or turned."""
         first = max(int(np.searchsorted(run.times_s, since_s)) - 1, 0)
-        gaps_mm = [self.clearance_mm(mm, [run.path_mm[first + 1 :]]) for mm in self._nudged_mm()]
+        gaps_mm = [self.clearance_mm(mm, [run.path_mm[first + 1 :]]) for mm, _ in self.nudges_mm]
         for other in (other for other in self.runs if other is not run):
-            is_kicked = other.is_kicked | ((other.times_s == other.times_s[0]) & self._lay_at(other.track.path_mm[0]))
+            is_kicked = other.is_kicked | ((other.times_s == other.times_s[0]) & self.lay_at(other.track.path_mm[0]))
             is_kicked &= other.times_s >= run.times_s[first]
             # The ditch's wall turns a piece too.
             logit, back_s = self.return_of(other)
@@ -187,34 +204,17 @@ class Evidence:
                 and self.layout.depth_mm(came_from) < 0
                 and min(self.layout.depth_mm([each.stop_mm(), each.path_mm[-1]])) < DISTANCES.aiming_hand_mm
             ]
-            if gone and self.layout.shape == "round" and not self._lay_at(run.track.path_mm[0]):
+            if gone and self.layout.shape == "round" and not self.lay_at(run.track.path_mm[0]):
                 first = min(gone, key=lambda each: math.dist(each.path_mm[-1], run.path_mm[0]))
                 joined.remove(first)
                 run = Run.of(Track((*first.track.points, *run.track.points), first.track.rgb))
             joined.append(run)
         return joined
 
-    def _lay_at(self, mm: Array) -> bool:
-        pieces = (piece for piece in self.observation.before.pieces if piece.place != "ditch")
-        return any(math.dist(piece.mm, mm) < DISTANCES.track_end_mm for piece in pieces)
-
-    def _nudged_mm(self) -> list[Point]:
-        """Where pieces lay that plainly moved, but too little to be tracked."""
-        return [
-            before.mm
-            for before in self.observation.before.pieces
-            for after in self.observation.after.pieces
-            if before.place == "surface"
-            and not self.run_from(before.mm)
-            and 4 * math.hypot(before.jitter_mm, after.jitter_mm)
-            < math.dist(before.mm, after.mm)
-            < DISTANCES.least_run_mm
-        ]
-
     def _is_free(self, run: Run) -> bool:
         """Whether it ran clear of every hand. One glimpse of something far from any piece is a streak."""
         if len(run.times_s) == 1:
-            is_new = not self._lay_at(run.path_mm[0])
+            is_new = not self.lay_at(run.path_mm[0])
             return is_new and not self.is_at_a_hand(run.path_mm[0], run.times_s[0])
         is_moving = np.hypot(*run.velocities_mm_s.T) > DISTANCES.stopped_mm_s / 2
         points = zip(run.times_s[1:][is_moving], run.path_mm[1:][is_moving], strict=True)

@@ -38,11 +38,10 @@ def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchSta
 
     That may favour another reading of the last shot, or none, or a shot since then that was passed over.
     """
-    board = positions.counts_before(game, shot, state)
+    board = positions.counts_before(game, shot, memory, state)
 
     def misfit(leaves: Counter[Kind], next_team: int) -> float:
-        miscount = (leaves - board).total() + (board - leaves).total()
-        return COSTS.miscount * min(miscount, 2) + COSTS.out_of_turn * (next_team != shot.team)
+        return _miscount(leaves, board) + COSTS.out_of_turn * (next_team != shot.team)
 
     last, suspect, reweighed = memory.last, memory.suspect, None
     cost = misfit(positions.logged_counts(game, state), state.play.turn)
@@ -52,6 +51,17 @@ def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchSta
     if suspect and suspect.cost + misfit(suspect.call.leaves, suspect.call.next_team) < cost:
         return record_shot(game, suspect.weighing, None, memory, state)
     return _rule_again(last, reweighed, memory) if last and reweighed else Step(memory)
+
+
+def confirm(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> Step:
+    """Players who put back the pieces that a ruling asks for agree with it, which may settle its doubts."""
+    last = memory.last
+    if not (last and last.is_open(state) and game.awaits_returns(state)):
+        return Step(memory)
+    board = positions.counts_after(game, handling, memory, state)
+    if board.misfit(last.weighing.calls[0].leaves):
+        return Step(memory)
+    return _rule_again(last, _reweighed(game, last, lambda leaves, _: _miscount(leaves, board)), memory)
 
 
 def complete_round(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
@@ -118,6 +128,10 @@ def _event_of(situation: Situation, weighing: Weighing, id: int) -> Play:
 
 def _rounded(mm: tuple[float, float] | None) -> tuple[float, float] | None:
     return mm and (round(mm[0], 1), round(mm[1], 1))
+
+
+def _miscount(leaves: Counter[Kind], board: positions.Counts) -> float:
+    return COSTS.miscount * min(board.misfit(leaves), 2)
 
 
 def _reweighed(game: RefereeGame, last: Ruled, misfit: Callable[[Counter[Kind], int], float]) -> Weighing:

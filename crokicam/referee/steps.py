@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from crokicam.match import MatchState
-from crokicam.match.events import EndRound, Event, Warn
+from crokicam.match.events import EndRound, Event, LostVideo, Warn
 from crokicam.referee import positions, shots
 from crokicam.referee.comparison import Lying, joined, revealed
 from crokicam.referee.cuts import across_cuts, is_repeat
@@ -16,6 +16,7 @@ from crokicam.referee.explanation import Way
 from crokicam.referee.game import RefereeGame
 from crokicam.referee.memory import Memory, Phase, Step, Suspect
 from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
+from crokicam.referee.questions import about_lost_video
 from crokicam.referee.runs import Evidence
 from vision.observation import Observation
 
@@ -108,10 +109,10 @@ def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state
     memory = replace(memory, suspect=_likelier_suspect(weighing, memory.suspect, state))
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
         return Step(memory, then=(partial(_close_round, game), _end_round))
-    compare = partial(positions.after_handling, game, handling)
+    compare = partial(shots.confirm, game, handling), partial(positions.after_handling, game, handling)
     if last and (fuller := _with_later_evidence(game, last.weighing, handling.observation)):
-        return Step(memory, then=(partial(shots.revise, game, fuller), compare))
-    return Step(memory, then=(compare,))
+        return Step(memory, then=(partial(shots.revise, game, fuller), *compare))
+    return Step(memory, then=compare)
 
 
 def _is_new_round(
@@ -125,7 +126,13 @@ def _is_new_round(
 
 
 def _close_round(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
-    return Step(memory, then=(partial(shots.complete_round, game), partial(positions.after_the_last_shot, game)))
+    phases = shots.complete_round, positions.after_the_last_shot, _ask_about_lost_video
+    return Step(memory, then=tuple(partial(phase, game) for phase in phases))
+
+
+def _ask_about_lost_video(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
+    questions = tuple(about_lost_video(shots.situation_of(game, memory, state), before=None))
+    return Step(memory, (LostVideo(questions=questions),) if questions and state.play.shots else ())
 
 
 def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState) -> Suspect | None:

@@ -12,7 +12,7 @@ from crokicam.games.carrom.match_round import Round
 from crokicam.match import MatchState
 from crokicam.match.events import Event
 from crokicam.match.values import Choice, Question
-from crokicam.referee.comparison import Difference
+from crokicam.referee.comparison import Difference, is_credible
 from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged, Way
 from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
 from crokicam.referee.parameters import COSTS
@@ -44,9 +44,11 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         sinking_mm_s=math.inf,
         sink_reach_mm=25,
         unseen_sink_cost=3.5,
+        untracked_sink_mm=100,
         leaving_mm_s=600,
         off_cost=4.5,
         unseen_off_cost=8,
+        lifted_in_shot_cost=9,
         seat_cost=12,
         caught_kinds=frozenset([STRIKER]),
     )
@@ -80,7 +82,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         pocketed, off_board = (
             tuple(carrom.Piece(f.kind) for f in fates if f.way is way) for way in (Way.SUNK, Way.OFF)
         )
-        lying = [(piece.mm, kind) for piece, kind in explanation.lie_after()]
+        lying = [(piece.mm, kind) for piece, kind in explanation.lie_after() if is_credible(piece)]
         lying += [(fate.stop_mm, fate.kind) for fate in fates if fate.way in (Way.HIDDEN, Way.STAYED) and fate.stop_mm]
         moved = [
             fate for fate in explanation.fates if fate.way.is_struck and (fate.run or fate is explanation.fates[0])
@@ -97,13 +99,15 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         facts = carrom.Stroke(explanation.team, *(((), ()) if impossible else (pocketed, off_board)))
         ruling = carrom.rule_on(facts, board, state.rules)
         is_miss = not any(fate.way.is_struck for fate in explanation.fates[1:])
+        # A second striker may lie about, but seldom where a stroke reaches it.
+        strikers_hit = sum(fate.kind == STRIKER and fate.way.is_struck for fate in explanation.fates[1:])
         yield Call(
             explanation,
             stroke,
             explanation.cost
             + COSTS.foul * (ruling.foul is not None)
             + CLEAN_MISS * is_miss * (1 + (explanation.team != state.play.turn))
-            + COSTS.miscount * impossible,
+            + COSTS.miscount * (impossible + strikers_hit),
             verdict=(explanation.team, tuple(sorted(pocketed)), tuple(sorted(off_board))),
             leaves=+Counter[Kind]({kind: ruling.board.left(kind) for kind in COINS}),
             next_team=explanation.team if ruling.turn_goes_on else 1 - explanation.team,
@@ -123,7 +127,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
     def other_verdict(self, call: Call) -> Choice:
         return Choice("It was a foul", fix={"type": "correct_stroke", "foul": "other"})
 
-    def unseen_shot(self, team: int, before: int) -> Stroke:
+    def unseen_shot(self, team: int, before: int | None) -> Stroke:
         return Stroke(team=team, before=before)
 
     def position(self, difference: Difference, shown: Round, state: State, queried: frozenset[int]) -> Iterator[Event]:

@@ -37,9 +37,11 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
         sinking_mm_s=400,
         sink_reach_mm=4,
         unseen_sink_cost=4,
+        untracked_sink_mm=4,
         leaving_mm_s=0,
         off_cost=0.2,
         unseen_off_cost=4,
+        lifted_in_shot_cost=5,
         seat_cost=3,
     )
 
@@ -60,7 +62,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
     def other_verdict(self, call: Call) -> Choice:
         return questions.other_verdict(call)
 
-    def unseen_shot(self, team: int, before: int) -> Shot:
+    def unseen_shot(self, team: int, before: int | None) -> Shot:
         return Shot(team=team, before=before)
 
     def position(self, difference: Difference, shown: Round, state: State, queried: frozenset[int]) -> Iterator[Event]:

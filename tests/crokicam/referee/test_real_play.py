@@ -133,15 +133,14 @@ def test_stall_long_enough_for_a_shot_by_each_side_asks_whether_any_were_missed(
     assert [choice.label for choice in question.question.choices] == ["None", "One by Red", "One by Side B"]
 
 
-def test_carrom_queen_that_is_not_read_on_the_centre_circle_stays_on_the_board():
-    table = Table("carrom")
-    table.lay("white", 150 + 60j), table.lay("black", -150 + 60j)
-    queen = table.lay("queen", 0)
-    for seat, aim in (SOUTH, 150 + 60j), (NORTH, -150 + 60j):
-        table.handle(take=[table.shoot("striker", table.on_the_line(seat), aim, 800)])
-        table.bodies = [body for body in table.bodies if body is not queen]
-    state = Refereeing(table).finish()
-    assert (state.play.board.left("queen"), asked(state)) == (1, [])
+def test_long_stall_that_no_shot_follows_is_asked_about_when_the_round_ends():
+    table, refereeing = opened()
+    table.handle()
+    table.observations[-1] = replace(table.observations[-1], gaps=(Gap(table.time_s - 6, table.time_s),))
+    (question,) = refereeing.finish().questions
+    assert question.question.text == "6 seconds of video were lost. Were shots missed at the end of this round?"
+    refereeing.match.add({"type": "answer", "question": question.id, "choice": 2})
+    assert [shot.team for shot in refereeing.match.state.play.shots] == [RED, BLUE]
 
 
 def test_shot_that_never_comes_to_rest_is_never_ruled_without_doubt():
@@ -210,14 +209,6 @@ def test_repeat_of_an_open_twenty_is_no_new_shot_and_the_other_sides_twenty_is()
             table.cut()
         table.handle(take=[shoot(table, team, speed_mm_s=TO_THE_HOLE)])
     assert told(Refereeing(table).finish()) == [(RED, None, (20, 0)), (BLUE, None, (20, 20))]
-
-
-def test_carrom_striker_slid_across_to_the_other_player_is_no_stroke():
-    table = Table("carrom")
-    table.lay("white", 150 + 60j), table.lay("black", -150 + 60j), table.lay("queen", -60 + 150j)
-    table.handle(take=[table.shoot("striker", table.on_the_line(SOUTH), 150 + 60j, 800)])
-    table.shoot("striker", table.on_the_line(SOUTH), 250j, 900)
-    assert len(Refereeing(table).finish().play.shots) == 1
 
 
 def test_doubles_partners_are_one_side():

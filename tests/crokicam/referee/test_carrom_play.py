@@ -1,0 +1,86 @@
+"""Carrom strokes that a camera sees only in part, shown to the referee as simulated observations."""
+
+from dataclasses import replace
+
+from tests.crokicam.referee.simulated import asked
+from tests.simulation.matches import Refereeing
+from tests.simulation.table import NORTH, SOUTH, Table, arm
+from vision.observation import Piece
+
+BY_THE_POCKET, FAR_FROM_THE_POCKET = 310 + 310j, 200 + 150j
+
+
+def board():
+    table = Table("carrom")
+    table.lay("white", -200 + 60j), table.lay("black", -150 - 60j), table.lay("queen", -60 + 150j)
+    return table
+
+
+def pot_unseen(table, at=BY_THE_POCKET):
+    """White pockets a coin that no track follows."""
+    coin, start = table.lay("white", at), table.on_the_line(SOUTH, 100)
+    towards_pocket = (348 + 348j - at) / abs(348 + 348j - at)
+    striker = table.shoot("striker", start, at - 36 * towards_pocket, 1500)
+    assert (coin.place, striker.place) == ("pocket", "surface")
+    seen = table.observations[-1]
+    tracks = tuple(track for track in seen.tracks if abs(complex(*track.path_mm[0]) - at) > 1)
+    table.observations[-1] = replace(seen, tracks=tracks)
+    table.handle(take=[striker, coin])
+
+
+def pocketed(state):
+    return [[str(kind) for kind in stroke["pocketed"]] for stroke in state.as_json()["rounds"][0]["shots"]]
+
+
+def test_queen_that_is_not_read_on_the_centre_circle_stays_on_the_board():
+    table = Table("carrom")
+    table.lay("white", 150 + 60j), table.lay("black", -150 + 60j)
+    queen = table.lay("queen", 0)
+    for seat, aim in (SOUTH, 150 + 60j), (NORTH, -150 + 60j):
+        table.handle(take=[table.shoot("striker", table.on_the_line(seat), aim, 800)])
+        table.bodies = [body for body in table.bodies if body is not queen]
+    state = Refereeing(table).finish()
+    assert (state.play.board.left("queen"), asked(state)) == (1, [])
+
+
+def test_striker_slid_across_to_the_other_player_is_no_stroke():
+    table = Table("carrom")
+    table.lay("white", 150 + 60j), table.lay("black", -150 + 60j), table.lay("queen", -60 + 150j)
+    table.handle(take=[table.shoot("striker", table.on_the_line(SOUTH), 150 + 60j, 800)])
+    table.shoot("striker", table.on_the_line(SOUTH), 250j, 900)
+    assert len(Refereeing(table).finish().play.shots) == 1
+
+
+def test_coin_beside_a_pocket_that_goes_with_no_track_was_pocketed():
+    table = board()
+    pot_unseen(table)
+    state = Refereeing(table).finish()
+    assert (pocketed(state), asked(state)) == ([["white"]], [])
+
+
+def presumed_to_stay():
+    """White pockets a coin whose place an arm then hides, so that it is taken to lie there. White strikes again."""
+    table = board()
+    pot_unseen(table, FAR_FROM_THE_POCKET)
+    for index in -2, -1:
+        seen = table.observations[index]
+        table.observations[index] = replace(seen, after=replace(seen.after, hidden=arm(FAR_FROM_THE_POCKET)))
+    assert pocketed(Refereeing(table).catch_up()) == [[]]
+    table.shoot("striker", table.on_the_line(SOUTH), table.bodies[0].at, 700)
+    return table
+
+
+def test_arm_over_the_place_of_a_coin_that_was_only_presumed_to_stay_does_not_prove_it():
+    table = presumed_to_stay()
+    seen = table.observations[-1]
+    table.observations[-1] = replace(seen, before=replace(seen.before, hidden=arm(FAR_FROM_THE_POCKET)))
+    assert pocketed(Refereeing(table).finish()) == [["white"], []]
+
+
+def test_shadow_that_the_reader_passed_over_does_not_stand_in_for_a_pocketed_coin():
+    table = presumed_to_stay()
+    seen, shadow = table.observations[-1], Piece((300, -100), 15.5, (225, 215, 185), "", 1.5)
+    boards = {name: getattr(seen, name) for name in ("before", "after")}
+    table.observations[-1] = replace(seen, **{n: replace(b, pieces=(*b.pieces, shadow)) for n, b in boards.items()})
+    state = Refereeing(table).finish()
+    assert (pocketed(state), asked(state)) == ([["white"], []], [])
