@@ -172,8 +172,8 @@ def _with_colours_of(
         pieces = [
             piece for fate in fates for piece in (fate.after, fate.before) if piece and piece.label and piece.logit > 0
         ]
-        # In the hole a disc is in shade.
-        piece = min(pieces, key=lambda piece: piece.place != "surface", default=None)
+        # In the hole a disc is in shade, and a doubtful one may be a fingertip.
+        piece = min(pieces, key=lambda piece: (piece.logit < COSTS.ask_within, piece.place != "surface"), default=None)
         if piece and (team == shot.team or not palette.samples[team]):
             palette = palette.with_sample(team, piece.rgb, shot.observation.after.rgb)
         if piece and not state.teams[team].rgb:

@@ -7,7 +7,7 @@ import pytest
 from tests.crokicam.referee.simulated import BLUE, RED, TO_THE_HOLE, asked, opened, shoot, told
 from tests.simulation.matches import Refereeing
 from tests.simulation.table import EAST, NORTH, SOUTH, Table
-from vision.observation import Gap, Track
+from vision.observation import Gap, Piece, Track
 
 OPENER = (RED, None, (15, 0))
 ONE_EACH = {"preset": "tournament", "discs_singles": 1}
@@ -75,6 +75,14 @@ def test_triple_takeout_seen_as_one_streak_is_fair_and_the_shooters():
     assert state.teams[0].colour == "blue"
     assert told(state) == [(0, None, (5, 0))]
     assert state.play.shots[0].takeouts == len(reds)
+
+
+def test_side_is_named_after_a_plain_disc_rather_than_a_fingertip():
+    table = Table()
+    shoot(table, RED, table.lay(BLUE, 60 - 100j).at, 700)
+    seen, fingertip = table.observations[-1], Piece((25, -320), 15, (60, 80, 170), "purple", 2.0)
+    table.observations[-1] = replace(seen, before=replace(seen.before, pieces=(fingertip, *seen.before.pieces)))
+    assert [team.colour for team in Refereeing(table).finish().teams] == ["red", "blue"]
 
 
 def test_disc_that_stops_under_an_arm_is_a_question_until_the_arm_lifts():
