@@ -32,7 +32,7 @@ HOST, LIVE = "127.0.0.1", "/api/v1/live"
 VIEWERS, STALLED = 18, 2
 PI_SIZE_PX, PI_FPS = (2304, 1296), 56
 HOUR_SIZE_PX = (640, 480)
-# By this shot the slow replays are all in memory. The referee is then held up for nearly as long as frames will wait.
+# By this shot the slow replays are all in memory. The referee is then held up while frames wait.
 STALLED_SHOT, STALL_S = 6, 18
 
 

@@ -244,5 +244,5 @@ def _as_seen(event: Event, state: MatchState) -> Event:
     if not isinstance(event, events.Play):
         return event
     # Each shot's picture takes the place of the last, so that however a round ends, its final one is on disk.
-    played = next((each for each in state.rounds if each.id == event.round), state.play)
+    played = (event.round is not None and state.round(event.round)) or state.play
     return event.but(picture=played.picture or new_name())

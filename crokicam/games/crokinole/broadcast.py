@@ -22,8 +22,9 @@ from crokicam.match.scoreboard import (
     SideLine,
     turning_shot,
 )
+from rules.crokinole.value import Rings
 
-INNER_MM, MIDDLE_MM, OUTER_MM = 101.6, 203.2, 304.8
+INNER_MM, MIDDLE_MM, OUTER_MM = Rings().radii_mm
 # A little over life size, so that a disc's value can be read.
 DRAWN_DISC_MM = 20
 
