@@ -29,10 +29,7 @@ class Flick:
     speed_mm_s: float | None  # as it left the finger
     cost: float
     is_run_plain: bool = False  # something was seen to run straight and well clear of the line, from there
-
-    @property
-    def has_stood(self) -> bool:
-        return _has_stood(self.piece)
+    has_stood: bool = False  # the piece was still on the line before it ran
 
 
 def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
@@ -85,9 +82,13 @@ def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list
     oddness = min(miss**2, 1) + unseen_mm / FARTHEST_UNSEEN_MM
     if not piece:
         oddness += (miss > 1) + (not is_straight(run)) + (not evidence.was_handled(mm))
-    cost = _start_cost(evidence, piece, mm) + COSTS.odd_run * oddness + COSTS.no_progress * (is_aiming + is_late)
-    is_plain = not is_aiming and not is_late and (_has_stood(piece) or (miss < 1 and is_straight(run)))
-    return Flick(piece, mm if piece or miss < 1 else None, time_s, run, speed_mm_s, cost, is_plain)
+    # Fingers that settle beside a piece can look like its stirring, but its track shows for how long it then waited.
+    has_waited = unseen_mm < DISTANCES.same_place_mm and time_s - evidence.observation.before.time_s > DISTANCES.stood_s
+    has_stood = _has_stood(piece) or (piece is not None and has_waited)
+    cost = 0.0 if has_stood else _unsettled_cost(evidence, mm)
+    cost += COSTS.odd_run * oddness + COSTS.no_progress * (is_aiming + is_late)
+    is_plain = not is_aiming and not is_late and (has_stood or (miss < 1 and is_straight(run)))
+    return Flick(piece, mm if piece or miss < 1 else None, time_s, run, speed_mm_s, cost, is_plain, has_stood)
 
 
 def _origin(layout: Layout, piece: Piece | None, run: Run) -> tuple[Point, float]:
@@ -134,7 +135,7 @@ def _first_dip(gaps_mm: Array, misses: Array) -> int:
 
 def _unseen_flick(evidence: Evidence, piece: Piece | None, struck: list[Run]) -> Flick:
     seen = evidence.observation
-    cost = _start_cost(evidence, piece, piece.mm if piece else None)
+    cost = 0.0 if _has_stood(piece) else _unsettled_cost(evidence, piece.mm if piece else None)
     cost += COSTS.hidden * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))
     stirs_s = [float(run.times_s[0]) for run in struck or evidence.all_runs]
     if struck:  # the shot piece may have been seen only after its first bounce
@@ -144,13 +145,11 @@ def _unseen_flick(evidence: Evidence, piece: Piece | None, struck: list[Run]) ->
         time_s = gap.start_s + min(DISTANCES.shot_in_gap_s, (gap.end_s - gap.start_s) / 2)
     else:
         time_s = min(stirs_s, default=(seen.before.time_s + seen.after.time_s) / 2)
-    return Flick(piece, piece.mm if piece else None, time_s, None, None, cost)
+    return Flick(piece, piece.mm if piece else None, time_s, None, None, cost, has_stood=_has_stood(piece))
 
 
-def _start_cost(evidence: Evidence, piece: Piece | None, mm: Point | None) -> float:
+def _unsettled_cost(evidence: Evidence, mm: Point | None) -> float:
     """A piece that is shot stands still first, and so does the hand behind it. One that is slid back does not."""
-    if _has_stood(piece):
-        return 0.0
     stirring = evidence.observation.before.stirring
     near = np.hypot(*(stirring.centres_mm - mm).T) < DISTANCES.aiming_hand_mm if mm else np.zeros(0)
     share = float(near.sum()) * CELL_MM**2 / (math.pi * DISTANCES.aiming_hand_mm**2)

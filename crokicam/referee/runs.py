@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -71,7 +71,7 @@ class Evidence:
 
     def __init__(self, observation: Observation) -> None:
         self.observation, self.layout = observation, observation.layout
-        self.all_runs = [Run.of(track) for track in observation.tracks]
+        self.all_runs = [Run.of(self._own_part(track)) for track in observation.tracks]
         self.runs = self._joined_over_the_ditch([run for run in self.all_runs if self._is_free(run)])
         self.has_long_gap = any(gap.end_s - gap.start_s > DISTANCES.long_gap_s for gap in observation.gaps)
         self.is_partly_unseen = bool(observation.gaps) or not observation.is_at_rest
@@ -190,6 +190,17 @@ class Evidence:
     def _ever_covered(self) -> Area:
         seen = self.observation
         return Area.union([seen.before.hidden, seen.after.hidden, *(cover.area for cover in seen.covers)])
+
+    def _own_part(self, track: Track) -> Track:
+        """A track that loses its piece may fall in with another's, until it gives out. No two pieces overlap."""
+        count = len(track.points)
+        for other in self.observation.tracks:
+            if other.times_s[-1] > track.times_s[-1]:
+                gaps_mm = np.hypot(*(Run(other, other.times_s, other.path_mm).at(track.times_s) - track.path_mm).T)
+                is_own = (gaps_mm > self.layout.radius_mm) | (track.times_s <= other.times_s[0])
+                own = int(np.flatnonzero(is_own).max(initial=0)) + 1
+                count = min(count, own) if len(track.points) - own > 2 else count
+        return replace(track, points=track.points[:count]) if count < len(track.points) else track
 
     def _joined_over_the_ditch(self, runs: list[Run]) -> list[Run]:
         """A piece that runs off the edge, and one of its colour that soon runs in from there, are one."""

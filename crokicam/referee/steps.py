@@ -81,7 +81,8 @@ def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state:
     if weighing.margin <= 0:
         return False
     shot, last = weighing.calls[0].explanation, memory.last
-    if shot.flick and not shot.flick.piece and last and _goes_on(game, last.observation, shot.observation):
+    may_rebound = not (shot.flick and shot.flick.piece)
+    if last and _goes_on(game, last.observation, shot.observation, may_rebound):
         return False
     has_run = any(fate.run and fate.way.is_struck for fate in shot.fates)
     return has_run or not _is_new_round(game, weighing.handling.lie_after(), shot.observation, memory, state)
@@ -168,13 +169,17 @@ def _with_later_evidence(game: RefereeGame, shot: Weighing, seen: Observation) -
     )
 
 
-def _goes_on(game: RefereeGame, shot: Observation, seen: Observation) -> bool:
+def _goes_on(game: RefereeGame, shot: Observation, seen: Observation, may_rebound: bool = True) -> bool:
     """Whether a shot was not over: with no hand near, a piece ran on at once, or soon ran in from the edge."""
     for run in Evidence(seen).runs if seen.before.time_s == shot.after.time_s else ():
         lag_s, depths_mm = run.times_s[0] - shot.after.time_s, seen.layout.depth_mm(run.path_mm)
         is_free = all(cover.area.gap_mm(run.path_mm[0]) > DISTANCES.aiming_hand_mm for cover in seen.covers)
         runs_in = game.physics.has_ditch and depths_mm[0] < DISTANCES.aiming_hand_mm < depths_mm.max()
-        if is_free and run.length_mm and lag_s < (MEMORIES.rebound_s if runs_in else DISTANCES.long_gap_s):
+        if (
+            is_free
+            and run.length_mm
+            and lag_s < (MEMORIES.rebound_s if runs_in and may_rebound else DISTANCES.long_gap_s)
+        ):
             return True
     return False
 

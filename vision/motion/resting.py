@@ -88,7 +88,7 @@ def next_reading(
     changes = bare.changes(view)
     sure = [(piece.mm, piece.radius_mm) for piece in read if piece.logit > 0 and piece.place != "ditch"]
     others = blobs_in(overhead, changes & ~overhead.footprints(sure), view, bare.lit, backdrop.tints)
-    others = replace(others, hands_px=[outline for outline in others.hands_px if _is_solid(overhead, outline)])
+    others = replace(others, hands_px=[outline for outline in others.hands_px if _is_solid(backdrop, outline)])
     look = _Look(backdrop, view, bare.lit, changes, others)
 
     pieces = [replace(piece, logit=piece.logit + look.evidence(piece)) for piece in read]
@@ -101,7 +101,9 @@ def next_reading(
 
     stopped = (run for run in runs if len(run.points) > 4 and math.dist(*run.path_mm[-2:]) < TRACKS.slack_mm / 2)
     stops_mm = [run.path_mm[-1] for run in stopped]
-    arrived = [piece for piece in pieces if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)]
+    # A track also stays behind on print that its piece has uncovered.
+    plausible = (piece for piece in pieces if piece.label or not look.is_guessed(piece.mm))
+    arrived = [piece for piece in plausible if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)]
     pieces = [replace(piece, logit=piece.logit + REST.arrived_logit * (piece in arrived)) for piece in pieces]
     hands = overhead.filled(others.hands_px)
     board = Board(time_s, tuple(pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view)))
@@ -123,7 +125,7 @@ class _Look:
         gap_mm = self.others.hand_gap_mm(np.array(piece.mm))
         if gap_mm < 0:
             return -REST.knuckle_logit
-        if self._is_guessed(piece.mm) or piece.place == "ditch" or gap_mm < 2 * piece.radius_mm:
+        if self.is_guessed(piece.mm) or piece.place == "ditch" or gap_mm < 2 * piece.radius_mm:
             return 0.0
         share = self.backdrop.overhead.patches(self.changes, piece.mm, 1.2).mean() / 255
         return REST.backdrop_logit * float(np.clip(2 * share / BLOBS.changed_share - 1, -1, 1))
@@ -151,7 +153,7 @@ class _Look:
         for blob in self.others.pieces:
             for mm in map(to_point, blob.spots_mm):
                 if not _has_near([*known, *found], mm) and (layout.sink_gap_mm(mm) < 0 or not self._is_barer(mm)):
-                    is_clear = self.others.hand_gap_mm(np.array(mm)) > BLOBS.outside_mm and not self._is_guessed(mm)
+                    is_clear = self.others.hand_gap_mm(np.array(mm)) > BLOBS.outside_mm and not self.is_guessed(mm)
                     # The shadow of a hand on the rim lies nearer to the edge than a whole piece can.
                     has_room = layout.depth_mm(mm) > layout.radius_mm - REST.spot_error_mm
                     is_alike = is_clear and bool(has_room) and blob.likeness > 2 * BLOBS.least_likeness
@@ -171,7 +173,7 @@ class _Look:
     def _is_barer(self, mm: Point) -> bool:
         return bool(np.abs(self._tints(self.view, mm)).mean() < np.abs(self._tints(self.bare, mm)).mean())
 
-    def _is_guessed(self, mm: Point) -> bool:
+    def is_guessed(self, mm: Point) -> bool:
         return bool(self.backdrop.overhead.patches(self.backdrop.guessed, mm, 0.5).any())
 
     def _tints(self, picture: Image, mm: Point) -> Array:
@@ -209,8 +211,13 @@ def is_to_be_shot(layout: Layout, mm: ArrayLike, radius_mm: float) -> bool:
     return radius_mm > (layout.radius_mm + layout.shot_radius_mm) / 2
 
 
-def _is_solid(overhead: Overhead, outline: Array) -> bool:
-    """Print that pieces have uncovered can be as large as a hand, but it is thin, and does not reach in."""
+def _is_solid(backdrop: Backdrop, outline: Array) -> bool:
+    """Print that pieces have uncovered can be as large as a hand, but it does not reach in from outside.
+
+    It is also thin, or lies where the bare board was only guessed.
+    """
+    overhead = backdrop.overhead
     if overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]].min() < -BLOBS.outside_mm:
         return True
-    return bool(cv2.hasNonZero(cv2.erode(overhead.filled([outline]), round_kernel(2 * PIXELS_PER_RADIUS))))
+    known = overhead.filled([outline]) & ~backdrop.guessed
+    return bool(cv2.hasNonZero(cv2.erode(known, round_kernel(2 * PIXELS_PER_RADIUS))))

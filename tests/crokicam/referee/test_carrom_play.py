@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from tests.crokicam.referee.simulated import asked
 from tests.simulation.matches import Refereeing
-from tests.simulation.table import NORTH, SOUTH, Table, arm
-from vision.observation import Piece
+from tests.simulation.table import LOOKS, NORTH, SOUTH, Table, arm
+from vision.observation import Piece, Track
 
 BY_THE_POCKET, FAR_FROM_THE_POCKET = 310 + 310j, 200 + 150j
 
@@ -84,3 +86,28 @@ def test_shadow_that_the_reader_passed_over_does_not_stand_in_for_a_pocketed_coi
     table.observations[-1] = replace(seen, **{n: replace(b, pieces=(*b.pieces, shadow)) for n, b in boards.items()})
     state = Refereeing(table).finish()
     assert (pocketed(state), asked(state)) == ([["white"], []], [])
+
+
+def test_striker_that_waits_on_the_line_is_shot_though_the_hand_was_still_settling():
+    table = board()
+    table.handle(take=[table.shoot("striker", table.on_the_line(SOUTH), -200 + 60j, 800)])
+    start = table.on_the_line(NORTH, 100)
+    table.shoot("striker", start, 100 - 300j, 1100)
+    seen = table.observations[-1]
+    pieces = tuple(replace(piece, still_s=0.0) for piece in seen.before.pieces)
+    before = replace(seen.before, time_s=seen.before.time_s - 0.1, pieces=pieces, stirring=arm(start))
+    table.observations[-1] = replace(seen, before=before)
+    state = Refereeing(table).finish()
+    assert ([stroke.team for stroke in state.play.shots], asked(state)) == ([0, 1], [])
+
+
+def test_track_that_loses_its_coin_and_follows_the_striker_does_not_keep_the_coin_on_the_board():
+    table = board()
+    pot_unseen(table)
+    seen = table.observations[-2]
+    (striker,) = seen.tracks
+    hit = int(np.hypot(*(striker.path_mm - (310, 310)).T).argmin())
+    points = ((striker.points[hit][0], 310, 310), *((t, x + 6, y) for t, x, y in striker.points[hit + 3 : -3]))
+    table.observations[-2] = replace(seen, tracks=(striker, Track(points, LOOKS["white"][1])))
+    state = Refereeing(table).finish()
+    assert (pocketed(state), asked(state)) == ([["white"]], [])
