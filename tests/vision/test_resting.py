@@ -50,3 +50,8 @@ def test_track_that_stays_on_the_uncovered_centre_circle_makes_no_coin_of_it(ove
     stayed = Track(tuple((0.1 * step, 0.0, 0.0) for step in range(8)), INK[::-1])
     (spot,) = after_the_break(overhead, ((0, 0), 15.5, INK), runs=[stayed]).pieces
     assert spot.logit < 0
+
+
+@pytest.mark.parametrize(("x_mm", "count"), [(340, 1), (362, 0)])
+def test_change_that_is_too_near_the_cushion_for_a_coin_is_none(overhead, x_mm, count):
+    assert len(after_the_break(overhead, ((x_mm, 100), 15.5, BLACK)).pieces) == count

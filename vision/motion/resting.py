@@ -152,11 +152,12 @@ class _Look:
         layout = self.backdrop.overhead.layout
         for blob in self.others.pieces:
             for mm in map(to_point, blob.spots_mm):
-                if not _has_near([*known, *found], mm) and (layout.sink_gap_mm(mm) < 0 or not self._is_barer(mm)):
+                # The shadow of a hand on the rim lies nearer to the edge than a whole piece can.
+                has_room = layout.depth_mm(mm) > layout.radius_mm - REST.spot_error_mm
+                is_new = has_room and not _has_near([*known, *found], mm)
+                if is_new and (layout.sink_gap_mm(mm) < 0 or not self._is_barer(mm)):
                     is_clear = self.others.hand_gap_mm(np.array(mm)) > BLOBS.outside_mm and not self.is_guessed(mm)
-                    # The shadow of a hand on the rim lies nearer to the edge than a whole piece can.
-                    has_room = layout.depth_mm(mm) > layout.radius_mm - REST.spot_error_mm
-                    is_alike = is_clear and bool(has_room) and blob.likeness > 2 * BLOBS.least_likeness
+                    is_alike = is_clear and blob.likeness > 2 * BLOBS.least_likeness
                     found.append(self._piece_in(self.view, mm, REST.unread_logit + REST.backdrop_logit * is_alike))
         return found
 
