@@ -126,7 +126,9 @@ class _Hypotheses:
         is_in_play = not state.shown.complete and (state.play.shots or len(self._starts) > 1)
         slid = COSTS.slid_in_play if is_in_play else COSTS.slid_between_rounds
         # Nothing sets off by itself, so the first long run is a shot's unless a hand was at its start.
-        long = (run for run in evidence.runs if run.length_mm > DISTANCES.long_run_mm and is_straight(run))
+        fetched = [evidence.run_from(start.piece.mm) for start in self._starts if start.piece and start.is_spent]
+        runs = (run for run in evidence.runs if run not in fetched)
+        long = (run for run in runs if run.length_mm > DISTANCES.long_run_mm and is_straight(run))
         first = min(long, key=lambda run: float(run.times_s[0]), default=None)
         likeness = [slid if first and not evidence.was_handled(first.path_mm[0]) and is_in_play else 0.0]
         for flick in flicks:
@@ -138,6 +140,7 @@ class _Hypotheses:
             likeness.append(odd - min(self._piece_cost(flick, kind) for kind in game.shot_kinds))
         cost += max(likeness)
         # While the board is cleared, or from a moving hand, a slid piece may do all that a shot one would.
+        slid += COSTS.disturbed * (has_struck and not state.shown.complete)
         for flick in (flick for flick in flicks if flick.is_run_plain and not flick.has_stood):
             if state.shown.complete or flick.cost >= COSTS.moving_start:
                 cost = min(cost, *(slid + self.fates(flick, kind).best()[0] for kind in game.shot_kinds))
@@ -169,11 +172,11 @@ class _Hypotheses:
         game, state, seen = self._situation.game, self._situation.state, self._evidence.observation
         kinds = self._kinds_of(piece, seen.before)
         known = next((each for each in logged if is_at(piece, each.mm)), None)
+        was_last_shot = any(is_at(piece, shot.stop_mm) for shot in state.play.shots[-1:])
         if not known:
             counts = game.counts(piece, min(kinds, key=kinds.__getitem__), seen.layout, state)
-            return Start(
-                piece, kinds, piece.logit, is_in_play=counts and is_credible(piece) and not state.shown.complete
-            )
+            is_in_play = counts and is_credible(piece) and not (state.shown.complete or was_last_shot)
+            return Start(piece, kinds, piece.logit, is_in_play=is_in_play, is_spent=was_last_shot)
         # The log's kind was weighed over earlier readings, so it is never far less likely than this one's.
         costs = {
             kind: min(cost, COSTS.relabelled) if kind == known.kind else cost + COSTS.logged_logit
@@ -181,7 +184,8 @@ class _Hypotheses:
         }
         least = min(costs.values())
         costs = {kind: cost - least for kind, cost in costs.items()}
-        return Start(piece, costs, piece.logit + COSTS.logged_logit, known, known.is_in_play)
+        is_spent = was_last_shot and not known.is_in_play
+        return Start(piece, costs, piece.logit + COSTS.logged_logit, known, known.is_in_play, is_spent)
 
     def _unread_start(self, logged: Logged) -> Start:
         """A piece that the log has and the reader passed over was there, if something ran from its place."""
@@ -197,8 +201,8 @@ class _Hypotheses:
             return self._kinds_of(flick.run, self._evidence.observation.before)[kind] if flick.run else 0.0
         start = next(start for start in self._starts if _is(start, flick.piece))
         # A piece that happened to stop on the line is picked up and set down again before it is shot.
-        is_left_over = any(is_at(flick.piece, shot.stop_mm) for shot in self._situation.state.play.shots[-1:])
-        return start.kinds[kind] + max(-start.logit, 0) + COSTS.disturbed * (is_left_over + (start.logged is not None))
+        oddness = COSTS.spent * start.is_spent + COSTS.disturbed * (start.logged is not None)
+        return start.kinds[kind] + max(-start.logit, 0) + oddness
 
     def _side_cost(self, flick: Flick, team: int) -> float:
         situation, state = self._situation, self._situation.state

@@ -32,6 +32,7 @@ class Start:
     logit: float
     logged: Logged | None = None
     is_in_play: bool = False
+    is_spent: bool = False  # the last shot piece, out of play where it stopped: a hand is due to fetch it
 
 
 @dataclass(frozen=True)
@@ -206,7 +207,9 @@ class Fates:
         evidence, piece, kind = self._evidence, start.piece, _likeliest(start.kinds)
         own = self._flick.run if self._flick and is_shot else evidence.run_from(piece.mm) if piece else None
         broken = COSTS.broken_track / (1 + evidence.is_partly_unseen)
-        if not self._flick:  # a hand set it going, or something that a hand had
+        if not self._flick and start.is_spent:
+            cause += COSTS.tidied
+        elif not self._flick:  # a hand set it going, or something that a hand had
             cause += COSTS.disturbed * (2 - bool(own and evidence.is_at_a_hand(own.path_mm[0], own.times_s[0])))
         for index, end in self._ends_for(piece):
             shared, kind_cost = _shared_kind(start.kinds, end.kinds)

@@ -40,6 +40,7 @@ class Costs:
     # How a shot begins.
     moving_start: float = 7  # the piece never stood on the line, so it was slid
     unread_start: float = 3  # fingers hid it
+    spent: float = 6  # it was shot from where the last shot left it
     unseen_run: float = 4  # it was not seen running
     odd_run: float = 1.5  # what was seen running does not point back to it
     no_progress: float = 4  # it never got clear of the line and moved nothing, or other pieces ran first

@@ -111,3 +111,14 @@ def test_track_that_loses_its_coin_and_follows_the_striker_does_not_keep_the_coi
     table.observations[-2] = replace(seen, tracks=(striker, Track(points, LOOKS["white"][1])))
     state = Refereeing(table).finish()
     assert (pocketed(state), asked(state)) == ([["white"]], [])
+
+
+def test_striker_that_unseen_fingers_draw_away_from_where_it_stopped_on_a_line_is_no_stroke():
+    table = board()
+    striker = table.shoot("striker", table.on_the_line(SOUTH, 100), 100 + 254j, 930)
+    assert table.layout.launch_gap_mm((striker.at.real, striker.at.imag)) < 15
+    seen = table.observations[-1]
+    points = tuple((seen.after.time_s + 0.6 + step / 30, 100, striker.at.imag - 130 * step) for step in range(4))
+    table.handle(take=[striker], put=[("striker", table.on_the_line(NORTH, 150))])
+    table.observations[-1] = replace(table.observations[-1], tracks=(Track(points, LOOKS["striker"][1]),), covers=())
+    assert len(Refereeing(table).finish().play.shots) == 1
