@@ -60,6 +60,7 @@ class Suspect:
 class Memory:
     palette: Palette = field(default_factory=Palette)
     starts: tuple[tuple[int, Point], ...] | None = None  # of recent shots in this view; None until taken from the log
+    first_places: tuple[Point, ...] | None = None  # where something lay when the board was first seen
     last: Ruled | None = None
     suspect: Suspect | None = None
     recent: tuple[Explanation, ...] = ()  # the last few shots, which a broadcast may show again

@@ -85,6 +85,7 @@ class Memories:
 
     colour_samples: int = 7  # a side's colour is the median of its last few shot discs, so that it follows the light
     other_colour: float = 15
+    third_colour: float = 30  # what has lain there from the start, this far from both colours, is paint
     unlike_colour: float = 40  # something this far from both colours is no disc of either
     seats: int = 3  # the last few shots say who sits where
     seat_degrees: float = 50  # a player's quadrant, with a little to spare

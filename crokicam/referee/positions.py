@@ -13,6 +13,7 @@ from crokicam.referee.comparison import Difference, Lying, difference, is_at
 from crokicam.referee.explanation import Explanation, Kind, Way
 from crokicam.referee.game import RefereeGame
 from crokicam.referee.memory import Memory, Step
+from crokicam.referee.sides import paint_on
 from vision.observation import Board, Observation
 
 
@@ -21,7 +22,7 @@ class Counts:
     """How many pieces of each kind are in play."""
 
     known: Counter[Kind]
-    presumed: Counter[Kind]  # the last ruling took them to be where they have not been seen, then or since
+    presumed: Counter[Kind]  # the last ruling counted them, but they have not been seen then or since, or are paint
 
     def misfit(self, leaves: Counter[Kind]) -> int:
         """By how many pieces a ruling that leaves these differs."""
@@ -73,13 +74,15 @@ def counts_after(game: RefereeGame, handling: Explanation, memory: Memory, state
 def _counts(game: RefereeGame, found: Difference, memory: Memory, state: MatchState) -> Counts:
     lying = [*(piece for _, piece in (*found.same, *found.shifted)), *found.extra]
     counts = Counter(kind for piece, kind in lying if game.counts(piece, kind, found.layout, state))
-    seen = memory.last.observation.after.pieces if memory.last else None
-    presumed = Counter(
-        each.kind
-        for each in found.unseen
-        if seen is not None and not each.is_beyond_doubt and not any(is_at(piece, each.mm) for piece in seen)
-    )
-    return Counts(counts + Counter(each.kind for each in found.unseen) - presumed, presumed)
+    known = counts + Counter(each.kind for each in found.unseen)
+    if not memory.last:
+        return Counts(known, Counter())
+    last = memory.last.observation.after
+    doubted = (each for each in found.unseen if not each.is_beyond_doubt)
+    unseen = Counter(each.kind for each in doubted if not any(is_at(piece, each.mm) for piece in last.pieces))
+    paint = paint_on(last, memory.first_places or (), memory.palette)
+    painted = Counter(each.kind for each in found.missing if any(is_at(piece, each.mm) for piece in paint))
+    return Counts(known - unseen, unseen + painted)
 
 
 def logged_counts(game: RefereeGame, state: MatchState) -> Counter[Kind]:

@@ -174,9 +174,13 @@ def _with_colours_of(
         ]
         # In the hole a disc is in shade, and a doubtful one may be a fingertip.
         piece = min(pieces, key=lambda piece: (piece.logit < COSTS.ask_within, piece.place != "surface"), default=None)
-        if piece and (team == shot.team or not palette.samples[team]):
-            palette = palette.with_sample(team, piece.rgb, shot.observation.after.rgb)
-        if piece and not state.teams[team].rgb:
+        if not piece:
+            continue
+        is_shot, light = team == shot.team, shot.observation.after.rgb
+        is_misnamed = is_shot and palette.refutes(team, piece.rgb, light)
+        if is_shot or not palette.samples[team]:
+            palette = palette.with_sample(team, piece.rgb, light, is_shot)
+        if is_misnamed or not state.teams[team].rgb:
             other = named[1 - team] or Colour(name=state.teams[1 - team].colour or "", rgb=state.teams[1 - team].rgb)
             shade = "light " if sum(piece.rgb) > sum(other.rgb or ()) else "dark "
             named[team] = Colour(name=shade * (other.name == piece.label) + piece.label, rgb=piece.rgb)

@@ -11,8 +11,9 @@ from itertools import combinations
 import numpy as np
 
 from crokicam.match import MatchState
+from crokicam.referee.comparison import is_at
 from crokicam.referee.parameters import COSTS, MEMORIES
-from vision.observation import Point, Rgb
+from vision.observation import Board, Observation, Piece, Point, Rgb
 
 # Lightness, red against green, and yellow against blue. Shadow and glare change the first most, so it counts for less.
 Shade = tuple[float, float, float]
@@ -26,6 +27,7 @@ class Palette:
     samples: tuple[tuple[Shade, ...], tuple[Shade, ...]] = ((), ())
     light: Rgb | None = None  # the board's own colour then
     logged: tuple[Rgb | None, ...] = (None, None)  # the colours that the log had when this was last compared with it
+    presumed: int | None = None  # a side that has not shot yet, whose colour is that of what lay on the board
 
     @property
     def shades(self) -> list[Shade | None]:
@@ -53,10 +55,24 @@ class Palette:
         gaps = [math.dist(shade, known) if known else 0 for known in self.shades]
         return min(COSTS.logged_logit * (min(gaps) / MEMORIES.unlike_colour) ** 2, COSTS.other_kind)
 
-    def with_sample(self, team: int, rgb: Rgb, light: Rgb) -> Palette:
+    def is_neither(self, rgb: Rgb, light: Rgb) -> bool:
+        """Whether both sides' colours are settled, and this is a third."""
+        shade = self.shade_of(rgb, light)
+        return self.presumed is None and all(
+            known and math.dist(shade, known) > MEMORIES.third_colour for known in self.shades
+        )
+
+    def refutes(self, team: int, rgb: Rgb, light: Rgb) -> bool:
+        """Whether a side's first shot disc shows that it had been given the colour of something else."""
+        known = self.shades[team] if self.presumed == team else None
+        return known is not None and math.dist(self.shade_of(rgb, light), known) > MEMORIES.unlike_colour
+
+    def with_sample(self, team: int, rgb: Rgb, light: Rgb, is_shot: bool) -> Palette:
         samples = list(self.samples)
-        samples[team] = (*samples[team], self.shade_of(rgb, light))[-MEMORIES.colour_samples :]
-        return replace(self, samples=(samples[0], samples[1]), light=self.light or light)
+        kept = () if self.refutes(team, rgb, light) else samples[team]
+        samples[team] = (*kept, self.shade_of(rgb, light))[-MEMORIES.colour_samples :]
+        presumed = (None if self.presumed == team else self.presumed) if is_shot else team
+        return replace(self, samples=(samples[0], samples[1]), light=self.light or light, presumed=presumed)
 
     def guesses(self, colours: Sequence[Rgb], light: Rgb) -> list[Palette]:
         """The ways to fill in a side that has not been seen, from the colours of the discs in view."""
@@ -89,6 +105,20 @@ class Palette:
             for new, old, samples in zip(given, self.shades[::order], self.samples[::order], strict=True)
         )
         return Palette((first, second), self.light or light, tuple(logged)), is_swapped
+
+
+def paint_on(board: Board, first_places: Sequence[Point], palette: Palette) -> list[Piece]:
+    """A painted circle can pass for a disc, but it is there from the start, and in a colour that nobody shoots."""
+    old = (piece for piece in board.pieces if any(is_at(piece, mm) for mm in first_places))
+    return [piece for piece in old if piece.place == "surface" and palette.is_neither(piece.rgb, board.rgb)]
+
+
+def without_paint(seen: Observation, first_places: Sequence[Point], palette: Palette) -> Observation:
+    def cleared(board: Board) -> Board:
+        paint = paint_on(board, first_places, palette)
+        return replace(board, pieces=tuple(piece for piece in board.pieces if piece not in paint))
+
+    return replace(seen, before=cleared(seen.before), after=cleared(seen.after))
 
 
 def seat_cost(state: MatchState, starts: Sequence[tuple[int, Point]], team: int, mm: Point) -> float:

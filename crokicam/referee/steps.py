@@ -18,6 +18,7 @@ from crokicam.referee.memory import Memory, Phase, Step, Suspect
 from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
 from crokicam.referee.questions import about_lost_video
 from crokicam.referee.runs import Evidence
+from crokicam.referee.sides import without_paint
 from vision.observation import Observation
 
 CurrentMatch = Callable[[], MatchState]
@@ -47,7 +48,12 @@ class Referee:
 
 def step(game: RefereeGame, observation: Observation, memory: Memory, state: MatchState) -> Step:
     """Take in what players have done to the log, and then what the camera saw."""
-    memory, seen = across_cuts(game, observation, _following_the_log(game, observation, memory, state), state)
+    memory = _following_the_log(game, observation, memory, state)
+    if memory.first_places is None:
+        memory = replace(memory, first_places=tuple(piece.mm for piece in observation.before.pieces))
+    memory, seen = across_cuts(
+        game, without_paint(observation, memory.first_places or (), memory.palette), memory, state
+    )
     if not seen:
         return Step(memory)
     if (

@@ -220,5 +220,5 @@ def _is_solid(backdrop: Backdrop, outline: Array) -> bool:
     overhead = backdrop.overhead
     if overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]].min() < -BLOBS.outside_mm:
         return True
-    known = overhead.filled([outline]) & ~backdrop.guessed
+    known = cv2.subtract(overhead.filled([outline]), backdrop.guessed)
     return bool(cv2.hasNonZero(cv2.erode(known, round_kernel(2 * PIXELS_PER_RADIUS))))

@@ -85,6 +85,22 @@ def test_side_is_named_after_a_plain_disc_rather_than_a_fingertip():
     assert [team.colour for team in Refereeing(table).finish().teams] == ["red", "blue"]
 
 
+def test_painted_circle_of_a_third_colour_names_no_side_and_is_asked_out_of_the_score():
+    table, paint = Table(), Piece((170, 120), 16, (130, 200, 150), "green", 5.0)
+    shoot(table, RED)
+    nudge(table)
+    table.handle(take=[shoot(table, RED, -250, 900)])
+    table.observations = [
+        replace(seen, **{name: replace(board, pieces=(*board.pieces, paint)) for name, board in boards.items()})
+        for seen in table.observations
+        for boards in [{"before": seen.before, "after": seen.after}]
+    ]
+    state = Refereeing(table).finish()
+    assert [team.colour for team in state.teams] == ["red", "blue"]
+    assert told(state)[-1][2] == truth_after(nudge)[-1][2]
+    assert "board_differs" in asked(state)
+
+
 def test_disc_that_stops_under_an_arm_is_a_question_until_the_arm_lifts():
     table = Table()
     shoot(table, RED, arm_at=-45j)
