@@ -27,6 +27,7 @@ from crokicam.cli.output import complain, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, NamesFlag, PlayersFlag, RulesFlag, chosen_names, chosen_rules
 from crokicam.cli.score_card import print_score_card, shot_line
 from crokicam.games import DEFAULT_GAME, game_named
+from crokicam.heap import reuse_large_blocks
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -65,6 +66,7 @@ def replay(
     home: HomeFlag = None,
 ) -> None:
     """Referee a recorded game, shot by shot."""
+    reuse_large_blocks()
     with _loading():
         from crokicam.match import Match
         from crokicam.photo.boards import hints_for

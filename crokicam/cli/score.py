@@ -16,6 +16,7 @@ from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight,
 from crokicam.cli.output import complain, console, print_json, printable
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME
+from crokicam.heap import reuse_large_blocks
 
 if TYPE_CHECKING:
     from crokicam.photo.batch import Job, Outcome
@@ -67,6 +68,7 @@ def score(
     from crokicam.api.photos import scorer_for
     from crokicam.photo.batch import score_all
 
+    reuse_large_blocks()
     options = {"twenties": lifted_twenties(twenties), "edge_inset_mm": edge_inset, "queen": queen, "rules": rules}
     sizes = {"camera_height_mm": camera_height, "board_size_mm": board_size}
     make_scorer = partial(scorer_for, game, calibration=calibration, points=four_points(points), **sizes, **options)

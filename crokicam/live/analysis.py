@@ -11,10 +11,10 @@ from threading import Lock, Thread
 from calibration.board import Calibration
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
+from crokicam.heap import share_one_heap, suit_heap_to
 from crokicam.live.calibrations import CalibrationStore
 from crokicam.live.camera_status import CameraStatus
 from crokicam.live.clips import ClipBuffer
-from crokicam.live.heap import share_one_heap, suit_heap_to
 from crokicam.live.session import MatchSession
 from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher

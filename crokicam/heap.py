@@ -1,4 +1,4 @@
-"""Settings for glibc's allocator, which otherwise keeps the room of frames that are long gone."""
+"""Settings for glibc's allocator, which by default suits frames badly: in memory when live, and in time on files."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from functools import cache
 # From this size of frame, memory is scarcer than the time that fresh pages cost.
 LARGE_FRAME_PIXELS = 2_500_000
 LARGE_BLOCK_BYTES, SPARE_BYTES = 1_000_000, 8_000_000
+REUSED_BYTES = 32_000_000  # the most that glibc allows
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # parameters of mallopt
 
@@ -17,6 +18,12 @@ _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # parameters of
 def share_one_heap() -> None:
     """By default each thread has a heap, and each heap keeps the room of the most frames that it ever held."""
     _mallopt(_M_ARENA_MAX, 1)
+
+
+def reuse_large_blocks() -> None:
+    """By default each picture-sized block goes back to the system when it is freed, and its pages are fetched anew."""
+    _mallopt(_M_MMAP_THRESHOLD, REUSED_BYTES)
+    _mallopt(_M_TRIM_THRESHOLD, 2 * REUSED_BYTES)
 
 
 @cache
