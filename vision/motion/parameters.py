@@ -70,7 +70,7 @@ class TrackParameters:
 class RestParameters:
     """When the board is read, and how far a reading is believed. Logits are natural logarithms."""
 
-    rest_s: float = 0.19  # with no piece moving for this long, the board is at rest
+    rest_s: float = 0.16  # with no piece moving for this long, the board is at rest
     creep_s: float = 0.12  # a piece still creeps for this long after it was last seen to move
     longest_motion_s: float = 6.0  # no piece slides for so long
     fit_check_s: float = 20  # a camera may creep too slowly to be noticed, so its fit is checked this often
