@@ -28,7 +28,7 @@ def measure(game, level, shots, first_seed):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shots", type=int, default=2000, help="for each game and level")
-    parser.add_argument("--first-seed", type=int, default=10_000, help="the tests and tuning use seeds under 1,000")
+    parser.add_argument("--first-seed", type=int, default=20_000, help="the tests and tuning use lower seeds")
     parser.add_argument("--levels", type=float, nargs="+", default=[0, 1, 2, 4], help="1 is a fair webcam")
     parser.add_argument("--games", nargs="+", default=["crokinole", "carrom"])
     chosen = parser.parse_args()

@@ -33,6 +33,7 @@ class Situation:
     starts: Sequence[tuple[int, Point]]  # the ids of recent shots, and where each was played from
     out_of_turn: float = COSTS.out_of_turn
     lost_s: float = 0.0  # the most video lost at once since the last shot
+    is_fetched: bool = False  # the last shot piece has been seen to be gone from where it stopped
 
 
 @dataclass(frozen=True)
@@ -172,7 +173,8 @@ class _Hypotheses:
         game, state, seen = self._situation.game, self._situation.state, self._evidence.observation
         kinds = self._kinds_of(piece, seen.before)
         known = next((each for each in logged if is_at(piece, each.mm)), None)
-        was_last_shot = any(is_at(piece, shot.stop_mm) for shot in state.play.shots[-1:])
+        last = () if self._situation.is_fetched else state.play.shots[-1:]
+        was_last_shot = any(is_at(piece, shot.stop_mm) for shot in last)
         if not known:
             counts = game.counts(piece, min(kinds, key=kinds.__getitem__), seen.layout, state)
             is_in_play = counts and is_credible(piece) and not (state.shown.complete or was_last_shot)

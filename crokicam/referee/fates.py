@@ -325,7 +325,8 @@ class Fates:
             paths.append(np.array([flick.mm, flick.run.path_mm[0]]))
         cost = min(max(evidence.clearance_mm(piece.mm, paths), 0) / COSTS.reach_mm, COSTS.out_of_reach)
         is_followed = flick is None or (flick.run and len(flick.run.times_s) > 2 and not evidence.is_partly_unseen)
-        return cost if is_followed else min(cost, COSTS.unseen_reach)
+        is_under_the_aiming_hand = flick is not None and self._is_hidden(piece.mm, before=True)
+        return cost if is_followed and not is_under_the_aiming_hand else min(cost, COSTS.unseen_reach)
 
     def _handling_cost(self, mm: Point, is_in_play: bool, run: Run | None) -> float:
         """That a hand took a piece from this place, or put or slid one there."""

@@ -68,6 +68,7 @@ class Memory:
     has_cut: bool = False  # since the last shot
     repeating_since_s: float | None = None  # when the video cut back to an earlier position
     lost_s: float = 0.0  # the most video lost at once since the last shot
+    is_fetched: bool = False  # the last shot piece has been seen to be gone from where it stopped
     idle_flicks: int = 0
     queried: frozenset[int] = frozenset()  # pieces on which a player's word has been questioned once
 

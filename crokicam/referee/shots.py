@@ -24,7 +24,7 @@ from vision.observation import Observation
 
 def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situation:
     out_of_turn = min(COSTS.out_of_turn, memory.suspect.cost if memory.suspect else math.inf)
-    return Situation(game, state, memory.palette, memory.starts or (), out_of_turn, memory.lost_s)
+    return Situation(game, state, memory.palette, memory.starts or (), out_of_turn, memory.lost_s, memory.is_fetched)
 
 
 def record_shot(game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState) -> Step:
@@ -104,6 +104,7 @@ def _write_shot(game: RefereeGame, weighing: Weighing, version: int | None, memo
             recent=(*memory.recent, shot)[-MEMORIES.shots :],
             has_cut=False,
             lost_s=0.0,
+            is_fetched=False,
             idle_flicks=0,
         ),
         events,

@@ -9,7 +9,7 @@ from functools import partial
 from crokicam.match import MatchState
 from crokicam.match.events import EndRound, Event, LostVideo, Warn
 from crokicam.referee import positions, shots
-from crokicam.referee.comparison import Lying, joined, revealed
+from crokicam.referee.comparison import Lying, is_at, joined, revealed
 from crokicam.referee.cuts import across_cuts, is_repeat
 from crokicam.referee.explain import Weighing, weigh
 from crokicam.referee.explanation import Way
@@ -113,7 +113,10 @@ def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: 
 
 def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> Step:
     handling, last = weighing.handling, memory.last
-    memory = replace(memory, suspect=_likelier_suspect(weighing, memory.suspect, state))
+    stops_mm = [shot.stop_mm for shot in state.play.shots[-1:]]
+    is_fetched = not any(is_at(piece, mm) for piece in handling.observation.after.pieces for mm in stops_mm)
+    suspect = _likelier_suspect(weighing, memory.suspect, state)
+    memory = replace(memory, suspect=suspect, is_fetched=memory.is_fetched or is_fetched)
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
         return Step(memory, then=(partial(_close_round, game), _end_round))
     compare = partial(shots.confirm, game, handling), partial(positions.after_handling, game, handling)

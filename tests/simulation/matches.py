@@ -110,7 +110,7 @@ def carrom_board(table, rules):
         striker = table.shoot(
             "striker", start, aim + cmath.rect(chance.uniform(0, 2), chance.uniform(0, 7)), chance.uniform(900, 2600)
         )
-        fallen = [body for body in table.bodies if body.place == "pocket"]
+        fallen = sorted((body for body in table.bodies if body.place == "pocket"), key=lambda body: body.fall_number)
         ruling = carrom.rule_on(carrom.Stroke(team, tuple(carrom.Piece(body.kind) for body in fallen)), board, rules)
         free = (cmath.rect(4 * n, 2.4 * n) for n in range(99))
         put = []

@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass, field
+from itertools import count
 
 FRICTION_MM_S2 = 850.0
 PIECE_BOUNCE, PEG_BOUNCE, FRAME_BOUNCE = 0.87, 0.7, 0.72
@@ -12,6 +13,7 @@ PEGS = [cmath.rect(101.6, math.pi * (2 * n + 1) / 8) for n in range(8)]
 # A disc drops into the hole if it comes this near the centre this slowly.
 DROP_MM, DROP_MM_S = 11.0, 380.0
 HALF_MM, POCKET_MM = 370.0, 22.25
+_FALLS = count(1)
 
 
 @dataclass(eq=False)
@@ -21,6 +23,7 @@ class Body:
     kind: int | str
     at: complex
     place: str = "surface"  # or hole, ditch or pocket
+    fall_number: int = 0  # coins that fall later have higher ones
     velocity: complex = 0j
     touched: list = field(default_factory=list)
     has_left: bool = False
@@ -73,7 +76,7 @@ def _meet_round_board(body, bodies, rebound):
 
 def _meet_frame(body):
     if abs(complex(abs(body.at.real), abs(body.at.imag)) - (HALF_MM - POCKET_MM) * (1 + 1j)) < POCKET_MM:
-        body.place, body.velocity = "pocket", 0j
+        body.place, body.velocity, body.fall_number = "pocket", 0j, next(_FALLS)
     for inward in (1, 1j, -1, -1j):
         if _dot(body.at, -inward) > HALF_MM - body.radius_mm:
             body.velocity = _bounced(body.velocity, inward, FRAME_BOUNCE)

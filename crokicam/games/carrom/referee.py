@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from crokicam.games.carrom.match_events import PIECE_LIMIT, Coin, Position, Stroke
 from crokicam.games.carrom.match_play import ROSETTE_MM
@@ -13,7 +14,7 @@ from crokicam.match import MatchState
 from crokicam.match.events import Event
 from crokicam.match.values import Choice, Question
 from crokicam.referee.comparison import Difference, is_credible
-from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged, Way
+from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged, Way
 from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
 from crokicam.referee.parameters import COSTS
 from rules import carrom
@@ -34,6 +35,10 @@ MISLABELLED, CLEAN_MISS = 5.0, 2.5
 # As shares of the surface's own brightness: a darker piece is black, and one this much redder than green is the queen.
 BLACK_SHARE, QUEEN_REDNESS = 0.6, 0.25
 NAMES = {WHITE: "a white coin", BLACK: "a black coin", QUEEN: "the queen", STRIKER: "the striker"}
+# A coin's track ends about this near to the moment at which it falls.
+FALL_S = 0.1
+
+Pieces = tuple[carrom.Piece, ...]
 
 
 class CarromReferee(RefereeGame[carrom.Rules, Round]):
@@ -77,13 +82,23 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         return kind != STRIKER
 
     def calls(self, explanation: Explanation, state: State) -> Iterator[Call]:
-        fates = [fate for index, fate in enumerate(explanation.fates) if not index or fate.kind != STRIKER]
-        fates.sort(key=lambda fate: float(fate.run.times_s[-1]) if fate.run else math.inf)
+        fates = sorted(_own_fates(explanation), key=lambda fate: fate.run.times_s[-1] if fate.run else math.inf)
         pocketed, off_board = (
             tuple(carrom.Piece(f.kind) for f in fates if f.way is way) for way in (Way.SUNK, Way.OFF)
         )
+        yield self._call(explanation, pocketed, off_board, state)
+        if _first_colour(pocketed, state):
+            first = next(fate for fate in fates if fate.way is Way.SUNK and fate.kind in (WHITE, BLACK))
+            other = next(fate for fate in fates if fate.way is Way.SUNK and {fate.kind, first.kind} == {WHITE, BLACK})
+            lead_s = float(other.run.times_s[-1] - first.run.times_s[-1]) if first.run and other.run else 0.0
+            swapped = tuple(sorted(pocketed, key=lambda kind: kind != other.kind))
+            call = self._call(explanation, swapped, off_board, state)
+            yield replace(call, cost=call.cost + min(COSTS.hidden + lead_s / FALL_S, COSTS.out_of_turn))
+
+    def _call(self, explanation: Explanation, pocketed: Pieces, off_board: Pieces, state: State) -> Call:
         lying = [(piece.mm, kind) for piece, kind in explanation.lie_after() if is_credible(piece)]
-        lying += [(fate.stop_mm, fate.kind) for fate in fates if fate.way in (Way.HIDDEN, Way.STAYED) and fate.stop_mm]
+        unread = (fate for fate in _own_fates(explanation) if fate.way in (Way.HIDDEN, Way.STAYED))
+        lying += [(fate.stop_mm, fate.kind) for fate in unread if fate.stop_mm]
         moved = [
             fate for fate in explanation.fates if fate.way.is_struck and (fate.run or fate is explanation.fates[0])
         ]
@@ -101,14 +116,19 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         is_miss = not any(fate.way.is_struck for fate in explanation.fates[1:])
         # A second striker may lie about, but seldom where a stroke reaches it.
         strikers_hit = sum(fate.kind == STRIKER and fate.way.is_struck for fate in explanation.fates[1:])
-        yield Call(
+        return Call(
             explanation,
             stroke,
             explanation.cost
             + COSTS.foul * (ruling.foul is not None)
             + CLEAN_MISS * is_miss * (1 + (explanation.team != state.play.turn))
             + COSTS.miscount * (impossible + strikers_hit),
-            verdict=(explanation.team, tuple(sorted(pocketed)), tuple(sorted(off_board))),
+            verdict=(
+                explanation.team,
+                tuple(sorted(pocketed)),
+                tuple(sorted(off_board)),
+                _first_colour(pocketed, state),
+            ),
             leaves=+Counter[Kind]({kind: ruling.board.left(kind) for kind in COINS}),
             next_team=explanation.team if ruling.turn_goes_on else 1 - explanation.team,
             movers=[(fate, None) for fate in moved],
@@ -121,6 +141,10 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             choice = Choice("It was the other side's", fix={"type": "correct_stroke", "team": rival.team})
             return Alternative("side", "Was this stroke given to the right side?", "It was", choice)
         facts = {"pocketed": [*map(str, rival.pocketed)], "off_board": [*map(str, rival.off_board)]}
+        if sorted(stroke.pocketed) == sorted(rival.pocketed) and stroke.off_board == rival.off_board:
+            applied, label = (_colours_in(each.pocketed)[0].capitalize() for each in (stroke, rival))
+            choice = Choice(label, fix={"type": "correct_stroke", **facts})
+            return Alternative("side", "Which coin fell first? That is the shooter's colour.", applied, choice)
         choice = Choice(_outcome(rival), fix={"type": "correct_stroke", **facts})
         return Alternative("lost_piece", "A piece went out of sight. What left the board?", _outcome(stroke), choice)
 
@@ -172,6 +196,21 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
 
     def awaits_returns(self, state: State) -> bool:
         return bool(state.play.to_return)
+
+
+def _own_fates(explanation: Explanation) -> list[Fate]:
+    """Of the coins and the striker that was shot, but not of a second one that lies about."""
+    return [fate for index, fate in enumerate(explanation.fates) if not index or fate.kind != STRIKER]
+
+
+def _colours_in(pocketed: Pieces) -> list[carrom.Piece]:
+    return [kind for kind in pocketed if kind in (WHITE, BLACK)]
+
+
+def _first_colour(pocketed: Pieces, state: State) -> carrom.Piece | None:
+    """Of two that fell in one stroke, when that settles who plays which."""
+    colours = _colours_in(pocketed)
+    return colours[0] if len(set(colours)) == 2 and state.play.board.colour_of(0) is None else None
 
 
 def _is_on_red_print(mm: observation.Point | None) -> bool:

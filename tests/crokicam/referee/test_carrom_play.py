@@ -122,3 +122,28 @@ def test_striker_that_unseen_fingers_draw_away_from_where_it_stopped_on_a_line_i
     table.handle(take=[striker], put=[("striker", table.on_the_line(NORTH, 150))])
     table.observations[-1] = replace(table.observations[-1], tracks=(Track(points, LOOKS["striker"][1]),), covers=())
     assert len(Refereeing(table).finish().play.shots) == 1
+
+
+def both_colours_fall():
+    """The first coins of the board fall within a frame of each other, with black a little ahead."""
+    table = board()
+    black = table.lay("black", -310 + 310j)
+    pot_unseen(table)
+    table.bodies.remove(black)
+    stroke = table.observations[-2]
+    after = replace(stroke.after, pieces=tuple(p for p in stroke.after.pieces if p.mm != (-310, 310)))
+    end_s = stroke.after.time_s - 0.5
+    tracks = [
+        Track(((end_s + lag_s - 0.04, x, 310), (end_s + lag_s, 1.1 * x, 341)), LOOKS[kind][1])
+        for kind, x, lag_s in (("black", -310, 0), ("white", 310, 0.03))
+    ]
+    table.observations[-2:] = [replace(stroke, after=after, tracks=(*stroke.tracks, *tracks))]
+    return table
+
+
+def test_which_of_two_colours_fell_first_is_asked_when_it_settles_the_sides():
+    refereeing = Refereeing(both_colours_fall())
+    (question,) = refereeing.finish().questions
+    assert [choice.label for choice in question.question.choices] == ["Black", "White"]
+    refereeing.match.add({"type": "answer", "question": question.id, "choice": 1})
+    assert refereeing.match.state.play.board.colour_of(0) == "white"

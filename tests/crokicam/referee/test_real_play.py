@@ -42,6 +42,15 @@ def test_discs_slid_back_while_the_board_is_cleared_are_handling():
     assert not state.questions
 
 
+def test_disc_set_down_just_where_the_last_one_stopped_and_was_fetched_from_is_shot():
+    table, refereeing = opened()
+    spent = shoot(table, BLUE, table.on_the_line(SOUTH - 35), 891, degrees=NORTH + 45)
+    table.handle(take=[spent])
+    assert 290 < abs(spent.at) < 320
+    table.shoot(RED, spent.at, 100j, 600)
+    assert [team for team, *_ in told(refereeing.catch_up())] == [RED, BLUE, RED]
+
+
 def test_shot_whose_flick_a_head_hides_is_inferred_from_the_board():
     table, refereeing = opened()
     nudge(table, is_hidden=True)
