@@ -28,11 +28,11 @@ def drawn(overhead, *circles):
     return view
 
 
-def after_the_break(overhead, *circles, runs=()):
+def after_the_break(overhead, *circles, runs=(), changes=()):
     coins = [Piece(coin.mm, 15.5, BLACK, "black", 5.0) for coin in rosette(Board())]
     view = drawn(overhead, *((coin.mm, 15.5, BLACK) for coin in coins))
     backdrop = Backdrop(overhead, 0, view, overhead.footprints((coin.mm, 15.5) for coin in coins))
-    first = first_reading(overhead, 0, view, coins)
+    first = first_reading(overhead, 0, view, [*coins, *changes])
     return next_reading(backdrop, 2, drawn(overhead, *circles), [], first, runs).board
 
 
@@ -55,3 +55,11 @@ def test_track_that_stays_on_the_uncovered_centre_circle_makes_no_coin_of_it(ove
 @pytest.mark.parametrize(("x_mm", "count"), [(340, 1), (362, 0)])
 def test_change_that_is_too_near_the_cushion_for_a_coin_is_none(overhead, x_mm, count):
     assert len(after_the_break(overhead, ((x_mm, 100), 15.5, BLACK)).pieces) == count
+
+
+@pytest.mark.parametrize("was_there", [False, True])
+def test_change_is_a_piece_if_a_track_ends_on_it_unless_it_was_there_before(overhead, was_there):
+    run = Track(tuple((0.1 * step, 200.0, 20.0 * min(step - 5, 0)) for step in range(8)), BLACK)
+    changes = [Piece((200, 0), 15.5, BLACK, "", -1.5)] * was_there
+    (spot,) = after_the_break(overhead, ((200, 0), 15.5, BLACK), runs=[run], changes=changes).pieces
+    assert (spot.logit > 2) is not was_there

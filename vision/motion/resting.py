@@ -101,8 +101,9 @@ def next_reading(
 
     stopped = (run for run in runs if len(run.points) > 4 and math.dist(*run.path_mm[-2:]) < TRACKS.slack_mm / 2)
     stops_mm = [run.path_mm[-1] for run in stopped]
-    # A track also stays behind on print that its piece has uncovered.
-    plausible = (piece for piece in pieces if piece.label or not look.is_guessed(piece.mm))
+    # A track also stays behind on print that its piece has uncovered, or on an older change that it has crossed.
+    older = [piece for piece in last.board.pieces if not piece.label]
+    plausible = (p for p in pieces if p.label or not (look.is_guessed(p.mm) or _has_near(older, p.mm)))
     arrived = [piece for piece in plausible if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)]
     pieces = [replace(piece, logit=piece.logit + REST.arrived_logit * (piece in arrived)) for piece in pieces]
     hands = overhead.filled(others.hands_px)
