@@ -113,6 +113,7 @@ def _loading() -> Iterator[None]:
 def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly: bool) -> bool:
     """False if the user stopped it. What was scored until then stands."""
     match, referee, frame = playback.match, playback.referee, None
+    playback.needs_every_frame = film is not None
     try:
         with _progress_bar() as bar:
             for step in playback.steps():

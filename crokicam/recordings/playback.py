@@ -62,6 +62,7 @@ class Playback:
         self.referee = Referee(game, None if profile is None else load_profile(profile, game.photo), hints)
         self._time_s = start_s
         self.stills: list[Still] = []
+        self.needs_every_frame = False
 
     def steps(self) -> Iterator[Step]:
         """Take all of a step's events, and add them to the match, before asking for the next."""
@@ -98,6 +99,7 @@ class Playback:
             elif not number:
                 self._refuse_other_game(frame)
             was_lost = bool(self.referee.message)
+            recording.is_skimming = self.referee.is_idle and not self.needs_every_frame
         assert frame
         if seen_s is None and recording.is_timed:
             raise self._no_board(self.referee.message)

@@ -14,6 +14,7 @@ from calibration.arrays import Image
 from crokicam.errors import CrokicamError
 from crokicam.sources.hdr import Hdr
 from crokicam.sources.pictures import BT601, BT709, BT2020, Layout, PlanarFrame
+from crokicam.sources.skimming import Skimmer
 
 USUAL_FPS = 30.0
 # 8K. One frame beyond that would not fit a small computer's memory beside the decoder's own.
@@ -56,6 +57,7 @@ class Decoder:
         if self.stream.codec_context.width * self.stream.codec_context.height > MOST_PIXELS:
             raise CrokicamError("too_large", f"{name} is larger than 8K, the limit. Export it at a smaller size.")
         self.fps = float(self.stream.average_rate or self.stream.guessed_rate or USUAL_FPS)
+        self.skimmer: Skimmer | None = None
         self.damage: list[Damage] = []
         self.timed_out = False
         self.time_s = 0.0  # of the latest frame, good or not
@@ -143,6 +145,8 @@ class Decoder:
     def _pictures(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Iterator[av.VideoFrame | None]:
         """None stands for a packet that could not be read or decoded."""
         for packet in packets:
+            if self.skimmer and packet is not None:
+                self.skimmer.prepare_for(packet)
             try:
                 yield from [None] if packet is None else self.stream.decode(packet)
             except av.FFmpegError:

@@ -19,6 +19,7 @@ from crokicam.sources.folders import photos_in
 from crokicam.sources.frame import Frame
 from crokicam.sources.photos import read_photo
 from crokicam.sources.pictures import ArrayFrame, PlanarFrame
+from crokicam.sources.skimming import Skimmer
 
 # More damaged stretches than this are summed up in one warning.
 MOST_DAMAGE_LISTED = 5
@@ -46,6 +47,7 @@ class Recording(ABC):
         self.duration_s = duration_s  # of the whole recording, whatever part is picked
         self.start_s, self.end_s = start_s, math.inf if end_s is None else end_s
         self.faults: list[Fault] = []
+        self.is_skimming = False  # set it while every other frame is enough. It takes effect a few frames later
         check_part(start_s, end_s)
         if start_s and duration_s is not None and start_s >= duration_s:
             raise CrokicamError("bad_option", f"{name} ends at {clock(duration_s)}, before {clock(start_s)}.")
@@ -134,6 +136,7 @@ class Video(Recording):
             decoder.stream.thread_type = "AUTO"
             if not self._is_exact:
                 decoder.skip_deblocking()
+            skimmer = decoder.skimmer = Skimmer(decoder.stream, decoder.fps)
             if self.start_s > chapter.start_s:
                 decoder.seek(self.start_s - chapter.start_s)
             time_s = chapter.start_s
@@ -143,6 +146,7 @@ class Video(Recording):
                     break
                 if time_s >= self.start_s - ROUNDING_S:
                     yield replace(frame, time_s=time_s) if chapter.start_s else frame
+                skimmer.is_on = self.is_skimming
             self.faults += self._damage(chapter, decoder)
             if time_s < self.end_s - ROUNDING_S:
                 self.faults += self._cut_off(chapter, decoder, time_s)

@@ -94,6 +94,11 @@ class Referee:
     def at_rest(self) -> bool:
         return self.status is Status.AT_REST
 
+    @property
+    def is_idle(self) -> bool:
+        """No shot can come within the next few frames."""
+        return self._observer.is_idle
+
     def use(self, calibration: Calibration | None) -> None:
         """Start from this calibration, or from none, at the next frame."""
         self._tracker.use(calibration)

@@ -49,6 +49,15 @@ class Observer(Generic[FrameT]):
         self._gaps: list[Gap] = []
         self._is_lost = self._is_new_view = self._is_closed = False
 
+    @property
+    def is_idle(self) -> bool:
+        """Nothing moves, no hand is near, and no piece stands ready to be shot."""
+        scene = self._scene
+        if not scene or self.status in (Status.NO_BOARD, Status.SHOT) or scene.hand_depth_mm > -math.inf:
+            return False
+        ready = (is_to_be_shot(scene.overhead.layout, piece.mm, piece.radius_mm) for piece in scene.tracker.resting)
+        return scene.tracker.top_speed_mm_s is None and not any(ready)
+
     def see(self, frame: FrameT) -> Iterator[Observation]:
         """The observations that this frame completes."""
         self.time_s = frame.time_s

@@ -1,0 +1,53 @@
+from itertools import pairwise
+
+import av
+import numpy as np
+import pytest
+
+from crokicam.sources import skimming
+from crokicam.sources.recording import open_recording
+
+COUNT = 60
+
+
+@pytest.fixture(autouse=True)
+def any_number_of_cores(monkeypatch):
+    monkeypatch.setattr(skimming, "MOST_THREADS", 100)
+
+
+def video(path, fps, x264):
+    """Each frame is three levels brighter than the last."""
+    with av.open(path, "w") as file:
+        stream = file.add_stream("libx264", fps, options={"x264-params": f"b-adapt=0:scenecut=0:qp=5:{x264}"})
+        stream.width, stream.height = 64, 64
+        for number in range(COUNT):
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(np.full((64, 64, 3), 3 * number, np.uint8), "bgr24")))
+        file.mux(stream.encode())
+    return path
+
+
+def numbers_read(path, fps, skims_until=COUNT):
+    numbers = []
+    with open_recording(path) as recording:
+        for frame in recording:
+            numbers.append(round(frame.time_s * fps))
+            assert frame.image().mean() == pytest.approx(3 * numbers[-1], abs=3)
+            recording.is_skimming = numbers[-1] < skims_until
+        assert not recording.faults
+    return numbers
+
+
+@pytest.mark.parametrize("x264", ["bframes=3", "bframes=8:b-pyramid=none"])
+def test_skimming_leaves_frames_out_but_never_two_running(tmp_path, x264):
+    numbers = numbers_read(video(tmp_path / "a.mp4", 30, x264), 30)
+    assert {later - earlier for earlier, later in pairwise(numbers)} == {1, 2}
+
+
+def test_every_frame_comes_again_after_skimming(tmp_path):
+    numbers = numbers_read(video(tmp_path / "a.mp4", 30, "bframes=3"), 30, skims_until=20)
+    assert numbers[-15:] == list(range(COUNT - 15, COUNT))
+
+
+@pytest.mark.parametrize(("fps", "x264"), [(15, "bframes=3"), (30, "bframes=0")])
+def test_slow_video_and_frames_that_others_are_built_from_are_not_skimmed(tmp_path, fps, x264):
+    assert numbers_read(video(tmp_path / "a.mp4", fps, x264), fps) == list(range(COUNT))
