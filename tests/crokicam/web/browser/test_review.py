@@ -5,7 +5,7 @@ import io
 from playwright.sync_api import expect
 
 from crokicam.recordings.sample import SAMPLE_CLIP
-from tests.crokicam.web.boards import disc, shoot
+from tests.crokicam.web.boards import TOKENS, disc, shoot
 from tests.crokicam.web.browser.pages import LAPTOP, choose, go_to, press
 
 
@@ -62,8 +62,10 @@ def test_a_recording_is_uploaded_reviewed_corrected_and_exported(console, board)
 
 
 def test_an_upload_outlasts_a_wifi_drop_and_a_change_of_screen_and_can_be_cancelled(console, board):
+    go_to(console, "Matches")
+    follow(console, "Score a video")
+    expect(console.get_by_text("Up to 10 GB")).to_be_visible()
     console.route("**/piece?offset=4000000", lambda route: route.abort())
-    console.goto(f"{board.origin}/#upload")
     video = {"name": "long.mp4", "mimeType": "video/mp4", "buffer": bytes(5_000_000)}
     console.locator("input[type=file]").set_input_files(video)
     expect(console.get_by_text("Waiting for the Wi-Fi")).to_be_visible()
@@ -111,3 +113,12 @@ def test_review_adds_removes_and_refixes_shots_in_their_own_round(console, board
     press(console, "More", "Strike out round 1")
     expect(console.locator(".timeline .after")).to_have_text(["20–0", "20–0"])
     assert board.state()["match"]["rounds"] == []
+
+
+def test_address_that_changes_just_as_the_console_appears_is_followed(visit, board):
+    change = """new MutationObserver((_, observer) => {
+      if (!document.querySelector(".alerts")) return;
+      observer.disconnect();
+      location.hash = "upload";
+    }).observe(document, { childList: true, subtree: true });"""
+    expect(visit(f"{board.origin}/?token={TOKENS.control}", change).get_by_text("Up to 10 GB")).to_be_visible()

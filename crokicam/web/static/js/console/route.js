@@ -1,6 +1,6 @@
 // Which screen is showing is in the address, as #name or #name/argument, so Back and reloading work.
 
-import { useEffect, useState } from "../ui.js";
+import { useLayoutEffect, useState } from "../ui.js";
 
 function readRoute() {
   const [name, ...rest] = location.hash.slice(1).split("/");
@@ -9,7 +9,8 @@ function readRoute() {
 
 export function useRoute() {
   const [route, setRoute] = useState(readRoute);
-  useEffect(() => {
+  // At once: an effect that waited for the first paint would miss a change made before it.
+  useLayoutEffect(() => {
     function changed() {
       setRoute(readRoute());
       scrollTo(0, 0);
