@@ -99,7 +99,7 @@ class Playback:
             elif not number:
                 self._refuse_other_game(frame)
             was_lost = bool(self.referee.message)
-            recording.is_skimming = self.referee.is_idle and not self.needs_every_frame
+            recording.is_skimming = not self.needs_every_frame and self.referee.is_idle
         assert frame
         if seen_s is None and recording.is_timed:
             raise self._no_board(self.referee.message)

@@ -52,7 +52,8 @@ def layout_of(calibration: Calibration) -> Layout:
 def pieces_of(found: detections.Detections[detections.Piece], is_steadied: bool) -> list[Piece]:
     """The reader's pieces and near misses, as an observation holds them."""
     pieces, read = [], (*found.pieces, *found.near_misses)
-    for piece, name in zip(read, names_of([piece.rgb for piece in read]), strict=True):
+    kinds = [piece.kind.value for piece in read if isinstance(piece, Coin)]
+    for piece, label in zip(read, kinds or names_of([piece.rgb for piece in read]), strict=True):
         odds = (piece.confidence + 1e-9) / (1 - piece.confidence + 1e-9)
         place: Place = piece.place.value if isinstance(piece, Disc) else "surface"
         pieces.append(
@@ -60,7 +61,7 @@ def pieces_of(found: detections.Detections[detections.Piece], is_steadied: bool)
                 mm=piece.mm,
                 radius_mm=piece.radius_mm,
                 rgb=piece.rgb,
-                label=piece.kind.value if isinstance(piece, Coin) else name,
+                label=label,
                 logit=min(math.log(odds), REST.surest_logit),
                 place=place,
                 jitter_mm=max(

@@ -87,9 +87,11 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             tuple(carrom.Piece(f.kind) for f in fates if f.way is way) for way in (Way.SUNK, Way.OFF)
         )
         yield self._call(explanation, pocketed, off_board, state)
-        if _first_colour(pocketed, state):
-            first = next(fate for fate in fates if fate.way is Way.SUNK and fate.kind in (WHITE, BLACK))
-            other = next(fate for fate in fates if fate.way is Way.SUNK and {fate.kind, first.kind} == {WHITE, BLACK})
+        if colour := _first_colour(pocketed, state):
+            first, other = (
+                next(fate for fate in fates if fate.way is Way.SUNK and fate.kind == kind)
+                for kind in ((WHITE, BLACK) if colour is WHITE else (BLACK, WHITE))
+            )
             lead_s = float(other.run.times_s[-1] - first.run.times_s[-1]) if first.run and other.run else 0.0
             swapped = tuple(sorted(pocketed, key=lambda kind: kind != other.kind))
             call = self._call(explanation, swapped, off_board, state)
@@ -141,11 +143,12 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             choice = Choice("It was the other side's", fix={"type": "correct_stroke", "team": rival.team})
             return Alternative("side", "Was this stroke given to the right side?", "It was", choice)
         facts = {"pocketed": [*map(str, rival.pocketed)], "off_board": [*map(str, rival.off_board)]}
+        fix = {"type": "correct_stroke", **facts}
         if sorted(stroke.pocketed) == sorted(rival.pocketed) and stroke.off_board == rival.off_board:
             applied, label = (_colours_in(each.pocketed)[0].capitalize() for each in (stroke, rival))
-            choice = Choice(label, fix={"type": "correct_stroke", **facts})
+            choice = Choice(label, fix=fix)
             return Alternative("side", "Which coin fell first? That is the shooter's colour.", applied, choice)
-        choice = Choice(_outcome(rival), fix={"type": "correct_stroke", **facts})
+        choice = Choice(_outcome(rival), fix=fix)
         return Alternative("lost_piece", "A piece went out of sight. What left the board?", _outcome(stroke), choice)
 
     def other_verdict(self, call: Call) -> Choice:
