@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 import av
 import numpy as np
@@ -27,6 +28,8 @@ CLOCK_RESTART_S = 2.0
 SEEK_MARGINS_S = (0.0, 2.0, 12.0, 60.0)
 # Long enough to hold every frame that is stored ahead of the one shown last.
 TAIL_S = 5.0
+# Cameras write tags in any encoding. Before version 19, PyAV refuses those that are not UTF-8 unless it is told not to.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 
 _STANDARDS = {1: BT709, 9: BT2020, 10: BT2020}  # by FFmpeg's AVColorSpace
 _FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG

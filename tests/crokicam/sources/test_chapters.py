@@ -55,6 +55,12 @@ def test_a_part_keeps_the_times_of_the_whole(chapters, first, last):
     assert read(chapters, start_s=first / 25, end_s=last / 25) == (list(range(first, last)), [])
 
 
+def test_a_tag_that_is_not_utf8_does_not_stop_a_video(tmp_path):
+    path = record(tmp_path / "a.mkv", range(10))
+    path.write_bytes(path.read_bytes().replace(b"Lavf", b"L\xe0vf"))
+    assert read([path]) == (list(range(10)), [])
+
+
 def test_a_late_start_is_sought_rather_than_decoded(tmp_path, monkeypatch):
     path, decoded, advance = record(tmp_path / "a.mp4", range(100)), [], decoding.Decoder._advance
     monkeypatch.setattr(decoding.Decoder, "_advance", lambda *given: decoded.append(advance(*given)))
