@@ -7,12 +7,12 @@ import sys
 import zipfile
 
 from crokicam.games import game_named
-from crokicam.referee.records import Records, replayed
+from crokicam.referee.records import ShotRecords, replayed
 from crokicam.store.imports import read_matches
 
 if __name__ == "__main__":
     with zipfile.ZipFile(sys.argv[1]) as report:
-        records = Records.from_json(report.read("observations.json"))
+        records = ShotRecords.from_json(report.read("observations.json"))
         (logged,) = read_matches(report.read("match.json").decode(), "match.json")
     again = replayed(game_named(logged.game.name).referee, logged, records)
     for old, new in zip(logged.state.as_json()["rounds"], again.state.as_json()["rounds"], strict=False):

@@ -15,7 +15,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from crokicam.games import CROKINOLE
-from crokicam.games.crokinole.match_events import Disc, Shot
+from crokicam.games.crokinole.match.events import Disc, Shot
 from crokicam.match import Match
 from crokicam.match.values import Trail, utc_text
 from crokicam.store import MatchStore

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from functools import partial
 
 from crokicam.games import CROKINOLE
-from crokicam.games.crokinole.match_events import Disc, Shot
+from crokicam.games.crokinole.match.events import Disc, Shot
 from crokicam.match import Match
 from crokicam.store import MatchStore
 

@@ -28,7 +28,7 @@ from vision.patches import (
     PATCH_MM_PER_PX,
     PATCH_PX,
     USUAL_RADIUS_MM,
-    Question,
+    Query,
     squeeze_for,
     verifier_inputs,
 )
@@ -68,7 +68,7 @@ class Verifier(nn.Module):
             return self.head(features.float())
 
 
-def cut_patch(rng: Generator, tile: Tile, picture: Image) -> tuple[Image, list[float], Question] | None:
+def cut_patch(rng: Generator, tile: Tile, picture: Image) -> tuple[Image, list[float], Query] | None:
     """A patch, its answers, and what is asked of it."""
     choice, scale, jitter = rng.random(), rng.uniform(0.93, 1.07), complex(*rng.normal(size=2))
     answers, pieces = [math.nan] * 6, [(complex(x, y), *rest) for x, y, *rest in tile.pieces.tolist()]
@@ -103,7 +103,7 @@ def cut_patch(rng: Generator, tile: Tile, picture: Image) -> tuple[Image, list[f
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     patch = cv2.warpAffine(picture, warp, (PATCH_PX, PATCH_PX), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     if not math.isnan(answers[SUNK]):
-        return patch, answers, Question.TWENTY
+        return patch, answers, Query.TWENTY
 
     in_pocket = any(abs(complex(x, y) - place) < radius_mm - 8 for x, y, radius_mm in tile.pockets.tolist())
     answers[PIECE] = math.nan if in_pocket else 0
@@ -118,7 +118,7 @@ def cut_patch(rng: Generator, tile: Tile, picture: Image) -> tuple[Image, list[f
             answers[PIECE] = math.nan
     outward = place - tile.centre
     is_central = math.hypot(outward.real * squeeze_for(tile.lean), outward.imag) < CENTRE_PATCH_MM + rng.normal(0, 2)
-    return patch, answers, Question.PIECE_AT_CENTRE if is_central else Question.PIECE
+    return patch, answers, Query.PIECE_AT_CENTRE if is_central else Query.PIECE
 
 
 def batches(rng: Generator, tiles: list[Tile], size: int) -> Iterator[Batch]:

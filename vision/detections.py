@@ -16,7 +16,7 @@ NEAR_CENTRE_MM = 40.0
 
 
 @dataclass(frozen=True)
-class Piece:
+class DetectedPiece:
     """A disc, coin or striker."""
 
     mm: Point  # the centre of its base
@@ -39,7 +39,7 @@ class Doubt:
     radius_mm: float | None = None
 
 
-PieceT = TypeVar("PieceT", bound=Piece, covariant=True)
+PieceT = TypeVar("PieceT", bound=DetectedPiece, covariant=True)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import numpy as np
 from calibration.arrays import Array, Image
 from calibration.board import Calibration
 from calibration.plan import sample, shrink, shrunk_size, size_of
-from vision.finder import Finder, Picture, Spot, sunflower
+from vision.finder import Picture, PieceFinder, Spot, sunflower
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
 
 
@@ -51,7 +51,7 @@ def with_empty_board(calibration: CalibrationT, image: Image) -> CalibrationT:
     return replace(calibration, empty_board_jpeg=jpeg.tobytes())
 
 
-def remembered(finder: Finder, calibration: Calibration) -> Picture | None:
+def remembered(finder: PieceFinder, calibration: Calibration) -> Picture | None:
     """The empty board, if the calibration has it."""
     if not calibration.empty_board_jpeg:
         return None
@@ -63,7 +63,7 @@ def remembered(finder: Finder, calibration: Calibration) -> Picture | None:
     )
 
 
-def compared_with_empty(finder: Finder, picture: Picture, empty: Picture | None, spots: list[Spot]) -> list[Spot]:
+def compared_with_empty(finder: PieceFinder, picture: Picture, empty: Picture | None, spots: list[Spot]) -> list[Spot]:
     """The spots, likelier where the board has changed and far less likely where it has not."""
     if empty is None or not spots:
         return spots

@@ -20,7 +20,7 @@ from vision.patches import (
     PATCH_MM_PER_PX,
     PATCH_PX,
     USUAL_RADIUS_MM,
-    Question,
+    Query,
     squeeze_for,
     verifier_inputs,
 )
@@ -70,14 +70,14 @@ class Spot:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A picture at the sizes of a `Finder`'s three cameras."""
+    """A picture at the sizes of a `PieceFinder`'s three cameras."""
 
     fine: Image
     medium: Image
     coarse: Image
 
 
-class Finder:
+class PieceFinder:
     """Keeps its maps, so make one per calibration."""
 
     def __init__(self, camera: Camera, outline_mm: Array, is_carrom: bool) -> None:
@@ -138,7 +138,7 @@ class Finder:
     def twenty_logit(self, picture: Picture, place_mm: Array, scale: float) -> float:
         """That a disc lies in the hole which shows at a place."""
         places, mirrored = np.array([place_mm] * 2), np.array([False, True])
-        return float(self._ask(picture, places, np.full(2, scale), mirrored, [Question.TWENTY] * 2)[0][:, 1].mean())
+        return float(self._ask(picture, places, np.full(2, scale), mirrored, [Query.TWENTY] * 2)[0][:, 1].mean())
 
     def colours(self, picture: Picture, spots: list[Spot]) -> tuple[Array, Array]:
         """The BGR of each piece, and of the board round it."""
@@ -167,7 +167,7 @@ class Finder:
             return []
         # In crokinole a leaner is told from the hole by its place, which measures better than asking.
         is_central = self._is_carrom & (np.linalg.norm(places_mm, axis=1) < CENTRE_PATCH_MM)
-        questions = np.where(is_central, Question.PIECE_AT_CENTRE, Question.PIECE)
+        questions = np.where(is_central, Query.PIECE_AT_CENTRE, Query.PIECE)
         answers, along, across = self._ask(picture, places_mm, scales, np.full(len(scales), mirrored), questions)
         centres = places_mm + answers[:, 2:3] * along + answers[:, 3:4] * across
         errors_mm = _SPREAD_PER_MEAN_ERROR * np.exp(answers[:, 5:7]) * np.linalg.norm([along, across], axis=-1).T

@@ -23,7 +23,7 @@ _DECISIVE = 1000.0
 
 
 @dataclass(frozen=True)
-class Choice:
+class Pick:
     """What one candidate is in the best reading. Logits compare that reading with the best one that differs here."""
 
     kind: int  # what it is, or would be if it were counted
@@ -32,7 +32,7 @@ class Choice:
     kind_logit: float  # for its kind against that one
 
 
-def best_reading(logits: Array, clashes: Array, most: Sequence[int]) -> list[Choice]:
+def best_reading(logits: Array, clashes: Array, most: Sequence[int]) -> list[Pick]:
     """`logits[n, k]` are the log odds of candidate n being of kind k, against its being nothing.
 
     `clashes[n, m]` says that two cannot both be pieces, and `most[k]` is how many of a kind a set has.
@@ -56,7 +56,7 @@ def best_reading(logits: Array, clashes: Array, most: Sequence[int]) -> list[Cho
             logit = _shortfall(logits, clashes, most, total, n)
         elif (clashes[n] & wanted).any() or kind != favourites[n] or is_oversubscribed[kind]:
             logit, kind_logit = (_lead(logits, clashes, most, total, n, other) for other in (None, kind))
-        choices.append(Choice(kind, logit if counted[n] else min(logit, 0.0), rival, kind_logit))
+        choices.append(Pick(kind, logit if counted[n] else min(logit, 0.0), rival, kind_logit))
     return choices
 
 

@@ -64,7 +64,7 @@ class Area:
 
 
 @dataclass(frozen=True)
-class Piece:
+class RestingPiece:
     """A disc, coin or striker at rest, or something that may be one."""
 
     mm: Point
@@ -80,11 +80,11 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Board:
+class RestingBoard:
     """The board at rest."""
 
     time_s: float
-    pieces: tuple[Piece, ...]
+    pieces: tuple[RestingPiece, ...]
     hidden: Area = Area()
     stirring: Area = Area()  # where something moved just before
     rgb: Rgb = (200, 200, 200)  # of the bare surface, which tells how the light has changed
@@ -131,8 +131,8 @@ class Observation:
     """One observation's `after` is the next one's `before`, so together they leave no time out."""
 
     layout: Layout
-    before: Board
-    after: Board
+    before: RestingBoard
+    after: RestingBoard
     tracks: tuple[Track, ...] = ()
     covers: tuple[Cover, ...] = ()
     gaps: tuple[Gap, ...] = ()

@@ -33,7 +33,7 @@ _WALL_SHARE = 0.22
 _LEAST_CONTRAST = 0.06
 
 
-class Question(IntEnum):
+class Query(IntEnum):
     """What the verifier is asked of a patch."""
 
     TWENTY = -2

@@ -39,7 +39,7 @@ EVIDENCE = EvidenceParameters()
 
 
 @dataclass(frozen=True)
-class Evidence:
+class FitEvidence:
     lines: float  # up to 3 for the rings, and 1 for the quadrant lines
     landmarks: float  # up to 1.5
     doubts: float
@@ -56,7 +56,7 @@ class Evidence:
         )
 
 
-def weigh(image: Image, fit: Fit) -> Evidence | None:
+def weigh(image: Image, fit: Fit) -> FitEvidence | None:
     """What speaks for and against the fit. None if it is no board."""
     covers, (rim, hole, pegs) = fit.covers, _landmarks_on_model(fit)
     has_lines = covers.min() >= EVIDENCE.least_cover and covers.mean() >= EVIDENCE.least_mean_cover
@@ -77,7 +77,7 @@ def weigh(image: Image, fit: Fit) -> Evidence | None:
     # Where the lines are ample the landmarks are not looked for, and are taken to show as well as the lines do.
     shown = (rim**2, hole, max(pegs - 4, 0) / 4) if fit.landmarks else np.full(3, covers.mean())
     landmarks = float(np.dot(EVIDENCE.landmark_merits, shown))
-    evidence = Evidence(float(covers.sum() + quadrants), landmarks, _doubts(image, fit))
+    evidence = FitEvidence(float(covers.sum() + quadrants), landmarks, _doubts(image, fit))
     return evidence if evidence.merit >= EVIDENCE.least_merit else None
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from calibration.arrays import Image
 from calibration.camera import Camera
 from calibration.crokinole.board import OUTER_LINE_MM, directions
-from calibration.crokinole.evidence import Evidence, weigh
+from calibration.crokinole.evidence import FitEvidence, weigh
 from calibration.crokinole.fit import FIT, Fit, Model, refine
 from calibration.crokinole.from_lines import guesses_from_edges, guesses_from_lines
 from calibration.crokinole.from_rim import guess_from_outline, guess_from_pegs
@@ -42,9 +42,9 @@ SEARCH = SearchParameters()
 
 
 @dataclass(frozen=True)
-class Candidate:
+class CandidateFit:
     fit: Fit
-    evidence: Evidence
+    evidence: FitEvidence
 
     @property
     def spans_px(self) -> tuple[float, float]:
@@ -59,7 +59,7 @@ class Candidate:
         is_small = longest < SEARCH.dominant_span * max(self.fit.camera.size_px)
         return is_small and shortest < SEARCH.side_view_flatness * longest
 
-    def beats(self, other: Candidate) -> bool:
+    def beats(self, other: CandidateFit) -> bool:
         """Of two fits to one board the better wins, and of two boards the nearer."""
         apart_mm = np.linalg.norm(other.fit.camera.to_mm(self.fit.camera.to_px((0, 0))))
         if apart_mm > OUTER_LINE_MM and min(self.evidence.merit, other.evidence.merit) > SEARCH.rival_merit:
@@ -78,8 +78,8 @@ def search(image: Image, pointed: Camera | None = None) -> Fit | None:
     return best.fit if best else None
 
 
-def _best_of(image: Image, kinds: Iterable[Guesses], pointed: Camera | None) -> Candidate | None:
-    best: Candidate | None = None
+def _best_of(image: Image, kinds: Iterable[Guesses], pointed: Camera | None) -> CandidateFit | None:
+    best: CandidateFit | None = None
     for guesses in kinds:
         for model, landmarks in guesses:
             found = settle(image, model, landmarks)
@@ -92,7 +92,7 @@ def _best_of(image: Image, kinds: Iterable[Guesses], pointed: Camera | None) -> 
     return best
 
 
-def _without(image: Image, board: Candidate) -> Image:
+def _without(image: Image, board: CandidateFit) -> Image:
     outline_px = board.fit.camera.to_px(directions(24) * board.fit.model.surface_mm).round().astype(np.int32)
     rest = image.copy()
     cv2.fillPoly(rest, [outline_px], cv2.mean(image))
@@ -101,7 +101,7 @@ def _without(image: Image, board: Candidate) -> Image:
 
 def settle(
     image: Image, model: Model, landmarks: Landmarks | None = None, windows_mm: tuple[float, ...] = FIT.windows_mm
-) -> Candidate | None:
+) -> CandidateFit | None:
     """Fit a guess to the picture, with the landmarks where its lines are not enough. None if it is no board."""
     if landmarks is None:
         fit = refine(image, model, None, windows_mm)
@@ -113,8 +113,8 @@ def settle(
     return _judged(image, refine(image, model, landmarks, windows_mm))
 
 
-def _judged(image: Image, fit: Fit | None) -> Candidate | None:
-    return Candidate(fit, evidence) if fit and (evidence := weigh(image, fit)) else None
+def _judged(image: Image, fit: Fit | None) -> CandidateFit | None:
+    return CandidateFit(fit, evidence) if fit and (evidence := weigh(image, fit)) else None
 
 
 def _guesses(image: Image, pointed: Camera | None) -> Iterator[Guesses]:

@@ -35,7 +35,7 @@ UNJOINED = {"LATIN", "GREEK", "CYRILLIC", "ARMENIAN", "GEORGIAN", *EAST_ASIAN}
 
 
 @dataclass(frozen=True)
-class Run:
+class TextRun:
     """Letters that one font draws in one direction."""
 
     text: str
@@ -55,33 +55,33 @@ def font_at(path: Path, size_px: int, weight: int) -> ImageFont.FreeTypeFont:
 
 
 @lru_cache(maxsize=1024)
-def runs_of(text: str) -> tuple[Run, ...]:
+def runs_of(text: str) -> tuple[TextRun, ...]:
     """The runs of a line from left to right. Raises CrokicamError, naming a font to install, if one is missing."""
-    runs: list[Run] = []
+    runs: list[TextRun] = []
     for _, letters in groupby(text, str.isspace):
         for run in _word_runs("".join(letters)):
             if runs and (runs[-1].font, runs[-1].is_right_to_left) == (run.font, run.is_right_to_left):
-                run = Run(runs.pop().text + run.text, run.font, run.is_right_to_left)
+                run = TextRun(runs.pop().text + run.text, run.font, run.is_right_to_left)
             runs.append(run)
     return tuple(_in_visual_order(runs))
 
 
-def _word_runs(word: str) -> list[Run]:
+def _word_runs(word: str) -> list[TextRun]:
     """One font for the whole word if there is one, so that its letters match and join."""
     _check_shaping(word)
     if font := _font_for(word):
-        return [Run(word, font, _is_right_to_left(word))]
+        return [TextRun(word, font, _is_right_to_left(word))]
     runs = []
     for letter in word:
         if (font := _font_for(letter)) is None:
             raise CrokicamError("no_font", f"No font here can draw {letter} in {word}. {_advice(letter)}")
-        runs.append(Run(letter, font, _is_right_to_left(letter)))
+        runs.append(TextRun(letter, font, _is_right_to_left(letter)))
     return runs
 
 
-def _in_visual_order(runs: list[Run]) -> list[Run]:
+def _in_visual_order(runs: list[TextRun]) -> list[TextRun]:
     """Reverse each stretch of right-to-left runs, with the spaces and signs between them."""
-    ordered: list[Run] = []
+    ordered: list[TextRun] = []
     stretch_at = None
     for run in runs:
         if not run.is_right_to_left:

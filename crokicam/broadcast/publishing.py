@@ -20,7 +20,7 @@ from crokicam.broadcast.locating import Locator
 from crokicam.broadcast.options import Edit, EditorFile, Quality, Timing
 from crokicam.broadcast.planes import PictureFormat, Planes
 from crokicam.broadcast.sound import CutSound, sound_format
-from crokicam.broadcast.source import Source
+from crokicam.broadcast.source import VideoSource
 from crokicam.broadcast.timeline import Timeline, cues_of, schedule
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
@@ -37,7 +37,7 @@ LAST_FRAME_WITHIN_S = 1.0
 class Publication:
     """The plan of one video. Making it refuses a recording that does not show the match."""
 
-    def __init__(self, match: Match, source: Source, edit: Edit, look: OverlayLook, timing: Timing) -> None:
+    def __init__(self, match: Match, source: VideoSource, edit: Edit, look: OverlayLook, timing: Timing) -> None:
         self._state, self._look = match.state, look
         self._game = game_named(match.game.name)
         self._chapters = chapters_of(source.paths, is_measured=True)

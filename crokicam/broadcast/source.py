@@ -11,7 +11,7 @@ from crokicam.recordings.footage import FilmedShot, Footage
 
 
 @dataclass(frozen=True)
-class Source:
+class VideoSource:
     """If these are the very files that were refereed, it also has the part that was picked, and each shot's view."""
 
     paths: Sequence[Path]
@@ -21,15 +21,15 @@ class Source:
     ruled_s: Mapping[int, float] = field(default_factory=dict)  # when each shot was ruled on, whatever the files
 
 
-def source_of(home: Path, match_id: str, given: Sequence[Path] = ()) -> Source:
+def source_of(home: Path, match_id: str, given: Sequence[Path] = ()) -> VideoSource:
     """The files given, or else those that the match was refereed from."""
     footage = Footage.load(home, match_id)
     ruled_s = {id: shot.rest_s for id, shot in footage.shots.items()} if footage else {}
     if footage and footage.is_at_hand(home):
         own = footage.paths(home)
         if not given or [path.resolve() for path in given] == [path.resolve() for path in own]:
-            return Source(own, footage.start_s, footage.end_s, footage.shots, ruled_s)
+            return VideoSource(own, footage.start_s, footage.end_s, footage.shots, ruled_s)
     if not given:
         lack = f"{footage.name} is no longer where it was refereed." if footage else "No video is known for this match."
         raise CrokicamError("no_video", f"{lack} Name its recording: crokicam publish MATCH_ID VIDEO.")
-    return Source(given, ruled_s=ruled_s)
+    return VideoSource(given, ruled_s=ruled_s)

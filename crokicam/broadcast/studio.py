@@ -31,7 +31,7 @@ NICENESS = 15
 log = logging.getLogger(__name__)
 
 
-class Job(View):
+class PublishingJob(View):
     match: str
     edit: Edit
     share_done: float = 0.0
@@ -48,7 +48,7 @@ class PublishedVideo(View):
 class MatchVideos(View):
     has_recording: bool
     videos: tuple[PublishedVideo, ...]
-    job: Job | None = Field(description="The latest, if it is this match's.")
+    job: PublishingJob | None = Field(description="The latest, if it is this match's.")
 
 
 class _Cancelled(Exception):
@@ -58,7 +58,7 @@ class _Cancelled(Exception):
 class Studio:
     def __init__(self, home: Path) -> None:
         self._home = home
-        self.job: Job | None = None  # the latest
+        self.job: PublishingJob | None = None  # the latest
         self._thread: threading.Thread | None = None
         self._cancelled = threading.Event()
         self._lock = threading.Lock()
@@ -69,7 +69,7 @@ class Studio:
             if self.job and self.job.is_running:
                 raise CrokicamError("conflict", "Another video is being made. Wait for it, or cancel it.")
             self._cancelled.clear()
-            self.job = Job(match=match.state.id, edit=edit)
+            self.job = PublishingJob(match=match.state.id, edit=edit)
             self._thread = threading.Thread(target=self._run, args=(match, edit, look, quality), name="publishing")
             self._thread.start()
 

@@ -10,8 +10,8 @@ from itertools import pairwise
 from crokicam.errors import CrokicamError
 from crokicam.match import Match, MatchState
 from crokicam.match.banners import Banner, banners_for
-from crokicam.match.history import Step, history
-from crokicam.match.scoreboard import BroadcastGame, DrawnPiece, Look, Rating, Scoreboard, scoreboard_of
+from crokicam.match.history import Milestone, history
+from crokicam.match.scoreboard import BroadcastGame, DrawnPiece, Look, Merit, Scoreboard, scoreboard_of
 
 TrailPoint = tuple[float, float, float]  # time_s, x_mm, y_mm
 
@@ -53,7 +53,7 @@ class TimedShot:
     look: Look
     reason: str
     is_foul: bool
-    rating: Rating | None
+    rating: Merit | None
 
 
 @dataclass(frozen=True)
@@ -168,7 +168,7 @@ def schedule(cues: Sequence[Cue], end_s: float, has_banners: bool, has_cards: bo
             cue.showings.append(Showing(time_s, min(time_s + card_s, next_s), None))
 
 
-def _cue(step: Step, game: BroadcastGame, shot: TimedShot | None) -> Cue:
+def _cue(step: Milestone, game: BroadcastGame, shot: TimedShot | None) -> Cue:
     state = step.state
     banners = banners_for(step.announcements, state, game)
     calls = [f"{state.name_of(step.shot.team)}: {step.shot.reason}"] if step.shot else []
@@ -182,7 +182,7 @@ def _results(banners: Sequence[Banner]) -> Iterator[str]:
             yield f"{', '.join(filter(None, (banner.headline, banner.detail)))}."
 
 
-def _before(step: Step, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
+def _before(step: Milestone, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
     """The scoreboard before a round's first play. That play shows who had which colour, the turn and the hammer."""
     after = scoreboard_of(step.state, game)
     board = scoreboard_of(earlier, game, looks_ahead=True)
@@ -194,7 +194,7 @@ def _before(step: Step, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
     return board.model_copy(update={"sides": tuple(sides)})
 
 
-def _timed(step: Step, game: BroadcastGame, shift_s: float, rating: Rating | None) -> TimedShot | None:
+def _timed(step: Milestone, game: BroadcastGame, shift_s: float, rating: Merit | None) -> TimedShot | None:
     shot, state = step.shot, step.state
     if shot is None or shot.time_s is None:
         return None

@@ -34,7 +34,7 @@ def doctor(
     from rich.text import Text
 
     from crokicam.home import data_folder
-    from crokicam.live.checkup import Finding, check_camera, check_computer
+    from crokicam.live.checkup import CheckResult, check_camera, check_computer
     from crokicam.live.settings import remembered_game
     from crokicam.photo.boards import hints_for
     from crokicam.sources.cameras import feed_for
@@ -49,7 +49,7 @@ def doctor(
             findings += check_camera(feed, game or remembered_game(folder), hints)
     else:
         advice = "None was named. To check one, run `crokicam doctor pi`, or give usb or a stream's address."
-        findings.append(Finding("camera", "warning", advice))
+        findings.append(CheckResult("camera", "warning", advice))
     is_ok = all(finding.verdict != "problem" for finding in findings)
     if as_json:
         print_json({"ok": is_ok, "findings": [asdict(finding) for finding in findings]})

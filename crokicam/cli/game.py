@@ -149,7 +149,7 @@ def _play(match: Match, rounds: list[Given], lifted: Sequence[Lifted | None]) ->
 
 def _typed_twenties(twenties: Lifted | None, match: Match) -> dict[str, Sequence[int]]:
     """The 20s of a round that was given as its totals."""
-    from crokicam.games.crokinole.match_photos import twenties_by_side
+    from crokicam.games.crokinole.match.photos import twenties_by_side
 
     if twenties is None or (not isinstance(twenties, Mapping) and not any(twenties) and match.game.name == "carrom"):
         return {}

@@ -19,7 +19,7 @@ from crokicam.games import DEFAULT_GAME
 from crokicam.heap import reuse_large_blocks
 
 if TYPE_CHECKING:
-    from crokicam.photo.batch import Job, Outcome
+    from crokicam.photo.batch import Outcome, PhotoJob
     from crokicam.photo.results import PhotoScore
 
 # Fewer photos than this are done before a bar could be read.
@@ -94,23 +94,23 @@ def lifted_twenties(text: str | None) -> list[int] | dict[str, int] | None:
     return counts
 
 
-def _jobs(names: list[str], annotate: Path | None) -> list[Job]:
-    from crokicam.photo.batch import Job
+def _jobs(names: list[str], annotate: Path | None) -> list[PhotoJob]:
+    from crokicam.photo.batch import PhotoJob
     from crokicam.photo.files import Outputs
     from crokicam.sources.folders import photos_in, reading
 
-    jobs: list[Job] = []
+    jobs: list[PhotoJob] = []
     for name in names:
         try:
             with reading(Path(name)):
                 is_folder = Path(name).is_dir()
-            jobs += [Job(str(path)) for path in photos_in(name)] if is_folder else [Job(name)]
+            jobs += [PhotoJob(str(path)) for path in photos_in(name)] if is_folder else [PhotoJob(name)]
         except CrokicamError as error:
-            jobs.append(Job(name, error=error))
+            jobs.append(PhotoJob(name, error=error))
     if annotate is None:
         return jobs
     outputs = Outputs(annotate, (Path(job.image) for job in jobs))
-    return [Job(job.image, outputs.claim(Path(job.image).stem, "scored"), job.error) for job in jobs]
+    return [PhotoJob(job.image, outputs.claim(Path(job.image).stem, "scored"), job.error) for job in jobs]
 
 
 def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]:

@@ -40,12 +40,12 @@ def standings(
     as_json: AsJson = False,
 ) -> None:
     """Rank a pool from its score cards."""
+    from crokicam.games import game_named
     from crokicam.hall.cards_file import read_pool
-    from crokicam.hall.games import HALL_GAMES
     from rules import carrom, crokinole
     from rules import standings as ranking
 
-    played = HALL_GAMES[game]
+    played = game_named(game).hall
     criteria = [played.ranked_by, *(played.tie_breaks if tie_break is None else _criteria_in(tie_break))]
     pool_rules = crokinole.TOURNAMENT.changed(rounds=rounds, discs_singles=DISCS_EACH)
     pool = read_pool(cards, partial(played.card_fault, carrom.CASUAL if game == "carrom" else pool_rules), meetings)
@@ -89,7 +89,7 @@ def _as_json(pool: Pool, standing: Standing, criteria: list[Criterion]) -> dict[
 def _print_table(pool: Pool, table: list[Standing], criteria: list[Criterion]) -> None:
     from rich.table import Column, Table
 
-    from crokicam.hall.games import CRITERION_LABELS
+    from crokicam.games.hall import CRITERION_LABELS
     from rules.standings import Criterion
 
     shown = [each for each in _totals_shown(table[0], criteria) if pool.has_twenties or each is not Criterion.TWENTIES]

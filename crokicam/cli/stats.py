@@ -13,7 +13,7 @@ from crokicam.cli.rule_flags import HomeFlag
 from crokicam.cli.score_card import plain_table
 
 if TYPE_CHECKING:
-    from crokicam.stats.views import PlayerFigure, PlayerList, Profile, Rating, Results
+    from crokicam.stats.views import PlayerFigure, PlayerList, PlayerPage, Rating, Results
 
 # A first run on a long log says what it is doing after this long.
 QUIET_S = 2.0
@@ -70,7 +70,7 @@ def _print_players(listed: PlayerList, game: str | None, as_json: bool) -> None:
         complain("No players yet. The names in stored matches become players.")
 
 
-def _print_profile(profile: Profile) -> None:
+def _print_profile(profile: PlayerPage) -> None:
     out = console()
     standing = next((each for each in profile.games if each.game == profile.game), None)
     if standing is None:

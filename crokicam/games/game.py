@@ -9,6 +9,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from crokicam.drills.drill import Drill
+    from crokicam.figures.figure import GameStatistics
+    from crokicam.games.hall import HallGame
     from crokicam.match.game import MatchGame
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
@@ -43,6 +46,21 @@ class Game(ABC):
     @abstractmethod
     def broadcast(self) -> BroadcastGame:
         """How it looks on a scoreboard, and which shots are highlights."""
+
+    @property
+    @abstractmethod
+    def statistics(self) -> GameStatistics:
+        """The figures and shot maps that its players are measured by."""
+
+    @property
+    @abstractmethod
+    def drills(self) -> tuple[Drill, ...]:
+        """Its drills for one player."""
+
+    @property
+    @abstractmethod
+    def hall(self) -> HallGame:
+        """How its tournaments are played and ranked."""
 
     @cached_property
     def photo(self) -> PhotoGame[Any]:

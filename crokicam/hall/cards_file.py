@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
-from crokicam.hall.spreadsheets import Row, headed_rows
+from crokicam.hall.spreadsheets import SheetRow, headed_rows
 from crokicam.match.names import name_key
 from crokicam.text import read_text
 from rules.series import Pair
@@ -60,7 +60,7 @@ def _has_needed_columns(headings: Sequence[str]) -> bool:
     return set(NEEDED_COLUMNS) <= set(_column_names(headings))
 
 
-def _columns_of(heading: Row) -> dict[str, int]:
+def _columns_of(heading: SheetRow) -> dict[str, int]:
     names = _column_names(heading.headings)
     if repeated := next((name for name in COLUMNS if names.count(name) > 1), None):
         raise ValueError(f"Two columns are headed {repeated}.")

@@ -15,13 +15,13 @@ from crokicam.hall.entrants import entrants_in
 from crokicam.hall.events import Event
 from crokicam.hall.ranking import tables_of
 from crokicam.hall.results import Count, ResultEntry
-from crokicam.hall.settings import ENTRANT_LIMIT, POOL_SIZE_LIMIT, Settings
+from crokicam.hall.settings import ENTRANT_LIMIT, POOL_SIZE_LIMIT, EventSettings
 from crokicam.hall.tournament import Tournament
 from crokicam.match.values import Name, Value
 
 
 @dataclass(frozen=True)
-class Step:
+class Decision:
     label: str | None  # what it is called when it is offered for undoing
     events: Sequence[Event]
     notes: Sequence[str] = ()  # what the organiser should know first
@@ -32,26 +32,26 @@ class Begin(Value):
 
     model_config = ConfigDict(defer_build=False)  # FastAPI warns of a request body that is built late
 
-    settings: Settings
+    settings: EventSettings
     names: str = Field(description="An entrant on each line, or a table from a spreadsheet.")
 
-    def step(self, id: str) -> Step:
+    def step(self, id: str) -> Decision:
         entrants = entrants_in(self.names, in_pairs=self.settings.teams == "doubles")
         named = (events.Named(entrant=number, players=players) for number, players in enumerate(entrants, 1))
         entered: list[Event] = [events.Configured(settings=self.settings), *named]
         tournament = Tournament(id, self.settings).after(entered)
         drawn = drawing.next_draw(tournament)
-        return Step(None, [*entered, *drawn], words.outline(tournament.after(drawn)))
+        return Decision(None, [*entered, *drawn], words.outline(tournament.after(drawn)))
 
 
 class Configure(Value):
     type: Literal["configure"]
-    settings: Settings
+    settings: EventSettings
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         old, new, drawn = tournament.settings, self.settings, len(tournament.stages)
 
-        def fixed(settings: Settings) -> tuple[object, ...]:
+        def fixed(settings: EventSettings) -> tuple[object, ...]:
             stages = (stage.but(minutes=0, rounds=1) for stage in settings.stages[:drawn])
             return settings.game, settings.teams, settings.preset, settings.seeded, *stages
 
@@ -61,11 +61,11 @@ class Configure(Value):
             raise _conflict(f"{len(tournament.stage.sittings)} games of this stage have already been drawn.")
         label, configured = "the change of settings", events.Configured(settings=new)
         if new.boards == old.boards:
-            return Step(label, [configured])
+            return Decision(label, [configured])
         notes = [words.RESCHEDULED] if tournament.plan.has_pools else []
         if any(fixture.board > new.boards for fixture in drawing.awaited(tournament)):
             notes.append("The games in play stay on their boards, unless they are drawn again.")
-        return Step(label, [configured, *drawing.rescheduled(tournament.after([configured]))], notes)
+        return Decision(label, [configured, *drawing.rescheduled(tournament.after([configured]))], notes)
 
 
 class Enter(Value):
@@ -74,7 +74,7 @@ class Enter(Value):
     type: Literal["enter"]
     names: str
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         plan, taken = tournament.plan, tournament.players_of(tournament.entrants)
         arrivals = entrants_in(self.names, tournament.settings.teams == "doubles", taken)
         if not arrivals or len(tournament.entrants) + len(arrivals) > ENTRANT_LIMIT:
@@ -95,7 +95,7 @@ class Enter(Value):
         if plan.has_pools:
             happened += drawing.rescheduled(tournament)
             notes.append(words.RESCHEDULED)
-        return Step(f"entering {words.listed([' & '.join(players) for players in arrivals])}", happened, notes)
+        return Decision(f"entering {words.listed([' & '.join(players) for players in arrivals])}", happened, notes)
 
 
 class Rename(Value):
@@ -103,14 +103,14 @@ class Rename(Value):
     entrant: int
     name: Annotated[str, Field(max_length=300)]
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         tournament.entrant(self.entrant)
         taken = tournament.players_of(each for each in tournament.entrants if each != self.entrant)
         named = entrants_in(self.name, tournament.settings.teams == "doubles", taken)
         if len(named) != 1:
             raise CrokicamError("bad_entrants", "Give one name.")
         renamed = events.Named(entrant=self.entrant, players=named[0])
-        return Step(f"renaming {tournament.name_of([self.entrant])}", [renamed])
+        return Decision(f"renaming {tournament.name_of([self.entrant])}", [renamed])
 
 
 class Withdraw(Value):
@@ -120,7 +120,7 @@ class Withdraw(Value):
         default=None, description="Their pool games count for nobody. Usually so if they have played under half."
     )
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         has_withdrawn = tournament.entrant(self.entrant).has_withdrawn
         stage, name = tournament.stage, tournament.name_of([self.entrant])
         if has_withdrawn:
@@ -136,16 +136,16 @@ class Withdraw(Value):
             note = f"{name} keeps the results so far" + (
                 f", and forfeits {words.count(left, 'game')}." if left else "."
             )
-        return Step(f"withdrawing {name}", [events.Withdrew(entrant=self.entrant, strikes_out=strikes_out)], [note])
+        return Decision(f"withdrawing {name}", [events.Withdrew(entrant=self.entrant, strikes_out=strikes_out)], [note])
 
 
-class BringBack(Value):
+class Reinstate(Value):
     """Somebody who had withdrawn plays on."""
 
     type: Literal["bring_back"]
     entrant: int
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         entrant, name = tournament.entrant(self.entrant), tournament.name_of([self.entrant])
         if not entrant.has_withdrawn:
             raise _conflict(f"{name} has not withdrawn.")
@@ -159,7 +159,7 @@ class BringBack(Value):
             if tournament.plan.has_pools:
                 happened += drawing.rescheduled(tournament.after(happened))
                 notes = [words.RESCHEDULED]
-        return Step(f"bringing back {name}", happened, notes)
+        return Decision(f"bringing back {name}", happened, notes)
 
 
 class Next(Value):
@@ -168,7 +168,7 @@ class Next(Value):
     type: Literal["next"]
     after: Name = Field(description="The key of the sitting on show, so that a second tap does nothing more.")
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         if self.after != tournament.sitting_key:
             raise _conflict("The next games have already been called.")
         coming, awaited = drawing.upcoming(tournament), drawing.awaited(tournament)
@@ -185,7 +185,7 @@ class Next(Value):
         else:
             happened, notes = drawing.next_draw(tournament), _level_notes(tournament) if coming == "stage" else []
         called = tournament.after(happened)
-        return Step(f"calling {words.sitting_title(called, called.stage, called.stage.current)}", happened, notes)
+        return Decision(f"calling {words.sitting_title(called, called.stage, called.stage.current)}", happened, notes)
 
 
 class Rule(Value):
@@ -195,7 +195,7 @@ class Rule(Value):
     fixture: Name
     result: ResultEntry | None = Field(description="With null, the game has no result again.")
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         stage, fixture = tournament.find(self.fixture)
         if self.result is None and (stage is not tournament.stage or not _may_be_replayed(tournament, fixture)):
             raise _conflict("Later games were drawn from this result. Correct it, or undo those draws first.")
@@ -206,7 +206,7 @@ class Rule(Value):
         reported = [report.result for report in progress.reports.values()] if progress else []
         result = next((each for each in reported if result and each.but(rounds=()) == result), result)
         label = f"the result of {words.pairing(tournament, fixture.sides)}"
-        return Step(label, [events.Ruled(fixture=fixture.id, result=result)])
+        return Decision(label, [events.Ruled(fixture=fixture.id, result=result)])
 
 
 class ShootOut(Value):
@@ -214,17 +214,17 @@ class ShootOut(Value):
     stage: int
     scores: dict[int, Count] = Field(description="By entrant.")
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         if not 0 <= self.stage < len(tournament.stages) or self.scores.keys() - tournament.stages[self.stage].entrants:
             raise _conflict("Those entrants are not in that stage.")
-        return Step("the shoot-out", [events.ShotOut(stage=self.stage, scores=self.scores)])
+        return Decision("the shoot-out", [events.ShotOut(stage=self.stage, scores=self.scores)])
 
 
 class Clock(Value):
     type: Literal["clock"]
     action: Literal["start", "pause", "reset", "add_minute"]
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         if not tournament.plan.minutes:
             raise _conflict("These games have no time limit.")
         clock, now = tournament.clock, time.time()
@@ -238,23 +238,23 @@ class Clock(Value):
             changed = changed.but(ends_at=now + left_s)
         elif self.action != "reset":
             changed = changed.but(left_s=left_s)
-        return Step(None, [changed])
+        return Decision(None, [changed])
 
 
-class Undo(Value):
+class UndoChange(Value):
     """Takes back the organiser's last change. What the tables have reported stays, where its game does."""
 
     type: Literal["undo"]
     entry: int
 
-    def step(self, tournament: Tournament) -> Step:
+    def step(self, tournament: Tournament) -> Decision:
         if tournament.undoable is None or tournament.undoable[0] != self.entry:
             raise _conflict("That is no longer the last change.")
-        return Step(None, [events.Undone(entry=self.entry)], [f"This takes back {tournament.undoable[1]}."])
+        return Decision(None, [events.Undone(entry=self.entry)], [f"This takes back {tournament.undoable[1]}."])
 
 
 Change = Annotated[
-    Configure | Enter | Rename | Withdraw | BringBack | Next | Rule | ShootOut | Clock | Undo,
+    Configure | Enter | Rename | Withdraw | Reinstate | Next | Rule | ShootOut | Clock | UndoChange,
     Field(discriminator="type"),
 ]
 

@@ -12,12 +12,12 @@ from crokicam.hall import changes, drawing
 from crokicam.hall.events import Fixture
 from crokicam.hall.hall import Hall
 from crokicam.hall.results import RoundScore, RoundsEntry
-from crokicam.hall.settings import Settings, StagePlan
-from crokicam.hall.tournament import Progress
+from crokicam.hall.settings import EventSettings, StagePlan
+from crokicam.hall.tournament import FixtureProgress
 from rules.crokinole.card import ROUND_AWARDS
 
 NAMES = "Ada, Bashir, Chloé, Dmitri, Esi, Finn, Greta, Hiro, Inés, Jonah, Kavya, Liam"
-SETTINGS = Settings(
+SETTINGS = EventSettings(
     name="Demo club night",
     boards=5,
     stages=(
@@ -60,7 +60,7 @@ def playing_demo(hall: Hall) -> Iterator[None]:
 
 def _play_round(hall: Hall, fixture: Fixture, random: Random) -> None:
     tournament = hall.current
-    rounds = tournament.progress.get(fixture.id, Progress()).rounds
+    rounds = tournament.progress.get(fixture.id, FixtureProgress()).rounds
     if tournament.scoring(tournament.stage).series(rounds).is_decided:
         hall.report(fixture.board, fixture.id, "demo", RoundsEntry(kind="rounds", rounds=rounds))
         return

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from crokicam.errors import CrokicamError
 from crokicam.hall.settings import ENTRANT_LIMIT
-from crokicam.hall.spreadsheets import DELIMITERS, Row, headed_rows, rows_in
+from crokicam.hall.spreadsheets import DELIMITERS, SheetRow, headed_rows, rows_in
 from crokicam.match.names import name_key
 from crokicam.match.values import NAME_LIMIT
 
@@ -63,7 +63,7 @@ def _names_a_column(headings: Sequence[str]) -> bool:
     return len(named) > 1 or any(not each[-1].isdigit() for each in named)
 
 
-def _under_headings(row: Row, headings: Sequence[str]) -> list[str]:
+def _under_headings(row: SheetRow, headings: Sequence[str]) -> list[str]:
     def cells(kind: re.Pattern[str]) -> list[str]:
         return [row.cell(at) for at, heading in enumerate(headings) if kind.fullmatch(heading) and row.cell(at)]
 

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from crokicam.hall.results import Result, Rounds
-from crokicam.hall.settings import Settings
+from crokicam.hall.settings import EventSettings
 from crokicam.match.values import Value
 from rules.standings import Side, Sides
 
@@ -45,7 +45,7 @@ class Report(Value):
 
 class Configured(Value):
     type: Literal["configured"] = "configured"
-    settings: Settings
+    settings: EventSettings
 
 
 class Named(Value):
@@ -162,7 +162,7 @@ Event = Annotated[
 ]
 
 
-class Entry(Value):
+class HallEntry(Value):
     """Events that are stored together or not at all."""
 
     at: str  # UTC

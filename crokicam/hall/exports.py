@@ -12,7 +12,7 @@ from importlib.metadata import version
 from pydantic import JsonValue
 
 from crokicam.errors import CrokicamError
-from crokicam.games.crokinole import match_notation
+from crokicam.games.crokinole.match import notation
 from crokicam.hall import words
 from crokicam.hall.cards_file import COLUMNS
 from crokicam.hall.events import Fixture
@@ -66,7 +66,7 @@ def notation_batch(tournament: Tournament) -> str:
     if tournament.settings.game != "crokinole":
         raise CrokicamError("bad_format", "Crokinole Match Notation holds only crokinole. Export CSV instead.")
     batch = {
-        "cmn": match_notation.VERSION,
+        "cmn": notation.VERSION,
         "batch": True,
         "event": {"name": tournament.settings.name},
         "source": {"app": "crokicam", "version": version("crokicam")},
@@ -99,7 +99,7 @@ def _match(tournament: Tournament, stage: Stage, fixture: Fixture, result: Resul
         "date": tournament.progress[fixture.id].ended_at,
         "format": "singles" if rules.players == 2 else "doubles",
         "teams": [{"players": [{"name": name} for name in tournament.players_of(side)]} for side in fixture.sides],
-        **match_notation.game_format(rules),
+        **notation.game_format(rules),
         "winner": result.winner,
         "games": rounds,
     }

@@ -12,10 +12,10 @@ from typing import Self
 
 from crokicam.errors import CrokicamError
 from crokicam.hall import changes, effects, events
-from crokicam.hall.events import CAMERA, Entry, Event, Fixture, Report
+from crokicam.hall.events import CAMERA, Event, Fixture, HallEntry, Report
 from crokicam.hall.log import HallLog
 from crokicam.hall.results import ResultEntry, RoundScore
-from crokicam.hall.tournament import Progress, Tournament
+from crokicam.hall.tournament import FixtureProgress, Tournament
 from crokicam.live.lock import sole_table
 from crokicam.live.snapshots import Subscribers
 from crokicam.match.values import utc_text
@@ -44,7 +44,7 @@ class Hall:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.tournament: Tournament | None = None
-        self._entries: list[Entry] = []
+        self._entries: list[HallEntry] = []
         self._subscribers: Subscribers[Tournament] = Subscribers()
         self._lock = threading.RLock()
 
@@ -103,7 +103,7 @@ class Hall:
             step = change.step(before)
             happened, notes = list(step.events), list(step.notes)
             later = effects.LaterDraws()
-            if not isinstance(change, changes.Next | changes.Clock | changes.Undo | changes.Rename):
+            if not isinstance(change, changes.Next | changes.Clock | changes.UndoChange | changes.Rename):
                 fixture = change.fixture if isinstance(change, changes.Rule) else None
                 later = effects.later_draws(before, before.after(happened), fixture)
                 happened += later.redraw if redraw else ()
@@ -160,11 +160,11 @@ class Hall:
             elif progress is None:
                 self._add(events.Scored(fixture=fixture_id))
 
-    def _open_game(self, board: int, fixture_id: str) -> tuple[Fixture, Progress]:
+    def _open_game(self, board: int, fixture_id: str) -> tuple[Fixture, FixtureProgress]:
         fixture = self.current.on_board(board)
         if fixture is None or fixture.id != fixture_id:
             raise CrokicamError("conflict", "That game is no longer at this board. Give its result to the organiser.")
-        progress = self.current.progress.get(fixture.id, Progress())
+        progress = self.current.progress.get(fixture.id, FixtureProgress())
         if progress.ruling:
             raise CrokicamError("conflict", "The organiser has settled this result. Ask them to change it.")
         return fixture, progress
@@ -173,12 +173,12 @@ class Hall:
         entry = _entry([event])
         self._commit(entry, self._after(entry))
 
-    def _after(self, entry: Entry) -> Tournament:
+    def _after(self, entry: HallEntry) -> Tournament:
         if isinstance(entry.events[0], events.Undone):
             return Tournament.of(self.current.id, [*self._entries, entry])
         return self.current.after_entry(entry)
 
-    def _commit(self, entry: Entry, after: Tournament) -> None:
+    def _commit(self, entry: HallEntry, after: Tournament) -> None:
         self._log.append(after.id, after.revision, entry)
         self._entries.append(entry)
         self._publish(after)
@@ -192,5 +192,5 @@ class Hall:
         self._subscribers.tell(tournament)
 
 
-def _entry(happened: Sequence[Event], label: str | None = None) -> Entry:
-    return Entry(at=utc_text(datetime.now(UTC)), events=tuple(happened), label=label)
+def _entry(happened: Sequence[Event], label: str | None = None) -> HallEntry:
+    return HallEntry(at=utc_text(datetime.now(UTC)), events=tuple(happened), label=label)

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from crokicam.errors import CrokicamError
-from crokicam.hall.events import Entry
+from crokicam.hall.events import HallEntry
 from crokicam.store import database
 
 FILE_NAME = "hall.db"
@@ -70,16 +70,16 @@ class HallLog:
         """The tournament on the screens first."""
         return self._column("SELECT id FROM tournaments ORDER BY shown DESC")
 
-    def entries(self, id: str, limit: int = -1) -> list[Entry]:
+    def entries(self, id: str, limit: int = -1) -> list[HallEntry]:
         texts = self._column("SELECT entry FROM entries WHERE tournament = ? ORDER BY number LIMIT ?", id, limit)
         if not texts:
             raise CrokicamError("no_event", "There is no such event.")
         try:
-            return [Entry.model_validate_json(text) for text in texts]
+            return [HallEntry.model_validate_json(text) for text in texts]
         except ValidationError:
             raise database.damaged(self.path, f"an entry of event {id} cannot be read") from None
 
-    def append(self, id: str, number: int, entry: Entry) -> None:
+    def append(self, id: str, number: int, entry: HallEntry) -> None:
         """A tournament's first entry also puts it on the screens."""
         with self._lock, database.explained(self.path), database.transaction(self._connection):
             if number == 1:

@@ -10,8 +10,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from crokicam.errors import CrokicamError
-from crokicam.hall.games import HallGame
-from crokicam.hall.settings import Settings
+from crokicam.games.hall import HallGame
+from crokicam.hall.settings import EventSettings
 from crokicam.match.values import Value
 from rules.series import Pair, Series, added, leader
 from rules.settings import BaseRules
@@ -79,7 +79,7 @@ class Scoring:
     shares_unplayed: bool
 
     @classmethod
-    def of(cls, settings: Settings, stage: int) -> Scoring:
+    def of(cls, settings: EventSettings, stage: int) -> Scoring:
         plan, players = settings.stages[stage], 2 if settings.teams == "singles" else 4
         needs_winner = plan.kind == "knockout"
         rules = settings.played.rules(settings.preset, plan.length, players, needs_winner)

@@ -10,7 +10,7 @@ from crokicam.hall import views
 from crokicam.hall.hall import Hall
 from crokicam.hall.mqtt.cameras import CameraBoard, Cameras, Watched
 from crokicam.hall.viewing import Viewer
-from crokicam.match.scoreboard import Figure, Look, RoundLine, Scoreboard, SideLine, name_lines
+from crokicam.match.scoreboard import Look, RoundLine, Scoreboard, ShownFigure, SideLine, name_lines
 from crokicam.match.views import View
 from rules.series import Pair, leader
 
@@ -87,9 +87,9 @@ def _watched(viewer: Viewer, number: int, board: CameraBoard | None) -> Watched 
     return watched if is_current else None
 
 
-def _camera_view(viewer: Viewer, number: int, board: CameraBoard) -> views.CameraView:
+def _camera_view(viewer: Viewer, number: int, board: CameraBoard) -> views.BoardCameraView:
     watched = _watched(viewer, number, board)
-    return views.CameraView(is_online=board.is_online, live=_live_score(watched) if watched else None)
+    return views.BoardCameraView(is_online=board.is_online, live=_live_score(watched) if watched else None)
 
 
 @lru_cache(maxsize=512)
@@ -124,7 +124,7 @@ def _scoreboard_of(fixture: views.FixtureView, scoring: views.ScoringView) -> Sc
     def side(team: int) -> SideLine:
         return SideLine(
             look=Look.unseen(team),
-            figures=(Figure(label="20s", value=twenties[team]),) if twenties else (),
+            figures=(ShownFigure(label="20s", value=twenties[team]),) if twenties else (),
             left=0,
             pieces=0,
             badge=None,

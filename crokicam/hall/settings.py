@@ -6,7 +6,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from crokicam.hall.games import HALL_GAMES, GameName, HallGame
+from crokicam.games import DEFAULT_GAME, GAMES, game_named
+from crokicam.games.hall import HallGame
 from crokicam.match.values import Name, Value
 from rules.standings import Criterion
 
@@ -37,9 +38,9 @@ class StagePlan(Value):
         return self.kind in ("pools", "regroup")
 
 
-class Settings(Value):
+class EventSettings(Value):
     name: Name = "Club night"
-    game: GameName = "crokinole"
+    game: Annotated[str, Field(pattern=f"^({'|'.join(GAMES)})$")] = DEFAULT_GAME
     teams: Teams = Field(default="singles", description="With `changing`, partners change and individuals are ranked.")
     preset: Literal["tournament", "casual"] = "tournament"
     boards: BoardNumber
@@ -65,7 +66,7 @@ class Settings(Value):
 
     @property
     def played(self) -> HallGame:
-        return HALL_GAMES[self.game]
+        return game_named(self.game).hall
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:

@@ -17,7 +17,7 @@ HEADING_ROWS = 20
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     number: int  # as the spreadsheet shows it
     cells: tuple[str, ...]
 
@@ -30,17 +30,17 @@ class Row:
         return [re.sub(r"'s\b|[\W_]", "", cell.casefold().replace("\u2019", "'")) for cell in self.cells]
 
 
-def rows_in(text: str, delimiter: str) -> list[Row]:
+def rows_in(text: str, delimiter: str) -> list[SheetRow]:
     """The rows that hold anything, less Excel's `sep=` line and comments."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     try:
-        rows = [Row(number, tuple(map(_plain, cells))) for number, cells in enumerate(reader, 1)]
+        rows = [SheetRow(number, tuple(map(_plain, cells))) for number, cells in enumerate(reader, 1)]
     except csv.Error as error:
         raise CrokicamError("bad_table", f"Line {reader.line_num} cannot be read as CSV: {error}.") from None
     return [row for row in rows if any(row.cells) and not re.match(r"sep=.?$|# ", row.cells[0])]
 
 
-def headed_rows(text: str, is_heading: Callable[[Sequence[str]], bool]) -> tuple[Row, list[Row]] | None:
+def headed_rows(text: str, is_heading: Callable[[Sequence[str]], bool]) -> tuple[SheetRow, list[SheetRow]] | None:
     """The row of headings and the rows under it, split by whichever delimiter gives such a row."""
     for delimiter in DELIMITERS:
         rows = rows_in(text, delimiter)

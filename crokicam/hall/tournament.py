@@ -8,9 +8,9 @@ from functools import cached_property
 
 from crokicam.errors import CrokicamError
 from crokicam.hall import events
-from crokicam.hall.events import CAMERA, ClockSet, Entry, Event, Fixture, Report, Sitting
+from crokicam.hall.events import CAMERA, ClockSet, Event, Fixture, HallEntry, Report, Sitting
 from crokicam.hall.results import Result, RoundScore, Scoring
-from crokicam.hall.settings import Settings, StagePlan
+from crokicam.hall.settings import EventSettings, StagePlan
 from rules.standings import Side
 
 
@@ -47,7 +47,7 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class Progress:
+class FixtureProgress:
     """All that has been said of one fixture's play."""
 
     rounds: tuple[RoundScore, ...] = ()
@@ -76,16 +76,16 @@ class Progress:
 @dataclass(frozen=True)
 class Tournament:
     id: str
-    settings: Settings
+    settings: EventSettings
     revision: int = 0  # the number of entries in its log
     entrants: Mapping[int, Entrant] = field(default_factory=dict)
     stages: tuple[Stage, ...] = ()  # those that have been drawn
-    progress: Mapping[str, Progress] = field(default_factory=dict)  # of the fixtures with any play
+    progress: Mapping[str, FixtureProgress] = field(default_factory=dict)  # of the fixtures with any play
     clock: ClockSet | None = None
     undoable: tuple[int, str] | None = None  # an entry's number and label
 
     @classmethod
-    def of(cls, id: str, entries: Sequence[Entry]) -> Tournament:
+    def of(cls, id: str, entries: Sequence[HallEntry]) -> Tournament:
         undone = {event.entry for entry in entries for event in entry.events if isinstance(event, events.Undone)}
         settings = next(event.settings for event in entries[0].events if isinstance(event, events.Configured))
         tournament = cls(id, settings)
@@ -172,7 +172,7 @@ class Tournament:
         kept = replace(self.stages[stage], sittings=self.stages[stage].sittings[:sitting], current=sitting - 1)
         return replace(self, stages=(*self.stages[:stage], kept) if sitting else self.stages[:stage])
 
-    def after_entry(self, entry: Entry) -> Tournament:
+    def after_entry(self, entry: HallEntry) -> Tournament:
         revision = self.revision + 1
         undoable = (revision, entry.label) if entry.label else self.undoable
         return replace(self.after(entry.events, entry.at), revision=revision, undoable=undoable)
@@ -211,7 +211,7 @@ class Tournament:
             case events.DrawTakenBack():
                 return self.before_sitting(self.stage.index, self.stage.current)
             case events.Scored() | events.Reported() | events.Ruled():
-                progress = _progress_after(self.progress.get(event.fixture, Progress()), event, at)
+                progress = _progress_after(self.progress.get(event.fixture, FixtureProgress()), event, at)
                 return replace(self, progress={**self.progress, event.fixture: progress})
             case events.ShotOut():
                 stage = self.stages[event.stage]
@@ -231,13 +231,15 @@ class Tournament:
         progress = dict(self.progress)
         for sitting in self.stage.sittings[:next_sitting]:
             for fixture in sitting.fixtures:
-                said = progress.get(fixture.id, Progress())
+                said = progress.get(fixture.id, FixtureProgress())
                 if not said.ruling and (result := self.result_of(self.stage, fixture)):
                     progress[fixture.id] = replace(said, ruling=result, reports={}, ended_at=said.ended_at or at)
         return replace(self, progress=progress)
 
 
-def _progress_after(progress: Progress, event: events.Scored | events.Reported | events.Ruled, at: str) -> Progress:
+def _progress_after(
+    progress: FixtureProgress, event: events.Scored | events.Reported | events.Ruled, at: str
+) -> FixtureProgress:
     if isinstance(event, events.Scored):
         return progress if event.rounds is None else replace(progress, rounds=event.rounds)
     progress = replace(progress, ended_at=progress.ended_at or at)

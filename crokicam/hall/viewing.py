@@ -5,11 +5,11 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Literal
 
+from crokicam.games.hall import CRITERION_LABELS, HallGame
 from crokicam.hall import drawing, views, words
 from crokicam.hall.events import CAMERA, Fixture
-from crokicam.hall.games import CRITERION_LABELS, HallGame
 from crokicam.hall.ranking import Tie, bracket_of, round_name, tables_of
-from crokicam.hall.tournament import Progress, Stage, Tournament
+from crokicam.hall.tournament import FixtureProgress, Stage, Tournament
 from rules.standings import Criterion, Standing
 
 
@@ -57,7 +57,7 @@ class Viewer:
                 awaited=len(awaited),
                 must_wait=bool(awaited) and coming != "sitting",
             ),
-            undo=undoable and views.UndoView(entry=undoable[0], label=undoable[1]),
+            undo=undoable and views.HallUndoView(entry=undoable[0], label=undoable[1]),
             is_over=coming == "end" and not awaited,
             champion=tournament.name_of(champion) if champion else None,
         )
@@ -89,7 +89,7 @@ class Viewer:
             champion=self.whole.champion,
         )
 
-    def table(self, board: int, camera: views.CameraView | None) -> views.TableView:
+    def table(self, board: int, camera: views.BoardCameraView | None) -> views.TableView:
         now, later = ([each for each in fixtures if each.board == board] for fixtures in self._now_and_later)
         return views.TableView(
             heading=self.heading,
@@ -218,7 +218,7 @@ class Viewer:
 
     def _fixture(self, stage: Stage, fixture: Fixture, title: str, is_called: bool) -> views.FixtureView:
         tournament, scoring = self.tournament, self.tournament.scoring(stage)
-        progress, result = tournament.progress.get(fixture.id, Progress()), tournament.result_of(stage, fixture)
+        progress, result = tournament.progress.get(fixture.id, FixtureProgress()), tournament.result_of(stage, fixture)
         status: Literal["later", "called", "disputed", "done", "forfeited", "struck_out"]
         if tournament.is_void(stage, fixture):
             status = "struck_out"

@@ -7,7 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from crokicam.hall.results import Result, RoundScore
-from crokicam.hall.settings import Settings, StageKind
+from crokicam.hall.settings import EventSettings, StageKind
 from crokicam.live.on_air import NumberedBanner
 from crokicam.match.scoreboard import Scoreboard
 from crokicam.match.views import View
@@ -107,7 +107,7 @@ class NextView(View):
     must_wait: bool
 
 
-class UndoView(View):
+class HallUndoView(View):
     entry: int
     label: str
 
@@ -115,12 +115,12 @@ class UndoView(View):
 class TournamentView(View):
     id: str
     revision: int
-    settings: Settings
+    settings: EventSettings
     tie_breaks: tuple[Criterion, ...]
     entrants: tuple[EntrantView, ...]
     stages: tuple[StageView, ...] = Field(description="Those that have been drawn.")
     next: NextView
-    undo: UndoView | None
+    undo: HallUndoView | None
     is_over: bool
     champion: str | None
 
@@ -143,7 +143,7 @@ class LiveScore(View):
     under_review: bool
 
 
-class CameraView(View):
+class BoardCameraView(View):
     is_online: bool
     live: LiveScore | None
 
@@ -153,7 +153,7 @@ class HallState(View):
 
     revision: str | None
     clock: ClockView | None
-    cameras: dict[int, CameraView] = Field(description="By board number.")
+    cameras: dict[int, BoardCameraView] = Field(description="By board number.")
 
 
 class Heading(View):
@@ -170,7 +170,7 @@ class TableView(View):
     scoring: ScoringView
     fixture: FixtureView | None
     next: FixtureView | None
-    camera: CameraView | None
+    camera: BoardCameraView | None
 
 
 class PlayerView(View):

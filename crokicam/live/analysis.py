@@ -20,11 +20,11 @@ from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
 from crokicam.match.events import Event, Play, Sighted
 from crokicam.photo.stills import Still, jpeg_of
-from crokicam.referee.records import Records
+from crokicam.referee.records import ShotRecords
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import halved_to
-from crokicam.watch import Referee, Seen, Status
+from crokicam.watch import ObserverStatus, Seen, Watcher
 
 # With no frame to work on, the thread still looks this often at the camera's state and at what the console did.
 IDLE_S = 0.1
@@ -77,7 +77,7 @@ class AnalysisWorker:
             raise CrokicamError("no_picture", f"The camera has sent no picture yet. {self._capture.status[1]}")
         return self._capture.latest
 
-    def records(self) -> Records:
+    def records(self) -> ShotRecords:
         """What the referee was last shown, for a bug report."""
         return self._referee.records()
 
@@ -101,9 +101,9 @@ class AnalysisWorker:
                 self._pictures[annotated] = time.monotonic(), subject, jpeg
             return jpeg
 
-    def _new_referee(self) -> Referee:
+    def _new_referee(self) -> Watcher:
         game = self._match.game.name
-        return Referee(game_named(game), self._calibrations.calibration(game), self._calibrations.hints)
+        return Watcher(game_named(game), self._calibrations.calibration(game), self._calibrations.hints)
 
     def _run(self) -> None:
         is_broken = False
@@ -169,13 +169,13 @@ class AnalysisWorker:
 
     def _after(self, frame: Frame) -> None:
         referee, feed, shedder = self._referee, self._capture.feed, self._shedder
-        feed.is_between_shots = referee.status in (Status.AT_REST, Status.NO_BOARD)
+        feed.is_between_shots = referee.status in (ObserverStatus.AT_REST, ObserverStatus.NO_BOARD)
         if not feed.is_between_shots and not shedder.is_shedding:
             self._clips.add(frame)
         if not feed.can_wait:  # a recording just waits
-            is_searching = referee.status is Status.NO_BOARD or referee.calibration is not self._fitted
+            is_searching = referee.status is ObserverStatus.NO_BOARD or referee.calibration is not self._fitted
             shedder.note(frame.time_s, self._capture.behind_s, is_searching)
-        if referee.status is not Status.NO_BOARD and referee.calibration and not self._chosen:
+        if referee.status is not ObserverStatus.NO_BOARD and referee.calibration and not self._chosen:
             if referee.calibration is not self._fitted:
                 self._fitted = referee.calibration
                 self._calibrations.remember(self._match.game.name, self._fitted, is_own=not feed.can_wait)

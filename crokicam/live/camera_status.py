@@ -24,7 +24,7 @@ from crokicam.sources.cameras.phone import PhoneFeed
 from crokicam.sources.frame import Frame
 
 if TYPE_CHECKING:
-    from crokicam.watch import Referee
+    from crokicam.watch import Watcher
 
 STATUS_EVERY_S = 0.25
 ADVICE_EVERY_S, SHED_ADVICE_EVERY_S = 3.0, 30.0
@@ -44,7 +44,7 @@ class CameraStatus:
         self._fps: int | None = None
         self._counted_from_s, self._count = 0.0, 0
 
-    def update(self, frame: Frame | None, referee: Referee, has_finished: bool = False) -> None:
+    def update(self, frame: Frame | None, referee: Watcher, has_finished: bool = False) -> None:
         if frame:
             self._count_frame(frame)
         if time.monotonic() - self._updated_s < STATUS_EVERY_S:

@@ -30,7 +30,7 @@ from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
 from crokicam.store.pictures import CAP_BYTES
-from crokicam.watch import Referee
+from crokicam.watch import Watcher
 
 # Long enough for a webcam's exposure, and with it its frame rate, to settle.
 WATCH_S = 3.0
@@ -45,18 +45,18 @@ _FINE = {"framing": "The whole board is in view.", "focus": "The lines are sharp
 
 
 @dataclass(frozen=True)
-class Finding:
+class CheckResult:
     check: str
     verdict: Literal["ok", "warning", "problem"]
     message: str
 
 
-def check_computer(home: Path) -> Iterator[Finding]:
+def check_computer(home: Path) -> Iterator[CheckResult]:
     found = versions()
-    yield Finding("versions", "ok", ", ".join(f"{name} {version}" for name, version in found.items()))
+    yield CheckResult("versions", "ok", ", ".join(f"{name} {version}" for name, version in found.items()))
     if "opencv-python" in found:
         advice = "Two builds of OpenCV overwrite each other. Uninstall both, then install opencv-python-headless."
-        yield Finding("versions", "warning", advice)
+        yield CheckResult("versions", "warning", advice)
     try:
         existing = next(folder for folder in (home, *home.absolute().parents) if folder.exists())
         with tempfile.TemporaryFile(dir=existing), MatchStore(home) as store:
@@ -64,42 +64,44 @@ def check_computer(home: Path) -> Iterator[Finding]:
         load_settings(home)
         free = shutil.disk_usage(existing).free
     except CrokicamError as error:
-        yield Finding("storage", "problem", error.message)
+        yield CheckResult("storage", "problem", error.message)
     except OSError as error:
-        yield Finding("storage", "problem", f"{home} cannot be written: {error.strerror}. Choose another with --home.")
+        yield CheckResult(
+            "storage", "problem", f"{home} cannot be written: {error.strerror}. Choose another with --home."
+        )
     else:
         room = f"{home} has {free / 1e9:.1f} GB free."
         if free < CAP_BYTES:
-            yield Finding("storage", "warning", f"{room} Pictures may need {CAP_BYTES / 1e9:.1f} GB; make room.")
+            yield CheckResult("storage", "warning", f"{room} Pictures may need {CAP_BYTES / 1e9:.1f} GB; make room.")
         else:
-            yield Finding("storage", "ok", room)
+            yield CheckResult("storage", "ok", room)
 
 
-def check_camera(feed: Feed, game: str, hints: Hints) -> Iterator[Finding]:
+def check_camera(feed: Feed, game: str, hints: Hints) -> Iterator[CheckResult]:
     try:
         frame, fps, lost_share = _watch(feed)
     except CrokicamError as error:
-        yield Finding("camera", "problem", error.message)
+        yield CheckResult("camera", "problem", error.message)
         return
-    yield Finding("camera", "ok", f"{feed.name}, {frame.size_px[0]} x {frame.size_px[1]} pixels.")
+    yield CheckResult("camera", "ok", f"{feed.name}, {frame.size_px[0]} x {frame.size_px[1]} pixels.")
     rate = f"{fps:.0f} frames a second."
     if lost_share > LOST_SHARE:
         advice = f"{lost_share:.0%} of the frames are lost or late. Close other programs, or choose a smaller picture."
-        yield Finding("frame rate", "warning", f"{rate} {advice}")
+        yield CheckResult("frame rate", "warning", f"{rate} {advice}")
     elif fps < LEAST_FPS:
-        yield Finding("frame rate", "warning", f"{rate} {SLOW_CAMERA.message}")
+        yield CheckResult("frame rate", "warning", f"{rate} {SLOW_CAMERA.message}")
     else:
-        yield Finding("frame rate", "ok", rate)
+        yield CheckResult("frame rate", "ok", rate)
     try:
         calibration = find_board(game_named(game).photo, frame.image(), replace(hints, focal_px=frame.focal_px))
     except CrokicamError as error:
-        yield from (Finding(each.kind, "warning", each.message) for each in advice_on(frame, None))
-        yield Finding("fit", "problem", error.message)
+        yield from (CheckResult(each.kind, "warning", each.message) for each in advice_on(frame, None))
+        yield CheckResult("fit", "problem", error.message)
         return
     advised = advice_on(frame, calibration)
     for kind, fine in {**_FINE, "fit": f"Within {calibration.fit_mm:.2f} mm of the printed lines."}.items():
-        warnings = [Finding(kind, "warning", each.message) for each in advised if each.kind == kind]
-        yield from warnings or [Finding(kind, "ok", fine)]
+        warnings = [CheckResult(kind, "warning", each.message) for each in advised if each.kind == kind]
+        yield from warnings or [CheckResult(kind, "ok", fine)]
     yield _check_speed(frame, max(fps, LEAST_FPS), game_named(game), calibration)
 
 
@@ -120,23 +122,25 @@ def _watch(feed: Feed) -> tuple[Frame, float, float]:
     return frame, taken / frame.time_s, 1 - in_time * arrived / taken
 
 
-def _check_speed(frame: Frame, fps: float, game: Game, calibration: Calibration) -> Finding:
+def _check_speed(frame: Frame, fps: float, game: Game, calibration: Calibration) -> CheckResult:
     for keeps_replays in True, False:
         load = _load(frame, fps, game, calibration, keeps_replays)
         if load <= MOST_LOAD:
             share = f"Following play takes {load:.0%} of the time between frames."
             if keeps_replays:
-                return Finding("speed", "ok", share)
-            return Finding("speed", "warning", f"{SHED_MESSAGE} {share}")
+                return CheckResult("speed", "ok", share)
+            return CheckResult("speed", "warning", f"{SHED_MESSAGE} {share}")
     advice = "Choose a smaller picture or a lower frame rate, or use a faster computer."
     if load <= MOST_LATE_LOAD:
-        return Finding("speed", "warning", f"This computer falls behind during a shot, and will rule late. {advice}")
-    return Finding("speed", "problem", f"This computer is too slow for this camera, and will miss shots. {advice}")
+        return CheckResult(
+            "speed", "warning", f"This computer falls behind during a shot, and will rule late. {advice}"
+        )
+    return CheckResult("speed", "problem", f"This computer is too slow for this camera, and will miss shots. {advice}")
 
 
 def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, keeps_replays: bool) -> float:
     """The time taken over the time available, with a hand painted in to keep the referee busy on a still board."""
-    referee, clips, match = Referee(game, calibration), ClipBuffer(), Match.start(game.match, practice=True)
+    referee, clips, match = Watcher(game, calibration), ClipBuffer(), Match.start(game.match, practice=True)
     camera, board = calibration.camera, frame.image()
     orbit_mm, hand_px = 0.8 * calibration.reach_mm, round(HAND_RADIUS_MM * float(camera.px_per_mm()))
     count, spent_s = round(TRIAL_S * fps), 0.0

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from crokicam.drills.drill import Drill
 from crokicam.errors import CrokicamError
 from crokicam.live.session import MatchSession
-from crokicam.practice.drill import Drill
 from crokicam.practice.session import PracticeSession
 from crokicam.store.players import Player
 from crokicam.store.practice import PracticeStore

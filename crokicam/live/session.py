@@ -12,7 +12,7 @@ from typing import Any
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.live.on_air import OnAir
-from crokicam.live.settings import Settings, load_settings, save_settings
+from crokicam.live.settings import BoardSettings, load_settings, save_settings
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher
 from crokicam.match import Match, MatchState, events
@@ -44,7 +44,7 @@ class MatchSession:
         try:
             self._settings = load_settings(home)
         except CrokicamError as error:  # a board with no keyboard must still start
-            self._settings = Settings()
+            self._settings = BoardSettings()
             publisher.notify("settings", f"The usual settings are in use, as the saved ones are not readable. {error}")
         game = game_named(setup.game or self._settings.game).match
         rules = rules_for(game, setup.rules, over=self._settings.rules_of(game.name))

@@ -22,7 +22,7 @@ FILE_NAME = "settings.json"
 LIMIT_BYTES = 64 * 1024
 
 
-class Settings(Value):
+class BoardSettings(Value):
     model_config = ConfigDict(extra="ignore")
 
     version: int = Field(default=1, ge=1, le=1)
@@ -57,8 +57,8 @@ class Settings(Value):
         rules: BaseRules = rules_for(game_named(game).match, self.rules.get(game))
         return rules
 
-    def changed(self, **changes: Any) -> Settings:
-        return checked(Settings, self.model_dump() | changes, "Settings", "bad_settings")
+    def changed(self, **changes: Any) -> BoardSettings:
+        return checked(BoardSettings, self.model_dump() | changes, "Settings", "bad_settings")
 
 
 def remembered_game(home: Path) -> str:
@@ -68,19 +68,21 @@ def remembered_game(home: Path) -> str:
         return DEFAULT_GAME
 
 
-def load_settings(home: Path) -> Settings:
+def load_settings(home: Path) -> BoardSettings:
     path = home / FILE_NAME
     try:
-        return checked(Settings, json.loads(read_text(path, LIMIT_BYTES, "settings file")), str(path), "bad_settings")
+        return checked(
+            BoardSettings, json.loads(read_text(path, LIMIT_BYTES, "settings file")), str(path), "bad_settings"
+        )
     except CrokicamError as error:
         if error.kind == "not_found":
-            return Settings()
+            return BoardSettings()
         raise
     except (ValueError, RecursionError) as error:
         raise CrokicamError("bad_settings", f"{path} is not JSON: {error}.") from error
 
 
-def save_settings(home: Path, settings: Settings) -> None:
+def save_settings(home: Path, settings: BoardSettings) -> None:
     """A file that could not be read is set aside, not written over: it may be a newer release's."""
     path = home / FILE_NAME
     try:

@@ -6,15 +6,15 @@ from typing import Annotated
 
 from pydantic import Field, SkipValidation
 
-from crokicam.games.carrom.match_views import CarromMatchView, CarromPlayView
-from crokicam.games.crokinole.match_views import CrokinoleMatchView, CrokinolePlayView
+from crokicam.drills.views import PracticeView
+from crokicam.games.carrom.match.views import CarromMatchView, CarromPlayView
+from crokicam.games.crokinole.match.views import CrokinoleMatchView, CrokinolePlayView
 from crokicam.live.on_air import NumberedBanner
-from crokicam.live.settings import Settings
+from crokicam.live.settings import BoardSettings
 from crokicam.match.announcements import Announcement
 from crokicam.match.scoreboard import Look, Scoreboard
 from crokicam.match.values import Text
 from crokicam.match.views import Point, View
-from crokicam.practice.views import PracticeView
 
 EitherMatchView = Annotated[CrokinoleMatchView | CarromMatchView, Field(discriminator="game")]
 EitherPlayView = CrokinolePlayView | CarromPlayView
@@ -77,7 +77,7 @@ class ServerState(View):
     trail_looks: tuple[Look, ...] = Field(description="One for each of `play.trails`.")
     replays: int = Field(default=0, description="Counts the instant replays that have been asked for.")
     pictures: tuple[int, ...] = Field(description="The places in `match.rounds` whose final picture is kept.")
-    settings: SkipValidation[Settings]  # checking the rules again would be most of the cost of a snapshot
+    settings: SkipValidation[BoardSettings]  # checking the rules again would be most of the cost of a snapshot
     notice: Text | None = Field(default=None, description="A fault that everyone should see.")
     camera: CameraView = Field(default_factory=CameraView)
     fit: FitView | None = None

@@ -14,7 +14,7 @@ _THE_MATCH = (None, None)  # the subject of its result
 
 
 @dataclass(frozen=True)
-class Step:
+class Milestone:
     """A shot, the end of a round, or an end of the match that no round brought about."""
 
     shot: Played | None
@@ -22,16 +22,16 @@ class Step:
     announcements: tuple[Announcement, ...]
 
 
-def history(match: Match) -> Iterator[Step]:
+def history(match: Match) -> Iterator[Milestone]:
     final = match.state
     said: set[tuple[object, ...]] = set()
 
-    def step(shot: Played | None, state: MatchState) -> Step:
+    def step(shot: Played | None, state: MatchState) -> Milestone:
         if not state.is_over:  # a recording may play on into another game
             said.discard(_THE_MATCH)
         news = [each for each in announcements_in(state) if each.subject not in said]
         said.update(each.subject for each in news)
-        return Step(shot, state, tuple(each for each in news if shot is None or each.shot == shot.id))
+        return Milestone(shot, state, tuple(each for each in news if shot is None or each.shot == shot.id))
 
     for played in final.rounds:
         for shot in played.shots:

@@ -31,7 +31,7 @@ class Look(View):
         return cls(rgb=UNSEEN_RGB[team], notched=team == 1)
 
 
-class Figure(View):
+class ShownFigure(View):
     label: str
     value: int
 
@@ -45,7 +45,7 @@ class SideFigures(View):
     """What a game has to say of one side in one round."""
 
     look: Look
-    figures: tuple[Figure, ...]
+    figures: tuple[ShownFigure, ...]
     left: int = Field(description="Discs still to shoot, or coins still to pocket.")
     pieces: int = Field(description="Of which `left` are left.")
     badge: Badge | None
@@ -81,7 +81,7 @@ class Scoreboard(View):
 
 
 @dataclass(frozen=True)
-class Rating:
+class Merit:
     """Why a shot belongs in a reel. A plain good shot has a merit of 1, and one to talk about has 5 or more."""
 
     title: str
@@ -128,7 +128,7 @@ class BroadcastGame(ABC):
         """One for each of the trails of the last shot of the round on show."""
 
     @abstractmethod
-    def ratings(self, state: MatchState) -> Mapping[int, Rating]:
+    def ratings(self, state: MatchState) -> Mapping[int, Merit]:
         """The notable shots of a match, by id."""
 
 
@@ -140,7 +140,7 @@ def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = Fa
 
     def side(team: int) -> SideLine:
         own = game.side(state, shown.id, team)
-        games = (Figure(label="Games", value=state.games_won[team]),) * (state.rules.format.best_of > 1)
+        games = (ShownFigure(label="Games", value=state.games_won[team]),) * (state.rules.format.best_of > 1)
         return SideLine(
             look=own.look,
             figures=(*games, *own.figures),

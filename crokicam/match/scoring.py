@@ -14,7 +14,7 @@ from rules.settings import BaseRules
 
 
 @dataclass(frozen=True)
-class Source:
+class RoundSource:
     """All that a round is derived from, besides the rounds before it."""
 
     id: int
@@ -29,7 +29,7 @@ class Source:
 class ScoredRound:
     """A round, and the match as that round leaves it."""
 
-    source: Source
+    source: RoundSource
     round: Round
     series: Series
     game_start_seat: int
@@ -54,16 +54,18 @@ class MatchScorer:
         found: list[ScoredRound] = []
         unchanged = True
         for id in played:
-            source = Source(id, ledger.sheets[id], id < played[-1] or is_time_up, ledger.is_practice, ledger.is_solo)
+            source = RoundSource(
+                id, ledger.sheets[id], id < played[-1] or is_time_up, ledger.is_practice, ledger.is_solo
+            )
             unchanged = unchanged and len(found) < len(known) and known[len(found)].source == source
             found.append(known[len(found)] if unchanged else self.scored(source, found[-1] if found else None))
         if not found or found[-1].round.complete:
             id = max(played, default=0) + 1
-            source = Source(id, ledger.sheets.get(id, Sheet()), False, ledger.is_practice, ledger.is_solo)
+            source = RoundSource(id, ledger.sheets.get(id, Sheet()), False, ledger.is_practice, ledger.is_solo)
             found.append(self.scored(source, found[-1] if found else None))
         return tuple(found)
 
-    def scored(self, source: Source, previous: ScoredRound | None) -> ScoredRound:
+    def scored(self, source: RoundSource, previous: ScoredRound | None) -> ScoredRound:
         """A round stays in the game that it was played in, even if a correction has since moved that game's end."""
         before = previous.series if previous else Series(self.rules.format)
         last_game, played_in = previous.round.game if previous else 0, source.sheet.game
@@ -92,7 +94,7 @@ class MatchScorer:
         remarks += filter(None, (played.remark, played.contradiction))
         return ScoredRound(source, played, series, game_start_seat, source.sheet.open_questions(played), tuple(remarks))
 
-    def _opening(self, source: Source, game: int, series: Series, previous: ScoredRound | None) -> Opening:
+    def _opening(self, source: RoundSource, game: int, series: Series, previous: ScoredRound | None) -> Opening:
         number, seat, carried = 1, None, None
         if previous:
             last, is_new_game = previous.round, game != previous.round.game

@@ -28,7 +28,7 @@ MOST_WORKERS = 4
 
 
 @dataclass(frozen=True)
-class Job:
+class PhotoJob:
     image: str
     annotated: Path | None = None
     error: CrokicamError | None = None  # known before any work, as for an empty folder
@@ -38,12 +38,12 @@ class Job:
 class Outcome:
     """Has both a score and an error when only the annotated picture failed."""
 
-    job: Job
+    job: PhotoJob
     score: PhotoScore | None
     error: CrokicamError | None = None
 
 
-def score_all(jobs: Sequence[Job], make_scorer: Callable[[], Scorer]) -> Generator[Outcome, None, None]:
+def score_all(jobs: Sequence[PhotoJob], make_scorer: Callable[[], Scorer]) -> Generator[Outcome, None, None]:
     """For the main thread. `make_scorer` must pickle; it is called first, so bad settings raise before any photo."""
     scorer, done = make_scorer(), 0
     workers = min(usable_cores(), MOST_WORKERS, len(jobs) // PHOTOS_PER_WORKER)
@@ -62,7 +62,7 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def _run(scorer: Scorer, job: Job) -> Outcome:
+def _run(scorer: Scorer, job: PhotoJob) -> Outcome:
     if job.error:
         return Outcome(job, None, job.error)
     score = None
@@ -81,7 +81,7 @@ def _run(scorer: Scorer, job: Job) -> Outcome:
     return Outcome(job, score)
 
 
-def _in_parallel(jobs: Sequence[Job], make_scorer: Callable[[], Scorer], workers: int) -> Iterator[Outcome]:
+def _in_parallel(jobs: Sequence[PhotoJob], make_scorer: Callable[[], Scorer], workers: int) -> Iterator[Outcome]:
     # Forking would copy OpenCV's thread pool without its threads.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker, (make_scorer,))
     waiting = iter(jobs)
@@ -121,5 +121,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _work(job: Job) -> Outcome:
+def _work(job: PhotoJob) -> Outcome:
     return _run(_worker_scorer, job)

@@ -9,7 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
 from crokicam.photo.results import PhotoScore
-from vision.detections import Detections, Piece
+from vision.detections import DetectedPiece, Detections
 
 CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 
@@ -17,7 +17,7 @@ CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 class Reader(Protocol):
     """Finds the pieces in pictures from one calibration. It holds precomputed maps, so keep it."""
 
-    def read(self, image: Image) -> Detections[Piece]: ...
+    def read(self, image: Image) -> Detections[DetectedPiece]: ...
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ from crokicam.photo.files import naming
 from crokicam.photo.game import PhotoGame
 from crokicam.photo.views import FramePool
 from crokicam.sources.cameras import feed_for
-from crokicam.sources.cameras.playback import Playback
+from crokicam.sources.cameras.playback import FileFeed
 from crokicam.sources.frame import Frame
 from crokicam.sources.photos import is_photo, read_photo
 from crokicam.sources.recording import open_recording
@@ -58,7 +58,7 @@ def _with_medians(looks: Iterable[tuple[str, Frame]]) -> Iterator[tuple[str, Fra
 
 def _looks(source: str) -> Generator[tuple[str, Frame], None, None]:
     feed = feed_for(source)
-    if isinstance(feed, Playback):
+    if isinstance(feed, FileFeed):
         with open_recording(source, fps=1.0) as recording:
             yield from ((feed.name, frame) for frame in _at(recording, RECORDING_LOOKS_S))
     else:

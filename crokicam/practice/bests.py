@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from crokicam.drills.drill import Drill
+from crokicam.drills.views import Bests, DrillView
 from crokicam.errors import CrokicamError
-from crokicam.practice import carrom, crokinole
-from crokicam.practice.drill import Drill
-from crokicam.practice.views import Bests, DrillView
+from crokicam.games import GAMES, game_named
 from crokicam.store.practice import SetResult
 
-DRILLS: dict[str, Drill] = {drill.key: drill for drill in (*crokinole.DRILLS, *carrom.DRILLS)}
+DRILLS: dict[str, Drill] = {drill.key: drill for game in GAMES for drill in game_named(game).drills}
 LISTED_SCORES = 60
 
 

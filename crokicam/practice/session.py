@@ -5,14 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 
+from crokicam.drills.drill import Drill, Set, last_start
+from crokicam.drills.views import AttemptView, DrillView, PracticeView
 from crokicam.errors import CrokicamError
+from crokicam.figures.figure import from_seat
 from crokicam.games import game_named
 from crokicam.match import Match
 from crokicam.match.events import Practice, RemoveShot
 from crokicam.practice.bests import bests_in
-from crokicam.practice.drill import Drill, Set, last_start
-from crokicam.practice.views import AttemptView, DrillView, PracticeView
-from crokicam.stats.figures import from_seat
 from crokicam.store.players import Player
 from crokicam.store.practice import NOBODY, PracticeStore, SetResult
 

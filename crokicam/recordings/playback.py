@@ -15,10 +15,10 @@ from crokicam.match import Match
 from crokicam.match.events import Event, Warn
 from crokicam.photo.boards import refuse_other_game
 from crokicam.photo.profiles import Profile, load_profile
-from crokicam.recordings.stills import Still, score_stills
+from crokicam.recordings.stills import ScoredStill, score_stills
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import Paths, Recording, as_paths, check_part, clock, open_recording
-from crokicam.watch.referee import Referee
+from crokicam.watch.referee import Watcher
 
 # Below the first rate a shot falls between frames. Below the second its rebounds do.
 SPARSE_FPS, SLOW_FPS = 8, 20
@@ -32,7 +32,7 @@ STILLS_WARNING = (
 
 
 @dataclass(frozen=True)
-class Step:
+class WatchedFrame:
     """A frame has been watched. The events that it completed have still to be added to the match."""
 
     frame: Frame
@@ -59,12 +59,12 @@ class Playback:
         self.paths, self.match, self._hints, self.fps = as_paths(paths), match, hints, fps
         self.start_s, self.end_s = start_s, end_s
         game = self._game = game_named(match.game.name)
-        self.referee = Referee(game, None if profile is None else load_profile(profile, game.photo), hints)
+        self.referee = Watcher(game, None if profile is None else load_profile(profile, game.photo), hints)
         self._time_s = start_s
-        self.stills: list[Still] = []
+        self.stills: list[ScoredStill] = []
         self.needs_every_frame = False
 
-    def steps(self) -> Iterator[Step]:
+    def steps(self) -> Iterator[WatchedFrame]:
         """Take all of a step's events, and add them to the match, before asking for the next."""
         with self._open() as recording:
             is_sparse = recording.fps < SPARSE_FPS
@@ -84,15 +84,17 @@ class Playback:
     def _open(self) -> AbstractContextManager[Recording]:
         return open_recording(self.paths, self.fps, start_s=self.start_s, end_s=self.end_s)
 
-    def _watch(self, recording: Recording) -> Iterator[Step]:
+    def _watch(self, recording: Recording) -> Iterator[WatchedFrame]:
         frame = seen_s = None
         was_lost = False
         for number, frame in enumerate(recording):
             self._time_s = frame.time_s
-            yield Step(frame, self.referee.watch(frame, lambda: self.match.state), recording.share_done(frame.time_s))
+            yield WatchedFrame(
+                frame, self.referee.watch(frame, lambda: self.match.state), recording.share_done(frame.time_s)
+            )
             if not self.referee.message:
                 if was_lost and frame.time_s - (seen_s or self.start_s) > LOST_S:
-                    yield Step(
+                    yield WatchedFrame(
                         frame, iter([_lost(seen_s or self.start_s, frame.time_s)]), recording.share_done(frame.time_s)
                     )
                 seen_s = frame.time_s
@@ -103,9 +105,9 @@ class Playback:
         assert frame
         if seen_s is None and recording.is_timed:
             raise self._no_board(self.referee.message)
-        yield Step(frame, self.referee.finish(lambda: self.match.state), 1.0)
+        yield WatchedFrame(frame, self.referee.finish(lambda: self.match.state), 1.0)
         if seen_s is not None and (recording.is_timed or self.match.state.rounds):
-            yield Step(frame, self._warnings(recording, seen_s, frame.time_s), 1.0)
+            yield WatchedFrame(frame, self._warnings(recording, seen_s, frame.time_s), 1.0)
 
     def _warnings(self, recording: Recording, seen_s: float, end_s: float) -> Iterator[Event]:
         if end_s - seen_s > LOST_S:
@@ -116,16 +118,16 @@ class Playback:
             yield Warn(kind="no_shots", message="The board was found, but no shot was seen.")
         yield from _faults(recording)
 
-    def _score_stills(self, recording: Recording) -> Iterator[Step]:
+    def _score_stills(self, recording: Recording) -> Iterator[WatchedFrame]:
         frame = None
         for frame, still in score_stills(self._game, recording, self.referee.calibration, self._hints):
             self.stills += [still] if still else []
-            yield Step(frame, iter(()), recording.share_done(frame.time_s))
+            yield WatchedFrame(frame, iter(()), recording.share_done(frame.time_s))
         assert frame
         if not any(still.score for still in self.stills):
             self._refuse_other_game(frame)
             raise self._no_board(self.stills[0].message)
-        yield Step(frame, iter([Warn(kind="stills", message=STILLS_WARNING), *_faults(recording)]), 1.0)
+        yield WatchedFrame(frame, iter([Warn(kind="stills", message=STILLS_WARNING), *_faults(recording)]), 1.0)
 
     def _refuse_other_game(self, frame: Frame) -> None:
         try:

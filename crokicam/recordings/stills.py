@@ -17,7 +17,7 @@ from vision.motion.resting import layout_of
 
 
 @dataclass(frozen=True)
-class Still:
+class ScoredStill:
     number: int  # of the picture, from 1
     score: PhotoScore | None
     message: str = ""  # why it has no score
@@ -29,7 +29,7 @@ class Still:
 
 def score_stills(
     game: Game, frames: Iterable[Frame], calibration: Calibration | None, hints: Hints
-) -> Iterator[tuple[Frame, Still | None]]:
+) -> Iterator[tuple[Frame, ScoredStill | None]]:
     """Each frame with its position, or with None if that is the same as in the frame before."""
     part = game.photo
     tracker = BoardTracker(part, hints)
@@ -39,12 +39,12 @@ def score_stills(
         number += 1 + frame.dropped
         viewpoint = tracker.survey(frame, Urgency.SEARCH)
         if not viewpoint:
-            yield frame, Still(number, None, tracker.message)
+            yield frame, ScoredStill(number, None, tracker.message)
             continue
         if viewpoint not in gates:
             gates[viewpoint] = Gate(Overhead(viewpoint.calibration, layout_of(viewpoint.calibration)))
         if gates[viewpoint].opens(frame.grey(gates[viewpoint].size_px)):
             sighting = viewpoint.reader.read(frame.image())
-            yield frame, Still(number, part.score(sighting, viewpoint.calibration, part.options()))
+            yield frame, ScoredStill(number, part.score(sighting, viewpoint.calibration, part.options()))
         else:
             yield frame, None

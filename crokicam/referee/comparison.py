@@ -12,9 +12,9 @@ from scipy.optimize import linear_sum_assignment
 from crokicam.referee.explanation import Kind, Logged
 from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
 from vision.layout import Layout
-from vision.observation import Area, Board, Cover, Observation, Piece, Point
+from vision.observation import Area, Cover, Observation, Point, RestingBoard, RestingPiece
 
-Lying = tuple[Piece, Kind]
+Lying = tuple[RestingPiece, Kind]
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,11 @@ def difference(
     )
 
 
-def is_at(piece: Piece, mm: Point | None) -> bool:
+def is_at(piece: RestingPiece, mm: Point | None) -> bool:
     return mm is not None and math.dist(piece.mm, mm) < DISTANCES.same_place_mm + piece.jitter_mm
 
 
-def is_credible(piece: Piece) -> bool:
+def is_credible(piece: RestingPiece) -> bool:
     """Whether a piece may come into the log unshot. A mere change that the reader passed over may not."""
     return bool(piece.label) or piece.logit > COSTS.ask_within
 
@@ -76,7 +76,7 @@ def _pairing_cost(logged: Logged, lying: Lying, counts: bool) -> float:
     return 0.0
 
 
-def settled_places(board: Board, layout: Layout) -> list[Point]:
+def settled_places(board: RestingBoard, layout: Layout) -> list[Point]:
     """Of the pieces that tell one position from another: plainly seen, on the surface, and not waiting to be shot."""
     places = (piece.mm for piece in board.pieces if piece.logit > 0 and piece.place == "surface")
     return [mm for mm in places if layout.launch_gap_mm(mm) > DISTANCES.on_the_line_mm]
@@ -94,7 +94,7 @@ def best_turn(places: Sequence[Point], others: Sequence[Point]) -> tuple[int, in
     return turns, count
 
 
-def in_first_view(first: Board, seen: Observation) -> Observation:
+def in_first_view(first: RestingBoard, seen: Observation) -> Observation:
     """An observation that ends in a new view, turned to the view that an earlier board was seen in."""
     turns = best_turn(settled_places(seen.after, seen.layout), settled_places(first, seen.layout))[0]
     pieces = (replace(p, mm=_turned(p.mm, turns), jitter_mm=DISTANCES.new_view_jitter_mm) for p in seen.after.pieces)
@@ -119,7 +119,7 @@ def joined(first: Observation, second: Observation) -> Observation:
     )
 
 
-def revealed(observation: Observation, later: Board) -> Observation:
+def revealed(observation: Observation, later: RestingBoard) -> Observation:
     """With the part of its last board that hands hid filled in from a later one."""
     after = observation.after
     kept = [piece for piece in after.pieces if not piece.is_hidden]
@@ -133,7 +133,7 @@ def revealed(observation: Observation, later: Board) -> Observation:
     return replace(observation, after=replace(after, pieces=(*kept, *shown), hidden=after.hidden.overlap(later.hidden)))
 
 
-def _overlaps(piece: Piece, others: Iterable[Piece]) -> bool:
+def _overlaps(piece: RestingPiece, others: Iterable[RestingPiece]) -> bool:
     return any(math.dist(piece.mm, other.mm) < piece.radius_mm for other in others)
 
 

@@ -11,7 +11,7 @@ from crokicam.referee.explanation import Explanation
 from crokicam.referee.game import RefereeGame
 from crokicam.referee.memory import Memory
 from crokicam.referee.parameters import DISTANCES, MEMORIES
-from vision.observation import Board, Observation
+from vision.observation import Observation, RestingBoard
 
 
 def across_cuts(
@@ -73,11 +73,11 @@ def _shows_latest_position(game: RefereeGame, seen: Observation, memory: Memory,
     return is_tidied or any(_is_same(shot.observation.after, seen.after, seen) for shot in memory.recent[-1:])
 
 
-def _is_same(one: Board, other: Board, seen: Observation) -> bool:
+def _is_same(one: RestingBoard, other: RestingBoard, seen: Observation) -> bool:
     return not best_turn(settled_places(one, seen.layout), settled_places(other, seen.layout))[1]
 
 
-def _is_unmoved(one: Board, other: Board, seen: Observation) -> bool:
+def _is_unmoved(one: RestingBoard, other: RestingBoard, seen: Observation) -> bool:
     """One camera shows a repeat exactly. Two shots in a duel over one disc can be nearly alike."""
     first, second = (settled_places(board, seen.layout) for board in (one, other))
     return len(first) == len(second) and all(

@@ -17,7 +17,7 @@ from crokicam.referee.game import Call, RefereeGame
 from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence, Run
 from crokicam.referee.sides import Palette, seat_cost
-from vision.observation import Board, Observation, Piece, Point
+from vision.observation import Observation, Point, RestingBoard, RestingPiece
 
 # A blurred colour says this much of what a resting one does.
 TRACK_COLOUR_SHARE = 0.3
@@ -147,7 +147,7 @@ class _Hypotheses:
                 cost = min(cost, *(slid + self.fates(flick, kind).best()[0] for kind in game.shot_kinds))
         return Explanation(evidence.observation, fates, cost)
 
-    def _surface_of(self, board: Board) -> list[Piece]:
+    def _surface_of(self, board: RestingBoard) -> list[RestingPiece]:
         pieces = [piece for piece in board.pieces if piece.place != "ditch"]
         if not self._situation.game.has_colours:
             return pieces
@@ -157,19 +157,19 @@ class _Hypotheses:
             for p, shade in zip(pieces, shades, strict=True)
         ]
 
-    def _kinds_of(self, seen: Piece | Run, board: Board) -> KindCosts:
+    def _kinds_of(self, seen: RestingPiece | Run, board: RestingBoard) -> KindCosts:
         game = self._situation.game
-        rgb, label = (seen.rgb, seen.label) if isinstance(seen, Piece) else (seen.track.rgb, "")
+        rgb, label = (seen.rgb, seen.label) if isinstance(seen, RestingPiece) else (seen.track.rgb, "")
         if game.has_colours:
             costs = dict(
                 zip(game.shot_kinds, self._palette.team_costs(self._palette.shade_of(rgb, board.rgb)), strict=True)
             )
         else:
             costs = dict(game.kinds_of(rgb, label, board.rgb))
-        share = 1.0 if isinstance(seen, Piece) else TRACK_COLOUR_SHARE
+        share = 1.0 if isinstance(seen, RestingPiece) else TRACK_COLOUR_SHARE
         return {kind: share * cost for kind, cost in costs.items()}
 
-    def _start(self, piece: Piece, logged: Sequence[Logged]) -> Start:
+    def _start(self, piece: RestingPiece, logged: Sequence[Logged]) -> Start:
         game, state, seen = self._situation.game, self._situation.state, self._evidence.observation
         kinds = self._kinds_of(piece, seen.before)
         known = next((each for each in logged if is_at(piece, each.mm)), None)
@@ -194,7 +194,7 @@ class _Hypotheses:
         run = self._evidence.run_from(logged.mm) if logged.mm else None
         if not (logged.mm and run) or self._evidence.lay_at(run.track.path_mm[0]):
             return Start(None, {logged.kind: 0}, 0, logged)
-        piece = Piece(logged.mm, self._evidence.layout.radius_mm, run.track.rgb, "", 0.0)
+        piece = RestingPiece(logged.mm, self._evidence.layout.radius_mm, run.track.rgb, "", 0.0)
         return Start(piece, {logged.kind: 0}, COSTS.logged_logit, logged, logged.is_in_play)
 
     def _piece_cost(self, flick: Flick, kind: str) -> float:
@@ -218,5 +218,5 @@ class _Hypotheses:
         return cost
 
 
-def _is(start: Start, piece: Piece) -> bool:
+def _is(start: Start, piece: RestingPiece) -> bool:
     return start.piece is not None and start.piece.mm == piece.mm

@@ -10,7 +10,7 @@ from crokicam.match.values import Trail
 from crokicam.referee.flicks import Flick
 from crokicam.referee.parameters import COSTS
 from crokicam.referee.runs import Run
-from vision.observation import Observation, Piece, Point
+from vision.observation import Observation, Point, RestingPiece
 
 # A side's disc, or a carrom piece: whatever a game tells its pieces apart by.
 Kind = str
@@ -54,8 +54,8 @@ class Logged:
 class Fate:
     kind: Kind
     way: Way
-    before: Piece | None = None
-    after: Piece | None = None
+    before: RestingPiece | None = None
+    after: RestingPiece | None = None
     cost: float = 0.0
     run: Run | None = None  # the one that it ended with
     stop_mm: Point | None = None  # for a piece that was not seen at rest
@@ -75,14 +75,14 @@ class Explanation:
     flick: Flick | None = None  # None if it was all handling
     team: int = 0
 
-    def lay_before(self) -> Iterator[tuple[Piece, Kind]]:
+    def lay_before(self) -> Iterator[tuple[RestingPiece, Kind]]:
         """The pieces that were on the board, apart from the one that was shot."""
         for fate in self.fates[self.flick is not None :]:
             piece = fate.after if fate.way is Way.FOUND else fate.before
             if piece and fate.way is not Way.MISREAD:
                 yield piece, fate.kind
 
-    def lie_after(self) -> Iterator[tuple[Piece, Kind]]:
+    def lie_after(self) -> Iterator[tuple[RestingPiece, Kind]]:
         for fate in self.fates:
             piece = fate.after or (fate.before if fate.way is Way.STAYED and fate.cost < COSTS.unexplained else None)
             if piece and fate.way is not Way.MISREAD:

@@ -17,7 +17,7 @@ from crokicam.referee.flicks import Flick
 from crokicam.referee.game import Physics
 from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence, Run
-from vision.observation import Piece, Point
+from vision.observation import Point, RestingPiece
 
 # Stands for an impossible pairing in a matrix of costs.
 BARRED = 1e4
@@ -27,7 +27,7 @@ BARRED = 1e4
 class Start:
     """A piece that was on the board before, or may have been."""
 
-    piece: Piece | None
+    piece: RestingPiece | None
     kinds: KindCosts
     logit: float
     logged: Logged | None = None
@@ -39,7 +39,7 @@ class Start:
 class End:
     """Somewhere that one piece may have ended: at rest after the shot, or where a track gives out."""
 
-    piece: Piece | None
+    piece: RestingPiece | None
     kinds: KindCosts
     run: Run | None
     stayer_mm: Point | None = None  # a piece lay in this very place before, so no other can have ended here
@@ -159,10 +159,10 @@ class Fates:
                     yield index, Fate(kind, Way.FOUND, after=end.piece, cost=end.kinds[kind])
             yield from self._struck(start, COSTS.unread_start)
 
-    def _ends_for(self, piece: Piece | None) -> list[tuple[int, End]]:
+    def _ends_for(self, piece: RestingPiece | None) -> list[tuple[int, End]]:
         return [(index, end) for index, end in enumerate(self._ends) if end.stayer_mm in (None, piece and piece.mm)]
 
-    def _untouched(self, start: Start, piece: Piece, exists: float) -> Iterator[tuple[int | None, Fate]]:
+    def _untouched(self, start: Start, piece: RestingPiece, exists: float) -> Iterator[tuple[int | None, Fate]]:
         """It stayed, or only a hand moved it."""
         run, kind = self._evidence.run_from(piece.mm), _likeliest(start.kinds)
         is_in_the_way = self._evidence.clearance_mm(piece.mm, self._paths_to_come()) < 0
@@ -313,7 +313,7 @@ class Fates:
         if kind in physics.caught_kinds:
             yield Way.CAUGHT, COSTS.unseen_run, None
 
-    def _reach_cost(self, piece: Piece) -> float:
+    def _reach_cost(self, piece: RestingPiece) -> float:
         """That something ran into this piece."""
         evidence, flick = self._evidence, self._flick
         if run := evidence.run_from(piece.mm):
@@ -356,7 +356,9 @@ class Fates:
         return any(abs(end_s - run.times_s[-1]) < DISTANCES.unseen_run_s / 3 for end_s in ends_s)
 
 
-def ends_in(evidence: Evidence, pieces: Sequence[Piece], kinds_of: Callable[[Piece | Run], KindCosts]) -> list[End]:
+def ends_in(
+    evidence: Evidence, pieces: Sequence[RestingPiece], kinds_of: Callable[[RestingPiece | Run], KindCosts]
+) -> list[End]:
     ends = []
     for piece in pieces:
         run = None if piece.is_hidden else evidence.run_to(piece.mm)

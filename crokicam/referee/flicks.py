@@ -12,7 +12,7 @@ from calibration.arrays import Array
 from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence, Run
 from vision.layout import Layout
-from vision.observation import CELL_MM, Piece, Point
+from vision.observation import CELL_MM, Point, RestingPiece
 
 # The first run of a shot is measured over at most this many frames.
 MOST_FITTED_POINTS = 12
@@ -22,7 +22,7 @@ FARTHEST_UNSEEN_MM = 400
 
 @dataclass(frozen=True)
 class Flick:
-    piece: Piece | None  # as it stood on the line, unless it was hidden
+    piece: RestingPiece | None  # as it stood on the line, unless it was hidden
     mm: Point | None
     time_s: float
     run: Run | None  # the shot piece's
@@ -47,7 +47,7 @@ def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
     return [min(_flicks_of(evidence, piece, aiming_mm), key=lambda flick: flick.cost) for piece in (*on_the_line, None)]
 
 
-def _flicks_of(evidence: Evidence, piece: Piece | None, aiming_mm: float) -> Iterator[Flick]:
+def _flicks_of(evidence: Evidence, piece: RestingPiece | None, aiming_mm: float) -> Iterator[Flick]:
     others = [other for other in evidence.observation.before.pieces if other is not piece and other.place != "ditch"]
     # A reflection or a fingertip beside the shot piece may be read as a piece, but the run is the nearer one's.
     struck = [
@@ -63,7 +63,9 @@ def _flicks_of(evidence: Evidence, piece: Piece | None, aiming_mm: float) -> Ite
         yield _unseen_flick(evidence, piece, struck)
 
 
-def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list[Run], aiming_mm: float) -> Flick:
+def _flick_along(
+    evidence: Evidence, piece: RestingPiece | None, run: Run, struck: list[Run], aiming_mm: float
+) -> Flick:
     layout, first_s = evidence.layout, float(run.times_s[0])
     mm, miss = _origin(layout, piece, run)
     unseen_mm = math.dist(mm, run.path_mm[0])
@@ -91,7 +93,7 @@ def _flick_along(evidence: Evidence, piece: Piece | None, run: Run, struck: list
     return Flick(piece, mm if piece or miss < 1 else None, time_s, run, speed_mm_s, cost, is_plain, has_stood)
 
 
-def _origin(layout: Layout, piece: Piece | None, run: Run) -> tuple[Point, float]:
+def _origin(layout: Layout, piece: RestingPiece | None, run: Run) -> tuple[Point, float]:
     """Where a run was shot from, and by how much it misses that place when followed back: under 1 is a fit."""
     offsets = run.path_mm - run.path_mm[0]
     # A longer stretch gives a better heading, if it is straight.
@@ -110,7 +112,7 @@ def _origin(layout: Layout, piece: Piece | None, run: Run) -> tuple[Point, float
     return (x, y), float(misses[nearest])
 
 
-def _has_stood(piece: Piece | None) -> bool:
+def _has_stood(piece: RestingPiece | None) -> bool:
     return piece is not None and piece.still_s >= DISTANCES.stood_s
 
 
@@ -133,7 +135,7 @@ def _first_dip(gaps_mm: Array, misses: Array) -> int:
     return index
 
 
-def _unseen_flick(evidence: Evidence, piece: Piece | None, struck: list[Run]) -> Flick:
+def _unseen_flick(evidence: Evidence, piece: RestingPiece | None, struck: list[Run]) -> Flick:
     seen = evidence.observation
     cost = 0.0 if _has_stood(piece) else _unsettled_cost(evidence, piece.mm if piece else None)
     cost += COSTS.hidden * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))

@@ -14,7 +14,7 @@ from crokicam.match.game import RoundT, RulesT
 from crokicam.match.values import Choice
 from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged
 from vision.layout import Layout
-from vision.observation import Piece, Rgb
+from vision.observation import RestingPiece, Rgb
 
 if TYPE_CHECKING:
     from crokicam.referee.comparison import Difference
@@ -81,7 +81,7 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
         """The pieces that the log has on the board."""
 
     @abstractmethod
-    def counts(self, piece: Piece, kind: Kind, layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:
+    def counts(self, piece: RestingPiece, kind: Kind, layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:
         """Whether a piece that lies here is in play."""
 
     @abstractmethod
@@ -111,15 +111,21 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
 
     @abstractmethod
     def is_new_round(
-        self, pieces: Sequence[Piece], earlier: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]
+        self,
+        pieces: Sequence[RestingPiece],
+        earlier: Sequence[RestingPiece],
+        layout: Layout,
+        state: MatchState[RulesT, RoundT],
     ) -> bool:
         """Whether this board shows that the open round is over. `earlier` lay there after its last shot."""
 
     @abstractmethod
-    def is_set_up(self, pieces: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:
+    def is_set_up(self, pieces: Sequence[RestingPiece], layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:
         """Whether the pieces of a finished round have made way for the next."""
 
-    def signs_of_clearing(self, pieces: Sequence[Piece], layout: Layout, state: MatchState[RulesT, RoundT]) -> int:
+    def signs_of_clearing(
+        self, pieces: Sequence[RestingPiece], layout: Layout, state: MatchState[RulesT, RoundT]
+    ) -> int:
         """How strongly, from 0 to 3, this board says that the players are still clearing a finished round away."""
         return int(not self.is_set_up(pieces, layout, state))
 

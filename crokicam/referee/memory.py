@@ -19,7 +19,7 @@ from vision.observation import Observation, Point
 
 
 @dataclass(frozen=True)
-class Ruled:
+class RuledShot:
     """A shot in the log, with all that was weighed, so that later evidence can tip the scales."""
 
     id: int
@@ -61,7 +61,7 @@ class Memory:
     palette: Palette = field(default_factory=Palette)
     starts: tuple[tuple[int, Point], ...] | None = None  # of recent shots in this view; None until taken from the log
     first_places: tuple[Point, ...] | None = None  # where something lay when the board was first seen
-    last: Ruled | None = None
+    last: RuledShot | None = None
     suspect: Suspect | None = None
     recent: tuple[Explanation, ...] = ()  # the last few shots, which a broadcast may show again
     cut_short: Observation | None = None  # the view ended while pieces ran
@@ -73,7 +73,7 @@ class Memory:
     queried: frozenset[int] = frozenset()  # pieces on which a player's word has been questioned once
 
 
-class Step(NamedTuple):
+class PhaseResult(NamedTuple):
     """What a phase gives back. The phases in `then` run next, each once the events before it are in the log."""
 
     memory: Memory
@@ -81,4 +81,4 @@ class Step(NamedTuple):
     then: tuple[Phase, ...] = ()
 
 
-Phase = Callable[[Memory, MatchState], Step]
+Phase = Callable[[Memory, MatchState], PhaseResult]

@@ -12,9 +12,9 @@ from crokicam.match.rounds import Round
 from crokicam.referee.comparison import Difference, Lying, difference, is_at
 from crokicam.referee.explanation import Explanation, Kind, Way
 from crokicam.referee.game import RefereeGame
-from crokicam.referee.memory import Memory, Step
+from crokicam.referee.memory import Memory, PhaseResult
 from crokicam.referee.sides import paint_on
-from vision.observation import Board, Observation
+from vision.observation import Observation, RestingBoard
 
 
 @dataclass(frozen=True)
@@ -29,30 +29,30 @@ class Counts:
         return (leaves - self.known - self.presumed).total() + (self.known - leaves).total()
 
 
-def before_a_shot(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> Step:
+def before_a_shot(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
     """The board that the players shot on is the true one, whatever the log had."""
     return _record(game, _difference_before(game, shot, state), state.play, memory, state)
 
 
-def after_handling(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> Step:
+def after_handling(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
     """Hands may be half way through their work, so the log follows them at once in only two cases.
 
     One player who practises sets the board up as it is wanted. Carrom coins that were owed have been put back.
     """
     if not (state.is_solo or game.awaits_returns(state)):
-        return Step(memory)
+        return PhaseResult(memory)
     found = _difference_after(game, handling, state)
     if not state.is_solo and (found.missing or found.extra or found.unseen):
-        return Step(memory)
+        return PhaseResult(memory)
     last = memory.last and replace(memory.last, returned=handling)
     return _record(game, found, state.play, replace(memory, last=last), state)
 
 
-def after_the_last_shot(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
+def after_the_last_shot(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
     """No shot follows a round's last, so a correction since then is held against the board that it left."""
     last, played = memory.last, state.shown
     if not last or last.is_open(state) or state.round_of(last.id) is not played or game.awaits_returns(state):
-        return Step(memory)
+        return PhaseResult(memory)
     shot = last.returned or last.weighing.calls[0].explanation
     off_mm = [each.mm for each in game.logged(played) if not each.is_in_play]
     lying = [(piece, kind) for piece, kind in shot.lie_after() if not any(is_at(piece, mm) for mm in off_mm)]
@@ -104,7 +104,7 @@ def _difference_after(game: RefereeGame, handling: Explanation, state: MatchStat
 
 
 def _difference(
-    game: RefereeGame, lying: Sequence[Lying], board: Board, seen: Observation, played: Round, state: MatchState
+    game: RefereeGame, lying: Sequence[Lying], board: RestingBoard, seen: Observation, played: Round, state: MatchState
 ) -> Difference:
     def counts(each: Lying) -> bool:
         return game.counts(*each, seen.layout, state)
@@ -112,9 +112,9 @@ def _difference(
     return difference(game.logged(played), lying, counts, board.hidden, seen.layout)
 
 
-def _record(game: RefereeGame, found: Difference, played: Round, memory: Memory, state: MatchState) -> Step:
+def _record(game: RefereeGame, found: Difference, played: Round, memory: Memory, state: MatchState) -> PhaseResult:
     """A player's word against the camera's is questioned once, and then stands."""
     events = tuple(game.position(found, played, state, memory.queried))
     questions = (question for event in events if isinstance(event, Sighted) for question in event.questions)
     queried = memory.queried.union(question.disc for question in questions if question.disc is not None)
-    return Step(replace(memory, queried=queried), events)
+    return PhaseResult(replace(memory, queried=queried), events)

@@ -23,19 +23,19 @@ class Shown:
 
 
 @dataclass(frozen=True)
-class Records:
+class ShotRecords:
     shown: tuple[Shown, ...]
     version: Literal[1] = 1
 
     @classmethod
-    def from_json(cls, data: bytes) -> Records:
+    def from_json(cls, data: bytes) -> ShotRecords:
         return TypeAdapter(cls).validate_json(data)
 
     def to_json(self) -> bytes:
-        return TypeAdapter(Records).dump_json(self)
+        return TypeAdapter(ShotRecords).dump_json(self)
 
 
-def replayed(game: RefereeGame, reported: Match, records: Records) -> Match:
+def replayed(game: RefereeGame, reported: Match, records: ShotRecords) -> Match:
     """The match as a new referee rules it. What came before the observations, or between them, is copied over."""
     match, referee, copied = Match(reported.game, reported.header), Referee(game), 0
     for shown in records.shown:

@@ -15,7 +15,7 @@ from crokicam.referee import positions
 from crokicam.referee.explain import Situation, Weighing, weigh
 from crokicam.referee.explanation import Explanation, Kind, Way
 from crokicam.referee.game import Call, RefereeGame
-from crokicam.referee.memory import Memory, Ruled, Step
+from crokicam.referee.memory import Memory, PhaseResult, RuledShot
 from crokicam.referee.parameters import COSTS, MEMORIES
 from crokicam.referee.questions import questions_about
 from crokicam.referee.sides import Palette
@@ -27,13 +27,15 @@ def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situat
     return Situation(game, state, memory.palette, memory.starts or (), out_of_turn, memory.lost_s, memory.is_fetched)
 
 
-def record_shot(game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState) -> Step:
+def record_shot(
+    game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState
+) -> PhaseResult:
     """`version` is the log's when the shot was weighed, or None for one that was passed over and is now inferred."""
     position = partial(positions.before_a_shot, game, weighing.calls[0].explanation)
-    return Step(memory, then=(position, partial(_write_shot, game, weighing, version)))
+    return PhaseResult(memory, then=(position, partial(_write_shot, game, weighing, version)))
 
 
-def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> Step:
+def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
     """The next shot shows whose turn the players think it is, and which pieces they left in play.
 
     That may favour another reading of the last shot, or none, or a shot since then that was passed over.
@@ -50,39 +52,41 @@ def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchSta
         cost = min(reweighed.calls[0].cost, reweighed.handling.cost) - last.weighing.calls[0].cost
     if suspect and suspect.cost + misfit(suspect.call.leaves, suspect.call.next_team) < cost:
         return record_shot(game, suspect.weighing, None, memory, state)
-    return _rule_again(last, reweighed, memory) if last and reweighed else Step(memory)
+    return _rule_again(last, reweighed, memory) if last and reweighed else PhaseResult(memory)
 
 
-def confirm(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> Step:
+def confirm(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
     """Players who put back the pieces that a ruling asks for agree with it, which may settle its doubts."""
     last = memory.last
     if not (last and last.is_open(state) and game.awaits_returns(state)):
-        return Step(memory)
+        return PhaseResult(memory)
     board = positions.counts_after(game, handling, memory, state)
     if board.misfit(last.weighing.calls[0].leaves):
-        return Step(memory)
+        return PhaseResult(memory)
     return _rule_again(last, _reweighed(game, last, lambda leaves, _: _miscount(leaves, board)), memory)
 
 
-def complete_round(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
+def complete_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
     """No reply follows a round's last shot, so there the count speaks for one that was passed over."""
     suspect = memory.suspect
     if not suspect or state.shown.complete or suspect.cost > COSTS.out_of_turn + COSTS.ask_within:
-        return Step(memory)
+        return PhaseResult(memory)
     is_last = suspect.is_unlike_clearing and game.would_end_round(suspect.call, state)
-    return record_shot(game, suspect.weighing, None, memory, state) if is_last else Step(memory)
+    return record_shot(game, suspect.weighing, None, memory, state) if is_last else PhaseResult(memory)
 
 
-def revise(game: RefereeGame, observation: Observation, memory: Memory, state: MatchState) -> Step:
+def revise(game: RefereeGame, observation: Observation, memory: Memory, state: MatchState) -> PhaseResult:
     """Weigh the last shot again, on a fuller observation of it."""
     last = memory.last
     if not last or not last.is_open(state):
-        return Step(memory)
+        return PhaseResult(memory)
     weighing = weigh(last.situation, observation)
-    return _rule_again(last, weighing, memory) if weighing.margin > 0 else Step(memory)
+    return _rule_again(last, weighing, memory) if weighing.margin > 0 else PhaseResult(memory)
 
 
-def _write_shot(game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState) -> Step:
+def _write_shot(
+    game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState
+) -> PhaseResult:
     situation = situation_of(game, replace(memory, suspect=None), state)
     if version != state.version:
         again = weigh(situation, weighing.handling.observation, COSTS.keep_within)
@@ -94,12 +98,12 @@ def _write_shot(game: RefereeGame, weighing: Weighing, version: int | None, memo
     palette, events = _with_colours_of(game, shot, memory.palette, state)
     events += (_event_of(situation, weighing, id),)
     starts = (*(memory.starts or ()), *([(id, shot.flick.mm)] if shot.flick.mm else []))
-    return Step(
+    return PhaseResult(
         replace(
             memory,
             palette=palette,
             starts=starts[-MEMORIES.seats :],
-            last=Ruled(id, state.version + len(events), situation, weighing),
+            last=RuledShot(id, state.version + len(events), situation, weighing),
             suspect=None,
             recent=(*memory.recent, shot)[-MEMORIES.shots :],
             has_cut=False,
@@ -135,7 +139,7 @@ def _miscount(leaves: Counter[Kind], board: positions.Counts) -> float:
     return COSTS.miscount * min(board.misfit(leaves), 2)
 
 
-def _reweighed(game: RefereeGame, last: Ruled, misfit: Callable[[Counter[Kind], int], float]) -> Weighing:
+def _reweighed(game: RefereeGame, last: RuledShot, misfit: Callable[[Counter[Kind], int], float]) -> Weighing:
     """Its calls, and there having been no shot, each with the cost of how badly it fits what followed."""
     calls: Sequence[Call] = last.weighing.calls
     if misfit(calls[0].leaves, calls[0].next_team):
@@ -146,21 +150,21 @@ def _reweighed(game: RefereeGame, last: Ruled, misfit: Callable[[Counter[Kind], 
     return Weighing(handling, tuple(sorted(calls, key=lambda call: call.cost)))
 
 
-def _rule_again(last: Ruled, weighing: Weighing, memory: Memory) -> Step:
+def _rule_again(last: RuledShot, weighing: Weighing, memory: Memory) -> PhaseResult:
     """Take the last shot back and log it anew, if its verdict or its doubts have changed."""
     if weighing.margin < 0:
-        return Step(replace(memory, last=None, recent=memory.recent[:-1]), (Undo(),))
+        return PhaseResult(replace(memory, last=None, recent=memory.recent[:-1]), (Undo(),))
     old, new = (_event_of(last.situation, each, last.id) for each in (last.weighing, weighing))
     is_same = weighing.calls[0].verdict == last.weighing.calls[0].verdict and old.stop_mm == new.stop_mm
     is_same &= [question.kind for question in old.questions] == [question.kind for question in new.questions]
     recent = (*memory.recent[:-1], weighing.calls[0].explanation)
     memory = replace(memory, last=replace(last, weighing=weighing), recent=recent)
-    return Step(memory) if is_same else Step(memory, then=(partial(_replace_shot, new.but(id=last.id)),))
+    return PhaseResult(memory) if is_same else PhaseResult(memory, then=(partial(_replace_shot, new.but(id=last.id)),))
 
 
-def _replace_shot(event: Play, memory: Memory, state: MatchState) -> Step:
+def _replace_shot(event: Play, memory: Memory, state: MatchState) -> PhaseResult:
     last = memory.last and replace(memory.last, seq=state.version + 2)
-    return Step(replace(memory, last=last), (Undo(event=state.undoable), event))
+    return PhaseResult(replace(memory, last=last), (Undo(event=state.undoable), event))
 
 
 def _with_colours_of(

@@ -13,7 +13,7 @@ import numpy as np
 from crokicam.match import MatchState
 from crokicam.referee.comparison import is_at
 from crokicam.referee.parameters import COSTS, MEMORIES
-from vision.observation import Board, Observation, Piece, Point, Rgb
+from vision.observation import Observation, Point, RestingBoard, RestingPiece, Rgb
 
 # Lightness, red against green, and yellow against blue. Shadow and glare change the first most, so it counts for less.
 Shade = tuple[float, float, float]
@@ -107,14 +107,14 @@ class Palette:
         return Palette((first, second), self.light or light, tuple(logged)), is_swapped
 
 
-def paint_on(board: Board, first_places: Sequence[Point], palette: Palette) -> list[Piece]:
+def paint_on(board: RestingBoard, first_places: Sequence[Point], palette: Palette) -> list[RestingPiece]:
     """A painted circle can pass for a disc, but it is there from the start, and in a colour that nobody shoots."""
     old = (piece for piece in board.pieces if any(is_at(piece, mm) for mm in first_places))
     return [piece for piece in old if piece.place == "surface" and palette.is_neither(piece.rgb, board.rgb)]
 
 
 def without_paint(seen: Observation, first_places: Sequence[Point], palette: Palette) -> Observation:
-    def cleared(board: Board) -> Board:
+    def cleared(board: RestingBoard) -> RestingBoard:
         paint = paint_on(board, first_places, palette)
         return replace(board, pieces=tuple(piece for piece in board.pieces if piece not in paint))
 

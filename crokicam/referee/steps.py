@@ -14,7 +14,7 @@ from crokicam.referee.cuts import across_cuts, is_repeat
 from crokicam.referee.explain import Weighing, weigh
 from crokicam.referee.explanation import Way
 from crokicam.referee.game import RefereeGame
-from crokicam.referee.memory import Memory, Phase, Step, Suspect
+from crokicam.referee.memory import Memory, Phase, PhaseResult, Suspect
 from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
 from crokicam.referee.questions import about_lost_video
 from crokicam.referee.runs import Evidence
@@ -46,7 +46,7 @@ class Referee:
             yield from events
 
 
-def step(game: RefereeGame, observation: Observation, memory: Memory, state: MatchState) -> Step:
+def step(game: RefereeGame, observation: Observation, memory: Memory, state: MatchState) -> PhaseResult:
     """Take in what players have done to the log, and then what the camera saw."""
     memory = _following_the_log(game, observation, memory, state)
     if memory.first_places is None:
@@ -55,7 +55,7 @@ def step(game: RefereeGame, observation: Observation, memory: Memory, state: Mat
         game, without_paint(observation, memory.first_places or (), memory.palette), memory, state
     )
     if not seen:
-        return Step(memory)
+        return PhaseResult(memory)
     if (
         memory.last and seen.before.time_s == memory.last.observation.before.time_s
     ):  # the rest of a shot that a cut ended
@@ -94,35 +94,35 @@ def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state:
     return has_run or not _is_new_round(game, weighing.handling.lie_after(), shot.observation, memory, state)
 
 
-def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> Step:
+def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> PhaseResult:
     shot, seen = weighing.calls[0].explanation, weighing.handling.observation
     record = partial(shots.record_shot, game, weighing, state.version)
     if state.is_solo:
-        return Step(memory, then=(record,))
+        return PhaseResult(memory, then=(record,))
     if is_repeat(shot, memory):
-        return Step(memory)
+        return PhaseResult(memory)
     if state.shown.complete and not game.is_set_up(seen.before.pieces, seen.layout, state):
         memory = replace(memory, idle_flicks=memory.idle_flicks + 1)
         if shot.flick and memory.idle_flicks <= MEMORIES.idle_flicks:
             message = NOT_SET_UP.format(state.game.round_word)
-            return Step(memory, (Warn(kind="after_round", message=message, time_s=round(shot.flick.time_s, 3)),))
+            return PhaseResult(memory, (Warn(kind="after_round", message=message, time_s=round(shot.flick.time_s, 3)),))
     if state.shown.complete or _is_new_round(game, shot.lay_before(), replace(seen, after=seen.before), memory, state):
-        return Step(memory, then=(partial(_close_round, game), _end_round, record))
-    return Step(memory, then=(partial(shots.review, game, shot), record))
+        return PhaseResult(memory, then=(partial(_close_round, game), _end_round, record))
+    return PhaseResult(memory, then=(partial(shots.review, game, shot), record))
 
 
-def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> Step:
+def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> PhaseResult:
     handling, last = weighing.handling, memory.last
     stops_mm = [shot.stop_mm for shot in state.play.shots[-1:]]
     is_fetched = not any(is_at(piece, mm) for piece in handling.observation.after.pieces for mm in stops_mm)
     suspect = _likelier_suspect(weighing, memory.suspect, state)
     memory = replace(memory, suspect=suspect, is_fetched=memory.is_fetched or is_fetched)
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
-        return Step(memory, then=(partial(_close_round, game), _end_round))
+        return PhaseResult(memory, then=(partial(_close_round, game), _end_round))
     compare = partial(shots.confirm, game, handling), partial(positions.after_handling, game, handling)
     if last and (fuller := _with_later_evidence(game, last.weighing, handling.observation)):
-        return Step(memory, then=(partial(shots.revise, game, fuller), *compare))
-    return Step(memory, then=compare)
+        return PhaseResult(memory, then=(partial(shots.revise, game, fuller), *compare))
+    return PhaseResult(memory, then=compare)
 
 
 def _is_new_round(
@@ -135,14 +135,14 @@ def _is_new_round(
     return not state.is_solo and game.is_new_round(pieces, in_view, seen.layout, state)
 
 
-def _close_round(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
+def _close_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
     phases = shots.complete_round, positions.after_the_last_shot, _ask_about_lost_video
-    return Step(memory, then=tuple(partial(phase, game) for phase in phases))
+    return PhaseResult(memory, then=tuple(partial(phase, game) for phase in phases))
 
 
-def _ask_about_lost_video(game: RefereeGame, memory: Memory, state: MatchState) -> Step:
+def _ask_about_lost_video(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
     questions = tuple(about_lost_video(shots.situation_of(game, memory, state), before=None))
-    return Step(memory, (LostVideo(questions=questions),) if questions and state.play.shots else ())
+    return PhaseResult(memory, (LostVideo(questions=questions),) if questions and state.play.shots else ())
 
 
 def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState) -> Suspect | None:
@@ -193,5 +193,7 @@ def _goes_on(game: RefereeGame, shot: Observation, seen: Observation, may_reboun
     return False
 
 
-def _end_round(memory: Memory, state: MatchState) -> Step:
-    return Step(replace(memory, last=None, suspect=None, queried=frozenset()), (EndRound(),) * bool(state.play.shots))
+def _end_round(memory: Memory, state: MatchState) -> PhaseResult:
+    return PhaseResult(
+        replace(memory, last=None, suspect=None, queried=frozenset()), (EndRound(),) * bool(state.play.shots)
+    )

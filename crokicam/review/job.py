@@ -36,7 +36,7 @@ class Task(BaseModel):
     instructions: Instructions
 
 
-class Report(BaseModel):
+class WorkerReport(BaseModel):
     """A line of the worker's output. The last has a `match` or an `error`."""
 
     share_done: float | None = None
@@ -45,7 +45,7 @@ class Report(BaseModel):
     error: str | None = None
 
 
-class Job:
+class ScoringJob:
     def __init__(self, task: Task) -> None:
         message = task.model_dump_json().encode()
         # -P keeps a folder called crokicam in the working directory from being run.
@@ -56,12 +56,12 @@ class Job:
         with self._process.stdin as stdin:
             stdin.write(message)
 
-    def reports(self) -> Iterator[Report]:
+    def reports(self) -> Iterator[WorkerReport]:
         """Until the process ends."""
         with self._process as process:
             for line in process.stdout or ():
                 if line.endswith(b"\n"):  # or it was cut off by `stop`
-                    yield Report.model_validate_json(line)
+                    yield WorkerReport.model_validate_json(line)
 
     def stop(self) -> None:
         self._process.kill()

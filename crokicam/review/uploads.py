@@ -18,7 +18,7 @@ from pydantic import BaseModel, Field
 from crokicam.errors import CrokicamError
 from crokicam.files import write_whole
 from crokicam.recordings.footage import Footage
-from crokicam.review.job import Instructions, Job, Task
+from crokicam.review.job import Instructions, ScoringJob, Task
 from crokicam.sources.recording import check_part
 
 FOLDER = "videos"
@@ -37,7 +37,7 @@ LONGEST_NAME = 60  # characters; at four bytes each, still within what a file sy
 log = logging.getLogger(__name__)
 
 
-class Stage(StrEnum):
+class UploadStage(StrEnum):
     RECEIVING = "receiving"
     RECEIVED = "received"  # and no instructions have come
     WAITING = "waiting"  # for its turn
@@ -51,7 +51,7 @@ class Upload(BaseModel):
     name: str
     size_bytes: int
     received_bytes: int = 0
-    stage: Stage = Stage.RECEIVING
+    stage: UploadStage = UploadStage.RECEIVING
     instructions: Instructions | None = None
     share_done: float | None = Field(default=None, description="Of the scoring.")
     shots: int = Field(default=0, description="Seen so far.")
@@ -68,7 +68,7 @@ class Uploads:
         self._uploads: dict[str, Upload] = {}
         self._changed_at_s: dict[str, float] = {}
         self._changed = threading.Condition()
-        self._job: Job | None = None
+        self._job: ScoringJob | None = None
         self._is_stopping = False
 
     @contextmanager
@@ -131,7 +131,7 @@ class Uploads:
         check_part(instructions.start_s, instructions.end_s)
         with self._changed:
             upload = self.get(id)
-            if upload.stage in (Stage.SCORING, Stage.DONE):
+            if upload.stage in (UploadStage.SCORING, UploadStage.DONE):
                 raise CrokicamError("conflict", "Scoring that video has already begun.")
             return self._advance(upload.model_copy(update={"instructions": instructions, "error": None}))
 
@@ -140,9 +140,9 @@ class Uploads:
         with self._changed:
             upload = self._uploads.pop(id, None)
             self._changed_at_s.pop(id, None)
-            if upload and upload.stage is Stage.SCORING:
+            if upload and upload.stage is UploadStage.SCORING:
                 self._stop_job()
-            if upload and upload.stage is not Stage.DONE:
+            if upload and upload.stage is not UploadStage.DONE:
                 shutil.rmtree(self._folder / upload.id, ignore_errors=True)
 
     def _refuse_if_no_room(self, size_bytes: int) -> None:
@@ -152,13 +152,13 @@ class Uploads:
         if size_bytes > (room_bytes := self.room_bytes()):
             advice = "Trim it, or delete the video of an older match."
             raise CrokicamError("too_large", f"{size}, and the board has room for {room_bytes / GB:.1f} GB. {advice}")
-        if sum(upload.stage is not Stage.DONE for upload in self._uploads.values()) >= MOST_UNSCORED:
+        if sum(upload.stage is not UploadStage.DONE for upload in self._uploads.values()) >= MOST_UNSCORED:
             raise CrokicamError("conflict", f"{MOST_UNSCORED} videos are not yet scored. Wait for one, or remove one.")
 
     def _advance(self, upload: Upload) -> Upload:
         if upload.received_bytes < upload.size_bytes:
             return self._update(upload)
-        stage = Stage.WAITING if upload.instructions else Stage.RECEIVED
+        stage = UploadStage.WAITING if upload.instructions else UploadStage.RECEIVED
         return self._update(upload.model_copy(update={"stage": stage}), is_saved=True)
 
     def _update(self, upload: Upload, is_saved: bool = False) -> Upload:
@@ -172,7 +172,7 @@ class Uploads:
     def _forget_stale(self) -> None:
         for id, upload in list(self._uploads.items()):
             is_idle = time.monotonic() - self._changed_at_s[id] > FORGOTTEN_AFTER_S
-            if is_idle and upload.stage in (Stage.RECEIVING, Stage.DONE):
+            if is_idle and upload.stage in (UploadStage.RECEIVING, UploadStage.DONE):
                 self.cancel(id)
 
     def _resume(self) -> None:
@@ -181,7 +181,7 @@ class Uploads:
             for note in sorted(self._folder.glob(f"*/{NOTE_NAME}"), key=lambda path: path.stat().st_mtime):
                 with suppress(OSError, ValueError):
                     upload = Upload.model_validate_json(note.read_bytes())
-                    if upload.stage is Stage.RECEIVING:
+                    if upload.stage is UploadStage.RECEIVING:
                         shutil.rmtree(note.parent)
                     elif upload.id == note.parent.name:
                         self._update(upload)
@@ -200,15 +200,17 @@ class Uploads:
             self._finish(upload.id)
 
     def _next_waiting(self) -> Upload | None:
-        return next((upload for upload in self._uploads.values() if upload.stage is Stage.WAITING), None)
+        return next((upload for upload in self._uploads.values() if upload.stage is UploadStage.WAITING), None)
 
     def _score(self, id: str) -> None:
         with self._changed:
             upload = self._uploads.get(id)
             if self._is_stopping or not (upload and upload.instructions):
                 return
-            self._update(upload.model_copy(update={"stage": Stage.SCORING, "share_done": None, "shots": 0}))
-            job = self._job = Job(Task(home=self._home, video=self._video_of(upload), instructions=upload.instructions))
+            self._update(upload.model_copy(update={"stage": UploadStage.SCORING, "share_done": None, "shots": 0}))
+            job = self._job = ScoringJob(
+                Task(home=self._home, video=self._video_of(upload), instructions=upload.instructions)
+            )
         for report in job.reports():
             with self._changed:
                 if id in self._uploads:
@@ -221,10 +223,10 @@ class Uploads:
             if upload and upload.match:
                 with suppress(OSError):
                     (self._folder / id / NOTE_NAME).unlink()
-                self._update(upload.model_copy(update={"stage": Stage.DONE}))
+                self._update(upload.model_copy(update={"stage": UploadStage.DONE}))
             elif upload and not self._is_stopping:
                 error = upload.error or "Scoring stopped unexpectedly. The board may have run out of memory."
-                failed = self._update(upload.model_copy(update={"stage": Stage.FAILED, "error": error}))
+                failed = self._update(upload.model_copy(update={"stage": UploadStage.FAILED, "error": error}))
                 with suppress(CrokicamError):
                     self._update(failed, is_saved=True)
 

@@ -12,7 +12,7 @@ from crokicam.match.events import Colours
 from crokicam.photo.boards import NO_HINTS
 from crokicam.recordings.keeper import Keeper
 from crokicam.recordings.playback import Playback
-from crokicam.review.job import Report, Task
+from crokicam.review.job import Task, WorkerReport
 from crokicam.sources.decoding import USUAL_FPS
 
 # The live board comes first.
@@ -21,7 +21,7 @@ NICENESS = 10
 REPORT_EVERY_S = 1.0
 
 
-def score(task: Task) -> Iterator[Report]:
+def score(task: Task) -> Iterator[WorkerReport]:
     """The match is stored only once all of the recording has been watched."""
     instructions = task.instructions
     match = instructions.new_match()
@@ -35,11 +35,11 @@ def score(task: Task) -> Iterator[Report]:
             shots = sum(len(played.shots) for played in match.state.rounds)
             if step.frame.time_s >= next_report_s:
                 next_report_s = round(step.frame.time_s + REPORT_EVERY_S)
-                yield Report(share_done=step.share_done, shots=shots)
+                yield WorkerReport(share_done=step.share_done, shots=shots)
         if not shots:
             raise CrokicamError("no_shots", "The board was found, but no shot was seen. Check the start and the end.")
         keeper.keep()
-    yield Report(share_done=1.0, shots=shots, match=match.state.id)
+    yield WorkerReport(share_done=1.0, shots=shots, match=match.state.id)
 
 
 def main() -> None:
@@ -50,10 +50,10 @@ def main() -> None:
             for report in score(Task.model_validate_json(sys.stdin.buffer.read())):
                 _send(report)
         except CrokicamError as error:
-            _send(Report(error=error.message))
+            _send(WorkerReport(error=error.message))
 
 
-def _send(report: Report) -> None:
+def _send(report: WorkerReport) -> None:
     os.write(sys.stdout.fileno(), report.model_dump_json().encode() + b"\n")
 
 

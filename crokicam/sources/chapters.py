@@ -11,7 +11,7 @@ from pathlib import Path
 import av
 
 from crokicam.errors import CrokicamError
-from crokicam.sources.decoding import ANY_TAGS, Decoder
+from crokicam.sources.decoding import Decoder, open_input
 from crokicam.sources.folders import reading
 from crokicam.sources.photos import is_photo
 
@@ -40,7 +40,7 @@ class Chapter:
 def open_video(path: Path) -> Iterator[Decoder]:
     try:
         # The prefix keeps a name with a colon a name; the list keeps a playlist from reaching the network.
-        container = av.open(f"file:{path}", options={"protocol_whitelist": "file"}, **ANY_TAGS)
+        container = open_input(f"file:{path}", {"protocol_whitelist": "file"})
     except (av.FFmpegError, UnicodeError) as error:
         raise CrokicamError(
             "unreadable",

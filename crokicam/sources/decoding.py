@@ -29,12 +29,18 @@ SEEK_MARGINS_S = (0.0, 2.0, 12.0, 60.0)
 # Long enough to hold every frame that is stored ahead of the one shown last.
 TAIL_S = 5.0
 # Cameras write tags in any encoding. Before version 19, PyAV refuses those that are not UTF-8 unless it is told not to.
-ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if int(av.__version__.partition(".")[0]) < 19 else {}
 
 _STANDARDS = {1: BT709, 9: BT2020, 10: BT2020}  # by FFmpeg's AVColorSpace
 _FULL_RANGE = 2  # FFmpeg's AVCOL_RANGE_JPEG
 _ATTACHED_PICTURE = 0x400  # FFmpeg's disposition of cover art
 _NO_TIMESTAMPS = 0x80  # FFmpeg's AVFMT_NOTIMESTAMPS
+
+
+def open_input(url: str, options: dict[str, str], timeouts_s: tuple[float, float] | None = None) -> InputContainer:
+    """Open a file or a stream for reading. The time-outs are for connecting and for each read."""
+    container: InputContainer = av.open(url, options=options, timeout=timeouts_s, **_ANY_TAGS)
+    return container
 
 
 @dataclass

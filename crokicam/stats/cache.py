@@ -16,14 +16,15 @@ from pathlib import Path
 import numpy as np
 
 from crokicam.errors import CrokicamError
+from crokicam.games import GAMES, game_named
 from crokicam.match import MatchState
 from crokicam.match.names import name_key
 from crokicam.match.state import Status
 from crokicam.stats.ratings import update_ratings
-from crokicam.stats.seats import STATISTICS, final_score, is_waiting, outcome_of, seats_in
+from crokicam.stats.seats import final_score, is_waiting, outcome_of, seats_in
 from crokicam.store import MatchStore, database_copies
 from crokicam.store.database import BUSY_TIMEOUT_S, transaction
-from crokicam.store.stamps import Mark, Stamp
+from crokicam.store.stamps import LogMark, Stamp
 
 PATH = Path("cache", "statistics.db")
 # Raise it when what is cached changes between releases. A new release starts afresh anyway.
@@ -87,7 +88,7 @@ def opened(home: Path, store: MatchStore) -> Iterator[Cache]:
 
 @cache
 def _format_number() -> int:
-    figures = [figure.key for game in STATISTICS.values() for figure in game.figures]
+    figures = [figure.key for game in GAMES for figure in game_named(game).statistics.figures]
     return zlib.crc32(repr((VERSION, version("crokicam"), figures)).encode()) >> 1
 
 
@@ -141,7 +142,7 @@ class Cache:
 
     def _note_changes(self) -> None:
         (saved,) = self.sql.execute("SELECT mark FROM progress").fetchone()
-        mark = Mark(*json.loads(saved)) if saved else None
+        mark = LogMark(*json.loads(saved)) if saved else None
         stamps = self._store.stamps(mark)
         if stamps.mark == mark:
             return
@@ -186,7 +187,7 @@ class Cache:
         self.sql.executemany("INSERT OR IGNORE INTO changed_results VALUES (?)", [row[:1] for row in changed])
 
     def _insert(self, stamp: Stamp, state: MatchState) -> None:
-        place, game = f"{state.started}{stamp.number:08}", STATISTICS[state.game.name]
+        place, game = f"{state.started}{stamp.number:08}", game_named(state.game.name).statistics
         # What to call a side while it has no players.
         stand_ins = [(side.colour or "").capitalize() or f"Side {'AB'[team]}" for team, side in enumerate(state.teams)]
         score = json.dumps(final_score(state)) if state.is_over else None

@@ -6,13 +6,13 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 
-from crokicam.games import DEFAULT_GAME
+from crokicam.figures.parameters import EVIDENCE
+from crokicam.figures.views import MapMark
+from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.stats.cache import SET_ASIDE
-from crokicam.stats.parameters import EVIDENCE
 from crokicam.stats.ratings import Skill, skill_of
-from crokicam.stats.seats import STATISTICS
 from crokicam.stats.trends import player_figures
-from crokicam.stats.views import HeadToHead, MapMark, MatchLine, PlayerList, PlayerSummary, Profile, ShotMap, Standing
+from crokicam.stats.views import GameRecord, HeadToHead, MatchLine, PlayerList, PlayerPage, PlayerSummary, ShotMap
 from crokicam.store.players import Player, Roster
 
 LISTED_MATCHES = 10
@@ -36,7 +36,9 @@ def player_list(sql: sqlite3.Connection, roster: Roster, pending: int) -> Player
     )
 
 
-def profile(sql: sqlite3.Connection, player: Player, others: list[Player], game: str | None, pending: int) -> Profile:
+def profile(
+    sql: sqlite3.Connection, player: Player, others: list[Player], game: str | None, pending: int
+) -> PlayerPage:
     summary = _summary(sql, player)
     game = game or (summary.games[0].game if summary.games else DEFAULT_GAME)
     own = "FROM seats WHERE key = :key AND game = :game"
@@ -54,10 +56,10 @@ def profile(sql: sqlite3.Connection, player: Player, others: list[Player], game:
         "SELECT tallies FROM seats INDEXED BY seats_by_place WHERE key != :key AND game = :game AND tallies NOT NULL"
         f" ORDER BY place DESC LIMIT {EVIDENCE.others_parts}"
     )
-    return Profile(
+    return PlayerPage(
         **dict(summary),
         game=game,
-        figures=tuple(player_figures(STATISTICS[game].figures, tallies, others_tallies)),
+        figures=tuple(player_figures(game_named(game).statistics.figures, tallies, others_tallies)),
         ratings=_ratings(sql, player, game),
         maps=_maps(sql, player, game),
         head_to_head=_head_to_head(sql, player, others, game),
@@ -77,7 +79,7 @@ def _summary(sql: sqlite3.Connection, player: Player) -> PlayerSummary:
     for game, outcome, count, _ in rows:
         results[game].update({outcome: count} if outcome in _RESULTS else {})
     games = (
-        Standing(game=game, rating=skill_of(sql, player.key, game).view(), **each) for game, each in results.items()
+        GameRecord(game=game, rating=skill_of(sql, player.key, game).view(), **each) for game, each in results.items()
     )
     started = sql.execute("SELECT started FROM matches WHERE place = ?", (rows[0][3],)).fetchone()[0] if rows else None
     return PlayerSummary(id=player.id, name=player.name, last_played=started, games=tuple(games))
@@ -98,7 +100,7 @@ def _maps(sql: sqlite3.Connection, player: Player, game: str) -> tuple[ShotMap, 
     rows = sql.execute(query, (player.key, game, EVIDENCE.map_matches))
     latest_first = [mark for (text,) in rows for mark in reversed(json.loads(text))]
     maps = []
-    for layer in STATISTICS[game].layers:
+    for layer in game_named(game).statistics.layers:
         own = [mark for mark in latest_first if mark["layer"] == layer.key][: EVIDENCE.map_marks]
         marks = [MapMark.model_validate(mark) for mark in own]
         made, missed = (tuple(mark.mm for mark in marks if mark.made is is_made) for is_made in (True, False))

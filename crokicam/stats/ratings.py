@@ -6,7 +6,7 @@ import sqlite3
 from itertools import groupby
 from typing import NamedTuple
 
-from crokicam.stats.parameters import EVIDENCE
+from crokicam.figures.parameters import EVIDENCE
 from crokicam.stats.views import Rating
 
 # The method's own scale starts everyone at 25. Players know ratings that start at 1500, as in chess.

@@ -6,9 +6,10 @@ from itertools import accumulate, groupby
 
 from pydantic import Field
 
+from crokicam.games import game_named
 from crokicam.match import Match, MatchState
 from crokicam.match.views import PlayView, View
-from crokicam.stats.seats import STATISTICS, side_of
+from crokicam.stats.seats import side_of
 from crokicam.stats.trends import measure
 from crokicam.stats.views import Measure
 from rules.series import Pair, added
@@ -21,13 +22,13 @@ class ScoreAfter(View):
     score: Pair = Field(description="In its game.")
 
 
-class Report(View):
+class MatchReport(View):
     sides: tuple[tuple[Measure, Measure], ...] = Field(description="The figures that are known for either side.")
     scores: tuple[ScoreAfter, ...] = Field(description="After each finished round.")
 
 
-def report_of(state: MatchState) -> Report:
-    game = STATISTICS[state.game.name]
+def report_of(state: MatchState) -> MatchReport:
+    game = game_named(state.game.name).statistics
     tallies = zip(game.figures, *(game.tallies(side_of(state, team)) for team in (0, 1)), strict=True)
     sides = [(measure(figure, one), measure(figure, other)) for figure, one, other in tallies if one.size or other.size]
     scores = []
@@ -36,7 +37,7 @@ def report_of(state: MatchState) -> Report:
         rounds = list(group)
         for played, score in zip(rounds, accumulate((each.awarded for each in rounds), added), strict=True):
             scores.append(ScoreAfter(round=played.id, game=played.game, number=played.number, score=score))
-    return Report(sides=tuple(sides), scores=tuple(scores))
+    return MatchReport(sides=tuple(sides), scores=tuple(scores))
 
 
 def steps_of(match: Match, round_id: int) -> list[PlayView]:

@@ -4,19 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from crokicam.games import CARROM, CROKINOLE
+from crokicam.figures.figure import Part
 from crokicam.match import MatchState
 from crokicam.match.names import is_player_name, name_key
 from crokicam.match.state import Status
-from crokicam.stats.carrom import CarromStatistics
-from crokicam.stats.crokinole import CrokinoleStatistics
-from crokicam.stats.figures import GameStatistics, Part
 from crokicam.stats.views import Outcome
 from rules.series import Pair
 
 # The kinds of question that ask who plays which colour.
 SIDE_QUESTIONS = ("colours", "photo_colours", "white")
-STATISTICS: dict[str, GameStatistics] = {CROKINOLE.name: CrokinoleStatistics(), CARROM.name: CarromStatistics()}
 
 
 @dataclass(frozen=True)

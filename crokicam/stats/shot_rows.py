@@ -7,9 +7,10 @@ import io
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
+from crokicam.figures.figure import start_of
+from crokicam.games import game_named
 from crokicam.match import MatchState
-from crokicam.stats.figures import start_of
-from crokicam.stats.seats import STATISTICS, seats_in
+from crokicam.stats.seats import seats_in
 from crokicam.stats.views import ShotRow
 from crokicam.store.exports import as_text
 from crokicam.store.players import Player
@@ -18,7 +19,7 @@ from crokicam.store.players import Player
 def rows_of(state: MatchState, players_by_key: Mapping[str, Player]) -> Iterator[ShotRow]:
     by_seat = {number: players_by_key.get(seat.key) for seat in seats_in(state) for number in seat.part.seats}
     for played in filter(lambda each: each.counted, state.rounds):
-        facts = STATISTICS[state.game.name].facts(played)
+        facts = game_named(state.game.name).statistics.facts(played)
         for number, (shot, known) in enumerate(zip(played.shots, facts, strict=True), 1):
             player = by_seat.get(shot.seat)
             start, stop = start_of(shot) or (None, None), shot.stop_mm or (None, None)

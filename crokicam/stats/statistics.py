@@ -16,7 +16,7 @@ from crokicam.match.names import name_key
 from crokicam.stats import profiles
 from crokicam.stats.cache import Cache, DamagedCacheError, opened
 from crokicam.stats.shot_rows import rows_of
-from crokicam.stats.views import PlayerList, Profile, ShotRow
+from crokicam.stats.views import PlayerList, PlayerPage, ShotRow
 from crokicam.store import MatchStore
 from crokicam.store.players import Player, PlayerStore
 
@@ -38,11 +38,11 @@ class Statistics:
     def players(self) -> PlayerList:
         return self._ask(lambda cache, pending: profiles.player_list(cache.sql, self._players.load(), pending))
 
-    def profile(self, id: str, game: str | None = None) -> Profile:
+    def profile(self, id: str, game: str | None = None) -> PlayerPage:
         """With no `game`, of the one that they played last."""
         game = game and game_named(game).name
 
-        def read(cache: Cache, pending: int) -> Profile:
+        def read(cache: Cache, pending: int) -> PlayerPage:
             everyone = profiles.everyone(cache.sql, self._players.load())
             return profiles.profile(cache.sql, _with_id(everyone, id, pending), everyone, game, pending)
 

@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from crokicam.figures.figure import Figure, Tally
+from crokicam.figures.parameters import EVIDENCE
 from crokicam.stats.cache import TALLY_TYPE
-from crokicam.stats.figures import Figure, Tally
-from crokicam.stats.parameters import EVIDENCE
 from crokicam.stats.views import Measure, PlayerFigure
 
 Tallies = NDArray[np.float64]  # a row for each match, in the order of play, with the fields of a `Tally`

@@ -6,20 +6,12 @@ from typing import Literal
 
 from pydantic import Field
 
+from crokicam.figures.views import FigureKind, Finding, ShotFacts, Usual
 from crokicam.match.views import Point, View
 from rules.series import Pair
 
-FigureKind = Literal["rate", "mean", "count", "best"]
 # A match is `waiting` while it is not known who played which colour. Until then nothing in it is credited.
 Outcome = Literal["won", "lost", "drawn", "unfinished", "waiting"]
-
-
-class Usual(View):
-    """A published figure to compare with."""
-
-    value: float
-    label: str
-    note: str = ""
 
 
 class Measure(View):
@@ -40,18 +32,6 @@ class PlayerFigure(Measure):
     trend: Literal["up", "down", "steady"] | None = Field(description="Null until there is enough to tell.")
     recent: float | None = Field(description="Over the matches that the trend takes as recent.")
     series: tuple[tuple[int, float], ...] = Field(description="A match's number, and the value since the last point.")
-
-
-class MapMark(View):
-    layer: str
-    mm: Point = Field(description="With the player's seat at negative y.")
-    made: bool
-    miss_mm: Point | None = Field(default=None, description="Right of and beyond the hole, along the shot's line.")
-
-
-class Finding(View):
-    sentence: str
-    evidence: str
 
 
 class ShotMap(View):
@@ -76,7 +56,7 @@ class Results(View):
     drawn: int = 0
 
 
-class Standing(Results):
+class GameRecord(Results):
     game: str
     rating: Rating | None
 
@@ -85,7 +65,7 @@ class PlayerSummary(View):
     id: str
     name: str
     last_played: str | None
-    games: tuple[Standing, ...] = Field(description="The game played last comes first.")
+    games: tuple[GameRecord, ...] = Field(description="The game played last comes first.")
 
 
 class HeadToHead(Results):
@@ -103,7 +83,7 @@ class MatchLine(View):
     score: Pair | None = Field(description="Null until it is over.")
 
 
-class Profile(PlayerSummary):
+class PlayerPage(PlayerSummary):
     game: str = Field(description="The one that the rest is about.")
     figures: tuple[PlayerFigure, ...]
     ratings: tuple[tuple[int, int], ...] = Field(description="A rated match's number, and the rating after it.")
@@ -118,19 +98,6 @@ class PlayerList(View):
     players: tuple[PlayerSummary, ...]
     unnamed: tuple[MatchLine, ...] = Field(description="The latest matches in which a side has no name.")
     pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
-
-
-class ShotFacts(View):
-    """The columns that depend on the game. Those of the other game are null."""
-
-    open: bool | None = None
-    own_disc_in_way: bool | None = None
-    twenties: int | None = None
-    takeouts: int | None = None
-    own_coins: int | None = None
-    other_coins: int | None = None
-    queen: bool | None = None
-    run: int | None = Field(default=None, description="Own coins so far in this turn.")
 
 
 class ShotPlace(View):

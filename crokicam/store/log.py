@@ -23,7 +23,7 @@ from crokicam.match.header import Header
 from crokicam.match.state import Status
 from crokicam.match.values import checked, utc_text
 from crokicam.store import database
-from crokicam.store.stamps import CHANGED_QUERY, MARK_AT_QUERY, MARK_QUERY, STAMPS_QUERY, Mark, Stamp, Stamps
+from crokicam.store.stamps import CHANGED_QUERY, MARK_AT_QUERY, MARK_QUERY, STAMPS_QUERY, LogMark, Stamp, Stamps
 
 FILE_NAME = "matches.db"
 # Matches are listed this many at a time, so that the log is never held for long.
@@ -163,9 +163,9 @@ class MatchStore:
         with self._lock, database.explained(self.path):
             self._writer().execute(f"UPDATE matches SET live = {_NEXT_LIVE} WHERE id = ?", (id,))
 
-    def stamps(self, since: Mark | None = None) -> Stamps:
+    def stamps(self, since: LogMark | None = None) -> Stamps:
         """A stamp for each match that has changed since the mark, or for all if the log no longer continues from it."""
-        mark = Mark(*self._rows(MARK_QUERY)[0]) if self._rows("SELECT 1") else Mark()
+        mark = LogMark(*self._rows(MARK_QUERY)[0]) if self._rows("SELECT 1") else LogMark()
         if since and self._rows(MARK_AT_QUERY, since.last_match, since.last_event) == [astuple(since)]:
             rows = self._rows(f"{STAMPS_QUERY} WHERE number IN ({CHANGED_QUERY})", since.last_match, since.last_event)
             return Stamps(mark, [Stamp(*row) for row in rows], is_whole=False)

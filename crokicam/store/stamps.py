@@ -27,7 +27,7 @@ MARK_QUERY = _MARK_OF.format(
 
 
 @dataclass(frozen=True)
-class Mark:
+class LogMark:
     """How far the log had got. A log that has only grown since still has these rows in these places."""
 
     last_match: int = 0
@@ -47,6 +47,6 @@ class Stamp(NamedTuple):
 
 @dataclass(frozen=True)
 class Stamps:
-    mark: Mark
+    mark: LogMark
     matches: list[Stamp]
     is_whole: bool  # so a match that is not among them is gone

@@ -1,6 +1,6 @@
 """Frames -> observations -> match events. Live play and replay are this one pipeline on different sources."""
 
-from crokicam.watch.referee import Referee, Seen
-from vision.motion.observer import Status
+from crokicam.watch.referee import Seen, Watcher
+from vision.motion.observer import ObserverStatus
 
-__all__ = ["Referee", "Seen", "Status"]
+__all__ = ["ObserverStatus", "Seen", "Watcher"]

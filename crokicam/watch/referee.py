@@ -16,12 +16,12 @@ from crokicam.match.values import Trail
 from crokicam.photo.boards import NO_HINTS
 from crokicam.photo.game import PhotoGame
 from crokicam.referee import CurrentMatch, RefereeGame
-from crokicam.referee.records import Records, Shown
+from crokicam.referee.records import ShotRecords, Shown
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import clock
 from crokicam.watch.annotation import Annotator, annotated
 from crokicam.watch.board_tracker import BoardTracker, Urgency, Viewpoint
-from vision.motion.observer import Observer, Status
+from vision.motion.observer import Observer, ObserverStatus
 from vision.observation import Observation
 
 # A bug report holds this many observations, which is over a round of play.
@@ -53,7 +53,7 @@ class WatchedGame(Protocol):
     def annotator(self) -> Annotator: ...
 
 
-class Finder:
+class ViewpointFinder:
     """The board tracker, as the observer asks for it."""
 
     def __init__(self, tracker: BoardTracker) -> None:
@@ -63,7 +63,7 @@ class Finder:
         return self._tracker.survey(frame, Urgency.SEARCH if insist else Urgency.NONE)
 
 
-class Referee:
+class Watcher:
     """Observes frames and rules on them. It reads the match at each ruling, so a correction needs no call.
 
     One thread feeds it. Others may read its attributes and call `draw` and `records`.
@@ -82,17 +82,17 @@ class Referee:
         return viewpoint.calibration if viewpoint else None
 
     @property
-    def status(self) -> Status:
+    def status(self) -> ObserverStatus:
         return self._observer.status
 
     @property
     def message(self) -> str:
         """What is wrong, while there is no board."""
-        return self._tracker.message if self.status is Status.NO_BOARD else ""
+        return self._tracker.message if self.status is ObserverStatus.NO_BOARD else ""
 
     @property
     def at_rest(self) -> bool:
-        return self.status is Status.AT_REST
+        return self.status is ObserverStatus.AT_REST
 
     @property
     def is_idle(self) -> bool:
@@ -102,7 +102,7 @@ class Referee:
     def use(self, calibration: Calibration | None) -> None:
         """Start from this calibration, or from none, at the next frame."""
         self._tracker.use(calibration)
-        self._observer = Observer[Frame](Finder(self._tracker))
+        self._observer = Observer[Frame](ViewpointFinder(self._tracker))
 
     def new_match(self) -> None:
         """Forget the colours, and all that was remembered of the last match."""
@@ -113,7 +113,7 @@ class Referee:
     def watch(self, frame: Frame, match: CurrentMatch) -> Iterator[Event]:
         """The events that this frame completes. Apply each to the match before taking the next."""
         if frame.time_s < self._observer.time_s:
-            self._observer = Observer(Finder(self._tracker))
+            self._observer = Observer(ViewpointFinder(self._tracker))
         for observation in self._observer.see(frame):
             yield from self._rule_on(observation, match)
 
@@ -126,12 +126,12 @@ class Referee:
     def draw(self, image: Image, match: MatchState | CurrentMatch) -> Image:
         """A copy of a frame's picture, at any size, with the lines, the values and the score."""
         status, state = self.status, match() if callable(match) else match
-        calibration = None if status is Status.NO_BOARD else self.calibration
-        return annotated(image, self._game.annotator, state, calibration, is_running=status is Status.SHOT)
+        calibration = None if status is ObserverStatus.NO_BOARD else self.calibration
+        return annotated(image, self._game.annotator, state, calibration, is_running=status is ObserverStatus.SHOT)
 
-    def records(self) -> Records:
+    def records(self) -> ShotRecords:
         """The latest observations, for a bug report."""
-        return Records(tuple(self._shown.copy()))
+        return ShotRecords(tuple(self._shown.copy()))
 
     def _rule_on(self, observation: Observation, match: CurrentMatch) -> Iterator[Event]:
         for gap in observation.gaps:

@@ -20,12 +20,12 @@ HEARTBEAT = '{"type":"heartbeat"}'
 TRY_AGAIN_LATER = 1013  # a WebSocket close code
 
 
-class Source(Protocol):
+class SnapshotSource(Protocol):
     def subscribe(self, callback: Callable[[object], object]) -> Callable[[], None]: ...
 
 
-class Feed:
-    def __init__(self, source: Source, limits: Limits, interval_s: float = 0.0) -> None:
+class Broadcaster:
+    def __init__(self, source: SnapshotSource, limits: Limits, interval_s: float = 0.0) -> None:
         """A viewer is sent snapshots no more often than every `interval_s`."""
         self._source = source
         self._interval_s = interval_s

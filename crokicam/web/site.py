@@ -14,7 +14,7 @@ from crokicam.review.uploads import Uploads
 from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore
 from crokicam.web.access import Access, Role
-from crokicam.web.feed import Feed
+from crokicam.web.feed import Broadcaster
 from crokicam.web.guard import require
 from crokicam.web.limits import Limits, Places
 from crokicam.web.once import Once
@@ -31,7 +31,7 @@ class Site:
         self.access = access
         self.limits = limits
         self.origin = origin  # where other machines reach this one
-        self.feed = Feed(table, limits)
+        self.feed = Broadcaster(table, limits)
         self.streams = Places(limits.streams, "video streams")
         self.once = Once()
         self.statistics = Statistics(store, patience_s=STATISTICS_PATIENCE_S)

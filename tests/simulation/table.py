@@ -9,7 +9,7 @@ import numpy as np
 
 from tests.simulation.physics import Body, slide
 from vision.layout import RoundLayout, SquareLayout
-from vision.observation import CELL_MM, CELLS, Area, Board, Cover, Gap, Observation, Piece, Track
+from vision.observation import CELL_MM, CELLS, Area, Cover, Gap, Observation, RestingBoard, RestingPiece, Track
 
 WOOD = (215, 185, 135)
 LOOKS = {
@@ -179,7 +179,7 @@ class Table:
             seen_at[body] = body.at
             label, rgb = LOOKS[body.kind]
             pieces.append(
-                Piece(
+                RestingPiece(
                     mm=_mm(body.at * self.turn + self._error(noise.jitter_mm) * (body.place != "hole")),
                     radius_mm=body.radius_mm,
                     rgb=self._rgb(rgb),
@@ -195,9 +195,9 @@ class Table:
         if chance() < noise.phantom:
             at = cmath.rect(self.random.uniform(40, 300), self.random.uniform(0, math.tau))
             label, rgb = LOOKS[self.random.choice([0, 1] if self.layout.shape == "round" else ["white", "queen"])]
-            pieces.append(Piece(_mm(at), 15.7, self._rgb(rgb), label, self.random.gauss(-0.5, 1)))
+            pieces.append(RestingPiece(_mm(at), 15.7, self._rgb(rgb), label, self.random.gauss(-0.5, 1)))
         self._seen_at = seen_at
-        return Board(self.time_s, tuple(pieces), self._turned(hidden), rgb=WOOD)
+        return RestingBoard(self.time_s, tuple(pieces), self._turned(hidden), rgb=WOOD)
 
     def _turned(self, area):
         return Area.from_grid(np.rot90(area.grid, -round(cmath.phase(self.turn) / (math.pi / 2))))

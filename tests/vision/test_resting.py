@@ -9,7 +9,7 @@ from tests.scenes.view import View
 from vision.motion.backdrop import Backdrop
 from vision.motion.overhead import Overhead
 from vision.motion.resting import first_reading, layout_of, next_reading
-from vision.observation import Piece, Track
+from vision.observation import RestingPiece, Track
 
 WOOD, INK, BLACK = (150, 195, 225), (40, 40, 190), (35, 35, 35)
 
@@ -29,7 +29,7 @@ def drawn(overhead, *circles):
 
 
 def after_the_break(overhead, *circles, runs=(), changes=()):
-    coins = [Piece(coin.mm, 15.5, BLACK, "black", 5.0) for coin in rosette(Board())]
+    coins = [RestingPiece(coin.mm, 15.5, BLACK, "black", 5.0) for coin in rosette(Board())]
     view = drawn(overhead, *((coin.mm, 15.5, BLACK) for coin in coins))
     backdrop = Backdrop(overhead, 0, view, overhead.footprints((coin.mm, 15.5) for coin in coins))
     first = first_reading(overhead, 0, view, [*coins, *changes])
@@ -60,6 +60,6 @@ def test_change_that_is_too_near_the_cushion_for_a_coin_is_none(overhead, x_mm, 
 @pytest.mark.parametrize("was_there", [False, True])
 def test_change_is_a_piece_if_a_track_ends_on_it_unless_it_was_there_before(overhead, was_there):
     run = Track(tuple((0.1 * step, 200.0, 20.0 * min(step - 5, 0)) for step in range(8)), BLACK)
-    changes = [Piece((200, 0), 15.5, BLACK, "", -1.5)] * was_there
+    changes = [RestingPiece((200, 0), 15.5, BLACK, "", -1.5)] * was_there
     (spot,) = after_the_break(overhead, ((200, 0), 15.5, BLACK), runs=[run], changes=changes).pieces
     assert (spot.logit > 2) is not was_there

@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from rules.carrom import Piece as Kind
-from vision.detections import Piece
+from vision.detections import DetectedPiece
 
-__all__ = ["Coin", "Kind"]
+__all__ = ["DetectedCoin", "Kind"]
 
 
 @dataclass(frozen=True)
-class Coin(Piece):
+class DetectedCoin(DetectedPiece):
     """A coin, the queen or a striker."""
 
     kind: Kind

@@ -9,15 +9,15 @@ import numpy as np
 
 from calibration.arrays import Array, Image
 from calibration.carrom.board import CORNERS, FRAME_HEIGHT_MM, SIDES, CarromCalibration
-from vision.carrom.coins import Coin, Kind
+from vision.carrom.coins import DetectedCoin, Kind
 from vision.carrom.kinds import KINDS, MOST_ON_A_BOARD, kind_logits
 from vision.carrom.printing import print_logits
 from vision.colour import to_rgb
 from vision.detections import Detections, Doubt, probability, where
 from vision.doubts import DOUBT, BlindSpots
 from vision.empty_board import compared_with_empty, remembered
-from vision.finder import FINDER, Finder, Picture, Spot, overlaps
-from vision.legal import Choice, best_reading
+from vision.finder import FINDER, Picture, PieceFinder, Spot, overlaps
+from vision.legal import Pick, best_reading
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
 
@@ -50,7 +50,9 @@ class Reader:
 
     def __init__(self, calibration: CarromCalibration) -> None:
         self.calibration = calibration
-        self.finder = Finder(calibration.camera, CORNERS * (calibration.half_mm + READER.margin_mm), is_carrom=True)
+        self.finder = PieceFinder(
+            calibration.camera, CORNERS * (calibration.half_mm + READER.margin_mm), is_carrom=True
+        )
         self._empty = remembered(self.finder, calibration)
         cells_mm = self.finder.scanner.cells_mm
         self._board = self._depth_mm(cells_mm) > 0
@@ -58,7 +60,7 @@ class Reader:
         self._blind_spots = BlindSpots(calibration.camera, self.finder.scanner, resting, "coin")
         self._behind_frame = self._blind_spots.doubts(self._hidden_by_frame(cells_mm), "obstructed", BEHIND_FRAME)
 
-    def read(self, image: Image) -> Detections[Coin]:
+    def read(self, image: Image) -> Detections[DetectedCoin]:
         finder, board, picture = self.finder, self.calibration, self.finder.prepare(image)
         scan = finder.scanner.scan(picture.coarse, self._board, self._empty.coarse if self._empty else None)
         spots = [spot for spot in finder.find(picture, scan, (0, 0)) if self._depth_mm(spot.mm) > READER.least_depth_mm]
@@ -101,9 +103,9 @@ class Reader:
         beside = cells_mm @ SIDES.T > board.half_mm - READER.resting_depth_mm
         return np.asarray(self._board & (beside & (hidden_mm > USUAL_RADIUS_MM)).any(axis=-1))
 
-    def _coin(self, spot: Spot, choice: Choice, bgr: Array) -> Coin:
+    def _coin(self, spot: Spot, choice: Pick, bgr: Array) -> DetectedCoin:
         camera = self.calibration.camera
-        return Coin(
+        return DetectedCoin(
             mm=to_point(spot.mm),
             radius_mm=spot.radius_mm,
             px=to_point(camera.to_px(spot.mm, MID_HEIGHT_MM)),
@@ -114,7 +116,7 @@ class Reader:
             confidence=probability(choice.logit),
         )
 
-    def _doubt(self, coin: Coin, choice: Choice) -> Doubt | None:
+    def _doubt(self, coin: DetectedCoin, choice: Pick) -> Doubt | None:
         place, name = where(self.calibration.camera, coin.mm), NAMES[coin.kind]
         if abs(choice.logit) < DOUBT.unsure_logit:
             fate = "counted" if choice.logit > 0 else "left out"
@@ -128,7 +130,7 @@ class Reader:
             return None
         return Doubt(topic, message, coin.mm, DOUBT.piece_radii * coin.radius_mm)
 
-    def _rival_queens(self, coins: tuple[Coin, ...]) -> list[Doubt]:
+    def _rival_queens(self, coins: tuple[DetectedCoin, ...]) -> list[Doubt]:
         queens = [coin for coin in coins if coin.kind == Kind.QUEEN]
         message = "The red piece {} was counted as a queen, but so was another. One may be a striker, or print."
         return [

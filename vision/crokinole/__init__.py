@@ -1,6 +1,6 @@
 """Reading a crokinole board at rest."""
 
-from vision.crokinole.discs import Colour, Disc, DiscDetections, Place
+from vision.crokinole.discs import DetectedDisc, DiscColour, DiscDetections, Place
 from vision.crokinole.reader import Reader
 
-__all__ = ["Colour", "Disc", "DiscDetections", "Place", "Reader"]
+__all__ = ["DetectedDisc", "DiscColour", "DiscDetections", "Place", "Reader"]

@@ -9,12 +9,12 @@ import numpy as np
 from calibration.arrays import Array
 from calibration.crokinole.board import directions
 from calibration.plan import sample
-from vision.finder import Finder, Picture, Spot
+from vision.finder import Picture, PieceFinder, Spot
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
 
 
 @dataclass(frozen=True)
-class RingParameters:
+class ArtworkParameters:
     # A top this near the colour round it, in `appearance` units, may be the board itself.
     like_the_board: float = 6.0
     # How dark an outline is on its palest side, in log levels, and the logit that it adds. A disc has a shadow on one
@@ -26,10 +26,10 @@ class RingParameters:
     rays: int = 20
 
 
-RING = RingParameters()
+RING = ArtworkParameters()
 
 
-def ring_logits(finder: Finder, picture: Picture, spots: list[Spot], contrasts: Array) -> Array:
+def ring_logits(finder: PieceFinder, picture: Picture, spots: list[Spot], contrasts: Array) -> Array:
     """For each spot, what it costs to be bare board inside a dark line."""
     logits, bare = np.zeros(len(spots)), np.flatnonzero(contrasts < RING.like_the_board)
     if len(bare):

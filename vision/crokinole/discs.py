@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from vision.detections import Detections, Piece, Rgb
+from vision.detections import DetectedPiece, Detections, Rgb
 
 # No side has more discs than this in a round.
 MOST_DISCS = 12
@@ -19,7 +19,7 @@ class Place(StrEnum):
 
 
 @dataclass(frozen=True)
-class Disc(Piece):
+class DetectedDisc(DetectedPiece):
     """Its `mm` allows for how the printed line beside it strays, so it can be judged against true circles."""
 
     team: int
@@ -27,11 +27,11 @@ class Disc(Piece):
 
 
 @dataclass(frozen=True)
-class Colour:
+class DiscColour:
     name: str
     rgb: Rgb
 
 
 @dataclass(frozen=True)
-class DiscDetections(Detections[Disc]):
-    colours: tuple[Colour | None, Colour | None] = (None, None)  # by team, the lighter first
+class DiscDetections(Detections[DetectedDisc]):
+    colours: tuple[DiscColour | None, DiscColour | None] = (None, None)  # by team, the lighter first

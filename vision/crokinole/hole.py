@@ -19,14 +19,14 @@ from calibration.camera import Camera
 from calibration.crokinole.board import directions
 from calibration.plan import sample
 from vision.crokinole.teams import Teams
-from vision.finder import Finder, Picture, Spot
+from vision.finder import Picture, PieceFinder, Spot
 from vision.patches import HOLE_ZOOM, MID_HEIGHT_MM, USUAL_RADIUS_MM
 
 HOLE_RADIUS_MM = 17.45
 
 
 @dataclass(frozen=True)
-class HoleParameters:
+class SunkParameters:
     # A disc in the hole has 1.6 mm of play. Within this of the centre, what is seen is the hole or a disc lying in it.
     sunk_mm: float = 3.0
     # From there out to this, what is seen may yet be the hole, a little off the rings' centre: the most that it costs.
@@ -60,7 +60,7 @@ class HoleParameters:
     side_share: float = 0.3
 
 
-HOLE = HoleParameters()
+HOLE = SunkParameters()
 _RAYS = 36
 
 
@@ -84,7 +84,7 @@ def clear_of_hole(camera: Camera, spots: list[Spot]) -> list[Spot]:
     return clear
 
 
-def hole_spot(finder: Finder, picture: Picture, radius_mm: float) -> Spot:
+def hole_spot(finder: PieceFinder, picture: Picture, radius_mm: float) -> Spot:
     """The hole as a spot, with the logit that it holds a disc of this radius."""
     centre = -finder.camera.lean((0, 0)) * MID_HEIGHT_MM
     logit = finder.twenty_logit(picture, centre, HOLE_ZOOM * radius_mm / USUAL_RADIUS_MM)
@@ -112,7 +112,7 @@ def likeness_logit(
     return logit * float(np.interp(math.hypot(*camera.lean((0, 0))), HOLE.side_leans, (1, HOLE.side_share)))
 
 
-def colour_radius_mm(finder: Finder, picture: Picture, spot: Spot, top: Array, surround: Array) -> float:
+def colour_radius_mm(finder: PieceFinder, picture: Picture, spot: Spot, top: Array, surround: Array) -> float:
     """How far a spot's own colour reaches. At a slant, only across the slant, where no side wall adds to it."""
     headings, steps_mm = directions(_RAYS), np.arange(0.7, 1.3, 0.015) * spot.radius_mm
     points = finder.fine_camera.to_px(spot.mm + steps_mm[:, None] * headings[:, None], MID_HEIGHT_MM)

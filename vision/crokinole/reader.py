@@ -11,15 +11,15 @@ from numpy.typing import ArrayLike
 from calibration.arrays import Array, Image, median
 from calibration.crokinole.board import CrokinoleCalibration, directions
 from vision.colour import to_lab, to_rgb
-from vision.crokinole.discs import MOST_DISCS, Colour, Disc, DiscDetections, Place
+from vision.crokinole.discs import MOST_DISCS, DetectedDisc, DiscColour, DiscDetections, Place
 from vision.crokinole.hole import HOLE, HOLE_RADIUS_MM, clear_of_hole, hole_spot, leaner_places_mm, off_centre_mm
 from vision.crokinole.teams import Teams
-from vision.crokinole.weighing import WEIGHING, Candidate, weigh
+from vision.crokinole.weighing import WEIGHING, DiscCandidate, weigh
 from vision.detections import Doubt, probability, where
 from vision.doubts import DOUBT, BlindSpots
 from vision.edges import fit_edges
 from vision.empty_board import compared_with_empty, remembered
-from vision.finder import FINDER, Finder, Picture, Spot
+from vision.finder import FINDER, Picture, PieceFinder, Spot
 from vision.patches import MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
 from vision.scanner import Scan
@@ -43,7 +43,7 @@ class Reader:
 
     def __init__(self, calibration: CrokinoleCalibration) -> None:
         self.calibration = calibration
-        self.finder = Finder(calibration.camera, directions(48) * calibration.reach_mm, is_carrom=False)
+        self.finder = PieceFinder(calibration.camera, directions(48) * calibration.reach_mm, is_carrom=False)
         self._empty = remembered(self.finder, calibration)
         out_mm = np.linalg.norm(self.finder.scanner.cells_mm, axis=-1)
         self._board = out_mm < calibration.reach_mm
@@ -73,14 +73,14 @@ class Reader:
         near_misses = self._discs([c for c in candidates if FINDER.least_logit < c.logit <= 0], first_team)
         return DiscDetections(discs, tuple(doubts), colours, near_misses=near_misses)
 
-    def piece_at(self, image: Image, mm: ArrayLike) -> Disc | None:
+    def piece_at(self, image: Image, mm: ArrayLike) -> DetectedDisc | None:
         """The disc within about 6 mm of a place on the surface, at a tenth of the cost of `read`. Its team is 0."""
         picture = self.finder.prepare(image)
         (spot,) = self.finder.examine(picture, mm)
         if spot.logit < 0:
             return None
         top = self.finder.colours(picture, [spot])[0][0]
-        return self._discs([Candidate(spot, self._place(spot), top, 0, spot.logit, 0.0)], 0)[0]
+        return self._discs([DiscCandidate(spot, self._place(spot), top, 0, spot.logit, 0.0)], 0)[0]
 
     def _spots(self, picture: Picture, scan: Scan) -> list[Spot]:
         """What may stand on the board, and last the hole."""
@@ -95,7 +95,7 @@ class Reader:
             return Place.LEANER
         return Place.SURFACE if out_mm < self.calibration.surface_mm else Place.DITCH
 
-    def _discs(self, candidates: list[Candidate], first_team: int) -> tuple[Disc, ...]:
+    def _discs(self, candidates: list[DiscCandidate], first_team: int) -> tuple[DetectedDisc, ...]:
         if not candidates:
             return ()
         board, camera, spots = self.calibration, self.calibration.camera, [c.spot for c in candidates]
@@ -110,7 +110,7 @@ class Reader:
         px, px_per_mm = camera.to_px(seen_mm, MID_HEIGHT_MM), camera.px_per_mm(seen_mm)
         uncertainties_mm = READER.deviations * self._margin_errors_mm(spots, outward, rings)
         return tuple(
-            Disc(
+            DetectedDisc(
                 mm=to_point(mm[n]),
                 radius_mm=candidate.spot.radius_mm,
                 px=to_point(px[n]),
@@ -136,7 +136,7 @@ class Reader:
         parallax_mm = READER.parallax_height_mm * camera.height_error * outward_leans
         return np.asarray(np.sqrt(own + line_mm**2 + parallax_mm**2))
 
-    def _doubt(self, candidate: Candidate) -> Doubt | None:
+    def _doubt(self, candidate: DiscCandidate) -> Doubt | None:
         spot, camera = candidate.spot, self.calibration.camera
         cannot_score = math.hypot(*spot.mm) > self.calibration.rings_mm[2] - spot.radius_mm / 2
         if cannot_score or candidate.logit < (HOLE.ask_logit if candidate.place == Place.HOLE else -DOUBT.unsure_logit):
@@ -157,7 +157,7 @@ class Reader:
         return Doubt(kind, message, to_point(spot.mm), DOUBT.piece_radii * spot.radius_mm)
 
 
-def _by_team(teams: Teams, gain: float) -> tuple[Colour | None, Colour | None]:
+def _by_team(teams: Teams, gain: float) -> tuple[DiscColour | None, DiscColour | None]:
     """A colour seen alone takes the place that it would most likely have beside another."""
     colours = teams.colours(gain)
     if len(colours) == 1:
@@ -165,7 +165,7 @@ def _by_team(teams: Teams, gain: float) -> tuple[Colour | None, Colour | None]:
     return (colours[0], colours[1]) if colours else (None, None)
 
 
-def _too_many(discs: tuple[Disc, ...], colours: tuple[Colour | None, Colour | None]) -> list[Doubt]:
+def _too_many(discs: tuple[DetectedDisc, ...], colours: tuple[DiscColour | None, DiscColour | None]) -> list[Doubt]:
     return [
         Doubt("count", f"More than {MOST_DISCS} {colour.name} discs are on the board. The two colours may be mixed up.")
         for team, colour in enumerate(colours)

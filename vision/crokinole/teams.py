@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.arrays import Array, median
 from vision.colour import appearance, name_of, to_lab, to_rgb
-from vision.crokinole.discs import Colour
+from vision.crokinole.discs import DiscColour
 
 
 @dataclass(frozen=True)
@@ -55,13 +55,13 @@ class Teams:
         gaps = _gaps(readings, self.bgr)
         return gaps.min(axis=1), readings[np.arange(len(gaps)), gaps.min(axis=2).argmin(axis=1)]
 
-    def colours(self, gain: float) -> list[Colour]:
+    def colours(self, gain: float) -> list[DiscColour]:
         """Named as in good light, with the RGB of a picture that is `gain` times darker."""
         rgbs = [to_rgb(bgr / gain) for bgr in self.bgr]
         names = [name_of(to_rgb(bgr)) for bgr in self.bgr]
         if len(names) == 2 and names[0] == names[1]:
             names = SHADES.get(names[0], [f"light {names[0]}", f"dark {names[1]}"])
-        return [Colour(name, rgb) for name, rgb in zip(names, rgbs, strict=True)]
+        return [DiscColour(name, rgb) for name, rgb in zip(names, rgbs, strict=True)]
 
 
 def readings_of(tops: Array, surrounds: Array, board: Array) -> Array:

@@ -13,7 +13,7 @@ from vision.crokinole.artwork import ring_logits
 from vision.crokinole.discs import MOST_DISCS, Place
 from vision.crokinole.hole import colour_radius_mm, likeness_logit
 from vision.crokinole.teams import Teams, ditch_readings, learn_teams, readings_of
-from vision.finder import Finder, Picture, Spot, apart, overlaps
+from vision.finder import Picture, PieceFinder, Spot, apart, overlaps
 from vision.legal import best_reading
 
 
@@ -50,7 +50,7 @@ WEIGHING = WeighingParameters()
 
 
 @dataclass(frozen=True)
-class Candidate:
+class DiscCandidate:
     spot: Spot
     place: Place
     bgr: Array  # as in the picture, under the light that falls on most of the board
@@ -60,8 +60,8 @@ class Candidate:
 
 
 def weigh(
-    finder: Finder, picture: Picture, spots: list[Spot], places: list[Place], board_bgr: Array
-) -> tuple[list[Candidate], Teams, float]:
+    finder: PieceFinder, picture: Picture, spots: list[Spot], places: list[Place], board_bgr: Array
+) -> tuple[list[DiscCandidate], Teams, float]:
     """The candidates, their colours, and the gain that would expose the picture well. The last spot is the hole's."""
     tops, surrounds = finder.colours(picture, spots)
     # Colours draw together in a dim picture, so they are compared as if it were well exposed.
@@ -103,7 +103,7 @@ def weigh(
     by_kind = np.where(np.equal.outer(in_ditch, (False, False, True, True)), np.tile(by_team, 2), -100.0)
     choices = best_reading(by_kind, overlaps(spots), (MOST_DISCS, MOST_DISCS, len(spots), len(spots)))
     candidates = [
-        Candidate(spot, place, colour / gain, min(c.kind % 2, max(len(teams.bgr) - 1, 0)), c.logit, c.kind_logit)
+        DiscCandidate(spot, place, colour / gain, min(c.kind % 2, max(len(teams.bgr) - 1, 0)), c.logit, c.kind_logit)
         for spot, place, colour, c in zip(spots, places, bgr, choices, strict=True)
     ]
     return candidates, teams, gain

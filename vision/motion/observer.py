@@ -13,14 +13,14 @@ import numpy as np
 from calibration.arrays import Array
 from vision.motion.parameters import BLOBS, REST, STEADY, TRACKS
 from vision.motion.resting import is_to_be_shot
-from vision.motion.scene import Frame, Kept, Scene, Viewpoint
-from vision.observation import Board, Gap, Observation
+from vision.motion.scene import FrameLike, Kept, Scene, ViewpointLike
+from vision.observation import Gap, Observation, RestingBoard
 
-FrameT = TypeVar("FrameT", bound=Frame)
-FrameT_contra = TypeVar("FrameT_contra", bound=Frame, contravariant=True)
+FrameT = TypeVar("FrameT", bound=FrameLike)
+FrameT_contra = TypeVar("FrameT_contra", bound=FrameLike, contravariant=True)
 
 
-class Status(StrEnum):
+class ObserverStatus(StrEnum):
     NO_BOARD = "no_board"
     AT_REST = "at_rest"
     HANDS = "hands"
@@ -28,7 +28,7 @@ class Status(StrEnum):
 
 
 class BoardFinder(Protocol[FrameT_contra]):
-    def find(self, frame: FrameT_contra, insist: bool) -> Viewpoint | None:
+    def find(self, frame: FrameT_contra, insist: bool) -> ViewpointLike | None:
         """A viewpoint that fits the frame: the same object while it fits. Unless it must, it may put a search off."""
 
 
@@ -36,14 +36,14 @@ class Observer(Generic[FrameT]):
     """Takes frames in order of time."""
 
     def __init__(self, finder: BoardFinder[FrameT]) -> None:
-        self.status = Status.NO_BOARD
+        self.status = ObserverStatus.NO_BOARD
         self.time_s = -math.inf  # of the last frame
         self.read_on: FrameT | None = None  # the frame in which the last observation's `after` was read
         self.rest_s = -math.inf  # when pieces last ran
         self._finder = finder
         self._scene: Scene | None = None
         self._last: FrameT | None = None  # the last frame that showed the board
-        self._board: Board | None = None  # as the last observation left it
+        self._board: RestingBoard | None = None  # as the last observation left it
         self._running_since_s: float | None = None
         self._fitted_s = -math.inf
         self._gaps: list[Gap] = []
@@ -53,7 +53,11 @@ class Observer(Generic[FrameT]):
     def is_idle(self) -> bool:
         """Nothing moves, no hand is near, and no piece stands ready to be shot."""
         scene = self._scene
-        if not scene or self.status in (Status.NO_BOARD, Status.SHOT) or scene.hand_depth_mm > -math.inf:
+        if (
+            not scene
+            or self.status in (ObserverStatus.NO_BOARD, ObserverStatus.SHOT)
+            or scene.hand_depth_mm > -math.inf
+        ):
             return False
         ready = (is_to_be_shot(scene.overhead.layout, piece.mm, piece.radius_mm) for piece in scene.tracker.resting)
         return scene.tracker.top_speed_mm_s is None and not any(ready)
@@ -68,7 +72,7 @@ class Observer(Generic[FrameT]):
         if not scene or self._is_lost or not scene.see(frame):
             scene = yield from self._find_board(frame)
         if not scene:
-            self.status = Status.NO_BOARD if unseen_s > REST.gap_s or not self._last else self.status
+            self.status = ObserverStatus.NO_BOARD if unseen_s > REST.gap_s or not self._last else self.status
             return
         if self._last and (unseen_s > REST.gap_s or (self._is_new_view and self._is_closed)):
             self._gaps.append(Gap(self._last.time_s, frame.time_s, "no_board" if self._is_lost else "lost_frames"))
@@ -79,7 +83,9 @@ class Observer(Generic[FrameT]):
         yield from self._observe(scene, frame)
         is_handled = frame.time_s - scene.stirred_s < REST.quiet_s or scene.hand_depth_mm > 0
         is_running = self._running_since_s is not None
-        self.status = Status.SHOT if is_running else Status.HANDS if is_handled else Status.AT_REST
+        self.status = (
+            ObserverStatus.SHOT if is_running else ObserverStatus.HANDS if is_handled else ObserverStatus.AT_REST
+        )
 
     def close(self) -> Iterator[Observation]:
         """The view has ended, for good or for a while. Whatever ran is as finished as it will be seen."""
@@ -172,7 +178,7 @@ class Observer(Generic[FrameT]):
         self._gaps = [gap for gap in self._gaps if gap.start_s >= after.time_s]
         return observation
 
-    def _refitted(self, scene: Scene, kept: Kept) -> Viewpoint:
+    def _refitted(self, scene: Scene, kept: Kept) -> ViewpointLike:
         """The board is fitted anew only between shots, so that both readings of a shot share one calibration."""
         if self._is_closed or self.time_s - self._fitted_s < (
             REST.fit_check_s if kept.shift is None else STEADY.refit_s
@@ -182,7 +188,7 @@ class Observer(Generic[FrameT]):
         return found if found and _is_near(scene.viewpoint, found) else scene.viewpoint
 
 
-def _is_near(one: Viewpoint, other: Viewpoint) -> bool:
+def _is_near(one: ViewpointLike, other: ViewpointLike) -> bool:
     """Whether two viewpoints are one camera, the same way round, before and after a small move."""
     first, second = one.calibration, other.calibration
     moved_mm = first.camera.to_mm(second.camera.to_px(second.handles_mm())) - first.handles_mm()

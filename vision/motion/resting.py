@@ -15,28 +15,28 @@ from calibration.board import Calibration
 from calibration.carrom.board import CarromCalibration
 from calibration.crokinole.board import CrokinoleCalibration
 from vision import detections
-from vision.carrom.coins import Coin
+from vision.carrom.coins import DetectedCoin
 from vision.colour import names_of, to_rgb
-from vision.crokinole.discs import Disc
+from vision.crokinole.discs import DetectedDisc
 from vision.layout import Layout, RoundLayout, SquareLayout
 from vision.motion.backdrop import Backdrop
 from vision.motion.blobs import Blobs, blobs_in
 from vision.motion.difference import Reference
 from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import BLOBS, CHANGE, REST, TRACKS
-from vision.observation import Board, Piece, Place, Point, Track
+from vision.observation import Place, Point, RestingBoard, RestingPiece, Track
 from vision.regions import to_point
 
 
 @dataclass(frozen=True)
 class Reading:
-    board: Board
+    board: RestingBoard
     view: Image
     hands: Image  # a mask
-    left: tuple[Piece, ...] = ()  # pieces that the last reading missed, known by the ghosts that they have left
+    left: tuple[RestingPiece, ...] = ()  # pieces that the last reading missed, known by the ghosts that they have left
 
     @property
-    def standing(self) -> list[Piece]:
+    def standing(self) -> list[RestingPiece]:
         """The pieces that show in the view, and are believed in enough to be kept out of the bare board."""
         likely = (piece for piece in self.board.pieces if piece.logit > 0)
         return [piece for piece in likely if piece.place != "ditch" and not piece.is_hidden]
@@ -49,15 +49,15 @@ def layout_of(calibration: Calibration) -> Layout:
     return SquareLayout(calibration.half_mm, calibration.base_lines_mm, calibration.pocket_mm)
 
 
-def pieces_of(found: detections.Detections[detections.Piece], is_steadied: bool) -> list[Piece]:
+def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadied: bool) -> list[RestingPiece]:
     """The reader's pieces and near misses, as an observation holds them."""
     pieces, read = [], (*found.pieces, *found.near_misses)
-    kinds = [piece.kind.value for piece in read if isinstance(piece, Coin)]
+    kinds = [piece.kind.value for piece in read if isinstance(piece, DetectedCoin)]
     for piece, label in zip(read, kinds or names_of([piece.rgb for piece in read]), strict=True):
         odds = (piece.confidence + 1e-9) / (1 - piece.confidence + 1e-9)
-        place: Place = piece.place.value if isinstance(piece, Disc) else "surface"
+        place: Place = piece.place.value if isinstance(piece, DetectedDisc) else "surface"
         pieces.append(
-            Piece(
+            RestingPiece(
                 mm=piece.mm,
                 radius_mm=piece.radius_mm,
                 rgb=piece.rgb,
@@ -74,14 +74,14 @@ def pieces_of(found: detections.Detections[detections.Piece], is_steadied: bool)
     return pieces
 
 
-def first_reading(overhead: Overhead, time_s: float, view: Image, pieces: Sequence[Piece]) -> Reading:
+def first_reading(overhead: Overhead, time_s: float, view: Image, pieces: Sequence[RestingPiece]) -> Reading:
     """With nothing to compare it with, the reader is taken at its word, and no hand is known."""
-    board = Board(time_s, tuple(pieces), rgb=to_rgb(overhead.board_colour(view)))
+    board = RestingBoard(time_s, tuple(pieces), rgb=to_rgb(overhead.board_colour(view)))
     return Reading(board, view, np.zeros_like(overhead.surface))
 
 
 def next_reading(
-    backdrop: Backdrop, time_s: float, view: Image, read: Sequence[Piece], last: Reading, runs: Sequence[Track]
+    backdrop: Backdrop, time_s: float, view: Image, read: Sequence[RestingPiece], last: Reading, runs: Sequence[Track]
 ) -> Reading:
     """`read` are the reader's pieces, and `runs` the tracks of those that have moved since `last`."""
     overhead = backdrop.overhead
@@ -108,7 +108,7 @@ def next_reading(
     arrived = [piece for piece in plausible if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)]
     pieces = [replace(piece, logit=piece.logit + REST.arrived_logit * (piece in arrived)) for piece in pieces]
     hands = overhead.filled(others.hands_px)
-    board = Board(time_s, tuple(pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view)))
+    board = RestingBoard(time_s, tuple(pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view)))
     return Reading(board, view, hands, tuple(look.ghosts([*last.board.pieces, *pieces])) if runs else ())
 
 
@@ -122,7 +122,7 @@ class _Look:
     changes: Image
     others: Blobs  # the changes that the reader's pieces do not account for
 
-    def evidence(self, piece: Piece) -> float:
+    def evidence(self, piece: RestingPiece) -> float:
         """What the bare board adds to the logit of a piece. It tells print, paint and glare from pieces."""
         gap_mm = self.others.hand_gap_mm(np.array(piece.mm))
         if gap_mm < 0:
@@ -132,7 +132,7 @@ class _Look:
         share = self.backdrop.overhead.patches(self.changes, piece.mm, 1.2).mean() / 255
         return REST.backdrop_logit * float(np.clip(2 * share / BLOBS.changed_share - 1, -1, 1))
 
-    def remembered(self, piece: Piece, earlier: Image) -> Iterator[Piece]:
+    def remembered(self, piece: RestingPiece, earlier: Image) -> Iterator[RestingPiece]:
         """A piece of the last reading that the reader has not reported, if it is hidden or looks to be still there."""
         overhead = self.backdrop.overhead
         if piece.place == "ditch" or piece.logit < 0:
@@ -148,9 +148,9 @@ class _Look:
             logit = min(piece.logit, REST.backdrop_logit) + (0 if is_sure else REST.unread_logit)
             yield replace(piece, logit=logit, jitter_mm=REST.spot_error_mm)
 
-    def unread(self, known: Sequence[Piece]) -> list[Piece]:
+    def unread(self, known: Sequence[RestingPiece]) -> list[RestingPiece]:
         """Changes that look like pieces, but not to the reader."""
-        found: list[Piece] = []
+        found: list[RestingPiece] = []
         layout = self.backdrop.overhead.layout
         for blob in self.others.pieces:
             for mm in map(to_point, blob.spots_mm):
@@ -163,7 +163,7 @@ class _Look:
                     found.append(self._piece_in(self.view, mm, REST.unread_logit + REST.backdrop_logit * is_alike))
         return found
 
-    def ghosts(self, known: Sequence[Piece]) -> Iterator[Piece]:
+    def ghosts(self, known: Sequence[RestingPiece]) -> Iterator[RestingPiece]:
         """The pieces that had been taken for part of the board, as it is now barer where they lay."""
         layout = self.backdrop.overhead.layout
         for blob in self.others.pieces:
@@ -183,16 +183,18 @@ class _Look:
         overhead = self.backdrop.overhead
         return np.asarray(overhead.patches(picture, mm, 1.3)[0] - overhead.board_colour(picture))
 
-    def _piece_in(self, picture: Image, mm: Point, logit: float) -> Piece:
+    def _piece_in(self, picture: Image, mm: Point, logit: float) -> RestingPiece:
         overhead, error_mm = self.backdrop.overhead, REST.spot_error_mm
         layout = overhead.layout
         # From the side, a piece that lies lower seems to lie nearer.
         is_sunk = layout.sink_gap_mm(mm) < error_mm * math.hypot(*overhead.camera.lean(mm)) - layout.radius_mm / 2
         rgb = to_rgb(overhead.patches(picture, mm, 0.5)[0].mean(axis=0))
-        return Piece(mm, layout.radius_mm, rgb, "", logit, "hole" if is_sunk else "surface", error_mm, 2 * error_mm)
+        return RestingPiece(
+            mm, layout.radius_mm, rgb, "", logit, "hole" if is_sunk else "surface", error_mm, 2 * error_mm
+        )
 
 
-def still_s(overhead: Overhead, piece: Piece, views: Sequence[tuple[float, Image]], index: int) -> float:
+def still_s(overhead: Overhead, piece: RestingPiece, views: Sequence[tuple[float, Image]], index: int) -> float:
     """For how long these timed views show a piece standing where the one with this index does."""
     patches = np.array([overhead.patches(view, piece.mm, 0.9)[0] - overhead.board_colour(view) for _, view in views])
     contrast = max(float(np.abs(patches[index].mean(axis=0)).max()), CHANGE.most_noise_levels)
@@ -202,7 +204,7 @@ def still_s(overhead: Overhead, piece: Piece, views: Sequence[tuple[float, Image
     return views[last][0] - views[first][0]
 
 
-def _has_near(pieces: Sequence[Piece], mm: Point) -> bool:
+def _has_near(pieces: Sequence[RestingPiece], mm: Point) -> bool:
     """Whether one of the pieces takes up this place."""
     return any(math.dist(piece.mm, mm) < 1.5 * piece.radius_mm for piece in pieces)
 

@@ -22,10 +22,10 @@ from vision.motion.parameters import BLOBS, CHANGE, REST, STEADY, TRACKS
 from vision.motion.resting import Reading, first_reading, layout_of, next_reading, pieces_of, still_s
 from vision.motion.steadier import Steadier
 from vision.motion.tracker import Followed, Tracker
-from vision.observation import Area, Cover, Piece, Track
+from vision.observation import Area, Cover, RestingPiece, Track
 
 
-class Frame(Protocol):
+class FrameLike(Protocol):
     """As `crokicam.sources` yields them."""
 
     @property
@@ -41,46 +41,46 @@ class Frame(Protocol):
     def grey(self, size_px: tuple[int, int]) -> Image: ...
 
 
-class Reader(Protocol):
-    def read(self, image: Image) -> detections.Detections[detections.Piece]: ...
+class ReaderLike(Protocol):
+    def read(self, image: Image) -> detections.Detections[detections.DetectedPiece]: ...
 
 
 @runtime_checkable
 class SpotReader(Protocol):
-    def piece_at(self, image: Image, mm: Array) -> detections.Piece | None:
+    def piece_at(self, image: Image, mm: Array) -> detections.DetectedPiece | None:
         """The piece within a few millimetres of a place, at a fraction of the cost of a whole reading."""
 
 
-class Viewpoint(Protocol):
+class ViewpointLike(Protocol):
     """A calibration, and a piece reader for it."""
 
     @property
     def calibration(self) -> Calibration: ...
 
     @property
-    def reader(self) -> Reader: ...
+    def reader(self) -> ReaderLike: ...
 
 
 @dataclass(frozen=True)
 class Kept:
     """A recent frame, in case the board is to be read in it."""
 
-    frame: Frame
+    frame: FrameLike
     view: Image
     hand_depth_mm: float
     shift: Array | None  # how its small pixels had moved from where the camera was calibrated
 
 
 class Scene:
-    def __init__(self, viewpoint: Viewpoint, frame: Frame) -> None:
-        self._put_off: list[Frame] = []
+    def __init__(self, viewpoint: ViewpointLike, frame: FrameLike) -> None:
+        self._put_off: list[FrameLike] = []
         self._hands: Image
         self._shift: Array | None
         self._aim(viewpoint, frame)
         self._view, self._seen_s, self._steadied_s = self._look(frame), frame.time_s, -math.inf
         pieces = pieces_of(viewpoint.reader.read(frame.image()), is_steadied=False)
         self.reading = first_reading(self.overhead, frame.time_s, self._view, pieces)
-        self._last_read: list[Piece] | None = pieces  # the reader's own, while the calibration stands
+        self._last_read: list[RestingPiece] | None = pieces  # the reader's own, while the calibration stands
         self._backdrop = Backdrop(self.overhead, frame.time_s, self._view, self._footprints(self.reading))
         self._learn_tints(self.reading)
         self.tracker = Tracker()
@@ -91,7 +91,7 @@ class Scene:
         self.hand_depth_mm = self.hidden_depth_mm = -math.inf
         self.stirred_s = -math.inf  # when anything last changed on the surface
 
-    def see(self, frame: Frame) -> bool:
+    def see(self, frame: FrameLike) -> bool:
         """False if the frame does not show the board from here."""
         if frame.size_px != self.overhead.camera.size_px:
             return False
@@ -116,7 +116,7 @@ class Scene:
             self.keep(frame)
         return True
 
-    def keep(self, frame: Frame) -> None:
+    def keep(self, frame: FrameLike) -> None:
         """Hold on to the frame that has just been seen."""
         if frame is not self.kept[-1].frame:
             self.kept.append(Kept(frame, self._view, self.hand_depth_mm, self._shift))
@@ -152,7 +152,7 @@ class Scene:
         self.reading = replace(reading, board=replace(reading.board, pieces=tuple(pieces), stirring=stirring))
         return self.reading
 
-    def start_from(self, frame: Frame, viewpoint: Viewpoint) -> None:
+    def start_from(self, frame: FrameLike, viewpoint: ViewpointLike) -> None:
         """Go on from the latest reading, which was made at rest in this frame."""
         reading = self.reading
         if viewpoint is not self.viewpoint:
@@ -178,7 +178,7 @@ class Scene:
         covers, self.covers = self.covers[:count], self.covers[count - 1 :]
         return tuple(covers)
 
-    def _aim(self, viewpoint: Viewpoint, frame: Frame) -> None:
+    def _aim(self, viewpoint: ViewpointLike, frame: FrameLike) -> None:
         self.viewpoint = viewpoint
         self.overhead = Overhead(viewpoint.calibration, layout_of(viewpoint.calibration))
         self._gate = Gate(self.overhead)
@@ -187,7 +187,7 @@ class Scene:
         self._shift = None
         self._hands = np.zeros_like(self.overhead.surface)
 
-    def _recalled(self, image: Image, tracks: Sequence[Track], start_mm: Sequence[Array]) -> list[Piece]:
+    def _recalled(self, image: Image, tracks: Sequence[Track], start_mm: Sequence[Array]) -> list[RestingPiece]:
         """The last reading's pieces and the one to be shot, if nothing else in play has changed. Otherwise none."""
         layout, reader = self.overhead.layout, self.viewpoint.reader
         places = np.reshape([track.path_mm[end] for track in tracks for end in (0, -1)], (-1, 2))
@@ -215,7 +215,7 @@ class Scene:
             image, shift, size_px, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
         )
 
-    def _look(self, frame: Frame) -> Image:
+    def _look(self, frame: FrameLike) -> Image:
         return self.overhead.view(frame.small(self.overhead.frame_size_px))
 
     def _footprints(self, reading: Reading) -> Image:
@@ -232,7 +232,7 @@ class Scene:
         radii_mm = [piece.radius_mm for piece in reading.standing]
         self.tracker.restart(reading.board.time_s, zip(places, colours, radii_mm, strict=True))
 
-    def _changes(self, frame: Frame) -> Image | None:
+    def _changes(self, frame: FrameLike) -> Image | None:
         """Take the frame's view, allowing for any movement of the camera. None if the board is not where it was."""
         small = frame.small(self.overhead.frame_size_px)
         if self._shift is not None and (shift := self._steadier.shift(small, self._shift)) is not None:
@@ -257,7 +257,7 @@ class Scene:
         changes = resting.changes(view, CHANGE.tremble_share if self._shift is None else CHANGE.steadied_tremble_share)
         return changes, cv2.mean(changes, resting.lines)[0] / 255
 
-    def _take(self, frame: Frame, put_off: Sequence[Frame]) -> bool:
+    def _take(self, frame: FrameLike, put_off: Sequence[FrameLike]) -> bool:
         """Follow the pieces into this frame, and first through those that were put off if any piece has stirred."""
         changes = self._changes(frame)
         if changes is None:

@@ -8,7 +8,10 @@ from crokicam.games.game import Game
 
 if TYPE_CHECKING:
     from calibration.carrom.board import CarromCalibration
-    from crokicam.games.carrom.match import CarromMatch
+    from crokicam.drills.drill import Drill
+    from crokicam.figures.figure import GameStatistics
+    from crokicam.games.carrom.match.game import CarromMatch
+    from crokicam.games.hall import HallGame
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
     from crokicam.referee import RefereeGame
@@ -20,7 +23,7 @@ class Carrom(Game):
 
     @property
     def match(self) -> CarromMatch:
-        from crokicam.games.carrom.match import GAME
+        from crokicam.games.carrom.match.game import GAME
 
         return GAME
 
@@ -41,6 +44,24 @@ class Carrom(Game):
         from crokicam.games.carrom import annotation
 
         return annotation
+
+    @property
+    def statistics(self) -> GameStatistics:
+        from crokicam.games.carrom.stats import GAME
+
+        return GAME
+
+    @property
+    def drills(self) -> tuple[Drill, ...]:
+        from crokicam.games.carrom.practice import DRILLS
+
+        return DRILLS
+
+    @property
+    def hall(self) -> HallGame:
+        from crokicam.games.carrom.hall import GAME
+
+        return GAME
 
     def _photo(self) -> PhotoGame[CarromCalibration]:
         from crokicam.games.carrom.photo import GAME

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from crokicam.games.carrom.match import GAME as MATCH
-from crokicam.games.carrom.match_round import Played, Round
+from crokicam.games.carrom.match.game import GAME as MATCH
+from crokicam.games.carrom.match.round import Played, Round
 from crokicam.match import MatchState, rounds
 from crokicam.match.scoreboard import (
     Badge,
     BroadcastGame,
     DrawnPiece,
-    Figure,
     Look,
-    Rating,
+    Merit,
     Shape,
+    ShownFigure,
     SideFigures,
     SideLine,
     turning_shot,
@@ -70,7 +70,7 @@ class CarromBroadcast(BroadcastGame):
         has_queen = board.queen_team == team and board.queen in QUEEN_BADGES
         return SideFigures(
             look=LOOKS[colour] if colour else Look.unseen(team),
-            figures=(Figure(label="Dues", value=board.dues[team]), Figure(label="Coins", value=left)),
+            figures=(ShownFigure(label="Dues", value=board.dues[team]), ShownFigure(label="Coins", value=left)),
             left=left,
             pieces=max(COINS_EACH, left),
             badge=Badge(icon="crown", text=QUEEN_BADGES[board.queen]) if has_queen else None,
@@ -96,7 +96,7 @@ class CarromBroadcast(BroadcastGame):
     def trail_looks(self, state: MatchState, shot: rounds.Played) -> Sequence[Look]:
         return [ANY_COIN if index else LOOKS[Piece.STRIKER] for index in range(len(shot.trails))]
 
-    def ratings(self, state: MatchState) -> Mapping[int, Rating]:
+    def ratings(self, state: MatchState) -> Mapping[int, Merit]:
         return {id: rating for played in MATCH.own(state).rounds for id, rating in _ratings_in(played)}
 
 
@@ -106,30 +106,30 @@ def _left(board: Board, team: int) -> int:
     return board.left(colour) if colour else COINS_EACH
 
 
-def _ratings_in(played: Round) -> Iterator[tuple[int, Rating]]:
+def _ratings_in(played: Round) -> Iterator[tuple[int, Merit]]:
     turning = turning_shot(played, [_left(each.board, 1) - _left(each.board, 0) for each in played.shots])
     before = Board()
     for stroke in played.shots:
         wins = played.complete and stroke is played.shots[-1] and played.winner == stroke.team
         reasons = sorted(_merits(stroke, before, wins, stroke is turning), key=lambda each: -each.merit)
         if reasons and not stroke.foul:
-            yield stroke.id, Rating(reasons[0].title, sum(each.merit for each in reasons))
+            yield stroke.id, Merit(reasons[0].title, sum(each.merit for each in reasons))
         before = stroke.board
 
 
-def _merits(stroke: Played, before: Board, wins: bool, turns: bool) -> Iterator[Rating]:
+def _merits(stroke: Played, before: Board, wins: bool, turns: bool) -> Iterator[Merit]:
     own_coins = stroke.pocketed.count(stroke.colour) if stroke.colour else 0
     is_covered = stroke.board.queen is Queen.COVERED and before.queen is not Queen.COVERED
     if Piece.QUEEN in stroke.pocketed and Piece.QUEEN not in stroke.returned:
-        yield Rating("Queen and cover", 6) if is_covered and own_coins else Rating("The queen", 4)
+        yield Merit("Queen and cover", 6) if is_covered and own_coins else Merit("The queen", 4)
     elif is_covered:
-        yield Rating("Queen covered", 3)
+        yield Merit("Queen covered", 3)
     if wins:
-        yield Rating("Wins the board", 4)
+        yield Merit("Wins the board", 4)
     elif turns:
-        yield Rating("Turns the board", 2)
+        yield Merit("Turns the board", 2)
     if own_coins:
-        yield Rating(f"{own_coins} coins at once", 2 * own_coins - 1) if own_coins > 1 else Rating("Pocketed", 1)
+        yield Merit(f"{own_coins} coins at once", 2 * own_coins - 1) if own_coins > 1 else Merit("Pocketed", 1)
 
 
 GAME = CarromBroadcast()

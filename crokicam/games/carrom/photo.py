@@ -13,7 +13,7 @@ from crokicam.photo.game import PhotoGame
 from crokicam.photo.results import Mark, PhotoScore, PhotoWarning, Row, rounded
 from rules.carrom import CASUAL, TOURNAMENT, Rules
 from rules.carrom.board import COINS_EACH, COLOURS
-from vision.carrom.coins import Coin, Kind
+from vision.carrom.coins import DetectedCoin, Kind
 from vision.carrom.kinds import MOST_ON_A_BOARD
 from vision.carrom.reader import Reader
 from vision.detections import Detections, Rgb
@@ -54,7 +54,7 @@ class Team:
 @dataclass(frozen=True, kw_only=True)
 class CarromScore(PhotoScore):
     teams: tuple[Team, Team]  # white first
-    discs: tuple[Coin, ...]
+    discs: tuple[DetectedCoin, ...]
     queen: str  # "on_board", "pocketed", or the colour that covered her
     rules: Rules = field(repr=False)
 
@@ -97,7 +97,7 @@ class CarromScore(PhotoScore):
         return f"{team.left} to pocket; winning now would score {team.worth}"
 
 
-def _score(detections: Detections[Coin], calibration: CarromCalibration, options: Options) -> CarromScore:
+def _score(detections: Detections[DetectedCoin], calibration: CarromCalibration, options: Options) -> CarromScore:
     rules = PRESETS[_plain(options.rules)]
     counts = Counter(coin.kind for coin in detections.pieces)
     warnings = [PhotoWarning.of(doubt, calibration.camera) for doubt in detections.doubts]

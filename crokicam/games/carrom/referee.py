@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from crokicam.games.carrom.match_events import PIECE_LIMIT, Coin, Position, Stroke
-from crokicam.games.carrom.match_play import ROSETTE_MM
-from crokicam.games.carrom.match_round import Round
+from crokicam.games.carrom.match.events import PIECE_LIMIT, Coin, Position, Stroke
+from crokicam.games.carrom.match.play import ROSETTE_MM
+from crokicam.games.carrom.match.round import Round
 from crokicam.match import MatchState
 from crokicam.match.events import Event
 from crokicam.match.values import Choice, Question
@@ -78,7 +78,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             ]
         return logged
 
-    def counts(self, piece: observation.Piece, kind: Kind, layout: Layout, state: State) -> bool:
+    def counts(self, piece: observation.RestingPiece, kind: Kind, layout: Layout, state: State) -> bool:
         return kind != STRIKER
 
     def calls(self, explanation: Explanation, state: State) -> Iterator[Call]:
@@ -186,13 +186,17 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         return not (call.leaves[WHITE] and call.leaves[BLACK])
 
     def is_new_round(
-        self, pieces: Sequence[observation.Piece], earlier: Sequence[observation.Piece], layout: Layout, state: State
+        self,
+        pieces: Sequence[observation.RestingPiece],
+        earlier: Sequence[observation.RestingPiece],
+        layout: Layout,
+        state: State,
     ) -> bool:
         is_broken = not _is_rosette([coin.mm for coin in state.play.coins], layout)
         is_played = is_broken and sum(state.play.board.left(kind) for kind in COINS) < FULL_SET
         return is_played and self.is_set_up(pieces, layout, state)
 
-    def is_set_up(self, pieces: Sequence[observation.Piece], layout: Layout, state: State) -> bool:
+    def is_set_up(self, pieces: Sequence[observation.RestingPiece], layout: Layout, state: State) -> bool:
         return sum(piece.logit > 0 for piece in pieces) >= FULL_SET - ROSETTE_SLACK and (
             state.shown.complete or _is_rosette([piece.mm for piece in pieces if piece.logit > 0], layout)
         )

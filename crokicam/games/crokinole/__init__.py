@@ -8,7 +8,10 @@ from crokicam.games.game import Game
 
 if TYPE_CHECKING:
     from calibration.crokinole.board import CrokinoleCalibration
-    from crokicam.games.crokinole.match import CrokinoleMatch
+    from crokicam.drills.drill import Drill
+    from crokicam.figures.figure import GameStatistics
+    from crokicam.games.crokinole.match.game import CrokinoleMatch
+    from crokicam.games.hall import HallGame
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
     from crokicam.referee import RefereeGame
@@ -20,13 +23,13 @@ class Crokinole(Game):
 
     @property
     def match(self) -> CrokinoleMatch:
-        from crokicam.games.crokinole.match import GAME
+        from crokicam.games.crokinole.match.game import GAME
 
         return GAME
 
     @property
     def referee(self) -> RefereeGame:
-        from crokicam.games.crokinole.referee import GAME
+        from crokicam.games.crokinole.referee.game import GAME
 
         return GAME
 
@@ -41,6 +44,24 @@ class Crokinole(Game):
         from crokicam.games.crokinole import annotation
 
         return annotation
+
+    @property
+    def statistics(self) -> GameStatistics:
+        from crokicam.games.crokinole.stats import GAME
+
+        return GAME
+
+    @property
+    def drills(self) -> tuple[Drill, ...]:
+        from crokicam.games.crokinole.practice import DRILLS
+
+        return DRILLS
+
+    @property
+    def hall(self) -> HallGame:
+        from crokicam.games.crokinole.hall import GAME
+
+        return GAME
 
     def _photo(self) -> PhotoGame[CrokinoleCalibration]:
         from crokicam.games.crokinole.photo import GAME

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from calibration.camera import Camera
-from crokicam.games.crokinole.match_round import Round
+from crokicam.games.crokinole.match.round import Round
 from crokicam.match import MatchState
 from crokicam.photo.results import Mark
 from rules.crokinole.value import DISC_RADIUS_MM

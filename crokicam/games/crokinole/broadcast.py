@@ -6,18 +6,18 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
-from crokicam.games.crokinole.match import GAME as MATCH
-from crokicam.games.crokinole.match_round import Played, Round
+from crokicam.games.crokinole.match.game import GAME as MATCH
+from crokicam.games.crokinole.match.round import Played, Round
 from crokicam.match import MatchState, rounds
 from crokicam.match.banners import takeout_title
 from crokicam.match.scoreboard import (
     Badge,
     BroadcastGame,
     DrawnPiece,
-    Figure,
     Look,
-    Rating,
+    Merit,
     Shape,
+    ShownFigure,
     SideFigures,
     SideLine,
     turning_shot,
@@ -53,7 +53,7 @@ class CrokinoleBroadcast(BroadcastGame):
         twenties, points = played.twenties[team], played.points[team]
         return SideFigures(
             look=_look(state, team),
-            figures=(Figure(label="20s", value=twenties), Figure(label="Round", value=points)),
+            figures=(ShownFigure(label="20s", value=twenties), ShownFigure(label="Round", value=points)),
             left=played.shots_left[team],
             pieces=max(own.rules.shots_each, played.shots_left[team]),
             # Between rounds the turn is already the next round's, so the hammer is too.
@@ -76,7 +76,7 @@ class CrokinoleBroadcast(BroadcastGame):
         teams = (played.team_of(trail.piece, shot.id) for trail in shot.trails)
         return [_look(state, shot.team if team is None else team) for team in teams]
 
-    def ratings(self, state: MatchState) -> Mapping[int, Rating]:
+    def ratings(self, state: MatchState) -> Mapping[int, Merit]:
         return {id: rating for played in MATCH.own(state).rounds for id, rating in _ratings_in(played)}
 
 
@@ -86,23 +86,23 @@ def _look(state: MatchState, team: int) -> Look:
     return look.model_copy(update={"name": side.colour or ""})
 
 
-def _ratings_in(played: Round) -> Iterator[tuple[int, Rating]]:
+def _ratings_in(played: Round) -> Iterator[tuple[int, Merit]]:
     turning = turning_shot(played, [shot.points[0] - shot.points[1] for shot in played.shots])
     for shot in played.shots:
         rating = _rating(shot)
         if shot is turning:
             is_last = shot is played.shots[-1]
             title = "Wins the round" if is_last else "Turns the round"
-            rating = Rating(rating.title if rating else title, (rating.merit if rating else 0) + 2 + is_last)
+            rating = Merit(rating.title if rating else title, (rating.merit if rating else 0) + 2 + is_last)
         if rating:
             yield shot.id, rating
 
 
-def _rating(shot: Played) -> Rating | None:
+def _rating(shot: Played) -> Merit | None:
     takeouts, has_twenty = shot.takeouts or 0, shot.twenties[shot.team] > 0
     if shot.foul or not (has_twenty or takeouts > 1):
         return None
-    return Rating(takeout_title(takeouts, has_twenty), 2 * (takeouts + has_twenty)) if takeouts else Rating("Twenty", 1)
+    return Merit(takeout_title(takeouts, has_twenty), 2 * (takeouts + has_twenty)) if takeouts else Merit("Twenty", 1)
 
 
 GAME = CrokinoleBroadcast()

@@ -19,7 +19,7 @@ from crokicam.photo.results import Inset, Mark, PhotoScore, PhotoWarning, Row, r
 from rules.crokinole import EDGE_INSET_MM, Rings, base_radius_mm, disc_value
 from rules.crokinole.value import TWENTY
 from vision.crokinole import Reader
-from vision.crokinole.discs import MOST_DISCS, Colour, Disc, DiscDetections, Place
+from vision.crokinole.discs import MOST_DISCS, DetectedDisc, DiscColour, DiscDetections, Place
 from vision.detections import Point, Rgb
 
 # From a square edge to a fully rounded one.
@@ -170,7 +170,7 @@ def _score(detections: DiscDetections, calibration: CrokinoleCalibration, option
     )
 
 
-def _scored(disc: Disc, rings: Rings, edge_inset_mm: float) -> ScoredDisc:
+def _scored(disc: DetectedDisc, rings: Rings, edge_inset_mm: float) -> ScoredDisc:
     base_mm = float(base_radius_mm(disc.radius_mm, edge_inset_mm))
     value = disc_value(
         math.hypot(*disc.mm), rings, base_mm, in_hole=disc.place == Place.HOLE, leaner=disc.place == Place.LEANER
@@ -195,7 +195,7 @@ def _scored(disc: Disc, rings: Rings, edge_inset_mm: float) -> ScoredDisc:
     )
 
 
-def _twenties_by_colour(twenties: Mapping[str, int], colours: Sequence[Colour | None]) -> list[int]:
+def _twenties_by_colour(twenties: Mapping[str, int], colours: Sequence[DiscColour | None]) -> list[int]:
     """A colour that is not in the picture belongs to a side that is not, if there is one."""
     names = [colour.name.casefold() if colour else None for colour in colours]
     lifted = [0, 0]

@@ -16,9 +16,9 @@ from crokicam.hall.events import Fixture
 from crokicam.hall.hall import Hall
 from crokicam.hall.mqtt.connection import ONLINE, BrokerAddress, Connection
 from crokicam.hall.mqtt.match_copy import MatchCopy, report_of
-from crokicam.hall.mqtt.messages import Assignment, Holding, Holdings, Membership, Records, Topics, Wanted
+from crokicam.hall.mqtt.messages import Assignment, Holding, Holdings, Membership, RecordsMessage, Topics, Wanted
 from crokicam.hall.mqtt.mosquitto import Mosquitto
-from crokicam.hall.mqtt.roster import HALL_USER, Roster
+from crokicam.hall.mqtt.roster import HALL_USER, BoardRoster
 from crokicam.hall.settings import BOARD_LIMIT
 from crokicam.hall.tournament import Tournament
 from crokicam.live.on_air import NumberedBanner, OnAir
@@ -102,7 +102,7 @@ class Cameras:
     def _connect(self, opened: ExitStack) -> None:
         if (broker := self._wanted_broker) is None:
             return
-        self._roster = roster = Roster(self._hall.folder)
+        self._roster = roster = BoardRoster(self._hall.folder)
         if isinstance(broker, OwnBroker):
             self._mosquitto = own = Mosquitto(self._hall.folder / BROKER_FOLDER, broker.host, broker.port, roster.hall)
             own.start(roster.passwords())
@@ -204,10 +204,10 @@ class Cameras:
             for holding in Holdings.model_validate_json(payload).matches:
                 self._catch_up(number, name, holding, None)
         elif subject == "records":
-            run = Records.model_validate_json(payload)
+            run = RecordsMessage.model_validate_json(payload)
             self._catch_up(number, name, run.of, run)
 
-    def _catch_up(self, number: int, name: str, holding: Holding, run: Records | None) -> None:
+    def _catch_up(self, number: int, name: str, holding: Holding, run: RecordsMessage | None) -> None:
         tournament = self._hall.tournament
         fixture = _own_fixture(tournament, holding, number) if tournament else None
         if tournament is None or fixture is None:

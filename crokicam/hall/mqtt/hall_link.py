@@ -13,7 +13,7 @@ from typing import Literal, Self
 from crokicam.errors import CrokicamError
 from crokicam.hall.mqtt.connection import ONLINE, Connection
 from crokicam.hall.mqtt.joining import ask_to_join
-from crokicam.hall.mqtt.messages import Assignment, Holding, Holdings, Membership, Records, Topics, Wanted
+from crokicam.hall.mqtt.messages import Assignment, Holding, Holdings, Membership, RecordsMessage, Topics, Wanted
 from crokicam.hall.mqtt.private_files import read_private, write_private
 from crokicam.live import Table
 from crokicam.match.values import Value
@@ -198,7 +198,7 @@ class HallLink:
     def _send_records(self, connection: Connection, holding: Holding, after: int) -> None:
         """One message's worth. It says how many there are in all, so the hall asks for any more."""
         if tail := self._store.tail(holding.match, after, RECORDS_PER_MESSAGE):
-            run = Records(
+            run = RecordsMessage(
                 of=holding.model_copy(update={"version": tail.version}),
                 header=None if after else json.loads(tail.header),
                 after=after,

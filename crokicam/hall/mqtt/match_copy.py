@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from crokicam.errors import CrokicamError
 from crokicam.hall.events import Report
-from crokicam.hall.mqtt.messages import Holding, Records
+from crokicam.hall.mqtt.messages import Holding, RecordsMessage
 from crokicam.hall.results import RoundScore, Scoring
 from crokicam.match import Match, MatchState, Record
 from crokicam.match.state import Status
@@ -29,7 +29,7 @@ class MatchCopy:
     def hear_of(self, version: int) -> None:
         self.holding = self.holding.model_copy(update={"version": max(version, self.holding.version)})
 
-    def take(self, run: Records) -> None:
+    def take(self, run: RecordsMessage) -> None:
         """A run that leaves a gap is dropped, to be asked for again."""
         if self.match is None:
             if run.after == 0:

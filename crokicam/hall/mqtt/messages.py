@@ -70,7 +70,7 @@ class Wanted(Loose):
     after: Id
 
 
-class Records(Loose):
+class RecordsMessage(Loose):
     """A run of a match's events, as its log holds them."""
 
     of: Holding

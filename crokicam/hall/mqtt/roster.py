@@ -27,7 +27,7 @@ class _Stored(Value):
     )  # how often each board has been joined, so that each code works once
 
 
-class Roster:
+class BoardRoster:
     def __init__(self, folder: Path) -> None:
         self._path = folder / FILE_NAME
         if stored := read_private(self._path, _Stored):

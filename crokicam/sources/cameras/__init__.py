@@ -9,7 +9,7 @@ from pathlib import Path
 from crokicam.errors import CrokicamError
 from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.cameras.pi import PiFeed
-from crokicam.sources.cameras.playback import Playback
+from crokicam.sources.cameras.playback import FileFeed
 from crokicam.sources.cameras.stream import StreamFeed
 from crokicam.sources.cameras.usb import UsbFeed
 
@@ -35,4 +35,4 @@ def feed_for(source: str, loop: bool = False) -> Feed:
             return UsbFeed(int(source))
         if re.search(r":.*@|password=|pwd=", source):  # not repeated in the message: it holds a password
             raise CrokicamError("bad_source", "A stream's address must start with rtsp://, http:// or https://.")
-    return Playback(Path(source), loop)
+    return FileFeed(Path(source), loop)

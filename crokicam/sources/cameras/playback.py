@@ -15,7 +15,7 @@ from crokicam.sources.recording import open_recording
 LOOP_PAUSE_S = 4.0
 
 
-class Playback(Feed):
+class FileFeed(Feed):
     can_wait = True
 
     def __init__(self, path: Path, loop: bool = False) -> None:

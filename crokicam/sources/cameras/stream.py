@@ -17,7 +17,7 @@ from av.container import InputContainer
 from crokicam.errors import CrokicamError
 from crokicam.sources.cameras.backlog import VIDEO_BYTES, Backlog
 from crokicam.sources.cameras.feed import POLL_S, SILENCE_S, CameraError, Feed, PasswordRefusedError, in_real_time
-from crokicam.sources.decoding import ANY_TAGS, LONGEST_HEALING_S, Decoder
+from crokicam.sources.decoding import LONGEST_HEALING_S, Decoder, open_input
 from crokicam.sources.frame import Frame
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
@@ -98,15 +98,14 @@ class StreamFeed(Feed):
         raise error
 
     def _open(self) -> InputContainer:
-        timeouts_s = CONNECT_S, SILENCE_S
         try:
-            return av.open(self._url, options=_TCP, timeout=timeouts_s, **ANY_TAGS)
+            return open_input(self._url, _TCP, (CONNECT_S, SILENCE_S))
         except av.FFmpegError as error:
             # A camera turns TCP down with status 461, or by answering with another transport.
             refuses_tcp = error.errno == errno.EPROTONOSUPPORT or isinstance(error, av.InvalidDataError)
             if not (refuses_tcp and self._url.startswith("rtsp://")):
                 raise
-        return av.open(self._url, options=_UDP, timeout=timeouts_s, **ANY_TAGS)
+        return open_input(self._url, _UDP, (CONNECT_S, SILENCE_S))
 
 
 class _Reader(Thread):

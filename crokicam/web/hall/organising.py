@@ -32,7 +32,7 @@ class BoardLinks(View):
     code: str | None  # by which a camera joins as this board
 
 
-class Links(View):
+class HallLinksView(View):
     pages: HallLinks
     boards: tuple[BoardLinks, ...]
     is_local_only: bool  # no phone can reach these
@@ -94,7 +94,7 @@ async def names_in_file(request: Request, in_pairs: bool = False) -> list[str]:
 
 
 @router.get("/links", dependencies=[NEEDS_CONTROL])
-async def links(site: ThisHall, origin: Origin, name: Annotated[str, Depends(_name)]) -> Links:
+async def links(site: ThisHall, origin: Origin, name: Annotated[str, Depends(_name)]) -> HallLinksView:
     """The address of each page and table, and each board's code for a camera."""
     address = name if JoinCode(name, site.port, 0).text() else name_for_phones(site.host)
 
@@ -107,7 +107,7 @@ async def links(site: ThisHall, origin: Origin, name: Annotated[str, Depends(_na
     boards = tuple(map(board, range(1, count + 1)))
     notice = site.cameras.notice or (NOT_LOCAL if boards and boards[0].code is None else None)
     pages = HallLinks.at(origin, site.access)
-    return Links(pages=pages, boards=boards, is_local_only=is_loopback(name), camera_notice=notice)
+    return HallLinksView(pages=pages, boards=boards, is_local_only=is_loopback(name), camera_notice=notice)
 
 
 @router.get("/links/players.svg", response_class=Response)

@@ -11,7 +11,7 @@ from crokicam.hall.hall import Hall
 from crokicam.hall.mqtt.cameras import Cameras
 from crokicam.hall.screens import Screens
 from crokicam.hall.settings import BOARD_LIMIT
-from crokicam.web.feed import Feed
+from crokicam.web.feed import Broadcaster
 from crokicam.web.hall.access import HallAccess
 from crokicam.web.limits import Limits
 
@@ -28,7 +28,7 @@ class HallSite:
         self.access = access
         self.host, self.port = host, port  # where it listens
         self.screens = Screens(hall, cameras)
-        self.feed = Feed(self.screens, HALL_LIMITS, SNAPSHOT_INTERVAL_S)
+        self.feed = Broadcaster(self.screens, HALL_LIMITS, SNAPSHOT_INTERVAL_S)
 
 
 async def _site(caller: HTTPConnection) -> HallSite:

@@ -8,8 +8,8 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query, Request, Response, WebSocket
 
+from crokicam.games import GAMES, game_named
 from crokicam.hall import exports
-from crokicam.hall.games import HALL_GAMES
 from crokicam.hall.results_page import results_page
 from crokicam.hall.settings import BOARD_LIMIT, ENTRANT_LIMIT
 from crokicam.hall.viewing import choices_for
@@ -59,7 +59,7 @@ async def entrant(site: ThisHall, entrant: Annotated[int, Path(ge=1, le=ENTRANT_
 @router.get("/games")
 async def games() -> dict[str, GameChoices]:
     """The lengths of game and the tie-breaks that each game offers."""
-    return {name: choices_for(game) for name, game in HALL_GAMES.items()}
+    return {name: choices_for(game_named(name).hall) for name in GAMES}
 
 
 @router.get("/time")

@@ -33,7 +33,7 @@ class Rematch(Body):
     swap_sides: bool = False
 
 
-class Undo(Body):
+class UndoBody(Body):
     event: int | None = Field(None, description="`play.undo.event` of the state. The latest when left out.")
 
 

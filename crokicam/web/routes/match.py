@@ -10,7 +10,7 @@ from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response, We
 from crokicam.games import GAMES, game_named
 from crokicam.live.state import EitherMatchView, ServerState
 from crokicam.match.settings import describe, presets_of, rules_for, settings_of
-from crokicam.web.routes.bodies import NewMatch, Paused, Rematch, RulesChange, SettingsChange, Undo
+from crokicam.web.routes.bodies import NewMatch, Paused, Rematch, RulesChange, SettingsChange, UndoBody
 from crokicam.web.site import ThisSite
 
 router = APIRouter(tags=["match"])
@@ -98,7 +98,7 @@ async def add_event(
 
 
 @router.post("/match/undo", response_model=ServerState)
-async def undo(site: ThisSite, make: MakeOnce, body: Undo | None = None) -> Response:
+async def undo(site: ThisSite, make: MakeOnce, body: UndoBody | None = None) -> Response:
     """Take back a shot or a correction."""
     return await make(lambda: site.table.undo(body.event if body else None))
 

@@ -11,9 +11,9 @@ from pydantic import Field
 from crokicam.live.state import EitherPlayView
 from crokicam.match.values import Name
 from crokicam.match.views import PlayView
-from crokicam.stats.report import Report, report_of, steps_of
+from crokicam.stats.report import MatchReport, report_of, steps_of
 from crokicam.stats.shot_rows import csv_lines
-from crokicam.stats.views import PlayerList, Profile
+from crokicam.stats.views import PlayerList, PlayerPage
 from crokicam.store.players import Player
 from crokicam.web.routes.bodies import Body
 from crokicam.web.routes.history import MatchId
@@ -25,7 +25,7 @@ PlayerId = Annotated[str, Path(max_length=100)]
 GameName = Annotated[str | None, Query(max_length=100, description="The one that they played last, if left out.")]
 
 
-class Named(Body):
+class NameBody(Body):
     name: Name
 
 
@@ -40,18 +40,18 @@ def players(site: ThisSite) -> PlayerList:
 
 
 @router.post("/players")
-def add_player(site: ThisSite, body: Named) -> Player:
+def add_player(site: ThisSite, body: NameBody) -> Player:
     """Gives the player of that name if there is one already."""
     return site.statistics.add(body.name)
 
 
 @router.get("/players/{player_id}")
-def player_page(site: ThisSite, player_id: PlayerId, game: GameName = None) -> Profile:
+def player_page(site: ThisSite, player_id: PlayerId, game: GameName = None) -> PlayerPage:
     return site.statistics.profile(player_id, game)
 
 
 @router.patch("/players/{player_id}")
-def rename_player(site: ThisSite, player_id: PlayerId, body: Named) -> Player:
+def rename_player(site: ThisSite, player_id: PlayerId, body: NameBody) -> Player:
     """The name changes in all of their matches. The id stays."""
     site.statistics.player(player_id)  # any long reading of the log is done before the camera is held up
     with site.table.editing_live() as match:
@@ -85,7 +85,7 @@ def player_shots(site: ThisSite, player_id: PlayerId) -> StreamingResponse:
 
 
 @router.get("/matches/{match_id}/report")
-def match_report(site: ThisSite, match_id: MatchId) -> Report:
+def match_report(site: ThisSite, match_id: MatchId) -> MatchReport:
     return report_of(site.store.load(match_id).state)
 
 

@@ -7,11 +7,11 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
+from crokicam.drills.views import Bests
 from crokicam.live.state import ServerState
 from crokicam.match.names import is_player_name
 from crokicam.match.values import Name
 from crokicam.practice.bests import DRILLS, bests_in, drill_named
-from crokicam.practice.views import Bests
 from crokicam.store.players import PlayerStore
 from crokicam.store.practice import NOBODY, PracticeStore
 from crokicam.web.routes.bodies import Body
@@ -25,7 +25,7 @@ class NewDrill(Body):
     player: Name = Field("", description="A name. Sets with none share one list of bests.")
 
 
-class Scored(Body):
+class ScoreBody(Body):
     score: int = Field(description="1 or 0, or the coins pocketed.")
 
 
@@ -53,7 +53,7 @@ def stop_drill(site: ThisSite) -> Response:
 
 
 @router.post("/shots", response_model=ServerState)
-def add_shot(site: ThisSite, body: Scored) -> Response:
+def add_shot(site: ThisSite, body: ScoreBody) -> Response:
     """A shot that the camera did not see."""
     with site.table.drills.editing() as practice:
         practice.add_by_hand(body.score)
@@ -61,7 +61,7 @@ def add_shot(site: ThisSite, body: Scored) -> Response:
 
 
 @router.patch("/shots/{shot}", response_model=ServerState)
-def correct_shot(site: ThisSite, shot: int, body: Scored) -> Response:
+def correct_shot(site: ThisSite, shot: int, body: ScoreBody) -> Response:
     with site.table.drills.editing() as practice:
         practice.correct(shot, body.score)
     return site.state()

@@ -7,7 +7,7 @@ import crokicam
 from crokicam.broadcast.locating import Locator
 from crokicam.broadcast.options import Edit, Timing
 from crokicam.broadcast.publishing import Publication
-from crokicam.broadcast.source import Source, source_of
+from crokicam.broadcast.source import VideoSource, source_of
 from crokicam.broadcast.timeline import cues_of
 from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE
@@ -41,7 +41,7 @@ def divided(point):
 
 def refusal(match, path, **timing):
     with pytest.raises(CrokicamError) as caught:
-        Publication(match, Source([path]), Edit.WHOLE, OverlayLook(), Timing(**timing))
+        Publication(match, VideoSource([path]), Edit.WHOLE, OverlayLook(), Timing(**timing))
     return caught.value.kind, caught.value.message
 
 

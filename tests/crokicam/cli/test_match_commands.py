@@ -136,7 +136,9 @@ def test_a_game_with_a_bad_photo_is_shown_but_not_saved(command):
 
 
 def test_matches_and_rules_load_no_opencv():
-    modules = "crokicam.cli, crokicam.store.imports, crokicam.games.crokinole.match, crokicam.games.carrom.match"
+    modules = (
+        "crokicam.cli, crokicam.store.imports, crokicam.games.crokinole.match.game, crokicam.games.carrom.match.game"
+    )
     code = f"import sys, {modules}; crokicam.carrom; sys.exit('cv2' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
 

@@ -14,7 +14,7 @@ from crokicam.cli import app
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
-from crokicam.watch import Referee
+from crokicam.watch import Watcher
 from tests.crokicam.watch.refereeing import BLUE, FPS, SOUTH, TO_THE_FIFTEEN, WHITE, scene, table_with
 from tests.scenes.crokinole import Disc
 from tests.scenes.play import film, save_video
@@ -117,14 +117,14 @@ def test_cut_off_video_gives_what_could_be_scored_and_says_where_it_stopped(vide
 
 
 def test_ctrl_c_keeps_what_was_scored(video, monkeypatch):
-    watch = Referee.watch
+    watch = Watcher.watch
 
     def interrupted(referee, frame, match):
         if frame.time_s > 2.5:
             raise KeyboardInterrupt
         return watch(referee, frame, match)
 
-    monkeypatch.setattr(Referee, "watch", interrupted)
+    monkeypatch.setattr(Watcher, "watch", interrupted)
     done = replay(video, "--json")
     match = json.loads(done.stdout)
     assert (done.exit_code, fouls_in(match), match["warnings"][-1]["kind"]) == (130, [None], "stopped")

@@ -13,7 +13,7 @@ from crokicam.hall.mqtt.connection import BrokerAddress
 from crokicam.hall.mqtt.hall_link import HallLink
 from crokicam.hall.mqtt.home_assistant import HomeAssistant
 from crokicam.hall.mqtt.match_copy import MatchCopy
-from crokicam.hall.mqtt.messages import Holding, Records, Topics
+from crokicam.hall.mqtt.messages import Holding, RecordsMessage, Topics
 from crokicam.live import Setup, Table
 from crokicam.match import Match
 from crokicam.store import MatchStore
@@ -92,7 +92,9 @@ def run_of(match, after, count, tournament="t", fixture="f"):
     """As a board sends it at the moment when the last of these events is its newest."""
     records = [record.as_json() for record in match.records[after : after + count]]
     of = Holding(tournament=tournament, fixture=fixture, match=match.state.id, version=after + len(records))
-    return Records(of=of, header=None if after else match.header.model_dump(mode="json"), after=after, records=records)
+    return RecordsMessage(
+        of=of, header=None if after else match.header.model_dump(mode="json"), after=after, records=records
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))

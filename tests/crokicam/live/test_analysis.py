@@ -13,12 +13,12 @@ import pytest
 from crokicam.errors import CrokicamError
 from crokicam.live import Setup, Table, analysis
 from crokicam.match import Match
-from crokicam.referee.records import Records
+from crokicam.referee.records import ShotRecords
 from crokicam.sources.cameras import capture
 from crokicam.sources.cameras.feed import CameraError
 from crokicam.sources.recording import open_recording
 from crokicam.store import MatchStore
-from crokicam.watch import Referee
+from crokicam.watch import Watcher
 from tests.crokicam.live.film import SAMPLES, SHOTS, TOURNAMENT, Film, after_shot, right_points, running_points
 from tests.waiting import until
 
@@ -61,7 +61,7 @@ def test_a_match_starts_by_itself_from_its_first_shot_and_keeps_its_pictures(tmp
         zipfile.ZipFile(io.BytesIO(table.bug_report())).extractall(tmp_path / "report")
     assert len(json.loads((tmp_path / "report/tracks.json").read_text())) == 3
     assert (
-        len(Records.from_json((tmp_path / "report/observations.json").read_bytes()).shown) >= 2
+        len(ShotRecords.from_json((tmp_path / "report/observations.json").read_bytes()).shown) >= 2
     )  # since the match began
     assert running_points(json.loads((tmp_path / "report/match.json").read_text())) == right_points(3)
     assert (tmp_path / "report/profile.json").read_bytes() == (tmp_path / "profiles/crokinole.json").read_bytes()
@@ -127,7 +127,7 @@ def test_dragged_handles_are_refined_and_remembered(tmp_path):
 
 
 def test_a_failing_referee_is_reported_and_started_again(tmp_path, monkeypatch):
-    watch = Referee.watch
+    watch = Watcher.watch
 
     def failing_once(referee, frame, match):
         if frame.time_s == 0:
@@ -135,7 +135,7 @@ def test_a_failing_referee_is_reported_and_started_again(tmp_path, monkeypatch):
         return watch(referee, frame, match)
 
     monkeypatch.setattr(analysis, "FAULT_PAUSE_S", 0)
-    monkeypatch.setattr(Referee, "watch", failing_once)
+    monkeypatch.setattr(Watcher, "watch", failing_once)
     with at(tmp_path, Film(0.3)) as table:
         data = camera_state(table, "ended")
     assert "started again" in data["notice"]
@@ -157,7 +157,7 @@ def test_a_shot_that_cannot_be_stored_is_not_shown_and_the_screens_say_why(tmp_p
 
 DOOMED = """
 import os, signal, sys, time
-from crokicam.referee.records import Records
+from crokicam.referee.records import ShotRecords
 from tests.crokicam.live.test_analysis import *
 
 def show(snapshot):

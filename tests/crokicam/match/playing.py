@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE, game_named
-from crokicam.games.crokinole.match_events import Disc, Shot
+from crokicam.games.crokinole.match.events import Disc, Shot
 from crokicam.match import Match
 from rules.crokinole import disc_value
 

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE, GAMES, game_named
-from crokicam.games.carrom.match_events import Stroke
-from crokicam.games.crokinole.match_events import Shot
+from crokicam.games.carrom.match.events import Stroke
+from crokicam.games.crokinole.match.events import Shot
 from crokicam.match import Match, ledger
 from crokicam.match.sequels import match_from, rematch
 from crokicam.match.values import Choice, Question, Trail

@@ -4,9 +4,9 @@ import threading
 
 import numpy as np
 
+from crokicam.games.crokinole.practice import TARGETS
 from crokicam.live import Setup, Table
 from crokicam.practice.bests import DRILLS
-from crokicam.practice.crokinole import TARGETS
 from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.recording import open_recording
 from crokicam.store.practice import NOBODY, PracticeStore

@@ -1,10 +1,10 @@
 import pytest
 
 from crokicam.errors import CrokicamError
-from crokicam.games.crokinole.match_events import Position, Shot
+from crokicam.games.crokinole.match.events import Position, Shot
+from crokicam.games.crokinole.practice import NO_TARGET, TARGETS
 from crokicam.live import Setup, Table
 from crokicam.practice.bests import DRILLS, bests_in
-from crokicam.practice.crokinole import NO_TARGET, TARGETS
 from crokicam.practice.session import PracticeSession
 from crokicam.store.players import Player
 from crokicam.store.practice import PracticeStore

@@ -7,7 +7,7 @@ import numpy as np
 from tests.crokicam.referee.simulated import asked
 from tests.simulation.matches import Refereeing
 from tests.simulation.table import LOOKS, NORTH, SOUTH, Table, arm
-from vision.observation import Piece, Track
+from vision.observation import RestingPiece, Track
 
 BY_THE_POCKET, FAR_FROM_THE_POCKET = 310 + 310j, 200 + 150j
 
@@ -81,7 +81,7 @@ def test_arm_over_the_place_of_a_coin_that_was_only_presumed_to_stay_does_not_pr
 
 def test_shadow_that_the_reader_passed_over_does_not_stand_in_for_a_pocketed_coin():
     table = presumed_to_stay()
-    seen, shadow = table.observations[-1], Piece((300, -100), 15.5, (225, 215, 185), "", 1.5)
+    seen, shadow = table.observations[-1], RestingPiece((300, -100), 15.5, (225, 215, 185), "", 1.5)
     boards = {name: getattr(seen, name) for name in ("before", "after")}
     table.observations[-1] = replace(seen, **{n: replace(b, pieces=(*b.pieces, shadow)) for n, b in boards.items()})
     state = Refereeing(table).finish()

@@ -7,7 +7,7 @@ import pytest
 from tests.crokicam.referee.simulated import BLUE, RED, TO_THE_HOLE, asked, opened, shoot, told
 from tests.simulation.matches import Refereeing
 from tests.simulation.table import EAST, NORTH, SOUTH, Table
-from vision.observation import Gap, Piece, Track
+from vision.observation import Gap, RestingPiece, Track
 
 OPENER = (RED, None, (15, 0))
 ONE_EACH = {"preset": "tournament", "discs_singles": 1}
@@ -89,13 +89,13 @@ def test_triple_takeout_seen_as_one_streak_is_fair_and_the_shooters():
 def test_side_is_named_after_a_plain_disc_rather_than_a_fingertip():
     table = Table()
     shoot(table, RED, table.lay(BLUE, 60 - 100j).at, 700)
-    seen, fingertip = table.observations[-1], Piece((25, -320), 15, (60, 80, 170), "purple", 2.0)
+    seen, fingertip = table.observations[-1], RestingPiece((25, -320), 15, (60, 80, 170), "purple", 2.0)
     table.observations[-1] = replace(seen, before=replace(seen.before, pieces=(fingertip, *seen.before.pieces)))
     assert [team.colour for team in Refereeing(table).finish().teams] == ["red", "blue"]
 
 
 def test_painted_circle_of_a_third_colour_names_no_side_and_is_asked_out_of_the_score():
-    table, paint = Table(), Piece((170, 120), 16, (130, 200, 150), "green", 5.0)
+    table, paint = Table(), RestingPiece((170, 120), 16, (130, 200, 150), "green", 5.0)
     shoot(table, RED)
     nudge(table)
     table.handle(take=[shoot(table, RED, -250, 900)])

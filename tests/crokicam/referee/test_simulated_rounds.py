@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from crokicam.referee.records import Records, Shown, replayed
+from crokicam.referee.records import ShotRecords, Shown, replayed
 from tests.simulation.matches import Refereeing, crokinole_round, judged, played
 from tests.simulation.table import NO_NOISE, Noise, Table
 
@@ -51,6 +51,6 @@ def test_saved_observations_replay_to_the_same_events_with_a_correction_among_th
         for event in refereeing.referee.rule_on(observation, lambda: match.state):
             match.add(event)
         shown.append(Shown(observation, version, match.state.version))
-    again = replayed(refereeing.game.referee, match, Records.from_json(Records(tuple(shown)).to_json()))
+    again = replayed(refereeing.game.referee, match, ShotRecords.from_json(ShotRecords(tuple(shown)).to_json()))
     assert len(match.records) > 16
     assert [record.event for record in again.records] == [record.event for record in match.records]

@@ -1,7 +1,7 @@
 """Matches for the statistics' tests."""
 
 from crokicam.games import CARROM, CROKINOLE
-from crokicam.games.crokinole.match_events import Disc, Shot
+from crokicam.games.crokinole.match.events import Disc, Shot
 from crokicam.match import Match
 from rules.crokinole import disc_value
 

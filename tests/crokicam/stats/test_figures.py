@@ -2,8 +2,8 @@
 
 import pytest
 
-from crokicam.stats.crokinole import miss_of
-from crokicam.stats.figures import from_seat
+from crokicam.figures.figure import from_seat
+from crokicam.games.crokinole.stats import miss_of
 from crokicam.stats.report import report_of, steps_of
 from tests.crokicam.stats.matches import (
     DITCH,

@@ -4,7 +4,7 @@ from functools import cache
 
 from crokicam.games import CROKINOLE
 from crokicam.match import Match
-from crokicam.watch import Referee
+from crokicam.watch import Watcher
 from tests.scenes.crokinole import Board, Scene
 from tests.scenes.play import Table, film
 from tests.scenes.view import View
@@ -39,7 +39,7 @@ class Watch:
     def __init__(self, rules="tournament", board=BOARD, match=None):
         self.match = match or Match.start(CROKINOLE.match, rules, play_on=True)
         self.scene = scene(board)
-        self.referee = Referee(CROKINOLE, self.scene.calibration())
+        self.referee = Watcher(CROKINOLE, self.scene.calibration())
         self._shown = 0
 
     def frames(self, table, exposure_s=0.0, scene=None):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from crokicam.watch import Status
+from crokicam.watch import ObserverStatus
 from tests.crokicam.watch.refereeing import (
     BLUE,
     BOARD,
@@ -53,7 +53,7 @@ def test_disc_under_a_hand_is_not_gone():
     watch.match.add({"type": "colours", "colours": [{"name": "white", "rgb": (236, 234, 226)}, None]})
     watch.match.add({"type": "add_disc", "team": 1, "mm": (60, 200)})
     assert told(watch.catch_up(table)) == [(0, None, table.points())]
-    assert watch.referee.status == Status.HANDS
+    assert watch.referee.status == ObserverStatus.HANDS
 
 
 def foul_then(tidy):

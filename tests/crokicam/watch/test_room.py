@@ -9,7 +9,7 @@ import pytest
 from crokicam.games import CROKINOLE
 from crokicam.match import Match
 from crokicam.sources.pictures import ArrayFrame
-from crokicam.watch import Referee, Status
+from crokicam.watch import ObserverStatus, Watcher
 from tests.crokicam.watch.refereeing import (
     BLUE,
     BOARD,
@@ -81,7 +81,7 @@ def test_round_goes_on_after_a_cut_away_from_the_board():
     table, watch = opened()
     table.wait(0.3)
     watch.show(altered(watch.frames(table), lambda image, _: np.full_like(image, 90)))
-    assert watch.referee.status == Status.NO_BOARD
+    assert watch.referee.status == ObserverStatus.NO_BOARD
     assert "No crokinole board" in watch.referee.message
     table.wait(0.2)
     expected = answer(table)
@@ -139,7 +139,7 @@ def test_frames_shown_twice_change_nothing():
 
 def test_new_referee_takes_up_the_round_from_the_log():
     table, watch = opened()
-    watch.referee = Referee(CROKINOLE)
+    watch.referee = Watcher(CROKINOLE)
     expected = answer(table)
     state = watch.catch_up(table)
     assert told(state) == expected

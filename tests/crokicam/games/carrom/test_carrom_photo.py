@@ -9,7 +9,7 @@ from crokicam.games import CARROM
 from crokicam.games.carrom.photo import GAME, Options
 from crokicam.photo.profiles import decode_profile
 from crokicam.photo.scorer import Scorer
-from vision.carrom.coins import Coin, Kind
+from vision.carrom.coins import DetectedCoin, Kind
 from vision.detections import Detections
 
 ROOT = Path(__file__).parents[4]
@@ -23,7 +23,7 @@ def opened(data):
 
 def scored(options=None, **counts):
     kinds = [Kind(kind) for kind, count in counts.items() for _ in range(count)]
-    coins = tuple(Coin((0, 0), 15.5, (0, 0), 20, (9, 9, 9), 1, kind) for kind in kinds)
+    coins = tuple(DetectedCoin((0, 0), 15.5, (0, 0), 20, (9, 9, 9), 1, kind) for kind in kinds)
     return GAME.score(Detections(coins), opened(VERSION_1.read_bytes()), options or Options())
 
 

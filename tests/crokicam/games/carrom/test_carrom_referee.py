@@ -5,7 +5,7 @@ import pytest
 
 from crokicam.games import CARROM
 from crokicam.match import Match
-from crokicam.watch import Referee
+from crokicam.watch import Watcher
 from tests.scenes.carrom import Board, Coin, Scene, rosette
 from tests.scenes.carrom_play import EAST, NORTH, SOUTH, Table
 from tests.scenes.hands import Hand
@@ -31,7 +31,7 @@ def scene():
 
 def refereed(scene, table, match=None, players=2):
     match = match or Match.start(CARROM.match, {"players": players}, play_on=True)
-    referee = Referee(CARROM, scene.calibration())
+    referee = Watcher(CARROM, scene.calibration())
     for frame in table.film(scene):
         for event in referee.watch(frame, lambda: match.state):
             match.add(event)

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crokicam.games import CROKINOLE
-from crokicam.games.crokinole.match_events import Position, Shot
+from crokicam.games.crokinole.match.events import Position, Shot
 from crokicam.match import Match
 from tests.crokicam.match.playing import DISTANCE_MM, disc, last_shot, shoot, totals, tournament
 

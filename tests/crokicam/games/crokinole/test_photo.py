@@ -3,16 +3,16 @@ import pytest
 from crokicam import CrokicamError
 from crokicam.games.crokinole.photo import GAME, Options
 from tests.scenes import example
-from vision.crokinole.discs import Colour, Disc, DiscDetections, Place
+from vision.crokinole.discs import DetectedDisc, DiscColour, DiscDetections, Place
 
-RED, BLACK = Colour("red", (200, 40, 40)), Colour("black", (30, 30, 30))
+RED, BLACK = DiscColour("red", (200, 40, 40)), DiscColour("black", (30, 30, 30))
 # On the example board, a disc is inside the middle line while its centre is nearer than this.
 TEN_LIMIT_MM = 203.2 - 2.2 / 2 - 14.5
 
 
 def disc(x_mm, team=0, place=Place.SURFACE):
     px = tuple(example.scene().view.to_px((x_mm, 0)))
-    return Disc((x_mm, 0), 16.0, px, 16.0, (0, 0, 0), 0.5, team, place)
+    return DetectedDisc((x_mm, 0), 16.0, px, 16.0, (0, 0, 0), 0.5, team, place)
 
 
 def score(*discs, colours=(RED, BLACK), **options):

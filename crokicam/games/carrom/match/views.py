@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from crokicam.games.carrom.match_events import Coin
+from crokicam.games.carrom.match.events import Coin
 from crokicam.match.views import MatchView, PlayView, RoundView, ShotView, View
 from rules.carrom import Piece, Queen
 from rules.series import Pair

@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import count
 
-from crokicam.games.crokinole import referee_questions as questions
-from crokicam.games.crokinole.match_events import Disc, Position, Shot
-from crokicam.games.crokinole.match_round import Round
-from crokicam.games.crokinole.referee_shots import SIDES, calls_of, disc_of, is_in_play, is_players_word
+from crokicam.games.crokinole.match.events import Disc, Position, Shot
+from crokicam.games.crokinole.match.round import Round
+from crokicam.games.crokinole.referee import questions
+from crokicam.games.crokinole.referee.shots import SIDES, calls_of, disc_of, is_in_play, is_players_word
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Warn
 from crokicam.match.values import Choice
@@ -19,7 +19,7 @@ from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
 from crokicam.referee.parameters import DISTANCES
 from rules.crokinole import Rules
 from vision.layout import Layout
-from vision.observation import Piece
+from vision.observation import RestingPiece
 
 State = MatchState[Rules, Round]
 # A ditch only fills during a round. One that has lost this many discs, and over half of them, has been swept.
@@ -50,7 +50,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
         off = [*(removal.disc for removal in shown.to_remove), *shown.dismissed]
         return in_play + [Logged(disc.id, SIDES[disc.team], disc.mm, is_in_play=False) for disc in off]
 
-    def counts(self, piece: Piece, kind: Kind, layout: Layout, state: State) -> bool:
+    def counts(self, piece: RestingPiece, kind: Kind, layout: Layout, state: State) -> bool:
         return is_in_play(piece, layout, state.rules)
 
     def calls(self, explanation: Explanation, state: State) -> Iterator[Call]:
@@ -92,7 +92,9 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
     def would_end_round(self, call: Call, state: State) -> bool:
         return bool(sum(state.play.shots_left) == 1)
 
-    def is_new_round(self, pieces: Sequence[Piece], earlier: Sequence[Piece], layout: Layout, state: State) -> bool:
+    def is_new_round(
+        self, pieces: Sequence[RestingPiece], earlier: Sequence[RestingPiece], layout: Layout, state: State
+    ) -> bool:
         """Players who call a foul take off one colour only, and leave the ditch alone."""
         discs = [disc for disc in state.shown.discs if disc.mm]
         if any(is_at(piece, disc.mm) for piece in pieces for disc in discs):
@@ -104,17 +106,17 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
         is_nearly_over = sum(state.shown.shots_left) <= MOST_SHOTS_MISSED
         return len({disc.team for disc in discs}) == 2 or len(discs) > 2 or (is_ditch_swept and is_nearly_over)
 
-    def is_set_up(self, pieces: Sequence[Piece], layout: Layout, state: State) -> bool:
+    def is_set_up(self, pieces: Sequence[RestingPiece], layout: Layout, state: State) -> bool:
         left = state.shown.discs
         return 2 * sum(any(is_at(piece, disc.mm) for piece in pieces if piece.logit > 0) for disc in left) <= len(left)
 
-    def signs_of_clearing(self, pieces: Sequence[Piece], layout: Layout, state: State) -> int:
+    def signs_of_clearing(self, pieces: Sequence[RestingPiece], layout: Layout, state: State) -> int:
         plain = [piece for piece in pieces if piece.logit > 0]
         has_scorers = any(self.counts(piece, "", layout, state) and not piece.is_hidden for piece in plain)
         return 2 * has_scorers + (_in_the_ditch(pieces) >= SWEPT_DISCS)
 
 
-def _in_the_ditch(pieces: Sequence[Piece]) -> int:
+def _in_the_ditch(pieces: Sequence[RestingPiece]) -> int:
     return sum(piece.place == "ditch" and piece.logit > 0 for piece in pieces)
 
 

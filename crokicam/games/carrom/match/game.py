@@ -9,12 +9,12 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from crokicam.errors import CrokicamError
-from crokicam.games.carrom.match_events import CorrectStroke, Position, Sides, Stroke, Totals
-from crokicam.games.carrom.match_photos import board_from_photo
-from crokicam.games.carrom.match_play import play, ruled
-from crokicam.games.carrom.match_result import points_in, worth
-from crokicam.games.carrom.match_round import Round, stats
-from crokicam.games.carrom.match_views import CarromMatchView, CarromPlayView
+from crokicam.games.carrom.match.events import CorrectStroke, Position, Sides, Stroke, Totals
+from crokicam.games.carrom.match.photos import board_from_photo
+from crokicam.games.carrom.match.play import play, ruled
+from crokicam.games.carrom.match.result import points_in, worth
+from crokicam.games.carrom.match.round import Round, stats
+from crokicam.games.carrom.match.views import CarromMatchView, CarromPlayView
 from crokicam.match import MatchState
 from crokicam.match.events import Event, RoundEvent
 from crokicam.match.game import MatchGame

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Any
 
-from crokicam.games.crokinole.match_events import (
+from crokicam.games.crokinole.match.events import (
     AddDisc,
     CorrectDisc,
     CorrectShot,
@@ -22,7 +22,7 @@ from rules.crokinole.value import RING_POINTS
 
 
 @dataclass
-class Step:
+class BoardChange:
     """Something that put discs on the board or took them off."""
 
     seq: int
@@ -54,16 +54,16 @@ class Corrected:
 
     def __init__(self, sheet: Sheet, rules: Rules) -> None:
         self._rules = rules
-        self.steps: list[Step] = []
+        self.steps: list[BoardChange] = []
         self.settled: set[tuple[int, int]] = set()  # (event, disc) on which a player has spoken
         self.dismissed: dict[int, Disc] = {}  # those that a player has said are not in play
         entries = sheet.standing()
         for entry in entries:
             if isinstance(event := entry.event, AddDisc):
                 disc = Disc(id=event.id or 0, team=event.team, points=event.points or 0, mm=event.mm, found=True)
-                self.steps.append(Step(entry.seq, Position(discs=(disc,)), is_corrected=True))
+                self.steps.append(BoardChange(entry.seq, Position(discs=(disc,)), is_corrected=True))
             elif isinstance(event, Shot | Position | Totals):
-                self.steps.append(Step(entry.seq, event))
+                self.steps.append(BoardChange(entry.seq, event))
         for entry in entries:
             if isinstance(event := entry.event, CorrectShot):
                 self._correct_shot(event)
@@ -96,13 +96,13 @@ class Corrected:
             step.change_disc(disc.id, caused_damage=False, left_surface=disc.left_surface or disc.caused_damage)
         step.rule(self._rules, afresh=team != shot.team or said.damage is False)
 
-    def _until_tidied(self, seq: int) -> list[Step]:
+    def _until_tidied(self, seq: int) -> list[BoardChange]:
         """The steps up to this one, and the handling that follows it."""
         at = next((at for at, step in enumerate(self.steps) if step.seq == seq), len(self.steps))
         handling = takewhile(lambda step: isinstance(step.event, Position), self.steps[at + 1 :])
         return [*self.steps[: at + 1], *handling]
 
-    def _correct_disc(self, said: CorrectDisc, earlier: list[Step]) -> None:
+    def _correct_disc(self, said: CorrectDisc, earlier: list[BoardChange]) -> None:
         placings = [(step, disc) for step in earlier if (disc := step.disc(said.disc)) and disc.is_news]
         if not placings:
             return

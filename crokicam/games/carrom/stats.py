@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, groupby
 
-from crokicam.games.carrom.match_round import Played, Round
-from crokicam.stats.figures import Figure, GameStatistics, MapLayer, Part, from_seat, start_of
-from crokicam.stats.findings import weaker_side
-from crokicam.stats.views import MapMark, ShotFacts
+from crokicam.figures.figure import Figure, GameStatistics, MapLayer, Part, from_seat, start_of
+from crokicam.figures.findings import weaker_side
+from crokicam.figures.views import MapMark, ShotFacts
+from crokicam.games.carrom.match.round import Played, Round
 from rules.carrom import Piece, Queen
 from rules.carrom.board import COINS_EACH, COLOURS
 
@@ -141,3 +141,6 @@ class CarromStatistics(GameStatistics[Round]):
             for turn in turns_of(played)
             for stroke, run in zip(turn, accumulate(map(own_coins, turn)), strict=True)
         ]
+
+
+GAME = CarromStatistics()

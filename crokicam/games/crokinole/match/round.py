@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from crokicam.games.crokinole.match_events import Disc
+from crokicam.games.crokinole.match.events import Disc
 from crokicam.match import rounds as shared
 from crokicam.match.rounds import Highlight
 from rules.series import Pair

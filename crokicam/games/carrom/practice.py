@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from crokicam.games import CARROM
-from crokicam.games.carrom.match_events import Stroke
+from crokicam.drills.drill import Drill, Progress, Said, Set, last_start, plays_in
+from crokicam.drills.views import PieceView
+from crokicam.figures.figure import from_seat
+from crokicam.games.carrom.match.events import Stroke
+from crokicam.games.carrom.match.game import GAME
 from crokicam.match import Match
-from crokicam.practice.drill import Drill, Progress, Said, Set, last_start, plays_in
-from crokicam.practice.views import PieceView
-from crokicam.stats.figures import from_seat
 from rules.carrom import Piece
 from rules.carrom.board import COINS_EACH
 
@@ -24,7 +24,7 @@ class Clearance(Drill):
     """Any coin may be pocketed in any order, and nothing comes back."""
 
     def progress(self, match: Match, said: Said) -> Progress:
-        play, events = CARROM.match.own(match.state).play, plays_in(match, Stroke)
+        play, events = GAME.own(match.state).play, plays_in(match, Stroke)
         sets: list[Set] = []
         left, message = 0, ""
         for stroke in play.shots:
@@ -57,7 +57,7 @@ class Clearance(Drill):
 DRILLS = (
     Clearance(
         "clearance",
-        CARROM.name,
+        GAME.name,
         "Clear the board",
         f"Pocket all {FULL_BOARD} coins, in any order, in the fewest strokes.",
         size=None,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from crokicam.games.crokinole.match_events import Disc, Totals
+from crokicam.games.crokinole.match.events import Disc, Totals
 from rules.crokinole.value import TWENTY
 from rules.series import Pair, added
 

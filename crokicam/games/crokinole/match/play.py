@@ -6,10 +6,10 @@ import math
 from collections.abc import Iterable
 from dataclasses import replace
 
-from crokicam.games.crokinole.match_corrections import Corrected, Step
-from crokicam.games.crokinole.match_count import Count, points_of
-from crokicam.games.crokinole.match_events import Disc, Position, Ruling, Shot, Totals
-from crokicam.games.crokinole.match_round import Played, Removal, Round
+from crokicam.games.crokinole.match.corrections import BoardChange, Corrected
+from crokicam.games.crokinole.match.count import Count, points_of
+from crokicam.games.crokinole.match.events import Disc, Position, Ruling, Shot, Totals
+from crokicam.games.crokinole.match.round import Played, Removal, Round
 from crokicam.match.rounds import Flag, Opening, flags
 from crokicam.match.sheet import Sheet
 from rules.crokinole import Foul, Rules
@@ -144,7 +144,7 @@ class _Table:
             team = self.shots[0].team
         return seat_for(team, due, self.rules.players)
 
-    def take(self, step: Step) -> None:
+    def take(self, step: BoardChange) -> None:
         match step.event:
             case Shot() as shot:
                 self._shoot(shot, step)
@@ -153,7 +153,7 @@ class _Table:
             case Totals() as totals:
                 self._total(totals, step.seq)
 
-    def _shoot(self, shot: Shot, step: Step) -> None:
+    def _shoot(self, shot: Shot, step: BoardChange) -> None:
         team = shot.team or 0
         self._played_on_with([disc.id for disc in shot.discs if disc.found])
         on_fresh_board = not self.discs and all(disc.id == shot.shooter for disc in shot.discs)
@@ -206,7 +206,7 @@ class _Table:
             )
         )
 
-    def _handle(self, position: Position, step: Step) -> None:
+    def _handle(self, position: Position, step: BoardChange) -> None:
         self._played_on_with([disc.id for disc in position.discs if disc.found and disc.points])
         taken_off = [self.discs.pop(id) for id in position.gone if id in self.discs]
         self.moved_since.update((self._placed_by[disc.id], disc.id) for disc in taken_off)

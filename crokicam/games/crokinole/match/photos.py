@@ -7,14 +7,14 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from crokicam.errors import CrokicamError
-from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, Disc, SwapDiscs, Totals
+from crokicam.games.crokinole.match.events import AddDisc, CorrectDisc, Disc, SwapDiscs, Totals
 from crokicam.match.events import Colours, Event, Warn
 from crokicam.match.game import Lifted
 from crokicam.match.values import Choice, Colour, Question, checked
 from rules.crokinole.value import TWENTY
 
 if TYPE_CHECKING:
-    from crokicam.games.crokinole.match_round import Round
+    from crokicam.games.crokinole.match.round import Round
     from crokicam.games.crokinole.photo import CrokinoleScore
     from crokicam.match import MatchState
     from crokicam.photo.results import PhotoWarning

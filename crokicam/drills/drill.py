@@ -7,11 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeVar
 
+from crokicam.drills.views import PieceView, TargetView
+from crokicam.figures.figure import start_of
 from crokicam.match import Match, MatchState
 from crokicam.match.events import Play
 from crokicam.match.views import Point
-from crokicam.practice.views import PieceView, TargetView
-from crokicam.stats.figures import start_of
 
 PlayT = TypeVar("PlayT", bound=Play)
 Said = Mapping[int, int]  # by a shot's id, the score that the player has given it

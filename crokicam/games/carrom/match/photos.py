@@ -5,14 +5,14 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from crokicam.errors import CrokicamError
-from crokicam.games.carrom.match_events import FinalPosition, Sides, Totals
+from crokicam.games.carrom.match.events import FinalPosition, Sides, Totals
 from crokicam.match.events import Event, Warn
 from crokicam.match.game import Lifted
 from crokicam.match.values import Choice, Question
 from rules.carrom.board import COLOURS
 
 if TYPE_CHECKING:
-    from crokicam.games.carrom.match_round import Round
+    from crokicam.games.carrom.match.round import Round
     from crokicam.games.carrom.photo import CarromScore
     from crokicam.match import MatchState
     from rules.carrom import Rules

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from crokicam.games.carrom.match_events import FinalPosition, Totals
+from crokicam.games.carrom.match.events import FinalPosition, Totals
 from rules.carrom import Board, Piece, Queen, Rules
 from rules.carrom.board import COINS_EACH
 from rules.carrom.stroke import LEAST_POINTS

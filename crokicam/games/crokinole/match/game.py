@@ -7,9 +7,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from crokicam.games.crokinole import match_photos
-from crokicam.games.crokinole.match_count import points_of
-from crokicam.games.crokinole.match_events import (
+from crokicam.games.crokinole.match import photos
+from crokicam.games.crokinole.match.count import points_of
+from crokicam.games.crokinole.match.events import (
     AddDisc,
     CorrectDisc,
     CorrectShot,
@@ -19,9 +19,10 @@ from crokicam.games.crokinole.match_events import (
     SwapDiscs,
     Totals,
 )
-from crokicam.games.crokinole.match_play import play
-from crokicam.games.crokinole.match_round import Round, stats
-from crokicam.games.crokinole.match_views import CrokinoleMatchView, CrokinolePlayView
+from crokicam.games.crokinole.match.notation import CrokinoleMatchNotation
+from crokicam.games.crokinole.match.play import play
+from crokicam.games.crokinole.match.round import Round, stats
+from crokicam.games.crokinole.match.views import CrokinoleMatchView, CrokinolePlayView
 from crokicam.match.events import Event, RoundEvent, Sighted
 from crokicam.match.game import MatchGame, Notation
 from crokicam.match.sheet import Sheet
@@ -186,14 +187,13 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
     pieces_in = staticmethod(_pieces_in)
     stats = staticmethod(stats)
     events_from_summary = staticmethod(_from_summary)
-    from_photo = staticmethod(match_photos.round_from_photo)
-    sides_in = staticmethod(match_photos.sides_in)
+    from_photo = staticmethod(photos.round_from_photo)
+    sides_in = staticmethod(photos.sides_in)
 
     @property
     def notations(self) -> Mapping[str, Notation]:
-        from crokicam.games.crokinole import match_notation
 
-        return {"cmn": match_notation}
+        return {"cmn": CrokinoleMatchNotation(self)}
 
     def with_colours_swapped(self, sheet: Sheet) -> Sheet:
         is_watched = any(shot.shooter is not None for shot in sheet.events(Shot)) or bool(sheet.events(Position))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Evidence:
+class EvidenceNeeded:
     recent_matches: int = 20  # a trend compares these with all before them: about a month of club play
     least_for_trend: int = 20  # shots or rounds in each stretch, for the normal approximation to hold
     trend_standard_errors: float = 2.0  # chance alone gets this far 1 time in 20
@@ -23,4 +23,4 @@ class Evidence:
     settled_rating_matches: int = 5
 
 
-EVIDENCE = Evidence()
+EVIDENCE = EvidenceNeeded()

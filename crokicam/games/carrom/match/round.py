@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from crokicam.games.carrom.match_events import Coin
+from crokicam.games.carrom.match.events import Coin
 from crokicam.match import rounds as shared
 from crokicam.match.rounds import Highlight
 from rules.carrom import Board, Piece, Queen

@@ -10,9 +10,9 @@ from itertools import count
 
 import numpy as np
 
-from crokicam.games.crokinole import referee_questions as questions
-from crokicam.games.crokinole.match_events import Disc, Shot
-from crokicam.games.crokinole.match_round import Round
+from crokicam.games.crokinole.match.events import Disc, Shot
+from crokicam.games.crokinole.match.round import Round
+from crokicam.games.crokinole.referee import questions
 from crokicam.match import MatchState
 from crokicam.referee.comparison import is_at, is_credible
 from crokicam.referee.explanation import Explanation, Fate, Way
@@ -22,7 +22,7 @@ from crokicam.referee.runs import Evidence
 from rules.crokinole import DiscValue, Rings, Rules, base_radius_mm, disc_value
 from rules.crokinole.value import DISC_RADIUS_MM, RING_POINTS, TWENTY
 from vision.layout import Layout, RoundLayout
-from vision.observation import Piece
+from vision.observation import RestingPiece
 
 SIDES = ("first", "second")
 # A disc that only its track has seen is placed to about this, in millimetres.
@@ -46,7 +46,7 @@ def calls_of(explanation: Explanation, state: MatchState[Rules, Round]) -> Itera
             yield _call(reading, shot.but(direct_hit=direct_hit), entries, cost, state.rules)
 
 
-def is_in_play(piece: Piece, layout: Layout, rules: Rules) -> bool:
+def is_in_play(piece: RestingPiece, layout: Layout, rules: Rules) -> bool:
     """A disc in the hole is a 20 that has been counted, or the hole's own paint. One on the line is waiting."""
     return 0 < value_of(piece, layout, rules).points < TWENTY
 
@@ -96,7 +96,7 @@ def _other_readings_at_the_hole(explanation: Explanation) -> Iterator[Explanatio
             yield replace(explanation, fates=fates, cost=explanation.cost + max(cost, -COSTS.foul))
 
 
-def value_of(piece: Piece, layout: Layout, rules: Rules) -> DiscValue:
+def value_of(piece: RestingPiece, layout: Layout, rules: Rules) -> DiscValue:
     assert isinstance(layout, RoundLayout)
     rings, base_mm = Rings(layout.rings_mm, layout.line_widths_mm), base_radius_mm(piece.radius_mm, rules.edge_inset_mm)
     if piece.place == "ditch":
@@ -106,7 +106,7 @@ def value_of(piece: Piece, layout: Layout, rules: Rules) -> DiscValue:
     )
 
 
-def disc_of(piece: Piece, id: int, team: int, layout: Layout, rules: Rules, **flags: bool) -> Disc:
+def disc_of(piece: RestingPiece, id: int, team: int, layout: Layout, rules: Rules, **flags: bool) -> Disc:
     return Disc.valued(id, team, piece.mm, value_of(piece, layout, rules), piece.uncertainty_mm, **flags)
 
 
@@ -115,7 +115,7 @@ def _struck_disc(fate: Fate, id: int, team: int, layout: Layout, rules: Rules) -
     if fate.after:
         return disc_of(fate.after, id, team, layout, rules, **flags)
     if fate.stop_mm:
-        unread = Piece(fate.stop_mm, layout.radius_mm, (0, 0, 0), "", 0, uncertainty_mm=TRACK_UNCERTAINTY_MM)
+        unread = RestingPiece(fate.stop_mm, layout.radius_mm, (0, 0, 0), "", 0, uncertainty_mm=TRACK_UNCERTAINTY_MM)
         return disc_of(unread, id, team, layout, rules, **flags)
     points = {Way.SUNK: TWENTY, Way.OFF: 0}.get(fate.way, RING_POINTS[1])
     return Disc(id=id, team=team, points=points, mm=(0, 0) if fate.way is Way.SUNK else None).but(**flags)

@@ -6,9 +6,9 @@ import math
 import statistics
 from collections.abc import Sequence
 
-from crokicam.stats.figures import Tally
-from crokicam.stats.parameters import EVIDENCE
-from crokicam.stats.views import Finding, MapMark
+from crokicam.figures.figure import Tally
+from crokicam.figures.parameters import EVIDENCE
+from crokicam.figures.views import Finding, MapMark
 
 # Marks this near the centre line belong to neither side.
 MIDDLE_MM = 40.0

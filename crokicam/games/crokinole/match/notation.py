@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import uuid
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
 from crokicam.errors import CrokicamError
-from crokicam.games.crokinole.match import GAME
-from crokicam.games.crokinole.match_events import Totals, Twenties
+from crokicam.games.crokinole.match.events import Totals, Twenties
+from crokicam.games.crokinole.match.round import Round
 from crokicam.match import Match, MatchState
 from crokicam.match.events import EndMatch, Particulars, Warn
+from crokicam.match.game import MatchGame
 from crokicam.match.state import Status
 from crokicam.match.values import Loose, Moment, Name, Occasion, Points, Side, checked
 from rules.crokinole import Rules
@@ -69,39 +71,63 @@ class _Batch(Loose):
     matches: Annotated[tuple[_Document, ...], Field(min_length=1, max_length=BATCH_LIMIT)]
 
 
-def write(state: MatchState) -> dict[str, Any]:
-    from importlib.metadata import version
+@dataclass(frozen=True)
+class CrokinoleMatchNotation:
+    game: MatchGame[Rules, Round]
 
-    state = GAME.own(state)
-    if state.status is not Status.FINISHED:
-        message = "Crokinole Match Notation would call an unfinished match a draw. Finish it, or export it as json."
-        raise CrokicamError("conflict", message)
-    occasion, ids = state.particulars.occasion, dict(state.particulars.player_ids)
-    teams = [
-        {"players": [{"name": name} | ({"cid": ids[name]} if name in ids else {}) for name in _players(state, team)]}
-        for team in (0, 1)
-    ]
-    games = [
-        {"winner": each.winner}
-        | ({"scores": list(each.points)} if each.points_known else {})
-        | ({"twenties": list(each.twenties)} if each.twenties_known else {})
-        for each in state.rounds
-        if each.complete and each.counted
-    ]
-    return {
-        "cmn": VERSION,
-        "id": state.id,
-        "source": {"app": "crokicam", "version": version("crokicam")},
-        **({"event": occasion.as_json()} if occasion else {}),
-        "match": {
-            "date": state.started,
-            "format": _FORMATS[state.rules.players],
-            "teams": teams,
-            **game_format(state.rules),
-            "winner": state.winner,
-            "games": games,
-        },
-    }
+    def write(self, state: MatchState) -> dict[str, Any]:
+        from importlib.metadata import version
+
+        state = self.game.own(state)
+        if state.status is not Status.FINISHED:
+            message = "Crokinole Match Notation would call an unfinished match a draw. Finish it, or export it as json."
+            raise CrokicamError("conflict", message)
+        occasion, ids = state.particulars.occasion, dict(state.particulars.player_ids)
+        teams = [
+            {
+                "players": [
+                    {"name": name} | ({"cid": ids[name]} if name in ids else {}) for name in _players(state, team)
+                ]
+            }
+            for team in (0, 1)
+        ]
+        games = [
+            {"winner": each.winner}
+            | ({"scores": list(each.points)} if each.points_known else {})
+            | ({"twenties": list(each.twenties)} if each.twenties_known else {})
+            for each in state.rounds
+            if each.complete and each.counted
+        ]
+        return {
+            "cmn": VERSION,
+            "id": state.id,
+            "source": {"app": "crokicam", "version": version("crokicam")},
+            **({"event": occasion.as_json()} if occasion else {}),
+            "match": {
+                "date": state.started,
+                "format": _FORMATS[state.rules.players],
+                "teams": teams,
+                **game_format(state.rules),
+                "winner": state.winner,
+                "games": games,
+            },
+        }
+
+    def read(self, data: dict[str, Any]) -> list[Match]:
+        if str(data["cmn"]).strip().partition(".")[0] != VERSION.partition(".")[0]:
+            raise CrokicamError("bad_import", f"Its notation is version {data['cmn']!r:.20}; crokicam reads {VERSION}.")
+        if "matches" not in data:
+            return [_match_in(self.game, checked(_Document, data, "Crokinole Match Notation"))]
+        batch = checked(_Batch, data, "Crokinole Match Notation")
+        matches = []
+        for number, entry in enumerate(batch.matches, 1):
+            try:
+                matches.append(
+                    _match_in(self.game, entry.model_copy(update={"event": _merged(batch.event, entry.event)}))
+                )
+            except CrokicamError as error:
+                raise CrokicamError(error.kind, f"Match {number} of the batch: {error.message}") from None
+        return matches
 
 
 def _players(state: MatchState, team: int) -> list[str]:
@@ -121,34 +147,19 @@ def game_format(rules: Rules) -> dict[str, Any]:
     return {"gameFormat": form}
 
 
-def read(data: dict[str, Any]) -> list[Match]:
-    if str(data["cmn"]).strip().partition(".")[0] != VERSION.partition(".")[0]:
-        raise CrokicamError("bad_import", f"Its notation is version {data['cmn']!r:.20}; crokicam reads {VERSION}.")
-    if "matches" not in data:
-        return [_match_in(checked(_Document, data, "Crokinole Match Notation"))]
-    batch = checked(_Batch, data, "Crokinole Match Notation")
-    matches = []
-    for number, entry in enumerate(batch.matches, 1):
-        try:
-            matches.append(_match_in(entry.model_copy(update={"event": _merged(batch.event, entry.event)})))
-        except CrokicamError as error:
-            raise CrokicamError(error.kind, f"Match {number} of the batch: {error.message}") from None
-    return matches
-
-
 def _merged(shared: Occasion | None, own: Occasion | None) -> Occasion | None:
     return shared.but(**own.as_json()) if shared and own else own or shared
 
 
-def _match_in(document: _Document) -> Match:
+def _match_in(game: MatchGame, document: _Document) -> Match:
     told = document.match
     all_rounds = {"rounds": len(told.games)} if told.games else {}
     try:
-        match = _played(document, _length(told) or all_rounds)
+        match = _played(game, document, _length(told) or all_rounds)
     except CrokicamError as error:
         if error.kind != "match_over":
             raise
-        match = _played(document, all_rounds)
+        match = _played(game, document, all_rounds)
         match.add(Warn(kind="format", message="It has more rounds than its format allows. All were counted."))
     if "winner" in told.model_fields_set and (told.winner != match.state.winner or not match.state.is_over):
         if match.state.is_over:
@@ -168,7 +179,7 @@ def _length(told: _Match) -> dict[str, Any]:
     raise CrokicamError("bad_import", "Its gameFormat needs a count if it is fixed, or a target if it is first_to.")
 
 
-def _played(document: _Document, length: dict[str, Any]) -> Match:
+def _played(game: MatchGame, document: _Document, length: dict[str, Any]) -> Match:
     told = document.match
     is_doubles = told.format == "doubles" if told.format else any(len(team.players) > 1 for team in told.teams)
     header = {
@@ -178,16 +189,16 @@ def _played(document: _Document, length: dict[str, Any]) -> Match:
         "started": told.date,
         "players": [[player.name or "" for player in team.players] for team in told.teams],
     }
-    match = Match.from_json(GAME, header, [])
-    for number, game in enumerate(told.games, 1):
-        if game.scores is None and "winner" not in game.model_fields_set:
+    match = Match.from_json(game, header, [])
+    for number, played in enumerate(told.games, 1):
+        if played.scores is None and "winner" not in played.model_fields_set:
             raise CrokicamError("bad_import", f"Its game {number} has neither scores nor a winner.")
         match.add(
             Totals(
-                points=game.scores or (0, 0),
-                twenties=game.twenties,
-                winner=game.winner,
-                points_unknown=game.scores is None,
+                points=played.scores or (0, 0),
+                twenties=played.twenties,
+                winner=played.winner,
+                points_unknown=played.scores is None,
             )
         )
     ids = tuple((each.name, each.cid) for team in told.teams for each in team.players if each.name and each.cid)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from crokicam.games.crokinole.match_events import AddDisc, CorrectDisc, Disc, Ruling, Shot
-from crokicam.games.crokinole.match_round import Round
+from crokicam.games.crokinole.match.events import AddDisc, CorrectDisc, Disc, Ruling, Shot
+from crokicam.games.crokinole.match.round import Round
 from crokicam.match import MatchState
 from crokicam.match.values import Choice, Question
 from crokicam.referee.comparison import Difference

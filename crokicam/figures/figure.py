@@ -11,9 +11,9 @@ from typing import Any, ClassVar, Generic, NamedTuple
 
 from typing_extensions import TypeVar
 
+from crokicam.figures.views import FigureKind, Finding, MapMark, ShotFacts, Usual
 from crokicam.match.rounds import Played, Round
 from crokicam.match.views import Point
-from crokicam.stats.views import FigureKind, Finding, MapMark, ShotFacts, Usual
 
 RoundT = TypeVar("RoundT", bound=Round, default=Any)
 

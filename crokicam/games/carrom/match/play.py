@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crokicam.games.carrom.match_events import Coin, CorrectStroke, Position, Ruling, Sides, Stroke, Totals
-from crokicam.games.carrom.match_result import board_result
-from crokicam.games.carrom.match_round import Played, Round
+from crokicam.games.carrom.match.events import Coin, CorrectStroke, Position, Ruling, Sides, Stroke, Totals
+from crokicam.games.carrom.match.result import board_result
+from crokicam.games.carrom.match.round import Played, Round
 from crokicam.match.rounds import Flag, Opening, flags
 from crokicam.match.sheet import Sheet
 from rules import carrom

@@ -6,11 +6,11 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from crokicam.games.crokinole.match_round import Played, Round
+from crokicam.figures.figure import Figure, GameStatistics, MapLayer, Part, from_seat, start_of
+from crokicam.figures.findings import usual_miss, weaker_side
+from crokicam.figures.views import MapMark, ShotFacts, Usual
+from crokicam.games.crokinole.match.round import Played, Round
 from crokicam.match.views import Point
-from crokicam.stats.figures import Figure, GameStatistics, MapLayer, Part, from_seat, start_of
-from crokicam.stats.findings import usual_miss, weaker_side
-from crokicam.stats.views import MapMark, ShotFacts, Usual
 
 # Two discs touch when their centres are a diameter apart.
 DISC_DIAMETER_MM = 31.75
@@ -177,3 +177,6 @@ class CrokinoleStatistics(GameStatistics[Round]):
             )
             for shot in played.shots
         ]
+
+
+GAME = CrokinoleStatistics()

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import islice
 
-from crokicam.games import CROKINOLE
-from crokicam.games.crokinole.match_events import Disc, Shot
-from crokicam.games.crokinole.match_round import Played
+from crokicam.drills.drill import Drill, Progress, Said, Set, last_start, plays_in
+from crokicam.drills.views import PieceView, TargetView
+from crokicam.figures.figure import from_seat, start_of
+from crokicam.games.crokinole.match.events import Disc, Shot
+from crokicam.games.crokinole.match.game import GAME
+from crokicam.games.crokinole.match.round import Played
 from crokicam.match import Match
 from crokicam.match.views import Point
-from crokicam.practice.drill import Drill, Progress, Said, Set, last_start, plays_in
-from crokicam.practice.views import PieceView, TargetView
-from crokicam.stats.figures import from_seat, start_of
 from rules.crokinole.value import TWENTY
 
 # A disc is placed by eye from a picture. This much leaves the shot the same, and keeps the targets apart.
@@ -38,7 +38,7 @@ NO_TARGET = "The target was not in place, so that shot did not count."
 class OpenTwenties(Drill):
     def progress(self, match: Match, said: Said) -> Progress:
         events, scores = plays_in(match, Shot), {}
-        for shot in CROKINOLE.match.own(match.state).play.shots:
+        for shot in GAME.own(match.state).play.shots:
             if shot.id in said:
                 scores[shot.id] = said[shot.id]
             elif events[shot.id].shooter is not None:
@@ -52,7 +52,7 @@ class OpenTwenties(Drill):
 @dataclass(frozen=True)
 class Takeouts(Drill):
     def progress(self, match: Match, said: Said) -> Progress:
-        play, events = CROKINOLE.match.own(match.state).play, plays_in(match, Shot)
+        play, events = GAME.own(match.state).play, plays_in(match, Shot)
         scores: dict[int, int] = {}
         seat_mm, message = None, ""
         for shot in play.shots:
@@ -102,12 +102,12 @@ def _in_sets(scores: Mapping[int, int], size: int | None) -> list[Set]:
 
 def _pieces(match: Match, seat_mm: Point | None = None) -> tuple[PieceView, ...]:
     seat_mm = seat_mm or last_start(match.state) or SEATS_MM[0]
-    discs = CROKINOLE.match.own(match.state).play.discs
+    discs = GAME.own(match.state).play.discs
     return tuple(PieceView(kind="disc", mm=from_seat(disc.mm, seat_mm)) for disc in discs if disc.mm)
 
 
 DRILLS = (
-    OpenTwenties("open_twenties", CROKINOLE.name, "Open 20s", "Sets of 20 shots at the hole. Build a streak.", 20),
-    OpenTwenties("shoot_out", CROKINOLE.name, "Shoot-out", "The tournament tie-break: 12 open shots.", 12),
-    Takeouts("takeouts", CROKINOLE.name, "Takeouts", "Eight targets. Place each, then knock it out.", len(TARGETS)),
+    OpenTwenties("open_twenties", GAME.name, "Open 20s", "Sets of 20 shots at the hole. Build a streak.", 20),
+    OpenTwenties("shoot_out", GAME.name, "Shoot-out", "The tournament tie-break: 12 open shots.", 12),
+    Takeouts("takeouts", GAME.name, "Takeouts", "Eight targets. Place each, then knock it out.", len(TARGETS)),
 )

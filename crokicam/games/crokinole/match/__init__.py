@@ -1,0 +1,1 @@
+"""Crokinole in the match log: its events, and how they add up to a score."""

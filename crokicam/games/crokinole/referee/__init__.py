@@ -1,0 +1,1 @@
+"""Crokinole for the referee."""

@@ -1,0 +1,77 @@
+"""What a game gives to a club night or tournament."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic
+
+from typing_extensions import TypeVar
+
+from rules.series import Pair
+from rules.settings import BaseRules
+from rules.standings import Criterion
+
+RulesT = TypeVar("RulesT", bound=BaseRules, default=Any)  # a bare `HallGame` is either game
+
+CRITERION_LABELS = {
+    Criterion.POINTS: "Points",
+    Criterion.TWENTIES: "20s",
+    Criterion.HEAD_TO_HEAD: "Head-to-head",
+    Criterion.WINS: "Wins",
+    Criterion.MATCH_POINTS: "Match points",
+    Criterion.BUCHHOLZ: "Buchholz",
+    Criterion.NET_SCORE: "Net score",
+    Criterion.SHOOT_OUT: "Shoot-out",
+}
+
+
+@dataclass(frozen=True)
+class Length:
+    """How long each game of a stage is."""
+
+    label: str
+    settings: Mapping[str, int]  # of the rules
+    minutes: Pair = (0, 0)  # the usual time limit in singles and in doubles, or 0 for none
+
+    @property
+    def is_for_knockouts(self) -> bool:
+        """Its result is a count of games, which standings cannot add to points."""
+        return self.settings.get("best_of", 1) > 1
+
+
+class HallGame(ABC, Generic[RulesT]):
+    round_word: ClassVar[str]
+    has_twenties: ClassVar[bool]
+    ranked_by: ClassVar[Criterion]
+    tie_breaks: ClassVar[tuple[Criterion, ...]]
+    is_bye_a_win: ClassVar[bool]
+    lengths: ClassVar[Mapping[str, Length]]  # the first is usual in pools and Swiss
+    knockout_length: ClassVar[str]
+
+    @abstractmethod
+    def rules(self, preset: str, length: str, players: int, needs_winner: bool) -> RulesT: ...
+
+    @abstractmethod
+    def card_fault(self, rules: RulesT, points: Pair, twenties: Pair, may_end_early: bool = False) -> str | None:
+        """Why one game cannot have ended so, if it cannot."""
+
+    @abstractmethod
+    def round_fault(self, rules: RulesT, awarded: Pair, twenties: Pair) -> str | None:
+        """Why one round cannot have ended so, if it cannot."""
+
+    @abstractmethod
+    def most_for_round(self, rules: RulesT) -> int: ...
+
+    @abstractmethod
+    def forfeit_points(self, rules: RulesT) -> int:
+        """What one game gives a side whose opponent does not play it."""
+
+    @abstractmethod
+    def unplayed_points(self, rules: RulesT, rounds_played: int) -> int:
+        """What each side gets for the rounds that the clock has cut off."""
+
+    @abstractmethod
+    def time_rule(self, shares_unplayed: bool) -> str:
+        """What players do when time runs out."""
