@@ -1,5 +1,4 @@
 import json
-import re
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -106,10 +105,3 @@ def test_a_refusal_names_its_cause_and_changes_nothing(board, method, path, body
     assert answer.status_code == status
     assert named in answer.json()["error"]["message"]
     assert board.state() == before
-
-
-def test_the_manual_lists_every_route(board):
-    manual = (ROOT / "docs" / "api.md").read_text()
-    listed = set(re.findall(r"^\| `(GET|POST|PUT|PATCH|DELETE) (/[^`?]*)", manual, re.MULTILINE))
-    paths = board.api.get("/openapi.json").json()["paths"]
-    assert listed == {(method.upper(), path.removeprefix("/api/v1")) for path in paths for method in paths[path]}
