@@ -1,46 +1,46 @@
-"""Comparing and naming the colours of pieces."""
+"""The one model of colour, in CIELAB, for photos, tracks and the referee.
+
+Three things change how a piece looks, and each has one function here:
+
+- The light changes. `relit` undoes that, by the colour of the bare board.
+- Shade and glare fall on part of the board. They move lightness more than hue, so `appearance` weighs it less.
+- Blur mixes a piece with the board. That shortens its `tint` and keeps its direction, which `blur_match` allows for.
+
+A distance between colours is the Euclidean one between their appearances, or between their tints. Arrays are BGR as in
+OpenCV, with the channels last. A single `Rgb` is what is stored and shown.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
-from vision.detections import Rgb
 
-# Shadow and glare change lightness far more than hue, so it counts for less.
+Rgb = tuple[int, int, int]
+Appearance = tuple[float, float, float]
+
 LIGHTNESS_WEIGHT = 0.55
-# Each name with sRGB examples: fresh paint, the same in shade, and paled by a lamp in its gloss.
-EXAMPLES = {
-    "black": "101010 282626 3c3a3c 20242c 342c28 50504f 5a524a 766a60 343c48",
-    "grey": "787878 8c9094 666a70",
-    "white": "f5f5f5 eeeade c8c8c8 d8d2c4 aaaaa8 d4dcec b4aea0 f0e6cc",
-    "natural": "e2c494 d2b48c be7d3c c8a064 a88c64 f0d8a8 e6b464 a07840 d8b89c b4a064 f0dc96",
-    "brown": "6e412d 503020 a47c70 7a5030 8c5c48 5c4430",
-    "red": "c82823 a01e1e e6463c 781818 b25c4c c82846 8c2038 581820 dc6460 b44858",
-    "orange": "eb7d23 f09628 c86418 f06e32 f59650",
-    "yellow": "f0d732 d8b820 f5e664 a89420 c8c83c",
-    "green": "238c4b 145028 50b450 78c88c 3c7864 8cc83c 28a08c 24402c",
-    "blue": "2d60c8 141946 1e3c82 50a0dc 8cb4e6 28789b 3c46b4 64c8dc",
-    "purple": "7d3ca5 46205a a078c8 78286e 6446a0",
-    "pink": "ebb4d7 e9c4d4 f078b4 dc3c96 f0a0aa c88ca0",
-}
+# From linear sRGB, in the order BGR, to CIE XYZ as shares of the D65 white.
+_TO_XYZ = np.array([(0.180423, 0.072169, 0.950227), (0.357580, 0.715160, 0.119193), (0.412453, 0.212671, 0.019334)]) / (
+    0.95047,
+    1,
+    1.08883,
+)
+# L* = 116 f(Y) - 16, a* = 500 (f(X) - f(Y)), b* = 200 (f(Y) - f(Z)).
+_TO_LAB = np.array([(0, 500, 0), (116, -500, 200), (0, 0, -200)])
 
 
 def to_lab(bgr: ArrayLike) -> Array:
-    """CIELAB, a row per colour."""
-    from skimage.color import rgb2lab
+    """Convert (..., 3) sRGB levels to (..., 3) CIELAB.
 
-    shares = np.asarray(bgr, float).reshape(-1, 3)[:, ::-1] / 255
-    return np.asarray(rgb2lab(shares.clip(0, 1)))
-
-
-def appearance(bgr: ArrayLike) -> Array:
-    """Coordinates in which two teams' colours lie more than about ten apart, and one team's discs nearer."""
-    return np.asarray(to_lab(bgr) * (LIGHTNESS_WEIGHT, 1, 1))
+    It equals scikit-image's `rgb2lab`, which the referee cannot call, as it imports no library of pictures.
+    """
+    shares = np.clip(np.divide(bgr, 255), 0, 1)
+    xyz = np.where(shares > 0.04045, ((shares + 0.055) / 1.055) ** 2.4, shares / 12.92) @ _TO_XYZ
+    return np.asarray(np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116) @ _TO_LAB - (16, 0, 0))
 
 
 def to_rgb(bgr: ArrayLike) -> Rgb:
@@ -48,20 +48,57 @@ def to_rgb(bgr: ArrayLike) -> Rgb:
     return red, green, blue
 
 
-def name_of(rgb: Rgb) -> str:
-    return names_of([rgb])[0]
+def relit(colour: ArrayLike, board: ArrayLike, usual_board: ArrayLike) -> Array:
+    """Correct a colour that was seen beside `board` to the light in which the board looks like `usual_board`."""
+    return np.asarray(np.multiply(colour, np.add(usual_board, 1)) / np.add(board, 1))
 
 
-def names_of(colours: Sequence[Rgb]) -> list[str]:
-    """What players would call discs of these colours: the name of the nearest example, by CIEDE2000."""
-    from skimage.color import deltaE_ciede2000
-
-    names, examples = _examples()
-    pairs = np.broadcast_arrays(examples, to_lab([rgb[::-1] for rgb in colours])[:, None])
-    return [names[nearest] for nearest in deltaE_ciede2000(*pairs).argmin(axis=1)]  # type: ignore[no-untyped-call]
+def appearance(bgr: ArrayLike, lightness_weight: float = LIGHTNESS_WEIGHT) -> Array:
+    """Convert (..., 3) colours to coordinates in which two sides lie over 10 apart, and one side's pieces nearer."""
+    return np.asarray(to_lab(bgr) * (lightness_weight, 1, 1))
 
 
-@cache
-def _examples() -> tuple[list[str], Array]:
-    named = [(name, list(bytes.fromhex(code))[::-1]) for name, codes in EXAMPLES.items() for code in codes.split()]
-    return [name for name, _ in named], to_lab([bgr for _, bgr in named])
+@lru_cache(maxsize=1024)
+def appearance_of(rgb: Rgb, board: Rgb = (0, 0, 0), usual_board: Rgb = (0, 0, 0)) -> Appearance:
+    """Return one stored colour's `appearance`, `relit` if the board's two colours are given."""
+    lightness, red, yellow = appearance(relit(rgb, board, usual_board)[::-1]).tolist()
+    return lightness, red, yellow
+
+
+def tint(bgr: ArrayLike, board_bgr: ArrayLike) -> Array:
+    """Return how (..., 3) colours differ from the board's. Both are in the same light, so lightness counts in full."""
+    return np.asarray(to_lab(bgr) - to_lab(board_bgr))
+
+
+def blur_match(sharp: Array, blurred: Array, least_share: float = 0.0, most_share: float = 1.0) -> tuple[Array, Array]:
+    """Fit `blurred = share * sharp` to (..., 3) tints. Return the (...) shares, and the distances that are left."""
+    shares = np.clip(np.sum(sharp * blurred, axis=-1) / (np.sum(sharp**2, axis=-1) + 1e-6), least_share, most_share)
+    return shares, np.linalg.norm(blurred - shares[..., None] * sharp, axis=-1)
+
+
+def two_typical(gaps: Array) -> tuple[int, int]:
+    """Choose the two pieces that best stand for two sides. `gaps[i, j]` is how far piece j is from piece i's colour.
+
+    These are the two medoids. Every pair is tried, so there is no seed, and a stray piece cannot drag a centre.
+    """
+    firsts, seconds = np.triu_indices(len(gaps), 1)
+    best = np.minimum(gaps[firsts], gaps[seconds]).sum(axis=1).argmin()
+    return int(firsts[best]), int(seconds[best])
+
+
+def side_logit(seen: ArrayLike, first: ArrayLike, second: ArrayLike) -> Array:
+    """Return the log odds that (..., 3) appearances are of the first side and not of the second.
+
+    Each side is a round Gaussian, and the two lie four standard deviations apart, so the log odds are
+    8 (|seen - second|^2 - |seen - first|^2) / |first - second|^2.
+    """
+    to_first, to_second, apart = (
+        np.sum(np.subtract(one, other) ** 2, axis=-1) for one, other in ((seen, first), (seen, second), (first, second))
+    )
+    return np.asarray(8 * (to_second - to_first) / (apart + 1))
+
+
+def names_of(colours: list[Rgb]) -> list[str]:
+    from vision import colour_names
+
+    return colour_names.names_of(colours)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from calibration.camera import Camera
+from vision.colour import Rgb as Rgb
 
 Point = tuple[float, float]
-Rgb = tuple[int, int, int]
 
 # Nearer the centre than this, a direction is no help in finding a place.
 NEAR_CENTRE_MM = 40.0

@@ -12,7 +12,7 @@ from tests.scenes.film import develop
 from tests.scenes.hands import SKIN_TONES, Cue, Hand
 from tests.scenes.stage import Light
 from tests.scenes.view import View
-from vision.colour import name_of
+from vision.colour_names import name_of
 from vision.crokinole import Place, Reader
 from vision.empty_board import with_empty_board
 

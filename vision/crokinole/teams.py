@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import combinations
 
 import numpy as np
 
 from calibration.arrays import Array, median
-from vision.colour import appearance, name_of, to_lab, to_rgb
+from vision.colour import appearance, to_lab, to_rgb, two_typical
+from vision.colour_names import name_of
 from vision.crokinole.discs import DiscColour
 
 
@@ -29,7 +29,7 @@ class TeamParameters:
     ditch_weight: float = 0.6
     ditch_gains: tuple[float, ...] = (1.0, 0.9, 1.12, 1.25, 1.4, 1.6)
     # The readings already allow for shade, so what is left of lightness says more than `appearance` gives it.
-    relit_lightness: float = 1.4
+    relit_lightness_weight: float = 0.77
 
 
 TEAMS = TeamParameters()
@@ -88,10 +88,8 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
     one = _settle(readings, in_ditch, median(readings[:, 0])[None])
     if len(readings) < 2:
         return one
-    # Two medoids, by trying every pair: no seed, and a stray disc cannot drag a centre.
     gaps = _gaps(readings, readings[:, 0]).min(axis=1).T * np.where(in_ditch, TEAMS.ditch_weight, 1)
-    pairs = np.array(list(combinations(range(len(readings)), 2)))
-    two = _settle(readings, in_ditch, readings[pairs[gaps[pairs].min(axis=1).sum(axis=1).argmin()], 0])
+    two = _settle(readings, in_ditch, readings[list(two_typical(gaps)), 0])
     distances = two.match(readings)[0]
     for team in (0, 1):
         members = _best_lit(distances.argmin(axis=1) == team, in_ditch)
@@ -105,9 +103,8 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
 
 def _gaps(readings: Array, bgr: Array) -> Array:
     """Distances by disc, reading and colour."""
-    colours, points = np.split(appearance(np.concatenate([bgr, readings.reshape(-1, 3)])), [len(bgr)])
-    points = points.reshape(*readings.shape[:2], 1, 3)
-    return np.asarray(np.linalg.norm((points - colours) * (TEAMS.relit_lightness, 1, 1), axis=-1))
+    seen, colours = (appearance(each, TEAMS.relit_lightness_weight) for each in (readings, bgr))
+    return np.asarray(np.linalg.norm(seen[:, :, None] - colours, axis=-1))
 
 
 def _best_lit(members: Array, in_ditch: Array) -> Array:
