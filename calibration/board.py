@@ -8,6 +8,7 @@ from typing import Literal
 
 from calibration.arrays import Array
 from calibration.camera import Camera
+from rules.layout import Layout
 
 
 class CalibrationError(Exception):
@@ -28,10 +29,9 @@ class Hints:
 
     focal_px: float | None = None  # from EXIF or the sensor
     camera_height_mm: float | None = None  # from the user
-    # Four points in order round the board. Crokinole: where the quadrant lines meet the outer line.
-    # Carrom: the corners of the surface.
+    # Where the game's four `Calibration.handles_mm` are, in order round the board.
     points_px: tuple[tuple[float, float], ...] | None = None
-    size_mm: float | None = None  # across the outer line, or the carrom square; regulation when None
+    size_mm: float | None = None  # across the outer line, or the surface if it has none; regulation when None
 
 
 NO_HINTS = Hints()
@@ -48,8 +48,13 @@ class Calibration(ABC):
 
     @property
     @abstractmethod
+    def layout(self) -> Layout:
+        """The board's plain description, at the sizes that were measured."""
+
+    @property
+    @abstractmethod
     def reach_mm(self) -> float:
-        """Half the side of a square that holds the board with its ditch or frame."""
+        """Half the side of a square that holds the board with its surround."""
 
     @abstractmethod
     def lines_mm(self) -> list[Array]:

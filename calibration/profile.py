@@ -1,6 +1,6 @@
-"""A calibration as JSON, for either game. Every later release must open every version.
+"""A calibration as JSON, for any game. Every later release must open every version.
 
-Version 2 added `empty_board`, and a crokinole board's `line_doubts_mm`, `rim_strays_mm` and `painted`.
+Version 2 added `empty_board`. Each game's `profile.py` says what its `board` holds.
 """
 
 from __future__ import annotations
@@ -8,6 +8,7 @@ from __future__ import annotations
 import base64
 import json
 import re
+from abc import abstractmethod
 from dataclasses import fields, replace
 from typing import Annotated, Self, TypeVar
 
@@ -16,8 +17,6 @@ from pydantic import Base64Bytes, BaseModel, Field, FiniteFloat, ValidationError
 
 from calibration.board import Calibration
 from calibration.camera import Camera
-from calibration.carrom.board import CarromCalibration
-from calibration.crokinole.board import CrokinoleCalibration
 
 FORMAT = "crokicam-profile"
 VERSION = 2
@@ -30,8 +29,6 @@ Side = Annotated[int, Field(ge=16, le=100_000)]
 Place = Annotated[FiniteFloat, Field(ge=-1e6, le=1e6)]
 Entry = Annotated[FiniteFloat, Field(ge=-1e12, le=1e12)]
 Radius = Annotated[FiniteFloat, Field(ge=10, le=1500)]
-Width = Annotated[FiniteFloat, Field(ge=0, le=30)]
-Strays = Annotated[list[Annotated[FiniteFloat, Field(ge=-100, le=100)]], Field(min_length=1)]
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
@@ -63,63 +60,11 @@ class _Camera(BaseModel):
         return Camera(self.size_px, np.array(self.homography), self.distortion, self.position_mm, self.height_error)
 
 
-class _CrokinoleBoard(BaseModel):
-    rings_mm: tuple[Radius, Radius, Radius]
-    line_widths_mm: tuple[Width, Width, Width]
-    surface_mm: Radius
-    strays_mm: tuple[Strays, Strays, Strays]
-    line_doubts_mm: tuple[Strays, Strays, Strays] = ([0.0], [0.0], [0.0])
-    rim_strays_mm: Strays | None = None
-    painted: bool = False
+class StoredBoard(BaseModel):
+    """A profile's `board`. Each game names the fields of its calibration that are kept, with their limits."""
 
-    @model_validator(mode="after")
-    def _is_in_order(self) -> Self:
-        inner, middle, outer = self.rings_mm
-        if not inner < middle < outer:
-            raise ValueError("rings_mm should run from the inner line to the outer")
-        if not outer <= self.surface_mm <= 2 * outer:
-            raise ValueError("surface_mm should lie a little beyond the outer line")
-        for name in ("strays_mm", "line_doubts_mm"):
-            if len({len(ring) for ring in getattr(self, name)}) > 1:
-                raise ValueError(f"{name} should hold three equally long lists")
-        return self
-
-    def calibration(self, camera: Camera, fit_mm: float) -> Calibration:
-        return CrokinoleCalibration(
-            camera=camera,
-            fit_mm=fit_mm,
-            rings_mm=self.rings_mm,
-            line_widths_mm=self.line_widths_mm,
-            strays_mm=np.array(self.strays_mm),
-            surface_mm=self.surface_mm,
-            line_doubts_mm=np.array(self.line_doubts_mm),
-            rim_strays_mm=None if self.rim_strays_mm is None else np.array(self.rim_strays_mm),
-            painted=self.painted,
-        )
-
-
-class _CarromBoard(BaseModel):
-    half_mm: FiniteFloat = Field(ge=50, le=1000)
-    base_lines_mm: tuple[Radius, Radius]
-    edges_mm: tuple[Radius, Radius, Radius, Radius]
-    pocket_mm: FiniteFloat
-
-    @model_validator(mode="after")
-    def _is_in_order(self) -> Self:
-        inner, outer = self.base_lines_mm
-        if not 0.4 * self.half_mm <= inner < outer <= self.half_mm:
-            raise ValueError("base_lines_mm should give the inner line, then the outer, both within half_mm")
-        if not all(0.5 <= edge_mm / self.half_mm <= 1.2 for edge_mm in self.edges_mm):
-            raise ValueError("edges_mm should each be near half_mm")
-        if not 0.02 <= self.pocket_mm / self.half_mm <= 1:
-            raise ValueError("pocket_mm should be a fraction of half_mm")
-        return self
-
-    def calibration(self, camera: Camera, fit_mm: float) -> Calibration:
-        return CarromCalibration(camera, fit_mm, self.half_mm, self.base_lines_mm, self.edges_mm, self.pocket_mm)
-
-
-BOARDS: dict[str, type[_CrokinoleBoard | _CarromBoard]] = {"crokinole": _CrokinoleBoard, "carrom": _CarromBoard}
+    @abstractmethod
+    def calibration(self, camera: Camera, fit_mm: float) -> Calibration: ...
 
 
 class _Header(BaseModel):
@@ -136,14 +81,14 @@ class _Body(BaseModel):
     empty_board: Base64Bytes | None = None
 
 
-def encode(game: str, calibration: Calibration) -> bytes:
+def encode(game: str, board: type[StoredBoard], calibration: Calibration) -> bytes:
     profile = {
         "format": FORMAT,
         "version": VERSION,
         "game": game,
         "fit_mm": calibration.fit_mm,
         "camera": {field.name: getattr(calibration.camera, field.name) for field in fields(Camera)},
-        "board": {name: _rounded(getattr(calibration, name)) for name in BOARDS[game].model_fields},
+        "board": {name: _rounded(getattr(calibration, name)) for name in board.model_fields},
     }
     if calibration.empty_board_jpeg:
         profile["empty_board"] = base64.b64encode(calibration.empty_board_jpeg).decode()
@@ -152,8 +97,8 @@ def encode(game: str, calibration: Calibration) -> bytes:
     return (re.sub(r"\[\s+([^][{}]*?)\s+]", lambda found: f"[{' '.join(found[1].split())}]", text) + "\n").encode()
 
 
-def decode(profile: object) -> tuple[str, Calibration]:
-    """The game and the calibration in a profile's parsed JSON, whose keys are in lower case. Raises ProfileError."""
+def game_of(profile: object) -> str:
+    """Check a profile's parsed JSON, whose keys are in lower case, and return its game. Raises ProfileError."""
     if not isinstance(profile, dict):
         raise ProfileError("it should be a JSON object")
     if str(profile.get("format")).strip().lower() != FORMAT:
@@ -161,11 +106,14 @@ def decode(profile: object) -> tuple[str, Calibration]:
     header = _validated(_Header, profile)
     if header.version > VERSION:
         raise ProfileError("it was saved by a newer crokicam")
-    if (game := header.game.strip().lower()) not in BOARDS:
-        raise ProfileError(f"its game should be {' or '.join(BOARDS)}")
+    return header.game.strip().lower()
+
+
+def decode(profile: object, board: type[StoredBoard]) -> Calibration:
+    """Return the calibration in a profile that `game_of` has accepted. Raises ProfileError."""
     body = _validated(_Body, profile)
-    calibration = _validated(BOARDS[game], body.board, "board").calibration(body.camera.camera(), body.fit_mm)
-    return game, replace(calibration, empty_board_jpeg=body.empty_board)
+    calibration = _validated(board, body.board, "board").calibration(body.camera.camera(), body.fit_mm)
+    return replace(calibration, empty_board_jpeg=body.empty_board)
 
 
 def _validated(model: type[ModelT], values: object, *section: str) -> ModelT:

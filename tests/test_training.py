@@ -3,6 +3,8 @@
 import numpy as np
 
 from calibration.camera import Camera
+from rules.carrom import layout as carrom
+from rules.crokinole import layout as crokinole
 from training.canvas import SIZE_MM
 from training.tiles import draw_tile
 from vision.finder import PieceFinder
@@ -23,7 +25,8 @@ def test_the_shipped_networks_find_pieces_where_the_generator_says_they_are():
         corner_mm, height_mm = np.array([200.0, 0.0]), 1e6
         homography = np.vstack([np.column_stack([np.diag(scale), -scale * corner_mm - 0.5]), (0, 0, 1)])
         camera = Camera(picture.shape[1::-1], homography, position_mm=(-tile.lean * height_mm, 0, height_mm))
-        finder = PieceFinder(camera, np.array([(400.0, 200.0)]), tile.is_carrom)
+        layout = (carrom if tile.is_carrom else crokinole).REGULATION
+        finder = PieceFinder(camera, np.array([(400.0, 200.0)]), layout, tile.is_carrom)
         clear = tile.pieces[(tile.pieces[:, 3] > 0.95) & (tile.pieces[:, 2] < 21)]
         feet_mm = corner_mm + clear[:, :2] * (squeeze_for(tile.lean), 1) - (tile.lean * MID_HEIGHT_MM, 0)
         spots = finder.examine(finder.prepare(picture), feet_mm + 2)

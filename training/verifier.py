@@ -103,7 +103,7 @@ def cut_patch(rng: Generator, tile: Tile, picture: Image) -> tuple[Image, list[f
     flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
     patch = cv2.warpAffine(picture, warp, (PATCH_PX, PATCH_PX), flags=flags, borderMode=cv2.BORDER_REPLICATE)
     if not math.isnan(answers[SUNK]):
-        return patch, answers, Query.TWENTY
+        return patch, answers, Query.SUNK
 
     in_pocket = any(abs(complex(x, y) - place) < radius_mm - 8 for x, y, radius_mm in tile.pockets.tolist())
     answers[PIECE] = math.nan if in_pocket else 0

@@ -1,1 +1,1 @@
-"""Picture and calibration -> discs, colours, obstructions; frames -> tracks and contacts."""
+"""Picture and calibration -> pieces, colours, obstructions; frames -> tracks and contacts."""

@@ -32,7 +32,7 @@ def name_of(rgb: Rgb) -> str:
 
 
 def names_of(colours: Sequence[Rgb]) -> list[str]:
-    """What players would call discs of these colours: the name of the nearest example, by CIEDE2000."""
+    """What players would call pieces of these colours: the name of the nearest example, by CIEDE2000."""
     from skimage.color import deltaE_ciede2000
 
     names, examples = _examples()

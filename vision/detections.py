@@ -1,4 +1,4 @@
-"""What one look at a board at rest finds, in either game."""
+"""What one look at a board at rest finds, in any game."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ NEAR_CENTRE_MM = 40.0
 
 @dataclass(frozen=True)
 class DetectedPiece:
-    """A disc, coin or striker."""
+    """A piece of any game."""
 
     mm: Point  # the centre of its base
     radius_mm: float  # of its outline
@@ -27,6 +27,16 @@ class DetectedPiece:
     uncertainty_mm: float  # covers about 95% of the errors in its distance from a line
     # The probability that there is a piece here. It is over a half for every piece that is counted.
     confidence: float = field(default=1.0, kw_only=True)
+
+    @property
+    def kind_name(self) -> str | None:
+        """Its kind among the layout's pieces, or None where pieces differ only in colour."""
+        return None
+
+    @property
+    def place_name(self) -> str:
+        """How it lies, in the game's word."""
+        return "surface"
 
 
 @dataclass(frozen=True)

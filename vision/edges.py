@@ -1,6 +1,6 @@
 """Sub-pixel centres and radii, from the colour edge all round each piece.
 
-The outline of a disc with a side wall and a rounded rim is fitted, so the centre found is the centre of its base.
+The outline of a piece with a side wall and a rounded rim is fitted, so the centre found is the centre of its base.
 Pieces of a set are fitted together, since they share a size.
 """
 

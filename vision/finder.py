@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 from calibration.arrays import Array, Image
 from calibration.camera import Camera
 from calibration.plan import sample, shrink, shrunk_size
+from rules.layout import Layout
 from vision import networks
 from vision.patches import (
     CENTRE_PATCH_MM,
@@ -65,7 +66,7 @@ class Spot:
     logit: float  # the natural logarithm of the odds that it is a piece: 0 is even, 3 is twenty to one
     depth_error_mm: float  # one standard deviation, along the line of sight
     error_mm: float  # and across it
-    kind_logits: Array  # in carrom: white, black, queen, striker
+    kind_logits: Array  # for each kind of piece, where a game has several
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +81,8 @@ class Picture:
 class PieceFinder:
     """Keeps its maps, so make one per calibration."""
 
-    def __init__(self, camera: Camera, outline_mm: Array, is_carrom: bool) -> None:
+    def __init__(self, camera: Camera, outline_mm: Array, layout: Layout, game_code: float) -> None:
+        """`outline_mm` goes round all that is searched. `game_code` is the networks' input for the game."""
         # From the side, the scale across the line of sight is the finer one.
         px_per_mm = float(camera.px_per_mm()) / math.sqrt(math.cos(math.radians(camera.tilt_degrees)))
         cameras = [camera]
@@ -89,7 +91,10 @@ class PieceFinder:
             cameras.append(camera.resized(shrunk_size(cameras[-1].size_px, 1 / factor)))
             px_per_mm /= factor
         _, self.fine_camera, self.camera, self._coarse_camera = cameras
-        self.scanner, self._is_carrom = Scanner(self._coarse_camera, outline_mm, is_carrom), is_carrom
+        self.scanner, self._game_code = Scanner(self._coarse_camera, outline_mm, game_code), game_code
+        self._has_kinds = len(layout.pieces) > 1
+        self._has_sizes = layout.shot_radius_mm > layout.radius_mm
+        self._has_flat_centre = layout.sink_gap_mm((0, 0)) > 0
 
     def prepare(self, image: Image) -> Picture:
         fine = shrink(image, self.fine_camera.size_px)
@@ -100,7 +105,7 @@ class PieceFinder:
         """Every piece and near miss among the proposals and `more_mm`, the likeliest first. They may overlap."""
         places_mm = np.concatenate([scan.places_mm, np.reshape(more_mm, (-1, 2))])
         scales = np.ones(len(places_mm))
-        if self._is_carrom:
+        if self._has_sizes:
             large = np.flatnonzero(scan.radii_mm > LARGEST_RADIUS_MM)
             scales[large] = scan.radii_mm[large] / (0.85 * LARGEST_RADIUS_MM)
         spots = self.examine(picture, places_mm, scales)
@@ -135,10 +140,10 @@ class PieceFinder:
             spots[n] = replace(second, logit=logit, kind_logits=kind_logits)
         return list(compress(spots, is_distinct))
 
-    def twenty_logit(self, picture: Picture, place_mm: Array, scale: float) -> float:
-        """That a disc lies in the hole which shows at a place."""
+    def sunk_logit(self, picture: Picture, place_mm: Array, scale: float) -> float:
+        """Return the logit that a piece lies in the shallow sink which shows at a place."""
         places, mirrored = np.array([place_mm] * 2), np.array([False, True])
-        return float(self._ask(picture, places, np.full(2, scale), mirrored, [Query.TWENTY] * 2)[0][:, 1].mean())
+        return float(self._ask(picture, places, np.full(2, scale), mirrored, [Query.SUNK] * 2)[0][:, 1].mean())
 
     def colours(self, picture: Picture, spots: list[Spot]) -> tuple[Array, Array]:
         """The BGR of each piece, and of the board round it."""
@@ -157,16 +162,16 @@ class PieceFinder:
         return tops, surrounds
 
     def _sureness(self, spot: Spot) -> float:
-        """Its logit, or in carrom its kind's lead over the next if that is less."""
+        """Return a spot's logit, or its kind's lead over the next if there are kinds and that is less."""
         second, first = np.sort(spot.kind_logits)[-2:].tolist()
-        return min(spot.logit, first - second) if self._is_carrom else spot.logit
+        return min(spot.logit, first - second) if self._has_kinds else spot.logit
 
     def _look(self, picture: Picture, places_mm: Array, scales: Array, mirrored: bool = False) -> list[Spot]:
         """One look at each place, without centring on what is there."""
         if not len(places_mm):
             return []
-        # In crokinole a leaner is told from the hole by its place, which measures better than asking.
-        is_central = self._is_carrom & (np.linalg.norm(places_mm, axis=1) < CENTRE_PATCH_MM)
+        # A piece that leans over a hole is told from the hole by its place, which measures better than asking.
+        is_central = self._has_flat_centre & (np.linalg.norm(places_mm, axis=1) < CENTRE_PATCH_MM)
         questions = np.where(is_central, Query.PIECE_AT_CENTRE, Query.PIECE)
         answers, along, across = self._ask(picture, places_mm, scales, np.full(len(scales), mirrored), questions)
         centres = places_mm + answers[:, 2:3] * along + answers[:, 3:4] * across
@@ -188,11 +193,11 @@ class PieceFinder:
         columns = (origins[:, None] + _STEPS_MM[:, None] * (ahead - origins)[:, None]).astype(np.float32)
         rows = np.tile((_STEPS_MM[:, None] * (aside - origins)[:, None]).astype(np.float32), PATCH_PX)
         points = (columns.reshape(len(leans), 1, -1) + rows).reshape(-1, PATCH_PX, PATCH_PX, 2)
-        patches, facts = verifier_inputs(sample(picture.medium, points), leans, self._is_carrom, questions)
+        patches, facts = verifier_inputs(sample(picture.medium, points), leans, self._game_code, questions)
         return networks.run("verifier", patches=patches, facts=facts).astype(float), along, across
 
     def _axes(self, places_mm: Array) -> tuple[Array, Array, Array]:
-        """The lean at each place, and the steps along and across it that make a disc there look round."""
+        """The lean at each place, and the steps along and across it that make a piece there look round."""
         x, y = self.camera.lean(places_mm).T
         leans, angles = np.hypot(x, y), np.arctan2(y, x)
         along = np.stack([np.cos(angles), np.sin(angles)], axis=-1)

@@ -1,4 +1,4 @@
-"""A Hough transform for circles of a disc's size, in colour.
+"""A Hough transform for circles of a piece's size, in colour.
 
 OpenCV's `HoughCircles` thresholds grey edges first, which loses wood on wood and drowns in grain. Here every pixel
 votes by the direction of its colour edge, faint or strong, and edges that cut across the circle vote against it.
@@ -19,7 +19,7 @@ from vision.patches import SCAN_MM_PER_PX
 
 @dataclass(frozen=True)
 class HoughParameters:
-    # Votes come from a band of radii, wide enough for toy discs, strikers and a side wall seen at a slant.
+    # Votes come from a band of radii, wide enough for toy pieces, strikers and a side wall seen at a slant.
     radius_mm: float = 16.3
     radius_spread_mm: float = 2.0
     # An edge this strong, in log levels, casts half a vote; none casts more than one.

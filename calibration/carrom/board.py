@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from calibration.board import Calibration
+from rules.carrom.layout import layout
+from rules.layout import Layout
 
 # A regulation board, from its centre.
 HALF_MM = 370.0
@@ -37,6 +40,10 @@ class CarromCalibration(Calibration):
     # Where the surface is seen to end on each of SIDES. A frame on the camera's side hides a strip of it.
     edges_mm: tuple[float, float, float, float]
     pocket_mm: float  # how far a pocket reaches from its corner, along the diagonal
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout(self.half_mm, self.base_lines_mm, self.pocket_mm / POCKET_REACH)
 
     @property
     def reach_mm(self) -> float:

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from calibration.board import Calibration
+from rules.crokinole.layout import layout
+from rules.layout import Layout
 
 # A regulation board's radii.
 HOLE_MM = 17.45
@@ -54,6 +56,10 @@ class CrokinoleCalibration(Calibration):
         return np.asarray(
             np.sqrt((LINE_ERROR_MM + LINE_ERROR_PX * mm_per_px) ** 2 + (self.fit_mm / 2) ** 2 + doubts_mm**2)
         )
+
+    @cached_property
+    def layout(self) -> Layout:
+        return layout(self.rings_mm, self.line_widths_mm, self.surface_mm)
 
     @property
     def reach_mm(self) -> float:

@@ -14,7 +14,7 @@ from crokicam.cli.output import print_json, printable
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME, game_named
 
-# A tenth of the height moves a disc at the outer line by about a third of a millimetre.
+# A tenth of the height moves a piece at the outer line by about a third of a millimetre.
 VAGUE_HEIGHT = 0.1
 
 

@@ -1,4 +1,4 @@
-"""Finding the board of either game, and keeping up with it."""
+"""Finding the board of any game, and keeping up with it."""
 
 from __future__ import annotations
 

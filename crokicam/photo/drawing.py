@@ -17,7 +17,7 @@ from crokicam.photo.results import Mark
 from vision.detections import Point, Rgb
 
 WHITE, INK, GREY = (255, 255, 255), (22, 25, 31), (160, 168, 180)
-# Neither is a colour that boards or discs come in.
+# Neither is a colour that boards or pieces come in.
 LINE, DOUBT = (0, 225, 255), (255, 190, 30)
 
 # OpenCV draws between pixels when coordinates are given in sixteenths.

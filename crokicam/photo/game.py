@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
 from crokicam.photo.results import PhotoScore
 from vision.detections import DetectedPiece, Detections
+
+if TYPE_CHECKING:
+    from calibration.profile import StoredBoard
 
 CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 
@@ -34,5 +37,7 @@ class PhotoGame(Generic[CalibrationT]):
     score: Callable[[Any, CalibrationT, Any], PhotoScore]
     # What was measured, in a line, for `crokicam calibrate`.
     describe: Callable[[CalibrationT], str]
+    # What a profile keeps of its board. Loaded on demand, as pydantic is slow to import and most photos need none.
+    stored_board: Callable[[], type[StoredBoard]]
     # By name, each loaded on demand. Where no board is found, a user is told if theirs is there instead.
     other_games: Mapping[str, Callable[[], PhotoGame[Any]]] = field(default_factory=dict, compare=False)

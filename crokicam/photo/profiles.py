@@ -50,37 +50,52 @@ def save_profile(path: str | PathLike[str], game: PhotoGame[Any], calibration: C
 def encode_profile(game: PhotoGame[Any], calibration: Calibration) -> bytes:
     from calibration import profile  # pydantic is slow to import, and most photos need no profile
 
-    return profile.encode(game.name, calibration)
+    return profile.encode(game.name, game.stored_board(), calibration)
 
 
 def load_profile(source: str | PathLike[str] | Profile, game: PhotoGame[CalibrationT]) -> CalibrationT:
     if isinstance(source, Profile):
-        name, stored_game, calibration = "The profile", source.game, source._calibration
-    else:
-        path = Path(source)
-        with reading(path), path.open("rb") as file:
-            name, (stored_game, calibration) = path.name, decode_profile(file.read(MOST_BYTES + 1), path.name)
-    if stored_game != game.name:
-        message = f"{name} is of a {stored_game} board, not a {game.name} one. Try --game {stored_game}."
-        raise CrokicamError("bad_profile", message)
-    return cast("CalibrationT", calibration)
+        _check_game("The profile", source.game, game)
+        return cast("CalibrationT", source._calibration)
+    path = Path(source)
+    with reading(path), path.open("rb") as file:
+        return decode_profile(file.read(MOST_BYTES + 1), path.name, game)
 
 
-def decode_profile(data: bytes, name: str) -> tuple[str, Calibration]:
-    """The game and the calibration in a profile's file, however an editor has saved it. `name` is for the error."""
+def decode_profile(data: bytes, name: str, game: PhotoGame[CalibrationT]) -> CalibrationT:
+    """The calibration in a profile's file, however an editor has saved it. `name` is for the error."""
     from calibration import profile
 
+    fields = _parsed(data, name)
     try:
-        if len(data) > MOST_BYTES:
-            raise profile.ProfileError(f"it is over the limit of {MOST_BYTES // 10**6} MB")
-        if not (text := decode_text(data, name).strip()):
-            raise profile.ProfileError("it is empty")
-        return profile.decode(json.loads(text, object_pairs_hook=lambda pairs: {plain_key(k): v for k, v in pairs}))
+        _check_game(name, profile.game_of(fields), game)
+        return cast("CalibrationT", profile.decode(fields, game.stored_board()))
     except profile.ProfileError as error:
-        cause = str(error)
+        raise _unusable(name, str(error)) from error
+
+
+def _parsed(data: bytes, name: str) -> object:
+    if len(data) > MOST_BYTES:
+        raise _unusable(name, f"it is over the limit of {MOST_BYTES // 10**6} MB")
+    try:
+        text = decode_text(data, name).strip()
+        return json.loads(text, object_pairs_hook=lambda pairs: {plain_key(key): value for key, value in pairs})
     except json.JSONDecodeError as error:
-        cause = f"it is not valid JSON at line {error.lineno}, column {error.colno}"
-    except (ValueError, RecursionError, CrokicamError):
-        cause = "it is not valid JSON"
+        cause = f"it is not valid JSON at line {error.lineno}, column {error.colno}" if error.doc else "it is empty"
+        raise _unusable(name, cause) from error
+    except (ValueError, RecursionError, CrokicamError) as error:
+        raise _unusable(name, "it is not valid JSON") from error
+
+
+def _check_game(name: str, stored: str, game: PhotoGame[Any]) -> None:
+    if stored in game.other_games:
+        raise CrokicamError(
+            "bad_profile", f"{name} is of a {stored} board, not a {game.name} one. Try --game {stored}."
+        )
+    if stored != game.name:
+        raise _unusable(name, f"its game should be {' or '.join([game.name, *game.other_games])}")
+
+
+def _unusable(name: str, cause: str) -> CrokicamError:
     message = f"{name} is not a usable profile: {cause}. Make a new one with `crokicam calibrate`."
-    raise CrokicamError("bad_profile", message)
+    return CrokicamError("bad_profile", message)

@@ -20,7 +20,7 @@ from vision.detections import Point
 JPEG_QUALITY = 82
 BOARD_PX = 800
 CLOSE_UP_PX = 480
-# A disc, and as much again around it.
+# A piece, and as much again around it.
 CLOSE_UP_REACH_MM = 32.0
 RULER_MM = 10
 

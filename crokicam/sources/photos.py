@@ -35,7 +35,7 @@ FILM_DIAGONAL_MM = math.hypot(36, 24)
 PLAUSIBLE_FOCAL_MM = (8, 600)
 # Rounding in a resize changes a picture's shape by less than this share; a crop changes it by more.
 CROP_TOLERANCE = 0.02
-# Neither of the usual disc colours, black and white.
+# Neither of the usual piece colours, black and white.
 BEHIND_TRANSPARENCY = (128, 128, 128)
 
 _FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP")

@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from calibration import profile
 from crokicam.errors import CrokicamError
-from crokicam.photo.profiles import decode_profile
+from crokicam.games import CARROM, CROKINOLE
+from crokicam.photo.profiles import decode_profile, encode_profile, load_profile
 from tests.scenes import example
 
 VERSION_1 = Path(__file__).parent / "profiles" / "crokinole-v1.json"
@@ -18,7 +18,7 @@ SAVED = json.loads(VERSION_1.read_text())
 
 
 def opened(data):
-    return decode_profile(data if isinstance(data, bytes) else json.dumps(data).encode(), "board.json")[1]
+    return decode_profile(data if isinstance(data, bytes) else json.dumps(data).encode(), "board.json", CROKINOLE.photo)
 
 
 def changed(path, value):
@@ -41,10 +41,30 @@ def test_version_1_still_opens_and_places_the_board():
     assert calibration.camera.to_px((200, -100), 9) == pytest.approx(example.scene().view.to_px((200, -100), 9), abs=1)
 
 
+@pytest.mark.parametrize("game", [CROKINOLE, CARROM], ids=lambda game: game.name)
+def test_version_2_opens_whole(game):
+    path = VERSION_1.with_name(f"{game.name}-v2.json")
+    released, saved = (
+        json.loads(path.read_text()),
+        json.loads(encode_profile(game.photo, load_profile(path, game.photo))),
+    )
+    assert released["version"] == 2
+    assert released["empty_board"]
+    assert saved | {"version": 2} == released
+
+
+def test_a_calibration_describes_its_board_at_the_measured_sizes():
+    assert opened(changed(["board", "rings_mm"], [90, 190, 290])).layout.rings_mm == (90, 190, 290)
+    carrom = load_profile(VERSION_1.with_name("carrom-v1.json"), CARROM.photo)
+    pocket = carrom.layout.sinks[0]
+    assert carrom.layout.outline.half_mm == carrom.half_mm
+    assert carrom.to_pocket_mm(pocket.mm) == pytest.approx(-pocket.radius_mm)
+
+
 def test_what_version_2_added_is_saved():
     doubts_mm, rim_mm = np.arange(12).reshape(3, 4) / 8, np.array([0.5, -0.25])
     before = replace(opened(SAVED), line_doubts_mm=doubts_mm, rim_strays_mm=rim_mm, painted=True)
-    after = opened(profile.encode("crokinole", before))
+    after = opened(encode_profile(CROKINOLE.photo, before))
     assert np.array_equal(after.line_doubts_mm, doubts_mm)
     assert np.array_equal(after.rim_strays_mm, rim_mm)
     assert after.painted
@@ -52,7 +72,7 @@ def test_what_version_2_added_is_saved():
 
 def test_saving_loses_nothing():
     before = opened(SAVED)
-    after = opened(profile.encode("crokinole", before))
+    after = opened(encode_profile(CROKINOLE.photo, before))
     assert np.array_equal(after.camera.to_px((99, 50), 9), before.camera.to_px((99, 50), 9))
     assert np.array_equal(after.strays_mm, before.strays_mm)
     assert (after.rings_mm, after.line_widths_mm, after.fit_mm) == (
@@ -82,6 +102,8 @@ def test_letter_case_and_quoted_numbers_do_not_matter():
         (b"[]", "JSON object"),
         ({"cmn": "1.0"}, "other kind"),
         (changed(["version"], 3), "newer"),
+        (changed(["game"], "carrom"), "Try --game carrom"),
+        (changed(["game"], "chess"), "crokinole or carrom"),
         (changed(["camera"], {}), "camera.size_px is missing"),
         (changed(["camera", "distortion"], "NaN"), "camera.distortion"),
         (changed(["camera", "position_mm"], [0, 0, -900]), "height"),

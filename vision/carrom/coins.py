@@ -15,3 +15,7 @@ class DetectedCoin(DetectedPiece):
     """A coin, the queen or a striker."""
 
     kind: Kind
+
+    @property
+    def kind_name(self) -> str:
+        return self.kind.value

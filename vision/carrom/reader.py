@@ -21,6 +21,8 @@ from vision.legal import Pick, best_reading
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
 
+# What the networks were told of carrom in training.
+GAME_CODE = 1.0
 NAMES = {Kind.WHITE: "a white coin", Kind.BLACK: "a black coin", Kind.QUEEN: "the queen", Kind.STRIKER: "a striker"}
 BEHIND_FRAME = "The frame hides the edge of the board {}; a coin against it would be missed."
 
@@ -50,9 +52,8 @@ class Reader:
 
     def __init__(self, calibration: CarromCalibration) -> None:
         self.calibration = calibration
-        self.finder = PieceFinder(
-            calibration.camera, CORNERS * (calibration.half_mm + READER.margin_mm), is_carrom=True
-        )
+        outline_mm = CORNERS * (calibration.half_mm + READER.margin_mm)
+        self.finder = PieceFinder(calibration.camera, outline_mm, calibration.layout, GAME_CODE)
         self._empty = remembered(self.finder, calibration)
         cells_mm = self.finder.scanner.cells_mm
         self._board = self._depth_mm(cells_mm) > 0

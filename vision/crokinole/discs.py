@@ -25,6 +25,10 @@ class DetectedDisc(DetectedPiece):
     team: int
     place: Place
 
+    @property
+    def place_name(self) -> str:
+        return self.place.value
+
 
 @dataclass(frozen=True)
 class DiscColour:

@@ -87,7 +87,7 @@ def clear_of_hole(camera: Camera, spots: list[Spot]) -> list[Spot]:
 def hole_spot(finder: PieceFinder, picture: Picture, radius_mm: float) -> Spot:
     """The hole as a spot, with the logit that it holds a disc of this radius."""
     centre = -finder.camera.lean((0, 0)) * MID_HEIGHT_MM
-    logit = finder.twenty_logit(picture, centre, HOLE_ZOOM * radius_mm / USUAL_RADIUS_MM)
+    logit = finder.sunk_logit(picture, centre, HOLE_ZOOM * radius_mm / USUAL_RADIUS_MM)
     return Spot(centre, radius_mm, HOLE.trust * logit + HOLE.prior_logit, 0.3, 0.3, np.zeros(0))
 
 

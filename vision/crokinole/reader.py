@@ -24,6 +24,9 @@ from vision.patches import MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
 from vision.scanner import Scan
 
+# What the networks were told of crokinole in training.
+GAME_CODE = 0.0
+
 
 @dataclass(frozen=True)
 class ReaderParameters:
@@ -43,7 +46,8 @@ class Reader:
 
     def __init__(self, calibration: CrokinoleCalibration) -> None:
         self.calibration = calibration
-        self.finder = PieceFinder(calibration.camera, directions(48) * calibration.reach_mm, is_carrom=False)
+        outline_mm = directions(48) * calibration.reach_mm
+        self.finder = PieceFinder(calibration.camera, outline_mm, calibration.layout, GAME_CODE)
         self._empty = remembered(self.finder, calibration)
         out_mm = np.linalg.norm(self.finder.scanner.cells_mm, axis=-1)
         self._board = out_mm < calibration.reach_mm

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from calibration.carrom.board import CarromCalibration
 from calibration.carrom.find import calibrate, fits, refit
@@ -17,6 +17,9 @@ from vision.carrom.coins import DetectedCoin, Kind
 from vision.carrom.kinds import MOST_ON_A_BOARD
 from vision.carrom.reader import Reader
 from vision.detections import Detections, Rgb
+
+if TYPE_CHECKING:
+    from calibration.profile import StoredBoard
 
 PRESETS = {rules.preset: rules for rules in (CASUAL, TOURNAMENT)}
 PLURALS = {Kind.WHITE: "white coins", Kind.BLACK: "black coins", Kind.QUEEN: "queens", Kind.STRIKER: "strikers"}
@@ -132,6 +135,12 @@ def _describe(calibration: CarromCalibration) -> str:
     return f"Base lines {outer:.0f} and {inner:.0f} mm from the frame of a {2 * calibration.half_mm:.0f} mm square."
 
 
+def _stored_board() -> type[StoredBoard]:
+    from calibration.carrom.profile import StoredCarromBoard
+
+    return StoredCarromBoard
+
+
 GAME: PhotoGame[CarromCalibration] = PhotoGame(
     name="carrom",
     calibrate=calibrate,
@@ -141,4 +150,5 @@ GAME: PhotoGame[CarromCalibration] = PhotoGame(
     options=Options,
     score=_score,
     describe=_describe,
+    stored_board=_stored_board,
 )

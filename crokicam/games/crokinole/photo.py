@@ -6,7 +6,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -21,6 +21,9 @@ from rules.crokinole.value import TWENTY
 from vision.crokinole import Reader
 from vision.crokinole.discs import MOST_DISCS, DetectedDisc, DiscColour, DiscDetections, Place
 from vision.detections import Point, Rgb
+
+if TYPE_CHECKING:
+    from calibration.profile import StoredBoard
 
 # From a square edge to a fully rounded one.
 EDGE_INSETS_MM = (0.0, 5.0)
@@ -216,6 +219,12 @@ def _describe(calibration: CrokinoleCalibration) -> str:
     return f"Lines {inner:.1f}, {middle:.1f} and {outer:.1f} mm from the centre, {width_mm:.1f} mm wide."
 
 
+def _stored_board() -> type[StoredBoard]:
+    from calibration.crokinole.profile import StoredCrokinoleBoard
+
+    return StoredCrokinoleBoard
+
+
 GAME: PhotoGame[CrokinoleCalibration] = PhotoGame(
     name="crokinole",
     calibrate=calibrate,
@@ -225,4 +234,5 @@ GAME: PhotoGame[CrokinoleCalibration] = PhotoGame(
     options=Options,
     score=_score,
     describe=_describe,
+    stored_board=_stored_board,
 )

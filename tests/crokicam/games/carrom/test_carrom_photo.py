@@ -18,7 +18,7 @@ VERSION_1 = ROOT / "tests" / "calibration" / "profiles" / "carrom-v1.json"
 
 
 def opened(data):
-    return decode_profile(data, "board.json")[1]
+    return decode_profile(data, "board.json", GAME)
 
 
 def scored(options=None, **counts):
