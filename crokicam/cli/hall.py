@@ -60,8 +60,9 @@ def hall(
     from crokicam.home import data_folder
     from crokicam.live.lock import sole_table
     from crokicam.web.access import is_loopback
+    from crokicam.web.addresses import Addresses
     from crokicam.web.hall.access import HallAccess
-    from crokicam.web.hall.app import launch_hall
+    from crokicam.web.launch import launch_hall
     from crokicam.web.tokens import TokenFile, forget_tokens
 
     host = host or (LOCALHOST if demo else EVERY_ADDRESS)
@@ -76,7 +77,8 @@ def hall(
                 forget_tokens(folder)
         is_private = is_loopback(host) and not host_names
         access = HallAccess(None if is_private else TokenFile(folder), tuple(host_names or ()))
-        launch_hall(folder, host, port, access, broker, partial(_print_links, as_json=as_json), is_demo=demo)
+        announce = partial(_print_links, as_json=as_json)
+        launch_hall(folder, Addresses(host, port), access, broker, announce, is_demo=demo)
 
 
 def _print_links(site: HallSite, as_json: bool) -> None:

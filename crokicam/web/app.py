@@ -1,4 +1,4 @@
-"""Puts the routes and the guard together."""
+"""The one app factory. It puts the routes, pages and guard of a board or of a hall together."""
 
 from __future__ import annotations
 
@@ -7,7 +7,10 @@ from contextlib import asynccontextmanager
 
 from fastapi import FastAPI
 
+from crokicam.web.blueprint import Blueprint
 from crokicam.web.guard import Guard
+from crokicam.web.hall.blueprint import HALL
+from crokicam.web.hall.site import HallSite
 from crokicam.web.links import API
 from crokicam.web.refusals import Refusal, answer_errors_plainly
 from crokicam.web.routes import (
@@ -27,44 +30,47 @@ from crokicam.web.routes import (
 )
 from crokicam.web.site import Site
 
-DESCRIPTION = (
-    "On a network, changes need the console link's token and pictures need either link's token. "
-    "Send it as `Authorization: Bearer TOKEN` or `?token=TOKEN`."
+BOARD = Blueprint(
+    title="crokicam",
+    access_rule="On a network, changes need the console link's token, and all but the live score needs either link's.",
+    api=(
+        match.router,
+        camera.router,
+        phone.router,
+        access.router,
+        hall_link.router,
+        history.router,
+        players.router,
+        practice.router,
+        review.router,
+        uploads.router,
+        broadcast.router,
+        publishing.router,
+    ),
+    pages=pages.router,
 )
 
 
-def create_app(site: Site) -> FastAPI:
+def create_app(site: Site | HallSite) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
-        with site.hall_link, site.feed.running(), site.uploads.running():
+        with site.running():
             yield
 
+    blueprint = BOARD if isinstance(site, Site) else HALL
     app = FastAPI(
-        title="crokicam",
+        title=blueprint.title,
         version="1",
-        description=DESCRIPTION,
+        description=f"{blueprint.access_rule} Send it as `Authorization: Bearer TOKEN` or `?token=TOKEN`.",
         openapi_url=f"{API}/openapi.json",
         docs_url=None,  # FastAPI's own documentation pages load from a CDN
         redoc_url=None,
         lifespan=lifespan,
     )
     app.state.site = site
-    for routes in (
-        match,
-        camera,
-        phone,
-        access,
-        hall_link,
-        history,
-        players,
-        practice,
-        review,
-        uploads,
-        broadcast,
-        publishing,
-    ):
-        app.include_router(routes.router, prefix=API, responses={"4XX": {"model": Refusal}})
-    app.include_router(pages.router)
+    for router in blueprint.api:
+        app.include_router(router, prefix=API, responses={"4XX": {"model": Refusal}})
+    app.include_router(blueprint.pages)
     app.mount("/static", pages.Assets(directory=pages.STATIC))
     app.add_middleware(Guard, access=site.access)
     answer_errors_plainly(app)

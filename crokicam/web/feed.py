@@ -31,7 +31,7 @@ class Broadcaster:
         self._interval_s = interval_s
         self._stall_s = limits.stall_s
         self._places = Places(limits.viewers, "screens", RESERVED_PLACES)
-        self._bells: set[asyncio.Event] = set()
+        self._bells: dict[asyncio.Event, asyncio.Task[None]] = {}  # each viewer's, with the task that it wakes
 
     @contextmanager
     def running(self) -> Iterator[None]:
@@ -57,18 +57,23 @@ class Broadcaster:
             with suppress(WebSocketDisconnect):
                 await socket.close(TRY_AGAIN_LATER, error.message)
 
+    def dismiss_viewers(self) -> None:
+        """Close every WebSocket. Pages connect again by themselves, to whatever is served here next."""
+        for sending in self._bells.values():
+            sending.cancel()
+
     def _ring(self) -> None:
         for bell in self._bells:
             bell.set()
 
     async def _until_either_end_stops(self, socket: WebSocket, state: Callable[[], str]) -> None:
         bell = asyncio.Event()
-        self._bells.add(bell)
-        tasks = [asyncio.create_task(self._send(socket, state, bell)), asyncio.create_task(_wait_for_close(socket))]
+        self._bells[bell] = asyncio.create_task(self._send(socket, state, bell))
+        tasks = [self._bells[bell], asyncio.create_task(_wait_for_close(socket))]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finally:
-            self._bells.remove(bell)
+            del self._bells[bell]
             for task in tasks:
                 task.cancel()
 

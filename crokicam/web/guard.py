@@ -70,10 +70,16 @@ class Guard:
         # Pictures and WebSockets cannot send a header, so they carry the token in their address.
         token = bearer.strip() if scheme.lower() == "bearer" else caller.query_params.get("token", "")
         caller.state.access, caller.state.token = self.access, token
-        path = caller.scope["path"]
+        path = _own_path(caller.scope)
         is_filming = path in FILMING_PATHS and self.access.is_camera(token)
         if _is_change(caller.scope) and not is_filming and not self.access.lets_change(path, token):
             require(caller, Role.CONTROL)
+
+
+def _own_path(scope: Scope) -> str:
+    """The path without the prefix under which its part is served."""
+    path: str = scope["path"]
+    return path.removeprefix(scope.get("root_path", ""))
 
 
 def _is_change(scope: Scope) -> bool:
@@ -92,7 +98,7 @@ def _size_limit(path: str) -> tuple[int, str]:
 
 
 async def _limited_body(request: Request) -> bytes:
-    limit, refused = _size_limit(request.scope["path"])
+    limit, refused = _size_limit(_own_path(request.scope))
     too_large = CrokicamError("too_large", refused)
     if int(request.headers.get("content-length", 0)) > limit:
         raise too_large

@@ -11,6 +11,8 @@ from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 
+from crokicam.hall.demo import playing_demo
+from crokicam.hall.mqtt.cameras import OwnBroker
 from crokicam.hall.mqtt.connection import BrokerAddress
 from crokicam.hall.mqtt.home_assistant import HomeAssistant
 from crokicam.home import data_folder
@@ -21,6 +23,8 @@ from crokicam.store import MatchStore
 from crokicam.web.access import Access
 from crokicam.web.addresses import Addresses
 from crokicam.web.certificate import stored_certificate, tls_context
+from crokicam.web.hall.access import HallAccess
+from crokicam.web.hall.site import HallSite, open_hall
 from crokicam.web.limits import Limits
 from crokicam.web.links import names_of, origins
 from crokicam.web.phone import PhoneInlet
@@ -37,9 +41,7 @@ def launch(
     broker: BrokerAddress | None = None,
 ) -> None:
     """`announce` gets the addresses with the ports that the system has chosen."""
-    logging.basicConfig(format="%(message)s")
-    # uvicorn passes the signal on once it has stopped, and by default that would end the process with the camera open.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    _prepare_process()
     with ExitStack() as opened:
         listener = opened.enter_context(listen(addresses.host, addresses.port))
         addresses = replace(addresses, port=listener.getsockname()[1])
@@ -61,6 +63,32 @@ def launch(
         gc.freeze()
         announce(addresses)
         server.run([listener])
+
+
+def launch_hall(
+    folder: Path,
+    addresses: Addresses,
+    access: HallAccess,
+    broker: BrokerAddress | OwnBroker | None,
+    announce: Callable[[HallSite], None],
+    is_demo: bool = False,
+) -> None:
+    """Serve a hall alone, at the root, until told to stop."""
+    _prepare_process()
+    with ExitStack() as opened:
+        listener = opened.enter_context(listen(addresses.host, addresses.port))
+        site = opened.enter_context(open_hall(folder, broker, access, addresses.host, listener.getsockname()[1]))
+        if is_demo:
+            opened.enter_context(playing_demo(site.hall))
+        server = Server(site)
+        announce(site)
+        server.run([listener])
+
+
+def _prepare_process() -> None:
+    logging.basicConfig(format="%(message)s")
+    # uvicorn passes the signal on once it has stopped, and by default that would leave the camera or broker running.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
 
 
 def _open_https(addresses: Addresses, access: Access, home: Path, opened: ExitStack) -> Https | None:

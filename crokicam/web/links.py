@@ -11,6 +11,7 @@ from crokicam.web.access import machine_name
 from crokicam.web.tokens import Tokens
 
 API = "/api/v1"
+HALL_PATH = "/hall"
 EVERY_INTERFACE = ("0.0.0.0", "::")
 # Home routers hand out these. Other private addresses are more often a VPN's or a container's.
 _HOME_NETWORK = ipaddress.IPv4Network("192.168.0.0/16")

@@ -23,12 +23,14 @@ STATUS_OF_KIND = {
     "no_player": 404,
     "no_event": 404,
     "no_entrant": 404,
+    "no_club_night": 404,
     "conflict": 409,
     "match_over": 409,
     "other_phone": 409,
     "no_phone": 409,
     "too_large": 413,
     "too_fast": 429,
+    "board_off": 503,
     **dict.fromkeys(("too_many_viewers", "disk_full", "unwritable", "log_busy", "log_unusable", "damaged_log"), 503),
 }
 KIND_OF_STATUS = {404: "not_found", 405: "wrong_method"}

@@ -1,4 +1,4 @@
-"""Runs the site on a port, and over HTTPS on another."""
+"""The one server. It runs its parts on a port, and over HTTPS on another."""
 
 from __future__ import annotations
 
@@ -11,15 +11,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 import uvicorn
-from fastapi import FastAPI
 
 from crokicam.errors import CrokicamError
-from crokicam.web.app import create_app
+from crokicam.web.hall.site import HallSite
 from crokicam.web.limits import KB
+from crokicam.web.parts import GOODBYE_S, Part, Parts
 from crokicam.web.site import Site
 
-# A stalled viewer never closes its end, so stopping waits no longer than this.
-GOODBYE_S = 2
 # The system would queue megabytes, which for a viewer on poor Wi-Fi is a minute of old scores before the new one.
 SEND_BUFFER_BYTES = 64 * KB
 
@@ -48,29 +46,39 @@ class Https:
 
 
 class Server(uvicorn.Server):
-    def __init__(self, site: Site, https: Https | None = None) -> None:
-        app = create_app(site)
-        super().__init__(config_for(app, has_lifespan=True))
-        self._site = site
-        self._secure = _SecureServer(app, https) if https else None
+    def __init__(self, site: Site | HallSite, https: Https | None = None) -> None:
+        """Serve `site` at the root. Other parts may be put in `parts` while it runs."""
+        self.parts = Parts(is_hall_at_root=isinstance(site, HallSite))
+        super().__init__(_config_for(self.parts))
+        if isinstance(site, HallSite):
+            self.parts.hall = Part(site)
+        else:
+            self.parts.board = Part(site)
+        self._secure = _SecureServer(self.parts, https) if https else None
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        for part in filter(None, (self.parts.board, self.parts.hall)):
+            await part.start()
         await super().startup(sockets)
         if self._secure:
             self._secure.start()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._site.stopping.set()
+        parts = list(filter(None, (self.parts.board, self.parts.hall)))
+        for part in parts:
+            part.site.dismiss_viewers()
         if self._secure:
             await self._secure.stop()
         await super().shutdown(sockets)
+        for part in parts:
+            await part.stop()
 
 
 class _SecureServer(uvicorn.Server):
     """Serves the same app on the same loop. The plain server starts and stops it."""
 
-    def __init__(self, app: FastAPI, https: Https) -> None:
-        super().__init__(config_for(app, has_lifespan=False))
+    def __init__(self, parts: Parts, https: Https) -> None:
+        super().__init__(_config_for(parts))
         self.config.load()
         self.config.ssl = https.context
         self._listener = https.listener
@@ -93,10 +101,10 @@ class _SecureServer(uvicorn.Server):
         yield
 
 
-def config_for(app: FastAPI, has_lifespan: bool) -> uvicorn.Config:
+def _config_for(parts: Parts) -> uvicorn.Config:
     return uvicorn.Config(
-        app,
-        lifespan="auto" if has_lifespan else "off",
+        parts,
+        lifespan="off",  # each part has its own
         log_level="error",
         access_log=False,  # addresses hold tokens
         server_header=False,

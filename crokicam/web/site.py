@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import Depends, Response
@@ -38,6 +40,18 @@ class Site:
         self.uploads = Uploads(table.home)
         self.hall_link = HallLink(table, store)
         self.phone: PhoneInlet | None = None  # set when a phone is the camera
+        self.stopping = asyncio.Event()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Run the background work, while the site is served."""
+        with self.hall_link, self.feed.running(), self.uploads.running():
+            yield
+
+    def dismiss_viewers(self) -> None:
+        """End the WebSockets and video streams that are open now."""
+        self.feed.dismiss_viewers()
+        self.stopping.set()
         self.stopping = asyncio.Event()
 
     def state(self) -> Response:

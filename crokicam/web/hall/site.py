@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import pathlib
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Annotated
 
 from fastapi import Depends, Path
 from starlette.requests import HTTPConnection
 
 from crokicam.hall.hall import Hall
-from crokicam.hall.mqtt.cameras import Cameras
+from crokicam.hall.mqtt.cameras import Cameras, OwnBroker
+from crokicam.hall.mqtt.connection import BrokerAddress
 from crokicam.hall.screens import Screens
 from crokicam.hall.settings import BOARD_LIMIT
 from crokicam.web.feed import Broadcaster
@@ -29,6 +33,23 @@ class HallSite:
         self.host, self.port = host, port  # where it listens
         self.screens = Screens(hall, cameras)
         self.feed = Broadcaster(self.screens, HALL_LIMITS, SNAPSHOT_INTERVAL_S)
+
+    def running(self) -> AbstractContextManager[None]:
+        """Run the background work, while the site is served."""
+        return self.feed.running()
+
+    def dismiss_viewers(self) -> None:
+        """End the WebSockets that are open now."""
+        self.feed.dismiss_viewers()
+
+
+@contextmanager
+def open_hall(
+    folder: pathlib.Path, broker: BrokerAddress | OwnBroker | None, access: HallAccess, host: str, port: int
+) -> Iterator[HallSite]:
+    """Open the hall's log and its link to camera boards."""
+    with Hall(folder) as hall, Cameras(hall, broker) as cameras:
+        yield HallSite(hall, cameras, access, host, port)
 
 
 async def _site(caller: HTTPConnection) -> HallSite:

@@ -1,9 +1,11 @@
 // The REST API, and the token from the page's link.
 
-export const ROOT = "/api/v1";
+// What comes before every path of this page's part of the server: "/hall" for a hall inside the app, else nothing.
+export const BASE = location.pathname.startsWith("/hall/") ? "/hall" : "";
+export const ROOT = `${BASE}/api/v1`;
 // What the server is called in messages. The pages of a hall say so.
 export const SERVER = document.documentElement.dataset.server ?? "board";
-const STORED_AS = "crokicam-token";
+const STORED_AS = `crokicam-token${BASE}`;
 
 let token = new URLSearchParams(location.search).get("token") ?? "";
 
