@@ -11,7 +11,7 @@ import typer
 
 from crokicam.cli.backup import backup, restore
 from crokicam.cli.flags import AsJson
-from crokicam.cli.output import complain, console, print_json, printable
+from crokicam.cli.output import Force, complain, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag
 from crokicam.cli.score_card import local_time, plain_table, print_score_card, result_line
 from crokicam.errors import CrokicamError
@@ -88,28 +88,27 @@ def export(
         str, typer.Option("--format", metavar="json|csv|cmn", help="cmn is Crokinole Match Notation.")
     ] = "json",
     output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A new file, in place of standard output.")
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file, in place of standard output.")
     ] = None,
+    force: Force = False,
     home: HomeFlag = None,
 ) -> None:
     """Write a match for other programs. The JSON holds every event, so importing it loses nothing."""
+    from crokicam.files import guarding_outputs, write_whole
     from crokicam.store import MatchStore, exports
 
     if format.lower() not in exports.FORMATS:
         raise typer.BadParameter(f"choose {', '.join(exports.FORMATS)}.", param_hint="--format")
     with MatchStore(home) as store:
-        data = exports.export(store.load(id), format.lower()).encode()
+        match = store.load(id)
+    data = exports.export(match, format.lower()).encode()
     if output is None:
         # As bytes, so that names survive whatever the terminal's encoding.
         sys.stdout.buffer.write(data)
         return
-    try:
-        with output.open("xb") as file:
-            file.write(data)
-    except FileExistsError:
-        raise CrokicamError("exists", f"{output}: This file exists already. Choose another name.") from None
-    except OSError as error:
-        raise CrokicamError("unwritable", f"{output}: It could not be written: {error.strerror}.") from None
+    # An export may be the only copy of its match, so another match's does not replace it.
+    with guarding_outputs([output], store.path.parent, force, subject=f"{match.state.id} {format.lower()}"):
+        write_whole(output, data)
 
 
 @app.command("import")

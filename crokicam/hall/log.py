@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-import sqlite3
-import threading
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from crokicam.errors import CrokicamError
 from crokicam.hall.events import HallEntry
-from crokicam.store import database
+from crokicam.store.database import Database, Schema
+from crokicam.store.journal import Journal
 
 FILE_NAME = "hall.db"
-VERSION = 1
-APPLICATION_ID = int.from_bytes(b"CRKH")
 
-_SCHEMA = f"""
-    BEGIN;
-    CREATE TABLE tournaments (id TEXT PRIMARY KEY, shown INTEGER NOT NULL);
-    CREATE TABLE entries (
+_VERSION_1 = (
+    "CREATE TABLE tournaments (id TEXT PRIMARY KEY, shown INTEGER NOT NULL)",
+    """CREATE TABLE entries (
         tournament TEXT NOT NULL REFERENCES tournaments,
         number INTEGER NOT NULL,
         entry TEXT NOT NULL,
         PRIMARY KEY (tournament, number)
-    );
-    PRAGMA application_id = {APPLICATION_ID};
-    PRAGMA user_version = {VERSION};
-    COMMIT;
-"""
+    )""",
+)
+SCHEMA = Schema("hall's log", int.from_bytes(b"CRKH"), [_VERSION_1])
 # The tournament with the highest `shown` is the one on the screens.
 _SHOW = "INSERT OR REPLACE INTO tournaments VALUES (?, (SELECT coalesce(max(shown), 0) + 1 FROM tournaments))"
 
@@ -38,58 +32,32 @@ class HallLog:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME
-        self._lock = threading.Lock()
-        with database.explained(self.path):
-            self._connection = sqlite3.connect(
-                self.path, database.BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False
-            )
-            try:
-                self._prepare()
-            except BaseException:
-                self.close()
-                raise
-
-    def _prepare(self) -> None:
-        application, version = self._connection.execute(
-            "SELECT * FROM pragma_application_id, pragma_user_version"
-        ).fetchone()
-        if not self._connection.execute("SELECT 1 FROM sqlite_master").fetchall():
-            self._connection.executescript(f"PRAGMA journal_mode = WAL; {_SCHEMA}")
-        elif application != APPLICATION_ID:
-            raise database.damaged(self.path, "it is another program's database")
-        elif version > VERSION:
-            message = f"{self.path}: These events are from a newer crokicam, and were left as they are. Upgrade it."
-            raise CrokicamError("newer_log", message)
-        self._connection.execute("PRAGMA synchronous = FULL")
+        self._database = Database(self.path, SCHEMA)
+        self._journal = Journal(self._database, "entries", ("tournament", "number", "entry"), "event")
 
     def close(self) -> None:
-        with self._lock:
-            self._connection.close()
+        self._database.close()
 
     def ids(self) -> list[str]:
-        """The tournament on the screens first."""
-        return self._column("SELECT id FROM tournaments ORDER BY shown DESC")
+        """List the tournaments, with the one on the screens first."""
+        return [id for (id,) in self._database.rows("SELECT id FROM tournaments ORDER BY shown DESC")]
 
     def entries(self, id: str, limit: int = -1) -> list[HallEntry]:
-        texts = self._column("SELECT entry FROM entries WHERE tournament = ? ORDER BY number LIMIT ?", id, limit)
+        texts = self._journal.entries(id, limit=limit)
         if not texts:
             raise CrokicamError("no_event", "There is no such event.")
         try:
             return [HallEntry.model_validate_json(text) for text in texts]
         except ValidationError:
-            raise database.damaged(self.path, f"an entry of event {id} cannot be read") from None
+            raise self._database.damaged(f"an entry of event {id} cannot be read") from None
 
     def append(self, id: str, number: int, entry: HallEntry) -> None:
-        """A tournament's first entry also puts it on the screens."""
-        with self._lock, database.explained(self.path), database.transaction(self._connection):
+        """Store an entry. A tournament's first also puts it on the screens."""
+        with self._database.writing():
             if number == 1:
-                self._connection.execute(_SHOW, (id,))
-            self._connection.execute("INSERT INTO entries VALUES (?, ?, ?)", (id, number, entry.model_dump_json()))
+                self.show(id)
+            self._journal.append(id, number, entry.model_dump_json())
 
     def show(self, id: str) -> None:
-        with self._lock, database.explained(self.path):
-            self._connection.execute(_SHOW, (id,))
-
-    def _column(self, query: str, *values: object) -> list[str]:
-        with self._lock, database.explained(self.path):
-            return [value for (value,) in self._connection.execute(query, values)]
+        with self._database.writing() as connection:
+            connection.execute(_SHOW, (id,))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from crokicam.files import protect
 from crokicam.home import data_folder
 from crokicam.match import Record
 from crokicam.match.events import Event, Play
@@ -44,6 +45,8 @@ class Keeper:
     def keep(self) -> None:
         self.footage.save(self._home, self._match.state.id)
         if not self.is_kept:
+            for path in self.footage.paths(self._home):
+                protect(path, self._home)
             self._store.keep(self._match)
             self.is_kept = True
 

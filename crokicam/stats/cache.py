@@ -23,7 +23,7 @@ from crokicam.match.state import Status
 from crokicam.stats.ratings import update_ratings
 from crokicam.stats.seats import final_score, is_waiting, outcome_of, seats_in
 from crokicam.store import MatchStore, database_copies
-from crokicam.store.database import BUSY_TIMEOUT_S, transaction
+from crokicam.store.database import DAMAGE, code_of, connect, transaction
 from crokicam.store.stamps import LogMark, Stamp
 
 PATH = Path("cache", "statistics.db")
@@ -58,7 +58,6 @@ _SCHEMA = (
     "CREATE INDEX ratings_by_place ON ratings (place)",
     "CREATE TABLE changed_results (place TEXT PRIMARY KEY)",
 )
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 class DamagedCacheError(CrokicamError):
@@ -73,10 +72,10 @@ def opened(home: Path, store: MatchStore) -> Iterator[Cache]:
         if has_log := store.path.exists():
             path.parent.mkdir(exist_ok=True)
         name = path if has_log else ":memory:"
-        with closing(sqlite3.connect(name, timeout=BUSY_TIMEOUT_S, isolation_level=None)) as connection:
+        with closing(connect(name)) as connection:
             yield Cache(connection, store)
     except (sqlite3.Error, OSError) as error:
-        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+        if code_of(error) in DAMAGE:
             database_copies.remove(path)
             raise DamagedCacheError("log_unusable", f"{path}: The statistics' cache was damaged. Try again.") from None
         cause = getattr(error, "strerror", None) or error

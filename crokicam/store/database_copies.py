@@ -9,11 +9,10 @@ from contextlib import closing
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
-from crokicam.store.database import BUSY_TIMEOUT_S
+from crokicam.store.database import DAMAGE, HELD, code_of, connect
 
 SIDE_FILE_ENDINGS = ("-wal", "-shm", "-journal")
 HEADER = b"SQLite format 3\0"
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 
 
 def is_database(path: Path) -> bool:
@@ -35,7 +34,7 @@ def remove(path: Path) -> None:
 
 def check(path: Path) -> None:
     """Raises sqlite3.DatabaseError if the database is damaged."""
-    with closing(sqlite3.connect(path)) as connection:
+    with closing(connect(path)) as connection:
         (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":
         raise sqlite3.DatabaseError(" ".join(verdict.split()))
@@ -58,7 +57,7 @@ def copy_in(copy: Path, path: Path) -> bool:
     try:
         _copy_pages(copy, path)
     except sqlite3.Error as error:
-        if error.sqlite_errorcode & 0xFF in _DAMAGE:
+        if code_of(error) in DAMAGE:
             return False
         raise CrokicamError("log_unusable", f"{path} cannot be written ({error}), and was left as it is.") from None
     return True
@@ -67,12 +66,9 @@ def copy_in(copy: Path, path: Path) -> bool:
 def _copy_pages(source: Path, target: Path) -> None:
     def give_up_if_held(status: int, _remaining: int, _total: int) -> None:
         # Python would otherwise try again for ever.
-        if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        if status in HELD:
             raise CrokicamError("log_busy", "Another program is holding the match log. Close it, and try again.")
 
-    with (
-        closing(sqlite3.connect(source, timeout=BUSY_TIMEOUT_S)) as reader,
-        closing(sqlite3.connect(target, timeout=BUSY_TIMEOUT_S)) as writer,
-    ):
+    with closing(connect(source)) as reader, closing(connect(target)) as writer:
         writer.execute("PRAGMA synchronous = FULL")
         reader.backup(writer, progress=give_up_if_held)

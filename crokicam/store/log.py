@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-import sqlite3
-import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
@@ -22,7 +20,9 @@ from crokicam.match.events import RenamePlayer
 from crokicam.match.header import Header
 from crokicam.match.state import Status
 from crokicam.match.values import checked, utc_text
-from crokicam.store import database
+from crokicam.store.database import Database
+from crokicam.store.journal import Journal
+from crokicam.store.schemas import MATCHES
 from crokicam.store.stamps import CHANGED_QUERY, MARK_AT_QUERY, MARK_QUERY, STAMPS_QUERY, LogMark, Stamp, Stamps
 
 FILE_NAME = "matches.db"
@@ -69,9 +69,9 @@ class MatchStore:
 
     def __init__(self, folder: Path | str | None = None) -> None:
         self.path = data_folder(folder) / FILE_NAME
-        self._lock = threading.Lock()
-        with database.explained(self.path):
-            self._connection = database.connect(self.path, create=False)
+        self.database = Database(self.path, MATCHES)
+        self._events = Journal(self.database, "events", ("match", "seq", "record"), "match")
+        self._rows = self.database.rows
 
     def __enter__(self) -> Self:
         return self
@@ -80,10 +80,7 @@ class MatchStore:
         self.close()
 
     def close(self) -> None:
-        with self._lock:
-            if self._connection:
-                self._connection.close()
-            self._connection = None
+        self.database.close()
 
     def keep(self, match: Match, live: bool = False) -> Match:
         """Store a match. From now on each event is on the disk before it takes effect.
@@ -91,9 +88,8 @@ class MatchStore:
         A `live` match is one played at this table, which `last_live` offers again.
         """
         header = match.header
-        with match.lock, self._lock, database.explained(self.path):
-            connection = self._writer()
-            with database.transaction(connection):
+        with match.lock:
+            with self.database.writing() as connection:
                 row = connection.execute(
                     f"INSERT OR IGNORE INTO matches (id, started, live, header) VALUES (?, ?, ? * {_NEXT_LIVE}, ?)",
                     (header.id, header.started, live, header.model_dump_json()),
@@ -101,7 +97,7 @@ class MatchStore:
                 if not row.rowcount or row.lastrowid is None:
                     raise CrokicamError("already_stored", f"Match {header.id} is already in the log.")
                 for record in match.records:
-                    _insert(connection, row.lastrowid, record)
+                    self._append(row.lastrowid, record)
             match.commit = partial(self._append, row.lastrowid)
         return match
 
@@ -160,8 +156,8 @@ class MatchStore:
 
     def mark_live(self, id: str) -> None:
         """This match is on the table again."""
-        with self._lock, database.explained(self.path):
-            self._writer().execute(f"UPDATE matches SET live = {_NEXT_LIVE} WHERE id = ?", (id,))
+        with self.database.writing() as connection:
+            connection.execute(f"UPDATE matches SET live = {_NEXT_LIVE} WHERE id = ?", (id,))
 
     def stamps(self, since: LogMark | None = None) -> Stamps:
         """A stamp for each match that has changed since the mark, or for all if the log no longer continues from it."""
@@ -176,21 +172,18 @@ class MatchStore:
         at, new_stamps, stamp_query = utc_text(datetime.now(UTC)), [], f"{STAMPS_QUERY} WHERE number = ?"
         if not stamps:
             return []
-        with self._lock, database.explained(self.path), database.transaction(connection := self._writer()):
+        with self.database.writing() as connection:
             for stamp in stamps:
                 if connection.execute(stamp_query, (stamp.number,)).fetchone() != stamp:
                     raise CrokicamError("conflict", "Another program has just changed a match. Try again.")
-                (events,) = connection.execute(
-                    "SELECT count(*) FROM events WHERE match = ?", (stamp.number,)
-                ).fetchone()
-                _insert(connection, stamp.number, Record(events + 1, at, note))
+                self._append(stamp.number, Record(self._events.length(stamp.number) + 1, at, note))
                 new_stamps.append(Stamp(*connection.execute(stamp_query, (stamp.number,)).fetchone()))
         return new_stamps
 
     def _match(self, number: int, id: str, header: str) -> Match:
-        rows = self._rows("SELECT record FROM events WHERE match = ? ORDER BY seq", number)
+        records = self._events.entries(number)
         try:
-            match = match_from_json(json.loads(header), [json.loads(record) for (record,) in rows])
+            match = match_from_json(json.loads(header), [json.loads(record) for record in records])
         except (ValueError, TypeError, CrokicamError) as error:
             advice = "It is damaged, or was saved by a newer crokicam."
             raise CrokicamError("damaged_log", f"{self.path}: Match {id} cannot be read. {advice} {error}") from None
@@ -198,23 +191,4 @@ class MatchStore:
         return match
 
     def _append(self, number: int, record: Record) -> None:
-        with self._lock, database.explained(self.path):
-            try:
-                _insert(self._writer(), number, record)
-            except sqlite3.IntegrityError:
-                raise CrokicamError("conflict", "Another program has changed this match. Open it again.") from None
-
-    def _writer(self) -> sqlite3.Connection:
-        self._connection = self._connection or database.connect(self.path, create=True)
-        assert self._connection
-        return self._connection
-
-    def _rows(self, query: str, *values: object) -> list[Any]:
-        with self._lock, database.explained(self.path):
-            self._connection = self._connection or database.connect(self.path, create=False)
-            return self._connection.execute(query, values).fetchall() if self._connection else []
-
-
-def _insert(connection: sqlite3.Connection, number: int, record: Record) -> None:
-    text = json.dumps(record.as_json(), separators=(",", ":"))
-    connection.execute("INSERT INTO events VALUES (?, ?, ?)", (number, record.seq, text))
+        self._events.append(number, record.seq, json.dumps(record.as_json(), separators=(",", ":")))

@@ -11,7 +11,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE
 from crokicam.live.lock import sole_table
 from crokicam.match import Match
-from crokicam.store import MatchStore, database_copies
+from crokicam.store import MatchStore, database, database_copies
 from crokicam.store.backup import MANIFEST, back_up, restore
 from tests.crokicam.match.playing import totals
 
@@ -139,7 +139,7 @@ def test_a_bad_backup_is_refused_and_changes_nothing(home, saved, spoil, kind):
 
 
 def test_restore_is_refused_while_another_program_is_writing(home, saved, monkeypatch):
-    monkeypatch.setattr(database_copies, "BUSY_TIMEOUT_S", 0)
+    monkeypatch.setattr(database, "BUSY_TIMEOUT_S", 0)
     write(home, {"settings.json": b"newer"})
     with closing(sqlite3.connect(home / "matches.db")) as other:
         other.execute("BEGIN IMMEDIATE")

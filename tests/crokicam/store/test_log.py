@@ -120,12 +120,12 @@ def test_two_programs_cannot_both_write_one_event(store):
 
 def test_a_full_disk_loses_nothing_and_shows_nothing_unsaved(store):
     match = store.keep(tournament(discs_singles=24))
-    store._connection.execute("PRAGMA max_page_count = 1")  # SQLite takes this as "no larger than now"
+    store.database._connection.execute("PRAGMA max_page_count = 1")  # SQLite takes this as "no larger than now"
     with pytest.raises(CrokicamError, match="disk is full"):
         for _ in range(48):
             shoot(match, 20)
     assert store.load(match.state.id).state == match.state
-    store._connection.execute("PRAGMA max_page_count = 1000")
+    store.database._connection.execute("PRAGMA max_page_count = 1000")
     shoot(match, 15)
     assert store.load(match.state.id).state == match.state
 
@@ -172,4 +172,4 @@ def test_a_writer_killed_at_fifty_random_moments_loses_nothing_that_it_acknowled
     assert len(acknowledged) >= 40 and any(int(count) for count in acknowledged.values())
     for id, count in acknowledged.items():
         assert store.load(id).state.version - int(count) in (0, 1)
-    assert store._connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+    assert store.database._connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
