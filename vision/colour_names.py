@@ -36,7 +36,7 @@ def names_of(colours: Sequence[Rgb]) -> list[str]:
     from skimage.color import deltaE_ciede2000
 
     names, examples = _examples()
-    pairs = np.broadcast_arrays(examples, to_lab([rgb[::-1] for rgb in colours])[:, None])
+    pairs = np.broadcast_arrays(examples, to_lab(np.reshape(colours, (-1, 1, 3))[..., ::-1]))
     return [names[nearest] for nearest in deltaE_ciede2000(*pairs).argmin(axis=1)]  # type: ignore[no-untyped-call]
 
 

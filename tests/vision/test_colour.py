@@ -5,6 +5,7 @@ import pytest
 from skimage.color import rgb2lab
 
 from vision.colour import appearance, appearance_of, blur_match, side_logit, tint, to_lab, two_typical
+from vision.colour_names import names_of
 
 WOOD, RED, BLUE = np.array([(130, 180, 215), (35, 40, 200), (200, 96, 45)])
 
@@ -24,6 +25,10 @@ def test_a_streak_matches_its_own_piece_and_not_the_other_sides():
     shares, gaps = blur_match(tint([RED, BLUE], WOOD), streak)
     assert shares[0] == pytest.approx(0.4, abs=0.08)
     assert gaps[0] < gaps[1] / 3
+
+
+def test_an_empty_board_has_no_colours_to_name():
+    assert names_of([]) == []
 
 
 def test_a_stray_colour_is_not_taken_for_a_side():
