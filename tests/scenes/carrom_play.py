@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from crokicam.physics import Constants, Slider
 from crokicam.sources.pictures import ArrayFrame
+from rules.carrom.layout import layout
+from rules.layout import Outline
 from tests.scenes import shapes
-from tests.scenes.carrom import HALF_MM, Coin, radius_of
+from tests.scenes.carrom import HALF_MM, Coin
 from tests.scenes.hands import Hand, draw_hand
+from tests.scenes.sliding import advance
 
-FRICTION_MM_S2 = 800.0
-COIN_BOUNCE, FRAME_BOUNCE = 0.9, 0.7
-STRIKER_MASS = 2.7  # in coins
-STEPS_A_FRAME = 20
+CONSTANTS = Constants(friction_mm_s2=800, piece_restitution=0.9, cushion_restitution=0.7)
 OUT_OF_SIGHT_MM = 520.0
 SOUTH, EAST, NORTH, WEST = 270, 0, 90, 180
 
@@ -24,13 +25,27 @@ class Body:
     mm: np.ndarray
     velocity: np.ndarray = field(default_factory=lambda: np.zeros(2))
     jumps: bool = False  # over the frame, when it gets there
+    spin_mm_s: float = 0.0
+    place: str = "surface"
+    touched: list = field(default_factory=list)
+    has_left: bool = False
+    caused_damage: bool = False
+
+    def slider(self):
+        return Slider(tuple(self.mm.tolist()), tuple(self.velocity.tolist()), self.kind, self.spin_mm_s)
+
+    def move_to(self, slider):
+        self.mm, self.velocity, self.spin_mm_s = np.array(slider.mm), np.array(slider.velocity_mm_s), slider.spin_mm_s
 
 
 class Table:
     """Each method adds moments, one a frame, which `film` turns into pictures. Seats are given in degrees."""
 
-    def __init__(self, board, coins=(), fps=30):
-        self.board, self.fps = board, fps
+    def __init__(self, board, coins=(), fps=30, constants=CONSTANTS):
+        self.board, self.fps, self.constants = board, fps, constants
+        self.layout = layout(
+            HALF_MM, board.base_lines_mm, board.pocket_mm, coin_mm=board.coin_mm, striker_mm=board.striker_mm
+        )
         self.bodies = [Body(coin.kind, np.array(coin.mm, float)) for coin in coins]
         self.moments, self.flicks_s, self.fallen = [], [], []
         self.wait(0.2)
@@ -74,8 +89,7 @@ class Table:
         body.velocity, body.jumps, self.fallen = aim / math.hypot(*aim) * speed_mm_s, jumps, []
         elapsed_s = 0.0
         while any(each.velocity.any() for each in self.bodies):
-            for _ in range(STEPS_A_FRAME):
-                self._step(1 / self.fps / STEPS_A_FRAME)
+            self._slide_a_frame()
             elapsed_s += 1 / self.fps
             back_mm = 0 if hand_stays else max(0.0, elapsed_s - 0.15) * 1000
             hands = [replace(hand, tip_mm=tuple(hand.tip_mm + shapes.heading(hand.from_degrees) * back_mm))]
@@ -115,28 +129,14 @@ class Table:
         outward = shapes.heading(seat)
         return mm + outward * (OUT_OF_SIGHT_MM - outward @ mm)
 
-    def _step(self, step_s):
-        pocket_mm = HALF_MM - self.board.pocket_mm
-        for body in [body for body in self.bodies if body.velocity.any()]:
-            body.mm = body.mm + body.velocity * step_s
-            body.velocity = body.velocity * max(0.0, 1 - FRICTION_MM_S2 * step_s / math.hypot(*body.velocity))
-            radius_mm = radius_of(self.board, body)
-            if math.dist(np.abs(body.mm), (pocket_mm, pocket_mm)) < self.board.pocket_mm - 2:
-                self.fallen.append(body.kind)
+    def _slide_a_frame(self):
+        sliding = [body for body in self.bodies if not body.jumps]
+        for body in advance(self.layout, self.constants, sliding, 1 / self.fps):
+            self.fallen.append(body.kind)
+            self.bodies.remove(body)
+        # A piece that jumps meets neither the frame nor another piece.
+        unframed = replace(self.layout, outline=Outline(10 * HALF_MM, is_round=False), sinks=())
+        for body in [body for body in self.bodies if body.jumps]:
+            advance(unframed, self.constants, [body], 1 / self.fps)
+            if np.abs(body.mm).max() > OUT_OF_SIGHT_MM:
                 self.bodies.remove(body)
-            elif np.abs(body.mm).max() > OUT_OF_SIGHT_MM:
-                self.bodies.remove(body)
-            elif not body.jumps:
-                meets = (np.abs(body.mm) > HALF_MM - radius_mm) & (body.mm * body.velocity > 0)
-                body.velocity = body.velocity * np.where(meets, -FRAME_BOUNCE, 1)
-                for other in self.bodies:
-                    if 0 < math.dist(body.mm, other.mm) < radius_mm + radius_of(self.board, other):
-                        _collide(body, other)
-
-
-def _collide(first, second):
-    normal = (second.mm - first.mm) / math.dist(first.mm, second.mm)
-    if (closing := (first.velocity - second.velocity) @ normal) > 0:
-        masses = [STRIKER_MASS if body.kind == "striker" else 1.0 for body in (first, second)]
-        push = normal * closing * (1 + COIN_BOUNCE) / sum(masses)
-        first.velocity, second.velocity = first.velocity - push * masses[1], second.velocity + push * masses[0]

@@ -2,23 +2,21 @@
 
 import math
 from dataclasses import dataclass, field, replace
-from itertools import combinations
 
 import av
 import cv2
 import numpy as np
 
+from crokicam.physics import Constants, Slider
 from crokicam.sources.pictures import ArrayFrame
+from rules.crokinole.layout import layout
 from tests.scenes import shapes
-from tests.scenes.crokinole import DITCH_MM, HOLE_MM, Disc, pegs_of, value_of
+from tests.scenes.crokinole import DITCH_MM, HOLE_MM, Disc, value_of
 from tests.scenes.hands import Hand, draw_hand
 from tests.scenes.pucks import draw_pucks
+from tests.scenes.sliding import PLACES, advance
 
-FRICTION_MM_S2 = 900.0
-DISC_BOUNCE, PEG_BOUNCE = 0.85, 0.7
-# A disc drops in if it comes this near the centre this slowly.
-DROP_MM, DROP_MM_S = 9.0, 350.0
-STEP_S = 1 / 1200
+CONSTANTS = Constants(friction_mm_s2=900, piece_restitution=0.85, fixture_restitution=0.7, sinks_below_mm_s=350)
 OUT_OF_SIGHT_MM = 520.0
 
 
@@ -33,6 +31,13 @@ class Body:
     touched: list = field(default_factory=list)
     has_left: bool = False
     caused_damage: bool = False
+    spin_mm_s: float = 0.0
+
+    def slider(self):
+        return Slider(tuple(self.mm.tolist()), tuple(self.velocity.tolist()), "", self.spin_mm_s, PLACES[self.place])
+
+    def move_to(self, slider):
+        self.mm, self.velocity, self.spin_mm_s = np.array(slider.mm), np.array(slider.velocity_mm_s), slider.spin_mm_s
 
     def disc(self):
         is_leaning = self.place == "surface" and 0 < math.hypot(*self.mm) < HOLE_MM and not self.velocity.any()
@@ -42,8 +47,11 @@ class Body:
 class Table:
     """Each method adds moments, one a frame, which `film` turns into pictures."""
 
-    def __init__(self, board, fps=30):
-        self.board, self.fps = board, fps
+    def __init__(self, board, fps=30, constants=CONSTANTS):
+        self.board, self.fps, self.constants = board, fps, constants
+        self.layout = layout(
+            board.rings_mm, (board.line_mm,) * 3, board.surface_mm, disc_mm=board.disc_radius_mm, peg_mm=board.peg_mm
+        )
         self.bodies, self.moments, self.flicks_s = [], [], []
 
     def lay(self, team, mm, place="surface"):
@@ -66,7 +74,9 @@ class Table:
         hand = replace(hand or Hand((0, 0)), from_degrees=degrees)
         return body, self.move(hand, body.mm, outward * self.board.rings_mm[2], 0.2, body)
 
-    def flick(self, team, degrees, towards_mm=(0, 0), speed_mm_s=700.0, rebound=0.0, hand=None, rest_s=0.45):
+    def flick(
+        self, team, degrees, towards_mm=(0, 0), speed_mm_s=700.0, rebound=0.0, hand=None, rest_s=0.45, spin_mm_s=0.0
+    ):
         """A shot from the outer line. With `rebound`, the ditch's wall returns that share of a disc's speed."""
         for other in self.bodies:
             other.touched, other.has_left, other.caused_damage = [], False, False
@@ -74,17 +84,16 @@ class Table:
         self.wait(0.3, [hand])
         self.flicks_s.append(len(self.moments) / self.fps)
         aim = np.subtract(towards_mm, body.mm)
-        body.velocity = aim / math.hypot(*aim) * speed_mm_s
+        body.velocity, body.spin_mm_s = aim / math.hypot(*aim) * speed_mm_s, spin_mm_s
         self.run(rebound, hand)
         self.wait(rest_s)
         return body
 
     def run(self, rebound=0.0, hand=None):
         """Until all is at rest. The hand stays a moment, and then withdraws."""
-        frames = 0
+        frames, constants = 0, replace(self.constants, ditch_rebound=rebound)
         while any(body.velocity.any() for body in self.bodies) or hand:
-            for _ in range(round(1 / self.fps / STEP_S)):
-                self._step(rebound)
+            advance(self.layout, constants, self.bodies, 1 / self.fps)
             frames += 1
             if hand and frames > 0.15 * self.fps:
                 tip = hand.tip_mm + shapes.heading(hand.from_degrees) * 1000 / self.fps
@@ -129,40 +138,6 @@ class Table:
     def _record(self, hands):
         discs = tuple((body.disc(), tuple(body.velocity.tolist())) for body in self.bodies)
         self.moments.append((discs, tuple(hands)))
-
-    def _step(self, rebound):
-        for body in self.bodies:
-            if body.velocity.any():
-                self._slide(body, rebound)
-        for first, second in combinations([body for body in self.bodies if body.place == "surface"], 2):
-            if math.dist(first.mm, second.mm) < 2 * self.board.disc_radius_mm:
-                normal = (second.mm - first.mm) / math.dist(first.mm, second.mm)
-                if (closing := (first.velocity - second.velocity) @ normal) > 0:
-                    for body, other, sign in (first, second, -1), (second, first, 1):
-                        body.velocity = body.velocity + sign * normal * closing * (1 + DISC_BOUNCE) / 2
-                        body.touched.append(other)
-                        body.caused_damage |= body.has_left
-
-    def _slide(self, body, rebound):
-        board, speed = self.board, math.hypot(*body.velocity)
-        body.mm = body.mm + body.velocity * STEP_S
-        body.velocity = body.velocity * max(0.0, 1 - FRICTION_MM_S2 * STEP_S / speed)
-        out_mm = math.hypot(*body.mm)
-        if out_mm < DROP_MM and speed < DROP_MM_S and all(other.place != "hole" for other in self.bodies):
-            body.mm, body.velocity, body.place = np.zeros(2), np.zeros(2), "hole"
-        elif out_mm > board.surface_mm:
-            body.has_left, body.place = True, "ditch"
-            if out_mm > board.surface_mm + DITCH_MM - board.disc_radius_mm and body.velocity @ body.mm > 0:
-                body.velocity = _bounced(body.velocity, -body.mm / out_mm, 1.0) * (rebound if speed > 600 else 0)
-        else:
-            body.place = "surface"
-            for peg in pegs_of(board) if abs(out_mm - board.rings_mm[0]) < 25 else ():
-                if (gap := math.dist(peg, body.mm)) < board.disc_radius_mm + board.peg_mm:
-                    body.velocity = _bounced(body.velocity, (body.mm - peg) / gap, PEG_BOUNCE)
-
-
-def _bounced(velocity, normal, bounce):
-    return velocity - normal * min(velocity @ normal, 0) * (1 + bounce)
 
 
 def film(table, scene, exposure_s=0.0, start=0):

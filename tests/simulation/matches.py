@@ -8,7 +8,8 @@ from crokicam.games import game_named
 from crokicam.match import Match
 from crokicam.referee import Referee
 from rules import carrom, crokinole
-from tests.simulation.physics import HALF_MM, POCKET_MM
+from rules.carrom.layout import HALF_MM, POCKET_MM
+from tests.simulation.bodies import CONSTANTS
 from tests.simulation.table import NO_NOISE, Table
 
 # A shot is matched with the ruling that is timed within the first of these. A question within the second owns up to
@@ -125,9 +126,9 @@ def carrom_board(table, rules):
         board, team = ruling.board, team if ruling.turn_goes_on else 1 - team
 
 
-def played(game, seed, noise=NO_NOISE, rules=None):
+def played(game, seed, noise=NO_NOISE, rules=None, constants=CONSTANTS):
     """A round's right answers, and its refereeing."""
-    refereeing = Refereeing(Table(game, noise, seed), rules)
+    refereeing = Refereeing(Table(game, noise, seed, constants=constants), rules)
     play = crokinole_round if game == "crokinole" else carrom_board
     answers = list(play(refereeing.table, refereeing.match.state.rules))
     refereeing.finish()

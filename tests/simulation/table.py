@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
-from tests.simulation.physics import Body, slide
+from tests.simulation.bodies import CONSTANTS, Body, slide
 from vision.layout import RoundLayout, SquareLayout
 from vision.observation import CELL_MM, CELLS, Area, Cover, Gap, Observation, RestingBoard, RestingPiece, Track
 
@@ -59,11 +59,11 @@ def arm(tip, degrees=None, radius_mm=35.0):
 class Table:
     """Each action adds to `observations`. Places are complex numbers."""
 
-    def __init__(self, game="crokinole", noise=NO_NOISE, seed=0, fps=30):
+    def __init__(self, game="crokinole", noise=NO_NOISE, seed=0, fps=30, constants=CONSTANTS):
         self.layout = RoundLayout() if game == "crokinole" else SquareLayout()
         self.noise, self.fps, self.random = noise, fps, random.Random(seed)
         self.bodies, self.observations, self.flicks_s = [], [], []
-        self.time_s, self.turn = 0.0, 1 + 0j
+        self.time_s, self.turn, self.constants = 0.0, 1 + 0j, constants
         self._board, self._seen_at = None, {}
 
     def lay(self, kind, at, place="surface"):
@@ -90,6 +90,8 @@ class Table:
         self._observe(covers=[Cover(self._board.time_s, hand)], hidden=hand)
         self.flicks_s.append(self.time_s + 0.12 + self.random.uniform(0, 0.03))
         body.velocity = (aim - start) / abs(aim - start) * speed_mm_s
+        if self.constants.curl:
+            body.spin_mm_s = self.random.gauss(0, 0.2) * speed_mm_s
         self._run(self.flicks_s[-1], hand, rebound, arm_at, lost_s)
         return body
 
@@ -128,7 +130,8 @@ class Table:
         lay_at = {body: body.at for body in self.bodies if body.place == "surface" and hand.gap_mm(_mm(body.at)) > 0}
         gaps = [Gap(flick_s + lost_s[0], flick_s + lost_s[1])] if lost_s else []
         open_tracks, tracks, last_s = {}, [], flick_s
-        for count, places in enumerate(slide(self.bodies, self.fps, rebound), 1):
+        constants = replace(self.constants, ditch_rebound=rebound)
+        for count, places in enumerate(slide(self.bodies, self.fps, constants), 1):
             self.time_s = flick_s + count / self.fps
             if any(gap.start_s < self.time_s < gap.end_s for gap in gaps):
                 continue
