@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 
 TIE_BREAK_HELP = (
     "In order, from twenties, head-to-head, wins, points, match-points, buchholz and net-score. "
-    "Usually twenties,head-to-head in crokinole, and buchholz,net-score in carrom."
+    "Each game has its usual ones."
 )
-# The most that any rules give a side, so that a card of singles or of doubles is accepted.
-DISCS_EACH = 12
 
 
 def standings(
@@ -35,20 +33,20 @@ def standings(
     ],
     tie_break: Annotated[str | None, typer.Option(metavar="LIST", help=TIE_BREAK_HELP)] = None,
     game: Game = DEFAULT_GAME,
-    rounds: Annotated[int, typer.Option(metavar="N", min=1, max=50, help="Rounds in a crokinole game.")] = 4,
+    rounds: Annotated[
+        int, typer.Option(metavar="N", min=1, max=50, help="Rounds in a game, if that is fixed.")
+    ] = 4,
     meetings: Annotated[int, typer.Option(metavar="N", min=1, help="How often two entrants may meet.")] = 1,
     as_json: AsJson = False,
 ) -> None:
     """Rank a pool from its score cards."""
     from crokicam.games import game_named
     from crokicam.hall.cards_file import read_pool
-    from rules import carrom, crokinole
     from rules import standings as ranking
 
     played = game_named(game).hall
     criteria = [played.ranked_by, *(played.tie_breaks if tie_break is None else _criteria_in(tie_break))]
-    pool_rules = crokinole.TOURNAMENT.changed(rounds=rounds, discs_singles=DISCS_EACH)
-    pool = read_pool(cards, partial(played.card_fault, carrom.CASUAL if game == "carrom" else pool_rules), meetings)
+    pool = read_pool(cards, partial(played.card_fault, played.paper_rules(rounds)), meetings)
     by_name = sorted(range(len(pool.names)), key=lambda entrant: pool.names[entrant].casefold())
     table = ranking.standings(by_name, pool.cards, criteria)
     if as_json:

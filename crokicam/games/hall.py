@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic
 
+from pydantic import JsonValue
 from typing_extensions import TypeVar
 
 from rules.series import Pair
@@ -41,6 +42,34 @@ class Length:
         return self.settings.get("best_of", 1) > 1
 
 
+@dataclass(frozen=True)
+class PlayedRound:
+    awarded: Pair
+    totals: Pair | None  # on the board
+    twenties: Pair | None
+
+
+@dataclass(frozen=True)
+class PlayedGame:
+    """One result of an event, as a game's own notation needs it."""
+
+    id: str
+    occasion: str  # its stage, pool and rotation
+    ended_at: str
+    rules: BaseRules
+    players: tuple[tuple[str, ...], ...]  # by side
+    winner: int | None
+    rounds: tuple[PlayedRound, ...]  # empty for a card
+
+
+@dataclass(frozen=True)
+class Notation:
+    """A JSON format for results that other programs of one game read."""
+
+    label: str
+    write: Callable[[str, Iterable[PlayedGame]], JsonValue]  # from the event's name and its games
+
+
 class HallGame(ABC, Generic[RulesT]):
     round_word: ClassVar[str]
     has_twenties: ClassVar[bool]
@@ -49,6 +78,12 @@ class HallGame(ABC, Generic[RulesT]):
     is_bye_a_win: ClassVar[bool]
     lengths: ClassVar[Mapping[str, Length]]  # the first is usual in pools and Swiss
     knockout_length: ClassVar[str]
+    shoot_out: ClassVar[str]  # how one is played and counted
+    notations: ClassVar[Mapping[str, Notation]] = {}  # by the name of the exported file
+
+    @abstractmethod
+    def paper_rules(self, rounds: int) -> RulesT:
+        """The rules that a file of cards is checked by. They allow any card of singles or doubles."""
 
     @abstractmethod
     def rules(self, preset: str, length: str, players: int, needs_winner: bool) -> RulesT: ...

@@ -5,24 +5,26 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import product
 from random import Random
 
 from crokicam.errors import CrokicamError
+from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.hall import changes, drawing
 from crokicam.hall.events import Fixture
 from crokicam.hall.hall import Hall
 from crokicam.hall.results import RoundScore, RoundsEntry
 from crokicam.hall.settings import EventSettings, StagePlan
 from crokicam.hall.tournament import FixtureProgress
-from rules.crokinole.card import ROUND_AWARDS
 
 NAMES = "Ada, Bashir, Chloé, Dmitri, Esi, Finn, Greta, Hiro, Inés, Jonah, Kavya, Liam"
+_GAME = game_named(DEFAULT_GAME).hall
 SETTINGS = EventSettings(
     name="Demo club night",
     boards=5,
     stages=(
-        StagePlan(kind="pools", pools=2, length="4-rounds", minutes=8),
-        StagePlan(kind="knockout", top=4, length="race-to-5"),
+        StagePlan(kind="pools", pools=2, length=next(iter(_GAME.lengths)), minutes=8),
+        StagePlan(kind="knockout", top=4, length=_GAME.knockout_length),
     ),
 )
 GAMES_ALREADY_PLAYED = 3
@@ -61,9 +63,13 @@ def playing_demo(hall: Hall) -> Iterator[None]:
 def _play_round(hall: Hall, fixture: Fixture, random: Random) -> None:
     tournament = hall.current
     rounds = tournament.progress.get(fixture.id, FixtureProgress()).rounds
-    if tournament.scoring(tournament.stage).series(rounds).is_decided:
+    scoring = tournament.scoring(tournament.stage)
+    if scoring.series(rounds).is_decided:
         hall.report(fixture.board, fixture.id, "demo", RoundsEntry(kind="rounds", rounds=rounds))
         return
-    (awarded,) = random.choices(ROUND_AWARDS, weights=(3, 1, 3))
+    points = range(scoring.game.most_for_round(scoring.rules) + 1)
+    possible = [each for each in product(points, points) if not scoring.game.round_fault(scoring.rules, each, (0, 0))]
+    awarded = random.choice(possible)
     twenties = random.randint(0, 1 + awarded[0]), random.randint(0, 1 + awarded[1])
-    hall.score_round(fixture.board, fixture.id, len(rounds) + 1, RoundScore(awarded=awarded, twenties=twenties))
+    score = RoundScore(awarded=awarded, twenties=twenties if scoring.game.has_twenties else None)
+    hall.score_round(fixture.board, fixture.id, len(rounds) + 1, score)

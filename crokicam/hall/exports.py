@@ -5,23 +5,15 @@ from __future__ import annotations
 import csv
 import io
 import json
-import uuid
 from collections.abc import Iterable, Iterator, Sequence
-from importlib.metadata import version
-
-from pydantic import JsonValue
 
 from crokicam.errors import CrokicamError
-from crokicam.games.crokinole.match import notation
+from crokicam.games.hall import PlayedGame, PlayedRound
 from crokicam.hall import words
 from crokicam.hall.cards_file import COLUMNS
-from crokicam.hall.events import Fixture
-from crokicam.hall.results import Result
-from crokicam.hall.tournament import Stage, Tournament
+from crokicam.hall.tournament import Tournament
 from crokicam.hall.views import TournamentView
 from crokicam.store.exports import as_text
-from rules import crokinole
-from rules.series import leader
 
 Cell = str | int | float
 
@@ -61,45 +53,28 @@ def _csv(rows: Iterable[Sequence[Cell]]) -> str:
     return f"\ufeff{text.getvalue()}"
 
 
-def notation_batch(tournament: Tournament) -> str:
-    """Every game that was played, as a Crokinole Match Notation batch."""
-    if tournament.settings.game != "crokinole":
-        raise CrokicamError("bad_format", "Crokinole Match Notation holds only crokinole. Export CSV instead.")
-    batch = {
-        "cmn": notation.VERSION,
-        "batch": True,
-        "event": {"name": tournament.settings.name},
-        "source": {"app": "crokicam", "version": version("crokicam")},
-        "matches": [match for stage in tournament.stages for match in _matches_of(tournament, stage)],
-    }
-    return json.dumps(batch, ensure_ascii=False, indent=1) + "\n"
+def in_notation(tournament: Tournament, file_name: str) -> str:
+    """Writes every game that was played in one of the game's own notations."""
+    settings = tournament.settings
+    if file_name not in settings.played.notations:
+        raise CrokicamError("bad_format", f"An event of {settings.game} has no such export. Export CSV instead.")
+    written = settings.played.notations[file_name].write(settings.name, played_games(tournament))
+    return json.dumps(written, ensure_ascii=False, indent=1) + "\n"
 
 
-def _matches_of(tournament: Tournament, stage: Stage) -> Iterator[dict[str, JsonValue]]:
-    for title, sitting in zip(words.sitting_titles(tournament, stage), stage.sittings, strict=True):
-        for fixture in sitting.fixtures:
-            if (result := tournament.result_of(stage, fixture)) and tournament.is_contested(stage, fixture):
-                place = tournament.settings.stage_name(stage.index), words.group_name(stage, fixture.group), title
-                yield {
-                    "id": str(uuid.uuid5(uuid.UUID(tournament.id), fixture.id)),
-                    "event": {"name": tournament.settings.name, "round": ", ".join(filter(None, place))},
-                    "match": _match(tournament, stage, fixture, result),
-                }
-
-
-def _match(tournament: Tournament, stage: Stage, fixture: Fixture, result: Result) -> JsonValue:
-    """The notation has no place for a card's totals, so a game that was not kept round by round has only its winner."""
-    rules = tournament.scoring(stage).rules
-    assert isinstance(rules, crokinole.Rules)
-    rounds: list[JsonValue] = []
-    for played in result.rounds:
-        known = {name: pair for name, pair in (("scores", played.totals), ("twenties", played.twenties)) if pair}
-        rounds.append({"winner": leader(played.awarded), **{name: [*pair] for name, pair in known.items()}})
-    return {
-        "date": tournament.progress[fixture.id].ended_at,
-        "format": "singles" if rules.players == 2 else "doubles",
-        "teams": [{"players": [{"name": name} for name in tournament.players_of(side)]} for side in fixture.sides],
-        **notation.game_format(rules),
-        "winner": result.winner,
-        "games": rounds,
-    }
+def played_games(tournament: Tournament) -> Iterator[PlayedGame]:
+    """Yields each result in the order of the draw, less forfeits."""
+    for stage in tournament.stages:
+        stage_name = tournament.settings.stage_name(stage.index)
+        for title, sitting in zip(words.sitting_titles(tournament, stage), stage.sittings, strict=True):
+            for fixture in sitting.fixtures:
+                if (result := tournament.result_of(stage, fixture)) and tournament.is_contested(stage, fixture):
+                    yield PlayedGame(
+                        id=tournament.game_id(fixture),
+                        occasion=", ".join(filter(None, (stage_name, words.group_name(stage, fixture.group), title))),
+                        ended_at=tournament.progress[fixture.id].ended_at,
+                        rules=tournament.scoring(stage).rules,
+                        players=tuple(map(tournament.players_of, fixture.sides)),
+                        winner=result.winner,
+                        rounds=tuple(PlayedRound(each.awarded, each.totals, each.twenties) for each in result.rounds),
+                    )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -116,6 +117,10 @@ class Tournament:
     @cached_property
     def _scorings(self) -> list[Scoring]:
         return [Scoring.of(self.settings, index) for index in range(len(self.settings.stages))]
+
+    def game_id(self, fixture: Fixture) -> str:
+        """Gives the id that a fixture has outside its event."""
+        return str(uuid.uuid5(uuid.UUID(self.id), fixture.id))
 
     def name_of(self, side: Iterable[int]) -> str:
         return " & ".join(self.players_of(side))

@@ -5,26 +5,34 @@ from __future__ import annotations
 from functools import cached_property
 from typing import Literal
 
-from crokicam.games.hall import CRITERION_LABELS, HallGame
+from crokicam.games import game_named
+from crokicam.games.hall import CRITERION_LABELS
 from crokicam.hall import drawing, views, words
 from crokicam.hall.events import CAMERA, Fixture
 from crokicam.hall.ranking import Tie, bracket_of, round_name, tables_of
 from crokicam.hall.tournament import FixtureProgress, Stage, Tournament
 from rules.standings import Criterion, Standing
 
+EXPORTS = {"results.html": "One web page", "standings.csv": "Standings, as CSV", "games.csv": "Every game, as CSV"}
 
-def choices_for(game: HallGame) -> views.GameChoices:
+
+def choices_for(name: str) -> views.GameChoices:
+    game = game_named(name).hall
+    usual_rules = game.rules("tournament", next(iter(game.lengths)), players=2, needs_winner=False)
     lengths = (
         views.LengthView(id=id, label=each.label, minutes=each.minutes, is_for_knockouts=each.is_for_knockouts)
         for id, each in game.lengths.items()
     )
     left_out = {game.ranked_by, Criterion.SHOOT_OUT, *(() if game.has_twenties else [Criterion.TWENTIES])}
     return views.GameChoices(
+        label=name.capitalize(),
         lengths=tuple(lengths),
         knockout_length=game.knockout_length,
         ranked_by=CRITERION_LABELS[game.ranked_by],
         tie_breaks=game.tie_breaks,
         criteria={each: label for each, label in CRITERION_LABELS.items() if each not in left_out},
+        can_share_rounds=game.unplayed_points(usual_rules, rounds_played=0) > 0,
+        exports=EXPORTS | {file_name: notation.label for file_name, notation in game.notations.items()},
     )
 
 
@@ -177,9 +185,8 @@ class Viewer:
         plan, scoring = settings.stages[stage.index], tournament.scoring(stage)
         format = scoring.rules.format
         titled = [(at, title) for at, title in enumerate(words.sitting_titles(tournament, stage)) if title]
-        is_fixed = (
-            scoring.game.has_twenties and not format.extra_rounds and (scoring.shares_unplayed or not plan.minutes)
-        )
+        has_fixed_rounds = scoring.game.round_fault(scoring.rules, (1, 1), (0, 0)) is None
+        is_fixed = has_fixed_rounds and not format.extra_rounds and (scoring.shares_unplayed or not plan.minutes)
         return views.StageView(
             name=settings.stage_name(stage.index),
             kind=plan.kind,
@@ -190,6 +197,9 @@ class Viewer:
                 counts_games=scoring.counts_games,
                 shared_points=scoring.game.forfeit_points(scoring.rules) if is_fixed and format.rounds else None,
                 most_for_round=scoring.game.most_for_round(scoring.rules),
+                has_fixed_rounds=has_fixed_rounds,
+                needs_winner=scoring.needs_winner,
+                shoot_out=scoring.game.shoot_out,
                 minutes=plan.minutes,
             ),
             columns=tuple(CRITERION_LABELS[each] for each in self._columns),

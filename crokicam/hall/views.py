@@ -50,6 +50,9 @@ class ScoringView(View):
     counts_games: bool = Field(description="A result is the games won, and not points.")
     shared_points: int | None = Field(description="What a card's points add up to, where that is fixed.")
     most_for_round: int
+    has_fixed_rounds: bool = Field(description="A round gives `most_for_round` to its winner, or half to each side.")
+    needs_winner: bool
+    shoot_out: str = Field(description="How one is played and counted.")
     minutes: int
 
 
@@ -201,8 +204,11 @@ class LengthView(View):
 class GameChoices(View):
     """What can be chosen for an event of one game."""
 
+    label: str
     lengths: tuple[LengthView, ...]
     knockout_length: str
     ranked_by: str
     tie_breaks: tuple[Criterion, ...]
     criteria: dict[Criterion, str]
+    can_share_rounds: bool = Field(description="Rounds that the clock cuts off can give points.")
+    exports: dict[str, str] = Field(description="What each file is called on a button.")

@@ -24,6 +24,10 @@ class CarromHall(HallGame[carrom.Rules]):
         "best-of-3": Length("Best of three games", {"boards": 8, "best_of": 3}),
     }
     knockout_length = "8-boards"
+    shoot_out = "Give each the same number of strokes, and count the coins pocketed."
+
+    def paper_rules(self, rounds: int) -> carrom.Rules:
+        return carrom.CASUAL
 
     def rules(self, preset: str, length: str, players: int, needs_winner: bool) -> carrom.Rules:
         usual = carrom.CASUAL if preset == carrom.CASUAL.preset else carrom.TOURNAMENT

@@ -2,15 +2,52 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
 from typing import ClassVar
 
-from crokicam.games.hall import HallGame, Length
+from pydantic import JsonValue
+
+from crokicam.games.hall import HallGame, Length, Notation, PlayedGame
 from rules import crokinole
 from rules.crokinole import card
 from rules.crokinole.settings import ROUND_POINTS
-from rules.series import Pair
+from rules.series import Pair, leader
 from rules.standings import Criterion
+
+# The most that any rules give a side, in singles or doubles.
+MOST_DISCS_EACH = 12
+
+
+def _batch(event: str, games: Iterable[PlayedGame]) -> JsonValue:
+    """Writes an event's games as a Crokinole Match Notation batch."""
+    from crokicam.games.crokinole.match import notation
+
+    def match(game: PlayedGame) -> JsonValue:
+        assert isinstance(game.rules, crokinole.Rules)
+        # The notation has no place for a card's totals, so a game with no rounds has only its winner.
+        rounds: list[JsonValue] = []
+        for played in game.rounds:
+            known = {name: pair for name, pair in (("scores", played.totals), ("twenties", played.twenties)) if pair}
+            rounds.append({"winner": leader(played.awarded), **{name: [*pair] for name, pair in known.items()}})
+        return {
+            "date": game.ended_at,
+            "format": "singles" if game.rules.players == 2 else "doubles",
+            "teams": [{"players": [{"name": name} for name in side]} for side in game.players],
+            **notation.game_format(game.rules),
+            "winner": game.winner,
+            "games": rounds,
+        }
+
+    return {
+        "cmn": notation.VERSION,
+        "batch": True,
+        "event": {"name": event},
+        "source": {"app": "crokicam", "version": version("crokicam")},
+        "matches": [
+            {"id": game.id, "event": {"name": event, "round": game.occasion}, "match": match(game)} for game in games
+        ],
+    }
 
 
 class CrokinoleHall(HallGame[crokinole.Rules]):
@@ -26,6 +63,11 @@ class CrokinoleHall(HallGame[crokinole.Rules]):
         "best-of-3": Length("Best of three games", {"rounds": 4, "best_of": 3}),
     }
     knockout_length = "race-to-9"
+    shoot_out = "Count each one's 20s from 12 open shots."
+    notations: ClassVar[Mapping[str, Notation]] = {"results.cmn.json": Notation("Crokinole Match Notation", _batch)}
+
+    def paper_rules(self, rounds: int) -> crokinole.Rules:
+        return crokinole.TOURNAMENT.changed(rounds=rounds, discs_singles=MOST_DISCS_EACH)
 
     def rules(self, preset: str, length: str, players: int, needs_winner: bool) -> crokinole.Rules:
         usual = crokinole.CASUAL if preset == crokinole.CASUAL.preset else crokinole.TOURNAMENT

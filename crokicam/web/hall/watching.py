@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import time
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response, WebSocket
 
-from crokicam.games import GAMES, game_named
+from crokicam.games import GAMES
 from crokicam.hall import exports
 from crokicam.hall.results_page import results_page
 from crokicam.hall.settings import BOARD_LIMIT, ENTRANT_LIMIT
@@ -59,7 +59,7 @@ async def entrant(site: ThisHall, entrant: Annotated[int, Path(ge=1, le=ENTRANT_
 @router.get("/games")
 async def games() -> dict[str, GameChoices]:
     """The lengths of game and the tie-breaks that each game offers."""
-    return {name: choices_for(game_named(name).hall) for name in GAMES}
+    return {name: choices_for(name) for name in GAMES}
 
 
 @router.get("/time")
@@ -75,15 +75,12 @@ async def access(request: Request) -> dict[str, str]:
 
 
 @router.get("/exports/{name}", response_class=Response)
-async def export(
-    site: ThisHall, name: Literal["games.csv", "standings.csv", "results.cmn.json", "results.html"]
-) -> Response:
-    """The results so far, as a file."""
+async def export(site: ThisHall, name: Annotated[str, Path(max_length=100)]) -> Response:
+    """The results so far, as one of the `exports` that `/games` lists."""
     viewer, started = site.screens.viewer, site.hall.started
     file_name = f"{started[:10]}-{name}"
     if name == "results.html":
         return download(results_page(viewer.whole, started), file_name, "text/html")
-    if name == "results.cmn.json":
-        return download(exports.notation_batch(viewer.tournament), file_name, "application/json")
-    table = exports.games_csv if name == "games.csv" else exports.standings_csv
-    return download(table(viewer.whole), file_name, "text/csv")
+    if table := {"games.csv": exports.games_csv, "standings.csv": exports.standings_csv}.get(name):
+        return download(table(viewer.whole), file_name, "text/csv")
+    return download(exports.in_notation(viewer.tournament, name), file_name, "application/json")

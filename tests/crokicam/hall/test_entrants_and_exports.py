@@ -92,7 +92,7 @@ def test_the_notation_batch_imports_with_each_winner_and_no_invented_rounds(even
     rounds = [RoundScore(awarded=awarded, twenties=(2, 1)) for awarded in ((2, 0), (1, 1), (2, 0), (0, 2))]
     evening.hall.report(by_round.board, by_round.id, "one", RoundsEntry(kind="rounds", rounds=rounds))
     evening.change("rule", fixture=forfeited.id, result={"kind": "forfeit", "absent": (True, False)})
-    batch = json.loads(exports.notation_batch(evening.hall.current))
+    batch = json.loads(exports.in_notation(evening.hall.current, "results.cmn.json"))
     first, second = (match.state for match in CROKINOLE.match.notations["cmn"].read(batch))
     assert (first.names, first.winner, first.rounds) == (by_card.names, 1, ())
     assert (second.names, second.score, second.rounds[0].twenties) == (by_round.names, (5, 3), (2, 1))

@@ -1,0 +1,52 @@
+"""A hall's log at version 1, with what the release that stored it showed of each event."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from crokicam.hall.hall import Hall
+from tests.crokicam.hall.evening import Evening
+
+STORED = Path(__file__).parent / "evenings"
+SHOWN = json.loads((STORED / "version-1.json").read_text(encoding="utf-8"))
+
+
+def restore_version_1(folder):
+    folder.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(folder / "hall.db")) as log:
+        log.executescript((STORED / "version-1.sql").read_text(encoding="utf-8"))
+    return folder
+
+
+def line(*cells):
+    return " | ".join(map(str, cells))
+
+
+def summary(view):
+    games, standings = [], []
+    for index, stage in enumerate(view.stages):
+        for at, sitting in enumerate(stage.sittings):
+            for game in sitting.fixtures:
+                scores = (game.result.points, game.result.twenties) if game.result else (None, None)
+                games.append(line(index, at, game.board, " v ".join(game.names), game.status, *scores))
+        for group in stage.groups:
+            standings += [line(index, group.name, r.rank, r.name, r.games, r.figures) for r in group.standings]
+    return {"name": view.settings.name, "champion": view.champion, "games": games, "standings": standings}
+
+
+@pytest.mark.parametrize("id", SHOWN, ids=lambda id: SHOWN[id]["name"])
+def test_an_event_of_version_1_opens_with_the_draws_and_results_that_it_had(tmp_path, id):
+    with Hall(restore_version_1(tmp_path / "hall")) as hall:
+        hall.reopen(id)
+        assert summary(Evening(hall).view) == SHOWN[id]
+
+
+def test_an_event_that_was_in_play_at_version_1_is_played_to_its_end(tmp_path):
+    with Hall(restore_version_1(tmp_path / "hall")) as hall:
+        evening = Evening(hall)
+        assert (evening.games[0].score, evening.view.undo.label) == ((2, 0), "bringing back Di")
+        evening.play_out()
+        assert sum(evening.table().values()) == 6 * 8
