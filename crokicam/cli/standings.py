@@ -33,9 +33,7 @@ def standings(
     ],
     tie_break: Annotated[str | None, typer.Option(metavar="LIST", help=TIE_BREAK_HELP)] = None,
     game: Game = DEFAULT_GAME,
-    rounds: Annotated[
-        int, typer.Option(metavar="N", min=1, max=50, help="Rounds in a game, if that is fixed.")
-    ] = 4,
+    rounds: Annotated[int, typer.Option(metavar="N", min=1, max=50, help="Rounds in a game, if that is fixed.")] = 4,
     meetings: Annotated[int, typer.Option(metavar="N", min=1, help="How often two entrants may meet.")] = 1,
     as_json: AsJson = False,
 ) -> None:

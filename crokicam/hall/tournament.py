@@ -12,6 +12,7 @@ from crokicam.hall import events
 from crokicam.hall.events import CAMERA, ClockSet, Event, Fixture, HallEntry, Report, Sitting
 from crokicam.hall.results import Result, RoundScore, Scoring
 from crokicam.hall.settings import EventSettings, StagePlan
+from crokicam.match.undo import taken_back
 from rules.standings import Side
 
 
@@ -87,7 +88,8 @@ class Tournament:
 
     @classmethod
     def of(cls, id: str, entries: Sequence[HallEntry]) -> Tournament:
-        undone = {event.entry for entry in entries for event in entry.events if isinstance(event, events.Undone)}
+        firsts = enumerate((entry.events[0] for entry in entries), 1)
+        undone = taken_back((number, event.entry) for number, event in firsts if isinstance(event, events.Undone))
         settings = next(event.settings for event in entries[0].events if isinstance(event, events.Configured))
         tournament = cls(id, settings)
         for number, entry in enumerate(entries, 1):

@@ -32,7 +32,5 @@ class HallAccess(Access):
                 raise CrokicamError("token_needed", f"To score board {table[1]}, scan the QR code that is on it.")
             return True
         if self.role_of(token) is not Role.CONTROL:
-            raise CrokicamError(
-                "token_needed", "This needs the organiser's link, which the hall prints when it starts."
-            )
+            raise CrokicamError("token_needed", "This needs the organiser's link. Ask the organiser for it.")
         return True

@@ -46,7 +46,9 @@ async def _name(site: ThisHall, request: Request) -> str:
 
 
 async def _origin(site: ThisHall, request: Request, name: Annotated[str, Depends(_name)]) -> str:
-    return str(request.base_url).rstrip("/") if name == request.url.hostname else origin_at(name, site.port)
+    origin = f"{request.url.scheme}://{request.url.netloc}"
+    root: str = request.scope.get("root_path", "")
+    return (origin if name == request.url.hostname else origin_at(name, site.port)) + root
 
 
 Origin = Annotated[str, Depends(_origin)]

@@ -1,5 +1,6 @@
 // The organiser's page.
 
+import { BASE } from "../../api.js";
 import { useRoute } from "../../console/route.js";
 import { Icon } from "../../parts/icon.js";
 import { Card } from "../../parts/layout.js";
@@ -86,6 +87,6 @@ function Tabs({ current }) {
 
 const NotTheOrganiser = () => html`
   <${Card} title="This page is the organiser's">
-    <p>Open the link that the hall printed when it started, or scan the code under Screens on the organiser's phone.</p>
-    <a class="button" href="/">Where do I play next?</a>
+    <p>Open the organiser's link on the computer that runs the hall, or scan the code under Screens on the organiser's phone.</p>
+    <a class="button" href="${BASE}/">Where do I play next?</a>
   <//>`;

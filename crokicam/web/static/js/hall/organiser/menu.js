@@ -1,6 +1,6 @@
 // The screens that are needed once in an evening.
 
-import { address } from "../../api.js";
+import { address, BASE } from "../../api.js";
 import { Menu } from "../../console/menu.js";
 import { attempt } from "../../console/requests.js";
 import { goTo } from "../../console/route.js";
@@ -25,7 +25,9 @@ const EXPORTS = {
   "results.cmn.json": "Crokinole Match Notation",
 };
 
-export const MenuScreen = ({ screens }) => html`<${Menu} screens=${screens.filter(({ note }) => note)} />`;
+export const MenuScreen = ({ screens }) => html`
+  <${Menu} screens=${screens.filter(({ note }) => note)} />
+  ${BASE && html`<${LinkButton} icon="board" href="/#club">This board<//>`}`;
 
 export function ScreensScreen() {
   const links = useResource("/links");
@@ -41,7 +43,7 @@ export function ScreensScreen() {
     <//>
     <${Card} title="Print">
       <div class="items">
-        ${Object.entries(PRINTS).map(([name, label]) => html`<${LinkButton} kind="item" href="/print#${name}" target="_blank">${label}<//>`)}
+        ${Object.entries(PRINTS).map(([name, label]) => html`<${LinkButton} kind="item" href="${BASE}/print#${name}" target="_blank">${label}<//>`)}
       </div>
     <//>
     <${Card} title="Where do I play next?">

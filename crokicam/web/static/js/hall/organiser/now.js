@@ -1,5 +1,6 @@
 // The games in play, the clock, and the one button that moves the evening on.
 
+import { BASE } from "../../api.js";
 import { Button, LinkButton, Row } from "../../parts/buttons.js";
 import { Icon } from "../../parts/icon.js";
 import { Card, Help } from "../../parts/layout.js";
@@ -79,8 +80,8 @@ const FirstSteps = () => html`
   <${Card}>
     <${Help}>Tap a board to enter its card. Or print a QR code for each table, and players send their own.<//>
     <${Row}>
-      <${LinkButton} icon="list" href="/print#tables" target="_blank">Print QR codes<//>
-      <${LinkButton} icon="screen" href="/screen" target="_blank">Big screen<//>
+      <${LinkButton} icon="list" href="${BASE}/print#tables" target="_blank">Print QR codes<//>
+      <${LinkButton} icon="screen" href="${BASE}/screen" target="_blank">Big screen<//>
     <//>
   <//>`;
 

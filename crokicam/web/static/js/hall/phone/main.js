@@ -1,6 +1,6 @@
 // The pages for a phone or a laptop: a player's, a table's and the organiser's. Each loads only its own code.
 
-import { rememberToken } from "../../api.js";
+import { BASE, rememberToken } from "../../api.js";
 import { html, render } from "../../ui.js";
 
 const PAGES = {
@@ -9,4 +9,4 @@ const PAGES = {
   "/organiser": () => rememberToken().then(() => import("../organiser/app.js")),
 };
 
-PAGES[location.pathname]().then(({ Page }) => render(html`<${Page} />`, document.body));
+PAGES[location.pathname.slice(BASE.length) || "/"]().then(({ Page }) => render(html`<${Page} />`, document.body));

@@ -1,5 +1,6 @@
 // "Where do I play next?"
 
+import { BASE } from "../../api.js";
 import { Button, Choice } from "../../parts/buttons.js";
 import { Field } from "../../parts/fields.js";
 import { Card, Empty, Waiting } from "../../parts/layout.js";
@@ -34,7 +35,7 @@ export function Page() {
   function become(chosen) {
     remember("me", chosen);
     // The connection follows one entrant for as long as the page is open.
-    location.replace(chosen ? `/?entrant=${chosen.entrant}` : "/");
+    location.replace(chosen ? `${BASE}/?entrant=${chosen.entrant}` : `${BASE}/`);
   }
   const named = Number(new URLSearchParams(location.search).get("entrant"));
   const entrant = named || me?.entrant;

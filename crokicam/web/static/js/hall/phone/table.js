@@ -1,5 +1,6 @@
 // The page behind a table's QR code: who plays there now, and their result.
 
+import { BASE } from "../../api.js";
 import { attempt } from "../../console/requests.js";
 import { Button, Choice, LinkButton } from "../../parts/buttons.js";
 import { Card, Empty, Help } from "../../parts/layout.js";
@@ -34,7 +35,7 @@ export function Page() {
       ${mayScore === false && html`<${Alert} icon="lock" text="To enter a result, scan the QR code on this board." />`}
       ${fixture && mayScore && html`<${Scoring} key=${fixture.id} ...${{ fixture, scoring, camera }} />`}
       ${next && html`<p class="help centred">Next here: ${next.names.join(" v ")}</p>`}
-      <${LinkButton} kind="plain" href="/">Where do I play next?<//>
+      <${LinkButton} kind="plain" href="${BASE}/">Where do I play next?<//>
     <//>`;
 }
 
