@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 import numpy as np
+from scipy.optimize import least_squares
 
 from calibration.arrays import Array, Image, median, quantile
 from calibration.camera import Camera
@@ -74,27 +75,22 @@ def _fit(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) -> li
     jacobian = jacobian.reshape(count * RAYS, -1)
     wall_spread = np.hypot(EDGES.wall_spread_mm, WALL_MM * camera.height_error)
     centre_spreads = np.repeat([2 * spot.depth_error_mm for spot in spots], 2)
-    prior_precision = np.diag(
-        np.array([*centre_spreads, *[EDGES.radius_spread_mm] * len(usual), wall_spread, EDGES.shrink_spread]) ** -2.0
-    )
+    spreads = np.array([*centre_spreads, *[EDGES.radius_spread_mm] * len(usual), wall_spread, EDGES.shrink_spread])
 
-    outlines, solved = first[:, None] + outlines_mm(usual[members], leans), np.zeros(len(prior_precision))
+    outlines, solved = first[:, None] + outlines_mm(usual[members], leans), np.zeros(len(spreads))
     read_at_mm, readings, darkness = np.full((count, RAYS), np.inf), np.zeros((2, count, RAYS)), np.zeros(count)
     offsets_mm, errors_mm = readings.reshape(2, -1)
     for _ in range(EDGES.passes):
         so_far = (jacobian @ solved).reshape(count, RAYS)
-        if (stale := np.abs(so_far - read_at_mm).max(axis=1) > EDGES.settled_mm).any():
-            read_at_mm[stale] = so_far[stale]
-            starts_mm = outlines[stale] + so_far[stale, :, None] * NORMALS
-            readings[:, stale], darkness[stale] = _read(image, camera, starts_mm, leans[stale])
-            readings[0, stale] += so_far[stale]
-        for _ in range(3):
-            misses = (offsets_mm - jacobian @ solved) / (EDGES.stray_errors * errors_mm)
-            weights = 1 / (1 + misses**2) / (errors_mm**2 * EDGES.rays_per_measurement)
-            normal = jacobian.T @ (jacobian * weights[:, None]) + prior_precision
-            solved = np.linalg.solve(normal, jacobian.T @ (weights * offsets_mm))
+        stale = np.abs(so_far - read_at_mm).max(axis=1) > EDGES.settled_mm
+        if not stale.any():
+            break
+        read_at_mm[stale] = so_far[stale]
+        starts_mm = outlines[stale] + so_far[stale, :, None] * NORMALS
+        readings[:, stale], darkness[stale] = _read(image, camera, starts_mm, leans[stale])
+        readings[0, stale] += so_far[stale]
+        solved, variances = _solve(jacobian, offsets_mm, errors_mm, spreads, solved)
 
-    variances = np.diag(np.linalg.inv(normal))
     typical_mm = quantile(errors_mm.reshape(count, RAYS).T, 0.4).clip(max=EDGES.most_ray_error_mm)
     fit_errors = np.sqrt(variances[: 2 * count].reshape(-1, 2).mean(axis=1) + variances[2 * count + members])
     errors = np.hypot(fit_errors, EDGES.shared_error_share * typical_mm)
@@ -111,6 +107,29 @@ def _fit(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) -> li
         replace(spot, mm=centre, radius_mm=float(radius), depth_error_mm=error, error_mm=error)
         for spot, centre, radius, error in zip(spots, centres, radii, errors.tolist(), strict=True)
     ]
+
+
+def _solve(jacobian: Array, offsets_mm: Array, errors_mm: Array, spreads: Array, start: Array) -> tuple[Array, Array]:
+    """Fit `jacobian @ x = offsets_mm`, and return x with its variances.
+
+    `jacobian` is (rays, unknowns). The rays have Cauchy's loss, and each unknown has a Gaussian prior about zero with
+    its own standard deviation in `spreads`.
+    """
+    rays, errors_mm = len(errors_mm), errors_mm * EDGES.rays_per_measurement**0.5
+    knee = EDGES.stray_errors**2 / EDGES.rays_per_measurement
+    matrix = np.vstack([jacobian / errors_mm[:, None], np.diag(1 / spreads)])
+    target = np.pad(offsets_mm / errors_mm, (0, len(spreads)))
+
+    def loss(squares: Array) -> Array:
+        """The loss and its slope. Leaving out its curvature keeps each step a plain reweighting."""
+        values, grown = np.array([squares, np.ones_like(squares), np.zeros_like(squares)]), 1 + squares[:rays] / knee
+        values[:2, :rays] = knee * np.log(grown), 1 / grown
+        return values
+
+    # SciPy's stubs leave out a loss that is a plain function.
+    fit = least_squares(lambda x: matrix @ x - target, start, lambda _: matrix.copy(), loss=loss, ftol=1e-2)  # type: ignore
+    weighted = np.asarray(fit.jac)
+    return fit.x, np.diag(np.linalg.inv(weighted.T @ weighted))
 
 
 def _read(image: Image, camera: Camera, starts_mm: Array, leans: Array) -> tuple[Array, Array]:

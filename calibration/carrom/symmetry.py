@@ -120,7 +120,13 @@ def _template(plan: Plan, seen: Array) -> Array:
 
 
 def _step(camera: Camera, plan: Plan, seen: Array, bend: bool) -> tuple[Camera, float]:
-    """One Gauss-Newton step. The scale stays as it is, since symmetry says nothing of it."""
+    """Take one Gauss-Newton step towards the template. Return the camera, and how far it moved the print.
+
+    The unknowns are a homography's: shift (2), stretch, shear (2) and perspective (2), then the lens's distortion. The
+    scale stays as it is, since symmetry says nothing of it. Each cell on an edge of the print gives one equation,
+    gradient . displacement = template - seen, with Cauchy's weights against coins and hands. `benchmarks/fitting.py`
+    holds this against SciPy's `least_squares` and OpenCV's ECC.
+    """
     template = _template(plan, seen)
     gradient_x = cv2.Sobel(template, cv2.CV_32F, 1, 0, scale=1 / 8 / plan.mm_per_px)
     gradient_y = cv2.Sobel(template, cv2.CV_32F, 0, 1, scale=-1 / 8 / plan.mm_per_px)
