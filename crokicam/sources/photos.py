@@ -14,7 +14,7 @@ from typing import BinaryIO
 import cv2
 import numpy as np
 import PIL.Image
-from PIL import ExifTags
+from PIL import ExifTags, JpegImagePlugin
 
 from calibration.arrays import Image
 from calibration.plan import size_of
@@ -24,8 +24,10 @@ from crokicam.sources.hdr import Hdr
 from crokicam.sources.pictures import resample
 
 MOST_BYTES = 300_000_000
-# Takes a 108-megapixel phone's photos.
-MOST_PIXELS = 120_000_000
+# A camera's JPEG is decoded at a quarter of its width, so a 200-megapixel phone's costs little memory.
+MOST_JPEG_PIXELS = 208_000_000
+# Any other picture, a progressive JPEG included, is held whole while it is decoded. This takes a 64-megapixel phone's.
+MOST_PIXELS = 65_000_000
 LEAST_SIDE_PX = 32
 # A 12-megapixel photo already gives about four pixels a millimetre; more would cost memory and add nothing.
 WORKING_PIXELS = 13_000_000
@@ -38,7 +40,7 @@ CROP_TOLERANCE = 0.02
 # Neither of the usual piece colours, black and white.
 BEHIND_TRANSPARENCY = (128, 128, 128)
 
-_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP")
+_FORMATS = ("PNG", "WEBP", "AVIF", "TIFF", "BMP")
 _JPEG_REDUCTIONS = {1: cv2.IMREAD_COLOR, 2: cv2.IMREAD_REDUCED_COLOR_2, 4: cv2.IMREAD_REDUCED_COLOR_4}
 # The primaries and the transfer curve, as an AVIF's colour box and an ICC profile's `cicp` tag hold them.
 _COLOUR_BOX = re.compile(rb"colrnclx\0(.)\0(.)", re.DOTALL)
@@ -103,7 +105,8 @@ def decode_photo(data: bytes, name: str) -> Photo:
     _check_bytes(len(data), name)
     try:
         with warnings.catch_warnings(action="ignore"), _open(data) as picture:
-            _check_size(picture.size, name)
+            is_streamed = isinstance(picture, JpegImagePlugin.JpegImageFile) and not picture.info.get("progressive")
+            _check_size(picture.size, name, MOST_JPEG_PIXELS if is_streamed else MOST_PIXELS)
             return _decode(picture, data)
     except PIL.Image.DecompressionBombError as error:
         raise _too_many_pixels(name) from error
@@ -121,7 +124,7 @@ def photo_from_array(array: Image, name: str = "The array") -> Photo:
         message = f"{name} has shape {array.shape} and type {array.dtype}. Give grey, BGR or BGRA of uint8 or uint16."
         raise CrokicamError("not_a_picture", message)
     size_px = size_of(array)
-    _check_size(size_px, name)
+    _check_size(size_px, name, MOST_JPEG_PIXELS)
     image = resample(np.ascontiguousarray(array), _working_size(size_px))
     if image.dtype == np.uint16:
         image = _eight_bits(image)
@@ -135,7 +138,8 @@ def _empty(name: str) -> CrokicamError:
 
 
 def _too_many_pixels(name: str) -> CrokicamError:
-    return CrokicamError("too_large", f"{name} is over the limit of {MOST_PIXELS // 10**6} megapixels. Shrink it.")
+    limits = f"{MOST_PIXELS // 10**6} megapixels, or {MOST_JPEG_PIXELS // 10**6} for a camera's own JPEG"
+    return CrokicamError("too_large", f"{name} is over the limit of {limits}. Shrink it.")
 
 
 def _check_bytes(size: int, name: str) -> None:
@@ -143,8 +147,8 @@ def _check_bytes(size: int, name: str) -> None:
         raise CrokicamError("too_large", f"{name} is over the limit of {MOST_BYTES // 10**6} MB. Save it as a JPEG.")
 
 
-def _check_size(size_px: tuple[int, int], name: str) -> None:
-    if size_px[0] * size_px[1] > MOST_PIXELS:
+def _check_size(size_px: tuple[int, int], name: str, most_pixels: int) -> None:
+    if size_px[0] * size_px[1] > most_pixels:
         raise _too_many_pixels(name)
     if min(size_px) < LEAST_SIDE_PX:
         message = f"{name} is only {size_px[0]} x {size_px[1]} pixels, too small to show a board. Use the original."
@@ -152,6 +156,8 @@ def _check_size(size_px: tuple[int, int], name: str) -> None:
 
 
 def _open(data: bytes) -> PIL.Image.Image:
+    if data.startswith(b"\xff\xd8\xff"):
+        return JpegImagePlugin.JpegImageFile(io.BytesIO(data))  # `open` would refuse one of over 179 megapixels
     try:
         return PIL.Image.open(io.BytesIO(data), formats=_FORMATS)
     except PIL.UnidentifiedImageError:

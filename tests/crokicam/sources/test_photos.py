@@ -139,6 +139,25 @@ def test_a_bad_file_is_refused_by_name(tmp_path, data, kind):
     assert (error.kind, error.message.split()[0]) == (kind, "bad.jpg")
 
 
+def jpeg_claiming(width, height, **options):
+    """A JPEG that states this size. Its data ends early, which the decoder fills with grey."""
+    stated = height.to_bytes(2, "big") + width.to_bytes(2, "big")
+    return saved(PICTURE, "JPEG", **options).replace(b"\x08\0x\0\xa0", b"\x08" + stated, 1)
+
+
+def test_a_small_file_that_would_unpack_to_81_megapixels_is_refused_before_it_is_decoded(monkeypatch):
+    monkeypatch.delattr(photos, "_decode")
+    for data in saved(PIL.Image.new("1", (9000, 9000)), "PNG"), jpeg_claiming(9000, 9000, progressive=True):
+        assert len(data) < 11_000
+        assert "limit of 65 megapixels" in refusal(decode_photo, data, "small").message
+
+
+def test_a_200_megapixel_phones_jpeg_is_read_at_a_quarter_of_its_width():
+    photo = decode_photo(jpeg_claiming(16320, 12240), "phone.jpg")
+    assert (photo.full_size_px, photo.image.shape) == ((16320, 12240), (3060, 4080, 3))
+    assert refusal(decode_photo, jpeg_claiming(20000, 12240), "larger.jpg").kind == "too_large"
+
+
 def test_an_array_that_is_no_picture_is_refused():
     assert refusal(photo_from_array, np.zeros((64, 64, 2), np.uint8)).kind == "not_a_picture"
 
