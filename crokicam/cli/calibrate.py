@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from crokicam.cli.flags import AsJson, BoardSize, CameraHeight, Game, Points, as_usage, four_points
-from crokicam.cli.output import print_json, printable
+from crokicam.cli.output import Force, print_json, printable
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME, game_named
 
@@ -34,13 +34,16 @@ def calibrate(
         bool, typer.Option("--empty", help="The board is bare: remember it, to tell print and glare from pieces.")
     ] = False,
     as_json: AsJson = False,
+    force: Force = False,
 ) -> None:
     """Measure the board that a fixed camera sees. Saves a profile, and a picture to check it by."""
     from calibration.plan import size_of
+    from crokicam.files import guarding_outputs
+    from crokicam.home import data_folder
     from crokicam.photo.annotation import show_fit
     from crokicam.photo.boards import hints_for, resized
     from crokicam.photo.files import Outputs, write_jpeg
-    from crokicam.photo.profiles import default_profile, save_profile
+    from crokicam.photo.profiles import default_profile, is_profile, save_profile
     from crokicam.photo.sampling import board_in
     from crokicam.sources.folders import photos_in
     from vision.empty_board import with_empty_board
@@ -53,10 +56,12 @@ def calibrate(
     if outputs.holds_input(output):
         raise CrokicamError("unwritable", f"{output} is the source itself. Give --output another name.")
     part = game_named(game).photo
-    image, calibration = board_in(source, part, hints)
-    save_profile(output, part, with_empty_board(calibration, image) if empty else calibration)
     picture = outputs.claim(output.stem, "check")
-    write_jpeg(picture, show_fit(image, calibration))
+    is_in_data_folder = output == default_profile(game)
+    with guarding_outputs([output, picture], data_folder(None), force or is_in_data_folder, is_ours=is_profile):
+        image, calibration = board_in(source, part, hints)
+        save_profile(output, part, with_empty_board(calibration, image) if empty else calibration)
+        write_jpeg(picture, show_fit(image, calibration))
 
     camera = calibration.camera
     height_mm = camera.position_mm[2]

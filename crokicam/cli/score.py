@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import closing
@@ -13,7 +12,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight, Game, Points, as_usage, four_points
-from crokicam.cli.output import complain, console, print_json, printable
+from crokicam.cli.game_flags import with_photo_flags
+from crokicam.cli.output import Force, complain, console, print_json, printable
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME
 from crokicam.heap import reuse_large_blocks
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 MANY = 4
 
 
+@with_photo_flags()
 def score(
     images: Annotated[list[str], typer.Argument(metavar="IMAGE|FOLDER...", help="Photos, or folders of photos.")],
     game: Game = DEFAULT_GAME,
@@ -37,42 +38,18 @@ def score(
     points: Points = None,
     camera_height: CameraHeight = None,
     board_size: BoardSize = None,
-    twenties: Annotated[
-        str | None,
-        typer.Option(
-            metavar="red=2,black=1",
-            help="20s already lifted out: by colour, or as 2,1 with the lighter colour first.",
-            rich_help_panel="Crokinole",
-        ),
-    ] = None,
-    edge_inset: Annotated[
-        float | None,
-        typer.Option(
-            metavar="MM",
-            help="How far a disc's bottom edge lies inside its outline, if not 1.5.",
-            rich_help_panel="Crokinole",
-        ),
-    ] = None,
-    queen: Annotated[
-        str | None,
-        typer.Option(
-            "--queen-covered-by", metavar="white|black", help="Who covered the queen.", rich_help_panel="Carrom"
-        ),
-    ] = None,
-    rules: Annotated[
-        str | None,
-        typer.Option(metavar="casual|tournament", help="The rules that value the board.", rich_help_panel="Carrom"),
-    ] = None,
+    force: Force = False,
+    *,
+    options: dict[str, object],
 ) -> None:
     """Score photos of a board."""
     from crokicam.api.photos import scorer_for
     from crokicam.photo.batch import score_all
 
     reuse_large_blocks()
-    options = {"twenties": lifted_twenties(twenties), "edge_inset_mm": edge_inset, "queen": queen, "rules": rules}
     sizes = {"camera_height_mm": camera_height, "board_size_mm": board_size}
     make_scorer = partial(scorer_for, game, calibration=calibration, points=four_points(points), **sizes, **options)
-    jobs, failures = _jobs(images, annotate), 0
+    jobs, failures = _jobs(images, annotate, force), 0
     with as_usage(), closing(score_all(jobs, make_scorer)) as outcomes:
         for outcome in _with_progress(outcomes, len(jobs)):
             _report(outcome, as_json)
@@ -83,18 +60,15 @@ def score(
 
 
 def lifted_twenties(text: str | None) -> list[int] | dict[str, int] | None:
-    if text is None:
-        return None
-    if both := re.fullmatch(r"\s*([0-9]{1,4})\s*[-,:\s]\s*([0-9]{1,4})\s*", text):
-        return [int(both[1]), int(both[2])]
-    named = [re.fullmatch(r"\s*([^\W\d][^=:]*?)\s*[=:]\s*([0-9]{1,4})\s*", part) for part in text.split(",")]
-    counts = {found[1].casefold(): int(found[2]) for found in named if found}
-    if len(counts) < len(named):
-        raise typer.BadParameter("write red=2,black=1, or 2,1 with the lighter colour first.", param_hint="--twenties")
-    return counts
+    from crokicam.games.crokinole import flags
+
+    try:
+        return None if text is None else flags.lifted_twenties(text)
+    except ValueError as error:
+        raise typer.BadParameter(str(error), param_hint="--twenties") from error
 
 
-def _jobs(names: list[str], annotate: Path | None) -> list[PhotoJob]:
+def _jobs(names: list[str], annotate: Path | None, force: bool) -> list[PhotoJob]:
     from crokicam.photo.batch import PhotoJob
     from crokicam.photo.files import Outputs
     from crokicam.sources.folders import photos_in, reading
@@ -110,7 +84,7 @@ def _jobs(names: list[str], annotate: Path | None) -> list[PhotoJob]:
     if annotate is None:
         return jobs
     outputs = Outputs(annotate, (Path(job.image) for job in jobs))
-    return [PhotoJob(job.image, outputs.claim(Path(job.image).stem, "scored"), job.error) for job in jobs]
+    return [PhotoJob(job.image, outputs.claim(Path(job.image).stem, "scored"), job.error, force) for job in jobs]
 
 
 def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]:

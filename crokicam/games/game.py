@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from crokicam.drills.drill import Drill
     from crokicam.figures.figure import GameStatistics
+    from crokicam.games.flag import PhotoFlag
     from crokicam.games.hall import HallGame
     from crokicam.match.game import MatchGame
     from crokicam.match.scoreboard import BroadcastGame
@@ -23,6 +24,7 @@ class Game(ABC):
     """A part for each layer below. A part is imported when first used, so listing matches never loads OpenCV."""
 
     name: str
+    photo_flags: tuple[PhotoFlag, ...] = ()
 
     def __init__(self, catalogue: Mapping[str, Game]) -> None:
         self._catalogue = catalogue

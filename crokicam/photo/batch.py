@@ -17,6 +17,8 @@ from pathlib import Path
 import cv2
 
 from crokicam.errors import CrokicamError
+from crokicam.files import guarding_outputs
+from crokicam.home import data_folder
 from crokicam.photo.files import open_picture, write_jpeg
 from crokicam.photo.results import PhotoScore
 from crokicam.photo.scorer import Scorer
@@ -32,6 +34,7 @@ class PhotoJob:
     image: str
     annotated: Path | None = None
     error: CrokicamError | None = None  # known before any work, as for an empty folder
+    force: bool = False  # the annotated picture may replace a file that crokicam did not write
 
 
 @dataclass(frozen=True)
@@ -72,7 +75,8 @@ def _run(scorer: Scorer, job: PhotoJob) -> Outcome:
         if job.annotated:
             from crokicam.photo.annotation import annotate
 
-            write_jpeg(job.annotated, annotate(photo.image, score))
+            with guarding_outputs([job.annotated], data_folder(None), job.force):
+                write_jpeg(job.annotated, annotate(photo.image, score))
     except CrokicamError as error:
         return Outcome(job, score, CrokicamError(error.kind, error.message))  # without the frames, which hold the photo
     except Exception as error:  # one photo must not cost the others

@@ -62,6 +62,18 @@ def load_profile(source: str | PathLike[str] | Profile, game: PhotoGame[Calibrat
         return decode_profile(file.read(MOST_BYTES + 1), path.name, game)
 
 
+def is_profile(path: Path) -> bool:
+    """Whether a file says that it is a profile, of any game."""
+    from calibration import profile
+
+    try:
+        with path.open("rb") as file:
+            profile.game_of(_parsed(file.read(MOST_BYTES + 1), path.name))
+    except (OSError, CrokicamError, profile.ProfileError):
+        return False
+    return True
+
+
 def decode_profile(data: bytes, name: str, game: PhotoGame[CalibrationT]) -> CalibrationT:
     """The calibration in a profile's file, however an editor has saved it. `name` is for the error."""
     from calibration import profile

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from crokicam.games.carrom.flags import PHOTO_FLAGS
 from crokicam.games.game import Game
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 class Carrom(Game):
     name = "carrom"
+    photo_flags = PHOTO_FLAGS
 
     @property
     def match(self) -> CarromMatch:

@@ -107,6 +107,7 @@ def test_the_score_is_still_given_when_its_picture_cannot_be_saved(run):
         (["--twenties", "red=1,red=2"], "red=2"),
         (["--camera-height", "0.9"], "millimetres"),
         (["--board-size", "nan"], "millimetres"),
+        (["--edge-inset", "wide"], "--edge-inset"),
         (["--points", "1,2 3,4"], "four"),
         (["--queen-covered-by", "white"], "queen"),
         (["--calibration", "board.json", "--camera-height", "900"], "already"),
@@ -146,8 +147,32 @@ def test_calibrate_refines_four_rough_points(run):
 
 def test_calibrate_will_not_overwrite_its_source(run):
     photo = Path("round.jpg").read_bytes()
-    assert run("calibrate", "round.jpg", "--output", Path.cwd() / "round.jpg")[0] == 1
+    assert run("calibrate", "round.jpg", "--output", Path.cwd() / "round.jpg", "--force")[0] == 1
     assert Path("round.jpg").read_bytes() == photo
+
+
+@pytest.mark.parametrize(
+    ("command", "name"),
+    [
+        ("calibrate round.jpg --output board.json", "board.json"),
+        ("calibrate round.jpg --output board.json", "board-check.jpg"),
+        ("score round.jpg --annotate .", "round-scored.jpg"),
+    ],
+)
+def test_only_force_replaces_a_file_that_crokicam_did_not_write(run, command, name):
+    Path(name).write_text("the club's accounts")
+    code, _, err = run(*command.split())
+    assert (code, Path(name).read_text()) == (1, "the club's accounts")
+    assert name in err
+    assert "--force" in err
+    assert run(*command.split(), "--force")[0] == 0
+    assert Path(name).read_bytes() != b"the club's accounts"
+    assert run(*command.split())[0] == 0
+
+
+def test_calibrate_replaces_a_profile_from_an_earlier_release(run):
+    Path("board.json").write_bytes((SAMPLES.parent / "tests/calibration/profiles/crokinole-v1.json").read_bytes())
+    assert run("calibrate", "round.jpg", "--output", "board.json")[0] == 0
 
 
 def test_calibrate_looks_past_a_recordings_opening_title(run):
