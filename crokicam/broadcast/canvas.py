@@ -44,19 +44,20 @@ def text_width(text: str, size: float, weight: int = 600) -> float:
     return sum(lengths_px) * size / MEASURING_PX
 
 
-def shortened(text: str, width: float, size: float, weight: int = 600) -> str:
-    """The text, or as much as fits with an ellipsis."""
-    candidates = (text[:length].rstrip() + "…" * (length < len(text)) for length in range(len(text), 0, -1))
-    return next((each for each in candidates if text_width(each, size, weight) <= width + 0.01), "")
+def fitted_size(text: str, width: float, size: float, weight: int = 600) -> float:
+    """Returns `size`, or the smaller one at which the text is no wider than `width`."""
+    needed = text_width(text, size, weight)
+    return size * width / needed if needed > width else size
 
 
 def wrapped(text: str, width: float, size: float, weight: int = 600) -> list[str]:
+    """Breaks the text at spaces. A word that is wider than `width` has a line to itself."""
     lines: list[str] = []
     for word in text.split():
         if lines and text_width(f"{lines[-1]} {word}", size, weight) <= width:
             lines[-1] += f" {word}"
         else:
-            lines.append(shortened(word, width, size, weight))
+            lines.append(word)
     return lines
 
 

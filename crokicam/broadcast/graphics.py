@@ -1,4 +1,4 @@
-"""The overlay's score bug, banners and cards, drawn without a browser. Sizes are those of overlay.css, in ems."""
+"""Paints a scoreboard and its banners without a browser. Sizes are those of overlay.css, in ems."""
 
 from __future__ import annotations
 
@@ -6,21 +6,21 @@ from dataclasses import dataclass
 
 from PIL import Image
 
-from crokicam.broadcast.canvas import GOLD, PAGE, QUIET, TEXT, Canvas, is_dark, shortened, text_width, wrapped
+from crokicam.broadcast.canvas import GOLD, PAGE, QUIET, TEXT, Canvas, fitted_size, text_width, wrapped
 from crokicam.match.banners import Banner
 from crokicam.match.scoreboard import Scoreboard, SideLine
 
 CORNER = 0.5
 LEAST_WIDTH, MOST_WIDTH = 24.0, 32.0
 PANEL, HEADING_PANEL, RULE, SPENT = (14, 21, 23, 240), (34, 41, 43, 242), (44, 51, 53, 244), (78, 85, 87, 245)
-FOUL, CORRECTION, STRIP = "#c81e0f", "#1559c9", "#d5dbdd"
+FOUL, CORRECTION, PIP_EDGE = "#c81e0f", "#1559c9", "#d5dbdd"
 CHIP_RADIUS, CHIP_EDGE = 0.79, (150, 154, 155)
 PADDING, NAME_LEFT = 0.65, 2.95
 TITLE_HEIGHT, LOGO_HEIGHT, LOGO_MOST_WIDTH = 2.3, 1.7, 6.0
 HEADING_HEIGHT, HEADING_SIZE = 1.5, 0.85
 NAME_SIZE, NAME_LINE, BELOW_NAME = 1.15, 1.35, 1.7
-PIP_PITCH, PIPS_MOST_WIDTH, BADGE_WIDTH, BADGE_SIZE = 0.75, 7.0, 5.5, 0.9
-FIGURE_WIDTH, TOTAL_WIDTH, TOTAL_GAP = 2.9, 3.65, 0.25
+PIP_PITCH, PIPS_MOST_WIDTH, BADGE_WIDTH, BADGE_SIZE = 0.8, 8.4, 5.3, 0.9
+FIGURE_WIDTH, TOTAL_WIDTH, TOTAL_GAP = 3.0, 3.65, 0.25
 TURN_MARK_WIDTH = 1.3
 REPLAY_TAG_HEIGHT = 2.1
 HEADLINE_SIZE, LINE_SPACING = 1.3, 1.2
@@ -56,15 +56,15 @@ def bug_height(board: Scoreboard, branding: Branding) -> float:
 
 def draw_bug(board: Scoreboard, branding: Branding, width: float, em_px: float) -> Image.Image:
     canvas = Canvas(width, bug_height(board, branding), em_px)
-    labels = [figure.label for figure in board.sides[0].figures]
+    labels = [figure.label for figure in (*board.sides[0].figures, board.sides[0].main)]
     top = _draw_top(canvas, board, branding, labels, FIGURE_WIDTH, board.stage)
     for side in board.sides:
         height = _row_height(board)
-        _draw_row(canvas, side, top, height, [str(figure.value) for figure in side.figures], FIGURE_WIDTH)
+        _draw_row(canvas, side, top, height, [str(figure.value) for figure in (*side.figures, side.main)], FIGURE_WIDTH)
         room = width - NAME_LEFT - _figures_width(board)
         _draw_name(canvas, side, top + (height - BELOW_NAME + 0.35 if board.is_playing else height) / 2, room)
         if board.is_playing:
-            _draw_pieces_left(canvas, side, top + height - 0.85, room)
+            _draw_under_name(canvas, side, top + height - 0.85, room, board.is_under_way)
         top += height
     return canvas.finished(CORNER)
 
@@ -74,9 +74,10 @@ def draw_card(board: Scoreboard, branding: Branding, em_px: float) -> Image.Imag
     rounds = board.rounds[-CARD_ROUNDS:]
     width, height = card_width(board), _row_height(board)
     canvas = Canvas(width, bug_height(board, branding), em_px)
-    top = _draw_top(canvas, board, branding, [str(each.number) for each in rounds], CARD_CELL_WIDTH, board.card_title)
+    labels = [*(str(each.number) for each in rounds), "Score"]
+    top = _draw_top(canvas, board, branding, labels, CARD_CELL_WIDTH, board.card_title)
     for team, side in enumerate(board.sides):
-        cells = [str(each.points[team]) for each in rounds]
+        cells = [*(str(each.points[team]) for each in rounds), str(side.score)]
         colours = [GOLD if each.winner == team else QUIET for each in rounds]
         _draw_row(canvas, side, top, height, cells, CARD_CELL_WIDTH, colours)
         room = width - NAME_LEFT - len(rounds) * CARD_CELL_WIDTH - TOTAL_GAP - TOTAL_WIDTH
@@ -106,7 +107,7 @@ def draw_banner(banner: Banner, width: float, em_px: float) -> Image.Image:
         canvas.disc((PADDING + 0.85, canvas.height / 2), CHIP_RADIUS, banner.look, ink)
     top = (canvas.height - text_height) / 2
     for line, size, weight in lines:
-        canvas.text((left, top + size * LINE_SPACING / 2), line, size, ink, weight)
+        canvas.text((left, top + size * LINE_SPACING / 2), line, fitted_size(line, room, size, weight), ink, weight)
         top += size * LINE_SPACING
     if shares_a_line:
         canvas.text((width - 0.8, canvas.height / 2), banner.detail, 1, ink, align=1)
@@ -137,20 +138,21 @@ def _column_middles(canvas: Canvas, count: int, column_width: float) -> list[flo
 def _draw_top(
     canvas: Canvas, board: Scoreboard, branding: Branding, labels: list[str], column_width: float, title: str
 ) -> float:
-    """The panel, the event's strip and the columns' headings. Returns where the rows begin."""
+    """Draws the panel, the event's strip and the headings, the big one's last. Returns where the rows begin."""
     canvas.box(0, 0, canvas.width, canvas.height, PANEL)
     top = TITLE_HEIGHT * bool(branding)
     if branding:
         _draw_branding(canvas, branding)
     canvas.box(0, top, canvas.width, HEADING_HEIGHT, HEADING_PANEL)
     middle, left = top + HEADING_HEIGHT / 2, PADDING
-    room = canvas.width - len(labels) * column_width - TOTAL_GAP - TOTAL_WIDTH - PADDING
-    if name := shortened(board.board, room - text_width(title, HEADING_SIZE, 700) - 1, HEADING_SIZE):
-        left += canvas.text((left, middle), name, HEADING_SIZE, QUIET) + 0.75
-    canvas.text((left, middle), title, HEADING_SIZE, GOLD, 700)
-    middles = [*_column_middles(canvas, len(labels), column_width), canvas.width - TOTAL_WIDTH / 2]
-    for x, label in zip(middles, [*labels, "Score"], strict=True):
-        canvas.text((x, middle), label, HEADING_SIZE, QUIET, align=0.5)
+    room = canvas.width - (len(labels) - 1) * column_width - TOTAL_GAP - TOTAL_WIDTH - PADDING
+    size = fitted_size(f"{board.board}   {title}".strip(), room, HEADING_SIZE, 700)
+    if board.board:
+        left += canvas.text((left, middle), f"{board.board}   ", size, QUIET)
+    canvas.text((left, middle), title, size, GOLD, 700)
+    middles = [*_column_middles(canvas, len(labels) - 1, column_width), canvas.width - TOTAL_WIDTH / 2]
+    for x, label in zip(middles, labels, strict=True):
+        canvas.text((x, middle), label, fitted_size(label, column_width, HEADING_SIZE), QUIET, align=0.5)
     return top + HEADING_HEIGHT
 
 
@@ -160,9 +162,9 @@ def _draw_branding(canvas: Canvas, branding: Branding) -> None:
         width, height = branding.logo_size
         canvas.picture(branding.logo, left, middle - height / 2, width, height)
         left += width + 0.6
-    stage = shortened(branding.stage, (right - left) * (0.45 if branding.event else 1), 1)
-    right -= canvas.text((right, middle), stage, 1, GOLD, align=1) + 0.6
-    canvas.text((left, middle), shortened(branding.event, right - left, 1), 1, TEXT)
+    size = fitted_size(f"{branding.event}   {branding.stage}".strip(), right - left, 1)
+    canvas.text((left, middle), branding.event, size, TEXT)
+    canvas.text((right, middle), branding.stage, size, GOLD, align=1)
 
 
 def _draw_row(
@@ -178,33 +180,33 @@ def _draw_row(
     canvas.box(canvas.width - TOTAL_WIDTH, top, TOTAL_WIDTH, height, TEXT)
     canvas.box(0, top, canvas.width, 0.05, RULE)
     canvas.disc((PADDING + 0.85, middle), CHIP_RADIUS, side.look, CHIP_EDGE)
-    for index, x in enumerate(_column_middles(canvas, len(cells), column_width)):
+    for index, x in enumerate(_column_middles(canvas, len(cells) - 1, column_width)):
         canvas.text((x, middle), cells[index], NAME_SIZE, colours[index] if colours else TEXT, 500, align=0.5)
-    canvas.text((canvas.width - TOTAL_WIDTH / 2, middle), str(side.score), 1.65, PAGE, 700, align=0.5)
+    canvas.text((canvas.width - TOTAL_WIDTH / 2, middle), cells[-1], 1.65, PAGE, 700, align=0.5)
 
 
 def _draw_name(canvas: Canvas, side: SideLine, middle: float, room: float) -> None:
     width = 0.0
+    size = min(fitted_size(line, room - TURN_MARK_WIDTH, NAME_SIZE) for line in side.lines)
     for index, line in enumerate(side.lines):
         y = middle + (index - (len(side.lines) - 1) / 2) * NAME_LINE
-        text = shortened(line, room - TURN_MARK_WIDTH, NAME_SIZE)
-        width = max(width, canvas.text((NAME_LEFT, y), text, NAME_SIZE, TEXT))
+        width = max(width, canvas.text((NAME_LEFT, y), line, size, TEXT))
     if side.is_up or side.is_winner:
         canvas.icon("cup" if side.is_winner else "play", NAME_LEFT + width + 0.45, middle, 0.85, GOLD)
 
 
-def _draw_pieces_left(canvas: Canvas, side: SideLine, middle: float, room: float) -> None:
-    pitch = min(PIP_PITCH, min(room - BADGE_WIDTH, PIPS_MOST_WIDTH) / max(side.pieces, 1))
-    if side.left and is_dark(side.look):  # on the dark panel alone they would look spent
-        height = 0.84 * pitch + 0.22
-        canvas.box(NAME_LEFT, middle - height / 2, side.left * pitch + 0.28, height, STRIP, height / 2)
-    for index in range(side.pieces):
-        centre = NAME_LEFT + 0.2 + (index + 0.42) * pitch, middle
-        if index < side.left:
-            canvas.circle(centre, 0.42 * pitch, side.look.rgb)
-        else:
-            canvas.circle(centre, 0.16 * pitch, SPENT)
+def _draw_under_name(canvas: Canvas, side: SideLine, middle: float, room: float, has_pips: bool) -> None:
+    """Draws a dot for each piece left, and the badge. The dots have a pale edge, or dark ones would look spent."""
+    left = NAME_LEFT
+    if has_pips:
+        pitch = min(PIP_PITCH, min(room - BADGE_WIDTH, PIPS_MOST_WIDTH) / max(side.pieces, 1))
+        for index in range(side.pieces):
+            centre = left + (index + 0.36) * pitch, middle
+            if index < side.left:
+                canvas.circle(centre, 0.31 * pitch, side.look.rgb, PIP_EDGE, 0.1 * pitch)
+            else:
+                canvas.circle(centre, 0.14 * pitch, SPENT)
+        left += side.pieces * pitch + 0.2
     if side.badge:
-        left = NAME_LEFT + side.pieces * pitch + 0.5
         canvas.icon(side.badge.icon, left, middle, 1.0, GOLD)
         canvas.text((left + 1.15, middle), side.badge.text, BADGE_SIZE, GOLD)

@@ -10,6 +10,7 @@ from itertools import pairwise
 from crokicam.errors import CrokicamError
 from crokicam.match import Match, MatchState
 from crokicam.match.banners import Banner, banners_for
+from crokicam.match.calls import call_of
 from crokicam.match.history import Milestone, history
 from crokicam.match.scoreboard import BroadcastGame, DrawnPiece, Look, Merit, Scoreboard, scoreboard_of
 
@@ -183,13 +184,13 @@ def _results(banners: Sequence[Banner]) -> Iterator[str]:
 
 
 def _before(step: Milestone, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
-    """The scoreboard before a round's first play. That play shows who had which colour, the turn and the hammer."""
+    """The scoreboard before a round's first play. That play shows who had which colour, the turn and each badge."""
     after = scoreboard_of(step.state, game)
     board = scoreboard_of(earlier, game, looks_ahead=True)
     sides = []
     for team, (side, later) in enumerate(zip(board.sides, after.sides, strict=True)):
-        hammer = later.badge if later.badge and later.badge.icon == "hammer" else None
-        known = {"look": later.look, "badge": hammer, "is_up": step.state.shown.starter == team}
+        badge = later.badge if later.badge and later.badge.lasts_the_round else None
+        known = {"look": later.look, "badge": badge, "is_up": step.state.shown.starter == team}
         sides.append(side.model_copy(update=known))
     return board.model_copy(update={"sides": tuple(sides)})
 
@@ -212,8 +213,8 @@ def _timed(step: Milestone, game: BroadcastGame, shift_s: float, rating: Merit |
         stage=state.label_of(state.shown),
         label=f"{game.shot_word} {len(state.shown.shots)}",
         name=state.name_of(shot.team),
-        look=game.side(state, state.shown.id, shot.team).look,
-        reason=shot.reason,
+        look=game.look(state, state.shown, shot.team),
+        reason=f"{call_of(state, game, state.shown, shot).headline}.",
         is_foul=shot.foul is not None,
         rating=rating,
     )

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from crokicam.games import game_named
 from crokicam.live.state import ServerState
 
 
 def vmix_row(state: ServerState) -> dict[str, str | int]:
     """Keys that end in `_1` and `_2` are the first and the second side's."""
-    board, game = state.scoreboard, game_named(state.game).broadcast
+    board, last = state.scoreboard, state.play.last
     row: dict[str, str | int] = {
         "board": board.board,
         "event": state.settings.overlay.event,
@@ -20,12 +19,9 @@ def vmix_row(state: ServerState) -> dict[str, str | int]:
         "turn": next((side.name for side in board.sides if side.is_up), ""),
         "winner": next((side.name for side in board.sides if side.is_winner), ""),
         "review": "Under review" if board.under_review else "",
-        "last_shot": state.play.last.reason if state.play.last else "",
+        "last_shot": state.calls[last.id].text if last else "",
     }
     for number, side in enumerate(board.sides, 1):
         own: dict[str, str | int] = {"name": side.name, "score": side.score, "games_won": side.games_won}
-        row |= {
-            f"{key}_{number}": value
-            for key, value in (own | {"colour": side.look.name} | game.vmix_fields(side)).items()
-        }
+        row |= {f"{key}_{number}": value for key, value in (own | {"colour": side.look.name} | side.values).items()}
     return row

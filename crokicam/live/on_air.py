@@ -1,4 +1,4 @@
-"""The sections of the server's state that the overlay shows."""
+"""The sections of the server's state that say what the screens show."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from crokicam.games import game_named
 from crokicam.match import MatchState
 from crokicam.match.announcements import Announcement
 from crokicam.match.banners import Banner, banners_for
+from crokicam.match.calls import ShotCall, calls_in
 from crokicam.match.scoreboard import Look, Scoreboard, scoreboard_of
 
 # A viewer that skips snapshots still finds every banner of a shot that ends a match.
@@ -22,6 +23,7 @@ class NumberedBanner(Banner):
 class Sections(TypedDict):
     scoreboard: Scoreboard
     banners: tuple[NumberedBanner, ...]
+    calls: dict[int, ShotCall]
     trail_looks: Sequence[Look]
 
 
@@ -38,5 +40,6 @@ class OnAir:
         return {
             "scoreboard": scoreboard_of(state, game).model_copy(update={"board": board_name}),
             "banners": self._banners,
+            "calls": calls_in(state, game, [state.shown]),
             "trail_looks": game.trail_looks(state, shots[-1]) if shots else [],
         }

@@ -18,6 +18,7 @@ from crokicam.live.snapshots import Publisher
 from crokicam.match import Match, MatchState, events
 from crokicam.match.announcements import Announcer
 from crokicam.match.events import Event
+from crokicam.match.picture_names import board_after, close_up_after
 from crokicam.match.sequels import colours_of, match_from, rematch
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.match.state import Status
@@ -134,7 +135,11 @@ class MatchSession:
         try:
             for question in event.questions:
                 if question.mm:
-                    self._pictures.keep(close_up_name(question.mm), still.close_up(question.mm))
+                    # A later question may be about the same place, so a shot's close-up is named for the shot too.
+                    of_shot = close_up_after(event, question.mm) if isinstance(event, events.Play) else None
+                    self._pictures.keep(of_shot or close_up_name(question.mm), still.close_up(question.mm))
+            if isinstance(event, events.Play) and event.questions and (name := board_after(event)):
+                self._pictures.keep(name, still.board())
             if event.picture:
                 self._pictures.keep(event.picture, still.board())
         except CrokicamError as error:

@@ -12,6 +12,7 @@ from crokicam.games.crokinole.match.views import CrokinoleMatchView, CrokinolePl
 from crokicam.live.on_air import NumberedBanner
 from crokicam.live.settings import BoardSettings
 from crokicam.match.announcements import Announcement
+from crokicam.match.calls import ShotCall
 from crokicam.match.scoreboard import Look, Scoreboard
 from crokicam.match.values import Text
 from crokicam.match.views import Point, View
@@ -74,6 +75,7 @@ class ServerState(View):
     events: tuple[Announcement, ...] = Field(description="The latest, oldest first. Take each `serial` once.")
     scoreboard: Scoreboard
     banners: tuple[NumberedBanner, ...] = Field(description="The words on air for `events`, numbered likewise.")
+    calls: dict[int, ShotCall] = Field(description="The words for each shot of the round on show, by its id.")
     trail_looks: tuple[Look, ...] = Field(description="One for each of `play.trails`.")
     replays: int = Field(default=0, description="Counts the instant replays that have been asked for.")
     pictures: tuple[int, ...] = Field(description="The places in `match.rounds` whose final picture is kept.")

@@ -7,12 +7,13 @@ from itertools import groupby
 from typing import Literal
 
 from crokicam.match.announcements import Announcement
+from crokicam.match.calls import call_of
+from crokicam.match.rounds import Played, Round
 from crokicam.match.scoreboard import BroadcastGame, Look
 from crokicam.match.state import MatchState
 from crokicam.match.views import View
 
 BannerKind = Literal["cheer", "foul", "round", "game", "match", "correction"]
-MULTIPLES = {2: "Double", 3: "Triple", 4: "Quadruple"}
 
 
 class Banner(View):
@@ -20,6 +21,7 @@ class Banner(View):
     headline: str
     detail: str = ""
     look: Look | None = None
+    shot: int | None = None  # the id of the shot that it calls
 
     @property
     def is_result(self) -> bool:
@@ -33,41 +35,28 @@ def banners_for(news: Sequence[Announcement], state: MatchState, game: Broadcast
         if shot is None:
             banners += filter(None, (_result(each, state, game) for each in group))
         else:
-            banners += _of_shot(list(group), state, game)
+            banners += _of_shot(shot, list(group), state, game)
     return banners
 
 
-def takeout_title(takeouts: int, with_twenty: bool) -> str:
-    words = "Takeout" if takeouts == 1 else f"{MULTIPLES.get(takeouts, 'Multiple')} takeout"
-    return f"{words} 20" if with_twenty else words
+def _of_shot(id: int, news: Sequence[Announcement], state: MatchState, game: BroadcastGame) -> Iterator[Banner]:
+    """Yields the shot's call if it stands out, and the news has more of it than that it was played."""
+    played, shot = state.round_of(id), state.shot(id)
+    if played is None or shot is None or all(each.name == "shot" for each in news):
+        return
+    call = call_of(state, game, played, shot)
+    if call.kind != "plain":
+        detail = call.detail + _which_shot(state, game, played, shot)
+        yield Banner(kind=call.kind, headline=call.headline, detail=detail, look=call.look, shot=id)
 
 
-def _of_shot(news: Sequence[Announcement], state: MatchState, game: BroadcastGame) -> Iterator[Banner]:
-    takeout = next((each for each in news if each.name == "takeout"), None)
-    for each in news:
-        takeouts = takeout.count or 0 if takeout and takeout.team == each.team else 0
-        has_twenty = any(other.name == "twenty" and other.team == each.team for other in news)
-        if each.name == "foul":
-            kind: BannerKind = "foul"
-            headline, reasons = "Foul", [game.fouls.get(each.foul or "", "")]
-        elif each.name == "twenty" or (each.name == "takeout" and takeouts > 1 and not has_twenty):
-            kind, headline, reasons = "cheer", f"{takeout_title(takeouts, has_twenty) if takeouts else 'Twenty'}!", []
-        elif each.name == "queen":
-            kind, headline, reasons = "cheer", "Queen!", []
-        else:
-            continue
-        detail = " · ".join(filter(None, [each.side, *reasons, _which_shot(each, state, game)]))
-        yield Banner(kind=kind, headline=headline, detail=detail, look=_look(each, state, game))
-
-
-def _which_shot(news: Announcement, state: MatchState, game: BroadcastGame) -> str:
+def _which_shot(state: MatchState, game: BroadcastGame, played: Round, shot: Played) -> str:
     """Names the shot of a call that was settled after play had moved on."""
-    played = state.round(news.round or 0)
-    ids = [shot.id for shot in played.shots] if played else []
-    if played is None or news.shot not in ids or (played.id == state.shown.id and news.shot == ids[-1]):
+    is_on_show = played.id == state.shown.id
+    if is_on_show and shot is played.shots[-1]:
         return ""
-    shot = f"{game.shot_word} {ids.index(news.shot) + 1}"
-    return shot.capitalize() if played.id == state.shown.id else f"{state.label_of(played)}, {shot}"
+    numbered = f"{game.shot_word} {played.shots.index(shot) + 1}"
+    return f" ({numbered})" if is_on_show else f" ({state.label_of(played).lower()}, {numbered})"
 
 
 def _result(news: Announcement, state: MatchState, game: BroadcastGame) -> Banner | None:
@@ -92,4 +81,5 @@ def _result(news: Announcement, state: MatchState, game: BroadcastGame) -> Banne
 
 
 def _look(news: Announcement, state: MatchState, game: BroadcastGame) -> Look | None:
-    return None if news.team is None else game.side(state, news.round or state.shown.id, news.team).look
+    played = state.round(news.round or 0) or state.shown
+    return None if news.team is None else game.look(state, played, news.team)

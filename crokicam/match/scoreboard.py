@@ -1,22 +1,28 @@
-"""What a scoreboard says of a match. The overlay, vMix and a published video all show this one model."""
+"""What a scoreboard says of a match.
+
+The console, the table display, the overlay, vMix, a published video and the annotated camera picture all paint this
+one description. They choose no figure and no word of their own.
+"""
 
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from crokicam.match.rounds import Played, Round
 from crokicam.match.state import MatchState, Status
 from crokicam.match.views import Point, View
-from rules.series import Pair
+from rules.series import Format, Pair
 
 # A longer name takes two lines, so that the scoreboard stays a third of the picture wide.
 NAME_LINE_LETTERS = 22
 UNSEEN_RGB = ((203, 213, 218), (84, 101, 110))
+
+DeedKind = Literal["plain", "cheer", "foul"]
 
 
 class Look(View):
@@ -32,32 +38,54 @@ class Look(View):
 
 
 class ShownFigure(View):
-    label: str
+    label: str = Field(description="Short, to head a column.")
     value: int
+    caption: str = Field(default="", description='To follow the value where it is the big one, such as "this round".')
 
 
 class Badge(View):
     icon: Literal["hammer", "crown"]
     text: str
+    lasts_the_round: bool = Field(default=False, description="It is held from before a round's first shot.")
 
 
-class SideFigures(View):
+@dataclass(frozen=True)
+class SideFigures:
     """What a game has to say of one side in one round."""
 
-    look: Look
-    figures: tuple[ShownFigure, ...]
-    left: int = Field(description="Discs still to shoot, or coins still to pocket.")
-    pieces: int = Field(description="Of which `left` are left.")
+    running: ShownFigure  # the one that changes from shot to shot
+    others: tuple[ShownFigure, ...]
+    left: int
+    pieces: int
     badge: Badge | None
+    values: Mapping[str, str | int]
 
 
-class SideLine(SideFigures):
+class SideLine(View):
     name: str
     lines: tuple[str, ...] = Field(description="The name on one line or two.")
+    look: Look
     score: int
     games_won: int
+    main: ShownFigure = Field(
+        default_factory=lambda: ShownFigure(label="Score", value=0),
+        description="The big figure: the round's while it is under way, and otherwise the score.",
+    )
+    figures: tuple[ShownFigure, ...] = Field(description="The small ones, in order.")
+    left: int = Field(description="Pieces still to shoot, or still to pocket.")
+    pieces: int = Field(description="Of which `left` are left.")
+    badge: Badge | None
+    values: dict[str, str | int] = Field(default={}, description="The game's own facts of the round on show, by name.")
     is_up: bool
     is_winner: bool
+
+    @model_validator(mode="before")
+    @classmethod
+    def _main_defaults_to_the_score(cls, data: Any) -> Any:
+        """A hall's own scoreboards, and those of boards on an older release, have only a score."""
+        if isinstance(data, dict) and "main" not in data and "score" in data:
+            return data | {"main": {"label": "Score", "value": data["score"]}}
+        return data
 
 
 class RoundLine(View):
@@ -71,13 +99,25 @@ class Scoreboard(View):
     status: Literal["practice", "playing", "paused", "finished", "abandoned"]
     is_playing: bool = Field(description="The match is not over.")
     stage: str = Field(description='Such as "Game 2 · Round 3".')
+    goal: str = Field(default="", description='What wins the match, such as "First to 100 · best of 3".')
     game: int
     round: int = Field(description="The round on show, counted within its game.")
     is_round_over: bool
+    is_under_way: bool = Field(default=False, description="A round has begun, so its figures are shown.")
     under_review: bool = Field(description="A question about the round on show is open.")
     sides: tuple[SideLine, SideLine]
     card_title: str
     rounds: tuple[RoundLine, ...] = Field(description="The finished rounds of this game.")
+
+
+@dataclass(frozen=True)
+class Deed:
+    """What a shot did, in a game's words. It is to the credit or blame of `team`."""
+
+    kind: DeedKind
+    title: str
+    team: int
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -94,6 +134,8 @@ class DrawnPiece:
     radius_mm: float
     look: Look
     text: str = ""
+    is_out: bool = False  # it lies on the board, but is not in play
+    is_close: bool = False  # it is all but worth something else
 
 
 @dataclass(frozen=True)
@@ -110,18 +152,24 @@ class BroadcastGame(ABC):
     """What a game gives to scoreboards and videos."""
 
     shot_word: ClassVar[str]
-    fouls: ClassVar[Mapping[str, str]]  # in a banner's words
+    piece_radius_mm: ClassVar[float]  # life size, which a diagram may exaggerate
     empty_board: ClassVar[tuple[Shape, ...]]  # the outermost first
 
     @abstractmethod
-    def side(self, state: MatchState, round_id: int, team: int) -> SideFigures: ...
+    def look(self, state: MatchState, played: Round, team: int) -> Look:
+        """How a side's pieces are drawn in that round."""
 
     @abstractmethod
-    def vmix_fields(self, side: SideLine) -> dict[str, str | int]: ...
+    def side(self, state: MatchState, played: Round, team: int) -> SideFigures:
+        """A side's figures in that round."""
+
+    @abstractmethod
+    def deed(self, state: MatchState, played: Round, shot: Played) -> Deed:
+        """Words what a shot of that round did."""
 
     @abstractmethod
     def pieces(self, state: MatchState) -> Sequence[DrawnPiece]:
-        """Those in play in the round on show."""
+        """Those on the board in the round on show."""
 
     @abstractmethod
     def trail_looks(self, state: MatchState, shot: Played) -> Sequence[Look]:
@@ -133,24 +181,29 @@ class BroadcastGame(ABC):
 
 
 def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = False) -> Scoreboard:
-    """Between rounds it shows the one just finished, or with `looks_ahead` the one to come."""
+    """Describes the match. Between rounds that is the score alone, or with `looks_ahead` the round to come."""
     shown = state.play if looks_ahead and not state.is_over else state.shown
+    is_under_way = not state.is_over and not shown.complete and (shown.is_begun or looks_ahead)
     is_new_game = bool(state.rounds) and shown.game > state.rounds[-1].game
     finished = [each for each in state.rounds if each.game == shown.game and each.complete and each.counted]
+    format = state.rules.format
 
     def side(team: int) -> SideLine:
-        own = game.side(state, shown.id, team)
-        games = (ShownFigure(label="Games", value=state.games_won[team]),) * (state.rules.format.best_of > 1)
+        own = game.side(state, shown, team)
+        score = _score_figure(0 if is_new_game else state.score[team], format)
+        games = [ShownFigure(label="Games", value=state.games_won[team])] if format.best_of > 1 else []
         return SideLine(
-            look=own.look,
-            figures=(*games, *own.figures),
+            name=state.name_of(team),
+            lines=name_lines(state.name_of(team)),
+            look=game.look(state, shown, team),
+            score=score.value,
+            games_won=state.games_won[team],
+            main=own.running if is_under_way else score,
+            figures=(*games, score, *own.others) if is_under_way else tuple(games),
             left=own.left,
             pieces=own.pieces,
             badge=None if state.is_over else own.badge,
-            name=state.name_of(team),
-            lines=name_lines(state.name_of(team)),
-            score=0 if is_new_game else state.score[team],
-            games_won=state.games_won[team],
+            values=dict(own.values),
             is_up=not state.is_over and state.play.turn == team,
             is_winner=state.winner == team,
         )
@@ -161,14 +214,30 @@ def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = Fa
         status="paused" if state.paused else state.status.value,
         is_playing=not state.is_over,
         stage=_stage(state, shown),
+        goal=_goal(format, state.game.round_word),
         game=shown.game,
         round=shown.number,
         is_round_over=shown.complete,
+        is_under_way=is_under_way,
         under_review=any(asked.round == shown.id for asked in state.questions),
         sides=(side(0), side(1)),
         card_title=_in_game(state, shown, "Final" if state.is_over else after),
         rounds=tuple(RoundLine(number=each.number, points=each.points, winner=each.winner) for each in finished),
     )
+
+
+def _score_figure(score: int, format: Format) -> ShownFigure:
+    if format.target:
+        return ShownFigure(label=f"To {format.target}", value=score, caption=f"of {format.target}")
+    return ShownFigure(label="Score", value=score)
+
+
+def _goal(format: Format, round_word: str) -> str:
+    limits = [f"First to {format.target}"] if format.target else []
+    if format.rounds:
+        limits.append(f"{format.rounds} {round_word}{'s' if format.rounds > 1 else ''}")
+    game = ", or ".join(limits)
+    return f"{game} · best of {format.best_of}" if format.best_of > 1 else game
 
 
 def turning_shot(played: Round, leads: Sequence[int]) -> Played | None:
@@ -188,7 +257,9 @@ def _stage(state: MatchState, shown: Round) -> str:
     if state.paused:
         return "Paused"
     words = {Status.PRACTICE: "Warm-up", Status.FINISHED: "Final", Status.ABANDONED: "Abandoned"}
-    return words.get(state.status) or _in_game(state, shown, f"{state.game.round_word.capitalize()} {shown.number}")
+    this_round = f"{state.game.round_word} {shown.number}"
+    playing = this_round.capitalize()
+    return words.get(state.status) or _in_game(state, shown, playing)
 
 
 def _in_game(state: MatchState, shown: Round, text: str) -> str:
@@ -197,7 +268,10 @@ def _in_game(state: MatchState, shown: Round, text: str) -> str:
 
 
 def name_lines(name: str) -> tuple[str, ...]:
-    """Partners get a line each. Another long name breaks at the space nearest its middle."""
+    """Gives partners a line each, and breaks another long name at the space nearest its middle.
+
+    A painter measures the lines, and shrinks those that are still too wide.
+    """
     if len(name) <= NAME_LINE_LETTERS or " " not in name:
         return (name,)
     if " & " in name:

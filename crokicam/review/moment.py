@@ -6,8 +6,11 @@ from pathlib import Path
 
 from pydantic import Field
 
+from crokicam.games import game_named
 from crokicam.live.state import EitherMatchView, EitherPlayView
 from crokicam.match import Match, MatchState
+from crokicam.match.calls import ShotCall, calls_in
+from crokicam.match.scoreboard import Scoreboard, scoreboard_of
 from crokicam.match.views import View
 from crokicam.recordings.footage import Footage
 from crokicam.review.pictures import MomentPictures, PictureView
@@ -31,6 +34,8 @@ class MomentState(View):
     match: EitherMatchView
     moment: Moment
     play: EitherPlayView = Field(description="The board at that moment. `version`, `undo` and `redo` are the match's.")
+    scoreboard: Scoreboard = Field(description="At that moment.")
+    calls: dict[int, ShotCall] = Field(description="The words for every shot, by its id.")
     picture: PictureView | None
     pictures: tuple[int, ...] = Field(description="The places in `match.rounds` whose final picture is kept.")
     video: VideoView | None
@@ -52,7 +57,9 @@ def state_at(home: Path, match: Match, moment: Moment, with_pictures: bool) -> M
     state, pictures = match.state, pictures_at(home, match.state, moment)
     now = state.play_view()
     is_now = moment == Moment(round=state.shown.id, shot=None)
-    then = now if is_now else match.state_at(moment.round, moment.shot).play_view()
+    state_then = state if is_now else match.state_at(moment.round, moment.shot)
+    then = now if is_now else state_then.play_view()
+    game = game_named(state.game.name).broadcast
     of_the_match = {name: getattr(now, name) for name in ("version", "undo", "redo", "can_bring_back", "names")}
     kept = PictureStore(home / "pictures")
     return MomentState.model_validate(
@@ -60,6 +67,8 @@ def state_at(home: Path, match: Match, moment: Moment, with_pictures: bool) -> M
             "match": state.match_view(),
             "moment": moment,
             "play": then.model_copy(update=of_the_match),
+            "scoreboard": scoreboard_of(state_then, game),
+            "calls": calls_in(state, game, state.rounds),
             "picture": pictures.view() if with_pictures else None,
             "pictures": [place for place, played in enumerate(state.rounds) if kept.has(played.picture)],
             "video": _video_view(home, pictures.footage) if pictures.footage and with_pictures else None,

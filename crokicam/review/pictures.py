@@ -20,6 +20,7 @@ from calibration.carrom import board as carrom_board
 from calibration.crokinole import board as crokinole_board
 from crokicam.errors import CrokicamError
 from crokicam.match import MatchState
+from crokicam.match.picture_names import board_after, close_up_after
 from crokicam.photo.stills import BOARD_PX, close_up, jpeg_of
 from crokicam.recordings.film import even_size
 from crokicam.recordings.footage import FilmedShot, Footage
@@ -64,22 +65,25 @@ class MomentPictures:
         """None if nothing shows this moment."""
         if shot := self.filmed_shot():
             return _view("video", shot.camera.resized(even_size(shot.size_px, LONGEST_SIDE_PX)), MARK_HEIGHT_MM)
-        return _view("photo", self._plan_camera(), 0.0) if self._store.has(self._final_picture()) else None
+        return _view("photo", self._plan_camera(), 0.0) if self._store.has(self._kept_picture()) else None
 
     def picture(self) -> bytes:
         if frame := self._rest_frame():
             return jpeg_of(frame.small(even_size(frame.size_px, LONGEST_SIDE_PX)))
-        return self._store.get(self._final_picture())
+        return self._store.get(self._kept_picture())
 
     def close_up(self, mm: tuple[float, float]) -> bytes:
         """The one that was kept for a question about this place, or else one cut from the picture."""
+        if self.shot_id is not None and (played := self.state.shot(self.shot_id)):
+            with suppress(CrokicamError):
+                return self._store.get(close_up_after(played, mm))
         for asked in self.state.questions:
             if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
                 with suppress(CrokicamError):
                     return self._store.get(close_up_name(asked.question.mm))
         if (shot := self.filmed_shot()) and (frame := self._rest_frame()):
             return close_up(frame.image(), shot.camera, mm)
-        return close_up(_decoded(self._store.get(self._final_picture())), self._plan_camera(), mm)
+        return close_up(_decoded(self._store.get(self._kept_picture())), self._plan_camera(), mm)
 
     def filmed_shot(self) -> FilmedShot | None:
         shot_id = self._last_shot_id() if self.shot_id is None else self.shot_id
@@ -101,8 +105,11 @@ class MomentPictures:
         shots = [shot for played in self.state.rounds if played.id == self.round_id for shot in played.shots]
         return shots[-1].id if shots else None
 
-    def _final_picture(self) -> str | None:
-        """Its name, if this moment is the round's last."""
+    def _kept_picture(self) -> str | None:
+        """Names the board's picture: the one kept for a question about this shot, or the round's last if this is."""
+        shot = None if self.shot_id is None else self.state.shot(self.shot_id)
+        if shot and self._store.has(board_after(shot)):
+            return board_after(shot)
         names = (played.picture for played in self.state.rounds if played.id == self.round_id)
         return next(names, None) if self.shot_id in (None, self._last_shot_id()) else None
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from calibration.board import Calibration
 from calibration.camera import Camera
 from calibration.plan import size_of
 from crokicam.match import MatchState
+from crokicam.match.calls import call_of
+from crokicam.match.scoreboard import BroadcastGame, DrawnPiece, Scoreboard, SideLine, scoreboard_of
 from crokicam.photo.drawing import (
     DOUBT,
     GREY,
@@ -27,23 +29,17 @@ from crokicam.photo.results import Mark
 
 # The score bug's lettering, as a share of the picture's height.
 TEXT_SHARE = 1 / 38
-LONGEST_NAME = 18
+SMALLEST_TEXT_PX = 8
 
 
 class Annotator(Protocol):
-    """What a game draws of its own kind of round."""
-
-    def marks(self, shown: Any, state: MatchState, camera: Camera) -> list[Mark]:
-        """The round's pieces, as the match has them."""
-
-    def standing(self, shown: Any, team: int) -> str:
-        """What the round stands at for one side, in a few words."""
+    """No longer used."""
 
 
 def annotated(
-    image: Image, game: Annotator, state: MatchState, calibration: Calibration | None, is_running: bool
+    image: Image, game: BroadcastGame, state: MatchState, calibration: Calibration | None, is_running: bool
 ) -> Image:
-    """While a shot `is_running`, the last position no longer holds and is left out."""
+    """Draws on a copy of the picture. While a shot `is_running`, the last position no longer holds and is left out."""
     picture = image.copy()
     shown = state.shown
     if calibration:
@@ -55,31 +51,49 @@ def annotated(
                 path_px = camera.to_px(np.array(trail.points)[:, 1:])
                 draw_path(picture, path_px, INK, 3)
                 draw_path(picture, path_px, DOUBT if number else WHITE)
-        draw_marks(picture, game.marks(shown, state, camera))
-    rows = [(state.name_of(team)[:LONGEST_NAME], game.standing(shown, team), str(state.score[team])) for team in (0, 1)]
-    _draw_score(picture, state, rows)
+        draw_marks(picture, [_mark(piece, game.piece_radius_mm, camera) for piece in game.pieces(state)])
+    _draw_score(picture, scoreboard_of(state, game))
     if shown.shots:
-        _draw_caption(picture, shown.shots[-1].reason)
+        _draw_caption(picture, call_of(state, game, shown, shown.shots[-1]).text)
     return picture
 
 
-def _draw_score(picture: Image, state: MatchState, rows: list[tuple[str, str, str]]) -> None:
+def _mark(piece: DrawnPiece, radius_mm: float, camera: Camera) -> Mark:
+    # The top of a piece is about a third of its radius above the board.
+    x, y = camera.to_px(piece.mm, radius_mm / 3).tolist()
+    label = "out" if piece.is_out else piece.text + "?" * piece.is_close
+    return Mark((x, y), radius_mm * float(camera.px_per_mm(piece.mm)), label, piece.look.rgb, faint=piece.is_out)
+
+
+def _columns(side: SideLine) -> tuple[str, str, str, str]:
+    small = [f"{figure.label}: {figure.value}" for figure in side.figures] + ([side.badge.text] if side.badge else [])
+    return side.name, "   ".join(small), str(side.main.value), side.main.caption
+
+
+def _draw_score(picture: Image, board: Scoreboard) -> None:
+    rows = [_columns(side) for side in board.sides]
+
+    def widths_at(size: int) -> list[float]:
+        return [max(text_width(text, size) for text in column) + size for column in zip(*rows, strict=True)]
+
     size = _text_px(picture)
-    widths = [max(text_width(row[column], size) for row in rows) + size for column in range(3)]
+    fitting = int(size * picture.shape[1] / (sum(widths_at(size)) + 3 * size))
+    size = max(SMALLEST_TEXT_PX, min(size, fitting))
+    widths = widths_at(size)
     lefts = np.cumsum([2.4 * size, *widths])
     picture[size // 2 : 4 * size, size // 2 : round(lefts[-1])] = INK[::-1]
-    for team, row in enumerate(rows):
+    for team, (side, row) in enumerate(zip(board.sides, rows, strict=True)):
         top = size * (0.9 + 1.5 * team)
         centre = (1.45 * size, top + 0.6 * size)
-        draw_circle(picture, centre, 0.5 * size, state.teams[team].rgb or INK, -1)
-        draw_circle(picture, centre, 0.5 * size, *((DOUBT, 2) if state.play.turn == team else (GREY, 1)))
+        draw_circle(picture, centre, 0.5 * size, side.look.rgb, -1)
+        draw_circle(picture, centre, 0.5 * size, *((DOUBT, 2) if side.is_up else (GREY, 1)))
         for column, text in enumerate(row):
-            draw_text(picture, text, (lefts[column], top), size, GREY if column == 1 else WHITE, bold=column == 2)
+            draw_text(picture, text, (lefts[column], top), size, GREY if column % 2 else WHITE, bold=column == 2)
 
 
 def _draw_caption(picture: Image, text: str) -> None:
     size, width = _text_px(picture), picture.shape[1]
-    size = max(8, min(size, int(size * width / (text_width(text, size) + 2 * size))))
+    size = max(SMALLEST_TEXT_PX, min(size, int(size * width / (text_width(text, size) + 2 * size))))
     picture[-2 * size :, : round(text_width(text, size)) + 2 * size] = INK[::-1]
     draw_text(picture, text, (size, len(picture) - 1.6 * size), size)
 

@@ -12,6 +12,7 @@ from calibration.board import Calibration, Hints
 from crokicam import referee
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play, Warn
+from crokicam.match.scoreboard import BroadcastGame
 from crokicam.match.values import Trail
 from crokicam.photo.boards import NO_HINTS
 from crokicam.photo.game import PhotoGame
@@ -19,7 +20,7 @@ from crokicam.referee import CurrentMatch, RefereeGame
 from crokicam.referee.records import ShotRecords, Shown
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import clock
-from crokicam.watch.annotation import Annotator, annotated
+from crokicam.watch.annotation import annotated
 from crokicam.watch.board_tracker import BoardTracker, Urgency, Viewpoint
 from vision.motion.observer import Observer, ObserverStatus
 from vision.observation import Observation
@@ -50,7 +51,7 @@ class WatchedGame(Protocol):
     def referee(self) -> RefereeGame: ...
 
     @property
-    def annotator(self) -> Annotator: ...
+    def broadcast(self) -> BroadcastGame: ...
 
 
 class ViewpointFinder:
@@ -127,7 +128,7 @@ class Watcher:
         """A copy of a frame's picture, at any size, with the lines, the values and the score."""
         status, state = self.status, match() if callable(match) else match
         calibration = None if status is ObserverStatus.NO_BOARD else self.calibration
-        return annotated(image, self._game.annotator, state, calibration, is_running=status is ObserverStatus.SHOT)
+        return annotated(image, self._game.broadcast, state, calibration, is_running=status is ObserverStatus.SHOT)
 
     def records(self) -> ShotRecords:
         """The latest observations, for a bug report."""

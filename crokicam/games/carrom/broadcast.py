@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import ClassVar
 
 from crokicam.games.carrom.match.game import GAME as MATCH
 from crokicam.games.carrom.match.round import Played, Round
@@ -11,17 +10,17 @@ from crokicam.match import MatchState, rounds
 from crokicam.match.scoreboard import (
     Badge,
     BroadcastGame,
+    Deed,
     DrawnPiece,
     Look,
     Merit,
     Shape,
     ShownFigure,
     SideFigures,
-    SideLine,
     turning_shot,
 )
 from rules.carrom import Board, Piece, Queen
-from rules.carrom.board import COINS_EACH
+from rules.carrom.board import COINS_EACH, COLOURS
 
 LOOKS = {
     Piece.WHITE: Look(rgb=(250, 244, 228), name="white"),
@@ -34,6 +33,12 @@ LETTERS = {Piece.QUEEN: "Q", Piece.STRIKER: "S"}
 ANY_COIN = Look(rgb=(255, 194, 75))
 QUEEN_BADGES = {Queen.COVERED: "Queen", Queen.PENDING: "Cover her"}
 COIN_MM, STRIKER_MM = 16, 20.5
+FOULS = {
+    "striker_pocketed": "the striker fell",
+    "opponent_coin": "an opponent's coin fell",
+    "off_board": "a piece left the board",
+    "last_coin": "the last coin fell before the queen",
+}
 
 
 def _side_print(turn: complex) -> Iterator[Shape]:
@@ -48,12 +53,7 @@ def _side_print(turn: complex) -> Iterator[Shape]:
 
 class CarromBroadcast(BroadcastGame):
     shot_word = "stroke"
-    fouls: ClassVar = {
-        "striker_pocketed": "Striker pocketed",
-        "opponent_coin": "Opponent's coin",
-        "off_board": "Off the board",
-        "last_coin": "Last coin before the queen",
-    }
+    piece_radius_mm = COIN_MM
     empty_board = (
         Shape("square", "rail", 396),
         Shape("square", "surface", 370),
@@ -63,24 +63,28 @@ class CarromBroadcast(BroadcastGame):
         *(shape for turn in (1, 1j, -1, -1j) for shape in _side_print(turn)),
     )
 
-    def side(self, state: MatchState, round_id: int, team: int) -> SideFigures:
-        own = MATCH.own(state)
-        board = (own.round(round_id) or own.shown).board
-        colour, left = board.colour_of(team), _left(board, team)
-        has_queen = board.queen_team == team and board.queen in QUEEN_BADGES
+    def look(self, state: MatchState, played: rounds.Round, team: int) -> Look:
+        assert isinstance(played, Round)
+        colour = played.board.colour_of(team)
+        return LOOKS[colour] if colour else Look.unseen(team)
+
+    def side(self, state: MatchState, played: rounds.Round, team: int) -> SideFigures:
+        assert isinstance(played, Round)
+        board, left = played.board, _left(played.board, team)
+        has_queen = not state.is_over and board.queen_team == team and board.queen in QUEEN_BADGES
         return SideFigures(
-            look=LOOKS[colour] if colour else Look.unseen(team),
-            figures=(ShownFigure(label="Dues", value=board.dues[team]), ShownFigure(label="Coins", value=left)),
+            running=ShownFigure(label="Left", value=left, caption="coins left"),
+            others=(ShownFigure(label="Owes", value=board.dues[team]),) if any(board.dues) else (),
             left=left,
             pieces=max(COINS_EACH, left),
-            badge=Badge(icon="crown", text=QUEEN_BADGES[board.queen]) if has_queen else None,
+            badge=Badge(icon="crown", text=QUEEN_BADGES[board.queen]) if has_queen and not played.complete else None,
+            values={"coins_left": left, "dues": board.dues[team], "queen": board.queen.value if has_queen else ""},
         )
 
-    def vmix_fields(self, side: SideLine) -> dict[str, str | int]:
-        queen = next(
-            (state.value for state, text in QUEEN_BADGES.items() if side.badge and side.badge.text == text), ""
-        )
-        return {"coins_left": side.left, "dues": side.figures[-2].value, "queen": queen}
+    def deed(self, state: MatchState, played: rounds.Round, shot: rounds.Played) -> Deed:
+        assert isinstance(played, Round) and isinstance(shot, Played)
+        place = next(place for place, each in enumerate(played.shots) if each.id == shot.id)
+        return _deed(shot, played.shots[place - 1].board if place else Board())
 
     def pieces(self, state: MatchState) -> Sequence[DrawnPiece]:
         return [
@@ -89,6 +93,7 @@ class CarromBroadcast(BroadcastGame):
                 STRIKER_MM if coin.kind is Piece.STRIKER else COIN_MM,
                 LOOKS[coin.kind],
                 LETTERS.get(coin.kind, ""),
+                is_out=coin.kind is Piece.STRIKER,
             )
             for coin in MATCH.own(state).shown.coins
         ]
@@ -104,6 +109,27 @@ def _left(board: Board, team: int) -> int:
     """Until the colours are settled nothing has fallen."""
     colour = board.colour_of(team)
     return board.left(colour) if colour else COINS_EACH
+
+
+def _coins(count: int, colour: Piece) -> str:
+    return f"a {colour} coin" if count == 1 else f"{count} {colour} coins"
+
+
+def _deed(stroke: Played, before: Board) -> Deed:
+    team, queen = stroke.team, stroke.board.queen
+    if stroke.foul:
+        return Deed("foul", "Foul", team, [FOULS[stroke.foul]] if stroke.foul in FOULS else [])
+    fallen = [_coins(stroke.pocketed.count(colour), colour) for colour in COLOURS if colour in stroke.pocketed]
+    coins = " and ".join(fallen)
+    if Piece.QUEEN in stroke.pocketed and queen is not Queen.UP:
+        cover = "covered" if queen is Queen.COVERED else "cover her next"
+        return Deed("cheer", "Queen", team, [f"with {coins}", cover] if coins else [cover])
+    if queen is Queen.COVERED and before.queen is Queen.PENDING:
+        return Deed("plain", "Queen covered", team)
+    notes = ["the queen comes back"] if Piece.QUEEN in stroke.returned else []
+    if coins:
+        return Deed("plain", coins.capitalize(), team, notes)
+    return Deed("plain", "Queen" if Piece.QUEEN in stroke.pocketed else "Nothing pocketed", team, notes)
 
 
 def _ratings_in(played: Round) -> Iterator[tuple[int, Merit]]:

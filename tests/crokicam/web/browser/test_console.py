@@ -194,7 +194,7 @@ def test_part_of_a_carrom_board_on_the_console_and_the_overlay(console, board, v
 
     press(console, "Foul: Side B")
     expect(figure(console, "Dues")).to_have_text(["0", "1"])
-    expect(overlay.locator("[data-team='1'] .figure")).to_have_text(["1", "9"])
+    expect(overlay.locator("[data-team='1'] .figure")).to_have_text(["0", "1"])
 
     press(console, "Several")
     for _ in range(2):

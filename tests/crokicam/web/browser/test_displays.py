@@ -47,7 +47,7 @@ def test_the_table_keeps_the_score_secret_while_the_overlay_runs_and_the_reverse
         expect(page.get_by_label("Score hidden")).to_have_count(2)
         expect(page.locator("main")).not_to_contain_text(re.compile("45|80|Hammer"))
         expect(page.locator(".pips")).to_have_count(0)
-    expect(totals(overlay)).to_have_text(["0", "45"])
+    expect(totals(overlay)).to_have_text(["0", "15"])
 
     go_to(console, "Screens")
     console.get_by_role("switch", name="Show the overlay").click()

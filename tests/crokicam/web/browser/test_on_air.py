@@ -77,7 +77,7 @@ def in_sight(page, selector):
 def banners(page, board):
     """Plays out all that is waiting, and gives the words of each banner."""
     board.api.patch("/settings", json={"board_name": (mark := str(board.state()["version"]))})
-    expect(page.locator(".bug .title .name")).to_have_text(mark)
+    expect(page.locator(".bug .title bdi")).to_have_text(mark)
     seen = []
     while page.evaluate("held.length"):
         seen += [in_sight(page, ".banner")] if page.locator(".banner").count() else []
@@ -157,7 +157,7 @@ def test_banners_stay_in_the_picture_beside_a_diagram_at_every_size(board, scree
     expect(overlay.get_by_text("Under review")).to_be_visible()
     for width, height in (1280, 720), (800, 600), (720, 1280):
         overlay.set_viewport_size({"width": width, "height": height})
-        assert in_sight(overlay, ".banner") == f"Foul {' & '.join(DOUBLES[0])} · Short of the centre"
+        assert in_sight(overlay, ".banner") == f"Foul {DOUBLES[0][0]}: short of the centre"
         for part in ".bug", ".board", ".banner":
             box = overlay.locator(part).bounding_box()
             assert min(box["x"], box["y"], width - box["x"] - box["width"], height - box["y"] - box["height"]) >= 0
@@ -189,7 +189,7 @@ def test_a_game_and_a_corrected_result_get_a_banner_and_an_undo_repeats_none(boa
     assert banners(overlay, board) == ["Round 3 to Bob Corrected · +2"]
     shoot(board, disc(1, 1, 20, [0, 0]))
     shoot(board, disc(2, 0, 15, [0, 80]))
-    assert banners(overlay, board) == ["Twenty! Bob"]
+    assert banners(overlay, board) == ["Twenty Bob"]
     board.post("/match/undo")
     assert banners(overlay, board) == []
     win_rounds(board, 1)
@@ -206,7 +206,7 @@ def test_a_doubtful_foul_gets_its_banner_when_settled_even_after_the_next_shot(b
     assert banners(overlay, board) == []
     expect(overlay.get_by_text("Under review")).to_be_visible()
     board.record("answer", question=state["match"]["questions"][0]["id"], choice=0)
-    assert banners(overlay, board) == ["Foul Ann · No contact · Shot 1"]
+    assert banners(overlay, board) == ["Foul Ann: no opposing disc was touched (shot 1)"]
     expect(overlay.get_by_text("Under review")).to_be_hidden()
 
 

@@ -1,5 +1,6 @@
 // The score bug, its banners and the card between rounds. Every word and figure comes from the server's scoreboard.
 
+import { Fitted, FittedName } from "../parts/fitted.js";
 import { Icon } from "../parts/icon.js";
 import { Chip, Pips } from "../parts/looks.js";
 import { classes, html } from "../ui.js";
@@ -16,11 +17,12 @@ export const bugHeight = (board, branding) => 2.3 * hasBranding(branding) + 3 + 
 export const Bug = ({ board, branding }) => html`
   <div class="bug" style=${{ "--name-lines": nameLines(board) }}>
     <${Branding} ...${branding} />
-    <${Heading} board=${board} title=${board.stage} labels=${board.sides[0].figures.map(({ label }) => label)} />
+    <${Heading} board=${board} title=${board.stage} labels=${board.sides[0].figures.map(({ label }) => label)}
+      mainLabel=${board.sides[0].main.label} />
     ${board.sides.map(
       (side, team) => html`
-        <${Row} side=${side} team=${team} cells=${side.figures} isUp=${side.is_up}>
-          ${board.is_playing && html`<${PiecesLeft} side=${side} />`}
+        <${Row} side=${side} team=${team} cells=${side.figures} main=${side.main.value} isUp=${side.is_up}>
+          ${board.is_playing && html`<${UnderName} side=${side} hasPips=${board.is_under_way} />`}
         <//>`,
     )}
     ${board.under_review && html`<div class="review"><${Icon} name="question" />Under review</div>`}
@@ -33,8 +35,8 @@ export function Card({ board, branding, durationMs }) {
   return html`
     <div class="card" style=${style}>
       <${Branding} ...${branding} />
-      <${Heading} board=${board} title=${board.card_title} labels=${rounds.map(({ number }) => number)} />
-      ${board.sides.map((side, team) => html`<${Row} side=${side} cells=${cells(team)} />`)}
+      <${Heading} board=${board} title=${board.card_title} labels=${rounds.map(({ number }) => number)} mainLabel="Score" />
+      ${board.sides.map((side, team) => html`<${Row} side=${side} cells=${cells(team)} main=${side.score} />`)}
     </div>`;
 }
 
@@ -45,27 +47,27 @@ export const Banner = ({ kind, look, headline, detail, durationMs }) => html`
     <p><b>${headline}</b>${detail && html`<span>${detail}</span>`}</p>
   </div>`;
 
-const Branding = ({ event, stage, logo }) =>
+export const Branding = ({ event, stage, logo }) =>
   hasBranding({ event, stage, logo }) &&
   html`
     <div class="branding">
       ${logo && html`<img src=${logo} alt="" />`}
-      <div class="words"><span class="name">${event}</span><span class="name stage">${stage}</span></div>
+      <${Fitted} kind="words"><bdi>${event}</bdi><bdi class="stage">${stage}</bdi><//>
     </div>`;
 
-const Heading = ({ board, title, labels }) => html`
+const Heading = ({ board, title, labels, mainLabel }) => html`
   <div class="row heading">
-    <div class="title">${board.board && html`<span class="name">${board.board}</span>`}<b>${title}</b></div>
-    ${labels.map((label) => html`<div class="figure"><span>${label}</span></div>`)}
-    <div class="total"><span>Score</span></div>
+    <${Fitted} kind="title">${board.board && html`<bdi>${board.board}</bdi>`}<b>${title}</b><//>
+    ${labels.map((label) => html`<div class="figure"><${Fitted}>${label}<//></div>`)}
+    <div class="total"><${Fitted}>${mainLabel}<//></div>
   </div>`;
 
-const Row = ({ side, team, cells, isUp, children }) => html`
+const Row = ({ side, team, cells, main, isUp, children }) => html`
   <div class="row" data-team=${team}>
     <${Chip} look=${side.look} />
     <div class="who">
       <div>
-        <p class="names">${side.lines.map((line, index) => [index > 0 && " ", html`<span class="name">${line}</span>`])}</p>
+        <${FittedName} lines=${side.lines} />
         <span class="mark">
           ${isUp && html`<${Icon} name="play" />`}${side.is_winner && html`<${Icon} name="cup" />`}
         </span>
@@ -73,11 +75,11 @@ const Row = ({ side, team, cells, isUp, children }) => html`
       ${children}
     </div>
     ${cells.map(({ value, isWon }) => html`<div class=${classes("figure", isWon && "won")}><span>${value}</span></div>`)}
-    <div class="total"><span>${side.score}</span></div>
+    <div class="total"><span>${main}</span></div>
   </div>`;
 
-const PiecesLeft = ({ side: { look, left, pieces, badge } }) => html`
+const UnderName = ({ side: { look, left, pieces, badge }, hasPips }) => html`
   <div class="left">
-    <${Pips} look=${look} count=${left} total=${pieces} label="left" />
+    ${hasPips && html`<${Pips} look=${look} count=${left} total=${pieces} label="left" />`}
     <div class="badge-room">${badge && html`<span class="badge"><${Icon} name=${badge.icon} />${badge.text}</span>`}</div>
   </div>`;

@@ -12,11 +12,10 @@ const UNSEEN_RGB = [
 /** For a side whose colour is not known. */
 export const unseenLook = (team) => ({ rgb: UNSEEN_RGB[team], name: "", notched: team === 1 });
 
-/** The CSS variables that colour a disc, the type on it and the strip behind its pips. */
+/** The CSS variables that colour a disc and the type on it. */
 export function paint({ rgb }) {
   const brightness = 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
-  const [ink, strip] = brightness > LIGHT_ENOUGH_FOR_BLACK ? ["#17110a", "none"] : ["#fff", "#d5dbdd"];
-  return { "--disc": `rgb(${rgb.join(",")})`, "--ink": ink, "--strip": strip };
+  return { "--disc": `rgb(${rgb.join(",")})`, "--ink": brightness > LIGHT_ENOUGH_FOR_BLACK ? "#17110a" : "#fff" };
 }
 
 /** A disc about the origin, for use inside an <svg>. */
