@@ -96,6 +96,11 @@ class GameStatistics(ABC, Generic[RoundT]):
     def marks(self, part: Part[RoundT]) -> Iterable[MapMark]:
         """Its shots for the shot map, turned to the player's seat."""
 
+    @property
+    @abstractmethod
+    def fact_columns(self) -> Sequence[str]:
+        """The fields of this game's `ShotFacts`."""
+
     @abstractmethod
     def facts(self, played: RoundT) -> Sequence[ShotFacts]:
         """What the game knows of each of the round's shots."""

@@ -32,13 +32,4 @@ class Finding(View):
 
 
 class ShotFacts(View):
-    """The columns that depend on the game. Those of the other game are null."""
-
-    open: bool | None = None
-    own_disc_in_way: bool | None = None
-    twenties: int | None = None
-    takeouts: int | None = None
-    own_coins: int | None = None
-    other_coins: int | None = None
-    queen: bool | None = None
-    run: int | None = Field(default=None, description="Own coins so far in this turn.")
+    """The columns that a game adds to each shot's row. Each game has its own kind, with None for what is unknown."""

@@ -6,8 +6,8 @@ import json
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import astuple
 from functools import cache
 from importlib.metadata import version
@@ -23,12 +23,12 @@ from crokicam.match.state import Status
 from crokicam.stats.ratings import update_ratings
 from crokicam.stats.seats import final_score, is_waiting, outcome_of, seats_in
 from crokicam.store import MatchStore, database_copies
-from crokicam.store.database import DAMAGE, code_of, connect, transaction
+from crokicam.store.database import DAMAGE, HELD, code_of, connect, connect_frozen, transaction
 from crokicam.store.stamps import LogMark, Stamp
 
 PATH = Path("cache", "statistics.db")
 # Raise it when what is cached changes between releases. A new release starts afresh anyway.
-VERSION = 1
+VERSION = 2
 # Other programs that use the cache wait for about this long at a time.
 BATCH_S = 0.5
 TALLY_TYPE = np.dtype("<f4")
@@ -42,7 +42,7 @@ _SCHEMA = (
     "CREATE INDEX pending_by_number ON pending (number)",
     """CREATE TABLE matches (
         id TEXT PRIMARY KEY, number INTEGER, last_record TEXT,
-        place TEXT UNIQUE, game TEXT, started TEXT, stand_ins TEXT, score TEXT, is_unnamed INTEGER
+        place TEXT UNIQUE, game TEXT, started TEXT, stand_ins TEXT, score TEXT, ended TEXT, is_unnamed INTEGER
     )""",
     "CREATE INDEX unnamed_matches ON matches (place) WHERE is_unnamed",
     """CREATE TABLE seats (
@@ -58,10 +58,15 @@ _SCHEMA = (
     "CREATE INDEX ratings_by_place ON ratings (place)",
     "CREATE TABLE changed_results (place TEXT PRIMARY KEY)",
 )
+_OF_MATCH = " WHERE place = (SELECT place FROM matches WHERE id = ?)"
 
 
 class DamagedCacheError(CrokicamError):
     """The file has been removed, so trying again builds it afresh."""
+
+
+class UnwritableCacheError(CrokicamError):
+    """The disk is full or read-only."""
 
 
 @contextmanager
@@ -71,18 +76,26 @@ def opened(home: Path, store: MatchStore) -> Iterator[Cache]:
     try:
         if has_log := store.path.exists():
             path.parent.mkdir(exist_ok=True)
-        name = path if has_log else ":memory:"
-        with closing(connect(name)) as connection:
+        with closing(connect(path if has_log else ":memory:")) as connection:
             yield Cache(connection, store)
     except (sqlite3.Error, OSError) as error:
-        if code_of(error) in DAMAGE:
-            database_copies.remove(path)
-            raise DamagedCacheError("log_unusable", f"{path}: The statistics' cache was damaged. Try again.") from None
         cause = getattr(error, "strerror", None) or error
-        advice = "Check that its folder can be written to, and that the disk has room. It is safe to delete."
-        raise CrokicamError(
-            "log_unusable", f"{path}: The statistics' cache cannot be used ({cause}). {advice}"
-        ) from None
+        message = f"{path}: The statistics' cache cannot be used ({cause}). Try again. It is safe to delete."
+        if code_of(error) in DAMAGE:
+            with suppress(OSError):
+                database_copies.remove(path)
+                raise DamagedCacheError("log_unusable", message) from None
+        kind = CrokicamError if code_of(error) in HELD else UnwritableCacheError
+        raise kind("log_unusable", message) from None
+
+
+def in_memory(home: Path, store: MatchStore) -> Cache:
+    """A cache for while the disk cannot be written, which starts from what the file holds."""
+    connection = connect(":memory:")
+    with suppress(sqlite3.Error, OSError), closing(connect_frozen(home / PATH)) as saved:
+        if saved.execute("PRAGMA quick_check(1)").fetchone() == ("ok",):
+            saved.backup(connection)
+    return Cache(connection, store)
 
 
 @cache
@@ -128,10 +141,27 @@ class Cache:
         query = "SELECT id, number, last_record FROM matches WHERE place IN (SELECT place FROM seats WHERE key = ?)"
         return [Stamp(*row) for row in self.sql.execute(query, (key,))]
 
-    def note_renamed(self, key: str, name: str, before: Sequence[Stamp], after: Sequence[Stamp]) -> None:
-        """These matches differ only by a player's name, so they need not be read again."""
+    @contextmanager
+    def without(self, match_id: str | None) -> Iterator[None]:
+        """Leave an unfinished match out of every answer within the block."""
+        if match_id is None:
+            yield
+            return
+        self.sql.execute("BEGIN IMMEDIATE")
+        try:
+            self.sql.execute("UPDATE seats SET tallies = NULL" + _OF_MATCH, (match_id,))
+            self.sql.execute("DELETE FROM marks" + _OF_MATCH, (match_id,))
+            yield
+        finally:
+            self.sql.rollback()
+
+    def note_renamed(self, key: str, name: str) -> None:
+        """A player has just been given this name, or none. Spare their matches from being read again for it."""
         with transaction(self.sql):
-            for old, new in zip(before, after, strict=True):
+            before = {stamp.id: stamp for stamp in self.stamps_with(key)}
+            for new in self._store.stamps(self._mark()).matches:
+                if not ((old := before.get(new.id)) and old.has_same_events(new)):
+                    continue
                 query = "UPDATE matches SET last_record = ? WHERE id = ? AND last_record = ? RETURNING place"
                 for (place,) in self.sql.execute(query, (new.last_record, old.id, old.last_record)).fetchall():
                     query = "UPDATE seats SET key = ?, name = ? WHERE key = ? AND place = ?"
@@ -139,9 +169,12 @@ class Cache:
                     self.sql.execute("INSERT OR IGNORE INTO changed_results VALUES (?)", (place,))
                     self._note_if_unnamed(place)
 
-    def _note_changes(self) -> None:
+    def _mark(self) -> LogMark | None:
         (saved,) = self.sql.execute("SELECT mark FROM progress").fetchone()
-        mark = LogMark(*json.loads(saved)) if saved else None
+        return LogMark(*json.loads(saved)) if saved else None
+
+    def _note_changes(self) -> None:
+        mark = self._mark()
         stamps = self._store.stamps(mark)
         if stamps.mark == mark:
             return
@@ -179,7 +212,7 @@ class Cache:
         )
         result = set(self.sql.execute(query, (id,)))
         for table in "seats", "marks", "matches":
-            self.sql.execute(f"DELETE FROM {table} WHERE place = (SELECT place FROM matches WHERE id = ?)", (id,))
+            self.sql.execute(f"DELETE FROM {table}{_OF_MATCH}", (id,))
         if match:
             self._insert(*match)
         changed = result ^ set(self.sql.execute(query, (id,)))
@@ -190,8 +223,8 @@ class Cache:
         # What to call a side while it has no players.
         stand_ins = [(side.colour or "").capitalize() or f"Side {'AB'[team]}" for team, side in enumerate(state.teams)]
         score = json.dumps(final_score(state)) if state.is_over else None
-        row = (*stamp, place, state.game.name, state.started, json.dumps(stand_ins), score)
-        self.sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, 0)", row)
+        row = (*stamp, place, state.game.name, state.started, json.dumps(stand_ins), score, state.ended)
+        self.sql.execute("INSERT INTO matches VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 0)", row)
         is_credited = state.status is not Status.PRACTICE and not is_waiting(state) and bool(state.rounds)
         for seat in seats_in(state):
             outcome = SET_ASIDE if state.status is Status.PRACTICE else outcome_of(state, seat.part.team)

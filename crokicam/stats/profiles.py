@@ -12,7 +12,16 @@ from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.stats.cache import SET_ASIDE
 from crokicam.stats.ratings import Skill, skill_of
 from crokicam.stats.trends import player_figures
-from crokicam.stats.views import GameRecord, HeadToHead, MatchLine, PlayerList, PlayerPage, PlayerSummary, ShotMap
+from crokicam.stats.views import (
+    GameRecord,
+    HeadToHead,
+    MatchLine,
+    PlayerList,
+    PlayerPage,
+    PlayerSummary,
+    PlayersUndo,
+    ShotMap,
+)
 from crokicam.store.players import Player, Roster
 
 LISTED_MATCHES = 10
@@ -32,8 +41,19 @@ def player_list(sql: sqlite3.Connection, roster: Roster, pending: int) -> Player
     return PlayerList(
         players=tuple(_summary(sql, player) for player in everyone(sql, roster)),
         unnamed=tuple(_match_line(sql, place, None) for (place,) in places.fetchall()),
+        undo=_undo(roster),
         pending=pending,
     )
+
+
+def _undo(roster: Roster) -> PlayersUndo | None:
+    if not (roster.undoable and (was := roster.undoable[1].was)):
+        return None
+    number, change = roster.undoable
+    if change.kind == "deleted":
+        return PlayersUndo(change=number, label="A player was deleted")
+    verb = "merged into" if change.kind == "merged" else "renamed"
+    return PlayersUndo(change=number, label=f"{was.name} was {verb} {change.players[0].name}")
 
 
 def profile(
@@ -126,8 +146,8 @@ def _head_to_head(sql: sqlite3.Connection, player: Player, others: list[Player],
 
 
 def _match_line(sql: sqlite3.Connection, place: str, key: str | None) -> MatchLine:
-    query = "SELECT id, game, started, stand_ins, score FROM matches WHERE place = ?"
-    id, game, started, stand_ins, score = sql.execute(query, (place,)).fetchone()
+    query = "SELECT id, game, started, stand_ins, score, ended FROM matches WHERE place = ?"
+    id, game, started, stand_ins, score, ended = sql.execute(query, (place,)).fetchone()
     seats = sql.execute("SELECT seat % 2, key, name, outcome FROM seats WHERE place = ? ORDER BY seat", (place,))
     names: tuple[list[str], list[str]] = ([], [])
     own_team = own_outcome = None
@@ -144,4 +164,5 @@ def _match_line(sql: sqlite3.Connection, place: str, key: str | None) -> MatchLi
         team=own_team,
         outcome=own_outcome,
         score=json.loads(score) if score else None,
+        ended=ended,
     )

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
 from crokicam.figures.figure import start_of
-from crokicam.games import game_named
+from crokicam.games import GAMES, game_named
 from crokicam.match import MatchState
 from crokicam.stats.seats import seats_in
 from crokicam.stats.views import ShotRow
@@ -49,7 +49,10 @@ def rows_of(state: MatchState, players_by_key: Mapping[str, Player]) -> Iterator
 def csv_lines(rows: Iterable[ShotRow]) -> Iterator[bytes]:
     """The lines of a CSV file. What is unknown is an empty cell, and yes and no are 1 and 0."""
     yield "\ufeff".encode()  # Excel needs the byte-order mark to read names as UTF-8
-    for cells in chain([ShotRow.model_fields], ([_cell(value) for _, value in row] for row in rows)):
+    facts = (column for game in GAMES for column in game_named(game).statistics.fact_columns)
+    columns = list(dict.fromkeys(chain(ShotRow.model_fields, facts)))
+    heading = [list(map(_cell, columns))]
+    for cells in chain(heading, ([_cell(getattr(row, column, None)) for column in columns] for row in rows)):
         line = io.StringIO()
         csv.writer(line).writerow(cells)
         yield line.getvalue().encode()

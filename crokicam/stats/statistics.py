@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import math
 import threading
+import weakref
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
-from crokicam.match import Match
-from crokicam.match.events import RenamePlayer
 from crokicam.match.names import name_key
 from crokicam.stats import profiles
-from crokicam.stats.cache import Cache, DamagedCacheError, opened
+from crokicam.stats.cache import Cache, DamagedCacheError, UnwritableCacheError, in_memory, opened
 from crokicam.stats.shot_rows import rows_of
 from crokicam.stats.views import PlayerList, PlayerPage, ShotRow
 from crokicam.store import MatchStore
-from crokicam.store.players import Player, PlayerStore
+from crokicam.store.roster import Player, checked_name
 
 AnswerT = TypeVar("AnswerT")
 
@@ -32,21 +32,27 @@ class Statistics:
     def __init__(self, store: MatchStore, patience_s: float = math.inf) -> None:
         self._store, self._patience_s = store, patience_s
         self._home: Path = store.path.parent
-        self._players = PlayerStore(self._home)
+        self._players = store.players
+        self._in_memory: Cache | None = None
         self._lock = threading.RLock()
 
     def players(self) -> PlayerList:
         return self._ask(lambda cache, pending: profiles.player_list(cache.sql, self._players.load(), pending))
 
-    def profile(self, id: str, game: str | None = None) -> PlayerPage:
-        """With no `game`, of the one that they played last."""
+    def profile(self, id: str, game: str | None = None, hiding: str | None = None) -> PlayerPage:
+        """With no `game`, of the one that they played last. `hiding` is a match in play whose score must not show."""
         game = game and game_named(game).name
 
         def read(cache: Cache, pending: int) -> PlayerPage:
             everyone = profiles.everyone(cache.sql, self._players.load())
-            return profiles.profile(cache.sql, _with_id(everyone, id, pending), everyone, game, pending)
+            with cache.without(hiding):
+                return profiles.profile(cache.sql, _with_id(everyone, id, pending), everyone, game, pending)
 
         return self._ask(read)
+
+    def catch_up(self) -> None:
+        """Read all that is new in the log, however long that takes."""
+        self._ask(lambda *_: None, math.inf)
 
     def player(self, id: str) -> Player:
         return _with_id(self._everyone(), id)
@@ -63,7 +69,9 @@ class Statistics:
             raise CrokicamError("ambiguous_player", f"That could be {names}. Give more of the name.")
         return found[0]
 
-    def shots(self, player: Player | None = None, game: str | None = None) -> Iterator[ShotRow]:
+    def shots(
+        self, player: Player | None = None, game: str | None = None, hiding: str | None = None
+    ) -> Iterator[ShotRow]:
         """One player's shots or everyone's, in the order of play, straight from the log."""
 
         def read(cache: Cache, _: int) -> list[str]:
@@ -71,7 +79,7 @@ class Statistics:
                 "SELECT id FROM matches WHERE game = coalesce(?, game) AND place IN"
                 " (SELECT place FROM seats WHERE key = coalesce(?, key) AND tallies NOT NULL) ORDER BY place"
             )
-            return [id for (id,) in cache.sql.execute(query, (game, player and player.key))]
+            return [id for (id,) in cache.sql.execute(query, (game, player and player.key)) if id != hiding]
 
         ids = self._ask(read, math.inf)
         by_key = {each.key: each for each in self._everyone()}
@@ -79,26 +87,26 @@ class Statistics:
         return (row for row in rows if player is None or row.player_id == player.id)
 
     def add(self, name: str) -> Player:
-        with self._lock, self._players.lock:
+        with self._lock:
             known = self._players.load().named(name)
             return self._players.add(next((each.name for each in self._everyone() if each.id == known.id), name))
 
-    def rename(self, id: str, name: str, live: Match | None = None) -> Player:
-        """`live` is a match that this program is holding open, which must hear of the change directly."""
-        with self._lock, self._players.lock:
-            roster, everyone = self._players.load(), self._everyone()
+    def rename(self, id: str, name: str) -> Player:
+        with self._lock:
+            everyone, name = self._everyone(), checked_name(name)
             player = _with_id(everyone, id)
-            renamed = player.but(name=roster.named(name).name)
-            if namesake := next((each for each in everyone if each.key == renamed.key and each != player), None):
+            if namesake := next((each for each in everyone if each.key == name_key(name) and each != player), None):
                 message = f"There is a player called {namesake.name} already. If they are one person, merge them."
                 raise CrokicamError("conflict", message)
-            self._rename_in_matches(player, renamed.name, live)
-            self._players.save(roster.with_player(renamed))
+            if name == player.name:
+                return player
+            renamed = self._players.rename(player, name)
+            self._note_renamed(player, name)
             return renamed
 
-    def merge(self, id: str, into_id: str, live: Match | None = None) -> Player:
+    def merge(self, id: str, into_id: str) -> Player:
         """The first player's matches become the second's, and the first's id leads to the second from now on."""
-        with self._lock, self._players.lock:
+        with self._lock:
             everyone = self._everyone()
             player, kept = _with_id(everyone, id), _with_id(everyone, into_id)
             if player == kept:
@@ -110,43 +118,52 @@ class Statistics:
                     f"{player.name} and {kept.name} both played in match {min(shared).id[:8]}, so they cannot be one"
                     " person. If that is wrong, change the names in that match first.",
                 )
-            merged = kept.but(merged_ids=(*kept.merged_ids, *player.ids))
-            self._rename_in_matches(player, kept.name, live)
-            self._players.save(self._players.load().with_player(merged))
+            merged = self._players.merge(player, kept)
+            self._note_renamed(player, kept.name)
             return merged
 
-    def delete(self, id: str, live: Match | None = None) -> Player:
+    def delete(self, id: str) -> Player:
         """Their matches stay, without their name."""
-        with self._lock, self._players.lock:
+        with self._lock:
             player = self.player(id)
-            self._rename_in_matches(player, "", live)
-            self._players.save(self._players.load().without(player))
+            self._players.delete(player)
+            self._note_renamed(player, "")
             return player
 
-    def _rename_in_matches(self, player: Player, name: str, live: Match | None) -> None:
-        note = RenamePlayer(old=player.name, new=name)
+    def undo(self, change: int | None = None) -> Player:
+        """Take back the last rename, merge or delete, and give the player as they were. `change` is its number."""
+        with self._lock:
+            undoable = self._players.load().undoable
+            if not (undoable and (was := undoable[1].was)):
+                raise CrokicamError("conflict", "There is no change to the players to undo.")
+            if any(each.key == was.key and each.id != was.id for each in self._everyone()):
+                raise CrokicamError("conflict", f"Someone else is called {was.name} now. Rename them first.")
+            self._players.undo(change or undoable[0])
+            return was
 
-        def write(cache: Cache, _: int) -> None:
-            stamps = [stamp for stamp in cache.stamps_with(player.key) if not (live and stamp.id == live.state.id)]
-            cache.note_renamed(player.key, name, stamps, self._store.note_in_each(stamps, note))
-
-        self._ask(write, math.inf)
-        if live:
-            live.add(note)
+    def _note_renamed(self, player: Player, name: str) -> None:
+        # The change has been made. If the cache cannot take note, it reads their matches again.
+        with suppress(CrokicamError):
+            self._with_cache(lambda cache: cache.note_renamed(player.key, name))
 
     def _everyone(self) -> list[Player]:
         return self._ask(lambda cache, _: profiles.everyone(cache.sql, self._players.load()), math.inf)
 
     def _ask(self, question: Callable[[Cache, int], AnswerT], patience_s: float | None = None) -> AnswerT:
-        def attempt() -> AnswerT:
-            with opened(self._home, self._store) as cache:
-                return question(cache, cache.follow_log(self._patience_s if patience_s is None else patience_s))
+        patience_s = self._patience_s if patience_s is None else patience_s
+        return self._with_cache(lambda cache: question(cache, cache.follow_log(patience_s)))
 
+    def _with_cache(self, work: Callable[[Cache], AnswerT]) -> AnswerT:
         with self._lock:
-            try:
-                return attempt()
-            except DamagedCacheError:
-                return attempt()
+            if not self._in_memory:
+                with suppress(UnwritableCacheError):
+                    with suppress(DamagedCacheError), opened(self._home, self._store) as cache:
+                        return work(cache)
+                    with opened(self._home, self._store) as cache:
+                        return work(cache)
+                self._in_memory = in_memory(self._home, self._store)
+                weakref.finalize(self, self._in_memory.sql.close)
+            return work(self._in_memory)
 
 
 def _with_id(everyone: list[Player], id: str, pending: int = 0) -> Player:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
-from crokicam.figures.views import FigureKind, Finding, ShotFacts, Usual
+from crokicam.figures.views import FigureKind, Finding, Usual
 from crokicam.match.views import Point, View
 from rules.series import Pair
 
@@ -81,6 +81,7 @@ class MatchLine(View):
     team: int | None = Field(default=None, description="The player's.")
     outcome: Outcome | None = None
     score: Pair | None = Field(description="Null until it is over.")
+    ended: str | None = Field(default=None, description="Why, if it ended early, as in a match's `ended`.")
 
 
 class PlayerPage(PlayerSummary):
@@ -94,13 +95,23 @@ class PlayerPage(PlayerSummary):
     pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
 
 
+class PlayersUndo(View):
+    change: int
+    label: str = Field(description="What was done. It never holds a deleted player's name.")
+
+
 class PlayerList(View):
     players: tuple[PlayerSummary, ...]
     unnamed: tuple[MatchLine, ...] = Field(description="The latest matches in which a side has no name.")
+    undo: PlayersUndo | None = Field(description="The last rename, merge or delete, which can be taken back.")
     pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
 
 
-class ShotPlace(View):
+class ShotRow(View):
+    """With the fields of its game's `ShotFacts` besides."""
+
+    model_config = ConfigDict(extra="allow")
+
     match: str
     started: str
     game: str
@@ -119,7 +130,3 @@ class ShotPlace(View):
     start_y_mm: float | None
     stop_x_mm: float | None
     stop_y_mm: float | None
-
-
-class ShotRow(ShotFacts, ShotPlace):
-    pass

@@ -20,7 +20,7 @@ from pydantic import BaseModel, ValidationError
 from crokicam.errors import CrokicamError
 from crokicam.match.values import utc_text
 from crokicam.store import MatchStore, database_copies
-from crokicam.store.log import FILE_NAME as LOG_NAME
+from crokicam.store.schemas import MATCHES_FILE as LOG_NAME
 
 VERSION = 1
 MANIFEST = "crokicam-backup.json"

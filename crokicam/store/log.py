@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple, dataclass
-from datetime import UTC, datetime
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -16,19 +15,17 @@ from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.home import data_folder
 from crokicam.match import Match, MatchState, Record
-from crokicam.match.events import RenamePlayer
 from crokicam.match.header import Header
-from crokicam.match.state import Status
-from crokicam.match.values import checked, utc_text
+from crokicam.match.values import checked
+from crokicam.store.catalogue import Catalogue
 from crokicam.store.database import Database
 from crokicam.store.journal import Journal
-from crokicam.store.schemas import MATCHES
+from crokicam.store.naming import MALFORMED, Outline, links_of, outlines
+from crokicam.store.players import PlayerStore
+from crokicam.store.roster import Roster
+from crokicam.store.schemas import MATCHES, MATCHES_FILE
 from crokicam.store.stamps import CHANGED_QUERY, MARK_AT_QUERY, MARK_QUERY, STAMPS_QUERY, LogMark, Stamp, Stamps
 
-FILE_NAME = "matches.db"
-# Matches are listed this many at a time, so that the log is never held for long.
-PAGE = 50
-# `live` is 0 for a match that was never on this table, and highest for the last that was.
 _NEXT_LIVE = "(SELECT coalesce(max(live), 0) + 1 FROM matches)"
 
 
@@ -42,9 +39,9 @@ class Unreadable:
     error: CrokicamError
 
     @classmethod
-    def of(cls, id: str, started: str, header: str, error: CrokicamError) -> Unreadable:
+    def of(cls, id: str, started: str, header: object, error: CrokicamError) -> Unreadable:
         try:
-            return cls(id, started, Header.model_validate_json(header), error)
+            return cls(id, started, Header.model_validate(header), error)
         except ValueError:
             return cls(id, started, None, error)
 
@@ -68,10 +65,12 @@ class MatchStore:
     """The file is made when the first match is kept. Any thread may use a store, and several programs one file."""
 
     def __init__(self, folder: Path | str | None = None) -> None:
-        self.path = data_folder(folder) / FILE_NAME
+        self.path = data_folder(folder) / MATCHES_FILE
         self.database = Database(self.path, MATCHES)
         self._events = Journal(self.database, "events", ("match", "seq", "record"), "match")
         self._rows = self.database.rows
+        self.players = PlayerStore(self.path.parent, self.database)
+        self._catalogue = Catalogue(self.database, self.players, self._state_of)
 
     def __enter__(self) -> Self:
         return self
@@ -97,8 +96,8 @@ class MatchStore:
                 if not row.rowcount or row.lastrowid is None:
                     raise CrokicamError("already_stored", f"Match {header.id} is already in the log.")
                 for record in match.records:
-                    self._append(row.lastrowid, record)
-            match.commit = partial(self._append, row.lastrowid)
+                    self._events.append(row.lastrowid, record.seq, _text_of(record.as_json()))
+            match.commit = partial(self._append, row.lastrowid, header.id)
         return match
 
     def has(self, id: str) -> bool:
@@ -106,46 +105,45 @@ class MatchStore:
 
     def load(self, id: str) -> Match:
         """The match with this id, or the only one whose id starts so. Events added to it are stored."""
-        start = id.strip().lower()
-        query = "SELECT number, id, header FROM matches WHERE id >= ? AND id < ? LIMIT 2"
-        rows = self._rows(query, start, start + "~") if re.fullmatch("[0-9a-f-]+", start) else []
-        if not rows:
-            raise CrokicamError("no_match", f"There is no match {id!r:.60}. `crokicam matches list` shows the ids.")
-        if len(rows) > 1:
-            raise CrokicamError("ambiguous_match", f"Several matches have ids that start with {start}. Give more.")
-        return self._match(*rows[0])
+        return self._match(*self._row_of(id))
+
+    def whole_id(self, id: str) -> str:
+        """The id of the match that `load` would give, even if that is damaged."""
+        return self._row_of(id)[1]
 
     def tail(self, id: str, after: int, limit: int) -> Tail | None:
         """Up to `limit` of a match's events, from the one that follows `after`. None if there is no such match."""
-        query = "SELECT record FROM events WHERE match = (SELECT number FROM matches WHERE id = ?) AND seq > ?"
-        records = [record for (record,) in self._rows(f"{query} ORDER BY seq LIMIT ?", id, after, limit)]
-        query = "SELECT header, (SELECT count(*) FROM events WHERE match = number) FROM matches WHERE id = ?"
-        return next((Tail(header, version, records) for header, version in self._rows(query, id)), None)
+        for number, header in self._rows("SELECT number, header FROM matches WHERE id = ?", id):
+            texts = self._events.entries(number, after, limit)
+            for _, outline in outlines(self.database, number):
+                outline.look_up(self._roster_for(outline))
+                present = {record["seq"]: _text_of(record) for record in outline.records}
+                texts = [present.get(seq, text) for seq, text in enumerate(texts, after + 1)]
+                return Tail(_text_of(outline.header), self._events.length(number), texts)
+            return Tail(header, self._events.length(number), texts)
+        return None
 
     def recent(self, limit: int | None = 20, offset: int = 0) -> list[MatchState]:
         """The newest matches first, less practice and those that cannot be read."""
-        states = (each for each in self.listing() if isinstance(each, MatchState))
-        return list(islice(states, offset, None if limit is None else offset + limit))
+        return [each for each in self.listing(offset=offset, limit=limit) if isinstance(each, MatchState)]
 
-    def listing(self, set_aside: bool = False) -> Iterator[MatchState | Unreadable]:
-        """Every match, the newest first. With `set_aside`, also those that can be brought back from practice."""
-        query = (
-            "SELECT started, number, id, header FROM matches WHERE (started, number) < (?, ?)"
-            " ORDER BY started DESC, number DESC LIMIT ?"
-        )
-        after = ("~", 0)
-        while rows := self._rows(query, *after, PAGE):
-            after = rows[-1][:2]
-            for started, number, id, header in rows:
+    def listing(
+        self, set_aside: bool = False, search: str = "", offset: int = 0, limit: int | None = None
+    ) -> Iterator[MatchState | Unreadable]:
+        """The matches, newest first. With `set_aside`, also those that can be brought back from practice.
+
+        Each word of `search` must be part of a player's name, the board's or the game's.
+        """
+        end = None if limit is None else offset + limit
+        query = "SELECT id, started, header FROM matches WHERE number = ?"
+        for number in islice(self._catalogue.numbers(set_aside, search, end), offset, end):
+            for id, started, header in self._rows(query, number):
                 try:
-                    state = self._match(number, id, header).state
+                    yield self._match(number, id, header).state
                 except CrokicamError as error:
                     if error.kind != "damaged_log":
                         raise
-                    yield Unreadable.of(id, started, header, error)
-                else:
-                    if state.status is not Status.PRACTICE or (set_aside and state.can_bring_back):
-                        yield state
+                    yield Unreadable.of(id, started, self._present_header(number), error)
 
     def last_live(self) -> Match | None:
         """The match that was last on this table."""
@@ -162,33 +160,85 @@ class MatchStore:
     def stamps(self, since: LogMark | None = None) -> Stamps:
         """A stamp for each match that has changed since the mark, or for all if the log no longer continues from it."""
         mark = LogMark(*self._rows(MARK_QUERY)[0]) if self._rows("SELECT 1") else LogMark()
-        if since and self._rows(MARK_AT_QUERY, since.last_match, since.last_event) == [astuple(since)]:
-            rows = self._rows(f"{STAMPS_QUERY} WHERE number IN ({CHANGED_QUERY})", since.last_match, since.last_event)
+        if since and self._rows(MARK_AT_QUERY, *since.places) == [astuple(since)]:
+            rows = self._rows(f"{STAMPS_QUERY} WHERE number IN ({CHANGED_QUERY})", *since.places)
             return Stamps(mark, [Stamp(*row) for row in rows], is_whole=False)
         return Stamps(mark, [Stamp(*row) for row in self._rows(STAMPS_QUERY)], is_whole=True)
 
-    def note_in_each(self, stamps: Sequence[Stamp], note: RenamePlayer) -> list[Stamp]:
-        """Add a note to all of these matches or to none, without reading them. Returns their new stamps."""
-        at, new_stamps, stamp_query = utc_text(datetime.now(UTC)), [], f"{STAMPS_QUERY} WHERE number = ?"
-        if not stamps:
-            return []
+    def started_with(self, id: str) -> list[str]:
+        """The ids of the other matches that started at the same moment as this one."""
+        query = "SELECT id FROM matches WHERE id != ?1 AND started = (SELECT started FROM matches WHERE id = ?1)"
+        return [other for (other,) in self._rows(query, id)]
+
+    def erase(self, id: str) -> None:
+        """Take the match with this whole id out of the log, for good."""
         with self.database.writing() as connection:
-            for stamp in stamps:
-                if connection.execute(stamp_query, (stamp.number,)).fetchone() != stamp:
-                    raise CrokicamError("conflict", "Another program has just changed a match. Try again.")
-                self._append(stamp.number, Record(self._events.length(stamp.number) + 1, at, note))
-                new_stamps.append(Stamp(*connection.execute(stamp_query, (stamp.number,)).fetchone()))
-        return new_stamps
+            for (number,) in self._rows("SELECT number FROM matches WHERE id = ?", id):
+                self._events.erase(number)
+                connection.execute("DELETE FROM links WHERE match = ?", (number,))
+                connection.execute("DELETE FROM matches WHERE number = ?", (number,))
+
+    def forget_old_names(self) -> None:
+        """Store every name as it is now shown, and drop the players' history. Only a backup's copy is so treated."""
+        with self.database.writing() as connection:
+            roster = self.players.load()
+            for number, outline in outlines(self.database):
+                outline.look_up(roster)
+                connection.execute("UPDATE matches SET header = ? WHERE number = ?", (_text_of(outline.header), number))
+                texts = [(_text_of(record), number, record["seq"]) for record in outline.records]
+                connection.executemany("UPDATE events SET record = ? WHERE match = ? AND seq = ?", texts)
+            connection.execute("DELETE FROM links")
+            self.players.forget_history()
+
+    def _row_of(self, id: str) -> tuple[int, str, str]:
+        start = id.strip().lower()
+        query = "SELECT number, id, header FROM matches WHERE id >= ? AND id < ? LIMIT 2"
+        rows = self._rows(query, start, start + "~") if re.fullmatch("[0-9a-f-]+", start) else []
+        if not rows:
+            raise CrokicamError("no_match", f"There is no match {id!r:.60}. `crokicam matches list` shows the ids.")
+        if len(rows) > 1:
+            raise CrokicamError("ambiguous_match", f"Several matches have ids that start with {start}. Give more.")
+        number, whole_id, header = rows[0]
+        return number, whole_id, header
 
     def _match(self, number: int, id: str, header: str) -> Match:
-        records = self._events.entries(number)
+        texts, links = self._events.entries(number), links_of(self.database, number)
+        roster = self.players.load() if links else Roster()
         try:
-            match = match_from_json(json.loads(header), [json.loads(record) for record in records])
-        except (ValueError, TypeError, CrokicamError) as error:
+            whole = Outline(json.loads(header), list(map(json.loads, texts)), links)
+            whole.look_up(roster)
+            match = match_from_json(whole.header, whole.records)
+        except (*MALFORMED, CrokicamError) as error:
             advice = "It is damaged, or was saved by a newer crokicam."
             raise CrokicamError("damaged_log", f"{self.path}: Match {id} cannot be read. {advice} {error}") from None
-        match.commit = partial(self._append, number)
+        match.commit = partial(self._append, number, id)
         return match
 
-    def _append(self, number: int, record: Record) -> None:
-        self._events.append(number, record.seq, json.dumps(record.as_json(), separators=(",", ":")))
+    def _state_of(self, number: int) -> MatchState | None:
+        try:
+            rows = self._rows("SELECT number, id, header FROM matches WHERE number = ?", number)
+            return self._match(*rows[0]).state if rows else None
+        except CrokicamError as error:
+            if error.kind != "damaged_log":
+                raise
+            return None
+
+    def _present_header(self, number: int) -> object:
+        for _, outline in outlines(self.database, number):
+            outline.look_up(self._roster_for(outline))
+            return outline.header
+        return None
+
+    def _roster_for(self, outline: Outline) -> Roster:
+        return self.players.load() if outline.links else Roster()
+
+    def _append(self, number: int, id: str, record: Record) -> None:
+        with self.database.writing():
+            # A later match may have been given an erased one's number.
+            if not self._rows("SELECT 1 FROM matches WHERE number = ? AND id = ?", number, id):
+                raise CrokicamError("conflict", "This match has been erased. Start a new one.")
+            self._events.append(number, record.seq, _text_of(record.as_json()))
+
+
+def _text_of(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))

@@ -1,112 +1,191 @@
-"""Players and their lasting ids.
-
-Matches hold names. Every name in one is a player, whose id is worked out from the name, so reading writes nothing.
-`players.json` holds only what the matches cannot say: players who have been added, renamed, merged or deleted.
-"""
+"""The one list of players, kept as a log beside the matches, so that a change is all or nothing and can be undone."""
 
 from __future__ import annotations
 
 import json
-import threading
-import uuid
-from collections.abc import Iterable
-from itertools import count
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import lru_cache
 from pathlib import Path
-
-from pydantic import Field
+from typing import Literal
 
 from crokicam.errors import CrokicamError
-from crokicam.files import write_whole
 from crokicam.home import data_folder
-from crokicam.match.names import GUEST, is_player_name, name_key
-from crokicam.match.values import Name, Value, checked
+from crokicam.match.names import renamed
+from crokicam.match.values import Name, Value
+from crokicam.store.database import Database
+from crokicam.store.journal import Journal
+from crokicam.store.naming import outlines
+from crokicam.store.roster import Player, Roster, RosterChange, checked_name
+from crokicam.store.schemas import MATCHES, MATCHES_FILE
 from crokicam.text import read_text
 
-FILE_NAME = "players.json"
-VERSION = 1
-LIMIT_BYTES = 8 << 20
-_ID_NAMESPACE = uuid.UUID("6f0c2f4e-63b1-4c0a-9d55-0c7e8a1b2d34")
-# The stores of one program take turns to change the file.
-_CHANGING = threading.RLock()
+__all__ = ["Player", "PlayerStore", "Roster"]
+
+# Where an earlier release kept the list. It is read until the first change, which takes it into the log.
+OLD_FILE_NAME = "players.json"
+OLD_FILE_LIMIT_BYTES = 8 << 20
+_LIST = 1  # the journal's only subject
 
 
-class Player(Value):
-    id: Name
-    name: Name
-    merged_ids: tuple[Name, ...] = ()  # of players who turned out to be this one
-
-    @property
-    def key(self) -> str:
-        return name_key(self.name)
-
-    @property
-    def ids(self) -> tuple[str, ...]:
-        return self.id, *self.merged_ids
-
-
-class Roster(Value):
-    """The contents of `players.json`."""
-
-    version: int = Field(default=VERSION, ge=1, le=VERSION)
+class _OldList(Value):
+    version: Literal[1] = 1
     players: tuple[Player, ...] = ()
-    deleted_ids: tuple[Name, ...] = ()  # never given out again
-
-    def with_names(self, names: Iterable[str]) -> list[Player]:
-        """Its own players and those that the names stand for, in alphabetical order."""
-        by_key = {player.key: player for player in self.players}
-        taken = {*self.deleted_ids, *(id for player in self.players for id in player.ids)}
-        for name in filter(is_player_name, names):
-            if (key := name_key(name)) not in by_key:
-                ids = (str(uuid.uuid5(_ID_NAMESPACE, f"{attempt} {key}")) for attempt in count())
-                by_key[key] = Player(id=next(id for id in ids if id not in taken), name=name)
-        return [by_key[key] for key in sorted(by_key)]
-
-    def named(self, name: str) -> Player:
-        """The player that a name stands for, whether or not they have played."""
-        name = checked(Player, {"id": "", "name": name}, "Player", "bad_name").name
-        if not is_player_name(name):
-            raise CrokicamError("bad_name", f"A player needs a name, and {GUEST} is kept for those who have none.")
-        return next(player for player in self.with_names([name]) if player.key == name_key(name))
-
-    def with_player(self, player: Player) -> Roster:
-        """With this player in place of any who have one of their ids."""
-        others = (each for each in self.players if each.id not in player.ids)
-        return self.but(players=(*others, player))
-
-    def without(self, player: Player) -> Roster:
-        others = tuple(each for each in self.players if each.id != player.id)
-        return self.but(players=others, deleted_ids=(*self.deleted_ids, *player.ids))
+    deleted_ids: tuple[Name, ...] = ()
 
 
 class PlayerStore:
-    def __init__(self, folder: Path | str | None = None) -> None:
-        self.path = data_folder(folder) / FILE_NAME
-        self.lock = _CHANGING  # hold it from `load` to `save`
+    """Any thread or program may use it. `Statistics` checks a change against the matches before making it here."""
+
+    def __init__(self, folder: Path | str | None = None, database: Database | None = None) -> None:
+        """Without the match log's open `database`, each call opens it."""
+        self._home, self._database = data_folder(folder), database
 
     def load(self) -> Roster:
-        if not self.path.exists():
-            return Roster()
-        try:
-            return Roster.model_validate(json.loads(read_text(self.path, LIMIT_BYTES, "list of players")))
-        except (ValueError, RecursionError):
-            raise CrokicamError(
-                "damaged_log",
-                f"{self.path}: The list of players is damaged, or was saved by a newer crokicam, and was left as it is."
-                " Restore it from a backup, or move it aside: the names in matches become players again.",
-            ) from None
+        with self._opened() as database:
+            return self._roster(database, self._texts(database))
 
-    def save(self, roster: Roster) -> None:
-        write_whole(self.path, roster.model_dump_json(indent=1).encode())
-
-    def add(self, name: str) -> Player:
-        """The player of that name, who stays on the list from now on even with no matches."""
-        with self.lock:
-            roster = self.load()
-            player = roster.named(name)
-            if player not in roster.players:
-                self.save(roster.with_player(player))
-            return player
+    def stamp(self) -> str:
+        """A text that changes whenever the list does, whichever program changed it."""
+        query = "SELECT number || substr(change, 1, 40) FROM player_changes ORDER BY list DESC, number DESC LIMIT 1"
+        with self._opened() as database:
+            return next((str(stamp) for (stamp,) in database.rows(query)), "")
 
     def get(self, id: str) -> Player | None:
         """A player who has been added, under their present name. None if they have been deleted."""
-        return next((player for player in self.load().players if id in player.ids), None)
+        return self.load().get(id)
+
+    def add(self, name: str) -> Player:
+        """The player of that name, who stays on the list from now on even with no matches."""
+        return self.add_all([name])[0]
+
+    def add_all(self, names: Sequence[str]) -> list[Player]:
+        """As `add` for each name, in one write."""
+        roster = self.load()
+        if not all(roster.get(roster.named(name).id) for name in names):
+            with self._writing() as (database, roster):
+                self._list(database, roster, roster.with_names(map(checked_name, names)))
+            roster = self.load()
+        return [roster.named(name) for name in names]
+
+    def rename(self, player: Player, name: str) -> Player:
+        after = player.but(name=checked_name(name))
+        self._change(RosterChange(kind="renamed", was=player, players=(after,)), [player])
+        return after
+
+    def merge(self, player: Player, kept: Player) -> Player:
+        """The first player's id leads to the second from now on."""
+        after = kept.but(merged_ids=(*kept.merged_ids, *player.ids))
+        self._change(RosterChange(kind="merged", was=player, players=(after,)), [player, kept])
+        return after
+
+    def delete(self, player: Player) -> None:
+        self._change(RosterChange(kind="deleted", was=player, deleted_ids=player.ids), [player])
+
+    def undo(self, number: int) -> None:
+        """Take back the roster's `undoable` change, whose number this is."""
+        with self._writing() as (database, roster):
+            if not (roster.undoable and roster.undoable[0] == number and (was := roster.undoable[1].was)):
+                raise CrokicamError("conflict", "The list of players has changed since. Look at it again.")
+            undo = self._append(database, RosterChange(kind="undone", undoes=number))
+            # Matches that have been played under the new name go back to the old one too.
+            self._link(database, roster.get(was.id) if roster.undoable[1].kind == "renamed" else None, was, undo)
+
+    def renamed_since(self, side: Sequence[str], time_s: float) -> tuple[str, ...]:
+        """One side's names, noted at that Unix time outside the match log, as those players are called now."""
+        with self._opened() as database:
+            changes = [RosterChange.model_validate_json(text) for text in self._texts(database)]
+        names = tuple(side)
+        for change in (each for each in changes if each.time_s > time_s):
+            undone = changes[change.undoes - 1] if change.undoes else None
+            if change.was:
+                names = renamed(names, change.was.name, change.players[0].name if change.players else "")
+            elif undone and undone.was and undone.kind == "renamed":
+                names = renamed(names, undone.players[0].name, undone.was.name)
+        return names
+
+    def forget_history(self) -> None:
+        """Leave the list as it stands, with no earlier name and nothing to undo. Only a backup's copy is so treated."""
+        with self._writing() as (database, roster):
+            _journal(database).erase(_LIST)
+            self._append(database, roster.as_change())
+
+    def _change(self, change: RosterChange, seen: Sequence[Player]) -> None:
+        """`seen` are the players as the caller found them."""
+        assert change.was
+        with self._writing() as (database, roster):
+            for player in seen:
+                now = roster.named(player.name)
+                if now.ids != player.ids:
+                    raise CrokicamError("conflict", "The list of players has changed since. Look at it again.")
+            # A link needs its player to be listed even after the change has been undone.
+            self._list(database, roster, seen)
+            self._link(database, change.was, change.was, self._append(database, change))
+
+    def _link(self, database: Database, holder: Player | None, changed: Player, change: int) -> None:
+        """Link the holder's name to them wherever it is typed, and stamp the changed player's matches as changed."""
+        insert = "INSERT INTO links SELECT ?1, ?2, coalesce(max(seq), 0), ?3, ?4 FROM events WHERE match = ?1"
+        with database.writing() as connection:
+            if holder:
+                numbers = [number for number, outline in outlines(database) if outline.has_unlinked(holder.key)]
+                connection.executemany(insert, [(number, holder.key, holder.id, change) for number in numbers])
+            connection.executemany("UPDATE links SET change = ? WHERE player = ?", [(change, id) for id in changed.ids])
+
+    def _list(self, database: Database, roster: Roster, players: Iterable[Player]) -> None:
+        if newcomers := tuple(player for player in players if not roster.get(player.id)):
+            self._append(database, RosterChange(players=newcomers))
+
+    def _append(self, database: Database, change: RosterChange) -> int:
+        journal = _journal(database)
+        number = journal.length(_LIST) + 1
+        journal.append(_LIST, number, change.but(time_s=time.time()).model_dump_json(exclude_defaults=True))
+        return number
+
+    @contextmanager
+    def _writing(self) -> Iterator[tuple[Database, Roster]]:
+        with self._opened() as database:
+            with database.writing():
+                texts = self._texts(database)
+                roster = self._roster(database, texts)
+                if texts and not _journal(database).length(_LIST):
+                    self._append(database, roster.as_change())
+                yield database, roster
+            with suppress(OSError):
+                (self._home / OLD_FILE_NAME).unlink()
+
+    def _texts(self, database: Database) -> tuple[str, ...]:
+        return tuple(_journal(database).entries(_LIST)) or self._old_list()
+
+    def _roster(self, database: Database, texts: tuple[str, ...]) -> Roster:
+        try:
+            return _roster_of(texts)
+        except ValueError:
+            raise database.damaged("the list of players cannot be read") from None
+
+    def _old_list(self) -> tuple[str, ...]:
+        path = self._home / OLD_FILE_NAME
+        # A power cut could leave it empty. The names in matches then become players again.
+        if not path.exists() or not path.stat().st_size:
+            return ()
+        try:
+            old = _OldList.model_validate(json.loads(read_text(path, OLD_FILE_LIMIT_BYTES, "list of players")))
+        except (ValueError, RecursionError):
+            raise CrokicamError(
+                "damaged_log",
+                f"{path}: The list of players is damaged, and was left as it is."
+                " Restore it from a backup, or move it aside: the names in matches become players again.",
+            ) from None
+        return (RosterChange(players=old.players, deleted_ids=old.deleted_ids).model_dump_json(),)
+
+    def _opened(self) -> AbstractContextManager[Database]:
+        return nullcontext(self._database) if self._database else Database(self._home / MATCHES_FILE, MATCHES)
+
+
+def _journal(database: Database) -> Journal:
+    return Journal(database, "player_changes", ("list", "number", "change"), "list of players")
+
+
+@lru_cache(maxsize=2)
+def _roster_of(texts: tuple[str, ...]) -> Roster:
+    return Roster.of([RosterChange.model_validate_json(text) for text in texts])

@@ -8,21 +8,25 @@ from typing import NamedTuple
 # A record begins with its number and its time, which with its length tell it from any that a restore puts there.
 _RECORD_STAMP = "length(record) || substr(record, 1, 80)"
 STAMPS_QUERY = (
-    "SELECT id, number,"
+    "SELECT id, number, coalesce((SELECT max(change) FROM links WHERE match = number), 0) || ' ' ||"
     f" coalesce((SELECT {_RECORD_STAMP} FROM events WHERE match = number ORDER BY seq DESC LIMIT 1), '') FROM matches"
 )
 CHANGED_QUERY = (
     "SELECT number FROM matches WHERE number > ? UNION ALL SELECT match FROM events NOT INDEXED WHERE rowid > ?"
+    " UNION ALL SELECT match FROM links WHERE change > ?"
 )
 _MARK_OF = (
     "SELECT match_number, (SELECT id FROM matches WHERE number = match_number),"
     " (SELECT count(*) FROM matches WHERE number <= match_number),"
-    f" event_number, (SELECT {_RECORD_STAMP} FROM events WHERE rowid = event_number)"
-    " FROM (SELECT {} AS match_number, {} AS event_number)"
+    f" event_number, (SELECT {_RECORD_STAMP} FROM events WHERE rowid = event_number),"
+    " change_number, (SELECT substr(change, 1, 40) FROM player_changes WHERE number = change_number)"
+    " FROM (SELECT {} AS match_number, {} AS event_number, {} AS change_number)"
 )
-MARK_AT_QUERY = _MARK_OF.format("?", "?")
+MARK_AT_QUERY = _MARK_OF.format("?", "?", "?")
 MARK_QUERY = _MARK_OF.format(
-    "(SELECT coalesce(max(number), 0) FROM matches)", "(SELECT coalesce(max(rowid), 0) FROM events)"
+    "(SELECT coalesce(max(number), 0) FROM matches)",
+    "(SELECT coalesce(max(rowid), 0) FROM events)",
+    "(SELECT coalesce(max(number), 0) FROM player_changes)",
 )
 
 
@@ -35,6 +39,12 @@ class LogMark:
     matches: int = 0
     last_event: int = 0
     last_event_stamp: str | None = None
+    last_change: int = 0  # to the list of players
+    last_change_stamp: str | None = None
+
+    @property
+    def places(self) -> tuple[int, int, int]:
+        return self.last_match, self.last_event, self.last_change
 
 
 class Stamp(NamedTuple):
@@ -42,7 +52,10 @@ class Stamp(NamedTuple):
 
     id: str
     number: int  # the match's place in the log
-    last_record: str
+    last_record: str  # after the number of the last change to one of its players
+
+    def has_same_events(self, other: Stamp) -> bool:
+        return self.last_record.partition(" ")[2] == other.last_record.partition(" ")[2]
 
 
 @dataclass(frozen=True)

@@ -85,6 +85,13 @@ def _boards_won(has_break: bool, part: Part[Round]) -> Iterator[bool]:
     return (played.winner == part.team for played in boards if (played.starter == part.team) == has_break)
 
 
+class StrokeFacts(ShotFacts):
+    own_coins: int | None = None
+    other_coins: int | None = None
+    queen: bool | None = None
+    run: int | None = None  # own coins so far in this turn
+
+
 class CarromStatistics(GameStatistics[Round]):
     figures = (
         Figure[Round](
@@ -128,16 +135,18 @@ class CarromStatistics(GameStatistics[Round]):
             if start := start_of(stroke):
                 yield MapMark(layer="strokes", mm=from_seat(start, start), made=_has_scored(stroke))
 
-    def facts(self, played: Round) -> list[ShotFacts]:
+    fact_columns = tuple(StrokeFacts.model_fields)
+
+    def facts(self, played: Round) -> list[StrokeFacts]:
         return [
-            ShotFacts(
+            StrokeFacts(
                 own_coins=own_coins(stroke),
                 other_coins=sum(piece in COLOURS and piece != stroke.colour for piece in stroke.pocketed),
                 queen=_took_queen(stroke),
                 run=run,
             )
             if stroke.time_s is not None or stroke.pocketed
-            else ShotFacts()
+            else StrokeFacts()
             for turn in turns_of(played)
             for stroke, run in zip(turn, accumulate(map(own_coins, turn)), strict=True)
         ]

@@ -99,6 +99,13 @@ def _perfect_rounds(part: Part[Round]) -> Iterator[bool]:
             yield all(map(_is_twenty, own))
 
 
+class FlickFacts(ShotFacts):
+    open: bool | None
+    own_disc_in_way: bool | None
+    twenties: int | None
+    takeouts: int | None
+
+
 class CrokinoleStatistics(GameStatistics[Round]):
     figures = (
         Figure[Round](
@@ -167,9 +174,11 @@ class CrokinoleStatistics(GameStatistics[Round]):
             if (start := start_of(shot)) and len(targets) == 1 and targets[0]:
                 yield MapMark(layer="takeouts", mm=from_seat(targets[0], start), made=_takeouts(shot) > 0)
 
-    def facts(self, played: Round) -> list[ShotFacts]:
+    fact_columns = tuple(FlickFacts.model_fields)
+
+    def facts(self, played: Round) -> list[FlickFacts]:
         return [
-            ShotFacts(
+            FlickFacts(
                 open=shot.open,
                 own_disc_in_way=is_own_disc_in_way(shot),
                 twenties=shot.twenties[shot.team] if shot.open is not None or _is_twenty(shot) else None,

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from itertools import islice
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query, Response
+from pydantic import Field
 
 from crokicam.live.state import EitherMatchView
 from crokicam.match import MatchState
 from crokicam.match.views import MatchView, TeamView, View
 from crokicam.store.exports import FORMATS, export
 from crokicam.store.log import Unreadable
+from crokicam.store.pictures import PictureStore
 from crokicam.web.routes.answers import Jpeg, download
 from crokicam.web.site import NEEDS_VIEW, ThisSite
 from rules.series import Pair
@@ -34,6 +35,7 @@ class MatchSummary(View):
     games_won: Pair | None = None
     winner: int | None = None
     open_questions: int = 0
+    picture: int | None = Field(default=None, description="The index of the last round that has a picture.")
     error: str | None = None
 
 
@@ -43,15 +45,24 @@ def recent_matches(
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
     offset: Annotated[int, Query(ge=0, le=10**9)] = 0,
     set_aside: Annotated[bool, Query(description="Also those called practice, which can be brought back.")] = False,
+    q: Annotated[str, Query(max_length=200, description="Words to find in the names, board and game.")] = "",
 ) -> list[MatchSummary]:
     """Summaries, newest first. One that cannot be read has the status `damaged`, and an `error`."""
-    listed = islice(site.store.listing(set_aside), offset, offset + limit)
-    return [_damaged(each) if isinstance(each, Unreadable) else _summary(each) for each in listed]
+    pictures = PictureStore(site.table.home / "pictures")
+    listed = site.store.listing(set_aside, q, offset, limit)
+    return [_damaged(each) if isinstance(each, Unreadable) else _summary(each, pictures) for each in listed]
 
 
-def _summary(state: MatchState) -> MatchSummary:
-    fields = {name: getattr(state, name) for name in MatchSummary.model_fields.keys() - {"error", "open_questions"}}
-    return MatchSummary.model_validate(fields | {"game": state.game.name, "open_questions": len(state.questions)})
+def _summary(state: MatchState, pictures: PictureStore) -> MatchSummary:
+    last_first = reversed(list(enumerate(state.rounds)))
+    worked_out = {
+        "game": state.game.name,
+        "open_questions": len(state.questions),
+        "picture": next((index for index, played in last_first if pictures.has(played.picture)), None),
+        "error": None,
+    }
+    copied = {name: getattr(state, name) for name in MatchSummary.model_fields.keys() - worked_out.keys()}
+    return MatchSummary.model_validate(copied | worked_out)
 
 
 def _damaged(match: Unreadable) -> MatchSummary:
@@ -78,7 +89,7 @@ def stored_match(site: ThisSite, match_id: MatchId) -> MatchView:
 
 @router.get("/{match_id}/export", response_class=Response)
 def export_match(site: ThisSite, match_id: MatchId, format: Literal["json", "csv", "cmn"] = "json") -> Response:
-    """A file to keep: JSON with every event, CSV, or Crokinole Match Notation."""
+    """A file to keep: JSON with every event, CSV, or the game's own notation."""
     match = site.store.load(match_id)
     suffix, media_type = FORMATS[format]
     return download(export(match, format), f"crokicam-{match.state.id[:8]}{suffix}", media_type)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
@@ -9,6 +12,8 @@ from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from crokicam.live.state import EitherPlayView
+from crokicam.match.events import RenamePlayer
+from crokicam.match.state import Status
 from crokicam.match.values import Name
 from crokicam.match.views import PlayView
 from crokicam.stats.report import MatchReport, report_of, steps_of
@@ -17,7 +22,7 @@ from crokicam.stats.views import PlayerList, PlayerPage
 from crokicam.store.players import Player
 from crokicam.web.routes.bodies import Body
 from crokicam.web.routes.history import MatchId
-from crokicam.web.site import NEEDS_VIEW, ThisSite
+from crokicam.web.site import NEEDS_VIEW, Site, ThisSite
 
 router = APIRouter(tags=["players"])
 
@@ -33,6 +38,10 @@ class Merge(Body):
     into: Name = Field(description="The id of the player who stays.")
 
 
+class UndoBody(Body):
+    change: int | None = Field(default=None, ge=1, description="As in the list's `undo`. The last, if left out.")
+
+
 @router.get("/players")
 def players(site: ThisSite) -> PlayerList:
     """Everyone who has been added, or is named in a match."""
@@ -45,33 +54,37 @@ def add_player(site: ThisSite, body: NameBody) -> Player:
     return site.statistics.add(body.name)
 
 
+@router.post("/players/undo")
+def undo_change(site: ThisSite, body: UndoBody | None = None) -> Player:
+    """Take back the last rename, merge or delete. Answers with the player as they were."""
+    with _changing_players(site):
+        return site.statistics.undo(body.change if body else None)
+
+
 @router.get("/players/{player_id}")
 def player_page(site: ThisSite, player_id: PlayerId, game: GameName = None) -> PlayerPage:
-    return site.statistics.profile(player_id, game)
+    return site.statistics.profile(player_id, game, hiding=_hidden_match(site))
 
 
 @router.patch("/players/{player_id}")
 def rename_player(site: ThisSite, player_id: PlayerId, body: NameBody) -> Player:
     """The name changes in all of their matches. The id stays."""
-    site.statistics.player(player_id)  # any long reading of the log is done before the camera is held up
-    with site.table.editing_live() as match:
-        return site.statistics.rename(player_id, body.name, match)
+    with _changing_players(site):
+        return site.statistics.rename(player_id, body.name)
 
 
 @router.post("/players/{player_id}/merge")
 def merge_player(site: ThisSite, player_id: PlayerId, body: Merge) -> Player:
     """Their matches and practice become the other player's."""
-    site.statistics.player(player_id)
-    with site.table.editing_live() as match:
-        return site.statistics.merge(player_id, body.into, match)
+    with _changing_players(site):
+        return site.statistics.merge(player_id, body.into)
 
 
 @router.delete("/players/{player_id}")
 def delete_player(site: ThisSite, player_id: PlayerId) -> Player:
     """Their matches stay, without their name. Their practice results go."""
-    player = site.statistics.player(player_id)
-    with site.table.editing_live() as match:
-        site.statistics.delete(player_id, match)
+    with _changing_players(site):
+        player = site.statistics.delete(player_id)
     site.table.drills.forget(player)
     return player
 
@@ -79,7 +92,7 @@ def delete_player(site: ThisSite, player_id: PlayerId) -> Player:
 @router.get("/players/{player_id}/shots.csv", response_class=Response, dependencies=[NEEDS_VIEW])
 def player_shots(site: ThisSite, player_id: PlayerId) -> StreamingResponse:
     """One row for each of their shots, in both games."""
-    rows = site.statistics.shots(site.statistics.player(player_id))
+    rows = site.statistics.shots(site.statistics.player(player_id), hiding=_hidden_match(site))
     headers = {"content-disposition": 'attachment; filename="crokicam-shots.csv"'}
     return StreamingResponse(csv_lines(rows), headers=headers, media_type="text/csv")
 
@@ -93,3 +106,20 @@ def match_report(site: ThisSite, match_id: MatchId) -> MatchReport:
 def round_steps(site: ThisSite, match_id: MatchId, round_id: int) -> list[PlayView]:
     """The board after each shot of the round with this `id`, in the shape of the state's `play`."""
     return steps_of(site.store.load(match_id), round_id)
+
+
+@contextmanager
+def _changing_players(site: Site) -> Iterator[None]:
+    """Hold the table while the list of players changes, then show the names as they now are."""
+    site.statistics.catch_up()  # any long reading of the log is done before the camera is held up
+    with site.table.editing_live() as match:
+        before_s = time.time()
+        yield
+        for name in (name for team in match.state.teams for name in team.players):
+            match.add(RenamePlayer(old=name, new="".join(site.store.players.renamed_since([name], before_s))))
+
+
+def _hidden_match(site: Site) -> str | None:
+    """The match in play, while its score is hidden at the table. A player's figures would give that away."""
+    state = site.table.snapshot.state
+    return state.match.id if state.settings.hide_table and state.match.status == Status.PLAYING else None

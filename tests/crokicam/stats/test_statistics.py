@@ -51,10 +51,10 @@ def test_with_no_log_there_are_no_players_and_nothing_is_written(statistics, tmp
     assert not list(tmp_path.iterdir())
 
 
-def test_the_names_in_a_version_1_log_become_players_and_the_log_is_unchanged(tmp_path):
+def test_the_names_in_a_version_1_log_become_players_and_no_event_changes(tmp_path):
     def dump():
         with closing(sqlite3.connect(tmp_path / "matches.db")) as log:
-            return list(log.iterdump())
+            return [log.execute(f"SELECT * FROM {table}").fetchall() for table in ("matches", "events")]
 
     with closing(sqlite3.connect(tmp_path / "matches.db")) as log:
         log.executescript(VERSION_1_LOG.read_text(encoding="utf-8"))
@@ -114,12 +114,13 @@ def test_a_deleted_players_matches_stay_for_the_others_and_can_be_claimed(club, 
     assert (results(statistics)["Eve"], len(statistics.players().unnamed)) == ([(0, 1)], 1)
 
 
-def test_a_match_that_is_held_open_hears_of_a_rename_and_plays_on(store, statistics):
+def test_a_match_that_is_held_open_plays_on_through_a_rename(store, statistics):
     live = store.keep(crokinole())
     flick(live, HOLE)
-    statistics.rename(statistics.find("Bo").id, "Bob", live)
+    statistics.rename(statistics.find("Bo").id, "Bob")
     flick(live, HOLE)
-    assert (live.state.names, figures_of(statistics, "Bob")["open_twenties"]) == (("Ann", "Bob"), (1, 1))
+    assert store.load(live.state.id).state.names == ("Ann", "Bob")
+    assert figures_of(statistics, "Bob")["open_twenties"] == (1, 1)
 
 
 def test_a_match_that_is_called_practice_leaves_the_figures(club, statistics):

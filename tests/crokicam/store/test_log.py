@@ -15,7 +15,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import CARROM, GAMES
 from crokicam.home import data_folder
 from crokicam.match import Match
-from crokicam.store import MatchStore, log
+from crokicam.store import MatchStore
 from tests.crokicam.match.playing import random_match, shoot, totals, tournament
 
 ROOT = Path(__file__).parents[3]
@@ -74,8 +74,7 @@ def test_a_key_is_remembered_across_a_restart(store):
     assert store.load(match.state.id).add({"type": "shot"}, key="tap") is None
 
 
-def test_matches_are_listed_newest_first_without_practice(store, monkeypatch):
-    monkeypatch.setattr(log, "PAGE", 2)
+def test_matches_are_listed_newest_first_without_practice(store):
     for match in (numbered(1), numbered(2, started="2020-01-01T00:00:00Z"), numbered(3, practice=True), numbered(4)):
         store.keep(match)
     assert [state.id[7] for state in store.recent()] == ["4", "1", "2"]
@@ -133,7 +132,7 @@ def test_a_full_disk_loses_nothing_and_shows_nothing_unsaved(store):
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda path: change(path, "PRAGMA user_version = 2"), "newer crokicam"),
+        (lambda path: change(path, "PRAGMA user_version = 99"), "newer crokicam"),
         (lambda path: change(path, "PRAGMA application_id = 7"), "another program's"),
         (lambda path: path.write_bytes(b"not a database " * 100), "damaged"),
         (lambda path: path.write_bytes(path.read_bytes()[:9000]), "damaged"),

@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -6,7 +7,6 @@ from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE
 from crokicam.match import Match
 from crokicam.match.events import BringBack, Practice, RenamePlayer
-from crokicam.store import MatchStore
 from crokicam.store.players import PlayerStore, Roster
 from tests.crokicam.match.playing import shoot, totals
 
@@ -26,10 +26,37 @@ def test_an_added_player_has_the_id_that_their_name_had_in_matches(tmp_path):
     assert added == Roster().named("Ann") == store.add("ANN") == PlayerStore(tmp_path).get(added.id)
 
 
-def test_an_id_is_never_given_to_a_second_person():
-    ann = Roster().named("Ann")
-    assert Roster().with_player(ann.but(name="Anne")).named("Ann").id != ann.id
-    assert Roster().without(ann).named("Ann").id != ann.id
+def test_an_id_is_never_given_to_a_second_person(tmp_path):
+    store = PlayerStore(tmp_path)
+    ann, bo = store.add_all(["Ann", "Bo"])
+    store.rename(ann, "Anne")
+    store.delete(bo)
+    assert not {ann.id, bo.id} & {each.id for each in store.add_all(["Ann", "Bo"])}
+
+
+def test_a_name_in_an_old_record_leads_to_whoever_first_had_it(tmp_path):
+    store = PlayerStore(tmp_path)
+    ann, bo, cy = store.add_all(["Ann", "Bo", "Cy"])
+    store.merge(bo, store.rename(store.rename(ann, "Anne"), "Annie"))
+    store.delete(cy)
+    store.add_all(["Ann", "Cy"])
+    found = [store.load().first_named(name) for name in ("ann", "Anne", "Bo", "Cy", "Di")]
+    assert [each and each.name for each in found] == ["Annie", "Annie", "Annie", None, "Di"]
+
+
+def test_names_noted_elsewhere_follow_only_later_changes(tmp_path, monkeypatch):
+    store = PlayerStore(tmp_path)
+    ann, bo = store.add_all(["Ann", "Bo"])
+    monkeypatch.setattr(time, "time", lambda: 4e9)
+    store.rename(ann, "Anne")
+    store.delete(bo)
+    assert store.renamed_since(["Bo", "Ann"], 3e9) == ("Guest", "Anne")
+    assert store.renamed_since(["Bo", "Ann"], 5e9) == ("Bo", "Ann")
+
+
+def test_a_list_that_a_power_cut_left_empty_is_passed_over(tmp_path):
+    (tmp_path / "players.json").write_bytes(b"")
+    assert PlayerStore(tmp_path).add("Ann").name == "Ann"
 
 
 @pytest.mark.parametrize("name", ["", " \n", "GUEST", "x" * 101])
@@ -42,10 +69,10 @@ def test_a_name_that_cannot_be_a_players_is_refused(tmp_path, name):
 @pytest.mark.parametrize("text", ["{", json.dumps({"version": 2, "players": []})])
 def test_a_damaged_or_newer_list_is_left_as_it_is(tmp_path, text):
     store = PlayerStore(tmp_path)
-    store.path.write_text(text)
+    (tmp_path / "players.json").write_text(text)
     with pytest.raises(CrokicamError, match="left as it is"):
         store.add("Ann")
-    assert store.path.read_text() == text
+    assert (tmp_path / "players.json").read_text() == text
 
 
 def test_a_deleted_players_partner_keeps_the_second_seat():
@@ -64,18 +91,6 @@ def test_a_rename_is_passed_over_by_undo_and_reaches_a_match_that_was_set_aside(
     for event in Practice(), RenamePlayer(old="Ann", new="Anne"), BringBack():
         match.add(event)
     assert match.state.names == ("Anne", "Bob")
-
-
-def test_a_note_goes_into_every_match_or_none(tmp_path):
-    with MatchStore(tmp_path) as store:
-        first, second = (store.keep(Match.start(CROKINOLE.match, players=[["Ann"], []])) for _ in range(2))
-        before = store.stamps()
-        totals(second, (5, 0))
-        with pytest.raises(CrokicamError, match="Try again"):
-            store.note_in_each(before.matches, RenamePlayer(old="Ann", new="Anne"))
-        assert [stamp.id for stamp in store.stamps(before.mark).matches] == [second.state.id]
-        assert store.note_in_each(store.stamps().matches, RenamePlayer(old="Ann", new="Anne")) == store.stamps().matches
-        assert sides(store.load(first.state.id)) == sides(store.load(second.state.id)) == [("Anne",), ()]
 
 
 def test_a_lone_player_always_has_the_turn_in_a_round_that_never_ends():

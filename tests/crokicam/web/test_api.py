@@ -15,7 +15,10 @@ def test_the_match_has_the_same_shape_live_stored_and_exported(board):
     assert match["score"] == [0, 5]
     assert board.api.get(f"/matches/{match['id']}").json() == match
     assert match.items() <= board.api.get(f"/matches/{match['id']}/export").json().items()
-    assert board.api.get("/matches").json()[0].items() <= (match | {"open_questions": 0, "error": None}).items()
+    assert (
+        board.api.get("/matches").json()[0].items()
+        <= (match | {"open_questions": 0, "picture": None, "error": None}).items()
+    )
 
 
 @pytest.mark.parametrize(("format", "suffix"), [("json", ".json"), ("csv", ".csv"), ("cmn", ".cmn.json")])

@@ -7,7 +7,9 @@ import { Icon } from "../../parts/icon.js";
 import { Card, Empty, Help, Waiting } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
+import { attempt } from "../requests.js";
 import { isInControl } from "../state.js";
+import { toast } from "../toast.js";
 import { Avatar, LinkLine, Nothing, StillReading } from "./parts.js";
 import { AddSheet, ClaimSheet } from "./sheets.js";
 import { revisionOf, useStatistics } from "./use-statistics.js";
@@ -20,7 +22,7 @@ export function PlayerList({ state }) {
   const { openSheet } = useMatch();
   const list = useStatistics("/players", revisionOf(state));
   if (!list.value) return html`<${Waiting} resource=${list} />`;
-  const { players, unnamed, pending } = list.value;
+  const { players, unnamed, pending, undo } = list.value;
   const mayChange = isInControl(state);
   return html`
     <${StillReading} pending=${pending} />
@@ -39,7 +41,25 @@ export function PlayerList({ state }) {
         html`<${Button} icon="plus" onClick=${() => openSheet(html`<${AddSheet} onDone=${list.reload} />`)}>Add a player<//>`
       }
     <//>
+    ${mayChange && undo && html`<${LastChange} undo=${undo} onUndone=${list.reload} />`}
     ${mayChange && unnamed.length > 0 && html`<${Unnamed} matches=${unnamed} onChange=${list.reload} />`}`;
+}
+
+function LastChange({ undo, onUndone }) {
+  async function takeBack() {
+    const player = await attempt("POST", "/players/undo", { change: undo.change });
+    if (player) toast(`${player.name} is back`);
+    onUndone();
+  }
+  return html`
+    <ul class="card slim">
+      <li>
+        <button type="button" class="line" onClick=${takeBack}>
+          <span class="what"><b class="name">${undo.label}</b><small>The last change to the players</small></span>
+          <span class="action">Undo</span>
+        </button>
+      </li>
+    </ul>`;
 }
 
 const PracticeLink = () => html`

@@ -111,11 +111,16 @@ function HeadToHead({ opponents, game }) {
   return html`<${Card} title="Head to head"><ol class="lines">${opponents.map(line)}</ol><//>`;
 }
 
+function howItEnded(outcome, ended) {
+  if (ended !== "conceded") return OUTCOMES[outcome];
+  return outcome === "won" ? "Won, as the other side conceded" : "Conceded";
+}
+
 function RecentMatches({ matches }) {
-  const line = ({ id, names, team, outcome, score, started }) => html`
-    <${LinkLine} href="#report/${id}" title="v ${names[1 - team]}" note="${OUTCOMES[outcome]} · ${dayOf(started)}"
+  const line = ({ id, names, team, outcome, score, ended, started }) => html`
+    <${LinkLine} href="#report/${id}" title="v ${names[1 - team]}" note="${howItEnded(outcome, ended)} · ${dayOf(started)}"
       lead=${html`<span class="result-letter ${outcome}" aria-hidden="true">${outcome === "unfinished" ? "–" : OUTCOMES[outcome][0]}</span>`}>
-      ${score && html`<b class="result-score">${score[team]}–${score[1 - team]}</b>`}
+      ${score && ended !== "conceded" && html`<b class="result-score">${score[team]}–${score[1 - team]}</b>`}
     <//>`;
   return html`<${Card} title="Latest matches"><ol class="lines">${matches.map(line)}</ol><//>`;
 }

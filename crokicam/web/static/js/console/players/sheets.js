@@ -48,7 +48,7 @@ export function EditSheet({ player, onDone }) {
   const remove = html`
     <${ConfirmSheet} title="Delete ${player.name}?" action="Delete"
       onConfirm=${async () => (await attempt("DELETE", path)) && leaveFor("players")}>
-      Their page and practice results go, and this cannot be undone. Their matches stay, without their name.
+      Their page and practice results go. Their matches stay, without their name. You can undo this under Players.
     <//>`;
   return html`
     <${Sheet} title=${player.name}>
@@ -75,7 +75,7 @@ function MergeSheet({ player }) {
   const confirm = (kept) => html`
     <${ConfirmSheet} title="Are ${player.name} and ${kept.name} one person?" action="Merge"
       onConfirm=${async () => (await merge(kept)) && leaveFor(`players/${kept.id}`)}>
-      All of ${player.name}'s matches and practice become ${kept.name}'s. This cannot be undone.
+      All of ${player.name}'s matches and practice become ${kept.name}'s. You can undo this under Players.
     <//>`;
   const line = (other) => html`
     <li>
