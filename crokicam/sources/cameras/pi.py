@@ -102,8 +102,8 @@ class PiFeed(Feed):
             first_ns = metadata["SensorTimestamp"] if first_ns is None else first_ns
             time_s = (metadata["SensorTimestamp"] - first_ns) / 1e9
             small = small_stream_of(PlanarFrame(_planes(exposure.lores, *lores.size_px), lores, time_s))
-            level = float(small.planes[0][::METER_STEP_PX, ::METER_STEP_PX].mean())
-            if controls := meter.step(time_s, metadata, level, self.is_between_shots):
+            grey = small.planes[0][::METER_STEP_PX, ::METER_STEP_PX]
+            if controls := meter.step(time_s, metadata, grey, self.is_between_shots):
                 camera.set_controls(controls)
             if meter.has_settled:
                 start_s = time_s if start_s is None else start_s
@@ -112,6 +112,16 @@ class PiFeed(Feed):
                 planes = _planes(exposure.main, *main.size_px)
                 yield TwoStreamFrame(planes, main, time_s - start_s, focal_px, dropped, small_stream=small)
             last_s = time_s
+
+
+def pi_cameras() -> list[str]:
+    """List the models of the cameras on this Pi's ribbon cables, by number, without opening any."""
+    try:
+        found = _import_picamera2().Picamera2.global_camera_info()
+    except CameraError:
+        return []
+    # libcamera lists webcams too, after its own.
+    return [str(camera["Model"]) for camera in found if "/usb" not in camera.get("Id", "")]
 
 
 def _import_picamera2() -> ModuleType:

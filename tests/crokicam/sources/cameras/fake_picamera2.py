@@ -30,6 +30,8 @@ class Rig:
         self.connected = self.ribbon_seated = True
         self.in_use = False
         self.light = 1.0
+        self.mains_hz = None  # of a lamp that flickers
+        self.can_focus = True
         self.skip_frames = self.ignore_controls = 0
         self.camera = None
 
@@ -139,6 +141,9 @@ class Picamera2:
             sweep = min(1.0, self.count / 120)
             self.dioptres = sweep if controls["AfMode"] else controls.get("LensPosition", self.dioptres)
             metadata |= {"LensPosition": self.dioptres, "AfState": 1 if controls["AfMode"] and sweep < 1 else 2}
+            if controls["AfMode"] and sweep == 1 and not self.rig.can_focus:
+                metadata |= {"LensPosition": 12.0, "AfState": 3}
+        self.time_s = metadata["SensorTimestamp"] / 1e9
         return metadata
 
     def _array(self, name):
@@ -147,10 +152,17 @@ class Picamera2:
         width, height = self.config[name]["size"]
         stride = (width // 128 + 1) * 128
         array = np.full((height * 3 // 2, stride), 255, np.uint8)
-        array[:height, :width] = round(self.exposure_us * self.gain * self.rig.light / 100)
+        level = self.exposure_us * self.gain * self.rig.light / 100
+        array[:height, :width] = np.round(level * self._flicker(height)).astype(np.uint8)
         chroma = array[height:].reshape(height, stride // 2)
         chroma[: height // 2, : width // 2], chroma[height // 2 :, : width // 2] = 110, 190
         return array
+
+    def _flicker(self, rows):
+        """The lamp's brightness, averaged over each row's exposure. The rows are read out over 15 ms."""
+        hertz, exposure_s = 2 * (self.rig.mains_hz or 0), self.exposure_us / 1e6
+        times_s = self.time_s + np.linspace(0, 0.015, rows)[:, None]
+        return 1 + 0.6 * np.sinc(hertz * exposure_s) * np.sin(2 * np.pi * hertz * times_s)
 
     def stop(self):
         self.started = False

@@ -56,6 +56,28 @@ def test_focus_is_locked_once_it_is_found(rig):
     assert (rig.camera.controls["AfMode"], rig.camera.dioptres, rig.camera.controls["AwbEnable"]) == (0, 1.0, False)
 
 
+def test_a_focus_that_failed_is_not_held_and_is_tried_until_it_is_found(rig):
+    rig.model, rig.can_focus = "imx708", False
+    camera = frames()
+    level_after(camera, 1.5)
+    assert (rig.camera.controls["AfMode"], rig.camera.controls["AwbEnable"]) == (2, False)
+    rig.can_focus = True
+    level_after(camera, 0.3)
+    assert (rig.camera.controls["AfMode"], rig.camera.dioptres) == (0, 1.0)
+
+
+@pytest.mark.parametrize(("mains_hz", "exposure_us"), [(50, 10000), (60, 8333)])
+def test_a_flickering_lamp_gets_the_exposure_that_shows_no_bands(rig, mains_hz, exposure_us):
+    rig.mains_hz, rig.light = mains_hz, 0.8
+    camera = frames()
+    assert level_after(camera, 4) == pytest.approx(100, abs=2)
+    assert (rig.camera.exposure_us, np.ptp(next(camera).planes[0])) == (exposure_us, pytest.approx(0, abs=1))
+
+
+def test_the_cameras_are_listed_without_opening_one(rig):
+    assert (pi.pi_cameras(), rig.in_use) == (["imx219"], False)
+
+
 def test_a_passing_shadow_does_not_change_the_exposure(rig):
     camera = frames()
     assert level_after(camera, 1.5) == 100
@@ -74,12 +96,12 @@ def test_dimmed_light_is_metered_again_but_never_during_a_shot(rig):
 
 
 @pytest.mark.parametrize(("light", "exposure_us", "level"), [(1.0, 5000, 100), (0.25, 8333, 100), (0.05, 8333, 67)])
-def test_a_dim_room_gets_gain_and_advice_instead_of_a_long_exposure(rig, light, exposure_us, level):
+def test_less_light_gets_gain_and_only_a_dim_room_gets_advice(rig, light, exposure_us, level):
     rig.light, feed = light, feed_for("pi")
     camera = feed.frames(Event())
     assert level_after(camera, 1.5) == level
     assert rig.camera.exposure_us == pytest.approx(exposure_us, rel=0.01)
-    assert ["Add light" in advice.message for advice in feed.advice()] == [True] * (light < 1)
+    assert ["Add light" in advice.message for advice in feed.advice()] == [True] * (light < 0.1)
 
 
 def test_a_lock_that_did_not_take_is_sent_again(rig):
