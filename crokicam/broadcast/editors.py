@@ -11,10 +11,13 @@ from crokicam.broadcast.timeline import Timeline
 
 # YouTube's rules. It shows no chapters at all if one is broken.
 SHORTEST_CHAPTER_S, FEWEST_CHAPTERS = 10, 3
+TOO_FEW_CHAPTERS = "YouTube will show no chapters: it needs three of 10 seconds each, and this video has too few."
 CHAPTER_LEAD_IN_S = 2.0
 CAPTION_S = 4.0
 # DaVinci Resolve's timelines start here.
 TIMELINE_START_S = 3600
+# Timecode is counted at one of these, never at a file's own uneven rate.
+TIMECODE_RATES = (24, 25, 30, 48, 50, 60, 90, 100, 120, *(rate / 1.001 for rate in (24, 30, 48, 60, 120)))
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,7 @@ def chapters(timeline: Timeline, cuts: Sequence[Cut]) -> str:
 
 def markers(timeline: Timeline, cuts: Sequence[Cut], fps: float, title: str) -> str:
     """A marker at each flick and each result, in non-drop timecode, as DaVinci Resolve imports them."""
+    fps = timeline_rate(fps)
     lines = [f"TITLE: {title}", "FCM: NON-DROP FRAME", ""]
     for number, marker in enumerate(_markers(timeline, cuts), 1):
         frame = round(marker.time_s * fps)
@@ -61,6 +65,12 @@ def markers(timeline: Timeline, cuts: Sequence[Cut], fps: float, title: str) -> 
         lines += [f"{number:03}  001      V     C        {span} {span}"]
         lines += [f" |C:ResolveColor{marker.colour} |M:{name} |D:1", ""]
     return "\r\n".join(lines)
+
+
+def timeline_rate(fps: float) -> float:
+    """The standard rate that an editor gives the timeline of such a video. It shows a slow one's frames twice."""
+    shown = fps if fps >= 0.95 * min(TIMECODE_RATES) else 2 * fps
+    return min(TIMECODE_RATES, key=lambda rate: abs(rate - shown))
 
 
 def captions(timeline: Timeline, cuts: Sequence[Cut]) -> str:

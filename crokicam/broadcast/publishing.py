@@ -66,7 +66,12 @@ class Publication:
         """With the finished video's times."""
         if kind is EditorFile.MARKERS:
             return editors.markers(self._timeline, self._cuts, self._fps, " v ".join(self._state.names))
-        return (editors.chapters if kind is EditorFile.CHAPTERS else editors.captions)(self._timeline, self._cuts)
+        if kind is EditorFile.CAPTIONS:
+            return editors.captions(self._timeline, self._cuts)
+        chapters = editors.chapters(self._timeline, self._cuts)
+        if chapters.count("\n") < editors.FEWEST_CHAPTERS and editors.TOO_FEW_CHAPTERS not in self.notes:
+            self.notes.append(editors.TOO_FEW_CHAPTERS)
+        return chapters
 
     def write(
         self, path: Path, quality: Quality, logo: Image.Image | None, on_progress: Callable[[float], object]

@@ -45,7 +45,7 @@ class SoundFormat:
 def sound_format(chapters: Sequence[Chapter]) -> SoundFormat | None:
     """What the recording's sound becomes, or None if it has none."""
     for chapter in chapters:
-        with open_video(chapter.path) as decoder:
+        with open_video(chapter.path, chapter.span) as decoder:
             if stream := _track(decoder.container):
                 rate = stream.codec_context.sample_rate
                 channels = 1 if stream.codec_context.layout.nb_channels == 1 else 2
@@ -106,7 +106,7 @@ def _joined(chapters: Sequence[Chapter], start_s: float, format: SoundFormat) ->
 
 def _placed(chapter: Chapter, start_s: float, format: SoundFormat) -> Iterator[tuple[int, Samples]]:
     """A chapter's sound in blocks, each with the number of its first sample in the whole recording."""
-    with open_video(chapter.path) as decoder:
+    with open_video(chapter.path, chapter.span) as decoder:
         container = decoder.container
         if (stream := _track(container)) is None:
             return

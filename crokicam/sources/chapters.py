@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 
 import av
@@ -14,19 +16,28 @@ from crokicam.errors import CrokicamError
 from crokicam.sources.decoding import Decoder, open_input
 from crokicam.sources.folders import reading
 from crokicam.sources.photos import is_photo
+from crokicam.sources.timing import cadence_of, clock_restarts
 
 # A whole file's frames can end this long before its stated length, which may be that of its sound.
 LENGTH_SLACK_S = 1.0
 # A phone slows from 30 to 24 frames a second in dim light. A larger step is another camera, or another setting.
 MOST_RATE_RATIO = 1.3
+# Less than the difference between 30 and 29.97.
+STEADY_RATE_SHARE = 0.0005
+
+ByteSpan = tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Chapter:
+    """A file, or one of the recordings that were joined to make it."""
+
     path: Path
+    span: ByteSpan | None
     start_s: float  # in the whole recording
     length_s: float | None  # None for a lone file that does not state it
-    fps: float
+    fps: float  # that the camera was set to
+    pauses_when_still: bool
     size_px: tuple[int, int]  # upright
     recorded_at: datetime | None
     origin_s: float  # the file's own time of its first frame, by which its sound is placed
@@ -37,10 +48,11 @@ class Chapter:
 
 
 @contextmanager
-def open_video(path: Path) -> Iterator[Decoder]:
+def open_video(path: Path, span: ByteSpan | None = None) -> Iterator[Decoder]:
+    part = "subfile,,start,{},end,{},,:".format(*span) if span else ""
     try:
         # The prefix keeps a name with a colon a name; the list keeps a playlist from reaching the network.
-        container = open_input(f"file:{path}", {"protocol_whitelist": "file"})
+        container = open_input(f"{part}file:{path}", {"protocol_whitelist": "file,subfile"})
     except (av.FFmpegError, UnicodeError) as error:
         raise CrokicamError(
             "unreadable",
@@ -65,27 +77,40 @@ def chapters_of(paths: Sequence[Path], is_measured: bool = False) -> list[Chapte
     for path in paths:
         if not is_video(path):
             raise CrokicamError("not_chapters", f"{path.name or path} is not a video file.")
-        start_s = chapters[-1].end_s if chapters else None
-        chapter = _chapter(path, start_s or 0.0, is_measured or len(paths) > 1)
-        _check_belongs(chapter, chapters)
-        chapters.append(chapter)
+        if any(path.samefile(other.path) for other in chapters):
+            raise CrokicamError("not_chapters", f"{path.name} is given twice. Name each chapter once, in order.")
+        for span in _spans(path):
+            start_s = chapters[-1].end_s if chapters else None
+            chapter = _chapter(path, span, start_s or 0.0, is_measured or len(paths) > 1 or span is not None)
+            _check_belongs(chapter, chapters)
+            chapters.append(chapter)
     return chapters
 
 
-def _chapter(path: Path, start_s: float, is_measured: bool) -> Chapter:
+def _spans(path: Path) -> Sequence[ByteSpan | None]:
+    """Split a file where its clock restarts, since no length or seek holds across that."""
     with open_video(path) as decoder:
+        restarts = clock_restarts(decoder.stream)
+    return list(pairwise([0, *restarts, path.stat().st_size])) if restarts else [None]
+
+
+def _chapter(path: Path, span: ByteSpan | None, start_s: float, is_measured: bool) -> Chapter:
+    with open_video(path, span) as decoder:
         first = next(iter(decoder), None)
         if first is None:
             raise CrokicamError("unreadable", f"{path.name} has no frame that can be decoded. Copy it again.")
-        length_s, fps, recorded_at = decoder.stated_length_s, decoder.fps, _recorded_at(decoder)
-        origin_s = decoder.origin_s or 0.0
+        length_s, recorded_at, origin_s = decoder.stated_length_s, _recorded_at(decoder), decoder.origin_s or 0.0
+        cadence = cadence_of(decoder.stream)
+        # Where the two agree, the stated rate is the more exact.
+        is_steady = cadence.fps is None or math.isclose(cadence.fps, decoder.fps, rel_tol=STEADY_RATE_SHARE)
+        fps = decoder.fps if is_steady else cadence.fps or decoder.fps
     if is_measured:
         # A cut may fall in mid-shot, so the next file must start exactly one frame after this one's last.
-        with open_video(path) as decoder:
+        with open_video(path, span) as decoder:
             measured_s = decoder.measure_length_s()
         if length_s is None or measured_s + LENGTH_SLACK_S >= length_s:
             length_s = measured_s
-    return Chapter(path, start_s, length_s, fps, first.size_px, recorded_at, origin_s)
+    return Chapter(path, span, start_s, length_s, fps, cadence.pauses_when_still, first.size_px, recorded_at, origin_s)
 
 
 def _recorded_at(decoder: Decoder) -> datetime | None:
@@ -99,13 +124,13 @@ def _check_belongs(chapter: Chapter, earlier: Sequence[Chapter]) -> None:
     if not earlier:
         return
     first, name = earlier[0], chapter.path.name
-    if any(chapter.path.samefile(other.path) for other in earlier):
-        raise CrokicamError("not_chapters", f"{name} is given twice. Name each chapter once, in order.")
     if chapter.size_px != first.size_px:
         difference = "it is {} x {} pixels, not {} x {}".format(*chapter.size_px, *first.size_px)
     elif max(chapter.fps, first.fps) > MOST_RATE_RATIO * min(chapter.fps, first.fps):
         difference = f"it has {chapter.fps:.0f} frames a second, not {first.fps:.0f}"
     else:
         return
+    if chapter.path == first.path:
+        raise CrokicamError("not_chapters", f"{name} joins unlike recordings. Of a later one, {difference}.")
     message = f"{name} is not a chapter of the same recording as {first.path.name}: {difference}. Give it on its own."
     raise CrokicamError("not_chapters", message)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from av.container import InputContainer
 
 from calibration.arrays import Image
 from crokicam.errors import CrokicamError
+from crokicam.sources.fields import deinterlaced
 from crokicam.sources.hdr import Hdr
 from crokicam.sources.pictures import BT601, BT709, BT2020, Layout, PlanarFrame
 from crokicam.sources.skimming import Skimmer
@@ -71,14 +73,19 @@ class Decoder:
         self.timed_out = False
         self.time_s = 0.0  # of the latest frame, good or not
         self.origin_s: float | None = None  # the container's own time of the first frame
-        self._quarter_turns = 0
-        self._ends_in_part_packet = False
+        self._quarter_turns, self._is_mirrored = 0, False
+        self._is_interlaced = self._ends_in_part_packet = False
 
     @property
     def stated_length_s(self) -> float | None:
         if self.stream.duration and self.stream.time_base:
             return float(self.stream.duration * self.stream.time_base)
         return (self.container.duration or 0) / av.time_base or None
+
+    @property
+    def is_unfinished(self) -> bool:
+        """Whether it is a Matroska file with no length, which its recorder writes as it closes the file."""
+        return "matroska" in self.container.format.name and not self.container.duration
 
     @property
     def is_cut_off(self) -> bool:
@@ -88,9 +95,11 @@ class Decoder:
     def skip_deblocking(self) -> None:
         """Save a fifth of the work, for frames that are only to be refereed. Call it before any is decoded.
 
-        Only B-frames are left unsmoothed. No later P-frame is built from them, so no error builds up.
+        No error may build up. H.264 encoders build no P-frame from a B-frame, so all of those are left unsmoothed.
+        HEVC encoders do, so elsewhere it is only the frames that no other is built from.
         """
-        self.stream.codec_context.options = {"skip_loop_filter": "bidir"}
+        codec = self.stream.codec_context
+        codec.options = {"skip_loop_filter": "bidir" if codec.name == "h264" else "noref"}
 
     def seek(self, time_s: float) -> None:
         """Go on from the last key frame before `time_s`. A stream with no clock stays at its start."""
@@ -119,13 +128,13 @@ class Decoder:
                     last_s = max(last_s or 0.0, float(packet.pts * packet.time_base) - self.origin_s)
         return count / self.fps if last_s is None else last_s + 1 / self.fps
 
-    def __iter__(self) -> Iterator[PlanarFrame]:
+    def __iter__(self) -> Generator[PlanarFrame, None, None]:
         return self.frames(self._packets())
 
-    def frames(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Iterator[PlanarFrame]:
+    def frames(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Generator[PlanarFrame, None, None]:
         """Decode packets of `stream` that the caller has read. None stands for packets that were lost."""
         dropped = 0
-        for picture in self._pictures(packets):
+        for picture in deinterlaced(self._pictures(packets)):
             if picture is not None:
                 self._advance(picture)
             if picture is None or picture.is_corrupt:
@@ -139,7 +148,7 @@ class Decoder:
                     self.damage[-1].end_s = self.time_s
                 aspect = float(self.stream.sample_aspect_ratio or 1)
                 hdr = Hdr.tagged(self.stream.codec_context.color_trc, self.stream.codec_context.color_primaries)
-                yield frame_of(picture, self.time_s, dropped, self._quarter_turns, aspect, hdr)
+                yield frame_of(picture, self.time_s, dropped, self._quarter_turns, aspect, hdr, self._is_mirrored)
                 dropped = 0
 
     def _packets(self) -> Iterator[av.Packet[av.VideoStream] | None]:
@@ -155,23 +164,38 @@ class Decoder:
         """None stands for a packet that could not be read or decoded."""
         for packet in packets:
             if self.skimmer and packet is not None:
-                self.skimmer.prepare_for(packet)
+                # Deinterlacing a frame needs its neighbours.
+                skips = self.skimmer.may_skip(packet) and not self._is_interlaced
+                self.stream.codec_context.skip_frame = "NONREF" if skips else "DEFAULT"
             try:
-                yield from [None] if packet is None else self.stream.decode(packet)
+                pictures = None if packet is None else self.stream.decode(packet)
             except av.FFmpegError:
-                yield None
+                pictures = None
+            self._is_interlaced |= any(picture.interlaced_frame for picture in pictures or ())
+            yield from [None] if pictures is None else pictures
 
     def _advance(self, picture: av.VideoFrame) -> None:
         stamp_s = None if picture.pts is None else picture.time
         if self.origin_s is None:
             self.origin_s = stamp_s or 0.0
-            self._quarter_turns = round(picture.rotation / 90) % 4
+            self._quarter_turns, self._is_mirrored = _orientation(picture)
         elif stamp_s is not None and stamp_s - self.origin_s > self.time_s:
             self.time_s = stamp_s - self.origin_s
         else:  # a raw stream has no clock
             self.time_s += 1 / self.fps
             if stamp_s is not None and stamp_s - self.origin_s < self.time_s - CLOCK_RESTART_S:
                 self.origin_s = stamp_s - self.time_s
+
+
+def _orientation(picture: av.VideoFrame) -> tuple[int, bool]:
+    """Split a picture's display matrix into anticlockwise quarter turns, and whether it is first mirrored."""
+    stored = picture.side_data.get("DISPLAYMATRIX")
+    if stored is None:
+        return 0, False
+    # A stored pixel (x, y) is shown at (a x + c y, b x + d y). Mirroring x first negates a and b.
+    (a, b), (c, d) = np.frombuffer(bytes(stored), np.int32).reshape(3, 3)[:2, :2].tolist()
+    sign = -1 if a * d - b * c < 0 else 1
+    return round(-math.atan2(sign * b, sign * a) / (math.pi / 2)) % 4, sign < 0
 
 
 def frame_of(
@@ -181,6 +205,7 @@ def frame_of(
     quarter_turns: int = 0,
     aspect: float = 1.0,
     hdr: Hdr | None = None,
+    is_mirrored: bool = False,
 ) -> PlanarFrame:
     """Wrap a decoded picture, without copying it. `aspect` is a stored pixel's width over its height."""
     name = picture.format.name
@@ -192,7 +217,7 @@ def frame_of(
     width, height = round(picture.width * max(aspect, 1)), round(picture.height / min(aspect, 1))
     size_px = (height, width) if quarter_turns % 2 else (width, height)
     bits = picture.format.components[0].bits
-    layout = Layout(size_px, quarter_turns, standard, full_range, bits, hdr)
+    layout = Layout(size_px, quarter_turns, standard, full_range, bits, hdr, is_mirrored)
     return PlanarFrame(_planes(picture, bits), layout, time_s, dropped=dropped)
 
 

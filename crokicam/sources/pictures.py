@@ -55,6 +55,7 @@ class Layout:
     full_range: bool = False
     bits: int = 8
     hdr: Hdr | None = None
+    is_mirrored: bool = False  # left to right, before it is turned
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,6 +105,7 @@ class PlanarFrame:
         """One of the planes, turned and resized."""
         turns = self.layout.quarter_turns
         plane = resample(plane, (size_px[1], size_px[0]) if turns % 2 else size_px)
+        plane = cv2.flip(plane, 1) if self.layout.is_mirrored else plane
         return cv2.rotate(plane, _ANTICLOCKWISE[turns]) if turns else plane
 
 

@@ -13,10 +13,12 @@ from os import PathLike
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
+from crokicam.sources.ahead import read_ahead, usable_cores
 from crokicam.sources.chapters import LENGTH_SLACK_S, Chapter, chapters_of, is_video, open_video
 from crokicam.sources.decoding import USUAL_FPS, Decoder
 from crokicam.sources.folders import photos_in
 from crokicam.sources.frame import Frame
+from crokicam.sources.pauses import with_pauses_filled
 from crokicam.sources.photos import read_photo
 from crokicam.sources.pictures import ArrayFrame, PlanarFrame
 from crokicam.sources.skimming import Skimmer
@@ -25,6 +27,8 @@ from crokicam.sources.skimming import Skimmer
 MOST_DAMAGE_LISTED = 5
 # Times are stored to the millisecond, so a frame this close to the start counts as at it.
 ROUNDING_S = 0.001
+# Decoding runs this far ahead, to go on while the board is read: 60 MB, or two thirds of a second of 1080p.
+PIXELS_AHEAD = 40_000_000
 
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
@@ -132,31 +136,43 @@ class Video(Recording):
             raise self._nothing_picked()
 
     def _read_chapter(self, chapter: Chapter) -> Iterator[PlanarFrame]:
-        with open_video(chapter.path) as decoder:
-            decoder.stream.thread_type = "AUTO"
+        with open_video(chapter.path, chapter.span) as decoder:
             if not self._is_exact:
                 decoder.skip_deblocking()
-            skimmer = decoder.skimmer = Skimmer(decoder.stream, decoder.fps)
-            if self.start_s > chapter.start_s:
-                decoder.seek(self.start_s - chapter.start_s)
             time_s = chapter.start_s
-            for frame in decoder:
-                time_s = chapter.start_s + frame.time_s
-                if time_s >= self.end_s - ROUNDING_S:
-                    break
-                if time_s >= self.start_s - ROUNDING_S:
-                    yield replace(frame, time_s=time_s) if chapter.start_s else frame
-                skimmer.is_on = self.is_skimming
+            with closing(self._decoded(chapter, decoder)) as frames:
+                for frame in with_pauses_filled(frames, chapter.fps) if chapter.pauses_when_still else frames:
+                    time_s = chapter.start_s + frame.time_s
+                    if time_s >= self.end_s - ROUNDING_S:
+                        break
+                    if time_s >= self.start_s - ROUNDING_S:
+                        yield replace(frame, time_s=time_s) if chapter.start_s else frame
             self.faults += self._damage(chapter, decoder)
             if time_s < self.end_s - ROUNDING_S:
                 self.faults += self._cut_off(chapter, decoder, time_s)
+
+    def _decoded(self, chapter: Chapter, decoder: Decoder) -> Generator[PlanarFrame, None, None]:
+        """Decode from just before the start, on the other cores if there are any, and skim while that is asked for."""
+        has_cores = usable_cores() > 1
+        decoder.stream.thread_type = "AUTO" if has_cores else "NONE"
+        if self.start_s > chapter.start_s:
+            decoder.seek(self.start_s - chapter.start_s)
+        skimmer = decoder.skimmer = Skimmer(chapter.fps)
+        frames = iter(decoder)
+        if has_cores and not self._is_exact:
+            frames = read_ahead(frames, max(PIXELS_AHEAD // math.prod(chapter.size_px), 1))
+        with closing(frames):
+            for frame in frames:
+                if not skimmer.leaves_out(chapter.origin_s + frame.time_s):
+                    yield frame
+                    skimmer.ask(chapter.origin_s + frame.time_s, self.is_skimming)
 
     def _damage(self, chapter: Chapter, decoder: Decoder) -> Iterator[Fault]:
         name, offset_s = chapter.path.name, chapter.start_s
         healed = [
             (offset_s + part.start_s, offset_s + part.end_s)
             for part in decoder.damage
-            if part.end_s is not None and offset_s + part.end_s > self.start_s
+            if part.end_s is not None and offset_s + part.end_s > self.start_s and offset_s + part.start_s < self.end_s
         ]
         for start_s, end_s in healed[:MOST_DAMAGE_LISTED]:
             yield Fault(f"{name} is damaged from {clock(start_s)} to {clock(end_s)}; play there was not seen.", start_s)
@@ -169,6 +185,10 @@ class Video(Recording):
         if is_short or decoder.is_cut_off:
             length = f" of {clock(stated_s)}" if stated_s and is_short else ""
             yield Fault(f"{chapter.path.name} is cut off or damaged: it stopped at {clock(last_s)}{length}.", last_s)
+        elif decoder.is_unfinished:
+            yield Fault(
+                f"{chapter.path.name} was never finished, and may be cut off: it stopped at {clock(last_s)}.", last_s
+            )
 
 
 class _Stills(Recording):

@@ -1,4 +1,4 @@
-"""Leaving frames undecoded while nothing is happening."""
+"""Leaving frames out while nothing is happening."""
 
 from __future__ import annotations
 
@@ -8,27 +8,50 @@ import av
 
 # Half the rate must still leave no step long enough to pass for lost video.
 LEAST_FPS = 24
-# Each thread puts the decoder a frame further ahead of whoever asks it to stop. With more it has time to spare.
-MOST_THREADS = 3
+# A decoder on one thread is given a frame's packet at most this many frames after the last picture that it gave.
+LAG_FRAMES = 3
 # No codec stores a frame further from its neighbours than this.
 REORDER_FRAMES = 32
 
 
 class Skimmer:
-    """While it is on, it passes over a frame that no other is built from, if both its neighbours are decoded."""
+    """Leaves out a spare frame if its reader asked to skim a few frames before it.
 
-    def __init__(self, stream: av.VideoStream, fps: float) -> None:
-        self.is_on = False
-        self._codec, self._fps = stream.codec_context, fps
-        self._decoded = deque[int](maxlen=REORDER_FRAMES)
+    A spare frame is one that is stored after both its neighbours. Which frames are left out depends only on the file
+    and on what was asked, never on how far the decoder has run ahead. Where it has not, their decoding is saved too.
+    """
 
-    def prepare_for(self, packet: av.Packet[av.VideoStream]) -> None:
-        """Call it before each packet is decoded."""
-        is_spare = False
-        if packet.pts is not None and packet.time_base:
-            number = round(float(packet.pts * packet.time_base) * self._fps)
-            is_able = self._fps >= LEAST_FPS and 0 < self._codec.thread_count <= MOST_THREADS
-            is_spare = self.is_on and is_able and number - 1 in self._decoded and number + 1 in self._decoded
-            if not is_spare:
-                self._decoded.append(number)
-        self._codec.skip_frame = "NONREF" if is_spare else "DEFAULT"
+    def __init__(self, fps: float) -> None:
+        self._fps = fps
+        self._needed = deque[int](maxlen=REORDER_FRAMES)
+        self._spare: set[float] = set()  # by their stamps, until they have been passed
+        self._asked: tuple[tuple[int, bool], ...] = ()  # after each of the latest frames, the newest first
+
+    def ask(self, stamp_s: float, skims: bool) -> None:
+        """Note the reader's wish, once it has seen the frame with this stamp."""
+        self._asked = ((self._number(stamp_s), skims), *self._asked[:LAG_FRAMES])
+
+    def may_skip(self, packet: av.Packet[av.VideoStream]) -> bool:
+        """Whether the packet's frame is already sure to be left out. Call it for each packet, before decoding."""
+        if packet.pts is None or not packet.time_base or self._fps < LEAST_FPS:
+            return False
+        number = self._number(float(packet.pts * packet.time_base))
+        if not (number - 1 in self._needed and number + 1 in self._needed):
+            self._needed.append(number)
+            return False
+        self._spare.add(number)
+        asked = self._asked
+        return bool(asked) and asked[0][0] >= number - LAG_FRAMES and self._was_asked_for(number)
+
+    def leaves_out(self, stamp_s: float) -> bool:
+        """Whether to drop a frame that has been decoded. Call it for each, in order."""
+        number = self._number(stamp_s)
+        is_spare = number in self._spare
+        self._spare -= {number, number - 1}
+        return is_spare and self._was_asked_for(number)
+
+    def _was_asked_for(self, number: int) -> bool:
+        return next((skims for seen, skims in self._asked if seen <= number - LAG_FRAMES), False)
+
+    def _number(self, stamp_s: float) -> int:
+        return round(stamp_s * self._fps)

@@ -102,3 +102,8 @@ def test_the_shot_that_takes_the_lead_for_good_turns_the_round():
     assert {id: rating.title for id, rating in CROKINOLE.broadcast.ratings(match.state).items()} == {
         2: "Wins the round"
     }
+
+
+@pytest.mark.parametrize(("fps", "timecode"), [(30.02, "02:00:00:00"), (29.97, "01:59:56:12"), (15, "02:00:00:00")])
+def test_markers_are_counted_at_a_standard_rate(fps, timecode):
+    assert f" {timecode} " in editors.markers(*planned(rounds_at([3600]), length_s=3700), fps, "Final")

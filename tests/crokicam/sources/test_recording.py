@@ -67,12 +67,67 @@ def test_a_variable_frame_rate_keeps_its_true_times(tmp_path):
     assert [frame.time_s for frame in frames] == pytest.approx([0, 0.017, 0.05, 0.2, 0.22])
 
 
-def test_time_goes_on_across_joined_recordings(tmp_path):
-    path = record(tmp_path / "a.ts")
-    path.write_bytes(path.read_bytes() * 2)
-    times_s = [frame.time_s for frame in read(path)[0]]
-    assert len(times_s) > 10
-    assert min(np.diff(times_s)) > 0
+def test_joined_recordings_have_one_length_and_one_clock(tmp_path):
+    path = record(tmp_path / "a.ts", range(0, 4000, 40))
+    path.write_bytes(path.read_bytes() * 3)
+    frames, warnings = read(path)
+    assert ([frame.time_s for frame in frames], warnings) == (pytest.approx(np.arange(300) / 25), [])
+    with open_recording(path, start_s=9) as recording:
+        assert recording.duration_s == pytest.approx(12)
+        assert [frame.time_s for frame in recording] == pytest.approx(np.arange(225, 300) / 25)
+
+
+def test_a_phone_that_slows_down_keeps_the_rate_that_it_was_set_to(tmp_path):
+    with open_recording(record(tmp_path / "a.mp4", [*range(0, 2000, 40), *range(2000, 4000, 50)])) as recording:
+        assert recording.fps == pytest.approx(25)
+
+
+def test_a_screen_recorders_still_spans_are_filled(tmp_path):
+    times_ms = [start + step for start in range(0, 5000, 1000) for step in range(0, 200, 40)]
+    frames, _ = read(record(tmp_path / "a.mp4", times_ms))
+    assert [frame.time_s for frame in frames] == pytest.approx(np.arange(105) / 25)
+
+
+@pytest.mark.parametrize(("stalls", "noise"), [(1, 0), (4, 200)])
+def test_a_lone_stall_or_one_that_hides_a_change_stays_lost(tmp_path, stalls, noise):
+    times_ms = [1000 * start + step for start in range(stalls + 1) for step in range(0, 200, 40)]
+    assert len(read(record(tmp_path / "a.mp4", times_ms, noise=noise))[0]) == len(times_ms)
+
+
+def test_an_unfinished_mkv_is_said_to_be_cut_off(tmp_path):
+    path = record(tmp_path / "a.mkv")
+    assert read(path)[1] == []
+    # Until the file is closed, a void element holds the place of its length.
+    path.write_bytes(path.read_bytes().replace(b"\x44\x89\x88", b"\xec\x89\x00", 1))
+    assert read(path)[1] == ["a.mkv was never finished, and may be cut off: it stopped at 0:00.4."]
+
+
+def test_interlaced_video_shows_no_combing(tmp_path):
+    with av.open(str(tmp_path / "a.ts"), "w") as file:
+        stream = file.add_stream("libx264", 25, options={"x264-params": "tff=1:qp=4"})
+        stream.width, stream.height = 256, 64
+        for number in range(10):
+            woven = np.zeros((64, 256, 3), np.uint8)
+            for field in 0, 1:
+                left = 20 * number + 10 * field
+                woven[field::2, left : left + 30] = 255
+            file.mux(stream.encode(av.VideoFrame.from_ndarray(woven, format="bgr24")))
+        file.mux(stream.encode())
+    frames, _ = read(tmp_path / "a.ts")
+    assert [frame.time_s for frame in frames] == pytest.approx(np.arange(10) / 25)
+    assert max(np.abs(np.diff(frame.image()[8:-8].astype(int), axis=0)).max() for frame in frames[1:]) < 40
+
+
+@pytest.mark.parametrize(
+    ("matrix", "shown"),
+    [((-1, 0, 0, 1), np.fliplr), ((1, 0, 0, -1), np.flipud), ((0, 1, 1, 0), lambda cells: cells.swapaxes(0, 1))],
+)
+def test_a_display_matrix_that_mirrors_is_followed(tmp_path, matrix, shown):
+    path = record(tmp_path / "a.mp4")
+    data, (a, b, c, d) = path.read_bytes(), (value << 16 for value in matrix)
+    start = data.index(b"tkhd") + 44
+    path.write_bytes(data[:start] + struct.pack(">5i", a, b, 0, c, d) + data[start + 20 :])
+    assert np.abs(quarters(read(path)[0][0].image()) - shown(np.array(QUARTERS))).max() <= 4
 
 
 def test_pixels_that_are_not_square_are_stretched(tmp_path):

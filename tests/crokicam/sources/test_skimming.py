@@ -4,15 +4,10 @@ import av
 import numpy as np
 import pytest
 
-from crokicam.sources import skimming
+from crokicam.sources import recording as recordings
 from crokicam.sources.recording import open_recording
 
 COUNT = 60
-
-
-@pytest.fixture(autouse=True)
-def any_number_of_cores(monkeypatch):
-    monkeypatch.setattr(skimming, "MOST_THREADS", 100)
 
 
 def video(path, fps, x264):
@@ -51,3 +46,12 @@ def test_every_frame_comes_again_after_skimming(tmp_path):
 @pytest.mark.parametrize(("fps", "x264"), [(15, "bframes=3"), (30, "bframes=0")])
 def test_slow_video_and_frames_that_others_are_built_from_are_not_skimmed(tmp_path, fps, x264):
     assert numbers_read(video(tmp_path / "a.mp4", fps, x264), fps) == list(range(COUNT))
+
+
+def test_the_same_frames_are_read_on_any_number_of_cores(tmp_path, monkeypatch):
+    path, read = video(tmp_path / "a.mp4", 30, "bframes=3"), []
+    for cores in 1, 8:
+        monkeypatch.setattr(recordings, "usable_cores", lambda cores=cores: cores)
+        read.append(numbers_read(path, 30, skims_until=30))
+    assert read[0] == read[1]
+    assert len(read[0]) < COUNT - 10
