@@ -2,19 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+import shutil
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from io import BytesIO, TextIOBase
+from itertools import chain, islice
 from os import PathLike
-from typing import Any
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, BinaryIO
 
+from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.match import Match, MatchState, Record
 from crokicam.match.events import Play, Undo
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.photo.boards import hints_for
 from crokicam.photo.profiles import Profile
-from crokicam.recordings.playback import Playback
+from crokicam.recordings.given import GivenFrames, Pictures
+from crokicam.recordings.playback import Playback, check_fps
 from crokicam.sources.decoding import USUAL_FPS
-from crokicam.sources.recording import Paths
+from crokicam.sources.folders import PHOTO_SUFFIXES
+from crokicam.sources.recording import Paths, Recording
 
 
 class Replay:
@@ -64,7 +74,7 @@ def _once_final(playback: Playback) -> Iterator[tuple[Record, MatchState]]:
 
 
 def replay(
-    path: Paths,
+    path: Paths | bytes | BinaryIO | Pictures,
     *,
     game: str = DEFAULT_GAME,
     rules: str | Mapping[str, Any] | None = None,
@@ -77,7 +87,11 @@ def replay(
     start_s: float = 0.0,
     end_s: float | None = None,
 ) -> Replay:
-    """Referee a video, a list of its chapter files, or a folder of frames taken at `fps`. Iterate to get its events.
+    """Referee a recording. Iterate to get its events.
+
+    The recording is a video, as a path, bytes or an open binary file; a list of its chapter files; a folder of frames;
+    or any iterable of pictures as `score_image` takes them. Frames were taken at `fps`, unless each comes as
+    `(seconds, picture)`.
 
     `rules` is a preset's name or a dict of settings. `start_s` and `end_s` pick part of the recording, whose times
     stay as they are. Raises CrokicamError, at once for a bad argument and otherwise while iterating.
@@ -87,4 +101,29 @@ def replay(
     chosen = chosen if players is None else rules_for(part, settings_of(chosen) | {"players": players})
     hints = hints_for(None, camera_height_mm, board_size_mm, points)
     match = Match.start(part, chosen, play_on=True)
-    return Replay(Playback(path, match, calibration, hints, fps, start_s, end_s))
+    check_fps(fps)
+    with ExitStack() as held:
+        source = _source_of(path, fps, start_s, end_s, held)
+        replayed = Replay(Playback(source, match, calibration, hints, fps, start_s, end_s))
+        weakref.finalize(replayed, held.pop_all().close)
+    return replayed
+
+
+def _source_of(given: Any, fps: float, start_s: float, end_s: float | None, held: ExitStack) -> Paths | Recording:
+    """Tell the forms of a recording apart. A video in memory is copied to a file, which lasts as long as `held`."""
+    if isinstance(given, str | PathLike):
+        return given
+    if isinstance(given, bytes | bytearray | memoryview) or hasattr(given, "read"):
+        if isinstance(given, TextIOBase):
+            raise CrokicamError("bad_option", "The video is open as text. Open it in binary mode, 'rb'.")
+        copy = Path(held.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)), "The video")
+        with copy.open("wb") as file:
+            shutil.copyfileobj(given if hasattr(given, "read") else BytesIO(given), file)
+        return copy
+    if not isinstance(given, Iterable):
+        raise TypeError(f"Give a path, bytes, a binary file or an iterable of frames, not {type(given).__name__}.")
+    items = iter(given)
+    first = list(islice(items, 1))
+    if first and isinstance(first[0], str | PathLike) and Path(first[0]).suffix.lower() not in PHOTO_SUFFIXES:
+        return [*first, *items]
+    return GivenFrames(chain(first, items), fps, start_s, end_s)

@@ -13,7 +13,7 @@ import typer
 
 from crokicam.broadcast.options import Edit, EditorFile, Quality, Timing
 from crokicam.cli.flags import End, Start, as_usage, seconds_in
-from crokicam.cli.output import complain, console
+from crokicam.cli.output import Force, complain, console
 from crokicam.cli.rule_flags import HomeFlag
 
 LOOK, EDITORS, RECORDING = "The look", "For editors", "The recording"
@@ -66,6 +66,7 @@ def publish(
     check: Annotated[
         bool, typer.Option(help="Refuse a recording in which the shots are not found.", rich_help_panel=RECORDING)
     ] = True,
+    force: Force = False,
     home: HomeFlag = None,
 ) -> None:
     """Draw the score on a match's recording, or cut it into highlights."""
@@ -73,7 +74,7 @@ def publish(
     from crokicam.broadcast.logo import read_logo
     from crokicam.broadcast.publishing import Publication
     from crokicam.broadcast.source import source_of
-    from crokicam.files import write_whole
+    from crokicam.files import guarding_outputs, write_whole
     from crokicam.home import data_folder
     from crokicam.match.overlay import OverlayLook
     from crokicam.match.values import checked
@@ -100,14 +101,15 @@ def publish(
     # With no video to write, the files are for the recording as it is.
     start_s, end_s = (source.start_s, source.end_s) if output else (0.0, None)
     timing = Timing(start_s if start is None else start, end_s if end is None else end, first_shot, check)
-    publication = Publication(match, source, edit, look, timing)
-    if output:
-        with _progress(output.name) as on_progress:
-            publication.write(output, quality, picture, on_progress)
-        complain(f"Saved {output}, {clock(publication.length_s)} long.")
-    for kind, path in texts.items():
-        write_whole(path, publication.text_of(kind).encode())
-        complain(f"Saved {path}")
+    with guarding_outputs([output, *texts.values()], data_folder(home), force, subject=match.state.id):
+        publication = Publication(match, source, edit, look, timing)
+        if output:
+            with _progress(output.name) as on_progress:
+                publication.write(output, quality, picture, on_progress)
+            complain(f"Saved {output}, {clock(publication.length_s)} long.")
+        for kind, path in texts.items():
+            write_whole(path, publication.text_of(kind).encode())
+            complain(f"Saved {path}")
     for note in publication.notes:
         complain(f"Warning: {note}")
 

@@ -23,7 +23,7 @@ from crokicam.cli.flags import (
     as_usage,
     four_points,
 )
-from crokicam.cli.output import complain, console, print_json, printable
+from crokicam.cli.output import Force, complain, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, NamesFlag, PlayersFlag, RulesFlag, chosen_names, chosen_rules
 from crokicam.cli.score_card import print_score_card, shot_line
 from crokicam.games import DEFAULT_GAME, game_named
@@ -63,11 +63,14 @@ def replay(
     points: Points = None,
     camera_height: CameraHeight = None,
     board_size: BoardSize = None,
+    force: Force = False,
     home: HomeFlag = None,
 ) -> None:
     """Referee a recorded game, shot by shot."""
     reuse_large_blocks()
     with _loading():
+        from crokicam.files import guarding_outputs
+        from crokicam.home import data_folder
         from crokicam.match import Match
         from crokicam.photo.boards import hints_for
         from crokicam.photo.files import Outputs
@@ -79,6 +82,8 @@ def replay(
     if annotate and Outputs(annotate.parent, recording).holds_input(annotate):
         raise typer.BadParameter("that is the recording itself. Give another name.", param_hint="--annotate")
     with ExitStack() as stack:
+        if annotate:
+            stack.enter_context(guarding_outputs([annotate], data_folder(home), force, subject=recording[0].name))
         with as_usage():
             hints = hints_for(None, camera_height, board_size, four_points(points))
             playback = Playback(recording, match, calibration, hints, fps, start or 0.0, end)

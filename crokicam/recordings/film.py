@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from fractions import Fraction
 from pathlib import Path
 
@@ -12,6 +11,7 @@ import av
 
 from calibration.arrays import Image
 from crokicam.errors import CrokicamError
+from crokicam.files import move_into_place, scratch_in
 from crokicam.sources.frame import Frame
 
 FORMATS = {".mp4": "mp4", ".mov": "mov", ".mkv": "matroska"}
@@ -32,13 +32,13 @@ class Film:
     """H.264, with the frames' own times. It takes its name on leaving the `with` block, unless that fails."""
 
     def __init__(self, path: Path) -> None:
-        self._path, self._draft = path, path.with_name(f".crokicam-{os.getpid()}.part")
+        self._path, self._held = path, ExitStack()
         if path.suffix.lower() not in FORMATS:
             raise CrokicamError("bad_option", f"The annotated video's name must end in {', '.join(FORMATS)}.")
         with self._writing():
             if path.exists() and not path.is_file():
                 raise OSError("it is not a file")
-            path.parent.mkdir(parents=True, exist_ok=True)
+            self._draft = self._held.enter_context(scratch_in(path.parent))
             self._file = self._draft.open("wb")
         self._container = av.open(self._file, "w", format=FORMATS[path.suffix.lower()])
         self._stream = self._container.add_stream("libx264", 30, options={"preset": "veryfast", "crf": "21", "bf": "0"})
@@ -73,10 +73,9 @@ class Film:
                         self.add(float(self._last_tick * TICK_S) + LAST_WORD_S, self._last_word)
                     self._container.mux(self._stream.encode() if is_wanted else [])
                 if is_wanted:
-                    self._draft.replace(self._path)
+                    move_into_place(self._draft, self._path)
         finally:
-            with suppress(OSError):
-                self._draft.unlink()
+            self._held.close()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

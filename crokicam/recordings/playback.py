@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from os import PathLike
 from typing import Any
@@ -41,11 +41,11 @@ class WatchedFrame:
 
 
 class Playback:
-    """A recording with its match and its referee. `paths` may be the chapter files of one recording."""
+    """A recording with its match and its referee. Several paths are the chapter files of one recording."""
 
     def __init__(
         self,
-        paths: Paths,
+        source: Paths | Recording,
         match: Match,
         profile: str | PathLike[str] | Profile | None,
         hints: Hints,
@@ -53,10 +53,11 @@ class Playback:
         start_s: float = 0.0,
         end_s: float | None = None,
     ) -> None:
-        if not 0 < fps <= FASTEST_FPS:
-            raise CrokicamError("bad_option", f"The frame rate must be above 0 and at most {FASTEST_FPS}, not {fps:g}.")
+        check_fps(fps)
         check_part(start_s, end_s)
-        self.paths, self.match, self._hints, self.fps = as_paths(paths), match, hints, fps
+        self._given = source if isinstance(source, Recording) else None
+        self.paths = [] if isinstance(source, Recording) else as_paths(source)
+        self.match, self._hints, self.fps = match, hints, fps
         self.start_s, self.end_s = start_s, end_s
         game = self._game = game_named(match.game.name)
         self.referee = Watcher(game, None if profile is None else load_profile(profile, game.photo), hints)
@@ -82,6 +83,8 @@ class Playback:
         return self.match.state.as_json() | positions
 
     def _open(self) -> AbstractContextManager[Recording]:
+        if self._given:
+            return nullcontext(self._given)
         return open_recording(self.paths, self.fps, start_s=self.start_s, end_s=self.end_s)
 
     def _watch(self, recording: Recording) -> Iterator[WatchedFrame]:
@@ -136,7 +139,12 @@ class Playback:
             raise self._no_board(error.message) from error
 
     def _no_board(self, message: str) -> CrokicamError:
-        return CrokicamError("no_board", f"{self.paths[0].name}: {message}")
+        return CrokicamError("no_board", f"{(self._given or self.paths[0]).name}: {message}")
+
+
+def check_fps(fps: float) -> None:
+    if not 0 < fps <= FASTEST_FPS:
+        raise CrokicamError("bad_option", f"The frame rate must be above 0 and at most {FASTEST_FPS}, not {fps:g}.")
 
 
 def _faults(recording: Recording) -> list[Warn]:

@@ -171,7 +171,7 @@ def test_ctrl_c_leaves_an_older_file_as_it_was_and_no_draft(publish, video, tmp_
 
     monkeypatch.setattr(Compositor, "draw", interrupt)
     (tmp_path / "out.mp4").write_text("last week's")
-    done = publish(video)
+    done = publish(video, "--force")
     assert (done.exit_code, "out.mp4 was not written" in done.output) == (130, True)
     assert {path.name for path in tmp_path.iterdir()} == {"home", "out.mp4"}
     assert (tmp_path / "out.mp4").read_text() == "last week's"
@@ -192,3 +192,18 @@ def test_a_disk_that_fills_up_is_named_and_leaves_nothing(match, video, tmp_path
 @pytest.mark.parametrize("flags", [["--tighten", "--highlights"], ["--position", "middle"], ["--delay", "nan"]])
 def test_a_look_or_an_edit_that_makes_no_sense_is_wrong_usage(publish, video, flags):
     assert publish(video, *flags).exit_code == 2
+
+
+@pytest.mark.parametrize("name", ["out.mp4", "calls.vtt"])
+def test_publishing_replaces_somebody_elses_file_only_by_force(publish, tmp_path, name):
+    (tmp_path / name).write_bytes(b"another match")
+    arguments = [record(tmp_path / "a.mp4"), "--captions", tmp_path / "calls.vtt"]
+    assert "--force" in publish(*arguments).exception.message
+    assert (tmp_path / name).read_bytes() == b"another match"
+    assert [publish(*arguments, *force).exit_code for force in (["--force"], [])] == [0, 0]
+
+
+def test_a_video_too_short_for_youtubes_chapters_says_so(publish, tmp_path):
+    assert (
+        "YouTube will show no chapters" in publish(record(tmp_path / "a.mp4"), "--chapters", tmp_path / "c.txt").stderr
+    )

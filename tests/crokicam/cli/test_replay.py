@@ -1,3 +1,4 @@
+import io
 import json
 import os
 from itertools import islice
@@ -80,6 +81,47 @@ def test_python_yields_the_events_of_the_match_that_the_command_prints(video):
     printed = json.loads(replay(video, "--json", "--rules", "tournament", "--players", 4).stdout)
     assert printed["rounds"] == events.to_json()["rounds"]
     assert printed["rules"]["players"] == 4
+
+
+def reusing_one_array(frames):
+    array = frames[0].image().copy()
+    for frame in frames:
+        array[:] = frame.image()
+        yield array
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        lambda frames, video: reusing_one_array(frames),
+        lambda frames, video: (
+            (1000 + frame.time_s, cv2.imencode(".bmp", frame.image())[1].tobytes()) for frame in frames
+        ),
+        lambda frames, video: video.read_bytes(),
+        lambda frames, video: io.BytesIO(video.read_bytes()),
+    ],
+    ids=["arrays", "timed bytes", "a video's bytes", "an open video"],
+)
+def test_python_referees_frames_and_videos_from_memory(frames, video, given):
+    events = crokicam.replay(given(frames, video), rules="tournament", fps=FPS)
+    assert [event["ruling"].get("foul") for event in events if event["type"] == "shot"] == [None, "no_contact"]
+
+
+@pytest.mark.parametrize(
+    ("times_s", "cause"), [([], "No frames"), ([1, 1], "Frame 2 must be"), ([float("nan")], "Frame 1 must be")]
+)
+def test_frames_out_of_order_are_refused_by_number(frames, times_s, cause):
+    with pytest.raises(crokicam.CrokicamError, match=cause):
+        crokicam.replay([(time_s, frames[0].image()) for time_s in times_s])
+
+
+def test_annotating_replaces_another_recording_only_by_force(video, tmp_path):
+    other = tmp_path / "final.mp4"
+    other.write_bytes(b"another match")
+    flags = ["--annotate", other, "--home", tmp_path / "home", "--end", 0.2]
+    assert "--force" in replay(video, *flags).exception.message
+    assert other.read_bytes() == b"another match"
+    assert [replay(video, *flags, *force).exit_code for force in (["--force"], [])] == [0, 0]
 
 
 def test_folder_of_frames_is_refereed_like_a_video(frames, tmp_path):
