@@ -96,9 +96,3 @@ def side_logit(seen: ArrayLike, first: ArrayLike, second: ArrayLike) -> Array:
         np.sum(np.subtract(one, other) ** 2, axis=-1) for one, other in ((seen, first), (seen, second), (first, second))
     )
     return np.asarray(8 * (to_second - to_first) / (apart + 1))
-
-
-def names_of(colours: list[Rgb]) -> list[str]:
-    from vision import colour_names
-
-    return colour_names.names_of(colours)

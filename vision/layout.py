@@ -1,86 +1,46 @@
-"""The shape of a board in millimetres: where pieces slide, where they are shot from, and where they sink."""
+"""A layout's measurements for many points at once. Points are (..., 2) arrays, and each result is (...)."""
 
 from __future__ import annotations
 
-import math
-from dataclasses import dataclass
-from typing import Literal
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
-
-# Regulation sizes, as shares of the outer line's radius or of half the carrom square.
-_DISC_SHARE, _HOLE_SHARE = 15.875 / 304.8, 17.45 / 304.8
-_COIN_SHARE, _STRIKER_SHARE = 15.5 / 370, 20.65 / 370
-# The base lines run this share of the way to their corner.
-_BASE_LINE_SHARE = 0.85
+from rules.layout import Circle, LaunchLine, Layout
 
 
-@dataclass(frozen=True)
-class RoundLayout:
-    """A crokinole board. The methods take points of any leading shape."""
-
-    rings_mm: tuple[float, float, float] = (101.6, 203.2, 304.8)
-    line_widths_mm: tuple[float, float, float] = (1.6, 1.6, 1.6)
-    surface_mm: float = 330.2
-    shape: Literal["round"] = "round"
-
-    @property
-    def radius_mm(self) -> float:
-        return _DISC_SHARE * self.rings_mm[2]
-
-    @property
-    def shot_radius_mm(self) -> float:
-        return self.radius_mm
-
-    def depth_mm(self, points_mm: ArrayLike) -> Array:
-        """How far inside the edge of the surface; negative outside."""
-        return self.surface_mm - _length(points_mm)
-
-    def launch_gap_mm(self, points_mm: ArrayLike) -> Array:
-        """How far from the nearest place that a shot may be played from."""
-        return np.abs(_length(points_mm) - self.rings_mm[2])
-
-    def sink_gap_mm(self, points_mm: ArrayLike) -> Array:
-        """How far from the rim of the hole; negative over it."""
-        return _length(points_mm) - _HOLE_SHARE * self.rings_mm[2]
+def depths_mm(layout: Layout, points_mm: ArrayLike) -> Array:
+    """Return how far each point is inside the edge of the surface; negative outside."""
+    outline = layout.outline
+    reach_mm = np.abs(as_complex(points_mm)) if outline.is_round else np.abs(points_mm).max(axis=-1)
+    return np.asarray(outline.half_mm - reach_mm)
 
 
-@dataclass(frozen=True)
-class SquareLayout:
-    """A carrom board, with the same methods. Its sinks are the pockets."""
-
-    half_mm: float = 370.0
-    base_lines_mm: tuple[float, float] = (238.0, 270.0)
-    pocket_mm: float = 53.7  # how far a pocket reaches from its corner, along the diagonal
-    shape: Literal["square"] = "square"
-
-    @property
-    def radius_mm(self) -> float:
-        return _COIN_SHARE * self.half_mm
-
-    @property
-    def shot_radius_mm(self) -> float:
-        return _STRIKER_SHARE * self.half_mm
-
-    def depth_mm(self, points_mm: ArrayLike) -> Array:
-        return np.asarray(self.half_mm - np.abs(points_mm).max(axis=-1))
-
-    def launch_gap_mm(self, points_mm: ArrayLike) -> Array:
-        sizes = np.abs(points_mm)
-        past_end_mm = np.maximum(sizes.min(axis=-1) - _BASE_LINE_SHARE * self.base_lines_mm[1], 0)
-        return np.asarray(np.hypot(sizes.max(axis=-1) - sum(self.base_lines_mm) / 2, past_end_mm))
-
-    def sink_gap_mm(self, points_mm: ArrayLike) -> Array:
-        radius_mm = self.pocket_mm / (1 + math.sqrt(2))
-        return _length(np.maximum(self.half_mm - radius_mm - np.abs(points_mm), 0)) - radius_mm
+def gaps_mm(circles: Sequence[Circle], points_mm: ArrayLike) -> Array:
+    """Return how far each point is from the rim of the nearest circle: negative inside, and infinite with none."""
+    centres, radii_mm = np.array([complex(*each.mm) for each in circles]), [each.radius_mm for each in circles]
+    return np.asarray((np.abs(as_complex(points_mm)[..., None] - centres) - radii_mm).min(axis=-1, initial=np.inf))
 
 
-Layout = RoundLayout | SquareLayout
+def launch_gaps_mm(layout: Layout, points_mm: ArrayLike) -> Array:
+    """Return how far each point is from the nearest place that a shot may be played from."""
+    turns, distances_mm, halves_mm, is_arc = _columns(layout.launch_lines)
+    points = as_complex(points_mm)[..., None] * turns  # (..., lines), turned so that each seat lies on the x axis
+    on_arc = distances_mm * np.exp(1j * np.angle(points).clip(-halves_mm / distances_mm, halves_mm / distances_mm))
+    on_straight = distances_mm + 1j * points.imag.clip(-halves_mm, halves_mm)
+    return np.asarray(np.abs(points - np.where(is_arc, on_arc, on_straight)).min(axis=-1))
 
 
-def _length(points_mm: ArrayLike) -> Array:
-    points = np.asarray(points_mm, float)
-    return np.asarray(np.hypot(points[..., 0], points[..., 1]))
+def as_complex(points_mm: ArrayLike) -> Array:
+    """Convert (..., 2) points to (...) numbers x + iy, in which turns and lengths are single operations."""
+    return np.ascontiguousarray(points_mm, float).view(complex)[..., 0]
+
+
+@lru_cache(maxsize=8)
+def _columns(lines: tuple[LaunchLine, ...]) -> tuple[Array, Array, Array, Array]:
+    rows = [(line.seat_degrees, line.distance_mm, line.half_length_mm, line.is_arc) for line in lines]
+    degrees, distances_mm, halves_mm, is_arc = np.transpose(rows)
+    return np.exp(-1j * np.radians(degrees)), distances_mm, halves_mm, is_arc > 0

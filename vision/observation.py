@@ -15,10 +15,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
-from vision.layout import Layout
+from rules.layout import Layout
+from rules.layout import Point as Point
+from vision.colour import Rgb as Rgb
 
-Point = tuple[float, float]
-Rgb = tuple[int, int, int]
 Place = Literal["surface", "hole", "leaner", "ditch"]
 
 # An area is a square grid that is centred on the board and holds either game's.
@@ -138,3 +138,4 @@ class Observation:
     gaps: tuple[Gap, ...] = ()
     is_at_rest: bool = True  # False if something still moved when `after` was read
     is_new_view: bool = False  # the board was found anew for `after`, perhaps a quarter turn round
+    camera_mm: tuple[float, float, float] = (0.0, 0.0, 900.0)  # where the lens was, with its height last

@@ -13,7 +13,6 @@ from crokicam.photo.results import PhotoScore
 from crokicam.sources.frame import Frame
 from crokicam.watch.board_tracker import BoardTracker, Urgency, Viewpoint
 from vision.motion.overhead import Gate, Overhead
-from vision.motion.resting import layout_of
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,7 @@ def score_stills(
             yield frame, ScoredStill(number, None, tracker.message)
             continue
         if viewpoint not in gates:
-            gates[viewpoint] = Gate(Overhead(viewpoint.calibration, layout_of(viewpoint.calibration)))
+            gates[viewpoint] = Gate(Overhead(viewpoint.calibration))
         if gates[viewpoint].opens(frame.grey(gates[viewpoint].size_px)):
             sighting = viewpoint.reader.read(frame.image())
             yield frame, ScoredStill(number, part.score(sighting, viewpoint.calibration, part.options()))

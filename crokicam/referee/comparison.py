@@ -11,7 +11,7 @@ from scipy.optimize import linear_sum_assignment
 
 from crokicam.referee.explanation import Kind, Logged
 from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
-from vision.layout import Layout
+from rules.layout import Layout
 from vision.observation import Area, Cover, Observation, Point, RestingBoard, RestingPiece
 
 Lying = tuple[RestingPiece, Kind]
@@ -121,13 +121,13 @@ def joined(first: Observation, second: Observation) -> Observation:
 
 def revealed(observation: Observation, later: RestingBoard) -> Observation:
     """With the part of its last board that hands hid filled in from a later one."""
-    after = observation.after
+    after, layout = observation.after, observation.layout
     kept = [piece for piece in after.pieces if not piece.is_hidden]
     shown = [
         piece
         for piece in later.pieces
         if after.hidden.gap_mm(piece.mm) < piece.radius_mm and not _overlaps(piece, kept)
-        if observation.layout.launch_gap_mm(piece.mm) > DISTANCES.on_the_line_mm or piece.label != "striker"
+        if layout.launch_gap_mm(piece.mm) > DISTANCES.on_the_line_mm or piece.label != layout.shot_piece.name
     ]
     kept += [piece for piece in after.pieces if piece.is_hidden and not _overlaps(piece, shown)]
     return replace(observation, after=replace(after, pieces=(*kept, *shown), hidden=after.hidden.overlap(later.hidden)))

@@ -17,6 +17,7 @@ from crokicam.referee.flicks import Flick
 from crokicam.referee.game import Physics
 from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence, Run
+from vision.layout import depths_mm, gaps_mm
 from vision.observation import Point, RestingPiece
 
 # Stands for an impossible pairing in a matrix of costs.
@@ -122,8 +123,7 @@ class Fates:
                 self._flick and self._flick.run is run
             )
             is_continued = any(
-                0 < other.times_s[0] - run.times_s[-1] < DISTANCES.long_gap_s
-                and math.dist(other.track.rgb, run.track.rgb) < DISTANCES.same_colour_levels
+                0 < other.times_s[0] - run.times_s[-1] < DISTANCES.long_gap_s and other.has_colour_of(run)
                 for other in evidence.runs
             )
             is_spare = (
@@ -226,7 +226,7 @@ class Fates:
             if cost < COSTS.keep_within + COSTS.unexplained:
                 yield from ((index, variant) for fate in fates for variant in self._with_returns(fate))
         # One that lay beside a sink is gone before a track can show it.
-        sink_mm = max(float(evidence.layout.sink_gap_mm(piece.mm)), 0) if piece and not own else math.inf
+        sink_mm = max(evidence.layout.sink_gap_mm(piece.mm), 0) if piece and not own else math.inf
         trackable = min(sink_mm / self._physics.untracked_sink_mm, 1)
         for way, extra, mm in self._untracked_exits(kind):
             extra += 2 * broken * (own is not None or not is_shot)
@@ -236,7 +236,7 @@ class Fates:
     def _with_returns(self, fate: Fate) -> Iterator[Fate]:
         """Where there is a ditch, a piece may have been in it on the way."""
         if (
-            not self._physics.has_ditch
+            self._evidence.layout.has_cushions
             or not self._flick
             or fate.cost > COSTS.keep_within
             or (fate.before and not fate.run)
@@ -266,7 +266,7 @@ class Fates:
         stop_mm, is_cut_short = run.stop_mm(), self._is_cut_short(run)
         if is_cut_short:
             ahead = np.linspace(run.path_mm[-1], stop_mm, 30)
-        sink_mm, depth_mm = float(layout.sink_gap_mm(ahead).min()), float(layout.depth_mm(ahead).min())
+        sink_mm, depth_mm = float(gaps_mm(layout.sinks, ahead).min()), float(depths_mm(layout, ahead).min())
         too_fast = speed / physics.sinking_mm_s
         yield (
             Way.SUNK,
@@ -282,7 +282,7 @@ class Fates:
         is_on_the_board = layout.depth_mm(stop_mm) > 0
         stop_mm = stop_mm if is_on_the_board else (float(run.path_mm[-1, 0]), float(run.path_mm[-1, 1]))
         if is_cut_short or self._is_hidden(stop_mm, before=False):
-            yield Way.HIDDEN, COSTS.hidden + COSTS.unseen_run * (physics.has_ditch and not is_on_the_board), stop_mm
+            yield Way.HIDDEN, COSTS.hidden + COSTS.unseen_run * (not (layout.has_cushions or is_on_the_board)), stop_mm
         elif any(
             math.dist(p.mm, stop_mm) < layout.radius_mm and p.logit > 0 for p in evidence.observation.after.pieces
         ):
@@ -290,7 +290,7 @@ class Fates:
         elif speed < DISTANCES.stopped_mm_s and last_s > evidence.observation.after.time_s - DISTANCES.long_gap_s:
             yield Way.HIDDEN, COSTS.unread_start, stop_mm
         if evidence.is_at_a_hand(ahead[len(ahead) // 2], last_s, evidence.observation.after.time_s):
-            is_snatched = physics.has_ditch and speed < DISTANCES.stopped_mm_s and sink_mm > 0
+            is_snatched = not layout.has_cushions and speed < DISTANCES.stopped_mm_s and sink_mm > 0
             is_snatched &= not self._is_hidden(stop_mm, before=False)
             yield (
                 Way.CAUGHT,
@@ -301,11 +301,11 @@ class Fates:
     def _untracked_exits(self, kind: Kind) -> Iterator[tuple[Way, float, Point | None]]:
         evidence, physics = self._evidence, self._physics
         share = 0.5 if evidence.has_long_gap else 1.0
-        is_sink_in_view = physics.has_ditch and not evidence.was_handled((0, 0))
+        is_sink_in_view = any(sink.is_shallow and not evidence.was_handled(sink.mm) for sink in evidence.layout.sinks)
         yield Way.SUNK, share * (physics.unseen_sink_cost + COSTS.disturbed * is_sink_in_view), None
         yield Way.OFF, physics.off_cost + share * physics.unseen_off_cost / 2, None
         hidden_mm = evidence.observation.after.hidden.centres_mm
-        hidden_mm = hidden_mm[evidence.layout.depth_mm(hidden_mm) > DISTANCES.aiming_hand_mm]
+        hidden_mm = hidden_mm[depths_mm(evidence.layout, hidden_mm) > DISTANCES.aiming_hand_mm]
         x, y = hidden_mm.mean(axis=0).tolist() if len(hidden_mm) else (None, None)
         # A hand hides some thirty cells of the thousand or more, and an arm some hundred.
         cost = min(COSTS.unexplained, math.log(1500 / (len(hidden_mm) + 1e-9)))

@@ -11,7 +11,8 @@ import numpy as np
 from calibration.arrays import Array
 from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence, Run
-from vision.layout import Layout
+from rules.layout import Layout
+from vision.layout import depths_mm, launch_gaps_mm
 from vision.observation import CELL_MM, Point, RestingPiece
 
 # The first run of a shot is measured over at most this many frames.
@@ -75,9 +76,9 @@ def _flick_along(
         lag_s = math.dist(*run.path_mm[:2]) / speed_mm_s - (float(run.times_s[1]) - first_s)
     time_s = max(first_s - lag_s, evidence.observation.before.time_s)
 
-    is_inside = layout.depth_mm(run.path_mm) > DISTANCES.on_the_line_mm
+    is_inside = depths_mm(layout, run.path_mm) > DISTANCES.on_the_line_mm
     has_struck = any(other.times_s[-1] > first_s for other in struck)
-    is_aiming = not has_struck and layout.launch_gap_mm(run.path_mm)[is_inside].max(initial=0) < aiming_mm
+    is_aiming = not has_struck and launch_gaps_mm(layout, run.path_mm)[is_inside].max(initial=0) < aiming_mm
     # What was running by itself before the flick cannot have been struck by it.
     free = (other for other in struck if not evidence.is_at_a_hand(other.path_mm[0], other.times_s[0]))
     is_late = any(other.times_s[0] < time_s - DISTANCES.stood_s for other in free)
@@ -104,7 +105,7 @@ def _origin(layout: Layout, piece: RestingPiece | None, run: Run) -> tuple[Point
     )
     back_mm = np.arange(0, FARTHEST_UNSEEN_MM, 4) * bool(far)
     backward = run.path_mm[0] - back_mm[:, None] * offsets[far] / max(math.hypot(*offsets[far]), 1)
-    gaps_mm = np.hypot(*(backward - piece.mm).T) if piece else layout.launch_gap_mm(backward)
+    gaps_mm = np.hypot(*(backward - piece.mm).T) if piece else launch_gaps_mm(layout, backward)
     # The farther back it is followed, the less its heading says.
     misses = gaps_mm / (DISTANCES.on_the_line_mm + back_mm / 4)
     nearest = int(misses.argmin()) if piece or misses.min() > 1 else _first_dip(gaps_mm, misses)

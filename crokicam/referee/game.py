@@ -13,7 +13,7 @@ from crokicam.match.events import Event, Play, RoundEvent
 from crokicam.match.game import RoundT, RulesT
 from crokicam.match.values import Choice
 from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged
-from vision.layout import Layout
+from rules.layout import Layout
 from vision.observation import RestingPiece, Rgb
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 class Physics:
     """How pieces leave the board. Costs are as in `parameters`."""
 
-    has_ditch: bool  # so a piece leaves over the edge at any speed, and may bounce back
     aiming_mm: float  # a piece that is slid along the line to aim strays no farther from it
     sinking_mm_s: float  # a piece that reaches the hole or a pocket this fast costs 1 to sink
     sink_reach_mm: float  # and so does one that was last seen making for a point this far from it

@@ -26,7 +26,7 @@ class Distances:
     stood_s: float = 0.12  # a piece that is to be shot stands for at least this long
     stopped_mm_s: float = 90  # slower than this, a piece stops within the error of its track
     kick_share: float = 0.25  # of its speed, by which a step may differ from the last with nothing hit
-    same_colour_levels: float = 60  # two tracks of one piece agree to this, of 255
+    same_colour: float = 18  # the appearances of two tracks of one piece agree to this
     friction_mm_s2: float = 900  # of a waxed board, where a track is too short to show it
     long_gap_s: float = 0.4  # in a longer gap, hands may have been anywhere
     shot_in_gap_s: float = 0.5  # a piece that stands on the line is shot about this soon

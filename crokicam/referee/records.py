@@ -25,7 +25,7 @@ class Shown:
 @dataclass(frozen=True)
 class ShotRecords:
     shown: tuple[Shown, ...]
-    version: Literal[1] = 1
+    version: Literal[2] = 2
 
     @classmethod
     def from_json(cls, data: bytes) -> ShotRecords:

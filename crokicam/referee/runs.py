@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from crokicam.referee.parameters import COSTS, DISTANCES
+from vision.colour import appearance_of
+from vision.layout import depths_mm
 from vision.observation import Area, Observation, Point, Track
 
 
@@ -61,6 +63,9 @@ class Run:
         """Where it would have slid to."""
         x, y = self.ahead_mm(self.last_speed_mm_s / DISTANCES.friction_mm_s2 / 2)[-1].tolist()
         return x, y
+
+    def has_colour_of(self, other: Run) -> bool:
+        return math.dist(appearance_of(self.track.rgb), appearance_of(other.track.rgb)) < DISTANCES.same_colour
 
     def at(self, times_s: Array) -> Array:
         return np.column_stack([np.interp(times_s, self.times_s, self.path_mm[:, axis]) for axis in (0, 1)])
@@ -138,8 +143,8 @@ class Evidence:
         """The logit that this run came in over the edge, and when it was first seen after that."""
         path, times_s, velocities = run.path_mm, run.times_s, run.velocities_mm_s
         best = (-COSTS.unseen_return, math.inf)
-        depths_mm = self.layout.depth_mm(path)
-        is_inward = np.diff(depths_mm) > DISTANCES.path_slack_mm
+        depths = depths_mm(self.layout, path)
+        is_inward = np.diff(depths) > DISTANCES.path_slack_mm
         was_unseen = np.r_[True, np.diff(times_s) > DISTANCES.unseen_run_s][:-1]
         has_turned = np.r_[True, ~is_inward[:-1]] | run.is_kicked[:-1] | was_unseen
         for index in np.flatnonzero(is_inward & has_turned).tolist():
@@ -152,12 +157,14 @@ class Evidence:
                     path[index] - velocities[index] * span_s,
                     path[index - 1] + velocities[max(index - 2, 0)] * span_s,
                 ]
-                beyond_mm = -float(self.layout.depth_mm(ends).mean() if index > 1 else self.layout.depth_mm(ends[0]))
+                beyond_mm = -float(
+                    depths_mm(self.layout, ends if index > 1 else ends[:1]).mean()
+                )
             elif self.lay_at(run.track.path_mm[0]) or self.is_at_a_hand(path[0], times_s[0]):
                 continue
             else:
                 came_from = path[0] - velocities[0] * DISTANCES.unseen_run_s / 2
-                beyond_mm = self.layout.radius_mm - float(self.layout.depth_mm(came_from))
+                beyond_mm = self.layout.radius_mm - float(depths_mm(self.layout, came_from))
             # A wall gives back less than it gets, so such a turn is a track that has passed to another piece.
             if index > 1 and math.hypot(*velocities[index]) > np.hypot(*velocities[:index].T).max():
                 continue
@@ -211,11 +218,11 @@ class Evidence:
                 each
                 for each in joined
                 if 0 < run.times_s[0] - each.times_s[-1] < DISTANCES.long_gap_s
-                and math.dist(each.track.rgb, run.track.rgb) < DISTANCES.same_colour_levels
-                and self.layout.depth_mm(came_from) < 0
-                and min(self.layout.depth_mm([each.stop_mm(), each.path_mm[-1]])) < DISTANCES.aiming_hand_mm
+                and each.has_colour_of(run)
+                and depths_mm(self.layout, came_from) < 0
+                and min(depths_mm(self.layout, [each.stop_mm(), each.path_mm[-1]])) < DISTANCES.aiming_hand_mm
             ]
-            if gone and self.layout.shape == "round" and not self.lay_at(run.track.path_mm[0]):
+            if gone and self.layout.ditch and not self.lay_at(run.track.path_mm[0]):
                 first = min(gone, key=lambda each: math.dist(each.path_mm[-1], run.path_mm[0]))
                 joined.remove(first)
                 run = Run.of(Track((*first.track.points, *run.track.points), first.track.rgb))

@@ -6,51 +6,43 @@ import cmath
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations
 
 import numpy as np
 
 from crokicam.match import MatchState
 from crokicam.referee.comparison import is_at
 from crokicam.referee.parameters import COSTS, MEMORIES
+from vision.colour import Appearance, appearance_of, side_logit, two_typical
 from vision.observation import Observation, Point, RestingBoard, RestingPiece, Rgb
-
-# Lightness, red against green, and yellow against blue. Shadow and glare change the first most, so it counts for less.
-Shade = tuple[float, float, float]
-_TO_SHADE = np.array([(0.065, 0.127, 0.024), (0.45, -0.45, 0), (0.21, 0.21, -0.42)])
 
 
 @dataclass(frozen=True)
 class Palette:
     """What each side's discs look like, in the light that the first was seen in."""
 
-    samples: tuple[tuple[Shade, ...], tuple[Shade, ...]] = ((), ())
+    samples: tuple[tuple[Appearance, ...], tuple[Appearance, ...]] = ((), ())
     light: Rgb | None = None  # the board's own colour then
     logged: tuple[Rgb | None, ...] = (None, None)  # the colours that the log had when this was last compared with it
     presumed: int | None = None  # a side that has not shot yet, whose colour is that of what lay on the board
 
     @property
-    def shades(self) -> list[Shade | None]:
+    def shades(self) -> list[Appearance | None]:
         return [_median(samples) if samples else None for samples in self.samples]
 
-    def shade_of(self, rgb: Rgb, light: Rgb) -> Shade:
-        lightness, red, yellow = _TO_SHADE @ (np.array(rgb) * np.add(self.light or light, 1) / np.add(light, 1))
-        return float(lightness), float(red), float(yellow)
+    def shade_of(self, rgb: Rgb, light: Rgb) -> Appearance:
+        return appearance_of(rgb, light, self.light or light)
 
-    def team_costs(self, shade: Shade) -> tuple[float, float]:
+    def team_costs(self, shade: Appearance) -> tuple[float, float]:
         first, second = self.shades
         if first and second:
-            # The two colours are taken to lie four standard deviations apart.
-            logit = (
-                8 * (math.dist(shade, first) ** 2 - math.dist(shade, second) ** 2) / (math.dist(first, second) ** 2 + 1)
-            )
+            logit = -float(side_logit(shade, first, second))
         elif known := first or second:
             logit = (math.dist(shade, known) - MEMORIES.other_colour) / 3 * (1 if first else -1)
         else:
             logit = 0.0
         return min(max(logit, 0), COSTS.other_kind), min(max(-logit, 0), COSTS.other_kind)
 
-    def strangeness(self, shade: Shade) -> float:
+    def strangeness(self, shade: Appearance) -> float:
         """What it takes from the logit of a piece that it is neither side's colour."""
         gaps = [math.dist(shade, known) if known else 0 for known in self.shades]
         return min(COSTS.logged_logit * (min(gaps) / MEMORIES.unlike_colour) ** 2, COSTS.other_kind)
@@ -83,9 +75,10 @@ class Palette:
         if known := first or second:
             others = tuple(shade for shade in shades if math.dist(shade, known) > MEMORIES.other_colour)
             return [replace(self, samples=(self.samples[0] or others, self.samples[1] or others))]
-        pairs = [pair for pair in combinations(shades, 2) if math.dist(*pair) > MEMORIES.other_colour]
-        pair = min(pairs, key=lambda pair: sum(min(math.dist(s, each) for each in pair) for s in shades), default=None)
-        one, other = ((pair[0],), (pair[1],)) if pair else (tuple(shades), ())
+        one, other = tuple(shades), tuple[Appearance, ...]()
+        gaps = np.array([[math.dist(shade, each) for each in shades] for shade in shades])
+        if gaps.max() > MEMORIES.other_colour:
+            one, other = ((shades[index],) for index in two_typical(gaps))
         return [replace(self, samples=(one, other)), replace(self, samples=(other, one))]
 
     def following(self, logged: Sequence[Rgb | None], light: Rgb) -> tuple[Palette, bool]:
@@ -94,7 +87,7 @@ class Palette:
             return self, False
         given = [self.shade_of(rgb, light) if rgb else None for rgb in logged]
 
-        def gap(shades: Iterable[Shade | None]) -> float:
+        def gap(shades: Iterable[Appearance | None]) -> float:
             pairs = zip(given, shades, strict=True)
             return sum(math.dist(new, old) if old else MEMORIES.unlike_colour for new, old in pairs if new)
 
@@ -138,6 +131,6 @@ def seat_cost(state: MatchState, starts: Sequence[tuple[int, Point]], team: int,
     return float(np.clip((off_degrees - MEMORIES.seat_degrees) / 15, 0, 1))
 
 
-def _median(shades: Sequence[Shade]) -> Shade:
+def _median(shades: Sequence[Appearance]) -> Appearance:
     first, second, third = (sorted(values)[len(values) // 2] for values in zip(*shades, strict=True))
     return first, second, third

@@ -19,6 +19,7 @@ from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
 from crokicam.referee.questions import about_lost_video
 from crokicam.referee.runs import Evidence
 from crokicam.referee.sides import without_paint
+from vision.layout import depths_mm
 from vision.observation import Observation
 
 CurrentMatch = Callable[[], MatchState]
@@ -88,7 +89,7 @@ def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state:
         return False
     shot, last = weighing.calls[0].explanation, memory.last
     may_rebound = not (shot.flick and shot.flick.piece)
-    if last and _goes_on(game, last.observation, shot.observation, may_rebound):
+    if last and _goes_on(last.observation, shot.observation, may_rebound):
         return False
     has_run = any(fate.run and fate.way.is_struck for fate in shot.fates)
     return has_run or not _is_new_round(game, weighing.handling.lie_after(), shot.observation, memory, state)
@@ -120,7 +121,7 @@ def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
         return PhaseResult(memory, then=(partial(_close_round, game), _end_round))
     compare = partial(shots.confirm, game, handling), partial(positions.after_handling, game, handling)
-    if last and (fuller := _with_later_evidence(game, last.weighing, handling.observation)):
+    if last and (fuller := _with_later_evidence(last.weighing, handling.observation)):
         return PhaseResult(memory, then=(partial(shots.revise, game, fuller), *compare))
     return PhaseResult(memory, then=compare)
 
@@ -164,10 +165,10 @@ def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState
     return min(new, old, key=lambda each: each.cost + COSTS.moving_start * (not each.is_unlike_clearing))
 
 
-def _with_later_evidence(game: RefereeGame, shot: Weighing, seen: Observation) -> Observation | None:
+def _with_later_evidence(shot: Weighing, seen: Observation) -> Observation | None:
     """The last shot's observation, if this one adds to it: by a piece that ran on, or a hand that lifted."""
     ruled = shot.handling.observation
-    if _goes_on(game, ruled, seen):
+    if _goes_on(ruled, seen):
         return joined(ruled, seen)
     near = (call for call in shot.calls if call.cost < shot.calls[0].cost + COSTS.ask_within)
     is_hidden = any(fate.way is Way.HIDDEN for call in near for fate in call.explanation.fates)
@@ -178,12 +179,12 @@ def _with_later_evidence(game: RefereeGame, shot: Weighing, seen: Observation) -
     )
 
 
-def _goes_on(game: RefereeGame, shot: Observation, seen: Observation, may_rebound: bool = True) -> bool:
+def _goes_on(shot: Observation, seen: Observation, may_rebound: bool = True) -> bool:
     """Whether a shot was not over: with no hand near, a piece ran on at once, or soon ran in from the edge."""
     for run in Evidence(seen).runs if seen.before.time_s == shot.after.time_s else ():
-        lag_s, depths_mm = run.times_s[0] - shot.after.time_s, seen.layout.depth_mm(run.path_mm)
+        lag_s, depths = run.times_s[0] - shot.after.time_s, depths_mm(seen.layout, run.path_mm)
         is_free = all(cover.area.gap_mm(run.path_mm[0]) > DISTANCES.aiming_hand_mm for cover in seen.covers)
-        runs_in = game.physics.has_ditch and depths_mm[0] < DISTANCES.aiming_hand_mm < depths_mm.max()
+        runs_in = seen.layout.ditch and depths[0] < DISTANCES.aiming_hand_mm < depths.max()
         if (
             is_free
             and run.length_mm

@@ -8,7 +8,7 @@ from tests.scenes.carrom import Board, Scene, rosette
 from tests.scenes.view import View
 from vision.motion.backdrop import Backdrop
 from vision.motion.overhead import Overhead
-from vision.motion.resting import first_reading, layout_of, next_reading
+from vision.motion.resting import first_reading, next_reading
 from vision.observation import RestingPiece, Track
 
 WOOD, INK, BLACK = (150, 195, 225), (40, 40, 190), (35, 35, 35)
@@ -17,7 +17,7 @@ WOOD, INK, BLACK = (150, 195, 225), (40, 40, 190), (35, 35, 35)
 @pytest.fixture(scope="module")
 def overhead():
     calibration = Scene(Board(), View(size_px=(800, 800), span_mm=880)).calibration()
-    return Overhead(calibration, layout_of(calibration))
+    return Overhead(calibration)
 
 
 def drawn(overhead, *circles):

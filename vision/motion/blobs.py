@@ -11,11 +11,14 @@ from functools import cache
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
+from vision.colour import tint
 from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import BLOBS
 from vision.motion.tints import Tints
+from vision.regions import to_point
 
 # Enough to close a faint rim, and little enough to see a piece that passes a hand.
 JOINING_PX = 2
@@ -39,7 +42,7 @@ class Blobs:
     pieces: list[Blob]
     hands_px: list[Array]  # outlines
 
-    def hand_gap_mm(self, point_mm: Array) -> float:
+    def hand_gap_mm(self, point_mm: ArrayLike) -> float:
         """From a point to the nearest hand: negative under one, infinite with none in view."""
         x, y = self.overhead.plan.to_px(point_mm)
         inside_px = max((cv2.pointPolygonTest(outline, (x, y), True) for outline in self.hands_px), default=-np.inf)
@@ -85,21 +88,22 @@ def _pieces_in(
     inside = cv2.drawContours(np.zeros((down, across), np.uint8), [outline], -1, (1,), cv2.FILLED, offset=(-left, -top))
     own = cv2.bitwise_and(inside, mask[box])
     pieces = cv2.countNonZero(own) / (np.pi * PIXELS_PER_RADIUS**2)
-    colour, board = np.array(cv2.mean(view[box], own)[:3]), overhead.board_colour(view)
-    tint = colour - cv2.mean(backdrop[box], own)[:3]
-    likeness = tints.likeness(tint, pieces)
-    if likeness < BLOBS.least_likeness and math.hypot(*tint) > BLOBS.strong_levels / 2:  # over print, or in the hole
-        likeness = tints.likeness(colour - board, pieces)
-    is_plain = likeness > BLOBS.least_likeness or math.hypot(*tint) * min(pieces, 1) > BLOBS.strong_levels
+    board_bgr = overhead.board_colour(view)
+    colour = cv2.mean(view[box], own)[:3]
+    change, on_bare_board = tint(colour, np.array([cv2.mean(backdrop[box], own)[:3], board_bgr]))
+    likeness, strength = tints.likeness(change, pieces), math.hypot(*change)
+    if likeness < BLOBS.least_likeness and strength > BLOBS.strong_tint / 2:  # over print, or in a sink
+        likeness = tints.likeness(on_bare_board, pieces)
+    is_plain = likeness > BLOBS.least_likeness or strength * min(pieces, 1) > BLOBS.strong_tint
     if not (is_plain or tints.may_be_faint):
         return None
     spots_px = _spots_in(own, BLOBS.least_roundness if is_plain or tints.has_faint else BLOBS.plain_roundness)
     spots = [overhead.plan.to_mm((left + x, top + y)) for x, y in spots_px]
     if spots and not is_plain:
-        middles = overhead.patches(view, spots, 0.5).mean(axis=1) - board
+        middles = tint(overhead.patches(view, spots, 0.5).mean(axis=1), board_bgr)
         spots = [spot for spot, middle in zip(spots, middles, strict=True) if tints.allows_faint(middle)]
-    spots = [spot for spot in spots if overhead.layout.depth_mm(spot) > 0]
-    is_ghost = not tints.has_faint and 2 * math.dist(colour, board) < math.hypot(*tint)
+    spots = [spot for spot in spots if overhead.layout.depth_mm(to_point(spot)) > 0]
+    is_ghost = not tints.has_faint and 2 * math.hypot(*on_bare_board) < strength
     return Blob(spots[0], spots, likeness, is_ghost) if spots else None
 
 

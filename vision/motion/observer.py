@@ -11,10 +11,12 @@ from typing import Generic, Protocol, TypeVar, cast
 import numpy as np
 
 from calibration.arrays import Array
+from vision.layout import launch_gaps_mm
 from vision.motion.parameters import BLOBS, REST, STEADY, TRACKS
 from vision.motion.resting import is_to_be_shot
 from vision.motion.scene import FrameLike, Kept, Scene, ViewpointLike
 from vision.observation import Gap, Observation, RestingBoard
+from vision.regions import to_point
 
 FrameT = TypeVar("FrameT", bound=FrameLike)
 FrameT_contra = TypeVar("FrameT_contra", bound=FrameLike, contravariant=True)
@@ -59,7 +61,7 @@ class Observer(Generic[FrameT]):
             or scene.hand_depth_mm > -math.inf
         ):
             return False
-        ready = (is_to_be_shot(scene.overhead.layout, piece.mm, piece.radius_mm) for piece in scene.tracker.resting)
+        ready = (is_to_be_shot(scene.overhead.layout, piece.place, piece.radius_mm) for piece in scene.tracker.resting)
         return scene.tracker.top_speed_mm_s is None and not any(ready)
 
     def see(self, frame: FrameT) -> Iterator[Observation]:
@@ -140,7 +142,7 @@ class Observer(Generic[FrameT]):
         layout = scene.overhead.layout
         # The next shot's own reading shows soon enough that a 20 was lifted, or the piece to be shot set down.
         in_play = (
-            layout.sink_gap_mm(piece.mm) > 0 and not is_to_be_shot(layout, piece.mm, piece.radius_mm)
+            layout.sink_gap_mm(piece.place) > 0 and not is_to_be_shot(layout, piece.place, piece.radius_mm)
             for piece in scene.tracker.changed
         )
         return scene.hidden_depth_mm > BLOBS.aiming_mm or any(in_play)
@@ -173,6 +175,7 @@ class Observer(Generic[FrameT]):
             tuple(gap for gap in self._gaps if gap.start_s < after.time_s),
             is_at_rest,
             self._is_new_view,
+            scene.overhead.camera.position_mm,
         )
         self._board, self._is_new_view = after, False
         self._gaps = [gap for gap in self._gaps if gap.start_s >= after.time_s]
@@ -201,7 +204,7 @@ def _set_off_s(scene: Scene, time_s: float) -> float:
     for piece in scene.tracker.followed:
         if not piece.is_resting and time_s - piece.times_s[-1] < TRACKS.spurt_s:
             first = next(index for index, seen_s in enumerate(piece.times_s) if time_s - seen_s < TRACKS.coast_s / 2)
-            gap_mm = float(scene.overhead.layout.launch_gap_mm(piece.points_mm[first]))
+            gap_mm = scene.overhead.layout.launch_gap_mm(to_point(piece.points_mm[first]))
             # A shot that is first noticed as a streak, or by what it strikes, is a fast one.
             speed_mm_s = (
                 piece.speed_mm_s if piece.moved and not scene.tracker.was_at_rest(piece) else TRACKS.fastest_mm_s / 2
@@ -217,6 +220,6 @@ def _starts_mm(scene: Scene) -> list[Array]:
     if not piece or not piece.speed_mm_s:
         return []
     backward = piece.mm - np.arange(0, 150, 2)[:, None] * piece.velocity_mm_s / piece.speed_mm_s
-    gaps_mm = layout.launch_gap_mm(backward)
+    gaps_mm = launch_gaps_mm(layout, backward)
     nearest = int(gaps_mm.argmin())
     return list(backward.take([nearest, nearest - 5, nearest + 5], axis=0, mode="clip")) if gaps_mm[nearest] < 2 else []

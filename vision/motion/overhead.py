@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from calibration.arrays import Array, Image, median
 from calibration.board import Calibration
 from calibration.plan import Plan
-from vision.layout import Layout
+from vision.layout import depths_mm
 from vision.motion.parameters import BLOBS, CHANGE
 from vision.observation import CELL_MM, CELLS, Area
 
@@ -27,8 +27,9 @@ FRINGE_MM = 7.0
 class Overhead:
     """Turns small frames into views in which every piece is a few pixels across, wherever it lies."""
 
-    def __init__(self, calibration: Calibration, layout: Layout) -> None:
-        self.layout, self.camera = layout, calibration.camera
+    def __init__(self, calibration: Calibration) -> None:
+        self.camera = calibration.camera
+        layout = self.layout = calibration.layout
         self.mm_per_px = layout.radius_mm / PIXELS_PER_RADIUS
         # Halving is the cheapest way to shrink a frame; stop before detail of the view's own size is lost.
         shrink = 2 ** int(np.clip(np.log2(float(self.camera.px_per_mm()) * self.mm_per_px) + 0.25, 0, 3))
@@ -36,7 +37,7 @@ class Overhead:
         self.plan = Plan(self.camera.resized(self.frame_size_px), calibration.reach_mm, self.mm_per_px, VIEW_HEIGHT_MM)
         self._maps = cv2.convertMaps(self.plan.source_px, None, cv2.CV_16SC2)  # type: ignore[call-overload]
         steps = np.arange(self.plan.size_px)
-        self.depths_mm = layout.depth_mm(self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
+        self.depths_mm = depths_mm(layout, self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
         self.surface = ((self.depths_mm > 0) & self.plan.in_view).astype(np.uint8) * 255
         self.watched = ((self.depths_mm > -BLOBS.watched_mm) & self.plan.in_view).astype(np.uint8) * 255
         # From the side, a piece's wall adds to its area.

@@ -36,9 +36,9 @@ class BlobParameters:
     thinnest_radii: float = 0.8  # anything thinner is the flicker of a printed line
     least_roundness: float = 0.3  # a whole rim with bare board round it scores 1, half a rim about 0.5
     plain_roundness: float = 0.5  # asked of a blob whose colour says nothing
-    faint_levels: float = 20  # colours nearer than this are one
-    strong_levels: float = 70  # no shadow or noise comes to this much over the area of a piece
-    same_hue_cosine: float = 0.8
+    faint_tint: float = 6  # tints nearer than this are one, in CIELAB units
+    strong_tint: float = 18  # no shadow or noise comes to this much over the area of a piece
+    other_hue_share: float = 0.6  # of a tint lies across a known one, if their hues differ
     least_likeness: float = 0.35  # of a known piece's tint, over its area
     changed_share: float = 0.15  # a piece of the board's own colour changes only its rim, which is more than this
 
@@ -60,7 +60,7 @@ class TrackParameters:
     ditch_s: float = 0.1  # one that has run off is waited for this much longer, as it may bounce back
     bounce_cost: float = 2  # the piece met something that its track knows nothing of
     unseen_cost: float = 7
-    tint_levels: float = 24  # colours this far apart cost 1
+    tint_spread: float = 7.5  # tints this far apart, in CIELAB units, cost 1
     most_tint_cost: float = 4.5  # glare can make any colour odd
     faintest_blur_share: float = 0.3  # of its contrast, which a streak keeps
     free_mm: float = 12  # a piece this far from every hand is not being held
@@ -91,6 +91,7 @@ class RestParameters:
     backdrop_logit: float = 3  # what it adds that a place differs from the bare board, or takes away that it does not
     knuckle_logit: float = 3  # what it takes away that a piece lies within the outline of a hand
     arrived_logit: float = 4.5  # what it adds that a piece was seen to run there and stop
+    ghost_levels: float = 10  # a place that was this unlike the board, and no longer is, held a piece
     least_jitter_mm: float = 0.15  # a passing shadow or a new key frame moves a reading by this
     spot_error_mm: float = 2.5  # of a piece that only the tracker has placed
     jitter_share: float = 0.2  # of a reading's uncertainty, which is mostly error that the next reading repeats

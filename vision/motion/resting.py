@@ -5,20 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import cast
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
-from calibration.board import Calibration
-from calibration.carrom.board import CarromCalibration
-from calibration.crokinole.board import CrokinoleCalibration
+from rules.layout import Layout
 from vision import detections
-from vision.carrom.coins import DetectedCoin
-from vision.colour import names_of, to_rgb
-from vision.crokinole.discs import DetectedDisc
-from vision.layout import Layout, RoundLayout, SquareLayout
+from vision.colour import to_rgb
+from vision.colour_names import names_of
 from vision.motion.backdrop import Backdrop
 from vision.motion.blobs import Blobs, blobs_in
 from vision.motion.difference import Reference
@@ -42,20 +38,12 @@ class Reading:
         return [piece for piece in likely if piece.place != "ditch" and not piece.is_hidden]
 
 
-def layout_of(calibration: Calibration) -> Layout:
-    if isinstance(calibration, CrokinoleCalibration):
-        return RoundLayout(calibration.rings_mm, calibration.line_widths_mm, calibration.surface_mm)
-    assert isinstance(calibration, CarromCalibration)
-    return SquareLayout(calibration.half_mm, calibration.base_lines_mm, calibration.pocket_mm)
-
-
 def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadied: bool) -> list[RestingPiece]:
     """The reader's pieces and near misses, as an observation holds them."""
     pieces, read = [], (*found.pieces, *found.near_misses)
-    kinds = [piece.kind.value for piece in read if isinstance(piece, DetectedCoin)]
+    kinds = [piece.kind_name for piece in read if piece.kind_name]
     for piece, label in zip(read, kinds or names_of([piece.rgb for piece in read]), strict=True):
         odds = (piece.confidence + 1e-9) / (1 - piece.confidence + 1e-9)
-        place: Place = piece.place.value if isinstance(piece, DetectedDisc) else "surface"
         pieces.append(
             RestingPiece(
                 mm=piece.mm,
@@ -63,7 +51,7 @@ def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadie
                 rgb=piece.rgb,
                 label=label,
                 logit=min(math.log(odds), REST.surest_logit),
-                place=place,
+                place=cast(Place, piece.place_name),
                 jitter_mm=max(
                     REST.jitter_share * piece.uncertainty_mm,
                     REST.steadied_jitter_mm if is_steadied else REST.least_jitter_mm,
@@ -170,7 +158,7 @@ class _Look:
             mm = to_point(blob.centre_mm)
             is_in_play = layout.sink_gap_mm(mm) > 0 and self.others.hand_gap_mm(blob.centre_mm) > BLOBS.outside_mm
             now, before = (np.abs(self._tints(each, mm)).mean() for each in (self.view, self.bare))
-            if is_in_play and before > max(2 * now, BLOBS.faint_levels / 2) and not _has_near(known, mm):
+            if is_in_play and before > max(2 * now, REST.ghost_levels) and not _has_near(known, mm):
                 yield self._piece_in(self.bare, mm, REST.surest_logit)
 
     def _is_barer(self, mm: Point) -> bool:
@@ -209,11 +197,11 @@ def _has_near(pieces: Sequence[RestingPiece], mm: Point) -> bool:
     return any(math.dist(piece.mm, mm) < 1.5 * piece.radius_mm for piece in pieces)
 
 
-def is_to_be_shot(layout: Layout, mm: ArrayLike, radius_mm: float) -> bool:
-    """Whether a piece is a striker, or a disc on the line. Such a piece comes and goes under a hand."""
-    if layout.shape == "round":
-        return bool(layout.launch_gap_mm(mm) < layout.radius_mm)
-    return radius_mm > (layout.radius_mm + layout.shot_radius_mm) / 2
+def is_to_be_shot(layout: Layout, mm: Point, radius_mm: float) -> bool:
+    """Whether a piece is waiting to be shot: by its size where only one kind is shot, and otherwise by its place."""
+    if layout.shot_radius_mm > layout.radius_mm:
+        return radius_mm > (layout.radius_mm + layout.shot_radius_mm) / 2
+    return layout.launch_gap_mm(mm) < layout.radius_mm
 
 
 def _is_solid(backdrop: Backdrop, outline: Array) -> bool:

@@ -14,12 +14,14 @@ import numpy as np
 from calibration.arrays import Array, Image
 from calibration.board import Calibration
 from vision import detections
+from vision.colour import tint
+from vision.layout import gaps_mm, launch_gaps_mm
 from vision.motion.backdrop import Backdrop
 from vision.motion.blobs import Blobs, blobs_in
 from vision.motion.difference import Reference
 from vision.motion.overhead import Gate, Overhead
 from vision.motion.parameters import BLOBS, CHANGE, REST, STEADY, TRACKS
-from vision.motion.resting import Reading, first_reading, layout_of, next_reading, pieces_of, still_s
+from vision.motion.resting import Reading, first_reading, next_reading, pieces_of, still_s
 from vision.motion.steadier import Steadier
 from vision.motion.tracker import Followed, Tracker
 from vision.observation import Area, Cover, RestingPiece, Track
@@ -180,7 +182,7 @@ class Scene:
 
     def _aim(self, viewpoint: ViewpointLike, frame: FrameLike) -> None:
         self.viewpoint = viewpoint
-        self.overhead = Overhead(viewpoint.calibration, layout_of(viewpoint.calibration))
+        self.overhead = Overhead(viewpoint.calibration)
         self._gate = Gate(self.overhead)
         self._steadier = Steadier(self.overhead, frame.small(self.overhead.frame_size_px))
         self._put_off = []
@@ -191,7 +193,7 @@ class Scene:
         """The last reading's pieces and the one to be shot, if nothing else in play has changed. Otherwise none."""
         layout, reader = self.overhead.layout, self.viewpoint.reader
         places = np.reshape([track.path_mm[end] for track in tracks for end in (0, -1)], (-1, 2))
-        is_in_play = (layout.sink_gap_mm(places) > 0) & (layout.launch_gap_mm(places) > layout.radius_mm)
+        is_in_play = (gaps_mm(layout.sinks, places) > 0) & (launch_gaps_mm(layout, places) > layout.radius_mm)
         is_known = not is_in_play.any() and self.hidden_depth_mm <= BLOBS.aiming_mm
         if not isinstance(reader, SpotReader) or self._last_read is None or not is_known:
             return []
@@ -223,8 +225,8 @@ class Scene:
 
     def _learn_tints(self, reading: Reading) -> None:
         sure = [piece.mm for piece in reading.standing if piece.label and piece.logit >= REST.surest_logit - 1]
-        for colour in self.overhead.patches(reading.view, sure, 0.5).mean(axis=1):
-            self._backdrop.tints.learn(colour - reading.board.rgb[::-1])
+        for each in tint(self.overhead.patches(reading.view, sure, 0.5).mean(axis=1), reading.board.rgb[::-1]):
+            self._backdrop.tints.learn(each)
 
     def _follow(self, reading: Reading) -> None:
         places = [np.array(piece.mm) for piece in reading.standing]

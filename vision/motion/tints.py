@@ -1,4 +1,4 @@
-"""What this set's pieces look like, which tells them from the edges of shadows and from noise."""
+"""The colours of this set's pieces, which tell a piece from the edge of a shadow and from noise."""
 
 from __future__ import annotations
 
@@ -7,43 +7,46 @@ import math
 import numpy as np
 
 from calibration.arrays import Array
+from vision.colour import blur_match
 from vision.motion.parameters import BLOBS
 
-# Two sides, or carrom's four kinds of piece, each in plain light and in glare.
+# Up to four kinds of piece, each in plain light and in glare.
 MOST_TINTS = 8
 
 
 class Tints:
-    """A tint is a piece's colour less the board's."""
+    """The tints, as in `vision.colour`, of the pieces that have been read for sure."""
 
     def __init__(self) -> None:
         self._tints: list[Array] = []
+        self._strong = np.zeros((0, 3))
 
     def learn(self, tint: Array) -> None:
-        others = [known for known in self._tints if math.dist(known, tint) > BLOBS.faint_levels]
+        """Add a piece's tint, in place of any that is the same."""
+        others = [known for known in self._tints if math.dist(known, tint) > BLOBS.faint_tint]
         self._tints = [*others, tint][-MOST_TINTS:]
+        self._strong = np.reshape([each for each in self._tints if math.hypot(*each) > BLOBS.faint_tint], (-1, 3))
 
     def likeness(self, tint: Array, pieces: float) -> float:
-        """What share of a known piece a change of this mean tint comes to, if it has the area of so many pieces.
+        """Return how many known pieces a change amounts to, from its mean tint and its area in pieces.
 
-        Blur spreads a piece's tint thinner and wider, and leaves the product of the two as it was.
+        Blur spreads a piece's tint thinner and wider, and leaves the product of the two unchanged.
         """
-        known = np.reshape([each for each in self._tints if math.hypot(*each) > BLOBS.faint_levels], (-1, 3))
-        along, sizes = known @ tint, np.linalg.norm(known, axis=1)
-        is_alike = along > BLOBS.same_hue_cosine * sizes * math.hypot(*tint)
-        return float((pieces * along / sizes**2)[is_alike].max(initial=0))
+        shares, gaps = blur_match(self._strong, tint, most_share=np.inf)
+        is_same_hue = gaps < BLOBS.other_hue_share * math.hypot(*tint)
+        return pieces * float(shares[is_same_hue].max(initial=0))
 
     @property
     def has_faint(self) -> bool:
         """Whether pieces of the board's own colour have been seen."""
-        return any(math.hypot(*tint) < BLOBS.faint_levels for tint in self._tints)
+        return len(self._strong) < len(self._tints)
 
     @property
     def may_be_faint(self) -> bool:
-        """Whether there may be pieces that have no tint to speak of, and show only by their rims."""
+        """Whether there may be pieces with almost no tint, which show only by their rims."""
         sizes = [math.hypot(*tint) for tint in self._tints]
-        return len(sizes) < 2 or min(sizes) < 2 * BLOBS.faint_levels
+        return len(sizes) < 2 or min(sizes) < 2 * BLOBS.faint_tint
 
     def allows_faint(self, tint: Array) -> bool:
-        """Whether a faint piece could have this tint. That of a shadow is seldom one."""
-        return len(self._tints) < 2 or any(math.dist(tint, known) < BLOBS.faint_levels for known in self._tints)
+        """Whether a faint piece could have this tint. A shadow's seldom matches one."""
+        return len(self._tints) < 2 or any(math.dist(tint, known) < BLOBS.faint_tint for known in self._tints)

@@ -11,11 +11,13 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from calibration.arrays import Array, Image
-from vision.colour import to_rgb
-from vision.layout import Layout
+from rules.layout import Layout
+from vision.colour import blur_match, tint, to_rgb
+from vision.layout import depths_mm
 from vision.motion.blobs import Blobs
 from vision.motion.parameters import TRACKS
-from vision.observation import Track
+from vision.observation import Point, Track
+from vision.regions import to_point
 
 
 @dataclass(eq=False)
@@ -33,6 +35,10 @@ class Followed:
     @property
     def mm(self) -> Array:
         return self.points_mm[-1]
+
+    @property
+    def place(self) -> Point:
+        return to_point(self.mm)
 
     @property
     def speed_mm_s(self) -> float:
@@ -156,7 +162,7 @@ class Tracker:
     def _lose(self, piece: Followed, time_s: float, blobs: Blobs) -> None:
         """A resting piece that vanishes far from any hand has been struck. A running one runs on, or may come back."""
         layout, last_s = blobs.overhead.layout, piece.times_s[-1]
-        due_mm = piece.mm + piece.velocity_mm_s * (time_s - last_s)
+        due_mm = to_point(piece.mm + piece.velocity_mm_s * (time_s - last_s))
         if self.ran_s >= last_s and piece.moved:
             is_leaving = layout.depth_mm(due_mm) < layout.radius_mm or layout.sink_gap_mm(due_mm) < layout.radius_mm
             sliding_s = min(piece.speed_mm_s / TRACKS.friction_mm_s2, TRACKS.coast_s) / 2
@@ -179,7 +185,7 @@ class Tracker:
         is_unknown = np.array([not piece.moved for piece in loose])
         pace = np.where(is_unknown, TRACKS.fastest_mm_s, TRACKS.pace_slack * speeds[is_fresh].max(initial=0))
         # One that was due beyond the edge has only what the wall gives back.
-        pace = np.where(layout.depth_mm(due_mm) < -layout.radius_mm, np.minimum(pace, speeds), pace)
+        pace = np.where(depths_mm(layout, due_mm) < -layout.radius_mm, np.minimum(pace, speeds), pace)
         reach_mm = pace * np.minimum(absent_s, TRACKS.spurt_s) + 2 * TRACKS.slack_mm
         shares = np.linalg.norm(spots_mm - places[:, None], axis=-1) / reach_mm[:, None]
         is_lost = absent_s > time_s - self._last_s + 1e-3
@@ -204,10 +210,13 @@ def _places_due(places: Array, steps: Array, is_solid: Array, radius_mm: float) 
 
 
 def _tint_costs(loose: list[Followed], colours: Array, board: Array) -> Array:
-    """Blur mixes a piece's colour with the board's, so a fainter tint of the same hue costs nothing."""
-    known, seen = np.array([piece.bgr for piece in loose])[:, None] - board, colours[None] - board
+    """Return the (pieces, spots) costs of each piece having each spot's colour.
+
+    Either may be the blurred one. A fainter tint of the same hue costs little, as blur mixes in the board's colour.
+    """
+    tints = tint([*(piece.bgr for piece in loose), *colours], board)
+    known, seen = tints[: len(loose), None], tints[None, len(loose) :]
     is_stronger = (np.linalg.norm(known, axis=-1) > np.linalg.norm(seen, axis=-1))[..., None]
-    strong, faint = np.where(is_stronger, known, seen), np.where(is_stronger, seen, known)
-    shares = (np.sum(strong * faint, axis=-1) / (np.sum(strong**2, axis=-1) + 1)).clip(TRACKS.faintest_blur_share, 1)
-    gaps = np.linalg.norm(faint - shares[..., None] * strong, axis=-1) / TRACKS.tint_levels
-    return np.asarray(np.minimum(gaps**2 + (1 - shares), TRACKS.most_tint_cost))
+    sharp, blurred = np.where(is_stronger, known, seen), np.where(is_stronger, seen, known)
+    shares, gaps = blur_match(sharp, blurred, TRACKS.faintest_blur_share)
+    return np.asarray(np.minimum((gaps / TRACKS.tint_spread) ** 2 + (1 - shares), TRACKS.most_tint_cost))

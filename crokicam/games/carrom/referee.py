@@ -19,8 +19,9 @@ from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
 from crokicam.referee.parameters import COSTS
 from rules import carrom
 from rules.carrom.board import COINS_EACH
+from rules.carrom.layout import COIN_MM, HALF_MM
+from rules.layout import Layout
 from vision import observation
-from vision.layout import Layout, SquareLayout
 from vision.observation import Rgb
 
 State = MatchState[carrom.Rules, Round]
@@ -44,7 +45,6 @@ Pieces = tuple[carrom.Piece, ...]
 class CarromReferee(RefereeGame[carrom.Rules, Round]):
     shot_kinds = (STRIKER, STRIKER)
     physics = Physics(
-        has_ditch=False,
         aiming_mm=45,
         sinking_mm_s=math.inf,
         sink_reach_mm=25,
@@ -222,12 +222,11 @@ def _first_colour(pocketed: Pieces, state: State) -> carrom.Piece | None:
 
 def _is_on_red_print(mm: observation.Point | None) -> bool:
     """On the red circle at the centre, the queen may look just like it."""
-    return mm is not None and math.hypot(*mm) < SquareLayout().radius_mm
+    return mm is not None and math.hypot(*mm) < COIN_MM
 
 
 def _is_rosette(places_mm: Iterable[observation.Point], layout: Layout) -> bool:
-    assert isinstance(layout, SquareLayout)
-    within_mm = ROSETTE_MM * layout.half_mm / SquareLayout().half_mm
+    within_mm = ROSETTE_MM * layout.outline.half_mm / HALF_MM
     return sum(math.hypot(*mm) < within_mm for mm in places_mm) >= FULL_SET - ROSETTE_SLACK
 
 

@@ -18,7 +18,7 @@ from crokicam.referee.explanation import Explanation, Kind, Logged
 from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
 from crokicam.referee.parameters import DISTANCES
 from rules.crokinole import Rules
-from vision.layout import Layout
+from rules.layout import Layout
 from vision.observation import RestingPiece
 
 State = MatchState[Rules, Round]
@@ -32,7 +32,6 @@ JOINED_LATE = "Discs were already in play at the first shot seen. 20s made befor
 class CrokinoleReferee(RefereeGame[Rules, Round]):
     shot_kinds = SIDES
     physics = Physics(
-        has_ditch=True,
         aiming_mm=12,
         sinking_mm_s=400,
         sink_reach_mm=4,

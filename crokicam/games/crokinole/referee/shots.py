@@ -19,9 +19,10 @@ from crokicam.referee.explanation import Explanation, Fate, Way
 from crokicam.referee.game import Call
 from crokicam.referee.parameters import COSTS, DISTANCES
 from crokicam.referee.runs import Evidence
-from rules.crokinole import DiscValue, Rings, Rules, base_radius_mm, disc_value
+from rules.crokinole import DiscValue, Rules, base_radius_mm, disc_value
+from rules.crokinole.layout import rings_of
 from rules.crokinole.value import DISC_RADIUS_MM, RING_POINTS, TWENTY
-from vision.layout import Layout, RoundLayout
+from rules.layout import Layout
 from vision.observation import RestingPiece
 
 SIDES = ("first", "second")
@@ -97,8 +98,7 @@ def _other_readings_at_the_hole(explanation: Explanation) -> Iterator[Explanatio
 
 
 def value_of(piece: RestingPiece, layout: Layout, rules: Rules) -> DiscValue:
-    assert isinstance(layout, RoundLayout)
-    rings, base_mm = Rings(layout.rings_mm, layout.line_widths_mm), base_radius_mm(piece.radius_mm, rules.edge_inset_mm)
+    rings, base_mm = rings_of(layout), base_radius_mm(piece.radius_mm, rules.edge_inset_mm)
     if piece.place == "ditch":
         return DiscValue(0)
     return disc_value(
