@@ -67,12 +67,18 @@ def is_credible(piece: RestingPiece) -> bool:
 
 
 def _pairing_cost(logged: Logged, lying: Lying, counts: bool) -> float:
-    """Under zero for two that may be one piece: best in the same place, and otherwise the nearest of its kind."""
+    """Rank a logged piece and a seen one as a pair. Only pairs under zero may be one piece.
+
+    The same place is best, and there a piece in play comes before one that was ruled off. Next is the nearest piece
+    of its kind. A piece that a player added may be of any kind, if it lies about where they put it.
+    """
     piece, kind = lying
     if is_at(piece, logged.mm):
-        return -4.0
-    if logged.is_in_play and kind == logged.kind and counts and is_credible(piece):
-        return math.dist(piece.mm, logged.mm or piece.mm) / 2000 - 1
+        return -4.0 if logged.is_in_play else -3.0
+    apart_mm = math.dist(piece.mm, logged.mm or piece.mm)
+    is_where_added = logged.is_beyond_doubt and logged.mm is not None and apart_mm < DISTANCES.tap_mm
+    if logged.is_in_play and (kind == logged.kind or is_where_added) and counts and is_credible(piece):
+        return apart_mm / 2000 - 1
     return 0.0
 
 

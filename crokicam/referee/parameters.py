@@ -30,6 +30,7 @@ class Distances:
     friction_mm_s2: float = 900  # of a waxed board, where a track is too short to show it
     long_gap_s: float = 0.4  # in a longer gap, hands may have been anywhere
     shot_in_gap_s: float = 0.5  # a piece that stands on the line is shot about this soon
+    tap_mm: float = 50  # a player who adds a disc by hand places it to within this
     new_view_jitter_mm: float = 4  # two cameras agree on a place to about this
 
 

@@ -157,9 +157,7 @@ class Evidence:
                     path[index] - velocities[index] * span_s,
                     path[index - 1] + velocities[max(index - 2, 0)] * span_s,
                 ]
-                beyond_mm = -float(
-                    depths_mm(self.layout, ends if index > 1 else ends[:1]).mean()
-                )
+                beyond_mm = -float(depths_mm(self.layout, ends if index > 1 else ends[:1]).mean())
             elif self.lay_at(run.track.path_mm[0]) or self.is_at_a_hand(path[0], times_s[0]):
                 continue
             else:

@@ -22,7 +22,7 @@ class Refereeing:
     """A match and its referee, who is shown a table's observations as they come."""
 
     def __init__(self, table, rules=None):
-        self.table, self.game = table, game_named("crokinole" if table.layout.shape == "round" else "carrom")
+        self.table, self.game = table, game_named(table.game)
         rules = rules or ("tournament" if self.game.name == "crokinole" else "casual")
         self.match, self.referee = Match.start(self.game.match, rules, play_on=True), Referee(self.game.referee)
         self._shown = 0

@@ -7,8 +7,9 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from rules.carrom import layout as carrom
+from rules.crokinole import layout as crokinole
 from tests.simulation.bodies import CONSTANTS, Body, slide
-from vision.layout import RoundLayout, SquareLayout
 from vision.observation import CELL_MM, CELLS, Area, Cover, Gap, Observation, RestingBoard, RestingPiece, Track
 
 WOOD = (215, 185, 135)
@@ -60,7 +61,7 @@ class Table:
     """Each action adds to `observations`. Places are complex numbers."""
 
     def __init__(self, game="crokinole", noise=NO_NOISE, seed=0, fps=30, constants=CONSTANTS):
-        self.layout = RoundLayout() if game == "crokinole" else SquareLayout()
+        self.game, self.layout = game, (crokinole if game == "crokinole" else carrom).REGULATION
         self.noise, self.fps, self.random = noise, fps, random.Random(seed)
         self.bodies, self.observations, self.flicks_s = [], [], []
         self.time_s, self.turn, self.constants = 0.0, 1 + 0j, constants
@@ -72,7 +73,7 @@ class Table:
 
     def on_the_line(self, degrees, along_mm=0.0):
         outward = cmath.rect(1, math.radians(degrees))
-        return outward * (304.8 if self.layout.shape == "round" else complex(254, along_mm))
+        return outward * (304.8 if self.game == "crokinole" else complex(254, along_mm))
 
     def shoot(self, kind, start, aim=0j, speed_mm_s=700.0, *, rebound=0.0, is_hidden=False, arm_at=None, lost_s=None):
         """Set a piece down and flick it. `lost_s` is a span of time from the flick that the camera loses."""
@@ -197,7 +198,7 @@ class Table:
             )
         if chance() < noise.phantom:
             at = cmath.rect(self.random.uniform(40, 300), self.random.uniform(0, math.tau))
-            label, rgb = LOOKS[self.random.choice([0, 1] if self.layout.shape == "round" else ["white", "queen"])]
+            label, rgb = LOOKS[self.random.choice([0, 1] if self.game == "crokinole" else ["white", "queen"])]
             pieces.append(RestingPiece(_mm(at), 15.7, self._rgb(rgb), label, self.random.gauss(-0.5, 1)))
         self._seen_at = seen_at
         return RestingBoard(self.time_s, tuple(pieces), self._turned(hidden), rgb=WOOD)

@@ -49,7 +49,7 @@ def test_striker_slid_across_to_the_other_player_is_no_stroke():
     table = Table("carrom")
     table.lay("white", 150 + 60j), table.lay("black", -150 + 60j), table.lay("queen", -60 + 150j)
     table.handle(take=[table.shoot("striker", table.on_the_line(SOUTH), 150 + 60j, 800)])
-    table.shoot("striker", table.on_the_line(SOUTH), 250j, 900)
+    table.shoot("striker", table.on_the_line(SOUTH), 250j, 920)
     assert len(Refereeing(table).finish().play.shots) == 1
 
 

@@ -1,7 +1,7 @@
 """Whatever is tapped, a round ends with the pieces that lie on the board, or with a question about the difference."""
 
 import random
-from collections import Counter
+from contextlib import contextmanager
 
 import pytest
 
@@ -80,6 +80,28 @@ def test_disc_that_a_player_adds_is_questioned_once_and_then_stands():
     assert (state.play.points, asked(state)) == ((20, 0), ["board_differs"])
 
 
+@pytest.mark.parametrize("added", [{"mm": (0, -45)}, {"mm": (20, -60)}, {"points": 15}], ids=str)
+def test_disc_that_is_dismissed_and_put_back_by_hand_counts_once_when_struck(added):
+    table, refereeing = opened()
+    refereeing.match.add({"type": "correct_disc", "disc": 1, "remove": True})
+    refereeing.match.add({"type": "add_disc", "team": RED, **added})
+    shoot(table, BLUE, table.bodies[0].at + 20, 800)
+    state = refereeing.catch_up()
+    assert (sorted(disc.team for disc in state.play.discs), asked(state)) == ([RED, BLUE], [])
+    assert state.play.shots[-1].foul is None
+
+
+def test_shot_disc_that_is_dismissed_but_played_on_with_is_questioned_once():
+    table, refereeing = opened()
+    refereeing.match.add({"type": "correct_disc", "disc": 1, "remove": True})
+    for team in BLUE, RED:
+        table.handle(take=[shoot(table, team, table.on_the_line(SOUTH + 180 * team + 110), 1500)])
+    (question,) = refereeing.catch_up().questions
+    assert refereeing.match.state.play.points == (0, 0)
+    refereeing.match.add({"type": "answer", "question": question.id, "choice": 0})
+    assert refereeing.match.state.play.points == (15, 0)
+
+
 def test_carrom_stroke_that_is_undone_does_not_bring_its_coin_back():
     answers, refereeing = played("carrom", 0)
     index = next(index for index, answer in enumerate(answers) if index and answer["pocketed"] and not answer["foul"])
@@ -103,16 +125,45 @@ def test_new_referee_takes_up_a_round_from_the_log(game):
     ]
 
 
-@pytest.mark.parametrize("seed", range(12))
-def test_random_taps_leave_the_discs_on_the_board_or_a_question(seed):
-    refereeing, chance = Refereeing(Table(seed=seed)), random.Random(seed)
-    for number, _ in enumerate(crokinole_round(refereeing.table, refereeing.match.state.rules)):
-        lying = Counter(body.kind for body in refereeing.table.bodies if body.place == "surface")
-        if chance.random() < 0.2 and number < 15:
-            try:
-                refereeing.match.add(tap(refereeing.catch_up(), chance))
-            except CrokicamError as error:
-                assert error.kind == "conflict"
-    state = refereeing.finish()
+def true_choice(question, lying, state):
+    """The answer of a player who looks at the board. Each question about a disc has "Yes" first."""
+    if question.kind != "board_differs" or question.disc is None:
+        return question.applied
+    team = next((team for team, at in lying if question.mm and abs(at - complex(*question.mm)) < 3), None)
+    owner = state.rounds[-1].owners.get(question.disc)  # None for one that has been dismissed
     is_swapped = state.teams[0].colour == "blue"
-    assert Counter(disc.team ^ is_swapped for disc in state.rounds[-1].discs) == lying or state.questions
+    return 0 if team is not None and owner in (None, team ^ is_swapped) else 1
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_random_taps_and_true_answers_leave_the_discs_that_are_on_the_board(seed):
+    refereeing, chance = Refereeing(Table(seed=seed)), random.Random(seed)
+
+    def answer_truly(state):
+        for each in state.questions:
+            choice = true_choice(each.question, lying, state)
+            with suppress_conflict():
+                refereeing.match.add({"type": "answer", "question": each.id, "choice": choice})
+        return refereeing.match.state
+
+    for number, _ in enumerate(crokinole_round(refereeing.table, refereeing.match.state.rules)):
+        lying = [(body.kind, body.at) for body in refereeing.table.bodies if body.place == "surface"]
+        state = answer_truly(refereeing.catch_up())
+        if chance.random() < 0.2 and number < 15:
+            with suppress_conflict():
+                refereeing.match.add(tap(state, chance))
+    state = answer_truly(refereeing.finish())
+    is_swapped = state.teams[0].colour == "blue"
+    logged = sorted((disc.mm, disc.team ^ is_swapped) for disc in state.rounds[-1].discs if disc.mm)
+    assert len(logged) == len(state.rounds[-1].discs)
+    assert [(pytest.approx(mm, abs=1), team) for mm, team in logged] == sorted(
+        ((at.real, at.imag), team) for team, at in lying
+    )
+
+
+@contextmanager
+def suppress_conflict():
+    try:
+        yield
+    except CrokicamError as error:
+        assert error.kind == "conflict"

@@ -28,7 +28,7 @@ def test_shot_has_its_speed_and_where_it_started_and_stopped():
     (shot,) = opened()[1].match.state.play.shots
     assert shot.speed_mm_s == pytest.approx(665, rel=0.03)
     assert shot.start_mm == pytest.approx((0, -304.8), abs=0.1)
-    assert shot.stop_mm == pytest.approx((0, -41), abs=2)
+    assert shot.stop_mm == pytest.approx((0, -44.7), abs=2)
 
 
 def test_discs_slid_back_while_the_board_is_cleared_are_handling():

@@ -46,7 +46,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
 
     def logged(self, shown: Round) -> list[Logged]:
         in_play = [Logged(d.id, SIDES[d.team], d.mm, is_beyond_doubt=is_players_word(d)) for d in shown.discs]
-        off = [*(removal.disc for removal in shown.to_remove), *shown.dismissed]
+        off = [*(removal.disc for removal in shown.to_remove), *_still_dismissed(shown)]
         return in_play + [Logged(disc.id, SIDES[disc.team], disc.mm, is_in_play=False) for disc in off]
 
     def counts(self, piece: RestingPiece, kind: Kind, layout: Layout, state: State) -> bool:
@@ -113,6 +113,19 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
         plain = [piece for piece in pieces if piece.logit > 0]
         has_scorers = any(self.counts(piece, "", layout, state) and not piece.is_hidden for piece in plain)
         return 2 * has_scorers + (_in_the_ditch(pieces) >= SWEPT_DISCS)
+
+
+def _still_dismissed(shown: Round) -> list[Disc]:
+    """Return the discs that a player has taken out of the score, apart from those since added again by hand."""
+    added = [disc for disc in shown.discs if is_players_word(disc)]
+    return [disc for disc in shown.dismissed if not any(_may_be_one(disc, each) for each in added)]
+
+
+def _may_be_one(dismissed: Disc, added: Disc) -> bool:
+    """Whether a disc that a player added, by its place or by its value alone, may be one that was dismissed."""
+    if dismissed.mm and added.mm:
+        return math.dist(dismissed.mm, added.mm) < DISTANCES.tap_mm
+    return (dismissed.team, dismissed.points) == (added.team, added.points)
 
 
 def _in_the_ditch(pieces: Sequence[RestingPiece]) -> int:

@@ -81,6 +81,14 @@ def about_position(
         if each.is_beyond_doubt and each.id in known and each.id not in queried:
             text = "This disc is in the score, but the camera does not see it. Does it count?"
             yield _about_disc("board_differs", text, known[each.id], CorrectDisc(disc=each.id, remove=True))
+    # Paint that a player has dismissed is left alone. What was seen to slide is a disc.
+    slid = {trail.piece for shot in shown.shots for trail in shot.trails}
+    dismissed = {disc.id: disc for disc in shown.dismissed if disc.id in slid and disc.id not in queried}
+    for disc in (dismissed[each.id] for each, _ in difference.same if each.id in dismissed):
+        added = AddDisc(team=disc.team, points=disc.points, mm=disc.mm)
+        choices = Choice("Yes", fix=added.as_json()), Choice("No")
+        text = "This disc was taken out of the score, but is still there. Does it count?"
+        yield Question(kind="board_differs", text=text, choices=choices, applied=1, disc=disc.id, mm=disc.mm)
     for each, (_, kind) in difference.same:
         if each.id in known and each.id not in queried and kind != each.kind:
             disc = known[each.id]

@@ -198,10 +198,10 @@ def test_break_on_a_new_rosette_begins_the_next_board(scene):
     miss(table, SOUTH)
     table.bodies = Table(BOARD, rosette(BOARD)[:-1]).bodies
     table.put("black", NORTH, np.array(rosette(BOARD)[-1].mm))
-    table.strike(NORTH, 40, (0, 0), 1100, fetch=False)
+    fallen = table.strike(NORTH, 40, (0, 0), 1100, fetch=False)
     boards = refereed(scene, table).state.rounds
     assert [[shot.team for shot in board.shots] for board in boards] == [[0], [1]]
-    assert not boards[1].shots[0].pocketed
+    assert list(boards[1].shots[0].pocketed) == fallen
 
 
 @pytest.mark.parametrize(("along_mm", "speed_mm_s"), [(-60, 2200), (20, 2600), (120, 3000)])
