@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Install crokicam on Raspberry Pi OS as a service that starts at power-on. Run it again to update.
 #
-#   sudo deploy/install.sh [SOURCE]     SOURCE is pi (at first), usb, phone, or a stream's address
+#   sudo deploy/install.sh [SOURCE]     SOURCE fixes the camera: pi, usb, phone, or a stream's address.
+#                                       Without one, it is chosen in the console
 #   sudo deploy/install.sh --links      only print the service's links again
 set -euo pipefail
 
@@ -46,7 +47,10 @@ release=$(. "$root/etc/os-release" && echo "${VERSION_ID:-13}")
 
 echo "Installing the camera's packages..."
 apt-get update -qq
-DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends python3-picamera2 python3-venv avahi-daemon
+packages=(python3-venv python3-numpy avahi-daemon polkitd mosquitto)
+# Only Raspberry Pi OS has it. Plain Debian can use every other kind of camera.
+if apt-cache show python3-picamera2 >/dev/null 2>&1; then packages+=(python3-picamera2); fi
+DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${packages[@]}"
 
 echo "Installing crokicam..."
 python=$root/usr/bin/python3
@@ -57,7 +61,7 @@ python=$root/usr/bin/python3
 ln -sfn "$venv/bin/crokicam" "$root/usr/local/bin/crokicam"
 
 # Only root may read the settings, since a stream's address holds its password.
-[ -e "$settings" ] || (umask 077 && printf '%s\n' "CROKICAM_FLAGS=''" "CROKICAM_SOURCE='pi'" >"$settings")
+[ -e "$settings" ] || (umask 077 && printf '%s\n' "CROKICAM_FLAGS=''" "CROKICAM_SOURCE=''" >"$settings")
 if [ -n "${1:-}" ]; then
     sed -i '/^CROKICAM_SOURCE=/d' "$settings"
     printf "CROKICAM_SOURCE='%s'\n" "$1" >>"$settings"
@@ -67,6 +71,7 @@ fi
 links=$(links) || fail "$links"
 
 sed "s/@USER@/$user/" "$checkout/deploy/crokicam.service" >"$root/etc/systemd/system/crokicam.service"
+sed "s/@USER@/$user/" "$checkout/deploy/crokicam.rules" >"$root/etc/polkit-1/rules.d/50-crokicam.rules"
 systemctl daemon-reload
 systemctl enable --quiet crokicam
 systemctl restart crokicam

@@ -13,6 +13,7 @@ SCRIPT = Path(__file__).parents[2] / "deploy" / "install.sh"
 TOOLS = {
     "usr/bin/id": "echo 0",
     "usr/bin/apt-get": "",
+    "usr/bin/apt-cache": "",
     "usr/bin/systemctl": "",
     "usr/bin/python3": "",
     "usr/bin/runuser": 'echo "$CROKICAM_SOURCE $CROKICAM_HOME $#" >"$DESTDIR/asked"; echo http://board.local:8620',
@@ -22,7 +23,7 @@ TOOLS = {
 
 @pytest.fixture
 def pi(tmp_path):
-    for folder in "usr/bin", "usr/local/bin", "opt/crokicam/bin", "etc/systemd/system":
+    for folder in "usr/bin", "usr/local/bin", "opt/crokicam/bin", "etc/systemd/system", "etc/polkit-1/rules.d":
         (tmp_path / folder).mkdir(parents=True)
     for path, body in TOOLS.items():
         (tmp_path / path).write_text(f'#!/bin/sh\necho "{Path(path).name} $*" >>"$DESTDIR/calls"\n{body}\n')
@@ -39,7 +40,9 @@ def install(pi, *arguments):
 def test_installing_starts_the_service_and_ends_with_its_address(pi):
     assert install(pi).stdout.endswith("http://board.local:8620\n")
     assert "\nUser=club\n" in (pi / "etc/systemd/system/crokicam.service").read_text()
-    assert "CROKICAM_SOURCE='pi'" in (pi / "etc/crokicam.env").read_text()
+    assert "CROKICAM_SOURCE=''" in (pi / "etc/crokicam.env").read_text()
+    assert 'subject.user === "club"' in (pi / "etc/polkit-1/rules.d/50-crokicam.rules").read_text()
+    assert "python3-picamera2\n" in (pi / "calls").read_text().partition("apt-get install")[2]
     assert "--system-site-packages" in (pi / "calls").read_text()
     assert (pi / "calls").read_text().endswith("systemctl restart crokicam\n")
 
