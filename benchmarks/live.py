@@ -16,17 +16,17 @@ import cv2
 import numpy as np
 from websockets.sync.client import connect
 
-from crokicam.live import Setup, Table
+from crokicam.live import Setup
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras.feed import Feed, in_real_time
 from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
 from crokicam.sources.pictures import Layout, PlanarFrame, retimed
 from crokicam.sources.recording import open_recording
-from crokicam.store import MatchStore
 from crokicam.web.access import Access
-from crokicam.web.limits import Limits
-from crokicam.web.server import Server, listen
-from crokicam.web.site import Site
+from crokicam.web.addresses import Addresses
+from crokicam.web.app import create_app
+from crokicam.web.server import listen
+from crokicam.web.station import Start, Station
 
 HOST, LIVE = "127.0.0.1", "/api/v1/live"
 VIEWERS, STALLED = 18, 2
@@ -78,15 +78,9 @@ class Sample(Feed):
 def serving(feed, listener):
     with tempfile.TemporaryDirectory() as home:
         setup = Setup(home=Path(home), rules={"preset": "tournament"})
-        with Table(setup, feed) as table, MatchStore(home) as store:
-            server = Server(Site(table, store, Access(), Limits(), f"http://{HOST}"))
-            thread = threading.Thread(target=server.run, args=([listener],))
-            thread.start()
-            try:
-                yield table
-            finally:
-                server.should_exit = True
-                thread.join()
+        start = Start(setup=setup, addresses=Addresses(HOST, 0), access=Access(), feed=feed)
+        with Station(start, listener, create_app) as station:
+            yield station.board.table
 
 
 def has_ended(state):

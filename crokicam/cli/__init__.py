@@ -23,12 +23,12 @@ from crokicam.cli import (
     standings,
     stats,
 )
+from crokicam.cli.opening import open_app
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
 
 app = typer.Typer(
-    help="A camera referee for crokinole and carrom.",
-    no_args_is_help=True,
+    help="A camera referee for crokinole and carrom. With no command, it opens the app.",
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
@@ -42,16 +42,19 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
+@app.callback(invoke_without_command=True)
 def _before_any_command(
+    context: typer.Context,
     version: Annotated[
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
     ] = False,
 ) -> None:
-    pass
+    if context.invoked_subcommand is None:
+        open_app()
 
 
 # The commands, in the order that --help lists them.
+app.command("app")(open_app)
 app.command()(score.score)
 app.command()(calibrate.calibrate)
 app.command()(replay.replay)

@@ -71,7 +71,7 @@ def hall(
         broker = BrokerAddress.from_url(mqtt) if mqtt else own_broker
     with ExitStack() as opened:
         scratch = opened.enter_context(TemporaryDirectory(prefix="crokicam-demo-")) if demo else None
-        folder = Path(scratch) if scratch else data_folder(home) / FOLDER
+        folder = (Path(scratch) if scratch else data_folder(home)) / FOLDER
         if new_links:
             with sole_table(folder):  # a hall that is running keeps its links
                 forget_tokens(folder)

@@ -13,7 +13,6 @@ from crokicam.cli.serving import (
     DEFAULT_PORT,
     EVERY_ADDRESS,
     HOST,
-    HTTPS_PORT_STEP,
     LOCALHOST,
     NETWORK,
     Certificate,
@@ -32,7 +31,7 @@ def serve(
         typer.Argument(
             metavar="SOURCE",
             envvar="CROKICAM_SOURCE",
-            help="phone, pi, usb, /dev/video0, rtsp://..., http://... or a video file. With none, you score by hand.",
+            help="phone, pi, usb, /dev/video0, rtsp://..., http://... or a video file. With none, as chosen inside.",
         ),
     ] = None,
     game: Annotated[str | None, GAME] = None,
@@ -77,7 +76,7 @@ def serve(
     from crokicam.home import data_folder
     from crokicam.sources.cameras import is_phone
     from crokicam.web.access import Access, is_loopback
-    from crokicam.web.addresses import Addresses
+    from crokicam.web.addresses import HTTPS_PORT_STEP, Addresses
     from crokicam.web.tokens import TokenFile, forget_tokens
 
     if key and not certificate:
@@ -101,6 +100,7 @@ def serve(
     from crokicam.live.settings import remembered_game
     from crokicam.photo.boards import hints_for
     from crokicam.web.launch import launch
+    from crokicam.web.station import Start
 
     with as_usage():
         hints = hints_for(camera_height_mm=camera_height, board_size_mm=board_size)
@@ -114,7 +114,8 @@ def serve(
         board_name=board,
         home=folder,
     )
-    launch(setup, addresses, access, lambda bound: print_links(bound, access, as_json, has_phone), hall_code, broker)
+    start = Start(setup=setup, addresses=addresses, access=access, hall_code=hall_code, home_assistant=broker)
+    launch(start, lambda station: print_links(station.network.addresses, access, as_json, station.source == "phone"))
 
 
 def _is_serving(folder: Path) -> bool:

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 LOCALHOST = "127.0.0.1"
 EVERY_ADDRESS = "0.0.0.0"
 DEFAULT_PORT = 8620
-# Not 1, which would take the port that a second board is likely to be given.
-HTTPS_PORT_STEP = 100
 NETWORK = "Network"
 
 HOST = typer.Option("--host", metavar="HOST", help="Use 0.0.0.0 to let phones and TVs in.", rich_help_panel=NETWORK)
@@ -38,7 +36,7 @@ HttpsPort = Annotated[
         metavar="N",
         min=0,
         max=65535,
-        help=f"Serve HTTPS too. A phone as the camera needs it, and gets --port plus {HTTPS_PORT_STEP}.",
+        help="Serve HTTPS too. A phone as the camera needs it, and gets --port plus 100.",
         rich_help_panel=NETWORK,
     ),
 ]
@@ -80,7 +78,7 @@ def print_links(addresses: Addresses, access: Access, as_json: bool = False, is_
         print(f"            or {extra['console_https']}")
     print(f"Table display  {links.table}\nOverlay        {links.overlay}")
     if not tokens:
-        print("\nOnly this computer can open these. For phones and TVs, add --host 0.0.0.0.")
+        print("\nOnly this computer can open these. Let phones and TVs in under Menu, or add --host 0.0.0.0.")
     sys.stdout.flush()
 
 

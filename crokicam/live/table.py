@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, suppre
 from typing import TYPE_CHECKING, Any, Self
 
 from crokicam.errors import CrokicamError
+from crokicam.files import clear_drafts
 from crokicam.home import data_folder
 from crokicam.live.calibrations import CalibrationStore
 from crokicam.live.clips import ClipBuffer
@@ -18,6 +19,7 @@ from crokicam.live.round_photo import RoundPhoto
 from crokicam.live.session import MatchSession
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher, Snapshot
+from crokicam.live.state import CameraView
 from crokicam.match import Match, MatchState, events
 from crokicam.match.announcements import Announcement
 from crokicam.match.game import Lifted
@@ -55,23 +57,42 @@ class Table:
     def __enter__(self) -> Self:
         with ExitStack() as opened:
             opened.enter_context(sole_table(self.home))
+            clear_drafts(self.home)
             self._store = opened.enter_context(MatchStore(self.home))
             self._session = MatchSession(self._setup, self.home, self._store, self._pictures, self._publisher)
             self.drills = Drills(self._session, self.home)
             self._calibrations = CalibrationStore(self._setup, self.home, self._game, self._publisher)
-            if self._feed:
-                from crokicam.live.analysis import AnalysisWorker
-
-                self._analysis = AnalysisWorker(
-                    Capture(self._feed), self._calibrations, self._session, self._clips, self._publisher
-                )
-                self._analysis.start()
-                opened.callback(self._analysis.stop)
+            opened.callback(self._stop_camera)
+            self.use_camera(self._feed)
             self._opened = opened.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._opened.close()
+
+    def use_camera(self, feed: Feed | None) -> None:
+        """Referee from this camera in place of the present one, or from none. The match goes on."""
+        self._stop_camera()
+        self._publisher.publish(camera=CameraView(), fit=None, advice=())
+        if feed:
+            from crokicam.live.analysis import AnalysisWorker
+
+            analysis = AnalysisWorker(Capture(feed), self._calibrations, self._session, self._clips, self._publisher)
+            analysis.start()
+            self._analysis = analysis
+
+    def _stop_camera(self) -> None:
+        analysis, self._analysis = self._analysis, None
+        if analysis:
+            analysis.stop()
+
+    def notify(self, subject: str, message: str | None) -> None:
+        """Show a fault on every screen, until it is withdrawn with None."""
+        self._publisher.notify(subject, message)
+
+    @property
+    def session(self) -> MatchSession:
+        return self._session
 
     @property
     def snapshot(self) -> Snapshot:
@@ -239,7 +260,7 @@ class Table:
 
     def _camera(self) -> AnalysisWorker:
         if self._analysis is None:
-            raise CrokicamError("no_picture", "This board has no camera. Name one: crokicam serve SOURCE.")
+            raise CrokicamError("no_picture", "This board has no camera.")
         return self._analysis
 
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 import ipaddress
 import secrets
 import socket
-from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from crokicam.errors import CrokicamError
-from crokicam.web.tokens import TokenFile, Tokens
+from crokicam.web.tokens import TOKEN_BYTES, TokenFile, Tokens
 
 # Endings that home routers give to a machine's name. Nobody can register them on the internet.
 HOME_DOMAINS = ("", ".lan", ".home", ".home.arpa", ".internal", ".localdomain", ".fritz.box")
@@ -22,20 +22,38 @@ class Role(IntEnum):
     CONTROL = 2  # also changes things
 
 
-@dataclass(frozen=True)
 class Access:
-    """Without `source` everyone is in control, which suits only a server that listens on localhost."""
+    """Without tokens everyone is in control, which suits only a server that listens on localhost."""
 
-    source: TokenFile | Tokens | None = None
-    host_names: tuple[str, ...] = ()  # besides this machine's own
+    def __init__(
+        self,
+        source: TokenFile | Tokens | None = None,
+        host_names: tuple[str, ...] = (),
+        trusts_this_computer: bool = False,
+    ) -> None:
+        """`host_names` are those that it answers to besides this machine's own."""
+        self.source = source
+        self.host_names = host_names
+        self.trusts_this_computer = trusts_this_computer or source is None
+        self._own_token = secrets.token_urlsafe(TOKEN_BYTES)  # never leaves this process
 
     @property
     def tokens(self) -> Tokens | None:
         return self.source.tokens if isinstance(self.source, TokenFile) else self.source
 
+    def ask_for_tokens(self, folder: Path) -> None:
+        """From now on, callers on other machines need the tokens that are kept in this folder."""
+        self.source = self.source or TokenFile(folder)
+
+    def token_of(self, given: str, is_this_computer: bool) -> str:
+        """The token that a caller is judged by. On a trusted computer, one who has no valid token is in control."""
+        if not (is_this_computer and self.trusts_this_computer):
+            return given
+        return given if self.role_of(given) is Role.VIEW or self.is_camera(given) else self._own_token
+
     def role_of(self, token: str) -> Role:
         tokens = self.tokens
-        if tokens is None or is_same_secret(token, tokens.control):
+        if tokens is None or is_same_secret(token, tokens.control) or is_same_secret(token, self._own_token):
             return Role.CONTROL
         return Role.VIEW if is_same_secret(token, tokens.view) else Role.PUBLIC
 

@@ -12,6 +12,7 @@ from crokicam.web.guard import Guard
 from crokicam.web.hall.blueprint import HALL
 from crokicam.web.hall.site import HallSite
 from crokicam.web.links import API
+from crokicam.web.readers import Readers
 from crokicam.web.refusals import Refusal, answer_errors_plainly
 from crokicam.web.routes import (
     access,
@@ -26,16 +27,19 @@ from crokicam.web.routes import (
     practice,
     publishing,
     review,
+    station,
     uploads,
 )
 from crokicam.web.site import Site
 
+LIVE_SCORE = ("live", "state", "match", "vmix", "overlay/recent", "overlay/logo")
 BOARD = Blueprint(
     title="crokicam",
     access_rule="On a network, changes need the console link's token, and all but the live score needs either link's.",
     api=(
         match.router,
         camera.router,
+        station.router,
         phone.router,
         access.router,
         hall_link.router,
@@ -48,6 +52,7 @@ BOARD = Blueprint(
         publishing.router,
     ),
     pages=pages.router,
+    public_paths=frozenset(f"{API}/{path}" for path in (*LIVE_SCORE, "access", "games", "phone", "openapi.json")),
 )
 
 
@@ -72,6 +77,8 @@ def create_app(site: Site | HallSite) -> FastAPI:
         app.include_router(router, prefix=API, responses={"4XX": {"model": Refusal}})
     app.include_router(blueprint.pages)
     app.mount("/static", pages.Assets(directory=pages.STATIC))
-    app.add_middleware(Guard, access=site.access)
+    if blueprint.public_paths:
+        app.add_middleware(Readers)
+    app.add_middleware(Guard, access=site.access, public_paths=blueprint.public_paths)
     answer_errors_plainly(app)
     return app

@@ -13,3 +13,5 @@ class Blueprint:
     access_rule: str  # opens the OpenAPI description
     api: tuple[APIRouter, ...]  # served under /api/v1
     pages: APIRouter
+    # If given, only these paths can be read with no token, and all other reading takes turns.
+    public_paths: frozenset[str] | None = None

@@ -17,7 +17,9 @@ from crokicam.web.limits import RESERVED_PLACES, Limits, Places
 # Pages take a longer silence for a lost connection.
 HEARTBEAT_S = 5.0
 HEARTBEAT = '{"type":"heartbeat"}'
-TRY_AGAIN_LATER = 1013  # a WebSocket close code
+# WebSocket close codes.
+RESTARTING = 1012
+TRY_AGAIN_LATER = 1013
 
 
 class SnapshotSource(Protocol):
@@ -72,6 +74,9 @@ class Broadcaster:
         tasks = [self._bells[bell], asyncio.create_task(_wait_for_close(socket))]
         try:
             await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            if self._bells[bell].cancelled():
+                with suppress(WebSocketDisconnect, RuntimeError):
+                    await socket.close(RESTARTING)
         finally:
             del self._bells[bell]
             for task in tasks:

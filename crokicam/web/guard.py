@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from starlette.requests import ClientDisconnect, HTTPConnection, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from crokicam.errors import CrokicamError
-from crokicam.web.access import Access, Role, is_same_origin
+from crokicam.web.access import Access, Role, is_loopback, is_same_origin
 from crokicam.web.limits import JSON_BYTES, KB, MB, PHONE_VIDEO_BYTES, PHOTO_BYTES, VIDEO_PIECE_BYTES
 from crokicam.web.links import API
 from crokicam.web.refusals import refusal
@@ -27,11 +29,13 @@ HEADERS = [
 class Guard:
     """Checks Host, Origin and size, finds the caller's role, and lets only the control token change anything.
 
-    Changes are told by their method, so a new route is guarded without asking for it.
+    Changes are told by their method, and only `public_paths` can be read with no token, so a new route is guarded
+    without asking for it. Without `public_paths`, each route says for itself who may read it.
     """
 
-    def __init__(self, app: ASGIApp, access: Access) -> None:
+    def __init__(self, app: ASGIApp, access: Access, public_paths: Collection[str] | None = None) -> None:
         self.app = app
+        self._public_paths = public_paths
         self.access = access
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -69,11 +73,20 @@ class Guard:
         scheme, _, bearer = caller.headers.get("authorization", "").partition(" ")
         # Pictures and WebSockets cannot send a header, so they carry the token in their address.
         token = bearer.strip() if scheme.lower() == "bearer" else caller.query_params.get("token", "")
+        token = self.access.token_of(token, is_this_computer(caller))
         caller.state.access, caller.state.token = self.access, token
         path = _own_path(caller.scope)
         is_filming = path in FILMING_PATHS and self.access.is_camera(token)
         if _is_change(caller.scope) and not is_filming and not self.access.lets_change(path, token):
             require(caller, Role.CONTROL)
+        is_private = self._public_paths is not None and path.startswith(API) and path not in self._public_paths
+        if is_private and not _is_change(caller.scope):
+            require(caller, Role.VIEW)
+
+
+def is_this_computer(caller: HTTPConnection) -> bool:
+    """A proxy on this computer also connects from it, but passes on its caller's address or the name that they used."""
+    return caller.client is not None and is_loopback(caller.client.host) and is_loopback(caller.url.hostname or "")
 
 
 def _own_path(scope: Scope) -> str:
@@ -132,4 +145,4 @@ def require(caller: HTTPConnection, needed: Role) -> None:
         raise CrokicamError("read_only", "This link can only watch. Scan the console's QR code to make changes.")
     if caller.state.token and not caller.state.access.is_camera(caller.state.token):
         raise CrokicamError("token_needed", "This link is an old one, or another board's. Scan this board's QR code.")
-    raise CrokicamError("token_needed", "This needs the board's link. Scan its QR code, or open the link it printed.")
+    raise CrokicamError("token_needed", "This needs the board's link. Scan its QR code.")

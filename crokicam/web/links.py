@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ipaddress
+import re
 from dataclasses import dataclass
 
 import ifaddr
@@ -15,6 +16,8 @@ HALL_PATH = "/hall"
 EVERY_INTERFACE = ("0.0.0.0", "::")
 # Home routers hand out these. Other private addresses are more often a VPN's or a container's.
 _HOME_NETWORK = ipaddress.IPv4Network("192.168.0.0/16")
+# No phone is on the networks of virtual machines, containers and VPNs, even where they have such an address.
+_VIRTUAL_ADAPTER = re.compile(r"virtual|vmware|vpn|^(docker|br-|bridge|virbr|vboxnet|vmnet|u?tun|tailscale|wg)", re.I)
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,12 @@ def names_of(host: str) -> list[str]:
     """This machine's .local name and then its addresses, for phones that cannot look that up."""
     if host not in EVERY_INTERFACE:
         return [host]
-    found = [ipaddress.IPv4Address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if ip.is_IPv4]
-    usable = [address for address in found if not address.is_loopback and not address.is_link_local]
-    usable.sort(key=lambda address: address not in _HOME_NETWORK)
+    found = [
+        (bool(_VIRTUAL_ADAPTER.search(adapter.nice_name)), ipaddress.IPv4Address(ip.ip))
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if ip.is_IPv4
+    ]
+    found.sort(key=lambda each: (each[0], each[1] not in _HOME_NETWORK))
+    usable = [address for _, address in found if not address.is_loopback and not address.is_link_local]
     return [f"{machine_name()}.local", *map(str, usable)]

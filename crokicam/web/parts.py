@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import asyncio
-from contextlib import AsyncExitStack
+from contextlib import AbstractAsyncContextManager
+from contextvars import ContextVar
 
+from fastapi import FastAPI
 from starlette.responses import RedirectResponse, Response
 from starlette.types import Receive, Scope, Send
 
 from crokicam.errors import CrokicamError
 from crokicam.hall.mqtt.joining import JOIN_PATH
-from crokicam.web.app import create_app
-from crokicam.web.hall.site import HallSite
 from crokicam.web.links import API, HALL_PATH
 from crokicam.web.refusals import refusal
-from crokicam.web.site import Site
 
 # A stalled viewer never closes its end, so stopping waits no longer than this.
 GOODBYE_S = 2
@@ -22,27 +21,37 @@ NO_HALL = CrokicamError("no_club_night", "No club night is running here.")
 NO_BOARD = CrokicamError("board_off", "The board is busy for a moment. Try again.")
 
 
+Request = asyncio.Task[object] | None
+_request: ContextVar[Request] = ContextVar("request", default=None)
+
+
 class Part:
-    """A site's app, with the requests that it is answering."""
+    """A board's or a hall's app, with the requests that it is answering."""
 
-    def __init__(self, site: Site | HallSite) -> None:
-        self.site = site
-        self.app = create_app(site)
-        self._running = AsyncExitStack()
-        self._requests: set[asyncio.Task[object] | None] = set()
+    def __init__(self, app: FastAPI) -> None:
+        self.app = app
+        self._requests: set[Request] = set()
 
-    async def start(self) -> None:
-        await self._running.enter_async_context(self.app.router.lifespan_context(self.app))
+    @staticmethod
+    def callers_request() -> Request:
+        """The request that the calling thread is working for, if any."""
+        return _request.get()
 
-    async def stop(self) -> None:
-        """Close the viewers' streams, let the other requests finish, and end the site's background work."""
-        self.site.dismiss_viewers()
-        if others := [task for task in self._requests if task and task is not asyncio.current_task()]:
+    def running(self) -> AbstractAsyncContextManager[object]:
+        return self.app.router.lifespan_context(self.app)
+
+    def dismiss_viewers(self) -> None:
+        self.app.state.site.dismiss_viewers()
+
+    async def finish(self, asker: Request) -> None:
+        """Close the viewers' streams, and wait for every request but the one that asks for this."""
+        self.dismiss_viewers()
+        if others := [task for task in self._requests if task and task is not asker]:
             await asyncio.wait(others, timeout=GOODBYE_S)
-        await self._running.aclose()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         task = asyncio.current_task()
+        _request.set(task)
         self._requests.add(task)
         try:
             await self.app(scope, receive, send)
@@ -58,6 +67,12 @@ class Parts:
         self.board: Part | None = None
         self.hall: Part | None = None
         self._is_hall_at_root = is_hall_at_root
+
+    def remove(self, part: Part) -> None:
+        if self.board is part:
+            self.board = None
+        if self.hall is part:
+            self.hall = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         path: str = scope["path"]

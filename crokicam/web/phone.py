@@ -13,9 +13,7 @@ LEAST_CHUNK_BYTES = 4000
 class PhoneInlet:
     """Hands a phone's requests to its feed, within the limits."""
 
-    def __init__(self, feed: PhoneFeed, limits: Limits, origin: str, https_port: int) -> None:
-        self.origin = origin  # of the link that a phone scans
-        self.https_port = https_port
+    def __init__(self, feed: PhoneFeed, limits: Limits) -> None:
         self._feed = feed
         bytes_per_s, requests_per_s = limits.phone_bytes_per_s, limits.phone_requests_per_s
         self._bytes = RateLimit(bytes_per_s, f"A phone may send {bytes_per_s / MB:g} MB of video a second.")

@@ -31,6 +31,7 @@ STATUS_OF_KIND = {
     "too_large": 413,
     "too_fast": 429,
     "board_off": 503,
+    "too_busy": 503,
     **dict.fromkeys(("too_many_viewers", "disk_full", "unwritable", "log_busy", "log_unusable", "damaged_log"), 503),
 }
 KIND_OF_STATUS = {404: "not_found", 405: "wrong_method"}

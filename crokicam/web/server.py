@@ -1,4 +1,4 @@
-"""The one server. It runs its parts on a port, and over HTTPS on another."""
+"""The one server. Its parts and its ports are switched on and off from any thread, while it runs."""
 
 from __future__ import annotations
 
@@ -6,17 +6,17 @@ import asyncio
 import errno
 import socket
 import ssl
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 
 import uvicorn
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+from fastapi import FastAPI
 
 from crokicam.errors import CrokicamError
-from crokicam.web.hall.site import HallSite
+from crokicam.web.access import is_loopback
 from crokicam.web.limits import KB
 from crokicam.web.parts import GOODBYE_S, Part, Parts
-from crokicam.web.site import Site
 
 # The system would queue megabytes, which for a viewer on poor Wi-Fi is a minute of old scores before the new one.
 SEND_BUFFER_BYTES = 64 * KB
@@ -39,66 +39,85 @@ def listen(host: str, port: int, flag: str = "--port") -> socket.socket:
     return listener
 
 
-@dataclass(frozen=True)
-class Https:
-    listener: socket.socket
-    context: ssl.SSLContext
+def listen_anywhere(host: str, port: int) -> socket.socket:
+    """Claim the port, or a free one if it cannot be had."""
+    try:
+        return listen(host, port)
+    except CrokicamError:
+        return listen(host, 0)
 
 
-class Server(uvicorn.Server):
-    def __init__(self, site: Site | HallSite, https: Https | None = None) -> None:
-        """Serve `site` at the root. Other parts may be put in `parts` while it runs."""
-        self.parts = Parts(is_hall_at_root=isinstance(site, HallSite))
-        super().__init__(_config_for(self.parts))
-        if isinstance(site, HallSite):
-            self.parts.hall = Part(site)
-        else:
-            self.parts.board = Part(site)
-        self._secure = _SecureServer(self.parts, https) if https else None
-
-    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        for part in filter(None, (self.parts.board, self.parts.hall)):
-            await part.start()
-        await super().startup(sockets)
-        if self._secure:
-            self._secure.start()
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        parts = list(filter(None, (self.parts.board, self.parts.hall)))
-        for part in parts:
-            part.site.dismiss_viewers()
-        if self._secure:
-            await self._secure.stop()
-        await super().shutdown(sockets)
-        for part in parts:
-            await part.stop()
-
-
-class _SecureServer(uvicorn.Server):
-    """Serves the same app on the same loop. The plain server starts and stops it."""
-
-    def __init__(self, parts: Parts, https: Https) -> None:
-        super().__init__(_config_for(parts))
-        self.config.load()
-        self.config.ssl = https.context
-        self._listener = https.listener
-
-    def start(self) -> None:
-        self._serving = asyncio.create_task(self.serve([self._listener]))
-
-    async def stop(self) -> None:
-        self.should_exit = True
-        await self._serving
-
-    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        # A browser does not answer TLS's goodbye on an idle connection, which would hold up the exit.
-        for connection in list(self.server_state.connections):
-            connection.transport.abort()
-        await super().shutdown(sockets)
+class Server:
+    def __init__(self, portal: BlockingPortal, parts: Parts) -> None:
+        self.parts = parts
+        self._portal = portal
 
     @contextmanager
-    def capture_signals(self) -> Iterator[None]:
-        yield
+    def running(self, app: FastAPI) -> Iterator[Part]:
+        """Run a site's app. It gets requests while it is `parts.board` or `parts.hall`."""
+        part = Part(app)
+        with self._portal.wrap_async_context_manager(part.running()):
+            try:
+                yield part
+            finally:
+                self.parts.remove(part)
+                self._portal.call(part.finish, Part.callers_request())
+
+    def show_board(self, part: Part) -> None:
+        """Serve this board in place of the present one, whose pages then connect to it by themselves."""
+        last, self.parts.board = self.parts.board, part
+        if last and last is not part:
+            self._portal.call(last.dismiss_viewers)
+
+    def port(self, listener: socket.socket, tls: ssl.SSLContext | None = None) -> AbstractContextManager[Port]:
+        """Answer on a port until the block ends."""
+        return self._portal.wrap_async_context_manager(Port(self._portal, self.parts, tls).answering(listener))
+
+
+@contextmanager
+def open_server(is_hall_at_root: bool = False) -> Iterator[Server]:
+    """A server with no part and no port yet. Its event loop has a thread of its own."""
+    with start_blocking_portal() as portal:
+        yield Server(portal, Parts(is_hall_at_root))
+
+
+class Port(uvicorn.Server):
+    def __init__(self, portal: BlockingPortal, parts: Parts, tls: ssl.SSLContext | None) -> None:
+        super().__init__(_config_for(parts))
+        self.config.load()
+        self.config.ssl = tls
+        self._portal = portal
+
+    @asynccontextmanager
+    async def answering(self, listener: socket.socket) -> AsyncIterator[Port]:
+        serving = asyncio.create_task(self.serve([listener]))
+        while not self.started and not serving.done():
+            await asyncio.sleep(0)
+        try:
+            yield self
+        finally:
+            # A browser does not answer TLS's goodbye on an idle connection, which would hold up the exit.
+            for connection in list(self.server_state.connections) if self.config.ssl else ():
+                connection.transport.abort()
+            self.should_exit = True
+            await serving
+
+    def move(self, host: str) -> None:
+        """Listen on another host, on the same port. Only the connections from this computer stay open."""
+        self._portal.call(self._move, host)
+
+    async def _move(self, host: str) -> None:
+        (listening,) = self.servers
+        last_host, port = listening.sockets[0].getsockname()[:2]
+        listening.close()
+        try:
+            await self.startup([listen(host, port)])
+        except CrokicamError:
+            await self.startup([listen(last_host, port)])
+            raise
+        for connection in list(self.server_state.connections):
+            if not is_loopback(connection.transport.get_extra_info("sockname")[0]):
+                connection.transport.abort()
 
 
 def _config_for(parts: Parts) -> uvicorn.Config:

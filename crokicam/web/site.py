@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import asyncio
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
@@ -27,12 +27,14 @@ STATISTICS_PATIENCE_S = 1.0
 
 
 class Site:
-    def __init__(self, table: Table, store: MatchStore, access: Access, limits: Limits, origin: str) -> None:
+    def __init__(
+        self, table: Table, store: MatchStore, access: Access, limits: Limits, origin: Callable[[], str]
+    ) -> None:
         self.table = table
         self.store = store
         self.access = access
         self.limits = limits
-        self.origin = origin  # where other machines reach this one
+        self._origin = origin
         self.feed = Broadcaster(table, limits)
         self.streams = Places(limits.streams, "video streams")
         self.once = Once()
@@ -41,6 +43,11 @@ class Site:
         self.hall_link = HallLink(table, store)
         self.phone: PhoneInlet | None = None  # set when a phone is the camera
         self.stopping = asyncio.Event()
+
+    @property
+    def origin(self) -> str:
+        """Where other machines reach this one now."""
+        return self._origin()
 
     @contextmanager
     def running(self) -> Iterator[None]:

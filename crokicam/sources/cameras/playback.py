@@ -18,9 +18,9 @@ LOOP_PAUSE_S = 4.0
 class FileFeed(Feed):
     can_wait = True
 
-    def __init__(self, path: Path, loop: bool = False) -> None:
+    def __init__(self, path: Path, loop: bool = False, name: str | None = None) -> None:
         with open_recording(path):
-            self.name = path.name
+            self.name = name or path.name
         self._path, self._loop = path, loop
 
     def frames(self, stop: Event) -> Generator[Frame, None, None]:

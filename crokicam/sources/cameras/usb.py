@@ -30,7 +30,8 @@ STABLE_NAMES = Path("/dev/v4l/by-id")
 class UsbFeed(Feed):
     def __init__(self, device: int | str) -> None:
         self._device = f"/dev/video{device}" if isinstance(device, int) and sys.platform == "linux" else device
-        self.name = f"USB camera {device}"
+        is_by_id = isinstance(device, str) and Path(device).parent == STABLE_NAMES  # too long to show
+        self.name = "The USB camera" if is_by_id else f"USB camera {device}"
 
     def frames(self, stop: Event) -> Generator[Frame, None, None]:
         capture = self._open()
@@ -38,7 +39,7 @@ class UsbFeed(Feed):
             has_frame, image = capture.read()
             if not has_frame:
                 raise self._why_not_open()
-            self._device = _stable_name(self._device)
+            self._device = stable_name(self._device)
             start_s = changed_s = time.perf_counter()
             sample = None
             while has_frame:
@@ -77,7 +78,7 @@ class UsbFeed(Feed):
         return CameraError("busy", f"{self.name} gives no picture. Close any other program that is using it.")
 
 
-def _stable_name(device: int | str) -> int | str:
+def stable_name(device: int | str) -> int | str:
     """A name for the same camera that will still be right after it is plugged in again, if there is one."""
     if isinstance(device, int) or Path(device).is_symlink():
         return device

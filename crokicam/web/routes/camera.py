@@ -30,7 +30,7 @@ def picture(site: ThisSite, annotated: bool = False) -> Jpeg:
 async def stream(site: ThisSite, annotated: bool = True) -> Response:
     """The picture with lines, values and score, as Motion JPEG."""
     if site.table.snapshot.data["camera"]["state"] == "none":
-        raise CrokicamError("no_picture", "This board has no camera. Name one: crokicam serve SOURCE.")
+        raise CrokicamError("no_picture", "This board has no camera.")
     return MjpegResponse(lambda: site.table.picture(annotated), site.streams, site.limits.stall_s, site.stopping)
 
 

@@ -14,6 +14,7 @@ from crokicam.web.links import camera_link
 from crokicam.web.phone import PhoneInlet
 from crokicam.web.routes.answers import qr_code_of
 from crokicam.web.routes.bodies import Body
+from crokicam.web.routes.station import ThisStation
 from crokicam.web.site import NEEDS_CONTROL, ThisSite
 
 router = APIRouter(prefix="/phone", tags=["phone"])
@@ -39,7 +40,7 @@ class PhoneLink(BaseModel):
 
 async def _inlet(site: ThisSite) -> PhoneInlet:
     if site.phone is None:
-        raise CrokicamError("no_phone", "This board was not started with a phone as its camera.")
+        raise CrokicamError("no_phone", "This board is not filming with a phone. Choose a phone on its Camera screen.")
     return site.phone
 
 
@@ -47,21 +48,22 @@ Inlet = Annotated[PhoneInlet, Depends(_inlet)]
 
 
 @router.get("")
-async def setup(inlet: Inlet) -> PhoneSetup:
+async def setup(station: ThisStation, inlet: Inlet) -> PhoneSetup:
     """Where the camera page is served over HTTPS."""
-    return PhoneSetup(https_port=inlet.https_port)
+    return PhoneSetup(https_port=station.network.addresses.https_port or 0)
 
 
 @router.get("/link", dependencies=[NEEDS_CONTROL])
-async def link(site: ThisSite, inlet: Inlet) -> PhoneLink:
-    """The camera page's address, with the token that lets a phone send video."""
-    return PhoneLink(camera=camera_link(inlet.origin, site.access.tokens))
+def link(site: ThisSite, station: ThisStation, inlet: Inlet, request: Request) -> PhoneLink:
+    """The camera page's address as it is now, with the token that lets a phone send video."""
+    origin = station.network.addresses.camera_origin(site.access, request.url.hostname)
+    return PhoneLink(camera=camera_link(origin, site.access.tokens))
 
 
 @router.get("/link.svg", response_class=Response, dependencies=[NEEDS_CONTROL])
-def link_as_qr_code(site: ThisSite, inlet: Inlet) -> Response:
+def link_as_qr_code(links: Annotated[PhoneLink, Depends(link)]) -> Response:
     """The camera page's address as a QR code."""
-    return qr_code_of(camera_link(inlet.origin, site.access.tokens))
+    return qr_code_of(links.camera)
 
 
 @router.post("/status", status_code=NO_CONTENT, response_model=None)

@@ -4,19 +4,19 @@ import json
 import socket
 import subprocess
 import sys
-import threading
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import httpx
 from websockets.sync.client import connect
 
-from crokicam.live import Setup, Table
-from crokicam.store import MatchStore
+from crokicam.live import Setup
 from crokicam.web.access import Access
+from crokicam.web.addresses import Addresses
+from crokicam.web.app import create_app
 from crokicam.web.limits import Limits
-from crokicam.web.server import Server, listen
-from crokicam.web.site import Site
+from crokicam.web.server import listen
+from crokicam.web.station import Start, Station
 from crokicam.web.tokens import Tokens
 
 TOKENS = Tokens(control="control-token", view="view-token")
@@ -72,23 +72,22 @@ def refusal(answer):
 
 
 @contextmanager
-def serving(home, tokens=None, limits=None, port=0, host_names=(), feed=None, **setup):
-    with (
-        listen("127.0.0.1", port) as listener,
-        Table(Setup(home=home, **setup), feed) as table,
-        MatchStore(home) as store,
-    ):
-        access = Access(tokens, host_names)
-        board = Board(listener.getsockname()[1], access.tokens.control if tokens else "")
-        server = Server(Site(table, store, access, limits or Limits(), board.origin))
-        thread = threading.Thread(target=server.run, args=([listener],))
-        thread.start()
-        try:
+def serving(home, tokens=None, limits=None, port=0, host_names=(), feed=None, is_app=False, **setup):
+    """The board gets its `station`."""
+    access = Access(tokens, host_names)
+    start = Start(
+        setup=Setup(home=home, **setup),
+        addresses=Addresses("127.0.0.1", port),
+        access=access,
+        limits=limits or Limits(),
+        feed=feed,
+        is_app=is_app,
+    )
+    with listen("127.0.0.1", port) as listener, Station(start, listener, create_app) as station:
+        board = Board(station.network.addresses.port, access.tokens.control if tokens else "")
+        board.station = station
+        with board.api:
             yield board
-        finally:
-            board.api.close()
-            server.should_exit = True
-            thread.join()
 
 
 @contextmanager

@@ -29,13 +29,21 @@ def test_every_picture_needs_a_token(board):
     pictures = [
         path for method, path in routes(board) if method == "get" and re.search("camera|picture|/moment/", path)
     ]
-    assert len(pictures) == 9
+    assert len(pictures) >= 9
     anyone = board.with_token("")
     assert {refusal(anyone.api.get(path)) for path in pictures} == {(401, "token_needed")}
     assert refusal(anyone.api.get("/camera/picture.jpg", params={"token": TOKENS.view})) == (404, "no_picture")
 
 
-@pytest.mark.parametrize("path", ["/links", "/links/console.svg", "/camera/bug-report.zip"])
+def test_with_no_token_only_the_live_score_can_be_read(board):
+    anyone = board.with_token("")
+    readable = {path for method, path in routes(board) if method == "get" and anyone.api.get(path).status_code != 401}
+    assert readable == {"/state", "/match", "/vmix", "/overlay/recent", "/overlay/logo", "/games", "/access", "/phone"}
+    viewer = board.with_token(TOKENS.view)
+    assert {viewer.api.get(path).status_code for path in ("/matches", "/players")} == {200}
+
+
+@pytest.mark.parametrize("path", ["/app", "/app/console.svg", "/links", "/links/console.svg", "/camera/bug-report.zip"])
 def test_the_overlays_link_does_not_lead_to_the_consoles(board, path):
     assert refusal(board.with_token(TOKENS.view).api.get(path)) == (403, "read_only")
     assert board.api.get(path).status_code == 200

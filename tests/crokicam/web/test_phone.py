@@ -77,7 +77,7 @@ def test_video_that_is_too_large_or_malformed_is_refused_with_the_reason(phone):
     [(Limits(phone_bytes_per_s=100), "MB of video"), (Limits(phone_requests_per_s=0.1), "requests")],
 )
 def test_a_phone_that_sends_too_fast_is_told_the_limit(limits, words):
-    inlet = PhoneInlet(PhoneFeed(), limits, "http://127.0.0.1", 443)
+    inlet = PhoneInlet(PhoneFeed(), limits)
     with pytest.raises(CrokicamError, match=words) as caught:
         inlet.receive(Take("first", "1", "h264"), body_of(filmed(1)))
     assert caught.value.kind == "too_fast"

@@ -6,6 +6,7 @@ const RETRY_MS = 1000;
 const RETRY_WHEN_FULL_MS = 10000;
 // The server speaks at least every 5 s. A pulled plug closes nothing, so silence is the only sign of one.
 const SILENCE_MS = 12000;
+const RESTARTING = 1012;
 const TOO_MANY_VIEWERS = 1013;
 
 /**
@@ -22,6 +23,7 @@ export function follow({ onSnapshot, onLost = () => {}, parameters = {} }) {
     clearTimeout(watchdog);
     socket.onclose = socket.onmessage = null;
     socket.close();
+    if (closing?.code === RESTARTING) return follow({ onSnapshot, onLost, parameters });
     const full = closing?.code === TOO_MANY_VIEWERS;
     onLost(full ? closing.reason : `Reconnecting to the ${SERVER}…`);
     setTimeout(() => follow({ onSnapshot, onLost, parameters }), full ? RETRY_WHEN_FULL_MS : RETRY_MS);

@@ -1,0 +1,45 @@
+"""What was chosen inside the app, kept for its next start. It belongs to this computer, so no backup holds it."""
+
+from __future__ import annotations
+
+import logging
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from crokicam.errors import CrokicamError
+from crokicam.hall.mqtt.private_files import read_private, write_private
+from crokicam.match.values import Value
+from crokicam.sources.cameras.choosing import NO_CAMERA
+
+FILE_NAME = "app.json"
+
+Way = Literal["camera", "photo", "hand"]
+
+log = logging.getLogger(__name__)
+
+
+class Choices(Value):
+    version: Literal[1] = 1
+    way: Way | None = None  # of scoring; None until the first screen has been answered
+    source: str = Field(default=NO_CAMERA, repr=False)  # it may hold a password
+    lets_phones_in: bool = False
+    runs_hall: bool = False
+
+
+def load_choices(home: Path) -> Choices:
+    """A file that cannot be read is set aside, as it may be a newer release's, and the app asks again."""
+    path = home / FILE_NAME
+    try:
+        return read_private(path, Choices) or Choices()
+    except CrokicamError:
+        log.warning("%s is damaged, or from a newer crokicam. Choose the camera again.", path)
+        with suppress(OSError):
+            path.replace(path.with_suffix(".unread.json"))
+        return Choices()
+
+
+def save_choices(home: Path, choices: Choices) -> None:
+    write_private(home / FILE_NAME, choices.model_dump_json(indent=2))
