@@ -20,6 +20,7 @@ from crokicam.sources.frame import Frame
 class CalibrationStore:
     def __init__(self, setup: Setup, home: Path, game: str, publisher: Publisher) -> None:
         self.hints = setup.hints
+        self._uses_profiles = setup.hints == NO_HINTS
         self._home, self._publisher = home, publisher
         self._known: dict[str, Calibration | None] = {}
         self._saving = Lock()
@@ -29,12 +30,16 @@ class CalibrationStore:
 
     def calibration(self, game: str) -> Calibration | None:
         """The latest, else the remembered one. A height or size that the user has just given outranks that."""
-        if game not in self._known and self.hints == NO_HINTS:
+        if game not in self._known and self._uses_profiles:
             try:
                 self._known[game] = load_profile(default_profile(game, self._home), game_named(game).photo)
             except CrokicamError:  # none yet, or a damaged one: the board is found afresh
                 return None
         return self._known.get(game)
+
+    def find_afresh(self) -> None:
+        """Set aside every fit so far, as after a change of `hints`. Call it while no camera is being watched."""
+        self._known, self._uses_profiles = {}, False
 
     def profile(self, game: str) -> bytes | None:
         """The latest calibration as its file would hold it."""

@@ -23,6 +23,7 @@ from crokicam.live.state import CameraView
 from crokicam.match import Match, MatchState, events
 from crokicam.match.announcements import Announcement
 from crokicam.match.game import Lifted
+from crokicam.match.picture_names import close_up_after
 from crokicam.match.values import Colour
 from crokicam.photo.stills import jpeg_of
 from crokicam.sources.cameras import feed_for
@@ -93,6 +94,10 @@ class Table:
     @property
     def session(self) -> MatchSession:
         return self._session
+
+    @property
+    def calibrations(self) -> CalibrationStore:
+        return self._calibrations
 
     @property
     def snapshot(self) -> Snapshot:
@@ -218,10 +223,14 @@ class Table:
 
     def close_up(self, mm: Point) -> bytes:
         """A place on the board as it was when a question about it arose, or else when it was last ruled on."""
-        for asked in self._session.match.state.questions:
+        state = self._session.match.state
+        for asked in state.questions:
             if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
-                with suppress(CrokicamError):
-                    return self._pictures.get(close_up_name(asked.question.mm))
+                shot = None if asked.shot is None else state.shot(asked.shot)
+                of_shot = close_up_after(shot, asked.question.mm) if shot else None
+                for name in of_shot, close_up_name(asked.question.mm):
+                    with suppress(CrokicamError):
+                        return self._pictures.get(name)
         if self._session.still is None:
             raise CrokicamError("no_picture", "No shot or photo has been seen yet.")
         return self._session.still.close_up(mm)

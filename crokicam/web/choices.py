@@ -9,6 +9,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from calibration.board import Hints
 from crokicam.errors import CrokicamError
 from crokicam.hall.mqtt.private_files import read_private, write_private
 from crokicam.match.values import Value
@@ -25,8 +26,14 @@ class Choices(Value):
     version: Literal[1] = 1
     way: Way | None = None  # of scoring; None until the first screen has been answered
     source: str = Field(default=NO_CAMERA, repr=False)  # it may hold a password
+    camera_height_mm: float | None = None
+    board_size_mm: float | None = None
     lets_phones_in: bool = False
     runs_hall: bool = False
+
+    @property
+    def hints(self) -> Hints:
+        return Hints(camera_height_mm=self.camera_height_mm, size_mm=self.board_size_mm)
 
 
 def load_choices(home: Path) -> Choices:

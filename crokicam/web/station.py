@@ -20,6 +20,7 @@ from crokicam.hall.mqtt.connection import BrokerAddress
 from crokicam.hall.mqtt.home_assistant import HomeAssistant
 from crokicam.home import data_folder
 from crokicam.live import Setup, Table
+from crokicam.photo.boards import NO_HINTS, hints_for
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras import feed_for, is_phone
 from crokicam.sources.cameras.choosing import NO_CAMERA, PHONE, SAMPLE, checked_source, picture_from, shown_source
@@ -118,6 +119,17 @@ class Station:
                 self._use(source)
             self._hide_sample()
 
+    def set_measures(self, camera_height_mm: float | None, board_size_mm: float | None) -> None:
+        """Say what a camera cannot measure for itself, and find the board again with that."""
+        hints = hints_for(camera_height_mm=camera_height_mm, board_size_mm=board_size_mm)
+        with self._lock:
+            self._remember(camera_height_mm=camera_height_mm, board_size_mm=board_size_mm)
+            self._film(None)
+            self.board.table.calibrations.hints = hints
+            self.board.table.calibrations.find_afresh()
+            if not self.is_sample:
+                self._use(self._source)
+
     def end_sample(self) -> None:
         """Go back to this board's own matches, and to the camera that it had."""
         with self._lock:
@@ -162,12 +174,13 @@ class Station:
     def closed(self) -> Iterator[None]:
         """Let go of the data folder for the block, and then read it afresh."""
         with self._lock:
-            had_hall = self.hall is not None
+            had_hall, hints = self.hall is not None, self.board.table.calibrations.hints
             self._close_parts()
             try:
                 yield
             finally:
-                self._open_board(Setup(home=self.home, hints=self.start.setup.hints))
+                self._open_board(Setup(home=self.home))
+                self.board.table.calibrations.hints = hints
                 self._use(self._source)
                 if had_hall:
                     self._open_hall()
@@ -175,6 +188,8 @@ class Station:
     def _take_up_choices(self) -> None:
         """Flags outrank what is remembered, and only the app goes back on a network without one."""
         start, choices = self.start, self.choices
+        if start.setup.hints == NO_HINTS:
+            self.board.table.calibrations.hints = choices.hints
         if start.feed:
             self.board.table.use_camera(start.feed)
         elif start.setup.source:

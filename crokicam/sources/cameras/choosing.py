@@ -15,6 +15,7 @@ import cv2
 
 from crokicam.errors import CrokicamError
 from crokicam.sources.cameras import feed_for
+from crokicam.sources.cameras.pi import PiFeed, pi_cameras
 from crokicam.sources.cameras.stream import SCHEMES, public_name
 from crokicam.sources.cameras.usb import stable_name
 from crokicam.sources.pictures import halved_to
@@ -58,7 +59,10 @@ def shown_source(source: str) -> str:
 
 
 def attached_cameras(in_use: str) -> list[AttachedCamera]:
-    return list(_linux_webcams() if sys.platform == "linux" else _numbered_webcams(in_use))
+    """List this computer's cameras. The one `in_use` cannot be opened again to see that it is there."""
+    if sys.platform == "linux":
+        return [*_pi_cameras(), *_linux_webcams()]
+    return list(_numbered_webcams(in_use))
 
 
 def picture_from(source: str) -> bytes:
@@ -68,6 +72,11 @@ def picture_from(source: str) -> bytes:
     with closing(feed_for(source).frames(Event())) as frames:
         frame = next(islice(frames, SETTLING_FRAMES, None))
         return cv2.imencode(".jpg", halved_to(frame, PICTURE_WIDTH_PX))[1].tobytes()
+
+
+def _pi_cameras() -> Iterator[AttachedCamera]:
+    for number in range(len(pi_cameras())):
+        yield AttachedCamera(f"pi:{number}" if number else "pi", PiFeed(number).name)
 
 
 def _linux_webcams() -> Iterator[AttachedCamera]:

@@ -41,6 +41,11 @@ class CameraSource(Body):
     )
 
 
+class Measures(Body):
+    camera_height_mm: float | None = Field(None, description="From the playing surface up to the lens.")
+    board_size_mm: float | None = Field(None, description="As `--board-size`. Null for a regulation board.")
+
+
 class AppChange(Body):
     way: Way | None = Field(None, description="Any but `camera` switches the camera off.")
     lets_phones_in: bool | None = None
@@ -140,6 +145,20 @@ def choose_camera(station: ThisStation, body: CameraSource) -> CameraSource:
     """Change the camera while the match goes on. `phone` lets phones in. All but `sample` are remembered."""
     station.choose_source(body.source)
     return CameraSource(source=station.source)
+
+
+@router.get("/camera/measures")
+async def measures(station: ThisStation) -> Measures:
+    """What the camera has been told about its set-up."""
+    hints = station.board.table.calibrations.hints
+    return Measures(camera_height_mm=hints.camera_height_mm, board_size_mm=hints.size_mm)
+
+
+@router.put("/camera/measures")
+def set_measures(station: ThisStation, body: Measures) -> Measures:
+    """The board is found again with these, and they are remembered."""
+    station.set_measures(body.camera_height_mm, body.board_size_mm)
+    return body
 
 
 @router.get("/camera/sources")

@@ -156,6 +156,15 @@ def test_changing_the_camera_keeps_the_match(app):
     assert refusal(app.api.get("/phone")) == (409, "no_phone")
 
 
+def test_the_cameras_height_is_checked_and_remembered(tmp_path):
+    with serving(tmp_path) as board:
+        assert refusal(board.api.put("/camera/measures", json={"camera_height_mm": 90})) == (422, "bad_option")
+        assert board.api.put("/camera/measures", json={"camera_height_mm": 900}).is_success
+    with serving(tmp_path) as board:
+        assert board.station.board.table.calibrations.hints.camera_height_mm == 900
+        assert board.api.get("/camera/measures").json() == {"camera_height_mm": 900, "board_size_mm": None}
+
+
 def test_the_sample_is_refereed_and_leaves_no_trace_in_the_familys_folder(app, tmp_path):
     own = app.post("/match", players=[["Ann"], ["Bo"]])["match"]
     with app.watch() as open_page:

@@ -66,7 +66,9 @@ def test_linux_lists_each_webcam_once_and_none_of_a_pis_codecs(tmp_path, monkeyp
         (device / "name").write_text(f"{name}\n")
         (listed / device.name).symlink_to(device)
     monkeypatch.setattr(choosing, "LINUX_DEVICES", listed)
+    monkeypatch.setattr(choosing, "pi_cameras", lambda: ["imx708"])
     assert attached_cameras("none") == [
+        AttachedCamera("pi", "Pi camera"),
         AttachedCamera("/dev/video40", "HD Webcam C615"),
         AttachedCamera("/dev/video43", "OBS Virtual Camera"),
     ]
