@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from crokicam.cli.output import printable
+from crokicam.cli.output import complain, printable
 from crokicam.cli.rule_flags import HomeFlag
 from crokicam.errors import CrokicamError
 from crokicam.home import data_folder
@@ -20,10 +20,11 @@ def backup(
     home: HomeFlag = None,
 ) -> None:
     """Save the matches, pictures, settings and profiles in one file. A server may be running."""
-    from crokicam.store.backup import back_up
+    from crokicam.store.backup import back_up, counted, plan_backup
 
+    complain("\n".join(plan_backup(data_folder(home)).sentences))
     count = back_up(data_folder(home), file)
-    print(printable(f"Backed up {_files(count)} to {file}."))
+    print(printable(f"Backed up {counted(count, 'file')} to {file}."))
 
 
 def restore(
@@ -31,13 +32,14 @@ def restore(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     home: HomeFlag = None,
 ) -> None:
-    """Bring back a backup. What it replaces is kept."""
+    """Make the data folder a backup's, after saying what that drops. What it replaces is kept."""
     from crokicam.live.lock import LOCK_NAME, sole_table
-    from crokicam.store import backup as backups
+    from crokicam.store import restoring
+    from crokicam.store.backup import counted
 
     folder = data_folder(home)
-    manifest = backups.read_manifest(file)
-    question = printable(f"Replace the matches and settings in {folder} with those of {manifest.created}?")
+    complain("\n".join(restoring.plan_restore(file, folder).sentences))
+    question = printable(f"Restore it to {folder}?")
     if not yes:
         if not sys.stdin.isatty():
             raise CrokicamError("not_confirmed", f"{question} Add --yes to do so. Nothing was changed.")
@@ -47,15 +49,11 @@ def restore(
             # A tournament's hall serves from a folder inside.
             for served in folder, *(lock.parent for lock in folder.glob(f"*/{LOCK_NAME}")):
                 locks.enter_context(sole_table(served))
-            restored = backups.restore(file, folder)
+            restored = restoring.restore(file, folder)
     except CrokicamError as error:
         if error.kind != "already_serving":
             raise
         raise CrokicamError(error.kind, f"crokicam is serving from {folder}. Stop it, then restore.") from None
-    print(printable(f"Restored {_files(restored.files)} to {folder}."))
+    print(printable(f"Restored {counted(restored.files, 'file')} to {folder}."))
     if restored.replaced:
         print(printable(f"What they replaced is kept in {restored.replaced}. Restore that to go back."))
-
-
-def _files(count: int) -> str:
-    return f"{count} file" if count == 1 else f"{count} files"

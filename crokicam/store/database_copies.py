@@ -46,10 +46,26 @@ def copy_out(path: Path, copy: Path) -> None:
         _copy_pages(path, copy)
     except sqlite3.OperationalError:
         # A read-only or full disk has no room for SQLite's shared memory. Nothing can be writing there either.
-        remove(copy)
-        for ending, file in files_of(path):
-            shutil.copyfile(file, copy.with_name(copy.name + ending))
+        copy_files(path, copy)
     check(copy)  # closing its only connection also takes in the write-ahead log
+
+
+def copy_files(path: Path, copy: Path) -> None:
+    """Copy the database and its side files byte for byte."""
+    remove(copy)
+    for ending, file in files_of(path):
+        shutil.copyfile(file, copy.with_name(copy.name + ending))
+
+
+def compact(path: Path) -> None:
+    """Write the database afresh, so that nothing deleted stays in it. No other connection may be open."""
+    fresh = path.with_name(f"{path.name}.part")
+    with closing(connect(path)) as connection:
+        # A plain VACUUM would need as much room in the system's temporary folder, which may be in memory.
+        connection.execute("VACUUM INTO ?", (str(fresh),))
+    with closing(connect(fresh)) as connection:
+        connection.execute("PRAGMA journal_mode = WAL")
+    fresh.replace(path)
 
 
 def copy_in(copy: Path, path: Path) -> bool:

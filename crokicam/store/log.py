@@ -145,6 +145,15 @@ class MatchStore:
                         raise
                     yield Unreadable.of(id, started, self._present_header(number), error)
 
+    def count(self) -> int:
+        """How many matches are listed."""
+        return len(self.ids())
+
+    def ids(self, set_aside: bool = False) -> list[str]:
+        """The ids of `listing`'s matches."""
+        ids = dict(self._rows("SELECT number, id FROM matches"))
+        return [ids[number] for number in self._catalogue.numbers(set_aside, "", None) if number in ids]
+
     def last_live(self) -> Match | None:
         """The match that was last on this table."""
         rows = self._rows(

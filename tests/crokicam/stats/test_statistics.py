@@ -15,7 +15,7 @@ from crokicam.cli import app
 from crokicam.errors import CrokicamError
 from crokicam.stats import cache
 from crokicam.stats.statistics import Statistics
-from crokicam.store import MatchStore, backup
+from crokicam.store import MatchStore, backup, restoring
 from tests.crokicam.stats.matches import HOLE, carrom, crokinole, decided, figures_of, flick, profile_of, strike
 
 VERSION_1_LOG = Path(__file__).parents[1] / "store" / "version_1" / "matches.sql"
@@ -136,7 +136,7 @@ def test_a_restore_is_followed_even_to_a_log_of_the_same_length(club, store, sta
     store.keep(decided(crokinole("Eve", "Flo"), 0))
     club[0].add({"type": "names", "players": [["Gus"], ["Bo"]]})
     assert {"Eve", "Gus"} <= results(statistics).keys()
-    backup.restore(saved, tmp_path)
+    restoring.restore(saved, tmp_path)
     with MatchStore(tmp_path) as other_program:
         other_program.keep(decided(crokinole("Hal", "Ivy"), 0))
         other_program.load(club[0].state.id).add({"type": "names", "players": [["Jan"], ["Bo"]]})

@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 import sys
@@ -12,7 +13,8 @@ from crokicam.games import CROKINOLE
 from crokicam.live.lock import sole_table
 from crokicam.match import Match
 from crokicam.store import MatchStore, database, database_copies
-from crokicam.store.backup import MANIFEST, back_up, restore
+from crokicam.store.backup import MANIFEST, back_up, names_in, plan_backup
+from crokicam.store.restoring import plan_restore, restore
 from tests.crokicam.match.playing import totals
 
 OTHER_FILES = {"settings.json": b"{}", "pictures/a.jpg": b"jpeg", "profiles/crokinole.json": b"[]", "logo.png": b"png"}
@@ -51,9 +53,8 @@ def saved(home, tmp_path):
     return tmp_path / "saved.zip"
 
 
-def test_a_backup_beside_an_open_log_brings_back_all_but_videos_on_another_computer(home, tmp_path):
+def test_a_backup_beside_an_open_log_brings_back_all_but_videos_and_links_on_another_computer(home, tmp_path):
     write(home, {"videos/a.mp4": b"video", "cache/a.mp4": b"clip", "access.json": b"secret"})
-    (home / "access.json").chmod(0o600)
     with sole_table(home), MatchStore(home) as store, closing(sqlite3.connect(home / "other.db")) as other:
         play(store, (5, 0))
         other.executescript("PRAGMA journal_mode = WAL; CREATE TABLE cards (name); INSERT INTO cards VALUES ('A')")
@@ -62,13 +63,13 @@ def test_a_backup_beside_an_open_log_brings_back_all_but_videos_on_another_compu
     assert restore(tmp_path / "saved.zip", new).replaced is None
     assert {path.relative_to(new).as_posix() for path in files_in(new)} == {
         *OTHER_FILES,
-        *("matches.db", "other.db", "access.json"),
+        *("matches.db", "other.db"),
     }
     assert {name: (new / name).read_bytes() for name in OTHER_FILES} == OTHER_FILES
     assert points_in(new) == [(5, 0), (35, 40)]
     with closing(sqlite3.connect(new / "other.db")) as other:
         assert other.execute("SELECT name FROM cards").fetchall() == [("A",)]
-    assert {path.stat().st_mode & 0o777 for path in (new / "access.json", tmp_path / "saved.zip")} == {0o600}
+    assert (tmp_path / "saved.zip").stat().st_mode & 0o777 == 0o600
 
 
 def test_after_a_power_cut_restore_works_and_keeps_the_matches_that_it_replaces(home, saved, tmp_path):
@@ -107,6 +108,54 @@ def test_a_damaged_log_is_never_backed_up_but_can_be_restored_over(home, saved, 
     replaced = restore(saved, home).replaced
     assert points_in(home) == [(35, 40)]
     assert zipfile.ZipFile(replaced).read("matches.db") == damaged
+
+
+def test_a_restore_revives_no_link_even_from_a_backup_that_holds_them(home, saved):
+    for name in "access.json", "hall/access.json", "hall/cameras.json":
+        with_member(saved, name, b"revoked")
+    links = {"access.json": b"new", "hall/access.json": b"new", "app.json": b"camera"}
+    write(home, links)
+    restore(saved, home)
+    assert {name: (home / name).read_bytes() for name in links} == links
+    assert not (home / "hall/cameras.json").exists()
+
+
+def test_all_else_becomes_exactly_the_backups_and_can_be_brought_back(home, saved):
+    newer = {"players.json": b'{"players": [{"id": "1", "name": "Di"}]}', "pictures/b.jpg": b"new"}
+    write(home, newer | {"videos/a.mp4": b"video"})
+    replaced = restore(saved, home).replaced
+    assert set(names_in(home)) == {*OTHER_FILES, "matches.db"}
+    assert (home / "videos/a.mp4").exists()
+    restore(replaced, home)
+    assert {name: (home / name).read_bytes() for name in newer | OTHER_FILES} == newer | OTHER_FILES
+
+
+def test_an_open_store_follows_a_restore_of_a_backup_that_has_no_matches(home, tmp_path):
+    write(tmp_path / "bare", {"settings.json": b"{}"})
+    back_up(tmp_path / "bare", tmp_path / "bare.zip")
+    with MatchStore(home) as store:
+        restore(tmp_path / "bare.zip", home)
+        play(store, (5, 0))
+    assert points_in(home) == [(5, 0)]
+
+
+def test_nothing_is_removed_from_a_folder_that_is_not_a_data_folder(saved, tmp_path):
+    write(tmp_path / "documents", {"letter.txt": b"Dear"})
+    restore(saved, tmp_path / "documents")
+    assert (tmp_path / "documents/letter.txt").read_bytes() == b"Dear"
+
+
+def test_the_plans_say_what_is_left_out_dropped_and_turned_back(home, saved):
+    write(home, {"videos/a/a.mp4": b"video", "videos/a/.upload.json": b"{}", "pictures/b.jpg": b"new"})
+    with MatchStore(home) as store:
+        totals(store.load(store.recent()[0].id), (0, 5))
+        for number in range(12):
+            store.keep(Match.start(CROKINOLE.match, players=[["Ann"], [f"Bo {number}"]]))
+    assert (plan_backup(home).matches, plan_backup(home).videos_left_out) == (13, 1)
+    plan = plan_restore(saved, home)
+    assert (plan.matches, plan.dropped, plan.turned_back, plan.files_removed) == (1, 12, 1, 1)
+    assert re.search("drops 12 matches.*Ann v Bo 11 .*Ann v Bo 2 .*and 2 more", " ".join(plan.sentences))
+    assert plan_backup(home).matches == 13
 
 
 def with_member(saved, name, data):
@@ -158,11 +207,13 @@ def test_the_commands_overwrite_no_backup_and_restore_only_when_confirmed_and_no
         return stop.value.code, " ".join("".join(capsys.readouterr()).split())
 
     file = tmp_path / "saved.zip"
-    assert command("backup", file) == (0, f"Backed up 5 files to {file}.")
+    write(home, {"videos/a/a.mp4": b"video"})
+    code, said = command("backup", file)
+    assert (code, "Backed up 5 files" in said, "leaves out 1 video" in said) == (0, True, True)
     assert "exists already" in command("backup", file)[1]
     with MatchStore(home) as store:
         play(store, (5, 0))
-    assert "Add --yes" in command("restore", file)[1]
+    assert re.search("drops 1 match .* Side A v Side B .* Add --yes", command("restore", file)[1])
     for served in home, home / "hall":
         with sole_table(served):
             assert "Stop it" in command("restore", file, "--yes")[1]

@@ -12,10 +12,11 @@ from crokicam.live.settings import load_settings
 from crokicam.recordings.footage import Footage
 from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore
-from crokicam.store.backup import restore
+from crokicam.store.backup import back_up
 from crokicam.store.exports import export
 from crokicam.store.pictures import PictureStore
 from crokicam.store.practice import PracticeStore
+from crokicam.store.restoring import restore
 
 VERSION_2 = Path(__file__).parent / "version_2"
 EXPECTED = json.loads((VERSION_2 / "expected.json").read_text(encoding="utf-8"))
@@ -58,6 +59,24 @@ def test_the_name_of_a_player_whom_it_deleted_is_in_no_export(home):
     with MatchStore(home) as store:
         texts = [export(store.load(match["id"]), "json") for match in EXPECTED["matches"]]
     assert "Bob" in "".join(texts) and "Zelda" not in "".join(texts)
+
+
+def test_a_backup_holds_no_deleted_name_in_any_file_and_restores_the_rest(home, tmp_path_factory):
+    saved, new = tmp_path_factory.mktemp("backups") / "backup.zip", tmp_path_factory.mktemp("new")
+    with MatchStore(home) as store:
+        statistics = Statistics(store)
+        statistics.delete(statistics.rename(statistics.find("Ann").id, "Annabel").id)
+        before = [state.as_json() for state in store.listing(set_aside=True)], statistics.players().players
+    back_up(home, saved)
+    with zipfile.ZipFile(saved) as archive:
+        texts = b"".join(archive.read(name) for name in archive.namelist() if not name.endswith(".jpg"))
+    assert [name for name in (b"Ann", b'"ann', b"Zelda", b"Bob") if name in texts] == [b"Bob"]
+    restore(saved, new)
+    with MatchStore(new) as store:
+        assert (
+            [state.as_json() for state in store.listing(set_aside=True)],
+            Statistics(store).players().players,
+        ) == before
 
 
 def test_its_footage_pictures_and_settings_are_there(home):
