@@ -172,7 +172,7 @@ def schedule(cues: Sequence[Cue], end_s: float, has_banners: bool, has_cards: bo
 def _cue(step: Milestone, game: BroadcastGame, shot: TimedShot | None) -> Cue:
     state = step.state
     banners = banners_for(step.announcements, state, game)
-    calls = [f"{state.name_of(step.shot.team)}: {step.shot.reason}"] if step.shot else []
+    calls = [f"{call_of(state, game, state.shown, step.shot).text}."] if step.shot else []
     caption = " ".join([*calls, *_results(banners)])
     return Cue(0.0, scoreboard_of(state, game), game.pieces(state), shot, None, banners, caption)
 

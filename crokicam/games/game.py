@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
     from crokicam.referee import RefereeGame
-    from crokicam.watch.annotation import Annotator
 
 
 class Game(ABC):
@@ -38,11 +37,6 @@ class Game(ABC):
     @abstractmethod
     def referee(self) -> RefereeGame:
         """Its physics and rules, as the referee needs them."""
-
-    @property
-    @abstractmethod
-    def annotator(self) -> Annotator:
-        """How its rounds are drawn over video."""
 
     @property
     @abstractmethod

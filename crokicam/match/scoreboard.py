@@ -153,6 +153,7 @@ class BroadcastGame(ABC):
 
     shot_word: ClassVar[str]
     piece_radius_mm: ClassVar[float]  # life size, which a diagram may exaggerate
+    picture_reach_mm: ClassVar[float]  # from the centre to the edge of a regulation board's picture from above
     empty_board: ClassVar[tuple[Shape, ...]]  # the outermost first
 
     @abstractmethod
@@ -190,7 +191,7 @@ def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = Fa
 
     def side(team: int) -> SideLine:
         own = game.side(state, shown, team)
-        score = _score_figure(0 if is_new_game else state.score[team], format)
+        score = _score_figure(0 if is_new_game else state.score[team], 0 if state.is_over else format.target)
         games = [ShownFigure(label="Games", value=state.games_won[team])] if format.best_of > 1 else []
         return SideLine(
             name=state.name_of(team),
@@ -226,9 +227,9 @@ def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = Fa
     )
 
 
-def _score_figure(score: int, format: Format) -> ShownFigure:
-    if format.target:
-        return ShownFigure(label=f"To {format.target}", value=score, caption=f"of {format.target}")
+def _score_figure(score: int, target: int) -> ShownFigure:
+    if target:
+        return ShownFigure(label=f"To {target}", value=score, caption=f"of {target}")
     return ShownFigure(label="Score", value=score)
 
 
@@ -258,7 +259,7 @@ def _stage(state: MatchState, shown: Round) -> str:
         return "Paused"
     words = {Status.PRACTICE: "Warm-up", Status.FINISHED: "Final", Status.ABANDONED: "Abandoned"}
     this_round = f"{state.game.round_word} {shown.number}"
-    playing = this_round.capitalize()
+    playing = f"After {this_round}" if shown.complete else this_round.capitalize()
     return words.get(state.status) or _in_game(state, shown, playing)
 
 

@@ -16,9 +16,8 @@ from pydantic import BaseModel, Field
 
 from calibration.arrays import Image
 from calibration.camera import Camera
-from calibration.carrom import board as carrom_board
-from calibration.crokinole import board as crokinole_board
 from crokicam.errors import CrokicamError
+from crokicam.games import game_named
 from crokicam.match import MatchState
 from crokicam.match.picture_names import board_after, close_up_after
 from crokicam.photo.stills import BOARD_PX, close_up, jpeg_of
@@ -36,11 +35,6 @@ MARK_HEIGHT_MM = 5.0
 FIT_REACH_MM = 300.0
 # Places are published to a hundredth of a millimetre.
 SAME_PLACE_MM = 0.1
-# From the centre to the edge of a round's final picture, on a regulation board.
-PLAN_REACH_MM = {
-    "crokinole": crokinole_board.OUTER_LINE_MM * crokinole_board.DITCH_REACH,
-    "carrom": carrom_board.HALF_MM + carrom_board.FRAME_WIDTH_MM / 2,
-}
 
 
 class PictureView(BaseModel):
@@ -114,7 +108,8 @@ class MomentPictures:
         return next(names, None) if self.shot_id in (None, self._last_shot_id()) else None
 
     def _plan_camera(self) -> Camera:
-        px_per_mm, centre_px = BOARD_PX / (2 * PLAN_REACH_MM[self.state.game.name]), (BOARD_PX - 1) / 2
+        reach_mm = game_named(self.state.game.name).broadcast.picture_reach_mm
+        px_per_mm, centre_px = BOARD_PX / (2 * reach_mm), (BOARD_PX - 1) / 2
         homography = np.array([[px_per_mm, 0, centre_px], [0, -px_per_mm, centre_px], [0, 0, 1]])
         return Camera((BOARD_PX, BOARD_PX), homography)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import Protocol
-
 import numpy as np
 
 from calibration.arrays import Image
@@ -30,10 +28,6 @@ from crokicam.photo.results import Mark
 # The score bug's lettering, as a share of the picture's height.
 TEXT_SHARE = 1 / 38
 SMALLEST_TEXT_PX = 8
-
-
-class Annotator(Protocol):
-    """No longer used."""
 
 
 def annotated(

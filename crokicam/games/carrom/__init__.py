@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from crokicam.match.scoreboard import BroadcastGame
     from crokicam.photo.game import PhotoGame
     from crokicam.referee import RefereeGame
-    from crokicam.watch.annotation import Annotator
 
 
 class Carrom(Game):
@@ -40,12 +39,6 @@ class Carrom(Game):
         from crokicam.games.carrom.broadcast import GAME
 
         return GAME
-
-    @property
-    def annotator(self) -> Annotator:
-        from crokicam.games.carrom import annotation
-
-        return annotation
 
     @property
     def statistics(self) -> GameStatistics:

@@ -54,6 +54,7 @@ def _side_print(turn: complex) -> Iterator[Shape]:
 class CarromBroadcast(BroadcastGame):
     shot_word = "stroke"
     piece_radius_mm = COIN_MM
+    picture_reach_mm = 400
     empty_board = (
         Shape("square", "rail", 396),
         Shape("square", "surface", 370),

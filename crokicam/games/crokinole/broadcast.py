@@ -39,6 +39,7 @@ def _at(radius_mm: float, degrees: float) -> tuple[float, float]:
 class CrokinoleBroadcast(BroadcastGame):
     shot_word = "shot"
     piece_radius_mm = DISC_RADIUS_MM
+    picture_reach_mm = 1.27 * OUTER_MM
     empty_board = (
         Shape("disc", "rail", 352),
         Shape("disc", "sunk", 343),

@@ -51,7 +51,7 @@ def test_markers_are_an_edl_that_starts_at_one_hour():
 def test_captions_follow_the_cuts_and_keep_names_as_text():
     match = played_match(("<b>Ann --> &", "Bob"))
     whole, tight = (editors.captions(*planned(match, edit)) for edit in (Edit.WHOLE, Edit.TIGHT))
-    assert whole.startswith("WEBVTT\n\n00:00:04.300 --> 00:00:08.300\n&lt;b&gt;Ann --&gt; &amp;: A fair shot.\n")
+    assert whole.startswith("WEBVTT\n\n00:00:04.300 --> 00:00:08.300\nFair shot, &lt;b&gt;Ann --&gt; &amp;.\n")
     assert re.findall(r"^00:00:(\S+)", tight, re.MULTILINE)[:2] == ["02.500", "05.600"]
 
 
@@ -80,7 +80,7 @@ def test_the_next_rounds_scoreboard_is_up_before_its_first_flick():
     boards = [cue.scoreboard for cue in timeline.cues if cue.at_s < 30]
     assert [(board.stage, board.sides[1].left, board.is_round_over) for board in (boards[0], *boards[-2:])] == [
         ("Round 1", 1, False),
-        ("Round 1", 0, True),
+        ("After round 1", 0, True),
         ("Round 2", 1, False),
     ]
     assert [side.badge is not None for side in boards[-1].sides] == [True, False]

@@ -1,13 +1,18 @@
 import io
+from itertools import combinations
 
 import numpy as np
 import pytest
 from PIL import Image, features
 
-from crokicam.broadcast import fonts
+from crokicam.broadcast import fonts, graphics
+from crokicam.broadcast.canvas import Canvas
 from crokicam.broadcast.logo import decode_logo
 from crokicam.broadcast.planes import PictureFormat, Planes
 from crokicam.errors import CrokicamError
+from crokicam.games import game_named
+from crokicam.match import Match
+from crokicam.match.scoreboard import scoreboard_of
 from crokicam.sources.hdr import BT2020_PRIMARIES, HLG, Hdr
 from crokicam.sources.pictures import BT709, BT2020, Layout, PlanarFrame
 
@@ -73,3 +78,26 @@ def test_a_logo_is_shrunk_and_one_that_is_no_picture_is_refused():
     for data in b"", b"<svg/>", file.getvalue()[:60]:
         with pytest.raises(CrokicamError, match="PNG, JPEG or WebP"):
             decode_logo(data, "a")
+
+
+@pytest.mark.parametrize("name", ["Wolfeschlegelsteinhausen", "W" * 100])
+def test_every_name_and_title_is_drawn_whole_and_clear_of_the_others(monkeypatch, name):
+    game, event = game_named("crokinole"), "World Crokinole Championship"
+    match = Match.start(game.match, {"preset": "tournament", "players": 4, "best_of": 3})
+    match.add({"type": "names", "players": [[name, "Maximilian Mummenschanz-Wm"], ["Bob", "Di"]]})
+    match.add({"type": "shot"})
+    board, drawn, draw = scoreboard_of(match.state, game.broadcast), [], Canvas.text
+
+    def note(canvas, at, text, *style, align=0):
+        width = draw(canvas, at, text, *style, align=align)
+        drawn.append((at[1], at[0] - align * width, at[0] + (1 - align) * width, text))
+        return width
+
+    monkeypatch.setattr(Canvas, "text", note)
+    branding = graphics.Branding(event, "Quarter-final, second leg", Image.new("RGBA", (400, 100)))
+    width = graphics.bug_width(board)
+    graphics.draw_bug(board, branding, width, 26)
+    assert {f"{name} &", "Maximilian Mummenschanz-Wm", event, branding.stage} <= {text for *_, text in drawn}
+    assert all(left >= 0 and right <= width for _, left, right, _ in drawn)
+    for (y, left, right, text), (other_y, other_left, other_right, other) in combinations(drawn, 2):
+        assert abs(y - other_y) >= 0.9 or right <= other_left or other_right <= left, (text, other)

@@ -127,7 +127,7 @@ def test_vmix_says_what_the_overlay_shows(board, screen):
     shoot(board, disc(1, 0, 15, [0, 80]), questions=[CLOSE_CALL])
     assert agree_on("Game 1 · Round 1", 1, 1, True)["hammer_2"] == "Hammer"
     board.record("end_round")
-    assert agree_on("Game 1 · Round 1", 1, 1, True)["hammer_1"] == "Hammer"
+    assert agree_on("Game 1 · After round 1", 1, 1, True)["hammer_1"] == "Hammer"
     win_rounds(board, 0, 0)
     shoot(board, disc(2, 1, 15, [0, 80]))
     agree_on("Game 2 · Round 1", 2, 1, False)
