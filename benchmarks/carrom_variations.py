@@ -28,6 +28,12 @@ KINDS = {
     "rosette": lambda rng: {"placed": rosette(Board(), rng.uniform(0, 60)), "scattered": (0, 0)},
     "queen-at-centre": lambda rng: {"placed": [Coin(tuple(rng.normal(0, 1.5, 2)), "queen")]},
     "brown-coins": lambda rng: {"black": paint(rng, (0.4, 0.7), (0.25, 0.42), rng.uniform(0.03, 0.08))},
+    "tan-and-grey": lambda rng: {
+        "white": paint(rng, (0.35, 0.6), (0.55, 0.75), rng.uniform(0.05, 0.1)),
+        "black": paint(rng, (0, 0.1), (0.3, 0.48)),
+        "queen": paint(rng, (0.45, 0.7), (0.4, 0.6), rng.uniform(0.92, 0.99)),
+    },
+    "brown-whites": lambda rng: {"white": paint(rng, (0.3, 0.6), (0.42, 0.58), rng.uniform(0.05, 0.09))},
     "side": lambda rng: variations.from_the_side(rng, 45, 60) | {"span_mm": rng.uniform(900, 1000)},
     "low-resolution": lambda rng: {"size_px": (800, 600), "blur_px": 0.5},
 } | {kind: variations.KINDS[kind] for kind in ROOM_KINDS}

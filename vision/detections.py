@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -47,6 +48,8 @@ class Doubt:
     message: str
     mm: Point | None = None
     radius_mm: float | None = None
+    # Something wider than a hand takes several doubts to point at. They share this sentence, which tells of them all.
+    summary: str | None = None
 
 
 PieceT = TypeVar("PieceT", bound=DetectedPiece, covariant=True)
@@ -64,10 +67,22 @@ class Detections(Generic[PieceT]):
 
 def where(camera: Camera, mm: Point) -> str:
     """A place on the board in words, as the picture shows it."""
-    if math.hypot(*mm) < NEAR_CENTRE_MM:
-        return "near the centre"
+    return where_all(camera, [mm])
+
+
+def where_all(camera: Camera, places_mm: Sequence[Point]) -> str:
+    """Several places in one phrase, such as "near the centre and at 4, 5 and 6 o'clock"."""
+    outer_mm = [mm for mm in places_mm if math.hypot(*mm) >= NEAR_CENTRE_MM]
+    phrases = ["near the centre"] if len(outer_mm) < len(places_mm) else []
+    if outer_mm:
+        *others, last = map(str, sorted({_hour(camera, mm) for mm in outer_mm}))
+        phrases.append(f"at {', '.join(others)} and {last} o'clock" if others else f"at {last} o'clock")
+    return " and ".join(phrases)
+
+
+def _hour(camera: Camera, mm: Point) -> int:
     across, down = camera.to_px(mm) - camera.to_px((0, 0))
-    return f"at {round(math.degrees(math.atan2(across, -down)) / 30) % 12 or 12} o'clock"
+    return round(math.degrees(math.atan2(across, -down)) / 30) % 12 or 12
 
 
 def probability(logit: float) -> float:

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from itertools import compress
 
 import cv2
@@ -10,10 +13,10 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.camera import Camera
-from vision.detections import Doubt, where
+from vision.detections import Doubt, where, where_all
 from vision.finder import Spot
 from vision.regions import circles_round
-from vision.scanner import Scan, Scanner
+from vision.scanner import Scanner
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,10 @@ class DoubtParameters:
     cell_mm: float = 7.0
     # One warning points at no more than a hand's breadth.
     widest_mm: float = 105.0
+    # A board that is cut off in more places than this gets one warning for them all.
+    most_cut_off_places: int = 3
+    # Two warnings are about one place if their circles differ by less than this share of the smaller's radius.
+    same_place_share: float = 0.6
 
 
 DOUBT = DoubtParameters()
@@ -54,19 +61,18 @@ class BlindSpots:
         self._camera, self._scanner, self._cells_mm, self._noun = camera, scanner, scanner.cells_mm, noun
         self._outside = cv2.dilate(matters.astype(np.uint8), _NEIGHBOURS, iterations=DOUBT.outside_cells) == 0
         self._seen = matters & scanner.in_view
-        message = f"The board is cut off {{}}; a {noun} there would be missed."
-        self._cut_off = self.doubts(matters & ~scanner.in_view, "cut_off", message)
+        self._cut_off = self._cut_off_doubts(matters & ~scanner.in_view)
 
-    def find(self, scan: Scan, spots: list[Spot]) -> list[Doubt]:
+    def find(self, cover_logits: Array, spots: list[Spot]) -> list[Doubt]:
         """Whatever is cut off, covered, or lies across one of the spots."""
-        solid = self._solid_cover(scan.cover_logits)
-        crossed = self._scanner.highest_round(scan.cover_logits, [spot.mm for spot in spots]) > DOUBT.crossed_logit
+        solid = self._solid_cover(cover_logits)
+        crossed = self._scanner.highest_round(cover_logits, [spot.mm for spot in spots]) > DOUBT.crossed_logit
         for spot in compress(spots, crossed):
             solid |= np.linalg.norm(self._cells_mm - spot.mm, axis=-1) < DOUBT.cell_mm
         if not (solid & self._seen).any():
             return list(self._cut_off)
         # An arm or a sleeve is plainer than fingers, so what has been found is followed as far as any hint of it.
-        _, labels = cv2.connectedComponents((solid | (scan.cover_logits > DOUBT.hint_logit)).astype(np.uint8))
+        _, labels = cv2.connectedComponents((solid | (cover_logits > DOUBT.hint_logit)).astype(np.uint8))
         followed = np.any([self._with_arm(labels == label) for label in np.unique(labels[solid & self._seen])], axis=0)
         covered = cv2.dilate(followed.astype(np.uint8), _NEIGHBOURS, iterations=DOUBT.beside_cells)
         message = f"Something covers the board {{}}; a {self._noun} may be hidden."
@@ -91,11 +97,53 @@ class BlindSpots:
         is_solid = (cores >= DOUBT.core_cells) & ((outside > 0) | (cores > DOUBT.alone_core_share * cells))
         return np.asarray(is_solid[labels])
 
+    def _cut_off_doubts(self, cells: Array) -> list[Doubt]:
+        """Where much is cut off the cure is another picture, so that is one doubt, however wide."""
+        message = f"The board is cut off {{}}; a {self._noun} there would be missed."
+        doubts = self.doubts(cells, "cut_off", message)
+        if len(doubts) <= DOUBT.most_cut_off_places:
+            return doubts
+        ((centre, radius_mm),) = circles_round(self._camera, self._cells_mm[cells], math.inf)
+        if math.hypot(*centre) < radius_mm / 2:
+            return [Doubt("cut_off", message.format("on more than one side"))]
+        return [Doubt("cut_off", message.format(where(self._camera, centre)), centre, radius_mm + DOUBT.cell_mm)]
+
     def doubts(self, cells: Array, kind: str, message: str) -> list[Doubt]:
         """Doubts that point at all these cells between them. `message` has a gap for the place."""
-        count, labels = cv2.connectedComponents(cells.astype(np.uint8))
+        if not cells.any():
+            return []
+        circles = circles_round(self._camera, self._cells_mm[cells], DOUBT.widest_mm - DOUBT.cell_mm)
+        summary = message.format(where_all(self._camera, [centre for centre, _ in circles]))
         return [
-            Doubt(kind, message.format(where(self._camera, centre)), centre, radius_mm + DOUBT.cell_mm)
-            for label in range(1, count)
-            for centre, radius_mm in circles_round(self._cells_mm[labels == label], DOUBT.widest_mm - DOUBT.cell_mm)
+            Doubt(kind, message.format(where(self._camera, centre)), centre, radius_mm + DOUBT.cell_mm, summary)
+            for centre, radius_mm in circles
         ]
+
+
+def one_for_each_place(doubts: Iterable[Doubt], camera: Camera) -> tuple[Doubt, ...]:
+    """Keep the first doubt about each piece or patch, and word each so that it reads unlike the rest."""
+    kept: list[Doubt] = []
+    for doubt in doubts:
+        if not any(_is_same_place(doubt, earlier) for earlier in kept):
+            kept.append(doubt)
+    alike: dict[str, list[Doubt]] = defaultdict(list)
+    for doubt in sorted(kept, key=lambda doubt: math.hypot(*doubt.mm or (0, 0))):
+        alike[doubt.message].append(doubt)
+    return tuple(_told_apart(doubt, alike[doubt.message], camera) for doubt in kept)
+
+
+def _is_same_place(one: Doubt, other: Doubt) -> bool:
+    if not (one.mm and one.radius_mm and other.mm and other.radius_mm):
+        return one == other
+    smaller_mm, larger_mm = sorted((one.radius_mm, other.radius_mm))
+    return math.dist(one.mm, other.mm) + larger_mm - smaller_mm < DOUBT.same_place_share * smaller_mm
+
+
+def _told_apart(doubt: Doubt, alike: list[Doubt], camera: Camera) -> Doubt:
+    """Add to a doubt's place where it comes among the `alike`, which have its words and run from the centre outward."""
+    if len(alike) == 1 or doubt.mm is None:
+        return doubt
+    place, rank = where(camera, doubt.mm), alike.index(doubt)
+    names = {2: ("inner", "outer"), 3: ("inner", "middle", "outer")}.get(len(alike))
+    which = f"the {names[rank]} one" if names else f"{rank + 1} of {len(alike)}, counting outward"
+    return replace(doubt, message=doubt.message.replace(place, f"{place} ({which})"))

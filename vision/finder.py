@@ -90,8 +90,8 @@ class PieceFinder:
             factor = math.ceil(px_per_mm / finest)  # whole factors shrink several times faster than others
             cameras.append(camera.resized(shrunk_size(cameras[-1].size_px, 1 / factor)))
             px_per_mm /= factor
-        _, self.fine_camera, self.camera, self._coarse_camera = cameras
-        self.scanner, self._game_code = Scanner(self._coarse_camera, outline_mm, game_code), game_code
+        _, self.fine_camera, self.camera, self.coarse_camera = cameras
+        self.scanner, self._game_code = Scanner(self.coarse_camera, outline_mm, game_code), game_code
         self._has_kinds = len(layout.pieces) > 1
         self._has_sizes = layout.shot_radius_mm > layout.radius_mm
         self._has_flat_centre = layout.sink_gap_mm((0, 0)) > 0
@@ -99,7 +99,7 @@ class PieceFinder:
     def prepare(self, image: Image) -> Picture:
         fine = shrink(image, self.fine_camera.size_px)
         medium = shrink(fine, self.camera.size_px)
-        return Picture(fine, medium, shrink(medium, self._coarse_camera.size_px))
+        return Picture(fine, medium, shrink(medium, self.coarse_camera.size_px))
 
     def find(self, picture: Picture, scan: Scan, more_mm: ArrayLike = ()) -> list[Spot]:
         """Every piece and near miss among the proposals and `more_mm`, the likeliest first. They may overlap."""

@@ -131,7 +131,7 @@ def _print_table(result: PhotoScore, annotated: Path | None) -> None:
             Text.assemble(swatch, " ", row.name) if out.color_system else row.name, str(row.points), row.detail
         )
     out.print(table)
-    for line in (*result.notes(), *(f"Warning: {warning.message}" for warning in result.warnings)):
+    for line in (*result.notes(), *(f"Warning: {caution}" for caution in result.cautions())):
         out.print(printable(line), style="yellow", soft_wrap=True)
     if annotated:
         out.print(printable(f"Saved {annotated}"), soft_wrap=True)

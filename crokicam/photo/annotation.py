@@ -58,11 +58,12 @@ def annotate(image: Image, score: PhotoScore) -> Image:
     board, marks = _board(image, score.calibration), score.marks()
     placed = [replace(mark, px=board.point(mark.px), radius_px=mark.radius_px * board.scale) for mark in marks]
     drawing.draw_marks(board.image, placed)
-    for number, warning in enumerate(score.warnings, 1):
+    numbers = {caution: str(number) for number, caution in enumerate(score.cautions(), 1)}
+    for warning in score.warnings:
         if warning.px and warning.radius_px:
             centre, radius_px = board.point(warning.px), warning.radius_px * board.scale
             draw_circle(board.image, centre, radius_px, DOUBT, 2)
-            _tag(board.image, str(number), _beside(centre, radius_px, placed))
+            _tag(board.image, numbers[warning.sentence], _beside(centre, radius_px, placed))
     insets: list[Image] = []
     for mark, on_board in zip(marks, placed, strict=True):
         if mark.inset:
@@ -142,8 +143,8 @@ def _panel(score: PhotoScore, insets: list[Image]) -> Image:
         for column, card in enumerate(insets[start : start + columns]):
             block[: card.shape[0], column * (INSET_PX + GAP_PX) :][:, :INSET_PX] = card
         blocks.append(block)
-    for number, warning in enumerate(score.warnings, 1):
-        lines = list(_paragraph(warning.message, width, 36, WHITE))
+    for number, caution in enumerate(score.cautions(), 1):
+        lines = list(_paragraph(caution, width, 36, WHITE))
         _tag(lines[0], str(number), (13, 13))
         blocks += [*lines, _blank(width, 12)]
     return cv2.copyMakeBorder(np.vstack(blocks), GAP_PX, GAP_PX, GAP_PX, GAP_PX, cv2.BORDER_CONSTANT, value=INK[::-1])

@@ -19,13 +19,20 @@ class PhotoWarning:
     message: str
     px: Point | None = None
     radius_px: float | None = None
+    _summary: str | None = field(default=None, repr=False)
+
+    @property
+    def sentence(self) -> str:
+        """What people are told. Warnings that point at parts of one thing share it."""
+        return self._summary or self.message
 
     @classmethod
     def of(cls, doubt: Doubt, camera: Camera) -> PhotoWarning:
         if doubt.mm is None or doubt.radius_mm is None:
             return cls(doubt.kind, doubt.message)
         x, y = camera.to_px(doubt.mm)
-        return cls(doubt.kind, doubt.message, (float(x), float(y)), doubt.radius_mm * float(camera.px_per_mm(doubt.mm)))
+        radius_px = doubt.radius_mm * float(camera.px_per_mm(doubt.mm))
+        return cls(doubt.kind, doubt.message, (float(x), float(y)), radius_px, doubt.summary)
 
     def to_json(self) -> dict[str, Any]:
         place = {"px": rounded(self.px), "radius_px": round(self.radius_px, 1)} if self.px and self.radius_px else {}
@@ -87,6 +94,10 @@ class PhotoScore(ABC):
 
     @abstractmethod
     def marks(self) -> list[Mark]: ...
+
+    def cautions(self) -> list[str]:
+        """The warnings' sentences, each once."""
+        return list(dict.fromkeys(warning.sentence for warning in self.warnings))
 
     def notes(self) -> list[str]:
         """Sentences to print under the table, before the warnings."""

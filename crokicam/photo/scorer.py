@@ -17,6 +17,7 @@ from crokicam.photo.profiles import Profile, load_profile
 from crokicam.photo.results import PhotoScore
 from crokicam.sources.photos import Photo
 from vision.detections import Doubt
+from vision.doubts import one_for_each_place
 
 _REFITTED = Doubt(
     "recalibrated",
@@ -71,7 +72,8 @@ class Scorer:
                     replace(piece, px=photo.to_full_px(piece.px), radius_px=piece.radius_px * photo.scale)
                     for piece in pieces
                 )
-            detections = replace(detections, pieces=pieces, doubts=detections.doubts + view.doubts)
+            doubts = one_for_each_place(detections.doubts + view.doubts, view.calibration.camera)
+            detections = replace(detections, pieces=pieces, doubts=doubts)
             score = self._game.score(detections, resized(view.calibration, photo.full_size_px), self._options)
         return replace(score, image=path_of(source))
 

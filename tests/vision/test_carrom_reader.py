@@ -8,7 +8,7 @@ from tests.scenes.film import develop
 from tests.scenes.hands import Hand
 from tests.scenes.stage import Light
 from tests.scenes.view import View
-from vision.carrom.printing import base_circle_colours
+from vision.carrom.printing import base_circle_colours, cover_without_print
 from vision.carrom.reader import Reader
 from vision.empty_board import with_empty_board
 
@@ -93,6 +93,42 @@ def test_striker_twice_a_coins_width():
 
 def test_dark_brown_coins_are_black_and_old_wooden_ones_white():
     assert_reads(Scene(Board(white=(160, 135, 105), black=(62, 44, 34)), OVERHEAD), [*FEW, Coin((60, 120), "queen")])
+
+
+@pytest.mark.parametrize(
+    "colours",
+    [
+        {"white": (160, 115, 85), "black": (105, 105, 102), "queen": (130, 65, 75)},
+        {"white": (125, 92, 70), "black": (30, 30, 36), "queen": (150, 40, 100)},
+    ],
+    ids=["tan against grey", "mid-brown against black"],
+)
+@pytest.mark.parametrize("whites", [1, 4, 8])
+def test_sides_are_told_by_the_colours_of_the_set_in_view(colours, whites):
+    scene = Scene(Board(**colours), OVERHEAD)
+    kinds = ["white"] * whites + ["black"] * (9 - whites) + ["queen"]
+    assert_reads(scene, scatter(scene.board, np.random.default_rng(whites), kinds))
+
+
+@pytest.mark.parametrize("kind", ["white", "black"])
+def test_the_coins_of_one_side_alone_are_not_split_in_two(scene, kind):
+    assert_reads(scene, scatter(scene.board, np.random.default_rng(2), [kind] * 6))
+
+
+def test_coin_that_overhangs_a_pocket_is_still_on_the_board(scene):
+    assert_reads(scene, [*FEW, Coin((349, 325), "white")])
+
+
+def test_print_is_not_cover_whatever_the_scanner_says_but_a_hand_is():
+    scene = Scene(Board(star_points=8), OVERHEAD)
+    image, on_star_and_hand = develop(scene.picture([], [Hand((60, -200))])), np.array([(0.0, 40), (75, -255)])
+    star, hand = cover_without_print(image, OVERHEAD.camera(), on_star_and_hand, np.full(2, 5.0))
+    assert star < 0 < hand
+
+
+def test_a_board_cut_off_all_round_is_one_doubt():
+    doubts = read(Scene(Board(), View((800, 800), span_mm=660)), FEW).doubts
+    assert [doubt.kind for doubt in doubts] == ["cut_off"]
 
 
 def test_hand_over_the_board_is_a_doubt(scene):

@@ -5,22 +5,23 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import log_softmax, logsumexp
 
 from calibration.arrays import Array, median
 from rules.carrom.board import COINS_EACH
 from vision.carrom.coins import Kind
+from vision.carrom.sides import STRIKER, with_sides
 from vision.finder import Spot
 from vision.patches import LARGEST_RADIUS_MM
 
 # In the order of the verifier's outputs, with how many of each a game has. Each player may have a striker.
 MOST_ON_A_BOARD = {Kind.WHITE: COINS_EACH, Kind.BLACK: COINS_EACH, Kind.QUEEN: 1, Kind.STRIKER: 2}
 KINDS = tuple(MOST_ON_A_BOARD)
-WHITE, BLACK, QUEEN, STRIKER = range(len(KINDS))
 
 
 @dataclass(frozen=True)
 class KindParameters:
-    # A spot above this logit teaches the set's size and colours.
+    # A spot above this logit teaches the set's size.
     sure_logit: float = 2.5
     # The verifier sees one patch, so it rules no kind out by more than this.
     least_kind_logit: float = -7.0
@@ -29,16 +30,15 @@ class KindParameters:
     wrong_size_logit: float = -9.0
     # A striker is at least this many times as wide as a coin.
     striker_share: float = 1.24
-    # Plain coins that fall into two groups this far apart in log lightness are white and black, whatever the board.
-    two_groups_gap: float = 0.5
-    group_logit: float = 6.0
+    # The most that a colour unlike the set's counts against being a piece at all, and that a match counts for it.
+    colour_logits: tuple[float, float] = (-2.5, 1.0)
 
 
 KIND = KindParameters()
 
 
-def kind_logits(spots: list[Spot], logits: Array, colours: Array) -> Array:
-    """For each spot and kind, the log odds against its being nothing. `colours` are log levels, less the wood's."""
+def kind_logits(spots: list[Spot], logits: Array, tops: Array, surrounds: Array, board: Array) -> Array:
+    """For each spot and kind, the log odds against its being nothing. The colours are BGR."""
     radii_mm = np.array([spot.radius_mm for spot in spots])
     kinds = np.array([spot.kind_logits for spot in spots])
     kinds[radii_mm > LARGEST_RADIUS_MM + 1, STRIKER] = kinds.max() - KIND.least_kind_logit
@@ -56,19 +56,8 @@ def kind_logits(spots: list[Spot], logits: Array, colours: Array) -> Array:
                 max(KIND.striker_share - share, 0) / spread,
             )
     sizes = np.clip(0.5 - misfits**2 / 2, KIND.wrong_size_logit, 0)
-    kinds += sizes + _group_logits(colours[:, 1:].mean(axis=1), sure & ((kinds + sizes).argmax(axis=1) <= BLACK))
-    # A misfit in size counts against being a piece at all. The rest only chooses among the kinds.
-    return np.asarray(logits[:, None] + sizes.max(axis=1, keepdims=True) + kinds - kinds.max(axis=1, keepdims=True))
-
-
-def _group_logits(lightness: Array, plain: Array) -> Array:
-    """Where the plain coins fall into a lighter and a darker group, each spot is held to the nearer."""
-    logits, ordered = np.zeros((len(lightness), len(KINDS))), np.sort(lightness[plain])
-    if len(ordered) < 2:
-        return logits
-    widest = int(np.diff(ordered).argmax())
-    dark, light = ordered[widest : widest + 2]
-    if light - dark > KIND.two_groups_gap:
-        towards_light = np.clip((2 * lightness - dark - light) / (light - dark), -1, 1)
-        logits[:, WHITE], logits[:, BLACK] = np.minimum([towards_light, -towards_light], 0) * KIND.group_logit
-    return logits
+    logits = logits + sizes.max(axis=1)
+    kinds = log_softmax(kinds + sizes, axis=1)
+    judged = with_sides(kinds, logits, tops, surrounds, board)
+    logits += np.clip(logsumexp(judged, axis=1), *KIND.colour_logits)
+    return np.asarray(logits[:, None] + judged - judged.max(axis=1, keepdims=True))

@@ -5,11 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
 from calibration.camera import Camera
 from calibration.carrom.board import EIGHT_TURNS, CarromCalibration
 from calibration.plan import sample
+from vision.doubts import DOUBT
 from vision.finder import Spot, overlaps, sunflower
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
 
@@ -21,6 +23,9 @@ class PrintParameters:
     # How unlike the other seats a spot is, from 0 for the very same to 1 for nothing like it, and the logit it adds.
     novelties: tuple[float, float] = (0.5, 0.85)
     novelty_logits: tuple[float, float] = (-7.0, 0.0)
+    # A place that seems covered is compared this far round, at so many points.
+    cover_reach_mm: float = 15.0
+    cover_points: int = 24
     # A spot above this logit that is not print, and has this contrast with the wood near and far, is no stain.
     round_logit: float = -1.5
     contrasts: tuple[float, float] = (0.08, 0.4)
@@ -60,7 +65,8 @@ def print_logits(
 
     `colours` are the spots' log levels, and `grounds` those of the board round each, both less the wood's.
     """
-    centres_mm, novelties = np.array([spot.mm for spot in spots]), _novelties(image, camera, spots)
+    centres_mm = np.array([spot.mm for spot in spots])
+    novelties = _novelties(image, camera, centres_mm, [spot.radius_mm + PRINT.rim_mm for spot in spots])
     neighbours = (overlaps(spots, PRINT.touching_share) & ~overlaps(spots) & [s.logit > 0 for s in spots]).sum(axis=1)
     in_pack = (neighbours >= 2) & (np.linalg.norm(centres_mm, axis=1) < PRINT.pack_mm)
     logits = np.interp(novelties, PRINT.novelties, PRINT.novelty_logits) * ~in_pack
@@ -94,11 +100,20 @@ def base_circle_colours(image: Image, camera: Camera, board: CarromCalibration) 
     return np.asarray(np.median(levels[boldest], axis=1) - np.median(levels, axis=0))
 
 
-def _novelties(image: Image, camera: Camera, spots: list[Spot]) -> Array:
+def cover_without_print(image: Image, camera: Camera, cells_mm: Array, cover_logits: Array) -> Array:
+    """Return the scanner's logits of cover, cleared where the print shows as it does from the other seats."""
+    cleared, doubted = cover_logits.copy(), cover_logits > DOUBT.hint_logit
+    if (cover_logits > DOUBT.crossed_logit).any():
+        novelties = _novelties(image, camera, cells_mm[doubted], PRINT.cover_reach_mm, PRINT.cover_points)
+        cleared[doubted] = np.where(novelties < PRINT.novelties[0], DOUBT.hint_logit, cover_logits[doubted])
+    return cleared
+
+
+def _novelties(image: Image, camera: Camera, centres_mm: Array, reach_mm: ArrayLike, points: int = 120) -> Array:
+    """Return how unlike the other seats each circle is, from 0 for the very same to about 1 for nothing like them."""
     # Flat print that was taken for a piece lies where the piece's middle would show.
-    flat_mm = camera.to_mm(camera.to_px([spot.mm for spot in spots], MID_HEIGHT_MM))
-    reach_mm = np.array([spot.radius_mm + PRINT.rim_mm for spot in spots])
-    points_mm = flat_mm[:, None] + sunflower(120) * reach_mm[:, None, None]
+    flat_mm = camera.to_mm(camera.to_px(centres_mm, MID_HEIGHT_MM))
+    points_mm = flat_mm[:, None] + sunflower(points) * np.reshape(reach_mm, (-1, 1, 1))
     views = LOG_LEVELS[sample(image, camera.to_px(points_mm @ EIGHT_TURNS[:, None]))]
     views -= views.mean(axis=2, keepdims=True)
     # Print is never quite in register, and other coins lie on some of the seven; the third best match decides.

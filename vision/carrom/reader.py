@@ -11,7 +11,7 @@ from calibration.arrays import Array, Image
 from calibration.carrom.board import CORNERS, FRAME_HEIGHT_MM, SIDES, CarromCalibration
 from vision.carrom.coins import DetectedCoin, Kind
 from vision.carrom.kinds import KINDS, MOST_ON_A_BOARD, kind_logits
-from vision.carrom.printing import print_logits
+from vision.carrom.printing import cover_without_print, print_logits
 from vision.colour import to_rgb
 from vision.detections import Detections, Doubt, probability, where
 from vision.doubts import DOUBT, BlindSpots
@@ -33,9 +33,9 @@ class ReaderParameters:
     margin_mm: float = 12.0
     # A piece's centre cannot be nearer the frame than its radius, less the calibration's error.
     least_depth_mm: float = 3.0
-    # Pockets hold nets and fallen coins, and their rims are known only roughly. How far a centre is outside one, and
-    # the logit that it adds.
-    pocket_gaps_mm: tuple[float, float] = (-2.0, 6.0)
+    # Pockets hold nets and fallen coins, whose centres lie well inside the rim, while a coin can rest with its centre
+    # on it. How far a centre is outside the rim, and the logit that it adds.
+    pocket_gaps_mm: tuple[float, float] = (-10.0, 1.0)
     pocket_logits: tuple[float, float] = (-12.0, 0.0)
     # A coin against the frame reaches this far in with a third of itself, which is enough to find it by.
     resting_depth_mm: float = 19.0
@@ -65,7 +65,8 @@ class Reader:
         finder, board, picture = self.finder, self.calibration, self.finder.prepare(image)
         scan = finder.scanner.scan(picture.coarse, self._board, self._empty.coarse if self._empty else None)
         spots = [spot for spot in finder.find(picture, scan, (0, 0)) if self._depth_mm(spot.mm) > READER.least_depth_mm]
-        doubts = self._blind_spots.find(scan, spots) + self._behind_frame
+        cover = cover_without_print(picture.coarse, finder.coarse_camera, finder.scanner.cells_mm, scan.cover_logits)
+        doubts = self._blind_spots.find(cover, spots) + self._behind_frame
         spots = compared_with_empty(finder, picture, self._empty, spots + self._centre_circle(picture, spots))
         if not spots:
             return Detections((), tuple(doubts))
@@ -77,7 +78,8 @@ class Reader:
         spots = [replace(spot, logit=logit) for spot, logit in zip(spots, logits.tolist(), strict=True)]
         if self._empty is None:
             logits += print_logits(picture.medium, finder.camera, board, spots, colours, grounds)
-        choices = best_reading(kind_logits(spots, logits, colours), overlaps(spots), list(MOST_ON_A_BOARD.values()))
+        by_kind = kind_logits(spots, logits, tops, surrounds, scan.board_bgr)
+        choices = best_reading(by_kind, overlaps(spots), list(MOST_ON_A_BOARD.values()))
         coins = list(map(self._coin, spots, choices, tops))
         counted = tuple(coin for coin, choice in zip(coins, choices, strict=True) if choice.logit > 0)
         near_misses = tuple(

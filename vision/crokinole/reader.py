@@ -70,7 +70,7 @@ class Reader:
         first_team = int(colours[0] is None)
         discs = self._discs(counted, first_team)
         doubts = [
-            *self._blind_spots.find(scan, spots[:-1]),
+            *self._blind_spots.find(scan.cover_logits, spots[:-1]),
             *filter(None, map(self._doubt, candidates)),
             *_too_many(discs, colours),
         ]

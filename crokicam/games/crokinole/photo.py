@@ -20,7 +20,7 @@ from rules.crokinole import EDGE_INSET_MM, Rings, base_radius_mm, disc_value
 from rules.crokinole.value import TWENTY
 from vision.crokinole import Reader
 from vision.crokinole.discs import MOST_DISCS, DetectedDisc, DiscColour, DiscDetections, Place
-from vision.detections import Point, Rgb
+from vision.detections import Point, Rgb, where
 
 if TYPE_CHECKING:
     from calibration.profile import StoredBoard
@@ -120,18 +120,14 @@ class CrokinoleScore(PhotoScore):
 
     def notes(self) -> list[str]:
         return [
-            f"Close call: the {self._name(disc.team)} {disc.points} {self._where(disc)} may be a {disc.other_points} "
-            f"({_measure(disc)}). Check it by eye."
+            f"Close call: the {self._name(disc.team)} {disc.points} {where(self.calibration.camera, disc.mm)} "
+            f"may be a {disc.other_points} ({_measure(disc)}). Check it by eye."
             for disc in self.discs
             if disc.close
         ]
 
     def _name(self, team: int) -> str:
         return self.teams[team].colour or ("other side" if self.teams[1 - team].colour else f"side {'AB'[team]}")
-
-    def _where(self, disc: ScoredDisc) -> str:
-        across, down = disc.px - self.calibration.camera.to_px((0, 0))
-        return f"at {round(math.degrees(math.atan2(across, -down)) / 30) % 12 or 12} o'clock"
 
     def _inset(self, disc: ScoredDisc) -> Inset:
         out_mm, angle = math.hypot(*disc.mm), math.atan2(disc.mm[1], disc.mm[0])
