@@ -19,17 +19,22 @@ _X, _Y = STEPS_MM[None, :], STEPS_MM[:, None]
 
 
 def draw_hand(rng: Generator, canvas: Canvas, picture: Array, light: Light, near_mm: complex) -> Array:
-    """Fingers of any skin tone with their tips about `near_mm`, a palm, and an arm that may have a sleeve."""
+    """Jointed fingers of any skin tone with their tips about `near_mm`, a palm, and an arm that may have a sleeve."""
     way, size = heading(rng), one_of(rng, 0.85, 1.0, 1.0, 1.15, 1.4)
     tip = _squeezed(canvas, near_mm) + heading(rng) * rng.uniform(0, 30) - way * one_of(rng, 0, 0, 0, 0, 60, 130, 200)
     knuckles, spread, curl = tip + way * size * rng.uniform(45, 85), rng.uniform(0, 0.3), rng.random()
     wrist = knuckles + way * size * 80
     limbs = [(knuckles + way * 25 * size, wrist - way * 15, 38 * size), (wrist, wrist + way * 400, 31 * size)]
+    tips, bend = [], one_of(rng, 0, rng.normal(0, 0.5))
     for n in (-1.5, -0.5, 0.5, 1.5, 2.4):
         root = knuckles + way * size * (1j * n * 19 + (55 if n > 2 else 0))
         length_mm = abs(knuckles - tip) * (rng.uniform(0.25, 0.6) if rng.random() < curl * 0.7 else 1 - 0.1 * abs(n))
-        end = root - way * unit(-n * spread + rng.normal(0, 0.1)) * length_mm
-        limbs.append((end, root, size * rng.uniform(7.5, 11)))
+        end, bone = root, -way * unit(-n * spread + rng.normal(0, 0.1)) * length_mm
+        radius_mm = size * rng.uniform(8, 11.5)
+        for share in (0.45, 0.3, 0.25):
+            limbs.append((end + bone * share, end, radius_mm))
+            end, bone, radius_mm = end + bone * share, bone * unit(bend + rng.normal(0, 0.12)), radius_mm * 0.92
+        tips.append((end, radius_mm))
         canvas.lures.append(complex(end.real * canvas.squeeze, end.imag))
     bulges = [_bulge(*limb) for limb in limbs]
     height = np.max(bulges, axis=0) + clouds(rng, 14) * 0.03
@@ -38,12 +43,19 @@ def draw_hand(rng: Generator, canvas: Canvas, picture: Array, light: Light, near
     flesh[2] *= np.exp(clouds(rng, 25) * 0.07)
     if rng.random() < 0.5:
         nail = p.pick(rng, (3, p.white), (2, p.pink), (1, p.paint))
-        for end, _, radius_mm in limbs[2:]:
+        for end, radius_mm in tips:
             lay(flesh, step(_bulge(end, end + way * 3, radius_mm * 0.6), 0.4) * 0.35, nail)
     if rng.random() < 0.5:
         sleeve = step((_X - wrist.real) * way.real + (_Y - wrist.imag) * way.imag)
         lay(flesh, sleeve, p.anything(rng) * np.exp(streaks(rng, 9, 4, rng.uniform(0, 3)) * 0.3))
     return _place(rng, picture, cover, flesh, light)
+
+
+def draw_hard_shadow(rng: Generator, canvas: Canvas, picture: Array, light: Light, near_mm: complex) -> Array:
+    """The shadow that one lamp throws of a hand outside the tile. It hides nothing."""
+    shadow = draw_hand(rng, canvas, picture.copy(), light, near_mm)
+    picture *= 1 - blur(shadow, one_of(rng, 0.5, 1, 3)) * rng.uniform(0.3, 0.7)
+    return np.zeros_like(shadow)
 
 
 def draw_cue(rng: Generator, canvas: Canvas, picture: Array, light: Light, near_mm: complex) -> Array:

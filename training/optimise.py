@@ -12,28 +12,31 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from training.resuming import resume
 from training.tiles import Tile, load_tiles
 
 SEED = 7
 # The first tiles are kept out of training, to measure and calibrate on.
 HELD_OUT_TILES = 2000
 MUON_RATE, ADAM_RATE = 0.006, 0.004
+RESUMED_RATE_SHARE = 0.6
 WARM_UP_SHARE = 0.03
 REPORTS = 20
 
 
-def start(description: str | None, steps: int) -> tuple[Path, list[Tile], list[Tile], int]:
-    """Parse the arguments and set the seeds. Returns the output, the training and held-out tiles, and the steps."""
+def start(description: str | None, steps: int) -> tuple[list[Tile], list[Tile], argparse.Namespace]:
+    """Parse the arguments and set the seeds. Returns the training tiles, the held-out tiles and the arguments."""
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("output", type=Path)
     parser.add_argument("tiles", type=Path, nargs="+")
     parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--resume", type=Path, metavar="ONNX", help="start from these weights")
     chosen = parser.parse_args()
     cv2.setNumThreads(1)
     torch.set_num_threads(1)
     torch.manual_seed(SEED)
     tiles = load_tiles(chosen.tiles)
-    return chosen.output, tiles[HELD_OUT_TILES:], tiles[:HELD_OUT_TILES], chosen.steps
+    return tiles[HELD_OUT_TILES:], tiles[:HELD_OUT_TILES], chosen
 
 
 def convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3, dilation: int = 1) -> nn.Sequential:
@@ -41,17 +44,20 @@ def convolution(inputs: int, outputs: int, stride: int = 1, kernel: int = 3, dil
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def optimise(network: nn.Module, losses_of_batch: Callable[[], dict[str, Tensor]], steps: int) -> None:
+def optimise(network: nn.Module, losses_of_batch: Callable[[], dict[str, Tensor]], chosen: argparse.Namespace) -> None:
     """Minimise the sum of the losses: Muon for the hidden layers' weights, and Adam for the rest."""
+    if chosen.resume:
+        resume(network, chosen.resume, losses_of_batch)
+    steps, share = chosen.steps, RESUMED_RATE_SHARE if chosen.resume else 1
     network.to(memory_format=torch.channels_last).train()
     hidden = [weights for name, weights in network.named_parameters() if weights.ndim > 1 and "head" not in name]
     matrices = [_as_matrix(weights.detach()) for weights in hidden]
     others = [weights for weights in network.parameters() if all(weights is not each for each in hidden)]
     optimisers = [
         torch.optim.Muon(
-            matrices, MUON_RATE, weight_decay=0.05, momentum=0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+            matrices, share * MUON_RATE, weight_decay=0.05, momentum=0.9, ns_steps=4, adjust_lr_fn="match_rms_adamw"
         ),
-        torch.optim.AdamW(others, ADAM_RATE, weight_decay=0.0, fused=True),
+        torch.optim.AdamW(others, share * ADAM_RATE, weight_decay=0.0, fused=True),
     ]
     schedules = [
         torch.optim.lr_scheduler.LambdaLR(each, lambda n: min((n + 1) / (WARM_UP_SHARE * steps), 1 - n / steps))

@@ -47,6 +47,21 @@ def brown(rng: Generator) -> Array:
     return from_hsv(rng.uniform(0.025, 0.09), rng.uniform(0.3, 0.75), rng.uniform(0.2, 0.46))
 
 
+def tan(rng: Generator) -> Array:
+    """Oiled or handled boxwood, from orange to mid-brown."""
+    return from_hsv(rng.uniform(0.045, 0.115), rng.uniform(0.28, 0.72), rng.uniform(0.48, 0.85))
+
+
+def grey(rng: Generator) -> Array:
+    """Black that mirrors a lamp."""
+    return from_hsv(rng.random(), rng.uniform(0, 0.14), rng.uniform(0.25, 0.52))
+
+
+def faded_red(rng: Generator) -> Array:
+    """Maroon or magenta that mirrors a lamp."""
+    return from_hsv(rng.uniform(-0.13, -0.005), rng.uniform(0.35, 0.8), rng.uniform(0.36, 0.7))
+
+
 def paint(rng: Generator) -> Array:
     return from_hsv(rng.random(), rng.uniform(0.3, 0.95), rng.uniform(0.25, 0.95))
 

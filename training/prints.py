@@ -115,6 +115,9 @@ def carrom_print(rng: Generator, pen: Pen) -> None:
         pen.line(diagonal * (curl_at_mm + curl_mm * circle(40)[5:-5]), thin_mm)
         pen.ring(diagonal * (middle_mm + end_mm) / math.sqrt(2), 5, thin_mm)
         pen.lure(diagonal * curl_at_mm)
+        if rng.random() < 0.2:  # the maker's name, in large letters by the frame
+            size_mm = seat * 1j * rng.uniform(25, 48)
+            pen.write(rng, one_of(rng, *WORDS[5:]), seat * 315, size_mm, one_of(rng, INK, INK, ACCENT))
         if rng.random() < 0.5:
             size_mm = seat * 1j * rng.uniform(10, 24)
             pen.write(rng, one_of(rng, *WORDS[5:]), seat * middle_mm, size_mm, one_of(rng, INK, ACCENT))
@@ -122,6 +125,9 @@ def carrom_print(rng: Generator, pen: Pen) -> None:
     if pen.reaches(0, outer_mm):
         one_of(rng, _star, _star, _star, _mandala, _mandala, _rings)(rng, pen, 0, outer_mm)
         pen.ring(0, outer_mm, one_of(rng, thin_mm, thin_mm, 5), one_of(rng, INK, INK, ACCENT))
+        if rng.random() < 0.35:  # a bold band of colour
+            band_mm = rng.uniform(6, 22)
+            pen.ring(0, outer_mm - band_mm / 2 - one_of(rng, 0, 4, 9), band_mm, one_of(rng, ACCENT, ACCENT, SECOND))
         pen.spot(0, radius_mm + one_of(rng, 0, 0, 2, 5), one_of(rng, INK, BARE, BARE))
         pen.spot(0, one_of(rng, filled_mm, radius_mm), one_of(rng, fill, fill, ACCENT))
         if style < 0.85:

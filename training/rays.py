@@ -61,20 +61,20 @@ def cut_rays(rng: Generator, tile: Tile) -> tuple[Array, Array] | None:
 
 
 def main() -> None:
-    output, tiles, _, steps = start(__doc__, STEPS)
+    tiles, _, chosen = start(__doc__, STEPS)
     rng = np.random.default_rng(SEED)
     cuts = [cut for tile in tiles if (cut := cut_rays(rng, tile))]
     rays, offsets_mm = (torch.from_numpy(np.concatenate(part)) for part in zip(*cuts, strict=True))
     network = Rays(rays.shape[1])
 
     def losses_of_batch() -> dict[str, Tensor]:
-        chosen = torch.randint(len(rays), (BATCH,))
-        guesses_mm, log_errors = network(rays[chosen].float()).T
-        misses_mm = (guesses_mm - offsets_mm[chosen].float()).abs()
+        rows = torch.randint(len(rays), (BATCH,))
+        guesses_mm, log_errors = network(rays[rows].float()).T
+        misses_mm = (guesses_mm - offsets_mm[rows].float()).abs()
         return {"outline": (misses_mm * torch.exp(-log_errors) + log_errors).mean()}
 
-    optimise(network, losses_of_batch, steps)
-    export(network, {"rays": rays[:2].float()}, [0], output)
+    optimise(network, losses_of_batch, chosen)
+    export(network, {"rays": rays[:2].float()}, [0], chosen.output)
 
 
 if __name__ == "__main__":

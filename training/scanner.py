@@ -123,7 +123,7 @@ def losses(outputs: Tensor, answers: Tensor) -> dict[str, Tensor]:
 
 
 def main() -> None:
-    output, tiles, held_out, steps = start(__doc__, STEPS)
+    tiles, held_out, chosen = start(__doc__, STEPS)
     rng, network = np.random.default_rng(SEED), Scanner()
     with torch.no_grad():
         network.head.weight *= 0.2
@@ -136,12 +136,12 @@ def main() -> None:
             outputs = network(views.contiguous(memory_format=torch.channels_last))
         return losses(outputs, answers)
 
-    optimise(network, losses_of_batch, steps)
+    optimise(network, losses_of_batch, chosen)
     stream = batches(rng, held_out)
     views, answers = (torch.cat(column) for column in zip(*(next(stream) for _ in range(40)), strict=True))
     with torch.no_grad():
         print({name: round(loss.item(), 3) for name, loss in losses(network(views), answers).items()})
-    export(network, {"views": views[:1]}, [2, 3], output)
+    export(network, {"views": views[:1]}, [2, 3], chosen.output)
 
 
 if __name__ == "__main__":

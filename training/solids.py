@@ -14,6 +14,7 @@ from numpy.random import Generator
 from calibration.arrays import Array
 from training import palette as p
 from training.canvas import MM_PER_PX, SIZE_PX, Canvas, blur, heading, lay, speckle, step
+from training.faces import draw_pattern
 from training.palette import one_of
 
 _SLICES = 14
@@ -66,7 +67,7 @@ class Shape:
     height_mm: float
     rounding_mm: float
     gloss: float = 0.0
-    face: str = "flat"  # or "dished", "turned", "printed", "ring", "clear"
+    face: str = "flat"  # or "dished", "turned", "ridged", "printed", "patterned", "ring", "clear"
 
 
 class Sprite:
@@ -90,11 +91,14 @@ class Sprite:
         outward, upward, self._z = np.tensordot(np.stack([np.cos(slope), np.sin(slope), z.ravel()]), shown, 1)
         x = x - (shown * shifts).sum(axis=0)
         self.cover, self._top, self._reach = covers[-1], shown[0], np.sqrt(x * x + y * y) + 1e-3
+        self._places = (x + 1j * y) / radius_mm
         relief, pattern = self._face(rng)
         outward = outward + relief
         self._diffuse, mirrored = light.shade((outward * x / self._reach, outward * y / self._reach, upward), lean)
         self._diffuse *= pattern
         self._mirrored, self._upward = mirrored * shape.gloss, np.maximum(upward, 0) ** 2
+        if shape.face == "ridged":  # polished crests catch the room's light
+            self._mirrored += np.maximum(pattern - 1, 0) * one_of(rng, 0, 0.1, 0.25, 0.45)
         self._shadow = self._cast_shadow()
 
     def shadow(self, picture: Array, px: complex) -> None:
@@ -132,6 +136,8 @@ class Sprite:
         if self.shape.face == "printed":
             bands = np.sin(reach * rng.uniform(5, 16) + rng.uniform(0, 7)) + speckle(rng, *reach.shape) * rng.random()
             lay(colour, (bands > 0.2) * (reach < rng.uniform(0.3, 0.9)) * self._top[here], p.anything(rng))
+        elif self.shape.face == "patterned":
+            draw_pattern(rng, colour, self._places[here], self._top[here])
         elif self.shape.face == "ring":
             lay(colour, step(rng.uniform(0.3, 0.6) - reach, 0.05) * self._top[here], under * rng.uniform(0.3, 0.9))
         elif self.shape.face == "clear":  # a pattern set in clear plastic
@@ -153,6 +159,12 @@ class Sprite:
         if self.shape.face == "turned":
             grooves = np.sin(self._reach * rng.uniform(0.7, 2.2) + rng.uniform(0, 7)) * self._top
             return grooves * rng.uniform(0.1, 0.6), 1 - np.maximum(grooves, 0) ** 2 * rng.uniform(0, 0.7)
+        if self.shape.face == "ridged":  # a rim, a ring or two, and often a boss in the middle
+            crests = [rng.uniform(0.7, 0.9), *rng.uniform(0.25, 0.65, one_of(rng, 1, 1, 2)), one_of(rng, 0, 0, 0.15)]
+            off = (share - np.array(crests, np.float32)[:, None, None]) / rng.uniform(0.05, 0.13)
+            bumps = np.exp(-(off**2)) * self._top
+            wear = (bumps.max(axis=0) - 0.4 * self._top) * rng.uniform(0.1, 0.9)
+            return (bumps * off).sum(axis=0) * rng.uniform(0.3, 1.5), 1 + wear
         return 0.0, 1.0
 
     def _stain(self, rng: Generator) -> Array:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -98,6 +99,16 @@ class Table:
             solid.sprite.stamp(
                 rng, self.picture, self.foot_px(solid), solid.tint, on_tops, solid.opening, solid.sunk_mm
             )
+
+    def draw_streak(self, piece: Solid) -> None:
+        """Draw a piece that runs several of its widths during the exposure. It is no piece at rest."""
+        stamped = self.picture.copy()
+        piece.sprite.stamp(self.rng, stamped, self.foot_px(piece), piece.tint, self.sheen, None, 0)
+        end_px, path = heading(self.rng) * self.rng.uniform(30, 60), np.zeros((121, 121), np.float32)
+        cv2.line(path, *[(60 + way * round(end_px.real), 60 + way * round(end_px.imag)) for way in (1, -1)], (1,))
+        for plane, change in zip(self.picture, stamped - self.picture, strict=True):
+            plane += cv2.filter2D(change, -1, path / path.sum(), borderType=cv2.BORDER_CONSTANT)
+        self.canvas.lures.append(piece.mm)
 
     def draw_rail(self, reach_mm: Callable[[float], Array], inside_mm: float, floor_mm: float, colour: Array) -> None:
         """`reach_mm(z)` is how far from the board's centre each pixel's ray is at height z."""
@@ -244,23 +255,23 @@ def carrom_table(rng: Generator, lean: float) -> Table:
         table.pockets.append((mm, pocket_mm))
 
     radius_mm = rng.uniform(14.3, 16.8) if rng.random() < 0.65 else rng.uniform(12.5, 19.5)
-    face, gloss = one_of(rng, "flat", "dished", "turned", "turned"), one_of(rng, 0, 0.05, 0.2, 0.6)
+    face, gloss = one_of(rng, "flat", "dished", "turned", "ridged", "ridged"), one_of(rng, 0, 0.05, 0.2, 0.6)
     coin = table.sprite(Shape(radius_mm, rng.uniform(4.5, 9.5), one_of(rng, 0.8, 1.5, 2, 2.2), gloss, face))
     is_pale = base.mean() > 0.25 and base[2] > base[0]
     like_the_board = partial(p.near, colour=base, darkest=0.42, lightest=1.35) if is_pale else p.white
     tints = {
-        WHITE: p.pick(rng, (3, p.white), (3, p.pale_wood), (4, like_the_board)),
-        BLACK: p.pick(rng, (5, p.black), (3, p.brown), (2, p.slate)),
-        QUEEN: p.pick(rng, (5, p.red), (2, p.pink), (2, p.maroon)),
+        WHITE: p.pick(rng, (3, p.white), (3, p.pale_wood), (4, like_the_board), (5, p.tan)),
+        BLACK: p.pick(rng, (5, p.black), (2, p.brown), (2, p.slate), (3, p.grey)),
+        QUEEN: p.pick(rng, (5, p.red), (2, p.pink), (2, p.maroon), (3, p.faded_red)),
     }
     share = rng.uniform(1.2, 1.45) if rng.random() < 0.62 else min(rng.uniform(1.45, 2.25), 36 / radius_mm)
-    face = one_of(rng, "flat", "flat", "dished", "turned", "printed", "printed", "clear")
+    face = one_of(rng, "flat", "flat", "dished", "turned", "printed", "clear", *["patterned"] * 8)
     striker = table.sprite(Shape(radius_mm * share, rng.uniform(5, 9), one_of(rng, 1, 2.4), gloss, face))
 
     def make(mm: complex, kind: int | None = None) -> Solid:
         kind = one_of(rng, *[WHITE] * 5, *[BLACK] * 3, QUEEN, QUEEN, STRIKER) if kind is None else kind
         if kind == STRIKER:
-            tint = p.pick(rng, (5, p.cool_paint), (4, p.white), (1, p.red), (1, p.black), (1, p.pale_wood))
+            tint = p.pick(rng, (5, p.cool_paint), (5, p.white), (1, p.red), (2, p.black), (2, p.pale_wood))
             return Solid(mm, striker, tint, kind)
         return Solid(mm, coin, p.near(rng, tints[kind], 0.85, 1.12, 0.03), kind)
 
@@ -279,10 +290,12 @@ def carrom_table(rng: Generator, lean: float) -> Table:
             for offset in (1, 2, 1 + unit(math.pi / 3)):
                 mm = centre_mm + way * unit(n * math.pi / 3) * offset + heading(rng) * loose_mm
                 table.add(make(mm, one_of(rng, WHITE, BLACK)))
-    if rng.random() < 0.3 and (placed := settle(make(canvas.anywhere(rng, 40), STRIKER))):
+    if rng.random() < 0.45 and (placed := settle(make(canvas.anywhere(rng, 40), STRIKER))):
         table.add(placed)
     table.scatter(make, settle)
     table.draw_solids()
+    if rng.random() < 0.06:
+        table.draw_streak(make(canvas.anywhere(rng, 30)))
 
     def reach_mm(height_mm: float) -> Array:
         along, across = (canvas.along(centre_mm + lean * height_mm, way / canvas.turn) for way in (1, 1j))

@@ -28,12 +28,13 @@ CROKINOLE_TILTS = ((0, 15), (0, 25), (10, 35), (25, 55), (50, 72), (64, 77))
 CARROM_TILTS = ((0, 12), (0, 25), (10, 35), (25, 50), (45, 68))
 INTRUDERS = (
     *[intruders.draw_hand] * 6,
+    *[intruders.draw_hard_shadow] * 2,
     *[intruders.draw_cue] * 3,
     *[intruders.draw_object] * 2,
     intruders.draw_cup,
     intruders.draw_graphic,
 )
-INTRUDED_SHARE, CUT_OFF_SHARE = 0.27, 0.05
+INTRUDED_SHARE, CUT_OFF_SHARE = 0.3, 0.05
 # A piece whose picture varies by fewer levels than this is burnt out. Teaching it would teach the networks to guess.
 FAINTEST_LEVELS = 1.5
 COVER_PX = 56
@@ -62,9 +63,9 @@ class Tile:
         return picture
 
 
-def draw_tile(seed: int) -> Tile:
+def draw_tile(seed: int, carrom_share: float = CARROM_SHARE) -> Tile:
     rng = np.random.default_rng(seed)
-    is_carrom = rng.random() < CARROM_SHARE
+    is_carrom = rng.random() < carrom_share
     lean = math.tan(math.radians(rng.uniform(*one_of(rng, *(CARROM_TILTS if is_carrom else CROKINOLE_TILTS)))))
     table = (carrom_table if is_carrom else crokinole_table)(rng, lean)
     canvas, picture = table.canvas, table.picture
@@ -144,7 +145,8 @@ if __name__ == "__main__":
     parser.add_argument("output", type=Path)
     parser.add_argument("--first-seed", type=int, default=0)
     parser.add_argument("--count", type=int, default=48000)
+    parser.add_argument("--carrom-share", type=float, default=CARROM_SHARE)
     chosen = parser.parse_args()
     cv2.setNumThreads(1)
     seeds = range(chosen.first_seed, chosen.first_seed + chosen.count)
-    chosen.output.write_bytes(pickle.dumps([vars(draw_tile(seed)) for seed in seeds]))
+    chosen.output.write_bytes(pickle.dumps([vars(draw_tile(seed, chosen.carrom_share)) for seed in seeds]))

@@ -180,7 +180,7 @@ def _print_reliability(name: str, confidences: Array, truths: Array) -> None:
 
 
 def main() -> None:
-    output, tiles, held_out, steps = start(__doc__, STEPS)
+    tiles, held_out, chosen = start(__doc__, STEPS)
     rng, network = np.random.default_rng(SEED), Verifier()
     stream = batches(rng, tiles, BATCH)
 
@@ -190,10 +190,10 @@ def main() -> None:
             outputs = network(patches.contiguous(memory_format=torch.channels_last), facts)
         return losses(outputs, answers)
 
-    optimise(network, losses_of_batch, steps)
+    optimise(network, losses_of_batch, chosen)
     calibrate(network, batches(rng, held_out, 512))
     patches, facts, _ = next(stream)
-    export(network, {"patches": patches, "facts": facts}, [0], output)
+    export(network, {"patches": patches, "facts": facts}, [0], chosen.output)
 
 
 if __name__ == "__main__":
