@@ -39,6 +39,15 @@ _ALONG_MM = np.arange(-3, 3.1, 1.0)
 
 SLOW_CAMERA = Advice("speed", "The camera sends few frames a second. Add light, or choose a faster mode.")
 _DARK = Advice("light", "The picture is dark. Put a lamp over the board, or take off the lens cap.")
+_BLURRED = Advice("focus", "The lines are blurred. Wipe the lens, and focus it on the board.")
+_SMALL = Advice("framing", "The board covers few pixels. Lower the camera, or raise its resolution.")
+# A phone's page has no modes, no choice of resolution and no focus ring.
+FOR_A_PHONE = {
+    SLOW_CAMERA: Advice("speed", "The phone sends few frames a second. Add light, and switch off its power saving."),
+    _DARK: Advice("light", "The picture is dark. Put a lamp over the board."),
+    _BLURRED: Advice("focus", "The lines are blurred. Wipe the lens, and keep the phone still."),
+    _SMALL: Advice("framing", "The board is small in the picture. Bring the phone closer."),
+}
 
 
 def advice_on(frame: Frame, calibration: Calibration | None) -> list[Advice]:
@@ -50,7 +59,7 @@ def advice_on(frame: Frame, calibration: Calibration | None) -> list[Advice]:
     advice = [*_framing(calibration, np.concatenate(lines_mm)), *_light(grey, calibration)]
     pixel_mm = 1 / float(calibration.camera.px_per_mm())
     if _DARK not in advice and _edge_mm(grey, calibration, lines_mm) > max(SOFT_EDGE_MM, SOFT_EDGE_PX * pixel_mm):
-        advice.append(Advice("focus", "The lines are blurred. Wipe the lens, and focus it on the board."))
+        advice.append(_BLURRED)
     if calibration.fit_mm > POOR_FIT_MM:
         message = (
             f"The fitted lines are {calibration.fit_mm:.1f} mm off the printed ones. Check them, and drag the handles."
@@ -68,7 +77,7 @@ def _framing(calibration: Calibration, lines_mm: Array) -> Iterator[Advice]:
             "framing", f"The board is cut off at the {' and '.join(sides)}. Raise the camera, or aim it again."
         )
     elif camera.px_per_mm() < LEAST_PX_PER_MM:
-        yield Advice("framing", "The board covers few pixels. Lower the camera, or raise its resolution.")
+        yield _SMALL
     if camera.tilt_degrees > MOST_TILT_DEGREES:
         yield Advice(
             "framing", f"The camera is {camera.tilt_degrees:.0f} degrees off overhead. Raise it for fewer close calls."

@@ -12,7 +12,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from calibration.board import Calibration
-from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
+from crokicam.live.advice import FOR_A_PHONE, LEAST_FPS, SLOW_CAMERA, advice_on
 from crokicam.live.clips import Clip
 from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
@@ -61,6 +61,8 @@ class CameraStatus:
         is_running = state == "running"
         is_slow = self._fps is not None and self._fps < LEAST_FPS
         advice = [*feed.advice(), *self._advice, *[SLOW_CAMERA] * is_slow]
+        if isinstance(feed, PhoneFeed):
+            advice = [FOR_A_PHONE.get(each, each) for each in advice]
         self._publisher.publish(
             camera=CameraView(
                 state=state,

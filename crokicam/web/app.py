@@ -16,6 +16,7 @@ from crokicam.web.readers import Readers
 from crokicam.web.refusals import Refusal, answer_errors_plainly
 from crokicam.web.routes import (
     access,
+    backups,
     broadcast,
     camera,
     hall_link,
@@ -40,6 +41,7 @@ BOARD = Blueprint(
         match.router,
         camera.router,
         station.router,
+        backups.router,
         phone.router,
         access.router,
         hall_link.router,

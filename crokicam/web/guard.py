@@ -17,6 +17,8 @@ READING_METHODS = ("GET", "HEAD")
 PHONE_VIDEO_PATH = f"{API}/phone/video"
 # The only changes that the camera's token may make.
 FILMING_PATHS = (PHONE_VIDEO_PATH, f"{API}/phone/status")
+# Its body is too large to hold in memory. The route writes it to the disk, within a limit of its own.
+RESTORE_PATH = f"{API}/backup/restore"
 POLICY_VIOLATION = 1008  # a WebSocket close code
 HEADERS = [
     (b"x-content-type-options", b"nosniff"),
@@ -50,7 +52,7 @@ class Guard:
 
         try:
             self._admit(HTTPConnection(scope))
-            if _is_change(scope):
+            if _is_change(scope) and _own_path(scope) != RESTORE_PATH:
                 receive = _replaying(await _limited_body(Request(scope, receive)), receive)
         except ClientDisconnect:
             pass

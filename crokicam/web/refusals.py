@@ -24,6 +24,7 @@ STATUS_OF_KIND = {
     "no_event": 404,
     "no_entrant": 404,
     "no_club_night": 404,
+    "no_backup": 404,
     "conflict": 409,
     "match_over": 409,
     "other_phone": 409,

@@ -239,8 +239,8 @@ class Station:
         self._server.show_board(self._own_part)
 
     @contextmanager
-    def _running_board(self, setup: Setup, feed: Feed | None = None) -> Iterator[tuple[Site, Part]]:
-        with Table(setup, feed) as table, MatchStore(table.home) as store:
+    def _running_board(self, setup: Setup) -> Iterator[tuple[Site, Part]]:
+        with Table(setup) as table, MatchStore(table.home) as store:
             site = Site(table, store, self.start.access, self.start.limits, self._origin)
             app = self._create_app(site)
             app.state.station = self
@@ -252,8 +252,11 @@ class Station:
         with ExitStack() as opened:
             folder = Path(opened.enter_context(TemporaryDirectory(prefix="crokicam-sample-")))
             setup = Setup(rules={"preset": "tournament"}, board_name="Sample", home=folder)
+            film = FileFeed(SAMPLE_CLIP, name="The sample")
             self._film(None)
-            _, part = opened.enter_context(self._running_board(setup, FileFeed(SAMPLE_CLIP, name="The sample")))
+            site, part = opened.enter_context(self._running_board(setup))
+            site.table.new_match()
+            site.table.use_camera(film)
             self.is_sample = True
             self._server.show_board(part)
             last, self._sample = self._sample, opened.pop_all()

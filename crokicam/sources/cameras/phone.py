@@ -22,7 +22,7 @@ MENTIONED_S = 20.0
 # The time between two frames is held within these, so that a phone's faulty clock cannot upset the match's.
 SHORTEST_STEP_S, LONGEST_STEP_S = 0.001, 3600.0
 
-PhoneState = Literal["filming", "hidden", "interrupted", "stopped"]
+PhoneState = Literal["filming", "hidden", "interrupted", "focusing", "stopped"]
 
 _NO_PHONE = CameraError("absent", "No phone is filming. Scan the camera's QR code with one, and press Start.")
 _OUT_OF_REACH = CameraError("lost", "The phone is out of reach. Check its Wi-Fi. It keeps 30 seconds of play to send.")
@@ -30,6 +30,7 @@ _UNREADABLE = CameraError("failed", "The phone's video cannot be decoded. Reload
 _FAULTS: dict[PhoneState, CameraError] = {
     "hidden": CameraError("frozen", "The phone's screen is locked, or shows another app. Open the camera page again."),
     "interrupted": CameraError("busy", "A call or another app has the phone's camera. Filming goes on when it ends."),
+    "focusing": CameraError("busy", "The phone is setting its focus and exposure. Wait a moment to shoot."),
     "stopped": _NO_PHONE,
 }
 _TURNED = Advice("phone", "The phone was turned. Check that it still sees the whole board.")
@@ -99,7 +100,7 @@ class PhoneFeed(Feed):
         if phone == self._phone:
             return
         now_s = time.monotonic()
-        is_in_use = self._state == "filming" and now_s - self._heard_s < KEPT_PLACE_S
+        is_in_use = self._state in ("filming", "focusing") and now_s - self._heard_s < KEPT_PLACE_S
         if is_in_use and not takes_over:
             self._mentioned_s[_SECOND_PHONE] = now_s
             raise CrokicamError("other_phone", "Another phone is this board's camera.")

@@ -5,9 +5,10 @@ from __future__ import annotations
 import mimetypes
 import os
 from pathlib import Path
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 
 STATIC = Path(__file__).parent.parent / "static"
@@ -15,6 +16,8 @@ STATIC = Path(__file__).parent.parent / "static"
 mimetypes.add_type("text/javascript", ".js")
 # OBS applies a source's "Custom CSS" as an inline style.
 FOR_OBS = "; style-src 'self' 'unsafe-inline'"
+ICON_SIDES_PX = (192, 512)
+PAGE_COLOUR = "#0e1517"
 
 router = APIRouter(include_in_schema=False)
 
@@ -39,6 +42,25 @@ async def console(request: Request) -> FileResponse:
     # In another site's frame, a player could be tricked into pressing its buttons.
     # A video that is being uploaded is previewed from the phone's own copy, as a blob.
     return page("console.html", request, "; frame-ancestors 'none'; media-src 'self' blob:")
+
+
+@router.get("/manifest.webmanifest")
+async def manifest(token: str = "") -> JSONResponse:
+    """An iPhone gives a page on its home screen storage of its own, so the caller's token is put in its address."""
+    icons = [
+        {"src": f"/static/icon-{side}.png", "sizes": f"{side}x{side}", "type": "image/png", "purpose": "any maskable"}
+        for side in ICON_SIDES_PX
+    ]
+    described = {
+        "id": "/",
+        "name": "crokicam",
+        "start_url": f"/?{urlencode({'token': token})}" if token else "/",
+        "display": "standalone",
+        "background_color": PAGE_COLOUR,
+        "theme_color": PAGE_COLOUR,
+        "icons": icons,
+    }
+    return JSONResponse(described, media_type="application/manifest+json")
 
 
 @router.api_route("/camera", methods=["GET", "HEAD"])

@@ -27,11 +27,14 @@ export async function rememberToken() {
   return role === "public";
 }
 
-/** The address of a picture, download or WebSocket. These cannot send a header, so it holds the token. */
-export function address(path, parameters = {}) {
+/** What follows a path, to give it this page's token and any other parameters. */
+export function queryWithToken(parameters = {}) {
   const query = new URLSearchParams(token ? { ...parameters, token } : parameters).toString();
-  return ROOT + path + (query && `?${query}`);
+  return query && `?${query}`;
 }
+
+/** The address of a picture, download or WebSocket. These cannot send a header, so it holds the token. */
+export const address = (path, parameters) => ROOT + path + queryWithToken(parameters);
 
 /** Resolves to the answer's JSON, or rejects with an Error whose message can be shown as it is. */
 export async function request(method, path, body) {

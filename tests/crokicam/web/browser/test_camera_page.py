@@ -1,3 +1,5 @@
+import re
+
 import cv2
 import pytest
 from playwright.sync_api import expect
@@ -80,7 +82,14 @@ def test_a_phone_is_refereed_as_replay_is_even_when_its_wifi_drops(scan, tmp_pat
         until(lambda: len(rulings(board.state()["match"])) >= len(expected))
         assert rulings(board.state()["match"]) == expected
         expect(page.get_by_role("img", name="The fitted lines")).to_be_visible()
-        expect(page.locator(".side dt:text-is('Round') + dd")).to_have_text([str(each) for each in expected[-1][-1]])
+        state = board.state()
+        expect(page.locator(".ruling")).to_contain_text(state["calls"][str(state["play"]["last"]["id"])]["headline"])
+        page.reload()
+        with page.expect_response("https://*/api/v1/phone/video?*"):
+            pass  # with no tap
+        press(page, "Stop filming")
+        page.reload()
+        expect(page.get_by_role("button", name="Start")).to_be_visible()
 
 
 def test_a_lock_a_call_a_turn_and_a_second_phone_are_named_on_the_console(scan, visit, tmp_path):
@@ -89,6 +98,8 @@ def test_a_lock_a_call_a_turn_and_a_second_phone_are_named_on_the_console(scan, 
         expect(console.get_by_role("img", name="QR code of the camera link")).to_be_visible()
         findings, page = console.locator(".findings"), scan(board.links["camera_https"], AS_AN_IPHONE)
         press(page, "Start")
+        expect(console).to_have_url(re.compile("#play$"))
+        go_to(console, "Camera")
         expect(findings).to_contain_text("Board found")
         for what, words in ("hidden", "screen is locked"), ("muted", "A call"):
             for value, shown in (True, words), (False, "Board found"):
@@ -116,13 +127,13 @@ def test_a_phone_that_scans_an_old_code_is_told_so_and_keeps_its_good_one(visit,
     with serving(tmp_path, stored) as board:
         old_link = f"{board.origin}/?token={stored.tokens.control}"
         console = visit(old_link)
-        go_to(console, "Screens")
+        go_to(console, "Add a phone")
         with console.expect_navigation(url="**/?token=*"):
             press(console, "Replace the links", "Replace them")
         expect(console.get_by_label("Console link")).to_have_value(f"{board.origin}/?token={stored.tokens.control}")
         again = visit(old_link)
         expect(again.get_by_text("That code is an old one")).to_be_visible()
-        go_to(again, "Screens")
+        go_to(again, "Add a phone")
         expect(again.get_by_role("button", name="Replace the links")).to_be_visible()
 
 

@@ -14,8 +14,6 @@ const WHY_NOT = {
   NotFoundError: "This device has no camera.",
   NotReadableError: "A call or another app has the camera. End that, and try again.",
 };
-// For each thing that drifts, the modes that hold it, best first.
-const HOLDING_MODES = { focusMode: ["single-shot", "manual"], exposureMode: ["manual"], whiteBalanceMode: ["manual"] };
 
 /** Resolves to the camera's track, or rejects with an Error whose message can be shown as it is. */
 export async function openCamera() {
@@ -65,19 +63,7 @@ function redrawn(source, width, height, timestamp) {
   return new VideoFrame(canvas, { timestamp });
 }
 
-function modesOf(track, isHeld) {
-  const offered = track.getCapabilities?.() ?? {};
-  return Object.entries(HOLDING_MODES).flatMap(([name, holding]) => {
-    const mode = (isHeld ? holding : ["continuous"]).find((each) => offered[name]?.includes(each));
-    return mode ? [{ [name]: mode }] : [];
-  });
-}
-
-/** Safari offers white balance alone, which is not worth asking its camera to start again for. */
-export const canHold = (track) => modesOf(track, true).some((mode) => !mode.whiteBalanceMode);
-
-/** Holds focus, exposure and colour as they are, or lets them go. What the browser refuses stays automatic. */
-export const hold = (track, isHeld) => track.applyConstraints({ advanced: modesOf(track, isHeld) }).catch(() => {});
+export const canKeepAwake = () => "wakeLock" in navigator;
 
 /** Resolves to a lock that keeps the screen on until the page is hidden, or to null if there is none to be had. */
 export const keepAwake = async () => (await navigator.wakeLock?.request("screen").catch(() => null)) ?? null;

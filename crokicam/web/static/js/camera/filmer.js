@@ -22,8 +22,8 @@ function phoneId() {
 
 export class Filmer {
   track = null;
+  video;
   #phone = phoneId();
-  #video;
   #onStopped;
   #outbox = new Outbox((refusal) => this.stop(refusal));
   #listening = new AbortController();
@@ -33,10 +33,11 @@ export class Filmer {
   #timer = null;
   #hasNewFrames = false;
   #isReopening = false;
+  #isFocusing = false;
 
   /** `video` shows the picture. `onStopped(error)` gets the reason, or null if the user asked. */
   constructor(video, onStopped) {
-    this.#video = video;
+    this.video = video;
     this.#onStopped = onStopped;
   }
 
@@ -54,6 +55,7 @@ export class Filmer {
   }
 
   async start(takesOver) {
+    this.stayAwake(); // at once: Safari grants that only within five seconds of a tap
     try {
       this.track = await openCamera();
       await postStatus({ phone: this.#phone, state: "filming", takes_over: takesOver });
@@ -63,13 +65,35 @@ export class Filmer {
     if (this.#isStopped) return this.stop();
     const { signal } = this.#listening;
     document.addEventListener("visibilitychange", () => this.#onVisibility(), { signal });
-    window.addEventListener("pagehide", () => this.stop(), { signal });
+    window.addEventListener("pagehide", () => this.#end(), { signal });
     this.#timer = setInterval(() => this.#check(), REPORT_EVERY_MS);
     this.#film(this.track);
+  }
+
+  async stayAwake() {
+    if (this.isAwake) return;
     this.#awake = await keepAwake();
+    if (this.#isStopped) this.#awake?.release();
+  }
+
+  /** Sends no video during `work`, and tells the board why. */
+  async whileFocusing(work) {
+    this.#isFocusing = true;
+    this.#check();
+    try {
+      return await work();
+    } finally {
+      this.#isFocusing = false;
+      if (!this.#isStopped) this.#check();
+    }
   }
 
   stop(error = null) {
+    this.#end();
+    this.#onStopped(error);
+  }
+
+  #end() {
     this.#listening.abort();
     clearInterval(this.#timer);
     this.#endTake();
@@ -77,16 +101,15 @@ export class Filmer {
     this.track?.stop();
     this.#awake?.release();
     postStatus({ phone: this.#phone, state: "stopped" }).catch(() => {});
-    this.#onStopped(error);
   }
 
   async #film(track) {
     this.track = track;
-    this.#video.srcObject = new MediaStream([track]);
+    this.video.srcObject = new MediaStream([track]);
     try {
-      for await (const frame of framesOf(track, this.#video)) {
+      for await (const frame of framesOf(track, this.video)) {
         try {
-          if (track.readyState === "live" && !track.muted) await this.#encode(frame);
+          if (track.readyState === "live" && !track.muted && !this.#isFocusing) await this.#encode(frame);
         } finally {
           frame.close();
         }
@@ -119,13 +142,14 @@ export class Filmer {
     this.#hasNewFrames = false;
     this.#check(); // at once, as a locked phone runs no timers
     if (document.hidden) return;
-    this.#video.play().catch(() => {});
-    this.#awake = await keepAwake();
+    this.video.play().catch(() => {});
+    await this.stayAwake();
   }
 
   /** A laptop goes on filming in a hidden tab, and a phone does not. */
   #state() {
     if (document.hidden && !this.#hasNewFrames) return "hidden";
+    if (this.#isFocusing) return "focusing";
     return this.track.muted || this.track.readyState === "ended" ? "interrupted" : "filming";
   }
 

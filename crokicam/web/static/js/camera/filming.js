@@ -1,4 +1,4 @@
-// What the page shows while it films: the picture with the fitted lines, advice, and the score.
+// What the page shows while it films: the picture with the fitted lines, the score, the ruling and advice.
 
 import { Button, Toggle } from "../parts/buttons.js";
 import { Icon } from "../parts/icon.js";
@@ -6,12 +6,13 @@ import { SideCard } from "../parts/side-card.js";
 import { SIDES } from "../story.js";
 import { html, useEffect, useRef, useState } from "../ui.js";
 import { get } from "./board.js";
-import { canHold, hold } from "./device.js";
+import { canKeepAwake } from "./device.js";
 import { Filmer } from "./filmer.js";
+import { Ruling } from "./ruling.js";
+import { useHold } from "./use-hold.js";
 
 const ASK_EVERY_MS = 700;
-// A camera's focus and exposure settle within this of its being aimed.
-const SETTLE_MS = 2500;
+const READY = "Ready to play. The green lines should lie on the printed ones.";
 const NOTICEABLE_LAG_S = 2;
 
 /** The board's state, asked for over and over. `isLost` is set while it does not answer. */
@@ -35,31 +36,18 @@ function usePolledState() {
   return polled;
 }
 
-/** Holds the camera's settings once it has seen the board for a moment, and lets them go while it is being aimed. */
-function useHold(track, isWanted) {
-  useEffect(() => {
-    if (!track || !isWanted || !canHold(track)) return;
-    const timer = setTimeout(hold, SETTLE_MS, track, true);
-    return () => {
-      clearTimeout(timer);
-      hold(track, false);
-    };
-  }, [track, isWanted]);
-}
-
 export function Filming({ takesOver, onStopped }) {
   const video = useRef(null);
   const [filmer, setFilmer] = useState(null);
-  const [wantsHold, setWantsHold] = useState(true);
   const { state, isLost } = usePolledState();
   useEffect(() => {
     const started = new Filmer(video.current, onStopped);
     setFilmer(started);
     started.start(takesOver);
   }, []);
-  const track = filmer?.track;
+  const isFilming = Boolean(state && filmer?.track);
   const seesBoard = Boolean(state?.fit) && state.camera.state === "running" && state.camera.activity !== "no_board";
-  useHold(track, wantsHold && seesBoard);
+  const holding = useHold(filmer, state, seesBoard);
 
   return html`
     <main class="filming">
@@ -69,15 +57,25 @@ export function Filming({ takesOver, onStopped }) {
       </div>
       <div class="panel">
         ${state && html`<div class="scores">${SIDES.map((team) => html`<${SideCard} state=${state} team=${team} />`)}</div>`}
-        ${state && track && html`<${Notes} state=${state} seesBoard=${seesBoard} isLost=${isLost} filmer=${filmer} />`}
+        ${state && html`<${Ruling} state=${state} />`}
+        ${isFilming && html`<${Notes} state=${state} seesBoard=${seesBoard} isLost=${isLost} filmer=${filmer} />`}
         ${
-          track &&
-          canHold(track) &&
-          html`<${Toggle} label="Hold focus and exposure" value=${wantsHold} onChange=${setWantsHold} />`
+          isFilming &&
+          !filmer.isAwake &&
+          canKeepAwake() &&
+          html`<${Button} onClick=${() => filmer.stayAwake()}>Keep this screen on<//>`
         }
+        ${holding && html`<${HoldSwitch} holding=${holding} />`}
         <${Button} onClick=${() => filmer?.stop()}>Stop filming<//>
       </div>
     </main>`;
+}
+
+function HoldSwitch({ holding: { held, isWorking, set } }) {
+  const outcome = held?.length ? `Holding ${held.join(" and ")}` : "This camera does better on automatic";
+  const note = held ? outcome : "Takes a few seconds, between shots";
+  return html`
+    <${Toggle} label="Hold focus and exposure" note=${note} value=${isWorking || held?.length > 0} onChange=${set} />`;
 }
 
 const FittedLines = ({ fit }) => html`
@@ -85,11 +83,17 @@ const FittedLines = ({ fit }) => html`
     ${fit.lines_px.map((line) => html`<polyline points=${line.join(" ")} />`)}
   </svg>`;
 
+// The board's own words for these speak of handles, which only the console has.
+const NO_BOARD = "Looking for the board. Aim the phone so that all of it is in the picture.";
+const POOR_FIT = "The green lines are off the printed ones. Move the phone a little, or raise it.";
+// The board's other states tell the console what this phone is doing, which it knows better itself.
+const OWN_STATES = { absent: "Starting…", frozen: "Starting…", lost: "Starting…" };
+
 function problemsOf({ camera, advice }, isLost, filmer) {
   if (isLost) return ["The board cannot be reached. Check the Wi-Fi. The last 30 seconds are kept to send."];
   return [
-    camera.state === "absent" ? "Starting…" : camera.message,
-    ...advice.map(({ message }) => message),
+    OWN_STATES[camera.state] ?? (camera.activity === "no_board" ? NO_BOARD : camera.message),
+    ...advice.map(({ kind, message }) => (kind === "fit" ? POOR_FIT : message)),
     filmer.waitedS > NOTICEABLE_LAG_S &&
       `The Wi-Fi is slow: the board is ${Math.round(filmer.waitedS)} seconds behind.`,
     !filmer.isAwake && "This screen may lock and stop the camera. Switch off auto-lock and power saving.",
@@ -101,7 +105,7 @@ function Notes({ state, seesBoard, isLost, filmer }) {
     html`<li class=${mood}><${Icon} name=${mood === "good" ? "check" : "warning"} /><span>${text}</span></li>`;
   return html`
     <ul class="notes" role="status">
-      ${seesBoard && !isLost && note("good", "Watching the board. The green lines should match the printed ones.")}
+      ${seesBoard && !isLost && !state.play.last && note("good", READY)}
       ${problemsOf(state, isLost, filmer).map((text) => note("bad", text))}
     </ul>`;
 }

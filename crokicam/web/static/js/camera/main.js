@@ -1,6 +1,6 @@
 // The camera page: a phone that opens it films the board.
 
-import { html, render, useState } from "../ui.js";
+import { html, render, useLayoutEffect, useState } from "../ui.js";
 import { get } from "./board.js";
 import { canEncode } from "./encoder.js";
 import { Filming } from "./filming.js";
@@ -9,8 +9,26 @@ import { CannotFilm, Ready, WarningAhead } from "./intro.js";
 const OLD_LINK = "This code is an old one, or another board's. Scan the camera's code again.";
 const OLD_BROWSER = "This browser cannot compress video. Use Chrome, or Safari on iOS 16.4 or later.";
 
+const FILMING_KEY = "crokicam-filming";
+
+/** Whether this tab was filming when it was reloaded. With storage switched off, it asks for Start again. */
+function wasFilming() {
+  try {
+    return sessionStorage.getItem(FILMING_KEY) === "true";
+  } catch {
+    return false;
+  }
+}
+
 function Camera() {
-  const [attempt, setAttempt] = useState({ isFilming: false, error: null });
+  const [attempt, setAttempt] = useState({ isFilming: wasFilming(), takesOver: false, error: null });
+  useLayoutEffect(() => {
+    try {
+      sessionStorage.setItem(FILMING_KEY, attempt.isFilming);
+    } catch {
+      // It is only a convenience.
+    }
+  }, [attempt.isFilming]);
   if (!attempt.isFilming) {
     return html`<${Ready} error=${attempt.error} onStart=${(takesOver) => setAttempt({ isFilming: true, takesOver })} />`;
   }
@@ -29,4 +47,6 @@ async function firstScreen() {
   return canEncode() ? html`<${Camera} />` : html`<${CannotFilm} reason=${OLD_BROWSER} />`;
 }
 
+// A page that comes back from the browser's cache has let its camera go.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 firstScreen().then((screen) => render(screen, document.body));

@@ -11,7 +11,7 @@ const BATCH_FRAMES = 60;
 const LEAST_PAUSE_MS = 50;
 const RETRY_MS = 500;
 const HEADER_BYTES = 17;
-const WORTH_RETRYING = ["unreachable", "too_fast"];
+const WORTH_RETRYING = ["unreachable", "too_fast", "board_off"];
 const WORTH_SKIPPING = ["too_large", "bad_video"];
 
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

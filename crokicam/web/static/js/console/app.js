@@ -4,6 +4,8 @@ import { Icon } from "../parts/icon.js";
 import { useLiveState } from "../parts/use-live-state.js";
 import { classes, html, useEffect } from "../ui.js";
 import { announce } from "./announce.js";
+import { LeavingSample, SampleBanner } from "./app/sample.js";
+import { AppScope, useAppScope } from "./app/use-app.js";
 import { cameraAlerts, cameraWords } from "./camera/status.js";
 import { MatchScope } from "./match-scope.js";
 import { useRoute } from "./route.js";
@@ -18,23 +20,32 @@ export function App() {
   useEffect(() => {
     document.title = state?.board ? `${state.board} · crokicam` : "crokicam";
   }, [state?.board]);
-  if (!state) return html`<div class="alerts" role="alert"><${Alert} text=${lost} /></div>`;
+  const appScope = useAppScope(state, lost);
+  const { app } = appScope;
+  if (!state || (isInControl(state) && !app)) {
+    return html`<div class="alerts" role="alert"><${Alert} text=${lost} /></div>`;
+  }
 
   const screens = screensOpenTo(state);
-  const screen = screens.find(({ name }) => name === route.name) ?? screens[0];
+  const wanted = route.name || (app?.asks_way && "start");
+  const screen = screens.find(({ name }) => name === wanted) ?? screens[0];
+  const Screen = screen.keeps && app?.is_sample ? LeavingSample : screen.Screen;
+  const hasFrame = screen.name !== "start";
   return html`
-    <${MatchScope} state=${state} path="/match" isLive>
-      <${Header} state=${state} hasStage=${!["matches", "players"].includes(screen.under ?? screen.name)} />
-      <${Tabs} screens=${screens} current=${screen} />
-      <${Alerts} state=${state} lost=${lost} screen=${screen} />
-      <main key=${`${screen.name}/${route.argument}`} class=${classes(screen.name, lost && "lost")}>
-        <${screen.Screen} state=${state} argument=${route.argument} />
-      </main>
+    <${AppScope.Provider} value=${appScope}>
+      <${MatchScope} state=${state} path="/match" isLive>
+        ${hasFrame && html`<${Header} state=${state} hasStage=${screen.name === "play"} />`}
+        ${hasFrame && html`<${Tabs} screens=${screens} current=${screen} />`}
+        <${Alerts} state=${state} lost=${lost} screen=${screen} />
+        <main key=${`${screen.name}/${route.argument}`} class=${classes(screen.name, lost && "lost")}>
+          <${Screen} state=${state} argument=${route.argument} />
+        </main>
+      <//>
     <//>
     <${Toasts} />`;
 }
 
-/** The stage is of the match on the board, so it is left off the screens of other matches and of players. */
+/** The stage is of the match on the board, so only its screen shows it. */
 function Header({ state, hasStage }) {
   const camera = cameraWords(state.camera);
   return html`
@@ -67,6 +78,7 @@ function Alerts({ state, lost, screen }) {
     <div class="alerts" role="alert">
       <${Alert} text=${lost} />
       <${Alert} text=${state.notice} />
+      ${screen.name !== "start" && html`<${SampleBanner} state=${state} />`}
       ${aboutCamera.map((text) => html`<${Alert} text=${text} />`)}
       <${Alert} text=${!isInControl(state) && watching} icon="lock" />
     </div>`;

@@ -3,6 +3,7 @@
 import { Icon } from "../parts/icon.js";
 import { Card } from "../parts/layout.js";
 import { html } from "../ui.js";
+import { StopButton } from "./app/stopping.js";
 
 const line = ({ name, label, note, icon }) => html`
   <li>
@@ -13,4 +14,6 @@ const line = ({ name, label, note, icon }) => html`
     </a>
   </li>`;
 
-export const Menu = ({ screens }) => html`<${Card} title="Menu"><ul class="lines">${screens.map(line)}</ul><//>`;
+export const Menu = ({ screens }) => html`
+  <${Card} title="Menu"><ul class="lines">${screens.map(line)}</ul><//>
+  <${StopButton} />`;

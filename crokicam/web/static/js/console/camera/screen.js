@@ -1,22 +1,47 @@
-// Set-up: the live picture with the fitted lines, advice, and handles for a fit that is off.
+// Set-up: the choice of camera, and then its live picture with the fitted lines, advice, and handles for a fit that is off.
 
 import { address } from "../../api.js";
 import { viewOf } from "../../games/views.js";
 import { Button, LinkButton, Row, Toggle } from "../../parts/buttons.js";
 import { Icon } from "../../parts/icon.js";
 import { Card, Help } from "../../parts/layout.js";
-import { html, useState } from "../../ui.js";
+import { html, useEffect, useRef, useState } from "../../ui.js";
+import { useApp } from "../app/use-app.js";
 import { attempt, changeSettings } from "../requests.js";
+import { goTo } from "../route.js";
 import { hasCamera } from "../state.js";
 import { toast } from "../toast.js";
+import { withoutCommands } from "../wording.js";
+import { CameraChooser } from "./chooser.js";
+import { Measures } from "./measures.js";
+import { PhoneCard } from "./phone-card.js";
 import { cameraWords } from "./status.js";
 import { startingHandles, Viewfinder } from "./viewfinder.js";
 
-export function CameraScreen({ state }) {
-  const [handles, setHandles] = useState(null); // while the fit is being adjusted
-  if (!hasCamera(state)) return html`<${NoCamera} />`;
+export function CameraScreen({ state, argument }) {
+  const { app } = useApp();
   const { camera, fit } = state;
-  if (camera.is_phone && !camera.size_px) return html`<${PhoneCard} isFilming=${false} />`;
+  const awaitsPhone = camera.is_phone && !camera.size_px;
+  const isFound = Boolean(fit) && camera.state === "running" && cameraWords(camera).isWell;
+  // The phone shows its own fit to whoever is aiming it, so this screen goes on to the score.
+  const hasAwaitedPhone = useRef(false);
+  hasAwaitedPhone.current = camera.is_phone && (hasAwaitedPhone.current || awaitsPhone);
+  useEffect(() => {
+    if (isFound && hasAwaitedPhone.current) goTo("play");
+  }, [isFound]);
+
+  if (argument === "change" || !hasCamera(state)) {
+    return html`<div class="choosing"><${CameraChooser} /></div>`;
+  }
+  if (awaitsPhone) return html`<div class="choosing"><${PhoneCard} isFilming=${false} /><${ChangeLink} /></div>`;
+  return html`<${Aiming} state=${state} isFound=${isFound} isSample=${app.is_sample} />`;
+}
+
+const ChangeLink = () => html`<${LinkButton} icon="swap" href="#camera/change">Change the camera<//>`;
+
+function Aiming({ state, isFound, isSample }) {
+  const [handles, setHandles] = useState(null); // while the fit is being adjusted
+  const { camera, fit } = state;
 
   async function saveHandles() {
     if (!(await attempt("PUT", "/camera/handles", { points_px: handles }))) return;
@@ -32,6 +57,7 @@ export function CameraScreen({ state }) {
     <//>`;
   const watching = html`
     <${Findings} state=${state} />
+    ${isFound && html`<${LinkButton} kind="primary wide" href="#play">Go to the score<//>`}
     ${camera.awaits_retry && html`<${Button} kind="primary" onClick=${() => attempt("POST", "/camera/retry")}>Try again<//>`}
     <${Row}>
       <${Button} icon="pencil" disabled=${!camera.size_px}
@@ -44,7 +70,8 @@ export function CameraScreen({ state }) {
     <div class="beside">
       ${camera.is_phone && html`<${PhoneCard} isFilming=${camera.state !== "absent"} />`}
       <${Card}>${handles ? adjusting : watching}<//>
-      <${CameraSettings} state=${state} />
+      <${ChangeLink} />
+      ${!isSample && html`<${CameraSettings} state=${state} />`}
     </div>`;
 }
 
@@ -52,37 +79,29 @@ function Findings({ state: { camera, fit, advice } }) {
   const line = (mood, text) =>
     text && html`<li class=${mood}><${Icon} name=${mood === "good" ? "check" : "warning"} /><span>${text}</span></li>`;
   const problems = new Set([camera.message, ...advice.map(({ message }) => message), camera.shed]);
-  const isFitted = fit && cameraWords(camera).isWell;
-  const found = fit && `Board found. The drawn lines lie about ${fit.fit_mm.toFixed(1)}\u00a0mm from the printed ones.`;
+  const isFitted = fit && camera.state === "running" && cameraWords(camera).isWell;
   return html`
     <ul class="findings">
-      ${isFitted && line("good", found)}
+      ${isFitted && line("good", "Board found. The drawn lines should lie on the printed ones.")}
       ${isFitted && advice.length === 0 && line("good", "Framing, focus and light are good.")}
-      ${[...problems].map((message) => line("bad", message))}
+      ${[...problems].map((message) => line("bad", message && withoutCommands(message)))}
     </ul>`;
-}
-
-function PhoneCard({ isFilming }) {
-  const code = html`
-    <${Help}>Scan this with the phone that will film. It must be on the same Wi-Fi as the board.<//>
-    <img class="qr" src=${address("/phone/link.svg")} alt="QR code of the camera link" />`;
-  return html`<${Card} title=${!isFilming && "Film with a phone"}>${isFilming ? html`<details><summary>Film with another phone</summary>${code}</details>` : code}<//>`;
 }
 
 function CameraSettings({ state }) {
   const { name, size_px: sizePx, fps } = state.camera;
+  const fitted = state.fit && `fitted to ${state.fit.fit_mm.toFixed(1)}\u00a0mm`;
   return html`
     <${Card}>
       <${Toggle} label="Start matches by themselves" note="Once ${viewOf(state.match).howPlayStarts}"
         value=${state.settings.auto_start} onChange=${(on) => changeSettings({ auto_start: on })} />
-      <${Help}>${[name, sizePx?.join(" × "), fps && `${Math.round(fps)} fps`].filter(Boolean).join(" · ")}<//>
-      <${LinkButton} icon="download" href=${address("/camera/bug-report.zip")} download="">
-        Save this for a bug report
-      <//>
+      <details><summary>Camera height and board size</summary><${Measures} /></details>
+      <details>
+        <summary>Details</summary>
+        <${Help}>${[name, sizePx?.join(" × "), fps && `${Math.round(fps)} fps`, fitted].filter(Boolean).join(" · ")}<//>
+        <${LinkButton} icon="download" href=${address("/camera/bug-report.zip")} download="">
+          Save this for a bug report
+        <//>
+      </details>
     <//>`;
 }
-
-const NoCamera = () => html`
-  <${Card} title="No camera">
-    <p>This board has no camera. You can score by hand or from photos on the Play screen.</p>
-  <//>`;

@@ -7,12 +7,13 @@ const FAULTS = {
   ended: "Ended",
   failed: "Failed",
 };
-const PHONE_FAULTS = { ...FAULTS, absent: "No phone", busy: "In a call", frozen: "Stopped", lost: "No Wi-Fi" };
+const PHONE_FAULTS = { ...FAULTS, absent: "No phone", frozen: "Stopped", lost: "No Wi-Fi" };
 const ACTIVITIES = { no_board: "No board", hands: "Hands", shot: "Shot" };
 
 /** How the camera is doing, in a word or two. */
 export function cameraWords({ state, activity, is_phone: isPhone }) {
   if (state === "none") return { isWell: true, short: "No camera" };
+  if (state === "ended") return { isWell: true, short: FAULTS.ended };
   if (state !== "running") return { isWell: false, short: (isPhone ? PHONE_FAULTS : FAULTS)[state] };
   return { isWell: activity !== "no_board", short: ACTIVITIES[activity] ?? "Watching" };
 }
