@@ -13,7 +13,8 @@ from benchmarks.rounds import save_grainy
 from benchmarks.variations import pick, somewhere, varied
 from rules.carrom import CASUAL, Board, Piece, Stroke, rule_on
 from tests.scenes.carrom import HALF_MM, Scene, rosette
-from tests.scenes.carrom_play import NORTH, SOUTH, Table
+from tests.scenes.carrom_play import CONSTANTS, NORTH, SOUTH, Table
+from tests.scenes.sliding import another_board
 
 FIELDS = ("team", "foul", "pocketed", "returned")
 KINDS = (
@@ -35,7 +36,8 @@ def record(kind, seed, folder):
     view = replace(recipe.view, size_px=(1120, 840), span_mm=1000, azimuth_degrees=90 * rng.integers(4))
     recipe = varied(replace(recipe, view=view), carrom_variations.KINDS[kind](rng))
     scene = Scene(recipe.board, recipe.view, recipe.light, seed=rng.integers(2**32))
-    table, shots = _play(Table(recipe.board, rosette(recipe.board, rng.uniform(0, 60)), FPS), rng)
+    coins = rosette(recipe.board, rng.uniform(0, 60))
+    table, shots = _play(Table(recipe.board, coins, FPS, another_board(CONSTANTS, rng.uniform)), rng)
     save_grainy(path, table.film(scene), recipe, rng, FPS)
     answer = {"game": "carrom", "rules": "casual", "players": 2, "rounds": [{"shots": shots}]}
     path.with_suffix(".json").write_text(json.dumps(answer))

@@ -4,18 +4,21 @@ import argparse
 import json
 import tempfile
 from collections import Counter
+from itertools import product
 from pathlib import Path
 
 import crokicam
 from benchmarks import rounds
 
-SAME_SHOT_S = 0.5
-COLUMNS = ("shots", "right", "wrong", "missed", "invented", "questions")
+# A shot is matched with the ruling that is timed within the first of these. A question within the second owns up to
+# its being missed.
+SAME_SHOT_S, NEARBY_S = 0.5, 5.0
+COLUMNS = ("shots", "right", "wrong", "missed", "invented", "silent", "questions")
 
 
 def judge(video, fields):
-    """Counts by outcome. A shot is right only if every field is."""
-    answer, counts = json.loads(video.with_suffix(".json").read_text()), Counter()
+    """Replays a video, and counts its shots by outcome."""
+    answer = json.loads(video.with_suffix(".json").read_text())
     replay = crokicam.replay(
         video, game=answer.get("game", "crokinole"), rules=answer["rules"], players=answer["players"]
     )
@@ -23,15 +26,53 @@ def judge(video, fields):
         list(replay)
     except crokicam.CrokicamError as error:
         print(error)
-    match = replay.to_json()
-    seen = [shot for played in match["rounds"] for shot in played["shots"]]
-    for shot in answer["rounds"][0]["shots"]:
-        same = next((each for each in seen if abs(each["time_s"] - shot["time_s"]) < SAME_SHOT_S), None)
-        if same:
-            seen.remove(same)
-        outcome = "missed" if not same else "right" if all(same[key] == shot[key] for key in fields) else "wrong"
-        counts.update(["shots", outcome])
-    return counts + Counter(invented=len(seen), questions=len(match["questions"]))
+    return tally(answer, replay.to_json(), fields)
+
+
+def tally(answer, match, fields):
+    """Counts by outcome. A shot is right only if every field is, and a wrong running total counts once.
+
+    A shot that is wrong, missed or invented is also silent if no question is about it. A close call may go either way
+    if it is asked about, or if its disc is gone before the round is counted.
+    """
+    spare = [shot for played in match["rounds"] for shot in played["shots"]]
+    asked = {question["shot"] for question in match["questions"]}
+    asked_about_lines = {question["shot"] for question in match["questions"] if question["kind"] == "close_line"}
+    doubts_s = [shot["time_s"] for shot in spare if shot["id"] in asked]
+    counts = Counter(questions=len(match["questions"]))
+    for played in answer["rounds"]:
+        drift, has_line_question = (0, 0), False
+        for shot in played["shots"]:
+            seen = next((each for each in spare if abs(each["time_s"] - shot["time_s"]) < SAME_SHOT_S), None)
+            if seen is None:
+                is_asked = any(abs(time_s - shot["time_s"]) < NEARBY_S for time_s in doubts_s)
+                counts.update(shots=1, missed=1, silent=not is_asked)
+                drift = None
+                continue
+            spare.remove(seen)
+            is_asked = seen["id"] in asked
+            has_line_question |= seen["id"] in asked_about_lines
+            is_right = all(seen[key] == shot[key] for key in fields if key != "points")
+            if "points" in fields:
+                close_calls = shot["close_calls"] if has_line_question or shot is not played["shots"][-1] else []
+                is_total_right, drift = _total_judged(seen["points"], shot["points"], close_calls, drift)
+                is_right = (is_right and is_total_right) or (shot["is_foul_close"] and is_asked)
+            counts.update(shots=1, right=is_right, wrong=not is_right, silent=not (is_right or is_asked))
+    counts.update(invented=len(spare), silent=sum(shot["id"] not in asked for shot in spare))
+    return counts
+
+
+def _total_judged(seen, true, close_calls, drift):
+    """Whether a running total holds no new error, and the error that it carries on. `drift` is None if unknown."""
+    error = tuple(a - b for a, b in zip(seen, true, strict=True))
+    for carried in (0, 0), drift or error:
+        for chosen in product((0, 1), repeat=len(close_calls)):
+            allowed = list(carried)
+            for is_chosen, (team, change) in zip(chosen, close_calls, strict=True):
+                allowed[team] += is_chosen * change
+            if tuple(allowed) == error:
+                return True, carried
+    return False, error
 
 
 def main(play=rounds, description=__doc__):

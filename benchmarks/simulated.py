@@ -1,14 +1,19 @@
 """The referee on thousands of simulated shots, as the noise grows. Nothing is rendered.
 
+Each round is played on another board, with its own friction, bounce, grip and warp.
+
 python -m benchmarks.simulated [--shots N] [--first-seed N] [--levels 0 1 2 4]
 """
 
 import argparse
+import random
 import time
 from collections import Counter
 from itertools import count
 
 from benchmarks.judging import print_table
+from tests.scenes.sliding import another_board
+from tests.simulation.bodies import CONSTANTS
 from tests.simulation.matches import judged, played
 from tests.simulation.table import Noise
 
@@ -16,7 +21,8 @@ from tests.simulation.table import Noise
 def measure(game, level, shots, first_seed):
     total, started_s = Counter(), time.process_time()
     for seed in count(first_seed):
-        answers, refereeing = played(game, seed, Noise().times(level))
+        constants = another_board(CONSTANTS, random.Random(f"board {seed}").uniform)
+        answers, refereeing = played(game, seed, Noise().times(level), constants=constants)
         total.update(judged(answers, refereeing.match.state))
         if total["shots"] >= shots:
             break

@@ -18,6 +18,8 @@ from tests.scenes.sliding import PLACES, advance
 
 CONSTANTS = Constants(friction_mm_s2=900, piece_restitution=0.85, fixture_restitution=0.7, sinks_below_mm_s=350)
 OUT_OF_SIGHT_MM = 520.0
+# A running disc is drawn this often along its streak.
+BLUR_STEP_MM = 6.0
 
 
 @dataclass(eq=False)
@@ -94,6 +96,7 @@ class Table:
         frames, constants = 0, replace(self.constants, ditch_rebound=rebound)
         while any(body.velocity.any() for body in self.bodies) or hand:
             advance(self.layout, constants, self.bodies, 1 / self.fps)
+            self._drop_into_ditch()
             frames += 1
             if hand and frames > 0.15 * self.fps:
                 tip = hand.tip_mm + shapes.heading(hand.from_degrees) * 1000 / self.fps
@@ -135,6 +138,13 @@ class Table:
             self.wait(0.1)
         self.wait(0.6)
 
+    def _drop_into_ditch(self):
+        """A disc that has only just toppled off lies against the edge of the surface, not under it."""
+        least_mm = self.board.surface_mm + self.board.disc_radius_mm
+        for body in self.bodies:
+            if body.place == "ditch" and not body.velocity.any():
+                body.mm = body.mm * max(least_mm / math.hypot(*body.mm), 1)
+
     def _record(self, hands):
         discs = tuple((body.disc(), tuple(body.velocity.tolist())) for body in self.bodies)
         self.moments.append((discs, tuple(hands)))
@@ -157,7 +167,8 @@ def film(table, scene, exposure_s=0.0, start=0):
 
 def _exposed(scene, backdrop, running, exposure_s):
     picture = backdrop.copy()
-    for count, lag_s in enumerate(np.linspace(0, exposure_s, 4 if exposure_s and running else 1), 1):
+    streak_mm = exposure_s * max((math.hypot(*velocity) for _, velocity in running), default=0)
+    for count, lag_s in enumerate(np.linspace(0, exposure_s, 1 + math.ceil(streak_mm / BLUR_STEP_MM)), 1):
         instant = backdrop.copy()
         discs = [replace(disc, mm=tuple(disc.mm - lag_s * np.array(velocity))) for disc, velocity in running]
         draw_pucks(scene.stage, instant, [scene._puck(disc) for disc in discs])
