@@ -92,7 +92,7 @@ class Layout:
     ditch: Ditch | None  # None where cushions run along the outline
     sinks: tuple[Sink, ...]
     fixtures: tuple[Circle, ...]  # fixed things that pieces bounce off
-    launch_lines: tuple[LaunchLine, ...]  # anticlockwise from the x axis
+    launch_lines: tuple[LaunchLine, ...]  # alike and evenly spaced, anticlockwise from the x axis
     pieces: tuple[PieceKind, ...]  # the commonest first
     rings_mm: tuple[float, ...] = ()  # the printed circles that score, innermost first, each to its line's middle
     line_widths_mm: tuple[float, ...] = ()  # of those circles
@@ -124,7 +124,9 @@ class Layout:
 
     def launch_gap_mm(self, mm: Point) -> float:
         """How far a point is from the nearest place that a shot may be played from."""
-        return min(line.gap_mm(mm) for line in self.launch_lines)
+        lines = self.launch_lines
+        seats_round = (math.degrees(math.atan2(mm[1], mm[0])) - lines[0].seat_degrees) * len(lines) / 360
+        return lines[round(seats_round) % len(lines)].gap_mm(mm)
 
     def sink_gap_mm(self, mm: Point) -> float:
         """How far a point is from the rim of the nearest sink; negative over it."""

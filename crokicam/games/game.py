@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from crokicam.drills.drill import Drill
     from crokicam.figures.figure import GameStatistics
+    from crokicam.games.coach import CoachGame
     from crokicam.games.flag import PhotoFlag
     from crokicam.games.hall import HallGame
     from crokicam.match.game import MatchGame
@@ -57,6 +58,11 @@ class Game(ABC):
     @abstractmethod
     def hall(self) -> HallGame:
         """How its tournaments are played and ranked."""
+
+    @property
+    def coach(self) -> CoachGame | None:
+        """How its positions are valued and its shots chosen, if it has a coach."""
+        return None
 
     @cached_property
     def photo(self) -> PhotoGame[Any]:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from calibration.crokinole.board import CrokinoleCalibration
     from crokicam.drills.drill import Drill
     from crokicam.figures.figure import GameStatistics
+    from crokicam.games.coach import CoachGame
     from crokicam.games.crokinole.match.game import CrokinoleMatch
     from crokicam.games.hall import HallGame
     from crokicam.match.scoreboard import BroadcastGame
@@ -55,6 +56,12 @@ class Crokinole(Game):
     @property
     def hall(self) -> HallGame:
         from crokicam.games.crokinole.hall import GAME
+
+        return GAME
+
+    @property
+    def coach(self) -> CoachGame:
+        from crokicam.games.crokinole.coach.game import GAME
 
         return GAME
 

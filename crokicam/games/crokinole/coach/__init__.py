@@ -1,0 +1,1 @@
+"""The coach: the chance of the round, and the shot to play. All of it is simulated."""

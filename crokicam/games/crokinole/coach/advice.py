@@ -1,0 +1,72 @@
+"""The best shot in a situation, with its path and what it is for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from calibration.arrays import Array
+from crokicam.games.coach import Advice, AimedShot
+from crokicam.games.crokinole.coach.situation import SEAT_DEGREES, turned_point
+from crokicam.games.crokinole.coach.trials import Trials
+from crokicam.match.values import Trail
+from crokicam.physics import Constants, Slider, simulate
+from rules.crokinole.layout import REGULATION
+
+_TRAIL_STEP_S = 1 / 30
+_TRIALS = 64
+# A shot is named for what it does at least this often.
+_OFTEN = 0.3
+
+
+def advice_of(shot: Array, win: float, trials: Trials, seat_degrees: float) -> Advice:
+    """`shot` is in the situation's frame, and the advice in the board's."""
+    aimed = in_board_frame(shot, seat_degrees)
+    lying = [turned_point((x, y), seat_degrees - SEAT_DEGREES) for x, y in trials.situation.mm.tolist()]
+    trails = tuple(_trails(aimed, [Slider(mm) for mm in lying], trials.conditions.constants))
+    return Advice(win, aimed, *purpose_of(shot, trials), trails)
+
+
+def in_board_frame(shot: Array, seat_degrees: float) -> AimedShot:
+    x, y, heading, speed = shot.tolist()
+    turn_degrees = seat_degrees - SEAT_DEGREES
+    x, y = turned_point((x, y), turn_degrees)
+    heading_degrees = math.remainder(math.degrees(heading) + turn_degrees, 360)
+    return AimedShot((round(x, 2), round(y, 2)), round(heading_degrees, 3), round(speed, 1))
+
+
+def _trails(shot: AimedShot, lying: list[Slider], constants: Constants) -> Iterator[Trail]:
+    heading = math.radians(shot.heading_degrees)
+    velocity = shot.speed_mm_s * math.cos(heading), shot.speed_mm_s * math.sin(heading)
+    motion = simulate(REGULATION, [Slider(shot.start_mm, velocity), *lying], constants)
+    for piece in sorted({event.piece for event in motion.events}):
+        own_times_s = [event.time_s for event in motion.events if event.piece == piece]
+        # The moments of the events are among the times, so that the corners of a path are sharp.
+        times_s = sorted({*np.arange(0, own_times_s[-1], _TRAIL_STEP_S).tolist(), *motion.times_s})
+        points = [(time_s, *motion.mm_at(piece, time_s)) for time_s in times_s if time_s <= own_times_s[-1]]
+        yield Trail(points=tuple(points))
+
+
+def purpose_of(shot: Array, trials: Trials) -> tuple[str, str]:
+    """The kind of shot and its words, from what it often does with the player's errors."""
+    situation, outcomes = trials.situation, trials.with_errors(shot[None], _TRIALS)
+    fair = ~outcomes.is_foul
+    if not fair.any():
+        return "touch" if (~situation.is_own).any() else "placing", "Give up the disc, and leave the board as it is"
+    sinks = np.mean(outcomes.lead[fair] > situation.lead) > _OFTEN / 2
+    gone = (outcomes.points[fair, 1:] == 0) & ~situation.is_own
+    stays = np.bincount(outcomes.points[fair, 0]).argmax()
+    if situation.is_own.all():
+        if sinks or not stays:
+            is_direct = np.mean(outcomes.points[fair, 0] == 0) > _OFTEN / 2
+            return "open_twenty", "Shoot for the 20" if is_direct else "Knock your own disc in for a 20"
+        return "placing", f"Leave a disc in the {stays}"
+    ending = ", and go on for the 20" if sinks else f", and stay in the {stays}" if stays else ""
+    if np.mean(gone.sum(axis=1) >= 2) > _OFTEN:
+        return "double_takeout", f"Take out two discs{ending}"
+    if np.mean(gone.any(axis=1)) > _OFTEN:
+        words = f"Take out the disc in the {situation.points[gone.mean(axis=0).argmax()]}{ending}"
+        return "takeout_twenty" if sinks else "takeout", words
+    return "takeout_twenty" if sinks else "touch", f"Touch an opposing disc{ending}"

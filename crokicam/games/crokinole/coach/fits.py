@@ -1,0 +1,82 @@
+"""This board and these players, from the tracks of a match."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from calibration.arrays import Array
+from crokicam.games.coach import Fits, FittedPlayer
+from crokicam.games.crokinole.match.round import Played, Round
+from crokicam.games.crokinole.stats import is_own_disc_in_way
+from crokicam.physics.fitting import Estimate, FittedBoard, TrackedShot, fit_board, posterior
+from rules.crokinole.layout import HOLE_MM, REGULATION
+
+# A club player, who makes about half of the open 20s. Players are taken to differ from that by a factor, whose
+# logarithm has this deviation.
+_LOG_DEVIATION = 0.5
+HEADING_PRIOR, SPEED_PRIOR = Estimate(1.6, 1.6 * _LOG_DEVIATION), Estimate(0.11, 0.11 * _LOG_DEVIATION)
+# A takeout is often aimed off centre on purpose, by about this much.
+_MEANT_ASIDE_MM = 8.0
+# A shot that is wider than this was meant for something else.
+_WIDEST_DEGREES = 10.0
+# Errors follow Student's t with this many degrees of freedom, so that a slip or a bad track counts for little.
+_FREEDOM = 8
+
+
+def priors(players: int) -> Fits:
+    return Fits(FittedBoard(), (FittedPlayer(HEADING_PRIOR, SPEED_PRIOR),) * players)
+
+
+def fit(rounds: Sequence[Round], players: int) -> Fits:
+    shots = [(shot, tracked(shot)) for played in rounds for shot in played.shots if shot.trails]
+    board = fit_board([track for _, track in shots], REGULATION)
+    by_seat = ([pair for pair in shots if pair[0].seat == seat] for seat in range(players))
+    return Fits(board, tuple(_fit_player(own, board.friction_mm_s2.value) for own in by_seat))
+
+
+def tracked(shot: Played) -> TrackedShot:
+    is_at_hole = shot.stop_mm is not None and math.hypot(*shot.stop_mm) < HOLE_MM
+    return TrackedShot([trail.points for trail in shot.trails], is_at_hole and shot.twenties[shot.team] > 0)
+
+
+def _fit_player(shots: Sequence[tuple[Played, TrackedShot]], friction_mm_s2: float) -> FittedPlayer:
+    """Heading is judged against the hole or the opposing disc most nearly aimed at. Speed is judged on open shots."""
+    misses, log_speeds = [], []
+    for shot, track in shots:
+        launch = track.launch(friction_mm_s2)
+        if not launch or (shot.open and is_own_disc_in_way(shot)):
+            continue
+        (x, y), heading, speed = launch
+        opposing = [disc.mm for disc in shot.discs_before if disc.team != shot.team and disc.mm]
+        targets = [complex(mm[0] - x, mm[1] - y) for mm in ([(0.0, 0.0)] if shot.open else opposing)]
+        errors = [(abs(math.remainder(heading - np.angle(target), math.tau)), abs(target)) for target in targets]
+        error, distance_mm = min(errors, default=(math.pi, 0.0))
+        if math.degrees(error) < _WIDEST_DEGREES:
+            misses.append((error, 0.0 if shot.open else math.atan2(_MEANT_ASIDE_MM, distance_mm)))
+            if shot.open and speed:
+                log_speeds.append(math.log(speed))
+    errors_degrees, meant_degrees = np.degrees(misses).reshape(-1, 2).T
+    return FittedPlayer(
+        _deviation(HEADING_PRIOR, errors_degrees, meant_degrees), _deviation(SPEED_PRIOR, _about_mean(log_speeds), 0)
+    )
+
+
+def _about_mean(values: Sequence[float]) -> Array:
+    """Departures from the mean, enlarged for that mean being their own. One value alone shows no spread."""
+    if len(values) < 2:
+        return np.zeros(0)
+    return np.asarray((np.array(values) - np.mean(values)) * math.sqrt(len(values) / (len(values) - 1)))
+
+
+def _deviation(prior: Estimate, errors: Array, besides: Array | float) -> Estimate:
+    """The player's own standard deviation, from errors to each of which something else adds its deviation."""
+    if not len(errors):
+        return prior
+    steps = np.linspace(-4, 4, 81)
+    deviations = prior.value * np.exp(_LOG_DEVIATION * steps)
+    variances = deviations[:, None] ** 2 + np.square(besides)
+    log_likelihoods = -np.log(variances) / 2 - (_FREEDOM + 1) / 2 * np.log1p(errors**2 / (_FREEDOM * variances))
+    return posterior(deviations, log_likelihoods.sum(axis=1) - steps**2 / 2, len(errors))
