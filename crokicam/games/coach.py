@@ -97,7 +97,7 @@ class ShotAnalysis:
 @dataclass(frozen=True)
 class ShotKind:
     label: str
-    drill: str | None  # the name of the drill that practises it
+    drill: str | None  # the key of the drill that practises it
 
 
 class CoachGame(ABC):

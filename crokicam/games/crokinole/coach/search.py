@@ -70,13 +70,13 @@ def best_shot(trials: Trials, effort: Effort) -> tuple[Array, float]:
 
 
 def _merits(trials: Trials, outcomes: Outcomes) -> Array:
-    return trials.chances(outcomes) + _WORTH_OF_A_POINT * outcomes.margin
+    return np.asarray(trials.chances(outcomes) + _WORTH_OF_A_POINT * outcomes.margin)
 
 
 def _first_plans(trials: Trials, count: int) -> Array:
     """Shots at the hole, at any part of a disc or peg, and to a stop anywhere."""
     situation, constants, rng = trials.situation, trials.conditions.constants, trials.rng
-    opposing = np.count_nonzero(~situation.is_own)
+    opposing = int(np.count_nonzero(~situation.is_own))
     own = len(situation.is_own) - opposing
     # The things aimed at are the hole, a place, the pegs and the discs.
     things_mm = np.vstack([np.zeros((2, 2)), _PEGS_MM, situation.mm])
@@ -104,7 +104,7 @@ def _first_plans(trials: Trials, count: int) -> Array:
 
 def _variations(ranked: Array, count: int, scale: float, rng: np.random.Generator) -> Array:
     """Copies of plans, most often of the first, each changed in about half of its terms."""
-    plans = ranked[(len(ranked) * rng.random(count) ** 2).astype(int)]
+    plans: Array = ranked[(len(ranked) * rng.random(count) ** 2).astype(int)]
     steps = scale * rng.normal(0, 1, (count, 4)) * (rng.random((count, 4)) < 0.6)
     plans[:, :_SPEED] += steps[:, :_SPEED] * (30, 4, 4)
     plans[:, _SPEED] *= np.exp(0.12 * steps[:, _SPEED])
@@ -125,7 +125,7 @@ def _startable(plans: Array, trials: Trials) -> Array:
 
 def _starts_mm(along_mm: Array) -> Array:
     angles = along_mm / LAUNCH_LINE.distance_mm
-    return LAUNCH_LINE.distance_mm * np.column_stack([np.sin(angles), -np.cos(angles)])
+    return np.asarray(LAUNCH_LINE.distance_mm * np.column_stack([np.sin(angles), -np.cos(angles)]))
 
 
 def _shots_of(plans: Array) -> Array:

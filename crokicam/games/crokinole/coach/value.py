@@ -80,7 +80,7 @@ def features(
         np.clip(np.rint(mm / _CELL_MM), -_CELLS_OUT, _CELLS_OUT).astype(int) + _CELLS_OUT, -1, 0
     )
     cells = np.where(points > 0, rows * (2 * _CELLS_OUT + 1) + columns, len(table) - 1)
-    sides = []
+    sides: list[Array] = []
     for discs in np.flatnonzero(is_own), np.flatnonzero(~is_own):
         totals, greatest = np.zeros((2, len(mm), table.shape[1]), np.float32)
         best_points = np.zeros(len(mm))
