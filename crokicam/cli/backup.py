@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from crokicam.cli.output import complain, printable
+from crokicam.cli.output import Yes, complain, confirm, printable
 from crokicam.cli.rule_flags import HomeFlag
 from crokicam.errors import CrokicamError
 from crokicam.home import data_folder
@@ -29,7 +28,7 @@ def backup(
 
 def restore(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="A file that `backup` wrote.")],
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
     home: HomeFlag = None,
 ) -> None:
     """Make the data folder a backup's, after saying what that drops. What it replaces is kept."""
@@ -39,11 +38,7 @@ def restore(
 
     folder = data_folder(home)
     complain("\n".join(restoring.plan_restore(file, folder).sentences))
-    question = printable(f"Restore it to {folder}?")
-    if not yes:
-        if not sys.stdin.isatty():
-            raise CrokicamError("not_confirmed", f"{question} Add --yes to do so. Nothing was changed.")
-        typer.confirm(question, abort=True)
+    confirm(f"Restore it to {folder}?", yes)
     try:
         with ExitStack() as locks:
             # A tournament's hall serves from a folder inside.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import ExitStack, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -11,7 +12,7 @@ import typer
 
 from crokicam.cli.backup import backup, restore
 from crokicam.cli.flags import AsJson
-from crokicam.cli.output import Force, complain, console, print_json, printable
+from crokicam.cli.output import Force, Yes, complain, confirm, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag
 from crokicam.cli.score_card import local_time, plain_table, print_score_card, result_line
 from crokicam.errors import CrokicamError
@@ -19,7 +20,7 @@ from crokicam.errors import CrokicamError
 # Enough of an id to tell a lifetime's matches apart.
 SHORT_ID = 8
 
-app = typer.Typer(help="List, show, export, import and back up stored matches.")
+app = typer.Typer(help="List, show, export, import, erase and back up stored matches.")
 
 MatchId = Annotated[str, typer.Argument(metavar="ID", help="A match's id, or the start of it.")]
 
@@ -34,6 +35,7 @@ def _list_by_default(context: typer.Context) -> None:
 def list_matches(
     limit: Annotated[int, typer.Option("--limit", metavar="N", min=1, max=10**9, help="How many to list.")] = 20,
     everything: Annotated[bool, typer.Option("--all", help="List every match.")] = False,
+    search: Annotated[str, typer.Option("--search", metavar="WORDS", help="In the names, board or game.")] = "",
     as_json: AsJson = False,
     home: HomeFlag = None,
 ) -> None:
@@ -45,7 +47,7 @@ def list_matches(
     table = plain_table("Id", "Started", "Game", "Sides", "Result")
     table.columns[0].no_wrap = True
     with MatchStore(home) as store:
-        states = store.listing()
+        states = store.listing(search=search, limit=None if everything else limit + 1)
         for state in islice(states, None if everything else limit):
             if isinstance(state, Unreadable):
                 errors.append(state.error)
@@ -57,7 +59,7 @@ def list_matches(
         if table.rows:
             console().print(table)
         elif not as_json and not errors:
-            complain("No matches yet. Play one with `crokicam serve`, or import one.")
+            complain("No match has those words." if search else "No matches yet. Play one, or import one.")
         if next(states, None):
             complain("There are older matches: --all lists them.")
     _fail_on(errors)
@@ -85,7 +87,7 @@ def show(
 def export(
     id: MatchId,
     format: Annotated[
-        str, typer.Option("--format", metavar="json|csv|cmn", help="cmn is Crokinole Match Notation.")
+        str, typer.Option("--format", metavar="json|csv|cmn", help="cmn is the game's own match notation.")
     ] = "json",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file, in place of standard output.")
@@ -140,6 +142,30 @@ def import_matches(
                     done = "Already stored" if is_known else "Imported"
                     console().print(f"{done}: {state.id}  {sides}. {result_line(state)}", soft_wrap=True)
     _fail_on(errors)
+
+
+@app.command()
+def erase(id: MatchId, yes: Yes = False, home: HomeFlag = None) -> None:
+    """Erase a match for good, with its pictures and any uploaded or published video of it."""
+    from crokicam.live.lock import sole_table
+    from crokicam.review.erasing import erase_match
+    from crokicam.store import MatchStore
+
+    with MatchStore(home) as store, ExitStack() as held:
+        whole_id = told = store.whole_id(id)
+        with suppress(CrokicamError):  # a damaged match can be erased too
+            state = store.load(whole_id).state
+            told = f"{state.name_of(0)} v {state.name_of(1)}, {local_time(state)}"
+        confirm(f"Erase {told}, with its pictures and videos? This cannot be undone.", yes)
+        if whole_id == store.last_live_id():
+            try:
+                held.enter_context(sole_table(store.path.parent))
+            except CrokicamError as error:
+                if error.kind != "already_serving":
+                    raise
+                raise CrokicamError(error.kind, "That match is on the table. Erase it in the console.") from None
+        erase_match(store, whole_id)
+    print(f"Erased {whole_id}.")
 
 
 app.command()(backup)

@@ -8,10 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from crokicam.errors import CrokicamError
+
 if TYPE_CHECKING:
     from rich.console import Console
 
 Force = Annotated[bool, typer.Option("--force", help="Replace an output file even if crokicam did not write it.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 
 _CONTROL_CODES = {code: f"\\x{code:02x}" for code in (*range(10), *range(11, 32), *range(127, 160))}
 
@@ -24,6 +27,15 @@ def printable(text: str) -> str:
 def complain(message: str) -> None:
     """Print a message to standard error, unwrapped, so that file names in it stay whole."""
     print(printable(message), file=sys.stderr, flush=True)
+
+
+def confirm(question: str, yes: bool) -> None:
+    """Go on only with `yes`, or if a person at the terminal agrees."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise CrokicamError("not_confirmed", f"{question} Add --yes to do so. Nothing was changed.")
+    typer.confirm(printable(question), abort=True)
 
 
 def print_json(value: object) -> None:

@@ -29,7 +29,7 @@ from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
-from crokicam.store.pictures import CAP_BYTES
+from crokicam.store.pictures import RESERVE_BYTES, WARNING_BYTES
 from crokicam.watch import Watcher
 
 # Long enough for a webcam's exposure, and with it its frame rate, to settle.
@@ -71,8 +71,9 @@ def check_computer(home: Path) -> Iterator[CheckResult]:
         )
     else:
         room = f"{home} has {free / 1e9:.1f} GB free."
-        if free < CAP_BYTES:
-            yield CheckResult("storage", "warning", f"{room} Pictures may need {CAP_BYTES / 1e9:.1f} GB; make room.")
+        if free < WARNING_BYTES:
+            advice = f"Below {RESERVE_BYTES / 1e9:.1f} GB no more pictures are kept; make room."
+            yield CheckResult("storage", "warning", f"{room} {advice}")
         else:
             yield CheckResult("storage", "ok", room)
 

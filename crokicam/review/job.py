@@ -24,8 +24,9 @@ class Instructions(BaseModel):
     start_s: float = Field(default=0.0, ge=0)
     end_s: float | None = None
 
-    def new_match(self) -> Match:
-        return Match.start(game_named(self.game).match, self.rules, self.players, play_on=True)
+    def new_match(self, id: str) -> Match:
+        match = Match.start(game_named(self.game).match, self.rules, self.players, play_on=True)
+        return Match(match.game, match.header.but(id=id))
 
 
 class Task(BaseModel):
@@ -34,6 +35,7 @@ class Task(BaseModel):
     home: Path
     video: Path
     instructions: Instructions
+    match_id: str
 
 
 class WorkerReport(BaseModel):

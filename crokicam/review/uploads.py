@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import re
 import shutil
 import threading
@@ -20,6 +21,7 @@ from crokicam.files import write_whole
 from crokicam.recordings.footage import Footage
 from crokicam.review.job import Instructions, ScoringJob, Task
 from crokicam.sources.recording import check_part
+from crokicam.store import MatchStore
 
 FOLDER = "videos"
 # Beside a video until it has been scored, so that a restart picks the work up again.
@@ -108,7 +110,7 @@ class Uploads:
             return self._update(upload, is_saved=True)
 
     def receive(self, id: str, offset_bytes: int, piece: bytes) -> Upload:
-        """Pieces come in order. One that is sent again, as after its answer was lost, changes nothing."""
+        """Pieces come in order, and each is on the disk before its answer. One sent again changes nothing."""
         with self._changed:
             upload, end_bytes = self.get(id), offset_bytes + len(piece)
             if offset_bytes > upload.received_bytes:
@@ -121,13 +123,15 @@ class Uploads:
                 with self._video_of(upload).open("ab") as file:
                     file.truncate(offset_bytes)
                     file.write(piece)
+                    file.flush()
+                    os.fsync(file.fileno())
             except OSError as error:
                 raise CrokicamError("unwritable", f"The board cannot save the video: {error.strerror}.") from None
             return self._advance(upload.model_copy(update={"received_bytes": end_bytes}))
 
     def instruct(self, id: str, instructions: Instructions) -> Upload:
         """Have it scored, as soon as all of it is here and its turn has come."""
-        instructions.new_match()  # to refuse bad names and rules now, not after the wait
+        instructions.new_match(str(uuid.uuid4()))  # to refuse bad names and rules now, not after the wait
         check_part(instructions.start_s, instructions.end_s)
         with self._changed:
             upload = self.get(id)
@@ -156,9 +160,10 @@ class Uploads:
             raise CrokicamError("conflict", f"{MOST_UNSCORED} videos are not yet scored. Wait for one, or remove one.")
 
     def _advance(self, upload: Upload) -> Upload:
-        if upload.received_bytes < upload.size_bytes:
-            return self._update(upload)
+        """Save how far the upload has got. That also syncs its folder, and with it the video's name."""
         stage = UploadStage.WAITING if upload.instructions else UploadStage.RECEIVED
+        if upload.received_bytes < upload.size_bytes:
+            stage = UploadStage.RECEIVING
         return self._update(upload.model_copy(update={"stage": stage}), is_saved=True)
 
     def _update(self, upload: Upload, is_saved: bool = False) -> Upload:
@@ -176,15 +181,19 @@ class Uploads:
                 self.cancel(id)
 
     def _resume(self) -> None:
-        """A note says no byte was received until all were, so a part of a video starts again from nothing."""
+        """Take up each upload where its note left it."""
         with self._changed:
             for note in sorted(self._folder.glob(f"*/{NOTE_NAME}"), key=lambda path: path.stat().st_mtime):
                 with suppress(OSError, ValueError):
                     upload = Upload.model_validate_json(note.read_bytes())
-                    if upload.stage is UploadStage.RECEIVING:
-                        shutil.rmtree(note.parent)
-                    elif upload.id == note.parent.name:
-                        self._update(upload)
+                    if upload.id != note.parent.name:
+                        continue
+                    video = self._video_of(upload)
+                    if (video.stat().st_size if video.exists() else 0) < upload.received_bytes:
+                        error = "Part of the video was lost. Remove it, and upload it again."
+                        lost = {"stage": UploadStage.FAILED, "received_bytes": 0, "error": error}
+                        upload = upload.model_copy(update=lost)
+                    self._update(upload)
 
     def _score_in_turn(self) -> None:
         while True:
@@ -205,12 +214,12 @@ class Uploads:
     def _score(self, id: str) -> None:
         with self._changed:
             upload = self._uploads.get(id)
-            if self._is_stopping or not (upload and upload.instructions):
+            if self._is_stopping or not (upload and upload.instructions) or self._stored_match(id):
                 return
             self._update(upload.model_copy(update={"stage": UploadStage.SCORING, "share_done": None, "shots": 0}))
-            job = self._job = ScoringJob(
-                Task(home=self._home, video=self._video_of(upload), instructions=upload.instructions)
-            )
+            video, match_id = self._video_of(upload), _match_id_of(id)
+            task = Task(home=self._home, video=video, instructions=upload.instructions, match_id=match_id)
+            job = self._job = ScoringJob(task)
         for report in job.reports():
             with self._changed:
                 if id in self._uploads:
@@ -220,15 +229,21 @@ class Uploads:
         with self._changed:
             self._stop_job()
             upload = self._uploads.get(id)
-            if upload and upload.match:
+            if upload and (match := upload.match or self._stored_match(id)):
                 with suppress(OSError):
                     (self._folder / id / NOTE_NAME).unlink()
-                self._update(upload.model_copy(update={"stage": UploadStage.DONE}))
+                self._update(upload.model_copy(update={"stage": UploadStage.DONE, "match": match, "error": None}))
             elif upload and not self._is_stopping:
                 error = upload.error or "Scoring stopped unexpectedly. The board may have run out of memory."
                 failed = self._update(upload.model_copy(update={"stage": UploadStage.FAILED, "error": error}))
                 with suppress(CrokicamError):
                     self._update(failed, is_saved=True)
+
+    def _stored_match(self, id: str) -> str | None:
+        """The upload's match, if it is in the log. A kill may have come between storing it and noting that."""
+        with suppress(CrokicamError, ValueError), MatchStore(self._home) as store:
+            return _match_id_of(id) if store.has(_match_id_of(id)) else None
+        return None
 
     def _stop_job(self) -> None:
         if self._job:
@@ -249,6 +264,11 @@ def delete_video(home: Path, footage: Footage | None) -> None:
         raise CrokicamError("conflict", "This match has no uploaded video.")
     for path in footage.paths(home):
         shutil.rmtree(path.parent, ignore_errors=True)
+
+
+def _match_id_of(upload_id: str) -> str:
+    """An upload's match has its id, so it cannot be stored twice."""
+    return str(uuid.UUID(upload_id))
 
 
 def _file_name(given: str) -> str:

@@ -24,7 +24,7 @@ REPORT_EVERY_S = 1.0
 def score(task: Task) -> Iterator[WorkerReport]:
     """The match is stored only once all of the recording has been watched."""
     instructions = task.instructions
-    match = instructions.new_match()
+    match = instructions.new_match(task.match_id)
     playback = Playback(task.video, match, None, NO_HINTS, USUAL_FPS, instructions.start_s, instructions.end_s)
     with closing(Keeper(playback, task.home, waits=True)) as keeper:
         next_report_s = shots = 0

@@ -29,7 +29,10 @@ LEFT_OUT_FOLDERS = (*VIDEO_FOLDERS, "cache", REPLACED_FOLDER)
 # Locks, half-written files, other backups, and the side files that SQLite's own copy takes in.
 LEFT_OUT_ENDINGS = (".lock", ".part", ".zip", *database_copies.SIDE_FILE_ENDINGS)
 # Links, passwords and cameras belong to this computer. Restoring them would let in whoever has been shut out since.
-OWN_FILES = ("access.json", "certificate.pem", "app.json", "running.json", "hall-link.json", "cameras.json")
+OWN_FILES = (
+    *("access.json", "certificate.pem", "hall-link.json", "cameras.json"),
+    *("app.json", "app.unread.json", "running.json"),
+)
 
 
 class Manifest(BaseModel):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -22,12 +23,14 @@ from crokicam.store.log import match_from_json
 FILE_LIMIT_BYTES = 50 * 1024 * 1024
 EVENT_LIMIT = 20_000
 ROUND_LIMIT = 1000
+MATCH_LIMIT = 10_000
+# In one JSON document, where each costs some 70 bytes of memory. It is room for dozens of filmed games.
+VALUE_LIMIT = 2_000_000
 
 # The keys whose values are words of ours, which mean the same in any letter case. Names are left as they are.
 _WORDS = frozenset(
     {"id", "game", "type", "foul", "touching", "status", "ended", "format", "pocketed", "off_board", "returned"}
 )
-_SPACE = re.compile(r"\s*")
 
 
 class _Team(Loose):
@@ -52,42 +55,52 @@ class _Summary(Loose):
 
 
 def read_matches(text: str, name: str) -> list[Match]:
-    """The matches in a file's text: one, a list of them, or one after another. One bad match refuses them all."""
-    try:
-        documents = list(_documents(text))
-    except json.JSONDecodeError as error:
-        cause = f"{error.msg} at line {error.lineno}, column {error.colno}"
-        advice = "Import a match exported as json or cmn."
-        raise CrokicamError("bad_import", f"{name}: This is not JSON, or it is cut off ({cause}). {advice}") from None
-    except (RecursionError, ValueError):
-        raise CrokicamError("bad_import", f"{name}: Its JSON is nested too deeply or holds a vast number.") from None
-    if not documents:
-        raise CrokicamError("bad_import", f"{name}: There is no match in this file.")
-    matches = []
-    for number, document in enumerate(documents, 1):
+    """The matches in a file's text: one, a list of them, or one on each line. One bad match refuses them all."""
+    matches: list[Match] = []
+    documents = _documents(text, name)
+    first_two = list(islice(documents, 2))
+    for number, document in enumerate(chain(first_two, documents), 1):
+        place = f"{name}, match {number}" if len(first_two) > 1 else name
         try:
-            matches += _matches_in(document)
+            matches += _matches_in(_in_lower_case(document))
         except CrokicamError as error:
-            place = f"{name}, match {number}" if len(documents) > 1 else name
             raise CrokicamError("bad_import", f"{place}: {error.message}") from None
+        except RecursionError:
+            raise CrokicamError("bad_import", f"{place}: Its JSON is nested too deeply.") from None
+        if len(matches) > MATCH_LIMIT:
+            raise CrokicamError("too_large", f"{name}: A file may hold {MATCH_LIMIT:,} matches. Split it.")
+    if not matches:
+        raise CrokicamError("bad_import", f"{name}: There is no match in this file.")
     return matches
 
 
-def _documents(text: str) -> Iterator[object]:
-    decoder, at = json.JSONDecoder(object_pairs_hook=_in_lower_case), 0
-    while (space := _SPACE.match(text, at)) and space.end() < len(text):
-        document, at = decoder.raw_decode(text, space.end())
+def _documents(text: str, name: str) -> Iterator[object]:
+    """Each match's JSON. A file whose first line is a whole object is read a line at a time."""
+    is_json_lines = re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text)
+    for part in re.finditer(r"\S.*", text, 0 if is_json_lines else re.DOTALL):
+        if sum(map(part[0].count, ",[{")) > VALUE_LIMIT:
+            raise CrokicamError("too_large", f"{name}: Its JSON has more than {VALUE_LIMIT:,} values. Split it.")
+        try:
+            document = json.loads(part[0])
+        except json.JSONDecodeError as error:
+            line = text.count("\n", 0, part.start()) + error.lineno
+            cause = f"{error.msg} at line {line}, column {error.colno}"
+            advice = "A file holds one exported match, a list of them, or one on each line."
+            message = f"{name}: This is not JSON, or it is cut off ({cause}). {advice}"
+            raise CrokicamError("bad_import", message) from None
+        except (RecursionError, ValueError):
+            message = f"{name}: Its JSON is nested too deeply or holds a vast number."
+            raise CrokicamError("bad_import", message) from None
         yield from document if isinstance(document, list) else [document]
 
 
-def _in_lower_case(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    def word(value: Any) -> Any:
-        return value.strip().lower() if isinstance(value, str) else value
-
-    table = {plain_key(key): value for key, value in pairs}
-    for key in table.keys() & _WORDS:
-        table[key] = list(map(word, table[key])) if isinstance(table[key], list) else word(table[key])
-    return table
+def _in_lower_case(value: Any, is_word: bool = False) -> Any:
+    if isinstance(value, dict):
+        pairs = ((plain_key(key), each) for key, each in value.items())
+        return {key: _in_lower_case(each, key in _WORDS) for key, each in pairs}
+    if isinstance(value, list):
+        return [_in_lower_case(each, is_word) for each in value]
+    return value.strip().lower() if is_word and isinstance(value, str) else value
 
 
 def _matches_in(data: object) -> list[Match]:
@@ -97,7 +110,7 @@ def _matches_in(data: object) -> list[Match]:
                 if key in data:
                     return notation.read(data)
     if not isinstance(data, dict) or not {"version", "game"} <= data.keys():
-        raise CrokicamError("bad_import", "This is not a match from crokicam, nor Crokinole Match Notation.")
+        raise CrokicamError("bad_import", "This is not a match that crokicam exported, nor one in a notation it reads.")
     if str(data["version"]).strip() not in (f"{JSON_VERSION}", f"{JSON_VERSION}.0"):
         message = f"Its version is {data['version']!r:.20}, and this crokicam reads {JSON_VERSION}. Upgrade crokicam."
         raise CrokicamError("bad_import", message)

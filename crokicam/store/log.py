@@ -156,10 +156,12 @@ class MatchStore:
 
     def last_live(self) -> Match | None:
         """The match that was last on this table."""
-        rows = self._rows(
-            "SELECT number, id, header FROM matches WHERE live > 0 ORDER BY live DESC, number DESC LIMIT 1"
-        )
-        return self._match(*rows[0]) if rows else None
+        id = self.last_live_id()
+        return self.load(id) if id else None
+
+    def last_live_id(self) -> str | None:
+        query = "SELECT id FROM matches WHERE live > 0 ORDER BY live DESC, number DESC LIMIT 1"
+        return next((str(id) for (id,) in self._rows(query)), None)
 
     def mark_live(self, id: str) -> None:
         """This match is on the table again."""
@@ -182,6 +184,9 @@ class MatchStore:
     def erase(self, id: str) -> None:
         """Take the match with this whole id out of the log, for good."""
         with self.database.writing() as connection:
+            if id == self.last_live_id():
+                # Or a restart would put the match before it back on the table.
+                connection.execute("UPDATE matches SET live = 0 WHERE live > 0")
             for (number,) in self._rows("SELECT number FROM matches WHERE id = ?", id):
                 self._events.erase(number)
                 connection.execute("DELETE FROM links WHERE match = ?", (number,))

@@ -1,20 +1,21 @@
-"""The pictures kept on disk, within a cap."""
+"""The pictures of rounds and questions, kept for as long as the disk has room."""
 
 from __future__ import annotations
 
 import re
+import shutil
 import uuid
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from threading import Lock
 
 from crokicam.errors import CrokicamError
-from crokicam.files import write_whole
+from crokicam.files import make_folder, write_whole
 
-# A few thousand rounds, on a small part of the smallest SD card.
-CAP_BYTES = 500_000_000
-# Pruning lists the whole folder, so it makes room for many more pictures at once.
-PRUNED_SHARE = 0.9
+# With less than this free, pictures leave the rest to the scores.
+RESERVE_BYTES = 100_000_000
+# Room for some thousands of rounds after the first warning.
+WARNING_BYTES = 400_000_000
 
 
 def new_name() -> str:
@@ -27,21 +28,26 @@ def close_up_name(mm: tuple[float, float]) -> str:
 
 
 class PictureStore:
-    """When it is full, the oldest pictures go. The matches that name them stay."""
+    """No picture is deleted unless its match is erased. On a nearly full disk, new ones are refused."""
 
-    def __init__(self, folder: Path, cap_bytes: int = CAP_BYTES) -> None:
-        self._folder, self._cap_bytes = folder, cap_bytes
-        self._room_bytes = 0  # at least this much is free; the first picture finds out how much
-        self._lock = Lock()
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
 
     def keep(self, name: str, jpeg: bytes) -> None:
-        with self._lock:
-            if path := self._path(name):
-                write_whole(path, jpeg)
-            self._room_bytes -= len(jpeg)
-            if self._room_bytes < 0:
-                with suppress(OSError):
-                    self._prune()
+        if (free_bytes := self._free_bytes()) < RESERVE_BYTES:
+            message = f"The {free_bytes // 10**6} MB left on the disk are saved for the scores. Free some space."
+            raise CrokicamError("disk_full", message)
+        if path := self._path(name):
+            write_whole(path, jpeg)
+
+    def warning(self) -> str | None:
+        """What to tell people while the disk is filling up, before any picture goes unkept."""
+        if (free_bytes := self._free_bytes()) >= WARNING_BYTES:
+            return None
+        return (
+            f"The disk has {free_bytes // 10**6} MB left. Below {RESERVE_BYTES // 10**6} MB, new rounds get no picture."
+            " Delete a video, or erase old matches."
+        )
 
     def has(self, name: str | None) -> bool:
         path = self._path(name)
@@ -53,16 +59,17 @@ class PictureStore:
                 return path.read_bytes()
         raise CrokicamError("no_picture", "No picture of that was kept.")
 
+    def delete(self, names: Iterable[str]) -> None:
+        for path in filter(None, map(self._path, names)):
+            path.unlink(missing_ok=True)
+
     def _path(self, name: str | None) -> Path | None:
         # An imported match can name anything as its picture.
         return self._folder / f"{name}.jpg" if name and re.fullmatch(r"[\w-]{1,64}", name, re.ASCII) else None
 
-    def _prune(self) -> None:
-        files = {path: path.stat() for path in self._folder.glob("*.jpg")}
-        used = sum(status.st_size for status in files.values())
-        for path in sorted(files, key=lambda path: files[path].st_mtime_ns):
-            if used <= PRUNED_SHARE * self._cap_bytes:
-                break
-            path.unlink()
-            used -= files[path].st_size
-        self._room_bytes = self._cap_bytes - used
+    def _free_bytes(self) -> int:
+        try:
+            make_folder(self._folder)
+            return shutil.disk_usage(self._folder).free
+        except OSError as error:
+            raise CrokicamError("unwritable", f"{self._folder} cannot be written: {error.strerror}.") from None

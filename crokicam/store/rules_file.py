@@ -1,10 +1,8 @@
-"""House rules from a TOML file, however people spell them."""
+"""House rules from a TOML file."""
 
 from __future__ import annotations
 
-import re
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +15,8 @@ from crokicam.text import read_text
 
 FILE_VERSION = 1
 FILE_LIMIT_BYTES = 64 * 1024
-
-# A line whose value TOML would refuse, but whose meaning is plain: True, Yes, tournament, 1,5, or curly quotes.
-_LOOSE_LINE = re.compile(r"""^(\s*[\w "'-]+?)\s*=\s*[\u2018\u201c]?([\w.,+ -]+?)[\u2019\u201d]?\s*(#.*)?$""")
+# No setting is this long, and the parser's memory grows with the square of a dotted key's length.
+LINE_LIMIT = 300
 
 
 def read_settings(game: MatchGame, path: Path) -> dict[str, Any]:
@@ -35,10 +32,7 @@ def read_settings(game: MatchGame, path: Path) -> dict[str, Any]:
 
 def _settings_in(text: str, game: str) -> dict[str, Any]:
     """A file's settings for one game: those at the top, then those under the game's own heading."""
-    try:
-        table = tomllib.loads("\n".join(map(_as_toml, text.splitlines())))
-    except (ValueError, RecursionError) as error:
-        raise CrokicamError("bad_rules", f"This is not TOML: {error}. Write one `setting = value` a line.") from None
+    table = _table_in(text)
     if not text.strip():
         raise CrokicamError("bad_rules", "It is empty. `crokicam rules` prints a file to start from.")
     settings = {key: value for key, value in table.items() if plain_key(key) not in (*GAMES, "version", "game")}
@@ -58,11 +52,12 @@ def _settings_in(text: str, game: str) -> dict[str, Any]:
     return settings
 
 
-def _as_toml(line: str) -> str:
-    line = line.replace("\u00a0", " ")
-    with suppress(ValueError):
-        tomllib.loads(line)
-        return line
-    # A long line is no setting, and the pattern would be slow to say so.
-    loose = _LOOSE_LINE.match(" ".join(line.partition("#")[0].split())[:200])
-    return f'"{loose[1].strip(chr(34) + chr(39))}" = "{loose[2]}"' if loose else line
+def _table_in(text: str) -> dict[str, Any]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(line) > LINE_LIMIT and not line.lstrip().startswith("#"):
+            raise CrokicamError("bad_rules", f"Line {number} is too long. The limit is {LINE_LIMIT} characters.")
+    try:
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        advice = 'Write one setting a line, with any word in straight quotes: preset = "tournament", best_of = 3.'
+        raise CrokicamError("bad_rules", f"This is not TOML: {error}. {advice}") from None

@@ -1,11 +1,9 @@
 import json
-import os
 
 import pytest
 
 from crokicam.errors import CrokicamError
 from crokicam.live import Setup, Table
-from crokicam.store.pictures import PictureStore
 from tests.crokicam.live.film import SAMPLES
 
 PHOTO = "rendered-overhead.jpg"
@@ -27,12 +25,3 @@ def test_a_bad_photo_changes_nothing(tmp_path):
         with pytest.raises(CrokicamError, match="cut off"):
             table.round_from_photo((SAMPLES / PHOTO).read_bytes()[:9000])
         assert table.snapshot is before
-
-
-def test_a_full_album_gives_up_its_oldest_pictures(tmp_path):
-    pictures = PictureStore(tmp_path, cap_bytes=1000)
-    for number in range(25):
-        pictures.keep(str(number), bytes(100))
-        os.utime(tmp_path / f"{number}.jpg", (number, number))
-        assert len(list(tmp_path.iterdir())) <= 10
-    assert [pictures.has(str(number)) for number in range(25)] == [False] * 16 + [True] * 9

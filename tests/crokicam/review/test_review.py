@@ -139,10 +139,9 @@ def test_a_round_from_a_photo_has_marks_that_lie_on_its_discs(board):
     assert_marks_lie_on_their_discs(board, round=1)
 
 
-def test_the_public_sees_the_score_but_no_video_and_changes_nothing(board):
+def test_the_public_sees_no_stored_match_and_changes_nothing(board):
     public = board.with_token("")
-    state = public.api.get(f"{board.stored}/moment?shot=3").json()
-    assert (state["play"]["points"], state["picture"], state["video"]) == ([35, 20], None, None)
+    assert public.api.get(f"{board.stored}/moment?shot=3").status_code == 401
     for name in "picture.jpg", "clip.mp4", "close-up.jpg?x_mm=0&y_mm=0":
         assert public.api.get(f"{board.stored}/moment/{name}").status_code == 401
     assert public.api.post(f"{board.stored}/events", json={"type": "practice"}).status_code == 401

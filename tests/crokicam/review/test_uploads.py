@@ -1,10 +1,15 @@
 import shutil
+import uuid
 
 import pytest
 
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.review import uploads
+from crokicam.review.job import Instructions
+from crokicam.store import MatchStore
 from tests.crokicam.live.film import TOURNAMENT, after_shot, running_points
+from tests.crokicam.match.playing import totals
+from tests.crokicam.store.power_cut import Disk
 from tests.crokicam.web.boards import TOKENS, refusal, serving
 from tests.waiting import until
 
@@ -34,8 +39,8 @@ def listed(board):
 
 
 def reaching(board, *stages):
-    until(lambda: listed(board)[0]["stage"] in stages)
-    return listed(board)[0]
+    until(lambda: any(each["stage"] in stages for each in listed(board)))
+    return next(each for each in listed(board) if each["stage"] in stages)
 
 
 def videos_in(home):
@@ -94,10 +99,45 @@ def test_cancelling_part_way_through_scoring_leaves_no_match_and_no_video(board,
     until(lambda: listed(board)[0]["shots"])
     board.api.delete(f"/uploads/{id}")
     assert (listed(board), board.api.get("/matches").json(), videos_in(tmp_path)) == ([], [], [])
+    assert not list(tmp_path.glob("pictures/*"))
     assert refusal(send(board, id, b"")) == (404, "no_upload")
 
 
-def test_a_restart_drops_half_a_video_and_scores_a_whole_one_between_its_start_and_end(tmp_path):
+def test_each_piece_that_was_answered_outlasts_a_power_cut(tmp_path, monkeypatch):
+    disk = Disk(tmp_path / "home", monkeypatch)
+    receiver = uploads.Uploads(disk.folder)
+    id = receiver.begin("game.mp4", 6).id
+    for offset, piece in (0, b"abc"), (3, b"def"):
+        receiver.receive(id, offset, piece)
+        after = disk.after_power_cut(tmp_path / f"after {offset}")
+        with (restarted := uploads.Uploads(after)).running():
+            assert restarted.get(id).received_bytes == offset + 3
+        assert (after / "videos" / id / "game.mp4").read_bytes() == b"abcdef"[: offset + 3]
+
+
+def test_a_video_that_is_shorter_than_its_note_says_is_never_scored(tmp_path):
+    receiver = uploads.Uploads(tmp_path)
+    id = receiver.begin("game.mp4", 6).id
+    receiver.receive(id, 0, b"abcdef")
+    (tmp_path / "videos" / id / "game.mp4").write_bytes(b"abc")
+    with (restarted := uploads.Uploads(tmp_path)).running():
+        assert "was lost" in restarted.get(id).error
+        assert restarted.instruct(id, Instructions()).stage == "receiving"
+
+
+def test_an_upload_whose_match_was_stored_just_before_a_kill_is_not_stored_again(tmp_path):
+    killed = uploads.Uploads(tmp_path)
+    id = killed.begin("game.mp4", len(VIDEO)).id
+    killed.receive(id, 0, VIDEO)
+    killed.instruct(id, Instructions())
+    with MatchStore(tmp_path) as store:
+        stored = store.keep(totals(Instructions().new_match(str(uuid.UUID(id))), (5, 0))).state
+    with serving(tmp_path, TOKENS) as board:
+        assert reaching(board, "done", "failed")["match"] == stored.id
+        assert [each["id"] for each in board.api.get("/matches").json()] == [stored.id]
+
+
+def test_a_restart_takes_up_half_a_video_and_scores_a_whole_one_between_its_start_and_end(tmp_path):
     with serving(tmp_path, TOKENS) as board:
         whole, half = begin(board, len(VIDEO)), begin(board, 6, name="half.mp4")
         send(board, whole, VIDEO)
@@ -106,7 +146,8 @@ def test_a_restart_drops_half_a_video_and_scores_a_whole_one_between_its_start_a
     with serving(tmp_path, TOKENS) as board:
         upload = reaching(board, "done", "failed")
         match = board.api.get(f"/matches/{upload['match']}").json()
-    assert videos_in(tmp_path) == ["game.mp4"]
-    assert running_points(match) == [[20, 0]]
+        assert send(board, half, b"def", offset=3).json()["stage"] == "received"
+    assert (tmp_path / "videos" / half / "half.mp4").read_bytes() == b"abcdef"
+    assert (match["id"].replace("-", ""), running_points(match)) == (whole, [[20, 0]])
     assert match["rounds"][0]["shots"][0]["time_s"] == pytest.approx(9.7, abs=0.2)
     assert match["questions"][0]["kind"] == "colours"

@@ -77,6 +77,15 @@ class TestOwnJson:
         one = json.dumps(notation())
         assert [len(read_matches(text, "a")) for text in (f"[{one}, {one}]", f"{one}\n\n{one}\n")] == [2, 2]
 
+    def test_a_fault_on_a_later_line_is_given_its_line(self):
+        with pytest.raises(CrokicamError, match="line 3, column 2"):
+            read_matches(f"{json.dumps(notation())}\n\n{{,}}\n", "a")
+
+    def test_a_document_of_too_many_values_is_refused_before_it_is_parsed(self, monkeypatch):
+        monkeypatch.delattr(json, "loads")
+        with pytest.raises(CrokicamError, match="more than 2,000,000 values"):
+            read_matches("[" + "{}," * 1_000_000 + "{}]", "a")
+
     def test_a_start_in_local_time_and_a_name_with_separate_accents_read_as_the_usual_forms(self):
         told = Match.start(CARROM.match).state.as_json() | {
             "started": "2026-03-01 19:30:00+05:30",
@@ -111,6 +120,12 @@ class TestOwnJson:
     def test_a_bad_file_is_refused_with_its_name_and_the_cause(self, text, message):
         with pytest.raises(CrokicamError, match=f"a.json.*{message}"):
             imported(text)
+
+
+def test_a_rules_file_with_a_vast_dotted_key_is_refused_before_it_is_parsed(tmp_path):
+    (tmp_path / "rules.toml").write_text(f"# {'long ' * 100}\n{'a.' * 30_000}a=1")
+    with pytest.raises(CrokicamError, match=r"Line 2 is too long\. The limit is 300"):
+        read_settings(CARROM.match, tmp_path / "rules.toml")
 
 
 class TestCsv:

@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import sys
@@ -15,8 +16,11 @@ from crokicam.errors import CrokicamError
 from crokicam.games import CARROM, GAMES
 from crokicam.home import data_folder
 from crokicam.match import Match
-from crokicam.store import MatchStore
+from crokicam.store import MatchStore, log
+from crokicam.store.database import Database, Schema
+from crokicam.store.log import match_from_json
 from tests.crokicam.match.playing import random_match, shoot, totals, tournament
+from tests.crokicam.store.importing import VERSION_1
 
 ROOT = Path(__file__).parents[3]
 
@@ -172,3 +176,88 @@ def test_a_writer_killed_at_fifty_random_moments_loses_nothing_that_it_acknowled
     for id, count in acknowledged.items():
         assert store.load(id).state.version - int(count) in (0, 1)
     assert store.database._connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_a_page_replays_only_its_own_matches_and_those_called_practice(store, monkeypatch):
+    for number in range(40):
+        match = store.keep(totals(numbered(number), (5, 0)))
+        if number % 10 == 5:
+            match.add({"type": "practice"})
+    replayed = []
+    monkeypatch.setattr(log, "match_from_json", lambda *given: replayed.append(1) or match_from_json(*given))
+    for replays in 3 + 3, 3:
+        replayed.clear()
+        assert [int(state.id[:8]) for state in store.listing(offset=27, limit=3)] == [9, 8, 7]
+        assert len(replayed) == replays
+    assert [int(state.id[:8]) for state in store.listing(set_aside=True, offset=33, limit=3)] == [6, 5, 4]
+
+
+@pytest.mark.parametrize(
+    ("words", "found"),
+    [("ZOË", [2, 1]), ("bo zoe\u0308", [1]), ("kitchen", [2]), ("cy", []), ("di", [3]), ("carr", [3, 2, 1]), ("%", [])],
+)
+def test_a_search_finds_every_word_in_the_present_names_board_or_game(store, words, found):
+    store.keep(numbered(1, players=[["Zoë"], ["Bo"]]))
+    store.keep(numbered(2, players=[["Ann"], ["Zoë Ash"]], board="Kitchen"))
+    store.keep(numbered(3, players=[["Cy"], []])).add({"type": "names", "players": [["Di"], []]})
+    assert [int(state.id[:8]) for state in store.listing(search=words)] == found
+
+
+def test_an_erased_match_takes_no_more_events_and_leaves_the_table_empty(store):
+    store.keep(numbered(1), live=True)
+    erased = store.keep(numbered(2), live=True)
+    store.erase(erased.state.id)
+    successor = store.keep(numbered(3))
+    with pytest.raises(CrokicamError, match="erased"):
+        totals(erased, (5, 0))
+    assert (store.load(successor.state.id).records, store.last_live()) == ((), None)
+
+
+def test_a_migration_that_fails_leaves_the_earlier_version_whole(tmp_path):
+    first = ["CREATE TABLE cards (name)", "INSERT INTO cards VALUES ('A')"]
+    with Database(tmp_path / "a.db", Schema("list", 1, [first])) as database, database.writing():
+        pass
+    with pytest.raises(CrokicamError):
+        Database(tmp_path / "a.db", Schema("list", 1, [first, ["DELETE FROM cards", "nonsense"]]))
+    with Database(tmp_path / "a.db", Schema("list", 1, [first, ["ALTER TABLE cards ADD score DEFAULT 0"]])) as database:
+        assert database.rows("SELECT * FROM cards") == [("A", 0)]
+
+
+# No file may grow at all, as on a full disk. Then there is room again.
+ON_A_FULL_DISK = """
+import json, resource, sys
+from crokicam.errors import CrokicamError
+from crokicam.stats.statistics import Statistics
+from crokicam.store import MatchStore
+limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+resource.setrlimit(resource.RLIMIT_FSIZE, (0, limits[1]))
+with MatchStore(sys.argv[1]) as store:
+    told = [len(store.recent()), len(Statistics(store).players().players)]
+    for _ in range(2):
+        try:
+            told.append(store.players.add("Di").name)
+        except CrokicamError:
+            told.append("refused")
+        told.append(len(store.recent()))
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+print(json.dumps(told))
+"""
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
+@pytest.mark.parametrize("history", ["closed", "after a power cut", "from the first release"])
+def test_matches_and_players_are_read_on_a_full_disk(store, tmp_path, history):
+    home = tmp_path / "full"
+    if history == "from the first release":
+        home.mkdir()
+        with closing(sqlite3.connect(home / "matches.db")) as connection:
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.executescript((VERSION_1 / "matches.sql").read_text(encoding="utf-8"))
+    else:
+        for number in 1, 2:
+            store.keep(totals(numbered(number, players=[["Ann"], ["Bo"]]), (5, 0)))
+        if history == "closed":
+            store.close()
+        shutil.copytree(store.path.parent, home, ignore=shutil.ignore_patterns("*-shm"))
+    told = subprocess.run([sys.executable, "-B", "-c", ON_A_FULL_DISK, home], stdout=subprocess.PIPE, check=True)
+    assert json.loads(told.stdout) == [2, 2, "refused", 2, "Di", 2]
