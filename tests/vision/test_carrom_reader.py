@@ -51,6 +51,15 @@ def test_a_lone_red_spot_at_the_centre_of_a_bare_board_is_only_asked_about(scene
     assert (detections.pieces, [doubt.kind for doubt in detections.doubts]) == ((), ["unsure_disc"])
 
 
+def test_a_red_spot_at_the_centre_in_the_prints_own_colour_is_never_counted_as_the_queen(scene):
+    detections = read(scene, [*FEW, Coin((1, 0), "queen", scene.board.red)])
+    assert "queen" not in [piece.kind for piece in detections.pieces]
+
+
+def test_a_round_thing_half_under_the_frame_is_no_coin(scene):
+    assert len(read(scene, [*FEW, Coin((100, -366), "black")]).pieces) == len(FEW)
+
+
 def test_packed_rosette(scene):
     assert not assert_reads(scene, [*rosette(scene.board), Coin((40, -253), "striker")]).doubts
 

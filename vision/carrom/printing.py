@@ -11,6 +11,8 @@ from calibration.arrays import Array, Image
 from calibration.camera import Camera
 from calibration.carrom.board import EIGHT_TURNS, CarromCalibration
 from calibration.plan import sample
+from vision.carrom.sides import QUEEN
+from vision.colour import appearance
 from vision.doubts import DOUBT
 from vision.finder import Spot, overlaps, sunflower
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
@@ -37,17 +39,21 @@ class PrintParameters:
     centred_mm: float = 6.0
     # A base circle covers at least this many points of the grid that its ink is looked for on.
     base_circle_points: int = 12
-    # The centre circle is printed in the base circles' ink, at any strength up to this share of theirs. How far a
-    # spot there is from every such colour, in log levels, and the logit that it adds.
-    boldest_share: float = 1.15
-    unlike_ink: tuple[float, float] = (0.15, 0.4)
-    unlike_ink_logits: tuple[float, float] = (-3.0, 2.0)
+    # The centre circle is printed in the base circles' ink, at a strength between these shares of theirs. How far a
+    # spot there is from every such colour, in `appearance` units, and the logit that it adds.
+    ink_strengths: tuple[float, float] = (0.3, 1.3)
+    unlike_ink: tuple[float, float] = (5.0, 16.0)
+    unlike_ink_logits: tuple[float, float] = (-3.5, 2.0)
+    # The verifier can be sure of a printed red circle, so only colour makes the queen sure there. How far she is from
+    # the ink, and the highest logit that she can then have.
+    queen_gaps: tuple[float, float, float] = (7.0, 16.0, 24.0)
+    queen_ceilings: tuple[float, float, float] = (-0.5, 1.4, 10.0)
     # A coin there has a side and a shadow, which make it lopsided. The novelty of flat print, and the logit it adds.
     flat_novelties: tuple[float, float] = (0.15, 0.45)
     flat_logits: tuple[float, float] = (-4.0, 0.0)
     # A queen who nearly matches the print looks like print that is uneven. From this far off the ink,
     # her logit is at least this, so that the user is asked.
-    ask_unlike_ink: float = 0.08
+    ask_unlike_ink: float = 5.0
     ask_logit: float = -0.5
     # The queen is never the last piece on a board in play, so a lone spot there is at most asked about.
     alone_logit: float = -2.5
@@ -59,12 +65,10 @@ PRINT = PrintParameters()
 
 
 def print_logits(
-    image: Image, camera: Camera, board: CarromCalibration, spots: list[Spot], colours: Array, grounds: Array
+    image: Image, camera: Camera, board: CarromCalibration, spots: list[Spot], bgr: tuple[Array, Array], wood: Array
 ) -> Array:
-    """What the print says for or against each spot.
-
-    `colours` are the spots' log levels, and `grounds` those of the board round each, both less the wood's.
-    """
+    """Return what the print says for or against each spot. `bgr` has the spots' colours and the board's round each."""
+    colours, grounds = LOG_LEVELS[np.array(bgr, int)] - LOG_LEVELS[wood.astype(int)]
     centres_mm = np.array([spot.mm for spot in spots])
     novelties = _novelties(image, camera, centres_mm, [spot.radius_mm + PRINT.rim_mm for spot in spots])
     neighbours = (overlaps(spots, PRINT.touching_share) & ~overlaps(spots) & [s.logit > 0 for s in spots]).sum(axis=1)
@@ -76,11 +80,11 @@ def print_logits(
     is_piece = logits + [spot.logit for spot in spots] > 0
     off_centre_mm = np.linalg.norm(centres_mm + camera.lean((0, 0)) * MID_HEIGHT_MM / 2, axis=1)
     for n in np.flatnonzero(off_centre_mm < PRINT.centred_mm):
-        inks = base_circle_colours(image, camera, board)
-        strengths = np.clip(inks @ colours[n] / ((inks**2).sum(axis=1) + 1e-6), 0, PRINT.boldest_share)
-        unlike_ink = np.abs(colours[n] - strengths[:, None] * inks).max(axis=1).min()
+        unlike_ink = _gap_from_ink(base_circle_colours(image, camera, board), bgr[0][n], wood)
         logits[n] = np.interp(unlike_ink, PRINT.unlike_ink, PRINT.unlike_ink_logits)
         logits[n] += np.interp(novelties[n], PRINT.flat_novelties, PRINT.flat_logits)
+        if spots[n].kind_logits.argmax() == QUEEN:
+            logits[n] = min(logits[n], np.interp(unlike_ink, PRINT.queen_gaps, PRINT.queen_ceilings) - spots[n].logit)
         if not (is_piece & (off_centre_mm > PRINT.centred_mm)).any():
             logits[n] = min(logits[n] + PRINT.alone_logit, PRINT.ask_logit - spots[n].logit)
         elif unlike_ink > PRINT.ask_unlike_ink:
@@ -88,6 +92,13 @@ def print_logits(
         if neighbours[n] >= 5:
             logits[n] = PRINT.in_pack_logit
     return np.asarray(logits)
+
+
+def _gap_from_ink(inks: Array, bgr: Array, wood: Array) -> float:
+    """Return how far a colour is from the nearest that these inks, in log levels less the wood's, could print."""
+    levels = LOG_LEVELS[wood.astype(int)] + np.linspace(*PRINT.ink_strengths, 41)[:, None, None] * inks
+    printed = np.interp(levels, LOG_LEVELS, np.arange(256))
+    return float(np.linalg.norm(appearance(printed) - appearance(bgr), axis=-1).min())
 
 
 def base_circle_colours(image: Image, camera: Camera, board: CarromCalibration) -> Array:

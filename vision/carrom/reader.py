@@ -18,7 +18,7 @@ from vision.doubts import DOUBT, BlindSpots
 from vision.empty_board import compared_with_empty, remembered
 from vision.finder import FINDER, Picture, PieceFinder, Spot, overlaps
 from vision.legal import Pick, best_reading
-from vision.patches import LOG_LEVELS, MID_HEIGHT_MM, USUAL_RADIUS_MM
+from vision.patches import MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
 
 # What the networks were told of carrom in training.
@@ -31,8 +31,12 @@ BEHIND_FRAME = "The frame hides the edge of the board {}; a coin against it woul
 class ReaderParameters:
     # Room round the surface for the outline of a coin against the frame.
     margin_mm: float = 12.0
-    # A piece's centre cannot be nearer the frame than its radius, less the calibration's error.
-    least_depth_mm: float = 3.0
+    # A piece's centre cannot be nearer the frame than its radius, less the calibration's error. What seems to be is
+    # the frame's shadow, a screw or a label. How far inside the frame a centre is, and the logit that it adds.
+    depths_mm: tuple[float, float] = (3.0, 11.0)
+    depth_logits: tuple[float, float] = (-14.0, 0.0)
+    # The same where the near frame or the picture's edge hides a centre, which is only half a coin at most.
+    unseen_logit: float = -3.0
     # Pockets hold nets and fallen coins, whose centres lie well inside the rim, while a coin can rest with its centre
     # on it. How far a centre is outside the rim, and the logit that it adds.
     pocket_gaps_mm: tuple[float, float] = (-10.0, 1.0)
@@ -55,6 +59,9 @@ class Reader:
         outline_mm = CORNERS * (calibration.half_mm + READER.margin_mm)
         self.finder = PieceFinder(calibration.camera, outline_mm, calibration.layout, GAME_CODE)
         self._empty = remembered(self.finder, calibration)
+        # How much of a coin's top the frame hides on each side, if the coin lies against it.
+        strips_mm = calibration.half_mm - np.array(calibration.edges_mm)
+        self._hidden_mm = strips_mm * (1 - READER.coin_height_mm / FRAME_HEIGHT_MM)
         cells_mm = self.finder.scanner.cells_mm
         self._board = self._depth_mm(cells_mm) > 0
         resting = np.minimum(self._depth_mm(cells_mm), calibration.to_pocket_mm(cells_mm)) > READER.resting_depth_mm
@@ -64,7 +71,7 @@ class Reader:
     def read(self, image: Image) -> Detections[DetectedCoin]:
         finder, board, picture = self.finder, self.calibration, self.finder.prepare(image)
         scan = finder.scanner.scan(picture.coarse, self._board, self._empty.coarse if self._empty else None)
-        spots = [spot for spot in finder.find(picture, scan, (0, 0)) if self._depth_mm(spot.mm) > READER.least_depth_mm]
+        spots = [spot for spot in finder.find(picture, scan, (0, 0)) if self._depth_mm(spot.mm) > READER.depths_mm[0]]
         cover = cover_without_print(picture.coarse, finder.coarse_camera, finder.scanner.cells_mm, scan.cover_logits)
         doubts = self._blind_spots.find(cover, spots) + self._behind_frame
         spots = compared_with_empty(finder, picture, self._empty, spots + self._centre_circle(picture, spots))
@@ -72,12 +79,10 @@ class Reader:
             return Detections((), tuple(doubts))
 
         tops, surrounds = finder.colours(picture, spots)
-        colours, grounds = LOG_LEVELS[np.array([tops, surrounds], int)] - LOG_LEVELS[scan.board_bgr.astype(int)]
-        pocket_gaps_mm = board.to_pocket_mm([spot.mm for spot in spots])
-        logits = np.interp(pocket_gaps_mm, READER.pocket_gaps_mm, READER.pocket_logits) + [s.logit for s in spots]
+        logits = self._place_logits(np.array([spot.mm for spot in spots])) + [spot.logit for spot in spots]
         spots = [replace(spot, logit=logit) for spot, logit in zip(spots, logits.tolist(), strict=True)]
         if self._empty is None:
-            logits += print_logits(picture.medium, finder.camera, board, spots, colours, grounds)
+            logits += print_logits(picture.medium, finder.camera, board, spots, (tops, surrounds), scan.board_bgr)
         by_kind = kind_logits(spots, logits, tops, surrounds, scan.board_bgr)
         choices = best_reading(by_kind, overlaps(spots), list(MOST_ON_A_BOARD.values()))
         coins = list(map(self._coin, spots, choices, tops))
@@ -95,6 +100,15 @@ class Reader:
         (spot,) = self.finder.examine(picture, (0, 0))
         return [spot] if KINDS[spot.kind_logits.argmax()] == Kind.QUEEN else []
 
+    def _place_logits(self, places_mm: Array) -> Array:
+        """What each place says against a piece resting there: it is in a pocket, in the frame or out of sight."""
+        board = self.calibration
+        is_behind_frame = (places_mm @ SIDES.T > board.half_mm - self._hidden_mm).any(axis=1)
+        is_unseen = is_behind_frame | ~board.camera.sees(board.camera.to_px(places_mm, MID_HEIGHT_MM))
+        in_pocket = np.interp(board.to_pocket_mm(places_mm), READER.pocket_gaps_mm, READER.pocket_logits)
+        in_frame = np.interp(self._depth_mm(places_mm), READER.depths_mm, READER.depth_logits)
+        return np.asarray(in_pocket + np.minimum(in_frame, READER.unseen_logit * is_unseen))
+
     def _depth_mm(self, points_mm: Array) -> Array:
         """How far inside the frame each point is."""
         return np.asarray(self.calibration.half_mm - np.abs(points_mm).max(axis=-1))
@@ -102,9 +116,8 @@ class Reader:
     def _hidden_by_frame(self, cells_mm: Array) -> Array:
         """The cells along each side where a coin against the frame would be more than half hidden."""
         board = self.calibration
-        hidden_mm = (board.half_mm - np.array(board.edges_mm)) * (1 - READER.coin_height_mm / FRAME_HEIGHT_MM)
         beside = cells_mm @ SIDES.T > board.half_mm - READER.resting_depth_mm
-        return np.asarray(self._board & (beside & (hidden_mm > USUAL_RADIUS_MM)).any(axis=-1))
+        return np.asarray(self._board & (beside & (self._hidden_mm > USUAL_RADIUS_MM)).any(axis=-1))
 
     def _coin(self, spot: Spot, choice: Pick, bgr: Array) -> DetectedCoin:
         camera = self.calibration.camera
