@@ -13,7 +13,7 @@ from crokicam.physics.batch import Batch
 from rules.crokinole.layout import REGULATION
 
 LYING_MM = [(40.0, 62.5), (-150.0, 20.0), (10.0, -150.0), (-30.0, -45.0), (180.0, -120.0)]
-STEPS_S = (1e-3, 2.5e-4, 6e-5, 1.5e-5)
+STEPS_S = (1e-3, 2.5e-4, 6e-5, 1.5e-5, 3e-6)
 
 
 def shots(count, rng):

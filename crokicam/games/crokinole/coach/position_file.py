@@ -46,11 +46,11 @@ class _Errors(Value):
 
 
 class _PositionFile(Value):
-    rules: Any = "tournament"
+    rules: str | dict[str, Any]
     team: Side
-    seat_degrees: Annotated[float, Field(ge=-360, le=360)] = SEAT_DEGREES
+    seat_degrees: Annotated[float, Field(ge=-360, le=360)]
     shots_left: tuple[Count, Count]
-    twenties: tuple[Count, Count] = (0, 0)
+    twenties: tuple[Count, Count]
     discs: Annotated[tuple[_PlacedDisc, ...], Field(max_length=DISC_LIMIT)]
     board: _BoardConstants | None = None
     error: _Errors | None = None
