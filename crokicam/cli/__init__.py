@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from crokicam.cli import (
+    advise,
     calibrate,
     demo,
     doctor,
@@ -66,6 +67,7 @@ app.command()(hall.hall)
 app.command()(standings.standings)
 app.add_typer(matches.app, name="matches")
 app.command()(stats.stats)
+app.command()(advise.advise)
 app.command()(rules.rules)
 app.command()(doctor.doctor)
 
