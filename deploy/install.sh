@@ -72,8 +72,11 @@ links=$(links) || fail "$links"
 
 sed "s/@USER@/$user/" "$checkout/deploy/crokicam.service" >"$root/etc/systemd/system/crokicam.service"
 sed "s/@USER@/$user/" "$checkout/deploy/crokicam.rules" >"$root/etc/polkit-1/rules.d/50-crokicam.rules"
-systemctl daemon-reload
 systemctl enable --quiet crokicam
-systemctl restart crokicam
+# In an image that is being prepared, systemd is not running, and the service starts at the first boot.
+if [ -d "$root/run/systemd/system" ]; then
+    systemctl daemon-reload
+    systemctl restart crokicam
+fi
 
 printf '\n%s\n\n%s\n' "crokicam is installed, and starts at every power-on." "$links"

@@ -23,7 +23,8 @@ TOOLS = {
 
 @pytest.fixture
 def pi(tmp_path):
-    for folder in "usr/bin", "usr/local/bin", "opt/crokicam/bin", "etc/systemd/system", "etc/polkit-1/rules.d":
+    system = "etc/systemd/system", "etc/polkit-1/rules.d", "run/systemd/system"
+    for folder in "usr/bin", "usr/local/bin", "opt/crokicam/bin", *system:
         (tmp_path / folder).mkdir(parents=True)
     for path, body in TOOLS.items():
         (tmp_path / path).write_text(f'#!/bin/sh\necho "{Path(path).name} $*" >>"$DESTDIR/calls"\n{body}\n')
