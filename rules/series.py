@@ -53,8 +53,11 @@ class Series:
 
     @property
     def is_decided(self) -> bool:
-        best_of = self.format.best_of
-        return self.is_game_over and (max(self.games_won) > best_of // 2 or self.game >= best_of)
+        return self.is_game_over and (self.has_majority or self.game >= self.format.best_of)
+
+    @property
+    def has_majority(self) -> bool:
+        return max(self.games_won) > self.format.best_of // 2
 
     @property
     def winner(self) -> int | None:

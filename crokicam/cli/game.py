@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight, Game, as_usage
+from crokicam.cli.game_flags import with_photo_flags
 from crokicam.cli.output import complain, print_json
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, PlayersFlag, RulesFlag, chosen_names, chosen_rules
-from crokicam.cli.score import lifted_twenties
 from crokicam.cli.score_card import print_score_card
 from crokicam.errors import CrokicamError
-from crokicam.games import DEFAULT_GAME, game_named
+from crokicam.games import DEFAULT_GAME, GAMES, game_named
 
 if TYPE_CHECKING:
     from crokicam.match import Match
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 _TOTALS = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
 
 
+@with_photo_flags(per_round=True)
 def game(
     photos: Annotated[
         list[str],
@@ -42,26 +43,14 @@ def game(
         list[str] | None,
         typer.Option("--side", metavar="NAME", help="A side's name, or 'NAME & NAME'. Give the lighter colour first."),
     ] = None,
-    twenties: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="red=2,black=1",
-            help="Once for each round: its lifted 20s, by colour, or as 2,1 with the lighter colour first.",
-            rich_help_panel="Crokinole",
-        ),
-    ] = None,
-    queens: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--queen-covered-by", metavar="white|black", help="Once for each board.", rich_help_panel="Carrom"
-        ),
-    ] = None,
     save: Annotated[bool, typer.Option("--save", help="Store the game as a match.")] = False,
     as_json: AsJson = False,
     calibration: CalibrationFile = None,
     camera_height: CameraHeight = None,
     board_size: BoardSize = None,
     home: HomeFlag = None,
+    *,
+    options: dict[str, list[Any]],
 ) -> None:
     """Score a game from a photo of each round."""
     from crokicam.match import Match
@@ -71,12 +60,16 @@ def game(
     chosen = game_named(game)
     match = Match.start(chosen.match, chosen_rules(game, rules, players, house), chosen_names(names), play_on=True)
     sources = _sources(photos)
-    lifted = [lifted_twenties(text) for text in _per_round(twenties, sources, "--twenties")]
-    options: dict[str, Any] = match.game.photo_options(match.state.rules)
+    _check_once_for_each(options, len(sources))
+    lifted: Sequence[Lifted | None] = [None] * len(sources)
+    for name in GAMES:
+        lifted = options.pop(game_named(name).match.lifted_option or "", lifted)
     rounds: list[Given] = []
-    for source, queen in zip(sources, _per_round(queens, sources, "--queen-covered-by"), strict=True):
+    for at, source in enumerate(sources):
+        own: dict[str, Any] = {name: values[at] for name, values in options.items()}
+        own |= match.game.photo_options(match.state.rules)
         with as_usage():
-            scorer = Scorer(chosen.photo, calibration, camera_height, board_size, queen=queen, **options)
+            scorer = Scorer(chosen.photo, calibration, camera_height, board_size, **own)
         try:
             rounds.append(scorer.score(source) if isinstance(source, str) else source)
         except CrokicamError as error:
@@ -113,10 +106,12 @@ def _sources(names: list[str]) -> list[str | tuple[int, int]]:
     return sources
 
 
-def _per_round(values: list[str] | None, rounds: Sequence[object], flag: str) -> list[str | None]:
-    if values and len(values) != len(rounds):
-        raise typer.BadParameter(f"give it once for each of the {len(rounds)} rounds, or not at all.", param_hint=flag)
-    return [*values] if values else [None] * len(rounds)
+def _check_once_for_each(options: dict[str, list[Any]], rounds: int) -> None:
+    for flag in (flag for name in GAMES for flag in game_named(name).photo_flags):
+        if flag.option in options and len(options[flag.option]) != rounds:
+            raise typer.BadParameter(
+                f"give it once for each of the {rounds} rounds, or not at all.", param_hint=flag.name
+            )
 
 
 def _play(match: Match, rounds: list[Given], lifted: Sequence[Lifted | None]) -> int:
@@ -127,32 +122,21 @@ def _play(match: Match, rounds: list[Given], lifted: Sequence[Lifted | None]) ->
     game, failures = match.game, 0
     for event in game.sides_in([given for given in rounds if isinstance(given, PhotoScore)]):
         match.add(event)
-    for number, (given, twenties) in enumerate(zip(rounds, lifted, strict=True), 1):
+    for number, (given, taken_out) in enumerate(zip(rounds, lifted, strict=True), 1):
         try:
             if isinstance(given, CrokicamError):
                 raise given
             if isinstance(given, tuple):
-                totals = game.parse({"type": "totals", "points": given, **_typed_twenties(twenties, match)})
+                totals = game.typed_totals(match.state, given, taken_out)
                 doubt = game.refusal(totals, match.state.play, match.state.rules)
                 match.add(totals)
                 if doubt:
                     match.add(Warn(kind="impossible", message=f"{game.round_word.capitalize()} {number}: {doubt}"))
             else:
-                for event in game.from_photo(match.state, given, twenties or (0, 0), None):
+                for event in game.from_photo(match.state, given, taken_out or (0, 0), None):
                     match.add(event)
         except CrokicamError as error:
             failures += 1
             complain(f"{game.round_word.capitalize()} {number}: {error.message}")
             match.add(Warn(kind=error.kind, message=f"Photo {number} is left out of the score."))
     return failures
-
-
-def _typed_twenties(twenties: Lifted | None, match: Match) -> dict[str, Sequence[int]]:
-    """The 20s of a round that was given as its totals."""
-    from crokicam.games.crokinole.match.photos import twenties_by_side
-
-    if twenties is None or (not isinstance(twenties, Mapping) and not any(twenties) and match.game.name == "carrom"):
-        return {}
-    if match.game.name == "carrom":
-        raise CrokicamError("bad_option", "Carrom has no 20s.")
-    return {"twenties": twenties_by_side(twenties, [team.colour for team in match.state.teams])}

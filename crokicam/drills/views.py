@@ -28,7 +28,7 @@ class Bests(View):
 
 class AttemptView(View):
     id: int
-    score: int = Field(description="1 or 0, or the coins pocketed.")
+    score: int = Field(description="1 or 0, or the pieces pocketed.")
     unsure: bool
 
 
@@ -41,7 +41,7 @@ class TargetView(View):
     mm: Point
     within_mm: float
     words: str
-    placed: bool = Field(description="The camera sees a disc there.")
+    placed: bool = Field(description="The camera sees a piece there.")
 
 
 class PracticeView(View):

@@ -25,9 +25,9 @@ class RoundPhoto:
         self._score = scorer.score_photo(photo, photo.image)
         self.still = Still(ArrayFrame(photo.image, 0.0), self._score.calibration)
 
-    def add_to(self, match: Match, twenties: Lifted) -> list[Sighted]:
-        """Make it the match's next round. Returns the events whose pictures should be kept."""
+    def add_to(self, match: Match, lifted: Lifted | None) -> list[Sighted]:
+        """Adds it to the match. Returns the events whose pictures should be kept."""
         if match.game is not self._game:
             raise CrokicamError("conflict", "Another game began while the photo was being scored.")
-        records = [match.add(event) for event in match.game.from_photo(match.state, self._score, twenties, new_name())]
+        records = [match.add(event) for event in match.game.from_photo(match.state, self._score, lifted, new_name())]
         return [record.event for record in records if record and isinstance(record.event, Sighted)]

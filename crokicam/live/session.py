@@ -11,6 +11,7 @@ from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
+from crokicam.live.camera_clock import lost_until
 from crokicam.live.on_air import OnAir
 from crokicam.live.settings import BoardSettings, load_settings, save_settings
 from crokicam.live.setup import Setup
@@ -18,6 +19,7 @@ from crokicam.live.snapshots import Publisher
 from crokicam.match import Match, MatchState, events
 from crokicam.match.announcements import Announcer
 from crokicam.match.events import Event
+from crokicam.match.names import namesake_in
 from crokicam.match.picture_names import board_after, close_up_after
 from crokicam.match.sequels import colours_of, match_from, rematch
 from crokicam.match.settings import rules_for, settings_of
@@ -30,6 +32,8 @@ from crokicam.store.pictures import PictureStore, close_up_name, new_name
 
 # The match's own refusals of an event that a correction has just overtaken.
 _OVERTAKEN = ("conflict", "match_over")
+# While a result is on show, people flick a few shots for fun. It takes this many, all in turn, to replace it.
+SHOTS_TO_REPLACE_A_RESULT = 6
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +55,8 @@ class MatchSession:
         rules = rules_for(game, setup.rules, over=self._settings.rules_of(game.name))
         if setup.board_name is not None:
             self._remember(board_name=setup.board_name)
-        warm_up = Match.start(game, rules, self._settings.players, self._settings.board_name, practice=True)
+        players = ((), ()) if namesake_in(self._settings.players) else self._settings.players
+        warm_up = Match.start(game, rules, players, self._settings.board_name, practice=True)
         self.match = self._resumed(warm_up, is_asked_for=bool(setup.game or setup.rules)) or warm_up
         # What the camera plays into: the match, or practice for the next while a result is held.
         self.watched = self.match
@@ -65,7 +70,7 @@ class MatchSession:
         self.publish()
 
     def _resumed(self, warm_up: Match, is_asked_for: bool) -> Match | None:
-        """The last match: to go on with, or to show its result, unless other rules have been asked for."""
+        """Returns the last match if it is unfinished, or if it is finished and no other rules are asked for."""
         try:
             last = self._store.last_live()
         except CrokicamError as error:
@@ -95,7 +100,8 @@ class MatchSession:
                 self.watched = self.match
             elif self.watched is self.match or self.watched.state.is_solo:
                 # Whoever plays next may be someone else, so the names stay behind.
-                self.watched = Match.start(state.game, state.rules, board=self._settings.board_name, practice=True)
+                rules = self.match.header.rules
+                self.watched = Match.start(state.game, rules, board=self._settings.board_name, practice=True)
             is_undo = any(isinstance(last.event, events.Undo) for last in self.match.records[-1:])
             news = self._announcer.news(state, is_undo)
             self._publisher.publish(
@@ -121,13 +127,23 @@ class MatchSession:
                 self.drill = None
             elif match is self.watched and (self.drill or not self.match.state.paused):
                 with self._noting_faults():
-                    if isinstance(event, events.Play) and match.state.play.awaits_count:
+                    if isinstance(event, events.Play) and match.camera_state.play.awaits_count:
                         match.add(events.EndRound())
-                    record = match.add(_as_seen(event, match.state))
+                    if isinstance(event, events.Warn) and (until := lost_until(match, event)):
+                        match.add(events.CaughtUp(until=until))
+                    record = match.add(_as_seen(event, match.camera_state))
                     if record and isinstance(event, events.Play):
                         self._publisher.notify("log", None)
                     return record.event if record else None
+            elif match is self.watched:
+                self.catch_up(match)
             return None
+
+    def catch_up(self, match: Match) -> None:
+        """Notes that the camera will not report what has been entered by hand so far, as it was not watching."""
+        if match.lag:
+            with self.changing(), self._noting_faults():
+                match.add(events.CaughtUp(until=match.state.version))
 
     def illustrate(self, event: events.Sighted, still: Still) -> None:
         """Keep the pictures that a recorded event calls for."""
@@ -152,9 +168,11 @@ class MatchSession:
         """Practice becomes a match, from its first shot, once both sides have shot in turn."""
         with self.changing(), self._noting_faults():
             state = self.watched.state
+            least = SHOTS_TO_REPLACE_A_RESULT if self.match.state.status is Status.FINISHED else 2
             is_warm_up = state.status is Status.PRACTICE and not state.is_solo
-            if self._settings.auto_start and is_warm_up and state.opening_shot is not None:
-                self._begin(match_from(self.watched, state.opening_shot))
+            if not (self._settings.auto_start and is_warm_up) or (opening := state.opening_shot_of(least)) is None:
+                return
+            self._begin(match_from(self.watched, opening))
 
     def new_match(
         self,
@@ -166,7 +184,9 @@ class MatchSession:
         with self.changing():
             last = self.match.state
             game = game_named(name).match if name else last.game
-            usual = last.rules if game is last.game else self._settings.rules_of(game.name)
+            usual = (
+                rules_for(game, self.match.header.rules) if game is last.game else self._settings.rules_of(game.name)
+            )
             chosen = rules_for(game, rules, over=usual)
             names = tuple(team.players for team in last.teams)
             match = Match.start(game, chosen, names if players is None else players, self._settings.board_name)
@@ -183,7 +203,7 @@ class MatchSession:
 
     @contextmanager
     def scoring(self, starts_match: bool) -> Iterator[Match]:
-        """The match to change. With `starts_match`, what is scored during practice is the first of a new match."""
+        """Yields the match to change. With `starts_match`, what is scored during practice starts a new match."""
         with self.changing():
             starts = starts_match and self.match.state.status is Status.PRACTICE
             match = rematch(self.match) if starts else self.match
@@ -193,26 +213,48 @@ class MatchSession:
             self._remember_players()
 
     def bring_back(self, match: Match) -> None:
-        """A match that was called practice counts again, and goes back on the table unless another is being played."""
+        """Puts an abandoned or unfinished match back on the table, in place of any that is being played.
+
+        A match that was called practice counts again, and goes back on the table only if that is free.
+        """
         with self.changing():
             match = self.match if match.state.id == self.match.state.id else match
-            match.enter(events.BringBack())
-            if match is not self.match and self.match.state.status is not Status.PLAYING:
+            was_practice = match.state.can_bring_back
+            if was_practice or match.state.status is not Status.PLAYING:
+                match.enter(events.BringBack())
+            if match is not self.match and not (was_practice and self.match.state.status is Status.PLAYING):
+                self._leave_match()
                 self._store.mark_live(match.state.id)
-                self.match = self.watched = match
+                self._put_on_table(match)
 
     def change_settings(self, **changes: Any) -> None:
         with self.changing():
+            title = self._title
             self._remember(**changes)
             if "board_name" in changes:
                 self.watched.add(events.Names(board=self._settings.board_name))
+            if self._title != title and self.match.state.status is Status.PLAYING:
+                self.match.add(self._title)
+
+    @property
+    def _title(self) -> events.Title:
+        """The title that is on air, which each match keeps as its own."""
+        return events.Title(event=self._settings.overlay.event, stage=self._settings.overlay.stage)
 
     def _begin(self, match: Match) -> None:
+        if self._title != events.Title():
+            match.add(self._title)
+        self._leave_match()
+        self._put_on_table(self._store.keep(match, live=True))
+
+    def _leave_match(self) -> None:
         last = self.match.state
         if last.status is Status.PLAYING:
             # A match in which nothing happened is not worth a line in the list.
             self.match.add(events.EndMatch(reason="abandoned") if last.rounds else events.Practice())
-        self.match = self.watched = self._store.keep(match, live=True)
+
+    def _put_on_table(self, match: Match) -> None:
+        self.match = self.watched = match
         self.drill = None
         self._remember_players()
         for subject in "resumed", "log":

@@ -12,6 +12,7 @@ from typing import Any, Generic, TypeVar
 
 from crokicam.live.state import ServerState
 from crokicam.match.announcements import Announcement
+from crokicam.match.views import with_json
 
 # A viewer that skips snapshots still finds every event of a shot that ends a match.
 KEPT_EVENTS = 20
@@ -35,6 +36,10 @@ class Snapshot:
         """The state as a viewer reads it."""
         data: Mapping[str, Any] = json.loads(self.text)
         return data
+
+
+def _encoded(state: ServerState) -> str:
+    return with_json(state.model_dump_json(exclude={"match"}), "match", state.match.json_text())
 
 
 class Subscribers(Generic[NewsT]):
@@ -82,7 +87,7 @@ class Publisher:
             events = (*self._events, *news)[-KEPT_EVENTS:]
             state = ServerState.model_validate(changed | {"events": events, "version": self._version + 1})
             self._sections, self._events, self._version = changed, events, state.version
-            self.snapshot = Snapshot(state, state.model_dump_json())
+            self.snapshot = Snapshot(state, _encoded(state))
             self.of_snapshots.tell(self.snapshot)
             for each in news:
                 self.of_events.tell(each)

@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated
 
 from pydantic import Field, SkipValidation
 
 from crokicam.drills.views import PracticeView
-from crokicam.games.carrom.match.views import CarromMatchView, CarromPlayView
-from crokicam.games.crokinole.match.views import CrokinoleMatchView, CrokinolePlayView
+from crokicam.games import GAMES, game_named
 from crokicam.live.on_air import NumberedBanner
 from crokicam.live.settings import BoardSettings
 from crokicam.match.announcements import Announcement
 from crokicam.match.calls import ShotCall
 from crokicam.match.scoreboard import Look, Scoreboard
 from crokicam.match.values import Text
-from crokicam.match.views import Point, View
+from crokicam.match.views import MatchView, PlayView, Point, View
 
-EitherMatchView = Annotated[CrokinoleMatchView | CarromMatchView, Field(discriminator="game")]
-EitherPlayView = CrokinolePlayView | CarromPlayView
+if TYPE_CHECKING:
+    EitherMatchView = MatchView
+    EitherPlayView = PlayView
+else:
+    _PARTS = [game_named(name).match for name in GAMES]
+    EitherMatchView = Annotated[reduce(or_, (game.match_view for game in _PARTS)), Field(discriminator="game")]
+    EitherPlayView = reduce(or_, (game.play_view for game in _PARTS))
 
 
 class CameraView(View):

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import Field
 
 from crokicam.match.rounds import HighlightName, Played, Round
+from crokicam.match.scoring import shared_length
 from crokicam.match.state import MatchState, Status
 from crokicam.match.views import View
 from rules.series import Pair
@@ -47,16 +48,21 @@ class Announcement(View):
         return self.name, self.team, self.points
 
 
-def announcements_in(state: MatchState, settled_only: bool = False) -> Iterator[Announcement]:
-    """All that the match holds, in the order of play. With `settled_only`, less what an open question may change."""
+def announcements_in(state: MatchState, settled_only: bool = False, start: int = 0) -> Iterator[Announcement]:
+    """Lists all that the match holds, in the order of play, from the round with the index `start`.
+
+    The result of the round before that is included, as it may have ended a game. With `settled_only`, what an open
+    question may change is left out.
+    """
     doubts = state.questions if settled_only else ()
     are_sides_sure = all(asked.question.kind != "colours" for asked in doubts)
     unsure_shots = {asked.shot for asked in doubts if asked.question.margin_mm is None}
     unsure_rounds = {asked.round for asked in doubts}
-    last_of_game = {played.game: played.id for played in state.rounds if played.counted}
+    first = max(start - 1, 0)
+    last_of_game = {played.game: played.id for played in state.rounds[first:] if played.counted}
     games = {game.number: game for game in state.games}
-    for played in state.rounds:
-        for shot in played.shots:
+    for at, played in enumerate(state.rounds[first:], first):
+        for shot in played.shots if at >= start else ():
             yield from _of_shot(state, played, shot, is_sure=shot.id not in unsure_shots)
         if not played.counted or state.status is Status.PRACTICE or played.id in unsure_rounds or not are_sides_sure:
             continue
@@ -97,22 +103,33 @@ def _about(state: MatchState, name: AnnouncementName, team: int | None, played: 
     )
 
 
+def _first_changed(before: MatchState, now: MatchState) -> int:
+    """Returns the index of the first round about which the two states may have different things to say."""
+    doubts = {(each.id, each.round, each.question.kind) for each in before.questions}
+    doubts ^= {(each.id, each.round, each.question.kind) for each in now.questions}
+    if (before.id, before.status) != (now.id, now.status) or any(kind == "colours" for *_, kind in doubts):
+        return 0
+    same, in_doubt = shared_length(before.rounds, now.rounds), {round_id for _, round_id, _ in doubts}
+    return next((at for at in range(same) if now.rounds[at].id in in_doubt), same) if in_doubt else same
+
+
 class Announcer:
-    """Says each thing once, when it is settled. It begins with a match whose past is no news."""
+    """Says each thing once, when it is settled. What the first state holds counts as said."""
 
     def __init__(self, state: MatchState) -> None:
-        self._match = state.id
+        self._last = state
         self._serial = 0
         self._said = {each.subject: each for each in announcements_in(state, settled_only=True)}
         self._standing = set(self._said)
 
     def news(self, state: MatchState, is_undo: bool = False) -> list[Announcement]:
-        """What has not been said of this state. An undo brings old results back without announcing them again."""
-        now = {each.subject: each for each in announcements_in(state, settled_only=True)}
+        """Returns what has not been said of this state. Old results that an undo brings back are not said again."""
+        last, self._last = self._last, state
+        start = _first_changed(last, state)
+        now = {each.subject: each for each in announcements_in(state, True, start)}
         news = []
-        if state.id != self._match:
+        if state.id != last.id:
             # A match that grew out of the warm-up begins with shots that have been announced there.
-            self._match = state.id
             self._said = {subject: each for subject, each in now.items() if each.shot is not None}
             if state.status is not Status.PRACTICE:
                 news.append(_about(state, "match_started", None))
@@ -125,6 +142,7 @@ class Announcer:
             elif each.shot is None and subject not in self._standing and not (is_undo and each.verdict == said.verdict):
                 news.append(each)
         self._said |= now
-        self._standing = set(now)
+        self._standing -= {each.subject for each in announcements_in(last, True, start)}
+        self._standing |= now.keys()
         first, self._serial = self._serial + 1, self._serial + len(news)
         return [each.model_copy(update={"serial": serial}) for serial, each in enumerate(news, first)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,31 +10,45 @@ from crokicam.errors import CrokicamError
 from crokicam.match import events
 from crokicam.match.events import Event, RoundEvent
 from crokicam.match.game import MatchGame
+from crokicam.match.lag import Lag
 from crokicam.match.ledger import Ledger
+from crokicam.match.names import check_distinct
 from crokicam.match.rounds import Round
-from crokicam.match.state import MatchState
+from crokicam.match.scoring import MatchScorer, Scored
+from crokicam.match.state import MatchState, Status
 from crokicam.match.values import Choice, Question
 
 
 @dataclass(frozen=True)
 class Completion:
-    game: MatchGame
+    scorer: MatchScorer
     state: MatchState
     ledger: Ledger
-    plays_on: bool
-    is_entry: bool = False  # by a person, who can be told that it cannot be so
+    scored: Scored
+    lag: Callable[[], Lag | None]
+    is_entry: bool = False  # by a person, who can be told that it is impossible
+
+    @property
+    def game(self) -> MatchGame:
+        return self.scorer.game
 
     def of(self, event: Event) -> Event | None:
-        """The event as the log should hold it, or None if it no longer has anything to say."""
+        """Returns the event as the log should hold it, or None if it would change nothing."""
         match event:
             case events.Answer():
                 return self._answer(event)
-            case events.Colours() if self.is_entry:
-                return self._chosen_colours(event)
+            case events.Colours():
+                return self._chosen_colours(event) if self.is_entry else self._seen_colours(event)
+            case events.Names() if self.is_entry and event.players:
+                check_distinct(event.players)
             case events.EndMatch() if self.state.is_over and event.reason != "declared":
                 return None
-            case events.BringBack() if not self.state.can_bring_back:
-                raise CrokicamError("conflict", "This match has not been set aside as practice.")
+            case events.BringBack() if not (self.state.can_bring_back or self.state.status is Status.ABANDONED):
+                raise CrokicamError("conflict", "This match has not been abandoned, nor set aside as practice.")
+            case events.EndRound():
+                return self._report(event.but(seen=not self.is_entry))
+            case events.Sighted():
+                return self._report(event.but(ahead_of=None))
             case RoundEvent():
                 return self._in_round(event)
         return event
@@ -46,24 +61,61 @@ class Completion:
         first, second = (chosen or kept for chosen, kept in zip(new, old, strict=True))
         if first and second and first.casefold() == second.casefold() and [first, second] != old:
             raise CrokicamError("bad_event", f"Both sides cannot play {first}. Choose another colour for one of them.")
-        return event
+        return event.but(claim=None)
 
-    def _in_round(self, event: RoundEvent) -> RoundEvent | None:
+    def _seen_colours(self, event: events.Colours) -> Event:
+        is_first = event.guessed and any(event.colours) and not any(self.ledger.colours)
+        return event.but(claim=self.game.claim(self.state) if is_first and not any(self.ledger.players) else None)
+
+    def _report(self, event: RoundEvent) -> Event | None:
+        """Places an event in its round, ahead of what was entered by hand if it is the camera's late report of that."""
+        lag = self.lag() if event.is_seen else None
+        if lag is None or event.round not in (None, lag.entered.id) or getattr(event, "before", None) is not None:
+            return self._in_round(event)
+        caught_up = events.CaughtUp(until=max(each.seq for each in lag.unreported))
+        if not isinstance(event, events.Sighted) or isinstance(event, events.LostVideo):
+            return caught_up if lag.entered.complete else self._in_round(event)
+        follows_on = self.game.follows_on(event, lag.seen, lag.entered)
+        if isinstance(event, events.Play):
+            return self._late_shot(event, lag, follows_on)
+        if not follows_on:
+            return caught_up
+        return self._in_round(event.but(ahead_of=lag.unreported[0].seq), lag.seen)
+
+    def _late_shot(self, shot: events.Play, lag: Lag, follows_on: bool | None) -> Event | None:
+        team = self._team_for(shot, lag.seen)
+        taps = ((seq, tap) for seq, tap in lag.taps if tap.team == team and shot.id in (None, tap.id))
+        seq, tap = next(taps, (None, None))
+        if lag.taps and lag.taps[0][1] is not tap:  # the taps that it passes over explain whose turn it is
+            shot = shot.but(questions=tuple(each for each in shot.questions if each.kind != "out_of_turn"))
+        if tap and follows_on is not False:
+            return self._in_round(shot.but(id=tap.id, team=team, ahead_of=seq), lag.seen)
+        if lag.ending is not None and (follows_on or shot.round is not None):
+            return self._in_round(shot.but(team=team, ahead_of=lag.ending), lag.seen)
+        return self._in_round(shot)
+
+    def _in_round(self, event: RoundEvent, late_in: Round | None = None) -> RoundEvent | None:
+        """`late_in` is the round as the camera knows it, for a report that is late."""
         state = self.state
-        played = self._round_for(event)
+        played = late_in or self._round_for(event)
         if played is None or (isinstance(event, events.EndRound) and (played.complete or not played.is_begun)):
             return None
-        is_closed = state.is_over and not (self.plays_on and state.ended is None)
+        is_closed = state.is_over and not (self.scorer.plays_on and state.ended is None)
         if is_closed and played is state.play and not played.shots:
             if event.IS_NOTE or isinstance(event, events.ReplayRound):
                 return None
             raise CrokicamError("match_over", "This match is over. Start a new one, or undo its end.")
         if self.is_entry and (refusal := self.game.refusal(event, played, state.rules)):
             raise CrokicamError("bad_event", refusal)
-        # An import may say which game a round was played in.
-        event = event.but(round=played.id, game=played.game if self.is_entry else event.game or played.game)
+        event = event.but(
+            round=played.id,
+            game=played.game if self.is_entry else event.game or played.game,  # an import may give its own
+            extra=played.is_extra,
+            colours_in_doubt=self.ledger.open_guess is not None and not event.is_seen,
+        )
         if isinstance(event, events.Play):
-            if event.id is not None and any(sheet.seq_of(event.id) for sheet in self.ledger.sheets.values()):
+            is_joining = late_in is not None and any(event.id == tap.id for _, tap in self._taps())
+            if event.id is not None and not is_joining and self._has_had(event.id):
                 raise CrokicamError("conflict", f"There has already been a shot {event.id}.")
             event = event.but(id=event.id or state.next_shot_id, team=self._team_for(event, played))
         event = self.game.complete(event, played, state.rules, state.next_piece_id)
@@ -71,6 +123,12 @@ class Completion:
             shot = event.id if isinstance(event, events.Play) else played.shots[-1].id if played.shots else None
             event = event.but(questions=tuple(self._question(each, shot) for each in event.questions))
         return event
+
+    def _taps(self) -> list[tuple[int, events.Play]]:
+        return lag.taps if (lag := self.lag()) else []
+
+    def _has_had(self, shot: int) -> bool:
+        return shot < self.state.next_shot_id and any(sheet.seq_of(shot) for sheet in self.ledger.sheets.values())
 
     def _round_for(self, event: RoundEvent) -> Round | None:
         state = self.state
@@ -81,11 +139,13 @@ class Completion:
                 return played
             raise CrokicamError("conflict", f"There is no shot {shot} in this match.")
         number = event.round if event.round is not None else self._round_of_piece(getattr(event, "disc", None))
-        if number is None:
-            return state.shown if isinstance(event, events.ReplayRound) else state.play
-        if named := state.round(number):
+        if number is not None and (named := state.round(number)):
             return named
-        raise CrokicamError("conflict", f"There is no {self.game.round_word} {number} in this match.")
+        if number is not None:
+            raise CrokicamError("conflict", f"There is no {self.game.round_word} {number} in this match.")
+        if event.game in state.open_games and isinstance(event, events.Play | events.RoundTotals):
+            return self.scorer.extra_round(self.ledger, self.scored, event.game).round
+        return state.shown if isinstance(event, events.ReplayRound) else state.play
 
     def _round_of_piece(self, piece: int | None) -> int | None:
         if piece is None:

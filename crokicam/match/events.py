@@ -1,4 +1,4 @@
-"""The events that both games share. Each game adds its own beside these."""
+"""The events that all games share. Each game adds its own beside these."""
 
 from __future__ import annotations
 
@@ -29,9 +29,18 @@ class Event(Value):
     type: ClassVar[str]
     # A bare undo passes over the camera's notes, to the last thing that a player would think of as having happened.
     IS_NOTE: ClassVar[bool] = False
+    # What to call it in "Took back ...". `{round}` stands for the label of its round.
+    WHAT: ClassVar[str] = "the last change"
 
     def as_json(self) -> dict[str, Any]:
         return {"type": self.type, **super().as_json()}
+
+
+class Claim(Value):
+    """Something that was entered for a side with no name and no colour, as a question that a colour answers."""
+
+    team: Side
+    text: Sentence
 
 
 class Colours(Event):
@@ -42,12 +51,14 @@ class Colours(Event):
     SIDED = ("colours",)
     colours: tuple[Colour | None, Colour | None]
     guessed: bool = False  # they were seen on the board, where nothing shows whose is which
+    claim: Claim | None = None  # what to ask if the sides have no names. The match fills it in
 
 
 class SwapColours(Event):
     """Each side plays the colour that the other was given. What was seen on the board follows its colour."""
 
     type = "swap_colours"
+    WHAT = "who plays which colour"
     swap: bool = True  # False confirms the colours as they are
 
 
@@ -62,9 +73,19 @@ class Particulars(Event):
 
 class Names(Event):
     type = "names"
+    WHAT = "the change of names"
     SIDED = ("players",)
     players: tuple[Players, Players] | None = None
     board: Name | None = None
+
+
+class Title(Event):
+    """What the match is called on air and in its videos."""
+
+    type = "title"
+    IS_NOTE = True
+    event: Name = ""
+    stage: Name = ""
 
 
 class RenamePlayer(Event):
@@ -82,6 +103,15 @@ class Warn(Event):
     kind: Name
     message: Sentence
     time_s: Seconds | None = None
+    until_s: Seconds | None = None  # the end of a span, such as lost frames
+
+
+class CaughtUp(Event):
+    """The camera will not report the play that was entered by hand up to the record numbered `until`."""
+
+    type = "caught_up"
+    IS_NOTE = True
+    until: Id
 
 
 class Pause(Event):
@@ -94,17 +124,19 @@ class Practice(Event):
     """All the play so far was practice."""
 
     type = "practice"
+    WHAT = "calling it practice"
     solo: bool = False  # one player takes every shot from here on, in a round that never ends
 
 
 class BringBack(Event):
-    """It was no practice after all: the match is as it was before it was set aside."""
+    """Restores a match that was set aside as practice, or reopens one that was abandoned."""
 
     type = "bring_back"
+    WHAT = "bringing the match back"
 
 
 class Redo(Event):
-    """Stands for the undo of the last undo, which is what the log holds."""
+    """Asks for the last undo to be undone. The log holds it as an `Undo`."""
 
     type = "redo"
 
@@ -117,6 +149,7 @@ class Undo(Event):
 
 class EndMatch(Event):
     type = "end_match"
+    WHAT = "the end of the match"
     SIDED = ("team",)
     # "declared" is a result known from elsewhere, such as a score card, which the rounds alone do not give.
     reason: Literal["time_up", "conceded", "abandoned", "declared"]
@@ -132,8 +165,16 @@ class EndMatch(Event):
 class RoundEvent(Event):
     """An event that belongs to one round. The match fills in which."""
 
+    WHAT: ClassVar[str] = "the change to {round}"
     round: Id | None = None
     game: Id | None = None  # so that no later correction moves the round to another game
+    extra: bool = False  # its round was added to an earlier game, which a correction had left unfinished
+    colours_in_doubt: bool = False  # it was entered while the match was asking who has which colour
+
+    @property
+    def is_seen(self) -> bool:
+        """Whether it is the camera's report, rather than something entered by hand or from a photo."""
+        return self.IS_NOTE
 
 
 class Sighted(RoundEvent):
@@ -141,6 +182,8 @@ class Sighted(RoundEvent):
 
     questions: Annotated[tuple[Question, ...], Field(max_length=100)] = ()
     picture: Picture | None = None
+    # For a late report: the number of the first record entered by hand that it precedes. The match fills it in.
+    ahead_of: Id | None = None
 
 
 class LostVideo(Sighted):
@@ -151,7 +194,7 @@ class LostVideo(Sighted):
 
 
 class Play(Sighted):
-    """A shot or a stroke."""
+    """One flick, and what came of it."""
 
     SIDED: ClassVar[tuple[str, ...]] = ("team",)
     id: Id | None = None
@@ -162,6 +205,11 @@ class Play(Sighted):
     stop_mm: Place | None = None  # at rest, or where it left the surface
     trails: Trails = ()
     before: Id | None = None  # for a shot that was missed: the shot that followed it
+    missed: bool = False  # a player says that the camera missed it, so no late report joins it
+
+    @property
+    def is_seen(self) -> bool:
+        return self.time_s is not None
 
 
 class ShotCorrection(RoundEvent):
@@ -170,17 +218,25 @@ class ShotCorrection(RoundEvent):
 
 class RemoveShot(ShotCorrection):
     type = "remove_shot"
+    WHAT = "the removal of a shot"
 
 
 class ReplayRound(RoundEvent):
     """The round is struck out, to be played again."""
 
     type = "replay_round"
+    WHAT = "striking out {round}"
 
 
 class EndRound(RoundEvent):
     type = "end_round"
+    WHAT = "the end of {round}"
     picture: Picture | None = None
+    seen: bool = False  # the camera saw the board cleared. The match fills it in
+
+    @property
+    def is_seen(self) -> bool:
+        return self.seen
 
 
 class RoundTotals(RoundEvent):
@@ -192,9 +248,14 @@ class RoundTotals(RoundEvent):
     starter: Side | None = None
     picture: Picture | None = None
 
+    def standing_alone(self) -> Self:
+        """Returns these totals as a figure that no change to the round's shots moves."""
+        return self.but(**{name: None for name in type(self).model_fields if name.startswith("seen_")})
+
 
 class Answer(RoundEvent):
     type = "answer"
+    WHAT = "the answer about {round}"
     question: Annotated[str, Field(max_length=40)]
     choice: Id
     fix: dict[str, Any] | None = None  # the choice's correction, filled in by the match
@@ -202,5 +263,5 @@ class Answer(RoundEvent):
 
 SHARED_EVENTS = (
     *(Colours, SwapColours, Names, RenamePlayer, Particulars, Warn, Pause, Practice, BringBack, Undo, Redo, EndMatch),
-    *(RemoveShot, ReplayRound, EndRound, Answer, LostVideo),
+    *(Title, CaughtUp, RemoveShot, ReplayRound, EndRound, Answer, LostVideo),
 )

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, Protocol, cast
 
 from typing_extensions import TypeVar
 
 from crokicam.errors import CrokicamError
-from crokicam.match.events import SHARED_EVENTS, Answer, Event, ReplayRound, RoundEvent, Sighted
+from crokicam.match.events import SHARED_EVENTS, Answer, Claim, Event, Play, ReplayRound, RoundEvent, Sighted
 from crokicam.match.rounds import Opening, Round
 from crokicam.match.sheet import Sheet
 from crokicam.match.values import checked
@@ -20,12 +21,21 @@ from rules.settings import BaseRules
 if TYPE_CHECKING:
     from crokicam.match import Match, MatchState
 
-# A bare `MatchGame` is either game.
+# A bare `MatchGame` is any game.
 RulesT = TypeVar("RulesT", bound=BaseRules, default=Any)
 RoundT = TypeVar("RoundT", bound=Round, default=Any)
 ScoreT = TypeVar("ScoreT", default=Any)  # a photo's score
 
 Lifted = Sequence[int] | Mapping[str, int]  # by side, or by colour
+
+
+@dataclass(frozen=True)
+class PhotoQuery:
+    """A parameter of the route that takes a round's photo, for something that the photo cannot show."""
+
+    name: str
+    help: str
+    lifted_by: int | None = None  # the team whose lifted pieces it counts. Otherwise it is an option of the scorer
 
 
 class Notation(Protocol):
@@ -43,6 +53,9 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     match_view: ClassVar[type[MatchView]]
     play_view: ClassVar[type[PlayView]]
     presets: Mapping[str, RulesT]  # the first is the default
+    photo_queries: ClassVar[tuple[PhotoQuery, ...]] = ()
+    # In a game where pieces are scored and lifted out during a round, the photo flag's option that counts them.
+    lifted_option: ClassVar[str | None] = None
 
     @property
     def notations(self) -> Mapping[str, Notation]:
@@ -59,18 +72,29 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
 
     @abstractmethod
     def refusal(self, event: Event, played: RoundT, rules: RulesT) -> str | None:
-        """Why a person's entry cannot be so, if it cannot. The camera's miscounts are flagged instead."""
+        """Returns why a person's entry is impossible, or None. The camera's miscounts are flagged instead."""
 
     def meant(self, event: Event, state: MatchState[RulesT, RoundT]) -> Event:
-        """What a person means by an entry that names no round."""
+        """Returns the event that a person means by an entry that names no round."""
         return event
 
     @abstractmethod
-    def upgraded(self, event: RoundEvent, played: RoundT, rules: RulesT) -> RoundEvent:
-        """A version 1 event with what `complete` has filled in since, given its round as version 1 left it."""
+    def as_correction(self, tap: Play) -> RoundEvent | None:
+        """Returns what a tapped shot says as a correction of the shot with its id, or None if it says nothing."""
 
-    def with_colours_swapped(self, sheet: Sheet) -> Sheet:
-        """The round, with all that was known by its colour given to the other side."""
+    @abstractmethod
+    def follows_on(self, report: Sighted, seen: RoundT, entered: RoundT) -> bool | None:
+        """Checks whether a camera's report is of the board as it last saw it. Returns None if nothing shows.
+
+        `seen` is the round by the camera's reports alone, and `entered` also has what was entered by hand since.
+        """
+
+    def claim(self, state: MatchState[RulesT, RoundT]) -> Claim | None:
+        """Returns a question about what nameless sides have been given by hand, if it matters who has which colour."""
+        return None
+
+    def with_colours_swapped(self, sheet: Sheet, has_names: bool) -> Sheet:
+        """Gives all that is known of a round by its colour to the other side."""
         return sheet
 
     @abstractmethod
@@ -91,9 +115,19 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
 
     @abstractmethod
     def from_photo(
-        self, state: MatchState[RulesT, RoundT], score: ScoreT, twenties: Lifted, picture: str | None
+        self, state: MatchState[RulesT, RoundT], score: ScoreT, lifted: Lifted | None, picture: str | None
     ) -> list[Event]:
-        """The events that make a photo the next round."""
+        """Returns the events that make a photo the round in play, or the round that the camera has just seen end so."""
+
+    def typed_totals(self, state: MatchState[RulesT, RoundT], points: tuple[int, int], lifted: Lifted | None) -> Event:
+        """Returns the event for a round that is given as its totals, in place of a photo."""
+        self.check_lifted(lifted)
+        return self.parse({"type": "totals", "points": points})
+
+    def check_lifted(self, lifted: Lifted | None) -> None:
+        """Refuses lifted pieces in a game that has none."""
+        if any(lifted or ()) and self.lifted_option is None:
+            raise CrokicamError("bad_option", f"{self.name.capitalize()} has no 20s.")
 
     def sides_in(self, scores: Sequence[ScoreT]) -> list[Event]:
         """Events that say, from all of a game's photos, what the sides look like before its first round."""
@@ -122,7 +156,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
         return checked(kind, {key: value for key, value in data.items() if key != "type"}, kind.type)
 
     def parse_fix(self, data: Mapping[str, Any], may_ask: bool = False) -> RoundEvent:
-        """The correction that an answer makes. Only once it is made may it ask questions of its own."""
+        """Parses the correction that an answer makes. It may hold questions only once the answer has been given."""
         fix = self.parse(data)
         asks = "questions" in data
         if not isinstance(fix, RoundEvent) or isinstance(fix, Answer | ReplayRound) or (asks and not may_ask):
@@ -130,7 +164,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
         return fix
 
     def parse_logged(self, data: Mapping[str, Any]) -> Event:
-        """As `parse`, with a check of the corrections that ride in the event as plain JSON."""
+        """Parses an event, and checks the corrections that its questions or its answer hold as plain JSON."""
         event = self.parse(data)
         asking = self.parse_fix(event.fix, may_ask=True) if isinstance(event, Answer) and event.fix else event
         for question in asking.questions if isinstance(asking, Sighted) else ():

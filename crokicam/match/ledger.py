@@ -21,10 +21,11 @@ ROUND_EVENT_LIMIT = 2000
 
 @dataclass(frozen=True)
 class ColourGuess:
-    """The sides have names, and their colours were dealt to them with nothing to go by."""
+    """Colours were given to the sides with nothing to go by, and a name or a score depends on which has which."""
 
     seq: int
     side: int  # the one that now has the colour to ask about
+    claim: events.Claim | None = None  # what is asked if the sides have no names
     is_settled: bool = False
 
     @property
@@ -41,8 +42,11 @@ class Ledger:
     colours: tuple[Colour | None, ...] = (None, None)
     colour_guess: ColourGuess | None = None
     particulars: events.Particulars = field(default_factory=events.Particulars)
+    title: events.Title | None = None
     sheets: Mapping[int, Sheet] = field(default_factory=dict)
     warnings: tuple[events.Warn, ...] = ()
+    caught_up: int = 0  # the camera will not report what was entered by hand up to this record
+    play_version: int = 0  # of the latest record about a round
     paused: bool = False
     ended: events.EndMatch | None = None
     undoable: Record | None = None
@@ -55,6 +59,10 @@ class Ledger:
             ledger = ledger.after(record, game)
         return ledger
 
+    @property
+    def open_guess(self) -> ColourGuess | None:
+        return None if self.colour_guess is None or self.colour_guess.is_settled else self.colour_guess
+
     def after(self, record: Record, game: MatchGame) -> Ledger:
         changes = self._changes(record, game)
         return replace(self, **changes, undoable=self.undoable if record.event.IS_NOTE else record)
@@ -63,18 +71,29 @@ class Ledger:
         match event := record.event:
             case events.Colours():
                 colours = tuple(new or old for new, old in zip(event.colours, self.colours, strict=True))
-                is_guess = event.guessed and any(colours) and any(self.players) and not any(self.colours)
-                guess = ColourGuess(record.seq, int(colours[1] is not None)) if is_guess else self.colour_guess
+                guess = self.colour_guess
+                if event.claim:
+                    guess = ColourGuess(record.seq, event.claim.team, event.claim)
+                elif event.guessed and any(colours) and any(self.players) and not any(self.colours):
+                    guess = ColourGuess(record.seq, int(colours[1] is not None))
                 return {"colours": colours, "colour_guess": guess}
             case events.SwapColours():
                 guess = self.colour_guess
-                settled = {"colour_guess": guess and ColourGuess(guess.seq, guess.side ^ event.swap, is_settled=True)}
+                settled = {"colour_guess": guess and replace(guess, side=guess.side ^ event.swap, is_settled=True)}
                 if not event.swap:
                     return settled
-                sheets = {number: game.with_colours_swapped(sheet) for number, sheet in self.sheets.items()}
+                has_names = guess is None or guess.claim is None
+                sheets = {
+                    number: game.with_colours_swapped(sheet, has_names).marked(event.type)
+                    for number, sheet in self.sheets.items()
+                }
                 return settled | {"colours": self.colours[::-1], "sheets": sheets}
             case events.Particulars():
                 return {"particulars": event}
+            case events.Title():
+                return {"title": event}
+            case events.CaughtUp():
+                return {"caught_up": max(event.until, self.caught_up)}
             case events.Names():
                 return {name: value for name, value in event if value is not None}
             case events.RenamePlayer():
@@ -94,7 +113,9 @@ class Ledger:
                 set_aside = self if has_play else self.set_aside
                 return {"is_practice": True, "is_solo": event.solo, "sheets": {}, "ended": None, "set_aside": set_aside}
             case events.BringBack():
-                return {name: value for name, value in vars(self.set_aside or self).items() if name != "undoable"}
+                if self.set_aside is None:
+                    return {"ended": None} if self.ended and self.ended.reason == "abandoned" else {}
+                return {name: value for name, value in vars(self.set_aside).items() if name != "undoable"}
             case events.EndMatch():
                 return {"ended": event}
             case events.ReplayRound():
@@ -106,12 +127,17 @@ class Ledger:
                     raise CrokicamError("too_large", message)
                 for entry in entries_of(record.seq, event, game):
                     sheet = sheet.plus(entry)
-                return {"sheets": {**self.sheets, number: sheet}}
+                if isinstance(event, events.Play) and event.ahead_of is not None:
+                    sheet = sheet.joined_by(event, game.as_correction)
+                return {
+                    "sheets": {**self.sheets, number: sheet.marked(record.checksum)},
+                    "play_version": record.version,
+                }
         raise CrokicamError("bad_event", f"Event {record.seq} ({event.type}) does not say which round it is in.")
 
 
 def entries_of(seq: int, event: events.RoundEvent, game: MatchGame) -> list[Entry]:
-    """The event itself, and after an answer the correction that it makes."""
+    """Returns the event as an entry. An answer is followed by the correction that it makes."""
     entries = [Entry(seq, event)]
     if isinstance(event, events.Answer):
         asked_in, _, number = event.question.partition("-")

@@ -5,8 +5,9 @@ from __future__ import annotations
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cached_property
 from typing import Any
 
 from crokicam.errors import CrokicamError
@@ -15,13 +16,38 @@ from crokicam.match.completion import Completion
 from crokicam.match.events import Event
 from crokicam.match.game import MatchGame
 from crokicam.match.header import Header
+from crokicam.match.lag import Lag, lag_of
 from crokicam.match.ledger import Ledger, entries_of
-from crokicam.match.records import KEY_LIMIT, RECORD_VERSION, Record, redoable_in, undone_in
-from crokicam.match.scoring import MatchScorer, ScoredRound
+from crokicam.match.names import check_distinct
+from crokicam.match.records import KEY_LIMIT, Record, checksum_of, in_force, redoable_in, undos_in
+from crokicam.match.scoring import MatchScorer, Scored
 from crokicam.match.settings import RulesGiven, rules_for, settings_of
 from crokicam.match.state import Counters, MatchState, state_of
-from crokicam.match.upgrade import upgraded
+from crokicam.match.undo import taken_back
+from crokicam.match.upgrade import needs_upgrade, settings_as_played, upgraded
 from crokicam.match.values import checked, utc_text
+
+# An undo of one of this many latest events starts from a saved ledger, rather than from the match's first event.
+SAVED_LEDGERS = 32
+
+
+@dataclass(frozen=True)
+class _Derived:
+    """All that is worked out from a log's records, as of one of them."""
+
+    scorer: MatchScorer
+    ledgers: tuple[tuple[int, Ledger], ...]  # after each of the latest records in force, with its number
+    scored: Scored
+    counters: Counters
+    state: MatchState
+
+    @property
+    def ledger(self) -> Ledger:
+        return self.ledgers[-1][1]
+
+    @cached_property
+    def lag(self) -> Lag | None:
+        return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id)
 
 
 class Match:
@@ -32,13 +58,12 @@ class Match:
         # Called with each new record before it takes effect. If it raises, the match stays as it was.
         self.commit: Callable[[Record], None] | None = None
         self.lock = threading.RLock()  # held while an event is added
-        self._scorer = MatchScorer(game, rules_for(game, header.rules), header.play_on)
+        self._scorer = MatchScorer(game, rules_for(game, settings_as_played(game, header.rules)), header.play_on)
         self._records = list(records)
         self._keys = {record.key for record in self._records if record.key}
-        self._ledger = self._ledger_of(self._records)
-        self._scored = self._scorer.score(self._ledger)
-        self._counters = self._counted(Counters(), self._records)
-        self.state = state_of(self._scorer, header, self._ledger, self._scored, self._counters)
+        self._undos = undos_in(self._records)
+        self._scorer.keep(result for record in self._records for result in record.results)
+        self._now = self._derived(self._records, self._ledgers(self._records), (), Counters())
 
     @classmethod
     def start(
@@ -60,15 +85,24 @@ class Match:
             "practice": practice,
             "play_on": play_on,
         }
-        return cls.from_json(game, fields, [])
+        match = cls.from_json(game, fields, [])
+        check_distinct(match.header.players)
+        return match
 
     @classmethod
     def from_json(cls, game: MatchGame, header: object, records: Sequence[object]) -> Match:
-        """A match from its header and its records, as the log and the JSON export hold them."""
+        """Reads a match from its header and its records, as the log and the JSON export hold them."""
         given = checked(Header, header, "Match", "bad_match")
         # Every setting is spelled out, so that a preset changed in a later release never rescores an old match.
-        whole = given.but(rules=settings_of(rules_for(game, given.rules)))
+        # Those that an earlier release did not have stay out, so that a rematch takes them from the preset.
+        newer = settings_as_played(game, given.rules).keys() - given.rules.keys()
+        settings = settings_of(rules_for(game, given.rules))
+        whole = given.but(rules={name: value for name, value in settings.items() if name not in newer})
         return cls(game, whole, [Record.from_json(record, seq, game) for seq, record in enumerate(records, 1)])
+
+    @property
+    def state(self) -> MatchState:
+        return self._now.state
 
     @property
     def records(self) -> tuple[Record, ...]:
@@ -77,25 +111,48 @@ class Match:
 
     @property
     def ledger(self) -> Ledger:
-        return self._ledger
+        return self._now.ledger
+
+    @property
+    def lag(self) -> Lag | None:
+        """The play that was entered by hand and that the camera has yet to report, if there is any."""
+        return self._now.lag
+
+    @property
+    def camera_state(self) -> MatchState:
+        """The match as far as the camera has got, which is what the referee must hold its pictures against."""
+        now = self._now
+        if now.lag is None:
+            return now.state
+        # The camera's next shot will take the first tap's id.
+        next_shot_id = now.lag.taps[0][1].id or 0 if now.lag.taps else now.counters.next_shot_id
+        scored = self._scorer.score(now.lag.ledger, now.scored)
+        counters = replace(now.counters, next_shot_id=next_shot_id)
+        return state_of(self._scorer, self.header, now.lag.ledger, scored, counters)
 
     def add(self, event: Event | Mapping[str, Any], key: str | None = None) -> Record | None:
-        """Add what the camera or a file says. Returns None if it would change nothing, or its `key` has been seen."""
+        """Adds what the camera or a file says. Returns None if it would change nothing, or its `key` has been seen."""
         return self._add(self._parsed(event), key, is_entry=False)
 
     def enter(self, event: Event | Mapping[str, Any], seen_version: int | None = None) -> Record | None:
-        """Add what a person says, or refuse it with the reason. `seen_version` is of the state that they saw."""
+        """Adds what a person says, or refuses it with the reason. `seen_version` is of the state that they saw."""
         with self.lock:
             event = self.game.meant(self._parsed(event), self.state)
             if isinstance(event, events.RoundTotals):
                 self.check_unscored(event.round, seen_version)
+            if isinstance(event, events.Play) and (shot := self._reported_since(event, seen_version)):
+                said = self.game.as_correction(event.but(id=shot.id, team=shot.team))
+                return self._add(said, None, is_entry=True) if said else None
             return self._add(event, None, is_entry=True)
 
     def check_unscored(self, round_id: int | None, seen_version: int | None) -> None:
-        """Refuse a count of a round that somebody else has scored in the meantime. None is the round then in play."""
+        """Refuses a count of a round that somebody else has scored in the meantime. None is the round then in play."""
         if seen_version is None or seen_version >= self.state.version:
             return
-        then = Match(self.game, self.header, self.records[:seen_version]).state
+        with self.lock:
+            records = self._records[:seen_version]
+            ledgers = self._ledgers(records, self._first_changed(self._undos, undos_in(records), seen_version + 1))
+            then = self._derived(records, ledgers, self._now.scored, self._now.counters).state
         round_id = round_id or then.play.id
         was, now = then.round(round_id), self.state.round(round_id)
         if now and now.complete and not (was and was.complete and was.points == now.points):
@@ -103,21 +160,22 @@ class Match:
             raise CrokicamError("conflict", f"{scored} If that is wrong, correct it on the score card.")
 
     def state_at(self, round_id: int, shot: int | None = None) -> MatchState:
-        """The match, with every correction, as it stood after that shot of the round, or else after the whole round."""
+        """Returns the match, with every correction, as it stood after that shot of the round, or after the round."""
+        now = self._now
+        played = now.state.round(round_id)
+        if played is None or (shot is not None and all(each.id != shot for each in played.shots)):
+            missing = f"{self.game.round_word} {round_id}" + (f" with a shot {shot}" if shot is not None else "")
+            raise CrokicamError("conflict", f"There is no {missing} in this match.")
+        sheets = {id: sheet for id, sheet in now.ledger.sheets.items() if id <= round_id}
+        ledger = replace(now.ledger, sheets=sheets, ended=None)
+        scored = self._scorer.score(ledger, now.scored, until_shot=shot)
+        return state_of(self._scorer, self.header, ledger, scored, now.counters)
+
+    def follow(self, record: Record) -> None:
+        """Takes the next record of a log that is kept elsewhere, as it stands there."""
         with self.lock:
-            ledger, scored = self._ledger, self._scored
-            at = next((at for at, each in enumerate(scored) if each.round.id == round_id), None)
-            if at is None or (shot is not None and self.state.round_of(shot) is not scored[at].round):
-                missing = f"{self.game.round_word} {round_id}" + (f" with a shot {shot}" if shot is not None else "")
-                raise CrokicamError("conflict", f"There is no {missing} in this match.")
-            sheets = {id: sheet for id, sheet in ledger.sheets.items() if id <= round_id}
-            ledger = replace(ledger, sheets=sheets, ended=None)
-            if shot is None:
-                scored = self._scorer.score(ledger, scored)
-            else:
-                source = replace(scored[at].source, is_closed=False, until_shot=shot)
-                scored = (*scored[:at], self._scorer.scored(source, scored[at - 1] if at else None))
-            return state_of(self._scorer, self.header, ledger, scored, self._counters)
+            self._scorer.keep(record.results)
+            self._append(record, self._after(record))
 
     def _parsed(self, event: Event | Mapping[str, Any]) -> Event:
         if not isinstance(event, Event):
@@ -126,6 +184,15 @@ class Match:
             raise CrokicamError("bad_event", f"That {event.type} is not an event of a {self.game.name} match.")
         return event
 
+    def _reported_since(self, tap: events.Play, seen_version: int | None) -> events.Play | None:
+        """Finds the shot that a tap is of, if the camera has reported it since the state that the sender saw."""
+        if not seen_version or tap.is_seen or tap.missed or tap.before is not None:
+            return None
+        shots = (each.event for each in in_force(self._records[seen_version:]) if isinstance(each.event, events.Play))
+        # A report that joined an earlier tap is not of this shot.
+        first = next((shot for shot in shots if shot.ahead_of is None), None)
+        return first if first and first.is_seen and tap.team in (None, first.team) else None
+
     def _add(self, event: Event, key: str | None, is_entry: bool) -> Record | None:
         if key is not None and not (len(key) <= KEY_LIMIT and key.isprintable()):
             raise CrokicamError("bad_event", f"An event's key is at most {KEY_LIMIT} printable characters.")
@@ -133,34 +200,62 @@ class Match:
             if key in self._keys or (complete := self._completed(event, is_entry)) is None:
                 return None
             # What was filled in may pass a limit, and one event that cannot be read back would lose the match.
-            self.game.parse_logged(complete.as_json())
-            record = Record(len(self._records) + 1, utc_text(datetime.now(UTC)), complete, key or None)
-            ledger, scored, counters = self._after(record)
-            state = state_of(self._scorer, self.header, ledger, scored, counters)
-            if state == self.state and not isinstance(complete, events.Undo | events.Answer):
+            stored = self.game.parse_logged(complete.as_json())
+            at, checksum = utc_text(datetime.now(UTC)), checksum_of(stored.as_json())
+            record = Record(len(self._records) + 1, at, stored, key or None, checksum=checksum)
+            after = self._after(record)
+            is_same = after.state == self.state and after.ledger.caught_up == self.ledger.caught_up
+            if is_same and not isinstance(stored, events.Undo | events.Answer):
                 return None
-            if is_entry and not isinstance(complete, events.Undo):
-                self._check_agrees(state)
+            if is_entry and not isinstance(stored, events.Undo):
+                self._check_agrees(after.state)
+            record = replace(record, results=self._scorer.unkept(after.scored, self._now.scored))
             if self.commit:
                 self.commit(record)
-            self._keys.update([key] if key else [])
-            self._records.append(record)
-            self._ledger, self._scored, self._counters, self.state = ledger, scored, counters, state
+            self._scorer.keep(record.results)
+            self._append(record, after)
             return record
 
-    def follow(self, record: Record) -> None:
-        """Take the next record of a log that is kept elsewhere, as it stands there."""
-        with self.lock:
-            self._ledger, self._scored, self._counters = self._after(record)
-            self._records.append(record)
-            self.state = state_of(self._scorer, self.header, self._ledger, self._scored, self._counters)
+    def _append(self, record: Record, after: _Derived) -> None:
+        self._keys.update([record.key] if record.key else [])
+        self._undos += undos_in([record])
+        self._records.append(record)
+        self._now = after
 
-    def _after(self, record: Record) -> tuple[Ledger, tuple[ScoredRound, ...], Counters]:
+    def _after(self, record: Record) -> _Derived:
         records = [*self._records, record]
-        follows_version_1 = any(last.version < RECORD_VERSION for last in self._records[-1:])
-        is_rebuilt = isinstance(record.event, events.Undo) or follows_version_1
-        ledger = self._ledger_of(records) if is_rebuilt else self._ledger.after(record, self.game)
-        return ledger, self._scorer.score(ledger, self._scored), self._counted(self._counters, records)
+        first_changed = record.seq
+        if undo := undos_in([record]):
+            first_changed = self._first_changed(self._undos, [*self._undos, *undo], record.seq)
+        elif needs_upgrade(records) and not needs_upgrade(self._records):
+            first_changed = 0
+        return self._derived(records, self._ledgers(records, first_changed), self._now.scored, self._now.counters)
+
+    @staticmethod
+    def _first_changed(undos: list[tuple[int, int]], other_undos: list[tuple[int, int]], at_most: int) -> int:
+        """Returns the number of the first record that one set of undos leaves in force and the other does not."""
+        return min({at_most, *(taken_back(undos) ^ taken_back(other_undos))})
+
+    def _ledgers(self, records: Sequence[Record], first_changed: int = 0) -> tuple[tuple[int, Ledger], ...]:
+        """Sorts the records into a ledger, starting from the last one saved before the record `first_changed`."""
+        ledgers = [each for each in self._now.ledgers if each[0] < first_changed] if first_changed else []
+        if not ledgers:
+            ledgers = [(0, Ledger.of(self.header, (), self.game))]
+        done, ledger = ledgers[-1]
+        if needs_upgrade(records) and done < len(records) and records[done].version == 1:
+            records = upgraded(records, self.header, self._scorer)
+        for record in in_force(records[done:]):
+            ledger = ledger.after(record, self.game)
+            ledgers = [*ledgers[-SAVED_LEDGERS:], (record.seq, ledger)]
+        return tuple(ledgers)
+
+    def _derived(
+        self, records: Sequence[Record], ledgers: tuple[tuple[int, Ledger], ...], known: Scored, counted: Counters
+    ) -> _Derived:
+        ledger = ledgers[-1][1]
+        scored, counters = self._scorer.score(ledger, known), self._counted(counted, records)
+        state = state_of(self._scorer, self.header, ledger, scored, counters)
+        return _Derived(self._scorer, ledgers, scored, counters, state)
 
     def _check_agrees(self, state: MatchState) -> None:
         known = {played.contradiction for played in self.state.rounds}
@@ -169,20 +264,15 @@ class Match:
                 raise CrokicamError("conflict", played.contradiction)
 
     def _completed(self, event: Event, is_entry: bool) -> Event | None:
-        state = self.state
+        now = self._now
         if isinstance(event, events.Redo):
-            return events.Undo(event=state.redoable.undo) if state.redoable else None
+            return events.Undo(event=now.state.redoable.undo) if now.state.redoable else None
         if not isinstance(event, events.Undo):
-            return Completion(self.game, state, self._ledger, self.header.play_on, is_entry).of(event)
-        target = state.undoable if event.event is None else event.event
+            return Completion(self._scorer, now.state, now.ledger, now.scored, lambda: now.lag, is_entry).of(event)
+        target = now.state.undoable if event.event is None else event.event
         if target is not None and not 1 <= target <= len(self._records):
             raise CrokicamError("conflict", f"There is no event {target} to undo.")
-        return None if target is None or target in undone_in(self._records) else events.Undo(event=target)
-
-    def _ledger_of(self, records: Sequence[Record]) -> Ledger:
-        if records and records[0].version < records[-1].version:
-            records = upgraded(records, self.header, self._scorer)
-        return Ledger.of(self.header, records, self.game)
+        return None if target is None or target in taken_back(self._undos) else events.Undo(event=target)
 
     def _counted(self, last: Counters, records: Sequence[Record]) -> Counters:
         shot, piece = last.next_shot_id, last.next_piece_id

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import json
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -11,10 +13,13 @@ from pydantic import Field
 from crokicam.errors import CrokicamError
 from crokicam.match.events import Event, Undo
 from crokicam.match.game import MatchGame
-from crokicam.match.values import Id, Loose, Name, checked
+from crokicam.match.undo import taken_back
+from crokicam.match.values import Id, KeptResult, Loose, Name, checked
 
 KEY_LIMIT = 1000
-RECORD_VERSION = 2
+RECORD_VERSION = 3
+# The parts of an event that no result depends on.
+_NOT_SCORED = ("questions", "trails", "picture")
 
 
 class _Stamp(Loose):
@@ -22,6 +27,7 @@ class _Stamp(Loose):
     at: Name
     key: Annotated[str, Field(max_length=KEY_LIMIT)] | None = None
     version: Annotated[int, Field(ge=1, le=RECORD_VERSION)] = 1
+    results: tuple[KeptResult, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -31,6 +37,8 @@ class Record:
     event: Event
     key: str | None = None  # given by its sender, so that sending it again does nothing
     version: int = RECORD_VERSION
+    results: tuple[KeptResult, ...] = ()  # of the rounds that it finished or changed
+    checksum: int = field(default=0, compare=False)  # of the event as stored
 
     @classmethod
     def from_json(cls, data: Any, seq: int, game: MatchGame) -> Record:
@@ -42,24 +50,27 @@ class Record:
             event = game.parse_logged(fields)
         except CrokicamError as error:
             raise CrokicamError(error.kind, f"Event {seq}: {error.message}") from None
-        return cls(seq, stamp.at, event, stamp.key, stamp.version)
+        return cls(seq, stamp.at, event, stamp.key, stamp.version, stamp.results, checksum_of(fields))
 
     def as_json(self) -> dict[str, Any]:
-        stamp = _Stamp(seq=self.seq, at=self.at, key=self.key, version=self.version)
-        return stamp.model_dump(exclude_defaults=True) | self.event.as_json()
+        stamp = _Stamp(seq=self.seq, at=self.at, key=self.key, version=self.version, results=self.results)
+        return stamp.model_dump(mode="json", exclude_defaults=True) | self.event.as_json()
 
 
-def undone_in(records: Sequence[Record]) -> set[int]:
-    """The events that an undo has taken back. An undo can itself be undone."""
-    undone: set[int] = set()
-    for record in reversed(records):
-        if isinstance(record.event, Undo) and record.event.event is not None and record.seq not in undone:
-            undone.add(record.event.event)
-    return undone
+def checksum_of(event: Mapping[str, Any]) -> int:
+    """Returns a checksum of the facts in an event's JSON."""
+    facts = {name: value for name, value in event.items() if name not in _NOT_SCORED}
+    return zlib.crc32(json.dumps(facts, sort_keys=True, default=str).encode())
+
+
+def undos_in(records: Iterable[Record]) -> list[tuple[int, int]]:
+    """Returns each undo's number, with the number of the record that it takes back."""
+    return [(each.seq, each.event.event) for each in records if isinstance(each.event, Undo) and each.event.event]
 
 
 def in_force(records: Sequence[Record]) -> list[Record]:
-    undone = undone_in(records)
+    """Returns the records that are neither undos nor undone. Any tail of a log will do, as undos only look back."""
+    undone = taken_back(undos_in(records))
     return [record for record in records if record.seq not in undone and not isinstance(record.event, Undo)]
 
 
@@ -70,7 +81,7 @@ class Redoable:
 
 
 def redoable_in(records: Sequence[Record]) -> Redoable | None:
-    """The last undo, unless somebody has played or corrected since."""
+    """Returns the last undo, unless somebody has played or corrected since."""
     undone: set[int] = set()
     for record in reversed(records):
         event = record.event

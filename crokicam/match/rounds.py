@@ -1,11 +1,11 @@
-"""What both games know of a round. A carrom round is a board."""
+"""What every game knows of a round."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Literal
+from typing import Any, Literal
 
 from crokicam.match.values import Place, Trail
 from rules.series import Pair
@@ -31,6 +31,7 @@ class Opening:
     game: int
     number: int  # within its game
     score: Pair
+    games_won: Pair
     seat: int | None  # the one that is due to start, or None in a match's first round
     carried: Hashable  # the last round's `carries`, within one game
     is_closed: bool  # play has moved on, so it is over whatever its count
@@ -104,6 +105,10 @@ class Round:
     awaits_count: bool = False  # it has had all its shots, but nothing has shown where the pieces lie
     contradiction: str | None = None  # why its typed total and the corrections since cannot both hold
     why_not_counted: str | None = None
+    is_extra: bool = False  # it was added to an earlier game
+    is_played_out: bool = False  # its shots alone bring it to its end
+    # Views and figures of it, made once, so that an event costs nothing for the rounds that it leaves alone.
+    memo: dict[str, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @property
     def counted(self) -> bool:
@@ -130,10 +135,15 @@ class Round:
         """What the next round of the game needs to know of this one."""
         return None
 
+    @property
+    def premises(self) -> str:
+        """What its result takes from the rounds before it. A kept result holds only while this stays the same."""
+        return ""
+
     def tallies(self) -> dict[str, Pair | None]:
         """The figures for each side that a score card shows. None is unknown."""
         return {"points": self.points, "awarded": self.awarded}
 
     def team_of(self, piece: int | None, shot: int | None) -> int | None:
-        """Whose piece that is, or else whose shot."""
+        """Returns the team that owns the piece, or with no piece the team that played the shot."""
         return next((each.team for each in self.shots if each.id == shot), None)

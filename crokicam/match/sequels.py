@@ -7,28 +7,27 @@ from crokicam.match import events
 from crokicam.match.match import Match
 
 # What the new match works out afresh.
-_FILLED_IN = ("round", "game", "ruling", "before")
+_FILLED_IN = ("round", "game", "ruling", "before", "ahead_of")
 
 
 def rematch(last: Match, swap: bool = False) -> Match:
-    """The same players, colours and rules again. With `swap`, the other side starts."""
+    """Starts a match with the same players, colours and rules. With `swap`, the other side starts."""
     state = last.state
     players = [team.players for team in state.teams][:: -1 if swap else 1]
-    match = Match.start(last.game, state.rules, players, state.board, play_on=last.header.play_on)
+    match = Match.start(last.game, last.header.rules, players, state.board, play_on=last.header.play_on)
     match.add(colours_of(last, swap))
     return match
 
 
 def colours_of(match: Match, swap: bool = False) -> events.Colours:
-    """The event that gives another match these sides' colours, and any doubt about whose is which."""
+    """Returns the event that gives another match these sides' colours, and any doubt about whose is which."""
     ledger = match.ledger
     first, second = ledger.colours[:: -1 if swap else 1]
-    is_guess = ledger.colour_guess is not None and not ledger.colour_guess.is_settled
-    return events.Colours(colours=(first, second), guessed=is_guess)
+    return events.Colours(colours=(first, second), guessed=ledger.open_guess is not None)
 
 
 def match_from(practice: Match, shot: int) -> Match:
-    """A new match that begins with this shot. Names keep their colours; with none, the shooter becomes team 0."""
+    """Starts a match from this shot of a warm-up. Names keep their colours; with none, the shooter becomes team 0."""
     with practice.lock:
         state = practice.state
         first, played = state.shot(shot), state.round_of(shot)

@@ -5,25 +5,25 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
-from typing import Any, Generic
+from typing import Any, Generic, get_args
 
 from typing_extensions import TypeVar
 
-from crokicam.match.events import EndMatch, Particulars, Warn
+from crokicam.match.events import EndMatch, Event, Particulars, Title, Warn
 from crokicam.match.game import MatchGame
 from crokicam.match.header import JSON_VERSION, Header
 from crokicam.match.ledger import Ledger
 from crokicam.match.records import Record, Redoable
 from crokicam.match.rounds import Flag, Played, Round, round_label
-from crokicam.match.scoring import MatchScorer, ScoredRound
+from crokicam.match.scoring import MatchScorer, Scored
 from crokicam.match.settings import settings_of
 from crokicam.match.sheet import Asked
-from crokicam.match.values import Choice, Question
 from crokicam.match.views import ChoiceView, GameView, MatchView, PlayView, QuestionView, TurnView, UndoView
+from crokicam.match.wording import colour_question, phrase_for, worded
 from rules.series import Pair, Series, leader
 from rules.settings import BaseRules
 
-# A bare `MatchState` is of either game, and shows what both have. `MatchGame.own` gives the rest.
+# A bare `MatchState` is of any game, and shows what all have. `MatchGame.own` gives the rest.
 RulesT_co = TypeVar("RulesT_co", bound=BaseRules, default=BaseRules, covariant=True)
 RoundT_co = TypeVar("RoundT_co", bound=Round, default=Round, covariant=True)
 
@@ -41,16 +41,21 @@ class Team:
     colour: str | None
     rgb: tuple[int, int, int] | None
 
+    def name(self, team: int) -> str:
+        """Its players' names, or else its colour, or else its letter."""
+        return " & ".join(self.players) or (self.colour or "").capitalize() or f"Side {'AB'[team]}"
+
 
 @dataclass(frozen=True, kw_only=True)
 class MatchState(Generic[RulesT_co, RoundT_co]):
-    """Two states are equal when they tell the same story, by whatever events they came to it."""
+    """Two states are equal when their rounds, names and result are, whatever events led to them."""
 
     id: str
     game: MatchGame
     rules: RulesT_co
     started: str
     board: str
+    title: Title | None
     teams: tuple[Team, ...]
     particulars: Particulars
     status: Status
@@ -61,6 +66,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
     score: Pair
     games_won: Pair
     games: tuple[GameView, ...]
+    open_games: tuple[int, ...]  # earlier games that a correction has left unfinished
     winner: int | None
     rounds: tuple[RoundT_co, ...]  # those with any play
     play: RoundT_co  # the open round, or the empty one to come
@@ -81,17 +87,25 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return self.status in (Status.FINISHED, Status.ABANDONED)
 
     @property
+    def conceded_by(self) -> int | None:
+        return int(not self.winner) if self.ended == "conceded" else None
+
+    @property
     def shown(self) -> RoundT_co:
         """The open round, or the last finished one until the next begins."""
         return self.rounds[-1] if self.rounds and not self.play.is_begun else self.play
 
     @property
     def opening_shot(self) -> int | None:
-        """The last shot on a fresh board after which both sides have shot, all in turn. A match could begin there."""
+        """The id of the last shot on a fresh board since which both sides have shot, all in turn."""
+        return self.opening_shot_of(2)
+
+    def opening_shot_of(self, least: int) -> int | None:
+        """As `opening_shot`, for a run of at least this many shots."""
         teams = set()
-        for shot in reversed(self.play.shots):
+        for count, shot in enumerate(reversed(self.play.shots), 1):
             teams.add(shot.team)
-            if shot.on_fresh_board and len(teams) == 2:
+            if shot.on_fresh_board and len(teams) == 2 and count >= least:
                 return shot.id
             if Flag.OUT_OF_TURN in shot.flags:
                 break
@@ -102,8 +116,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return self.name_of(0), self.name_of(1)
 
     def name_of(self, team: int) -> str:
-        side = self.teams[team]
-        return " & ".join(side.players) or (side.colour or "").capitalize() or f"Side {'AB'[team]}"
+        return self.teams[team].name(team)
 
     def label_of(self, played: Round) -> str:
         return round_label(self.game.round_word, played.game, played.number)
@@ -128,14 +141,19 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
 
     def match_view(self) -> MatchView:
         """What `replay --json` prints."""
+        view = self.game.match_view
+        round_view = get_args(view.model_fields["rounds"].annotation)[0]
+        for played in self.rounds:
+            if "view" not in played.memo:
+                played.memo["view"] = round_view.model_validate(played)
         own = {
             "version": JSON_VERSION,
+            "rounds": [played.memo["view"] for played in self.rounds],
             "game": self.game.name,
             "rules": settings_of(self.rules),
             "questions": [_question_view(asked) for asked in self.questions],
             "stats": self.stats(),
         }
-        view = self.game.match_view
         return view.model_validate({name: getattr(self, name) for name in view.model_fields.keys() - own} | own)
 
     def play_view(self) -> PlayView:
@@ -146,8 +164,8 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         own = {
             "version": self.version,
             "paused": self.paused,
-            "undo": self.last_act and UndoView(event=self.last_act.seq, type=self.last_act.event.type),
-            "redo": self.redoable and UndoView(event=self.redoable.undo, type=self.redoable.event.type),
+            "undo": self.last_act and self._undo_view(self.last_act.seq, self.last_act.event),
+            "redo": self.redoable and self._undo_view(self.redoable.undo, self.redoable.event),
             "can_bring_back": self.can_bring_back,
             "round": shown.id,
             "next_round": self.play.id,
@@ -159,11 +177,17 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         view = self.game.play_view
         return view.model_validate({name: getattr(shown, name) for name in view.model_fields.keys() - own} | own)
 
+    def _undo_view(self, number: int, event: Event) -> UndoView:
+        return UndoView(event=number, type=event.type, what=phrase_for(event, self))
+
 
 def _question_view(asked: Asked) -> QuestionView:
-    choices = tuple(ChoiceView(id=id, label=choice.label) for id, choice in enumerate(asked.question.choices))
-    place = {name: value for name, value in vars(asked).items() if name != "question"}
-    return QuestionView.model_validate(place | dict(asked.question) | {"choices": choices})
+    if "view" not in asked.memo:
+        choices = tuple(ChoiceView(id=id, label=choice.label) for id, choice in enumerate(asked.question.choices))
+        place = {name: getattr(asked, name) for name in ("id", "round", "shot", "picture", "team")}
+        asked.memo["view"] = QuestionView.model_validate(place | dict(asked.question) | {"choices": choices})
+    view: QuestionView = asked.memo["view"]
+    return view
 
 
 @dataclass(frozen=True)
@@ -176,26 +200,30 @@ class Counters:
     redoable: Redoable | None = None
 
 
-def state_of(
-    scorer: MatchScorer, header: Header, ledger: Ledger, scored: tuple[ScoredRound, ...], counters: Counters
-) -> MatchState:
-    play = scored[-1].round
-    played = scored if play.shots else scored[:-1]
+def state_of(scorer: MatchScorer, header: Header, ledger: Ledger, scored: Scored, counters: Counters) -> MatchState:
+    current = max((each for each in scored if not each.round.complete), key=lambda each: each.round.id)
+    play = current.round
+    played = [each for each in scored if each is not current or play.shots]
     series = played[-1].series if played else Series(scorer.rules.format)
     status, winner, series = _outcome(series, ledger.ended)
+    is_playing_on = play.is_extra and play.counted and ledger.ended is None
+    if is_playing_on:
+        status, winner = Status.PLAYING, None
     remarks = [Warn(kind="round", message=remark) for each in played for remark in each.remarks]
     rounds = tuple(each.round for each in played)
     teams = tuple(
         Team(players, colour.name if colour else None, colour.rgb if colour else None)
         for players, colour in zip(ledger.players, ledger.colours, strict=True)
     )
-    whose_colour = _colour_question(ledger, teams, (rounds[-1] if rounds else play).id)
+    names = teams[0].name(0), teams[1].name(1)
+    about_rounds = (worded(asked, names) for each in scored for asked in each.questions)
     return MatchState(
         id=header.id,
         game=scorer.game,
         rules=scorer.rules,
         started=header.started,
         board=ledger.board,
+        title=ledger.title,
         teams=teams,
         particulars=ledger.particulars,
         status=Status.PRACTICE if ledger.is_practice else status,
@@ -203,33 +231,25 @@ def state_of(
         can_bring_back=ledger.set_aside is not None,
         ended=ledger.ended.reason if ledger.ended else None,
         paused=ledger.paused,
-        score=series.score,
+        score=current.series.score if is_playing_on and play.is_begun else series.score,
         games_won=series.games_won,
-        games=_games(rounds, series),
+        games=_games(rounds, series, play.game if is_playing_on else None),
+        open_games=tuple(game.game for game in played[-1].open_games) if played else (),
         winner=winner,
         rounds=rounds,
         play=play,
-        questions=(*whose_colour, *(asked for each in scored for asked in each.questions)),
+        questions=(*colour_question(ledger, (rounds[-1] if rounds else play).id), *about_rounds),
         warnings=(*ledger.warnings, *remarks),
         last_act=ledger.undoable,
         **vars(counters),
     )
 
 
-def _colour_question(ledger: Ledger, teams: tuple[Team, ...], round_id: int) -> tuple[Asked, ...]:
-    guess = ledger.colour_guess
-    if guess is None or guess.is_settled:
-        return ()
-    choices = tuple(Choice(" & ".join(team.players) or "The other side") for team in teams)
-    question = Question(kind="colours", text=f"Who is {teams[guess.side].colour}?", choices=choices, applied=guess.side)
-    return (Asked(guess.question, question, round_id, None, None),)
-
-
-def _games(rounds: tuple[Round, ...], series: Series) -> tuple[GameView, ...]:
+def _games(rounds: tuple[Round, ...], series: Series, reopened: int | None) -> tuple[GameView, ...]:
     games = []
     for number, own in groupby((each for each in rounds if each.counted), key=lambda each: each.game):
         first, second = map(sum, zip(*(each.awarded for each in own), strict=True))
-        complete = number < series.game or series.is_game_over
+        complete = (number < series.game or series.is_game_over) and number != reopened
         winner = leader((first, second)) if complete else None
         games.append(GameView(number=number, score=(first, second), complete=complete, winner=winner))
     return tuple(games)

@@ -10,6 +10,7 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from crokicam.errors import CrokicamError
+from crokicam.match.names import mention, with_names
 
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
@@ -71,6 +72,8 @@ class Value(BaseModel):
 
     # The fields that hold a team's number, or a pair by team.
     SIDED: ClassVar[tuple[str, ...]] = ()
+    # The fields whose text may mention a side.
+    WORDED: ClassVar[tuple[str, ...]] = ()
 
     @classmethod
     def own_fields(cls, data: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,6 +92,8 @@ class Value(BaseModel):
         for name, value in self:
             if name in self.SIDED and value is not None:
                 changes[name] = value[::-1] if isinstance(value, tuple) else 1 - value
+            elif name in self.WORDED:
+                changes[name] = with_names(value, (mention(1), mention(0)))
             elif isinstance(value, dict):
                 changes[name] = parse(value).swapped(parse).as_json()
             elif isinstance(value, Value):
@@ -140,6 +145,7 @@ Trails = Annotated[tuple[Trail, ...], AfterValidator(lambda trails: trails[:TRAI
 
 
 class Choice(Value):
+    WORDED = ("label",)
     label: Sentence
     fix: dict[str, Any] | None = None  # the correction that this answer makes, as JSON
 
@@ -150,6 +156,7 @@ class Choice(Value):
 class Question(Value):
     """A doubt. The likelier answer is already in the facts of the event that carries it."""
 
+    WORDED = ("text",)
     kind: Name
     text: Sentence
     choices: Annotated[tuple[Choice, ...], Field(min_length=1, max_length=12)]
@@ -163,6 +170,16 @@ class Question(Value):
         if self.applied >= len(self.choices):
             raise ValueError("the applied answer must be one of the choices")
         return self
+
+
+class KeptResult(Value):
+    """A finished round's result as it was first worked out, so that a later change to the rules' code leaves it."""
+
+    round: Id
+    basis: Annotated[int, Field(ge=0, lt=2**32)]  # a checksum of all that it was worked out from
+    points: tuple[Id, Id]
+    awarded: tuple[Id, Id]
+    winner: Side | None = None
 
 
 def checked(model: type[ModelT], data: object, what: str, kind: str = "bad_event") -> ModelT:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -51,6 +52,10 @@ class RoundView(View):
     picture: str | None
     shots: tuple[ShotView, ...]
 
+    @cached_property
+    def json_text(self) -> str:
+        return self.model_dump_json()
+
 
 class GameView(View):
     number: int
@@ -91,6 +96,11 @@ class WarningView(View):
     time_s: float | None
 
 
+class TitleView(View):
+    event: str
+    stage: str
+
+
 class MatchView(View):
     version: int
     id: str
@@ -98,19 +108,32 @@ class MatchView(View):
     rules: dict[str, bool | int | float | str]
     started: str
     board: str
+    title: TitleView | None = Field(description="What it is called on air and in its videos.")
     teams: tuple[TeamView, ...]
     names: tuple[str, str]
     status: str
     ended: str | None
+    conceded_by: int | None
     paused: bool
     score: Pair = Field(description="Of the current or last game.")
     winner: int | None
     games_won: Pair
     games: tuple[GameView, ...]
+    open_games: tuple[int, ...] = Field(description="Earlier games that a correction has left unfinished.")
     questions: tuple[QuestionView, ...]
     warnings: tuple[WarningView, ...]
     rounds: tuple[RoundView, ...]
     stats: tuple[dict[str, int | float | None], ...]
+
+    def json_text(self) -> str:
+        """Encodes the match, using again the text of each round that has been encoded before."""
+        rounds = ",".join(each.json_text for each in self.rounds)
+        return with_json(self.model_dump_json(exclude={"rounds"}), "rounds", f"[{rounds}]")
+
+
+def with_json(text: str, key: str, value: str) -> str:
+    """Adds a key, whose value is JSON already, to the text of a JSON object that has other keys."""
+    return f'{text[:-1]},"{key}":{value}}}'
 
 
 class TurnView(View):
@@ -122,6 +145,7 @@ class TurnView(View):
 class UndoView(View):
     event: int = Field(description="The number to undo.")
     type: str = Field(description="Of the event that goes, or comes back.")
+    what: str = Field(description='That event in words, to follow "Took back" or "Brought back".')
 
 
 class PlayView(View):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from rules.series import Pair
@@ -38,6 +38,12 @@ class Board:
     queen: Queen = Queen.UP
     queen_team: int | None = None  # who pocketed her, if known
     score: Pair = (0, 0)  # in the game before this board, which limits the queen's bonus
+    # By the player whose break it is. None once a coin has been touched.
+    missed_breaks: int | None = field(default=0, compare=False)
+
+    @property
+    def awaits_break(self) -> bool:
+        return self.missed_breaks is not None and not (self.whites_down or self.blacks_down) and self.queen is Queen.UP
 
     def colour_of(self, team: int) -> Piece | None:
         return None if self.white_team is None else COLOURS[team != self.white_team]

@@ -8,7 +8,7 @@ from rules.series import Pair
 
 
 def most_for_a_board(rules: Rules) -> int:
-    return COINS_EACH + rules.queen_bonus
+    return rules.capped(COINS_EACH + rules.queen_bonus + 2 * rules.extra_points)
 
 
 def card_fault(rules: Rules, points: Pair) -> str | None:

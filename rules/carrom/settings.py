@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from rules.series import Format
+from rules.series import Format, Pair
 from rules.settings import BaseRules, RulesError, setting
 
 
@@ -53,6 +53,27 @@ class Rules(BaseRules):
         "Does pocketing the opponent's last coin before the queen lose the board?",
         "If not, it comes back, and the stroke is a foul.",
     )
+    break_tries: int = setting(
+        0,
+        "Tries at a break that touches no coin",
+        "Then the opponent breaks, and keeps their colour. 0 treats the break as any other stroke.",
+        high=10,
+    )
+    improper_costs_more: bool = setting(
+        False, "When the striker falls on a stroke with a called foul, does each cost a coin?"
+    )
+    endings_on_what_fell: bool = setting(
+        False,
+        "Is a stroke that ends the board judged on what fell, before any coin comes back?",
+        "If so, a last coin that loses the board loses it even with the striker or a foul.",
+    )
+    extra_points: bool = setting(
+        False,
+        "When a stroke loses the board, do a fallen striker and a called foul each give one more point?",
+        "The Laws let the winner demand them.",
+    )
+    most_for_a_board: int = setting(0, "The most that a board gives", "0 for no limit.", high=100)
+    change_ends: bool = setting(False, "Change ends after each game, and half way through the deciding game?")
     queen_bonus: int = setting(5, "Points for the queen", "For the board's winner, if they covered her.", high=25)
     queen_bonus_below: int = setting(24, "The queen counts while your score is below", high=10_000)
     target: int = setting(29, "Points to win a game", "0 for no target.", high=10_000)
@@ -73,7 +94,14 @@ class Rules(BaseRules):
 
     def board_points(self, opponent_coins_left: int, covered_queen: bool, score: int = 0) -> int:
         """What a board gives its winner, who began it on `score`."""
-        return opponent_coins_left + (self.bonus_at(score) if covered_queen else 0)
+        return self.capped(opponent_coins_left + (self.bonus_at(score) if covered_queen else 0))
+
+    def capped(self, points: int) -> int:
+        return min(points, self.most_for_a_board or points)
+
+    def is_half_way(self, score: Pair, boards_played: int) -> bool:
+        """Checks whether half of a game's boards have been played, or a side has half of its target."""
+        return 0 < self.boards <= 2 * boards_played or 0 < self.target <= 2 * max(score)
 
 
 CASUAL = Rules()
@@ -88,6 +116,11 @@ TOURNAMENT = Rules(
     touch_returns_stroke=True,
     own_last_coin_loses=True,
     opponent_last_coin_loses=True,
+    break_tries=3,
+    improper_costs_more=True,
+    endings_on_what_fell=True,
+    most_for_a_board=12,
+    change_ends=True,
     queen_bonus=3,
     queen_bonus_below=22,
     target=25,

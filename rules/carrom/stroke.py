@@ -27,7 +27,8 @@ class Stroke:
     team: int
     pocketed: tuple[Piece, ...] = ()  # in the order that they fell
     off_board: tuple[Piece, ...] = ()
-    foul_called: bool = False
+    foul_called: bool = False  # which makes it an improper stroke
+    touched: bool = True  # the striker touched a coin
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,31 @@ def rule_on(stroke: Stroke, board: Board, rules: Rules) -> Ruling:
     for kind in Piece:
         if (stroke.pocketed + stroke.off_board).count(kind) > board.left(kind):
             raise RulesError(f"The stroke took more {kind} pieces than the {board.left(kind)} on the board.")
-    return _Umpire(stroke, with_colours(stroke, board, rules), rules).ruling()
+    board = with_colours(stroke, board, rules)
+    has_touched = stroke.touched or set(stroke.pocketed + stroke.off_board) - {Piece.STRIKER}
+    if rules.break_tries and board.awaits_break and not has_touched:
+        return _missed_break(stroke, board, rules)
+    return _Umpire(stroke, replace(board, missed_breaks=None), rules).ruling()
+
+
+def technical_foul(team: int, board: Board) -> tuple[tuple[Piece, ...], Board]:
+    """Rules on a foul outside a stroke. Returns the coin that comes back, if one is down, and the board after that."""
+    colour = board.colour_of(team)
+    if colour is None or not board.down(team):
+        return (), replace(board, dues=added(board.dues, pair(team, 1)))
+    return (colour,), board.moved(up=[colour])
+
+
+def _missed_break(stroke: Stroke, board: Board, rules: Rules) -> Ruling:
+    foul = Foul.STRIKER_POCKETED if stroke.pocketed else Foul.OTHER if stroke.foul_called else None
+    missed = (board.missed_breaks or 0) + 1
+    tries_left = 0 if foul else rules.break_tries - missed
+    if tries_left > 0:
+        outcome = "One more try." if tries_left == 1 else f"{tries_left} more tries."
+    else:
+        outcome = f"{_FOUL_REASONS[foul]} No coin is owed. The other side breaks." if foul else "The other side breaks."
+    board = replace(board, missed_breaks=missed if tries_left > 0 else 0)
+    return Ruling(foul, (), board, tries_left > 0, None, f"The break touched no coin. {outcome}")
 
 
 def with_colours(stroke: Stroke, board: Board, rules: Rules) -> Board:
@@ -74,13 +99,17 @@ def result_of(board: Board, rules: Rules, shooter: int) -> tuple[Pair, str] | No
         winner = opponent
         points = rules.board_points(COINS_EACH - board.down(shooter), True, board.score[opponent])
         cause = "The last coin fell before the queen was covered"
+    return _won(winner, points, shooter, cause)
+
+
+def _won(winner: int, points: int, shooter: int, cause: str) -> tuple[Pair, str]:
     points = max(points, LEAST_POINTS)
     side = "the shooter's side" if winner == shooter else "the other side"
     return pair(winner, points), f"{cause}, and {side} wins the board by {points}."
 
 
 class _Umpire:
-    """Works through one stroke in the rulebook's order: foul, queen, last coins, penalties, turn."""
+    """Works through one stroke in the rulebook's order: ending, foul, queen, last coins, penalties, turn."""
 
     def __init__(self, stroke: Stroke, before: Board, rules: Rules) -> None:
         self.stroke, self.before, self.rules, self.team = stroke, before, rules, stroke.team
@@ -92,6 +121,8 @@ class _Umpire:
         self.foul = self._foul()
 
     def ruling(self) -> Ruling:
+        if self.rules.endings_on_what_fell and (ending := self._ending()):
+            return ending
         self._state_facts()
         self._return_the_strokes_coins()
         self._settle_queen()
@@ -101,7 +132,34 @@ class _Umpire:
         goes_on = not result and self._turn_goes_on()
         self.reasons.append(result[1] if result else "The turn goes on." if goes_on else "The turn ends.")
         awarded = result[0] if result else None
+        if result and self.rules.endings_on_what_fell:
+            self.board = replace(self.board, dues=(0, 0))
         return Ruling(self.foul, tuple(sorted(self.returned)), self.board, goes_on, awarded, " ".join(self.reasons))
+
+    def _ending(self) -> Ruling | None:
+        """Rules on a last coin that loses the board, before any coin comes back. Returns None for any other stroke."""
+        opponent, before, rules = 1 - self.team, self.before, self.rules
+        own_last, their_last = self._cleared(self.team), self._cleared(opponent)
+        is_covered = before.queen is Queen.COVERED
+        is_covering = before.queen is Queen.PENDING or Piece.QUEEN in self.stroke.pocketed
+        faults = (Piece.STRIKER in self.stroke.pocketed) + self.stroke.foul_called
+        if own_last and their_last and not faults and (is_covered or is_covering):
+            return None
+        if their_last and is_covered:
+            cause = "The opponent's last coin is down"
+        elif their_last and rules.opponent_last_coin_loses:
+            cause = "The opponent's last coin fell before the queen was covered"
+        elif own_last and not (is_covered or is_covering) and rules.own_last_coin_loses:
+            cause = "The last coin fell before the queen was covered"
+        else:
+            return None
+        has_queen = not is_covered or before.queen_team == opponent
+        points = rules.board_points(COINS_EACH - self.board.down(self.team), has_queen, before.score[opponent])
+        points = rules.capped(max(points, LEAST_POINTS) + faults * rules.extra_points)
+        awarded, reason = _won(opponent, points, self.team, cause)
+        board = self.board.with_queen(Queen.PENDING, self.team) if is_covering else self.board
+        reason = f"{_FOUL_REASONS[self.foul]} {reason}" if self.foul else reason
+        return Ruling(self.foul, (), replace(board, dues=(0, 0)), False, awarded, reason)
 
     def _foul(self) -> Foul | None:
         if Piece.STRIKER in self.stroke.pocketed:
@@ -200,7 +258,8 @@ class _Umpire:
             self.reasons.append("The last coin comes back, as the queen is still up.")
 
     def _collect_dues(self) -> None:
-        dues = added(self.board.dues, pair(self.team, int(self.foul is not None)))
+        is_double = self.rules.improper_costs_more and self.foul is Foul.STRIKER_POCKETED and self.stroke.foul_called
+        dues = added(self.board.dues, pair(self.team, (self.foul is not None) + is_double))
         paid = (min(dues[0], self.board.down(0)), min(dues[1], self.board.down(1)))
         for team, count in enumerate(paid):
             if count:

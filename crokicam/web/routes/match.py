@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
+from inspect import Parameter, Signature
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response, WebSocket
 
 from crokicam.games import GAMES, game_named
 from crokicam.live.state import EitherMatchView, ServerState
+from crokicam.match.game import PhotoQuery
 from crokicam.match.settings import describe, presets_of, rules_for, settings_of
 from crokicam.web.routes.bodies import NewMatch, Paused, Rematch, RulesChange, SettingsChange, UndoBody
 from crokicam.web.site import ThisSite
@@ -29,6 +31,27 @@ async def _maker(site: ThisSite, request: Request, seen: Seen = "") -> Maker:
 
 
 MakeOnce = Annotated[Maker, Depends(_maker)]
+PHOTO_QUERIES = {query: name for name in GAMES for query in game_named(name).match.photo_queries}
+
+
+async def _photo_facts(**given: Any) -> dict[str, Any]:
+    """Turns the games' own query parameters into arguments for `Table.round_from_photo`."""
+    facts: dict[str, Any] = {}
+    for query in PHOTO_QUERIES:
+        if query.lifted_by is not None and given[query.name] is not None:
+            facts.setdefault("lifted", [0, 0])[query.lifted_by] = given[query.name]
+        elif given[query.name]:
+            facts[query.name] = given[query.name]
+    return facts
+
+
+def _parameter(query: PhotoQuery, game: str) -> Parameter:
+    default = Query(None, description=f"{game.capitalize()}: {query.help}")
+    kind = str | None if query.lifted_by is None else int | None
+    return Parameter(query.name, Parameter.KEYWORD_ONLY, default=default, annotation=kind)
+
+
+_photo_facts.__signature__ = Signature([_parameter(*each) for each in PHOTO_QUERIES.items()])  # type: ignore[attr-defined]
 
 
 @router.websocket("/live")
@@ -45,7 +68,7 @@ async def state(site: ThisSite) -> Response:
 @router.get("/match", response_model=EitherMatchView)
 async def match(site: ThisSite) -> Response:
     """The match, in the shape of `crokicam replay --json`."""
-    return Response(site.table.snapshot.state.match.model_dump_json(), media_type="application/json")
+    return Response(site.table.snapshot.state.match.json_text(), media_type="application/json")
 
 
 @router.get("/games")
@@ -111,7 +134,10 @@ async def redo(site: ThisSite, make: MakeOnce) -> Response:
 
 @router.post("/matches/{match_id}/bring-back", response_model=ServerState)
 async def bring_back(site: ThisSite, make: MakeOnce, match_id: Annotated[str, Path(max_length=100)]) -> Response:
-    """Count a match that was called practice after all. It goes back on the table unless another is being played."""
+    """Carry on with an abandoned or unfinished match, which abandons any other that is being played.
+
+    A match that was called practice counts after all, and goes back on the table unless another is being played.
+    """
     return await make(lambda: site.table.bring_back(match_id))
 
 
@@ -124,15 +150,13 @@ async def round_from_photo(
     site: ThisSite,
     make: MakeOnce,
     request: Request,
-    twenties_0: Annotated[int, Query(description="Crokinole: the 20s that team 0 has lifted out.")] = 0,
-    twenties_1: int = 0,
-    queen: Annotated[str, Query(description="Carrom: `white` or `black`, whichever covered her.")] = "",
+    facts: Annotated[dict[str, Any], Depends(_photo_facts)],
     seen: Seen = "",
 ) -> Response:
     """Score a round from a photo of its final position. The body is the picture's file."""
     photo = await request.body()
-    options = {"queen": queen} if queen else {}
-    return await make(lambda: site.table.round_from_photo(photo, (twenties_0, twenties_1), seen, **options))
+    lifted = facts.pop("lifted", None)
+    return await make(lambda: site.table.round_from_photo(photo, lifted, seen, **facts))
 
 
 @router.put("/match/paused", response_model=ServerState)

@@ -26,7 +26,7 @@ class NewDrill(Body):
 
 
 class ScoreBody(Body):
-    score: int = Field(description="1 or 0, or the coins pocketed.")
+    score: int = Field(description="1 or 0, or the pieces pocketed.")
 
 
 @router.get("")

@@ -219,7 +219,7 @@ class TestGames:
     def test_a_game_that_a_correction_leaves_unfinished_stands_and_says_so(self, final):
         final.enter({"type": "totals", "round": 5, "points": WINS["="]})
         assert [(game.score, game.winner) for game in final.state.games[:2]] == [((5, 5), None), ((6, 4), 0)]
-        assert "Game 1 now ends early, at 5-5" in final.state.warnings[0].message
+        assert "Game 1 is now level, at 5-5" in final.state.warnings[0].message
 
     def test_the_csv_numbers_rounds_within_their_game(self, final):
         rows = list(csv.DictReader(io.StringIO(export(final, "csv"))))
@@ -230,7 +230,7 @@ class TestGames:
         before = json.loads(export(old, "json"))["events"]
         old.enter({"type": "totals", "round": 4, "points": WINS["A"]})
         *kept, added = json.loads(export(old, "json"))["events"]
-        assert (kept, added["version"]) == (before, 2)
+        assert (kept, added["version"]) == (before, 3)
 
 
 def test_redo_brings_back_each_undo_until_somebody_plays_on():

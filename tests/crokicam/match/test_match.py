@@ -280,9 +280,8 @@ def test_an_event_followed_by_its_undo_changes_nothing(game, random):
 def test_swapping_the_sides_swaps_the_result(game, random):
     match = random_match(game, random)
     parse = game_named(game).match.parse
-    mirror = Match(
-        match.game, match.header, [replace(each, event=each.event.swapped(parse)) for each in match.records]
-    ).state
+    records = [replace(each, event=each.event.swapped(parse), results=()) for each in match.records]
+    mirror = Match(match.game, match.header, records).state
     state = match.state
     assert [played.points[::-1] for played in mirror.rounds] == [played.points for played in state.rounds]
     assert (mirror.score[::-1], mirror.winner) == (state.score, None if state.winner is None else 1 - state.winner)

@@ -7,8 +7,12 @@ from pathlib import Path
 
 import pytest
 
+from crokicam.match.sequels import rematch
 from crokicam.store import MatchStore
+from crokicam.store.exports import export
 from crokicam.store.imports import read_matches
+from rules.crokinole import settings
+from tests.crokicam.match.playing import totals, tournament
 
 VERSION_2 = Path(__file__).with_name("version_2")
 RESULTS = [json.loads(line) for line in (VERSION_2 / "results.jsonl").read_text().splitlines()]
@@ -49,3 +53,46 @@ def test_a_version_2_export_opens_whole(game):
     assert result_of(match) in RESULTS
     assert [record.as_json() for record in match.records] == exported["events"]
     assert match.state.as_json()["stats"] == exported["stats"]
+
+
+def stored_carrom(store):
+    return store.load(json.loads((VERSION_2 / "carrom.json").read_text())["id"])
+
+
+def test_a_stored_board_is_corrected_under_the_rules_that_it_was_played_by(store):
+    match = stored_carrom(store)
+    match.enter({"type": "correct_stroke", "shot": 1, "touched": False})
+    assert match.state.rounds[0].awarded == (12, 0)
+    assert replayed(match, rematch(match), strokes=2).state.rounds[0].awarded == (0, 3)
+
+
+def replayed(match, fresh, strokes):
+    for stroke in match.state.rounds[0].shots[:strokes]:
+        fresh.enter({"type": "stroke", "pocketed": stroke.pocketed})
+    return fresh
+
+
+class TestWhenTheRulesCodeChanges:
+    @pytest.fixture
+    def exported(self, monkeypatch):
+        """A match of two rounds, 0-2 and 2-0, from before a round's winner got 7."""
+        text = export(totals(tournament(), (5, 10), (20, 0)), "json")
+        monkeypatch.setattr(settings, "ROUND_POINTS", 7)
+        return text
+
+    def test_a_finished_round_keeps_its_result_and_new_ones_get_the_new(self, exported):
+        (match,) = read_matches(exported, "match")
+        assert [each.awarded for each in totals(match, (5, 0)).state.rounds] == [(0, 2), (2, 0), (7, 0)]
+
+    def test_a_correction_rescores_its_own_round_alone_until_it_is_undone(self, exported):
+        (match,) = read_matches(exported, "match")
+        match.enter({"type": "totals", "round": 1, "points": (15, 10)})
+        assert [each.awarded for each in match.state.rounds] == [(7, 0), (2, 0)]
+        (match,) = read_matches(export(match, "json"), "match")
+        match.enter({"type": "undo"})
+        assert match.state.score == (2, 2)
+
+    def test_an_event_that_was_edited_in_an_export_is_scored_afresh(self, exported):
+        edited = json.loads(exported)
+        edited["events"][0]["points"] = [15, 10]
+        assert read_matches(json.dumps(edited), "match")[0].state.score == (9, 0)

@@ -244,8 +244,9 @@ def test_coins_on_the_board_pocketed_and_owed_always_add_up(rules, random):
         for piece in ruling.returned:
             pockets.remove(piece)
         assert [after.left(kind) + pockets.count(kind) for kind in (WHITE, BLACK, QUEEN)] == [9, 9, 1]
-        for side in (0, 1):
-            owed = before.dues[side] + (side == team and ruling.foul is not None)
+        is_double = rules.improper_costs_more and stroke.foul_called and STRIKER in stroke.pocketed
+        for side in () if ruling.awarded and rules.endings_on_what_fell else (0, 1):
+            owed = before.dues[side] + (side == team) * ((ruling.foul is not None) + is_double)
             assert 0 <= owed - after.dues[side] <= ruling.returned.count(after.colour_of(side))
             assert not (after.dues[side] and after.down(side))
 

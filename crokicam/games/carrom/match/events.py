@@ -37,6 +37,7 @@ class Stroke(Play):
     pocketed: Pieces = ()  # in the order that they fell
     off_board: Pieces = ()
     foul: Literal["other"] | None = None  # called by a player
+    touched: bool = True  # the striker touched a coin, which matters only at the break
     coins: Coins = ()  # at rest, before any is put back
     ruling: Ruling | None = None
 
@@ -51,17 +52,29 @@ class Position(Sighted):
 
 class CorrectStroke(ShotCorrection):
     type = "correct_stroke"
+    WHAT = "the change to a stroke"
     SIDED = ("team",)
     team: Side | None = None
     pocketed: Pieces | None = None
     off_board: Pieces | None = None
     foul: Literal["none", "other"] | None = None
+    touched: bool | None = None
+
+
+class TechnicalFoul(RoundEvent):
+    """A foul before a turn's first stroke, or by the side not in turn. It costs a coin, and the turn stays."""
+
+    type = "technical_foul"
+    WHAT = "the technical foul"
+    SIDED = ("team",)
+    team: Side
 
 
 class Sides(RoundEvent):
     """Which team plays white on this board."""
 
     type = "sides"
+    WHAT = "who plays white"
     SIDED = ("white",)
     white: Side
 
@@ -73,6 +86,7 @@ class FinalPosition(Value):
     winner: Piece
     coins_left: Annotated[int, Field(ge=0, le=PIECE_LIMIT)]
     covered: bool = False  # the queen, by the winner
+    queen_unknown: bool = False  # nobody said who covered her, so the strokes decide
     white: Side | None = None  # the team that is taken to have played white. None for the breaker
 
 

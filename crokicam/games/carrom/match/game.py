@@ -9,18 +9,19 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from crokicam.errors import CrokicamError
-from crokicam.games.carrom.match.events import CorrectStroke, Position, Sides, Stroke, Totals
+from crokicam.games.carrom.match.events import CorrectStroke, Position, Sides, Stroke, TechnicalFoul, Totals
 from crokicam.games.carrom.match.photos import board_from_photo
 from crokicam.games.carrom.match.play import play, ruled
 from crokicam.games.carrom.match.result import points_in, worth
 from crokicam.games.carrom.match.round import Round, stats
 from crokicam.games.carrom.match.views import CarromMatchView, CarromPlayView
 from crokicam.match import MatchState
-from crokicam.match.events import Event, RoundEvent
-from crokicam.match.game import MatchGame
+from crokicam.match.events import Event, Play, RoundEvent, Sighted
+from crokicam.match.game import MatchGame, PhotoQuery
 from crokicam.match.values import RoundSummary, checked
 from rules.carrom import CASUAL, TOURNAMENT, Board, Piece, Rules
-from rules.carrom.board import COINS_EACH
+from rules.carrom.board import COINS_EACH, COLOURS
+from rules.carrom.card import most_for_a_board
 from rules.carrom.stroke import LEAST_POINTS
 
 if TYPE_CHECKING:
@@ -33,21 +34,43 @@ def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int
         return event.but(ruling=ruled(event, played.board, rules) if event.before is None else None)
     if isinstance(event, Totals) and event.photo:
         white = next(each for each in (played.board.white_team, event.photo.white, played.starter) if each is not None)
-        return event.but(points=points_in(event.photo, white, played.board.score, rules))
-    if isinstance(event, Totals) and (event.points is None or all(event.points)):
-        raise CrokicamError("bad_event", "Give the board's points: the winner's, and 0 for the loser.")
-    return _over_what_was_seen(event, played, rules)
-
-
-def _over_what_was_seen(event: RoundEvent, played: Round, rules: Rules) -> RoundEvent:
+        return event.but(points=points_in(event.photo, white, played.board, rules))
     if not isinstance(event, Totals):
         return event
+    if event.points is None or all(event.points):
+        raise CrokicamError("bad_event", "Give the board's points: the winner's, and 0 for the loser.")
     return event.but(seen_points=worth(played.board, rules), seen_winner=played.seen_winner)
+
+
+def _as_correction(tap: Play) -> CorrectStroke | None:
+    """A tap that names no piece and no foul says only that a stroke was played, so the camera's call stands."""
+    if not isinstance(tap, Stroke) or not (tap.pocketed or tap.off_board or tap.foul or not tap.touched):
+        return None
+    return CorrectStroke(
+        shot=tap.id or 0,
+        pocketed=tap.pocketed or None,
+        off_board=tap.off_board or None,
+        foul=tap.foul,
+        touched=None if tap.touched else False,
+    )
+
+
+def _follows_on(report: Sighted, seen: Round, entered: Round) -> bool | None:
+    """Compares the coins that the report began with against those that the camera left, and those entered since."""
+    if not isinstance(report, Stroke | Position) or not report.coins:
+        return None
+    gone = (*report.pocketed, *report.off_board) if isinstance(report, Stroke) else ()
+    counts = Counter((*(coin.kind for coin in report.coins), *gone))
+    left = {colour.value: counts[colour] for colour in COLOURS}
+    if left == seen.left:
+        return True
+    is_set_up = all(count == COINS_EACH for count in left.values())
+    return False if left == entered.left or is_set_up else None
 
 
 def _refusal(event: Event, played: Round, rules: Rules) -> str | None:
     if isinstance(event, Totals) and event.points and not event.photo:
-        most = rules.board_points(COINS_EACH, covered_queen=True)
+        most = most_for_a_board(rules)
         if not LEAST_POINTS <= max(event.points) <= most:
             return f"A board gives its winner {LEAST_POINTS} to {most} points, not {max(event.points)}."
     if isinstance(event, Stroke | CorrectStroke):
@@ -90,15 +113,17 @@ def _from_summary(data: dict[str, Any]) -> list[RoundEvent]:
 class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
     name = "carrom"
     round_word = "board"
-    events = (Stroke, Position, CorrectStroke, Sides, Totals)
+    events = (Stroke, Position, CorrectStroke, TechnicalFoul, Sides, Totals)
     match_view, play_view = CarromMatchView, CarromPlayView
     presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
+    photo_queries = (PhotoQuery("queen", "`white` or `black`, whichever covered the queen."),)
 
     play = staticmethod(play)
     complete = staticmethod(_complete)
     refusal = staticmethod(_refusal)
     meant = staticmethod(_meant)
-    upgraded = staticmethod(_over_what_was_seen)
+    as_correction = staticmethod(_as_correction)
+    follows_on = staticmethod(_follows_on)
     pieces_in = staticmethod(_pieces_in)
     stats = staticmethod(stats)
     events_from_summary = staticmethod(_from_summary)

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 
 from crokicam.errors import CrokicamError
 from crokicam.games.carrom.match.events import FinalPosition, Sides, Totals
+from crokicam.games.carrom.match.result import queen_owner
 from crokicam.match.events import Event, Warn
 from crokicam.match.game import Lifted
+from crokicam.match.names import mention
 from crokicam.match.values import Choice, Question
-from rules.carrom.board import COLOURS
+from rules.carrom.board import COLOURS, Piece
 
 if TYPE_CHECKING:
     from crokicam.games.carrom.match.round import Round
@@ -19,23 +21,32 @@ if TYPE_CHECKING:
 
 
 def board_from_photo(
-    state: MatchState[Rules, Round], score: CarromScore, twenties: Lifted = (0, 0), picture: str | None = None
+    state: MatchState[Rules, Round], score: CarromScore, lifted: Lifted | None = None, picture: str | None = None
 ) -> list[Event]:
-    if twenties and list(twenties) != [0, 0]:
-        raise CrokicamError("bad_option", "Carrom has no 20s.")
+    state.game.check_lifted(lifted)
     won = next((index for index, team in enumerate(score.teams) if team.points), None)
     if won is None:
         raise CrokicamError("unfinished_board", "This board is not finished: the queen, or both colours, are still up.")
     doubts = [(warning.kind, warning.message) for warning in score.warnings]
-    if score.queen == "pocketed":
+    coins_left, queen_unknown = score.teams[1 - won].left, score.queen == "pocketed"
+    played = state.shown if _ended_so_on_camera(state.shown, COLOURS[won], coins_left) else state.play
+    if queen_unknown and queen_owner(played.board) is None:
         doubts.append(("queen", "Nobody said who covered the queen, so she is not counted."))
-    white, questions = state.play.board.white_team, []
+    white, questions = played.board.white_team, []
     # Where the breaker is white, the first board settles all the rest.
     if white is None and not (state.rules.colours == "break" and state.rounds):
         white = next((each.board.white_team for each in reversed(state.rounds) if each.board.white_team is not None), 0)
-        choices = tuple(Choice(state.name_of(team), fix=Sides(white=team).as_json()) for team in (0, 1))
+        choices = tuple(Choice(mention(team), fix=Sides(white=team).as_json()) for team in (0, 1))
         questions = [Question(kind="white", text="Who played white on this board?", choices=choices, applied=white)]
     covered = score.queen == score.teams[won].colour
-    photo = FinalPosition(winner=COLOURS[won], coins_left=score.teams[1 - won].left, covered=covered, white=white)
-    warnings = [Warn(kind=kind, message=f"{state.label_of(state.play)}: {message}") for kind, message in doubts]
-    return [Totals(photo=photo, picture=picture, questions=tuple(questions)), *warnings]
+    photo = FinalPosition(
+        winner=COLOURS[won], coins_left=coins_left, covered=covered, queen_unknown=queen_unknown, white=white
+    )
+    warnings = [Warn(kind=kind, message=f"{state.label_of(played)}: {message}") for kind, message in doubts]
+    return [Totals(round=played.id, photo=photo, picture=picture, questions=tuple(questions)), *warnings]
+
+
+def _ended_so_on_camera(played: Round, winner: Piece, coins_left: int) -> bool:
+    """Checks whether the camera saw a board end with these coins left."""
+    is_seen = played.is_played_out and played.shots[-1].time_s is not None
+    return is_seen and played.left == {colour: 0 if colour == winner else coins_left for colour in COLOURS}

@@ -3,11 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from crokicam.games.carrom.match.events import Coin, CorrectStroke, Position, Ruling, Sides, Stroke, Totals
+from crokicam.games.carrom.match.events import (
+    Coin,
+    CorrectStroke,
+    Position,
+    Ruling,
+    Sides,
+    Stroke,
+    TechnicalFoul,
+    Totals,
+)
 from crokicam.games.carrom.match.result import board_result
 from crokicam.games.carrom.match.round import Played, Round
 from crokicam.match.rounds import Flag, Opening, flags
@@ -17,7 +26,7 @@ from rules.carrom import Board, Piece, Queen, Rules
 from rules.carrom.board import COINS_EACH, COLOURS
 from rules.carrom.stroke import result_of, with_colours
 from rules.seats import seat_for
-from rules.series import Pair, leader
+from rules.series import Pair, Series, leader
 
 # The outer coins of a packed rosette are two coins' widths from the centre, about 64 mm; this allows for a loose one.
 ROSETTE_MM = 85.0
@@ -32,13 +41,18 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
     if white is None and photo:
         white = (opening.seat or 0) % 2 if photo.white is None else photo.white
     table = _Table(Board(white_team=white, score=opening.score), opening, rules)
+    corrections: defaultdict[int | None, list[CorrectStroke]] = defaultdict(list)
+    for said in sheet.events(CorrectStroke):
+        corrections[said.shot].append(said)
     for entry in sheet.standing():
         if isinstance(entry.event, Stroke):
             if table.strokes and table.strokes[-1].id == opening.until_shot:
                 break
-            table.strike(entry.event, [said for said in sheet.events(CorrectStroke) if said.shot == entry.event.id])
+            table.strike(entry.event, corrections[entry.event.id])
         elif isinstance(entry.event, Position):
             table.handle(entry.event.coins)
+        elif isinstance(entry.event, TechnicalFoul):
+            table.penalise(entry.event.team)
     is_whole = opening.until_shot is None
     awarded = board_result(totals, table.board, table.awarded, rules) if is_whole else None
     complete = is_whole and (awarded is not None or sheet.is_ended or opening.is_closed)
@@ -56,6 +70,10 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         awarded=awarded or (0, 0),
         winner=leader(awarded) if awarded else None,
         seen_winner=leader(table.awarded) if table.awarded else None,
+        is_played_out=table.awarded is not None,
+        break_tries_left=None if complete else _break_tries_left(table.board, rules),
+        change_ends=awarded is not None and _changes_ends(opening, awarded, rules),
+        queen_bonus=(rules.bonus_at(opening.score[0]), rules.bonus_at(opening.score[1])),
         start_seat=seat_for(starter, opening.seat or 0, rules.players),
         seat=table.seat,
         shots=tuple(table.strokes),
@@ -67,6 +85,22 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         if complete and not awarded
         else None,
     )
+
+
+def _break_tries_left(board: Board, rules: Rules) -> int | None:
+    return rules.break_tries - (board.missed_breaks or 0) if rules.break_tries and board.awaits_break else None
+
+
+def _changes_ends(opening: Opening, awarded: Pair, rules: Rules) -> bool:
+    """Checks whether the players change ends after this board: between games, and once in the deciding game."""
+    if not rules.change_ends or opening.is_practice:
+        return False
+    before = Series(rules.format, opening.game, opening.number - 1, opening.score, opening.games_won)
+    after = before.after(awarded)
+    if after.is_game_over:
+        return not after.is_decided
+    was_half_way, is_half_way = (rules.is_half_way(each.score, each.rounds_played) for each in (before, after))
+    return opening.game == rules.best_of and is_half_way and not was_half_way
 
 
 def ruled(stroke: Stroke, board: Board, rules: Rules) -> Ruling:
@@ -87,7 +121,7 @@ def _facts(stroke: Stroke, board: Board) -> carrom.Stroke:
         return taken[piece] <= board.left(piece)
 
     pocketed, off_board = (tuple(filter(was_there, pieces)) for pieces in (stroke.pocketed, stroke.off_board))
-    return carrom.Stroke(stroke.team or 0, pocketed, off_board, stroke.foul is not None)
+    return carrom.Stroke(stroke.team or 0, pocketed, off_board, stroke.foul is not None, stroke.touched)
 
 
 class _Table:
@@ -104,7 +138,7 @@ class _Table:
     def strike(self, logged: Stroke, corrections: list[CorrectStroke]) -> None:
         stroke, is_waived = logged, False
         for said in corrections:
-            changes = {name: getattr(said, name) for name in ("team", "pocketed", "off_board")}
+            changes = {name: getattr(said, name) for name in ("team", "pocketed", "off_board", "touched")}
             stroke = stroke.but(**{name: value for name, value in changes.items() if value is not None})
             is_waived &= said.pocketed is None and said.off_board is None
             if said.foul:
@@ -126,6 +160,7 @@ class _Table:
                 team=facts.team,
                 seat=seat,
                 foul_called=facts.foul_called,
+                touched=facts.touched,
                 foul=ruling.foul,
                 reason=ruling.reason,
                 flags=flags(
@@ -150,6 +185,10 @@ class _Table:
         self.board, self.coins = ruling.board, stroke.coins or self.coins
         if self.awarded is None or ruling.awarded is None:
             self.awarded = ruling.awarded
+
+    def penalise(self, team: int) -> None:
+        returned, self.board = carrom.technical_foul(team, self.board)
+        self.to_return += returned
 
     def handle(self, coins: Sequence[Coin]) -> None:
         self.coins, self.to_return = tuple(coins), ()
@@ -177,11 +216,11 @@ class _Table:
         return not self.strokes
 
     def _standing(self, fresh: carrom.Ruling, facts: carrom.Stroke, given: Ruling) -> carrom.Ruling:
-        """A ruling that was played out on the real board stands, though the strokes before it now read otherwise."""
+        """Applies the ruling that was played out on the real board, where a correction has made `fresh` differ."""
         if (given.foul, given.returned) == (fresh.foul, fresh.returned):
             return fresh
         before = with_colours(facts, self.board, self.rules)
-        board = before.moved(down=facts.pocketed)
+        board = replace(before.moved(down=facts.pocketed), missed_breaks=fresh.board.missed_breaks)
         down = Counter({colour: COINS_EACH - board.left(colour) for colour in COLOURS})
         down[Piece.QUEEN] = int(before.queen is not Queen.UP or Piece.QUEEN in facts.pocketed)
         returned = tuple(sorted((Counter(given.returned) & down).elements()))

@@ -10,7 +10,7 @@ from rules.series import Pair, leader, pair
 
 
 def worth(board: Board, rules: Rules) -> Pair:
-    """What the board would give each side, if that side won it now."""
+    """Returns what the board would give each side, if that side won it now."""
 
     def to(team: int) -> int:
         covered = (board.queen, board.queen_team) == (Queen.COVERED, team)
@@ -19,9 +19,16 @@ def worth(board: Board, rules: Rules) -> Pair:
     return to(0), to(1)
 
 
-def points_in(photo: FinalPosition, white: int, score: Pair, rules: Rules) -> Pair:
+def points_in(photo: FinalPosition, white: int, board: Board, rules: Rules) -> Pair:
+    """Scores a photo of a finished board. `board` is as its strokes left it, if any are known."""
     winner = white if photo.winner == Piece.WHITE else 1 - white
-    return pair(winner, rules.board_points(photo.coins_left, photo.covered, score[winner]))
+    covered = photo.covered or (photo.queen_unknown and queen_owner(board) == winner)
+    return pair(winner, rules.board_points(photo.coins_left, covered, board.score[winner]))
+
+
+def queen_owner(board: Board) -> int | None:
+    """Returns the team that the strokes show to have covered the queen."""
+    return board.queen_team if board.queen is Queen.COVERED else None
 
 
 def board_result(totals: Totals | None, board: Board, by_strokes: Pair | None, rules: Rules) -> Pair | None:
@@ -29,7 +36,7 @@ def board_result(totals: Totals | None, board: Board, by_strokes: Pair | None, r
     if totals is None:
         return by_strokes
     if totals.photo:
-        return points_in(totals.photo, board.white_team or 0, board.score, rules)
+        return points_in(totals.photo, board.white_team or 0, board, rules)
     winner = leader(totals.points or (0, 0))
     if totals.points is None or totals.seen_points is None or winner is None:
         return totals.points

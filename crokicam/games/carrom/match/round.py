@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from crokicam.games.carrom.match.events import Coin
 from crokicam.match import rounds as shared
@@ -12,6 +13,8 @@ from rules.carrom import Board, Piece, Queen
 from rules.carrom.board import COLOURS
 from rules.series import Pair, leader
 
+_FIGURES = ("strokes", "own_coins_pocketed", "fouls", "queens_covered", "boards_won")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Played(shared.Played):
@@ -19,6 +22,7 @@ class Played(shared.Played):
     off_board: tuple[Piece, ...]
     returned: tuple[Piece, ...]  # all that goes back in the centre: out of the pockets, or from off the board
     foul_called: bool
+    touched: bool
     colour: Piece | None
     board: Board  # after it
 
@@ -45,6 +49,9 @@ class Round(shared.Round):
     coins: tuple[Coin, ...]  # as last seen
     to_return: tuple[Piece, ...]
     seen_winner: int | None  # by its strokes alone, whatever was typed
+    break_tries_left: int | None  # while the break is still to be made, under rules that count tries
+    change_ends: bool  # now that it is over
+    queen_bonus: Pair  # what she is worth to each side on this board
 
     @property
     def left(self) -> dict[str, int]:
@@ -66,16 +73,30 @@ class Round(shared.Round):
     def carries(self) -> Hashable:
         return self.board.white_team
 
+    @property
+    def premises(self) -> str:
+        return f"{self.queen_bonus[0]} {self.queen_bonus[1]} {self.board.white_team}"
+
+    @cached_property
+    def counts(self) -> tuple[tuple[int, ...], ...]:
+        """What it adds to each side's figures, in the order of `_FIGURES`."""
+        return self._counts_of(0), self._counts_of(1)
+
+    def _counts_of(self, team: int) -> tuple[int, ...]:
+        strokes = [stroke for stroke in self.shots if stroke.team == team]
+        return (
+            len(strokes),
+            sum(piece == stroke.colour for stroke in strokes for piece in stroke.pocketed),
+            sum(stroke.foul is not None for stroke in strokes),
+            (self.board.queen, self.board.queen_team) == (Queen.COVERED, team),
+            leader(self.points) == team,
+        )
+
     def tallies(self) -> dict[str, Pair | None]:
         return {"points": self.points}
 
 
 def stats(rounds: Sequence[Round], team: int) -> dict[str, int | float | None]:
-    strokes = [stroke for each in rounds for stroke in each.shots if stroke.team == team]
-    return {
-        "strokes": len(strokes),
-        "own_coins_pocketed": sum(piece == stroke.colour for stroke in strokes for piece in stroke.pocketed),
-        "fouls": sum(stroke.foul is not None for stroke in strokes),
-        "queens_covered": sum((each.board.queen, each.board.queen_team) == (Queen.COVERED, team) for each in rounds),
-        "boards_won": sum(leader(each.points) == team for each in rounds),
-    }
+    """Returns one side's figures over these boards."""
+    counts = [each.counts[team] for each in rounds]
+    return {name: sum(each[at] for each in counts) for at, name in enumerate(_FIGURES)}

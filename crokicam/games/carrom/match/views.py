@@ -20,6 +20,7 @@ class CarromShotView(ShotView):
     off_board: SortedPieces
     returned: SortedPieces
     foul_called: bool = Field(description="By a player, whatever else was wrong with the stroke.")
+    touched: bool = Field(description="False if the striker is known to have touched no coin.")
 
 
 class CarromRoundView(RoundView):
@@ -45,3 +46,5 @@ class CarromPlayView(PlayView):
     queen: QueenView
     dues: Pair
     to_return: SortedPieces
+    break_tries_left: int | None = Field(description="Null once the break is made, or if tries are not counted.")
+    change_ends: bool = Field(description="The players change ends after this board.")

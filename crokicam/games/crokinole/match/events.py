@@ -131,6 +131,7 @@ class Position(Sighted):
 
 class CorrectShot(ShotCorrection):
     type = "correct_shot"
+    WHAT = "the change to a shot"
     SIDED = ("team", "twenties")
     team: Side | None = None
     foul: Foul | Literal["none"] | None = None
@@ -142,6 +143,7 @@ class CorrectDisc(RoundEvent):
     """A value holds until the disc next moves. A colour, or its being no disc at all, holds for the round."""
 
     type = "correct_disc"
+    WHAT = "the change to a disc"
     SIDED = ("team",)
     disc: Id
     points: DiscPoints | None = None
@@ -155,6 +157,7 @@ class AddDisc(RoundEvent):
     """A disc that the camera missed."""
 
     type = "add_disc"
+    WHAT = "the added disc"
     SIDED = ("team",)
     team: Side
     points: DiscPoints | None = None
@@ -178,7 +181,7 @@ class Totals(RoundTotals, Sighted):
     """With no `points`, the round is worth its discs and its 20s."""
 
     type = "totals"
-    SIDED = ("points", "seen_points", "recounted", "starter", "twenties", "seen_twenties", "winner")
+    SIDED = ("points", "seen_points", "recounted", "starter", "twenties", "seen_twenties", "winner", "pencilled")
     twenties: Twenties | None = None  # lifted out, so besides any of `discs` that lie in the hole
     discs: Discs | None = None  # the final position, from a photo
     winner: Side | None = None  # for a round of which nothing else is known
@@ -186,4 +189,5 @@ class Totals(RoundTotals, Sighted):
     # The match fills these in.
     seen_twenties: Twenties | None = None  # the 20s that shots and discs gave when `twenties` were typed
     recounted: tuple[bool, bool] = (False, False)  # that side's `points` are not what its discs and 20s come to
+    pencilled: tuple[int, int] | None = None  # by how much, if who has which colour was in doubt
     settles_calls: bool = False  # a recount, made at the board, has settled that side's close calls

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from crokicam.games.crokinole.match import photos
+from crokicam.games.crokinole.match import colours, photos
 from crokicam.games.crokinole.match.count import points_of
 from crokicam.games.crokinole.match.events import (
     AddDisc,
@@ -23,8 +23,9 @@ from crokicam.games.crokinole.match.notation import CrokinoleMatchNotation
 from crokicam.games.crokinole.match.play import play
 from crokicam.games.crokinole.match.round import Round, stats
 from crokicam.games.crokinole.match.views import CrokinoleMatchView, CrokinolePlayView
-from crokicam.match.events import Event, RoundEvent, Sighted
-from crokicam.match.game import MatchGame, Notation
+from crokicam.match import MatchState
+from crokicam.match.events import Event, Play, RoundEvent, Sighted
+from crokicam.match.game import Lifted, MatchGame, Notation, PhotoQuery
 from crokicam.match.sheet import Sheet
 from crokicam.match.values import Choice, Question, RoundSummary, checked
 from rules.crokinole import CASUAL, TOURNAMENT, Rules, base_radius_mm, disc_value
@@ -60,26 +61,45 @@ def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int
 
 
 def _over_what_was_seen(totals: Totals, played: Round) -> Totals:
+    """Notes in typed totals what the shots and discs gave at the time, so that later corrections can count on."""
     totals = totals.but(
-        seen_points=None, recounted=(False, False), seen_twenties=totals.twenties and played.seen_twenties
+        seen_points=None,
+        recounted=(False, False),
+        pencilled=None,
+        seen_twenties=totals.twenties and played.seen_twenties,
     )
     if totals.points is None or totals.discs is not None:
         return totals
     first, second = points_of(played.discs, totals.twenties or played.twenties)
-    recounted = (totals.points[0] != first, totals.points[1] != second)
-    return totals.but(seen_points=played.seen_points, recounted=recounted, settles_calls=any(recounted))
-
-
-def _upgraded(event: RoundEvent, played: Round, rules: Rules) -> RoundEvent:
-    if not isinstance(event, Totals) or event.discs is not None:
-        return event
-    # Version 1 counted on from typed 20s too, so what followed them is no correction to make again.
-    typed = event.twenties or played.twenties
-    first, second = (
-        max(seen - max(now - was, 0), 0)
-        for seen, now, was in zip(played.seen_twenties, played.twenties, typed, strict=True)
+    pencilled = totals.points[0] - first, totals.points[1] - second
+    recounted = pencilled[0] != 0, pencilled[1] != 0
+    # Totals that are nearer to the discs with their owners exchanged were typed by name, to put that right.
+    exchanged = points_of([disc.but(team=1 - disc.team) for disc in played.discs], totals.twenties or played.twenties)
+    is_by_name = math.dist(totals.points, exchanged) < math.dist(totals.points, (first, second))
+    is_by_colour = totals.colours_in_doubt and bool(played.discs or played.other_discs) and not is_by_name
+    return totals.but(
+        seen_points=played.seen_points,
+        recounted=recounted,
+        pencilled=pencilled if is_by_colour else None,
+        settles_calls=any(recounted),
     )
-    return _over_what_was_seen(event, played).but(seen_twenties=event.twenties and (first, second), settles_calls=False)
+
+
+def _as_correction(tap: Play) -> CorrectShot | None:
+    """A plain "Fair" says only that a shot was played, so the camera's call stands."""
+    if not isinstance(tap, Shot) or not (tap.foul or any(tap.twenties or ())):
+        return None
+    return CorrectShot(shot=tap.id or 0, foul=tap.foul, twenties=tap.twenties)
+
+
+def _follows_on(report: Sighted, seen: Round, entered: Round) -> bool | None:
+    """A report follows on if it lists discs that the camera left. A position with new ones is of a later board."""
+    listed = report.discs if isinstance(report, Shot | Position) else ()
+    known = {disc.id for disc in (*seen.discs, *(removal.disc for removal in seen.to_remove))}
+    has_known = any(disc.id in known for disc in listed)
+    if isinstance(report, Position):
+        return all(disc.id in known for disc in listed) and (has_known or not (entered.complete and seen.discs))
+    return True if has_known else None
 
 
 def _refusal(event: Event, played: Round, rules: Rules) -> str | None:
@@ -179,11 +199,17 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
     events = (Shot, Position, CorrectShot, CorrectDisc, AddDisc, SwapDiscs, Totals)
     match_view, play_view = CrokinoleMatchView, CrokinolePlayView
     presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
+    photo_queries = tuple(
+        PhotoQuery(f"twenties_{team}", f"The 20s that team {team} has lifted out.", lifted_by=team) for team in (0, 1)
+    )
+    lifted_option = "twenties"
 
     play = staticmethod(play)
     complete = staticmethod(_complete)
     refusal = staticmethod(_refusal)
-    upgraded = staticmethod(_upgraded)
+    as_correction = staticmethod(_as_correction)
+    follows_on = staticmethod(_follows_on)
+    claim = staticmethod(colours.claim)
     pieces_in = staticmethod(_pieces_in)
     stats = staticmethod(stats)
     events_from_summary = staticmethod(_from_summary)
@@ -192,24 +218,14 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
 
     @property
     def notations(self) -> Mapping[str, Notation]:
-
         return {"cmn": CrokinoleMatchNotation(self)}
 
-    def with_colours_swapped(self, sheet: Sheet) -> Sheet:
-        is_watched = any(shot.shooter is not None for shot in sheet.events(Shot)) or bool(sheet.events(Position))
-        if not is_watched and sheet.latest(Totals, "discs") is None:
-            return sheet
+    def with_colours_swapped(self, sheet: Sheet, has_names: bool) -> Sheet:
+        return colours.swapped(sheet, has_names, self.parse)
 
-        def swapped(event: RoundEvent) -> RoundEvent:
-            other = event.swapped(self.parse)
-            if isinstance(event, Totals) and isinstance(other, Totals):
-                # What was typed stays with the names. Unless it was a recount, it follows the discs from there.
-                moved = ["discs", "questions", *(["seen_points", "seen_twenties"] if any(event.recounted) else [])]
-                return event.but(**{name: getattr(other, name) for name in moved})
-            is_on_the_board = isinstance(event, CorrectDisc) or (isinstance(event, AddDisc) and event.mm is not None)
-            return other if is_watched or is_on_the_board else event
-
-        return sheet.mapped(swapped)
+    def typed_totals(self, state: MatchState[Rules, Round], points: tuple[int, int], lifted: Lifted | None) -> Event:
+        twenties = None if lifted is None else photos.twenties_by_side(lifted, [team.colour for team in state.teams])
+        return self.parse({"type": Totals.type, "points": points, "twenties": twenties})
 
     def photo_options(self, rules: Rules) -> dict[str, float | str]:
         return {"edge_inset_mm": rules.edge_inset_mm}

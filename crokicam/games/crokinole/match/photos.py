@@ -28,6 +28,8 @@ CLEARLY_BETTER = 1.5
 ONE_PLACE_MM, SAME_DISC_MM = 35.0, 12.0
 # A place this near the centre is the hole.
 IN_HOLE_MM = 5.0
+# The camera and a photo put one disc at distances from the centre that differ by less than this.
+SAME_DISTANCE_MM = 8.0
 
 
 def sides_in(scores: Sequence[CrokinoleScore]) -> list[Event]:
@@ -40,9 +42,9 @@ def sides_in(scores: Sequence[CrokinoleScore]) -> list[Event]:
 
 
 def round_from_photo(
-    state: MatchState[Rules, Round], score: CrokinoleScore, twenties: Lifted = (0, 0), picture: str | None = None
+    state: MatchState[Rules, Round], score: CrokinoleScore, lifted: Lifted | None = None, picture: str | None = None
 ) -> list[Event]:
-    """`twenties` are those lifted out: by the match's sides, or by the names of their colours."""
+    """`lifted` are the 20s that were lifted out, by side or by colour. With None, those already counted stand."""
     is_swapped, is_sure = _pairing(state, score)
     teams = score.teams[::-1] if is_swapped else score.teams
     colours = [
@@ -60,7 +62,7 @@ def round_from_photo(
         )
         for number, disc in enumerate(score.discs)
     ]
-    lifted = twenties_by_side(twenties, names)
+    played = state.shown if _shows_what_the_camera_saw(discs, state.shown) else state.play
     # A doubt about a place the size of a disc can be asked, with its picture. A wider one is a warning.
     asked = [(warning, _question(warning, score, discs, names)) for warning in score.warnings]
     questions = [question for _, question in asked if question]
@@ -68,15 +70,30 @@ def round_from_photo(
         text = "This photo's colours are not clearly those of the two sides. Has each side got its own discs?"
         choices = Choice("Yes"), Choice("No, swap them", fix=SwapDiscs().as_json())
         questions.append(Question(kind="photo_colours", text=text, choices=choices))
-    fields = {"twenties": lifted, "discs": discs, "picture": picture, "questions": questions}
+    twenties = None if lifted is None else twenties_by_side(lifted, names)
+    fields = {"round": played.id, "twenties": twenties, "discs": discs, "picture": picture, "questions": questions}
     totals = checked(Totals, fields, "The photo's round")
     doubts = [(warning.kind, warning.message) for warning, question in asked if not question]
-    for team, count in enumerate(totals.twenties or ()):
+    for team, count in enumerate(totals.twenties or played.twenties):
         if count + sum(disc.team == team and 0 < disc.points <= TWENTY for disc in discs) > state.rules.shots_each:
             side = names[team] or state.name_of(team)
             doubts.append(("impossible", f"More {side} discs score than the {state.rules.shots_each} that are shot."))
-    warnings = [Warn(kind=kind, message=f"{state.label_of(state.play)}: {message}") for kind, message in doubts]
-    return [Colours(colours=(colours[0], colours[1]), guessed=True), totals, *warnings]
+    warnings = [Warn(kind=kind, message=f"{state.label_of(played)}: {message}") for kind, message in doubts]
+    # The colours come second, as the lifted 20s were given before the sides had any.
+    return [totals, Colours(colours=(colours[0], colours[1]), guessed=True), *warnings]
+
+
+def _shows_what_the_camera_saw(discs: Sequence[Disc], played: Round) -> bool:
+    """Checks whether a photo is of the position in which the camera saw a round end, from whichever side."""
+    if not played.complete or all(shot.time_s is None for shot in played.shots):
+        return False
+    shown, seen = (
+        sorted((disc.team, math.hypot(*disc.mm)) for disc in each if disc.mm and 0 < disc.points < TWENTY)
+        for each in (discs, played.discs)
+    )
+    return len(shown) == len(seen) > 0 and all(
+        one[0] == other[0] and abs(one[1] - other[1]) < SAME_DISTANCE_MM for one, other in zip(shown, seen, strict=True)
+    )
 
 
 def _question(

@@ -53,6 +53,7 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         winner=winner if complete else None,
         start_seat=table.start_seat(complete),
         has_all_shots=is_full,
+        is_played_out=is_full and not is_unseen,
         is_starter_known=bool(shots) or totals.starter is not None or not complete,
         seat=table.next_seat,
         shots=tuple(shots),
@@ -233,7 +234,10 @@ class _Table:
             self.discs, self.totals = {}, self.totals.but(points=totals.points)
             self.last_seen, self.has_seen_discs = totals.discs, True
             self._place(totals.discs, seq)
-            self._tidy()
+            in_hole = self._tidy()
+            if totals.twenties is None and self.shots:  # the last shot's 20s, which are counted, may still lie there
+                first, second = map(min, in_hole, self.shots[-1].twenties)
+                self.count.see((-first, -second))
 
     def _place(self, discs: Iterable[Disc], seq: int) -> None:
         for disc in discs:
@@ -250,7 +254,7 @@ class _Table:
         return sunk
 
     def _played_on_with(self, ids: list[int]) -> None:
-        """The players have the last word: discs that they left on the board were not out after all."""
+        """Puts back in play the discs that were ruled out but that the players left on the board."""
         kept = [self.to_remove.pop(id).disc for id in ids if id in self.to_remove]
         if not kept or self.last is None:
             return
@@ -280,4 +284,5 @@ def _why_out(disc: Disc) -> str:
 def _reason(shot: Shot, ruling: Ruling, twenties: Pair) -> str:
     if shot.twenties is None or ruling.foul:
         return ruling.reason
-    return f"A fair shot. 20s, as entered: {sum(twenties)}."
+    team = shot.team or 0
+    return " ".join(["A fair shot.", *["A 20."] * twenties[team], *["A 20 for the other side."] * twenties[1 - team]])

@@ -1,3 +1,4 @@
+PRAGMA application_id = 1129467723;
 BEGIN TRANSACTION;
 CREATE TABLE events (
         match INTEGER NOT NULL REFERENCES matches,
