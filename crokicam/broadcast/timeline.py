@@ -31,6 +31,8 @@ class TimelineParameters:
     shortest_card_s: float = 1.5
     # The card is gone, and the next round's scoreboard up, this long before its first flick.
     round_lead_in_s: float = 2.3
+    # What is not known to have happened until the recording ends comes up this long before, and is held.
+    last_frames_s: float = 0.1
 
 
 PARAMETERS = TimelineParameters()
@@ -140,15 +142,34 @@ def cues_of(
             latest_s = max(length_s - PARAMETERS.settling_s, shot.flick_s) if following_s is None else following_s
             seen_s = max(shot.rest_s + PARAMETERS.settling_s, (ruled_s or {}).get(shot.id, -math.inf) + shift_s)
             cues.append(replace(cue, at_s=max(min(seen_s, latest_s), cues[-1].at_s)))
-        elif step.shot is None and previous and previous.state.shown.id == step.state.shown.id:
+        elif step.shot is None and previous and _follows_at_once(step, previous, last):
             # A round's result, or the match's, follows straight from the play before it.
             banners, caption = [*last.banners, *cue.banners], f"{last.caption} {cue.caption}".strip()
             cues[-1] = replace(last, scoreboard=cue.scoreboard, pieces=cue.pieces, banners=banners, caption=caption)
         else:
-            # It has no time, so it is only sure to be over when the next shot is about to be played.
-            due_s = length_s - PARAMETERS.card_s if following_s is None else following_s - PARAMETERS.round_lead_in_s
+            due_s = _sure_s(steps[index:], shift_s, length_s)
             cues.append(replace(cue, at_s=max(due_s, last.at_s), unseen_since_s=last.at_s))
     return cues
+
+
+def _sure_s(steps: Sequence[Milestone], shift_s: float, length_s: float) -> float:
+    """Returns when the first of these steps, which has no time, is sure to be over.
+
+    That is at the next flick, or once the board has been set up for it, or else at the end of the recording.
+    """
+    for step in steps:
+        if step.shot and step.shot.time_s is not None:
+            is_next_round = step.state.shown.id != steps[0].state.shown.id
+            return step.shot.time_s + shift_s - PARAMETERS.round_lead_in_s * is_next_round
+    return length_s - PARAMETERS.last_frames_s
+
+
+def _follows_at_once(result: Milestone, previous: Milestone, last: Cue) -> bool:
+    """Checks whether a result is known as soon as the last cue. It is not if the round had more play, unseen."""
+    played = result.state.shown
+    if previous.state.shown.id != played.id:
+        return False
+    return played.is_played_out or previous.shot is None or last.unseen_since_s is not None
 
 
 def schedule(cues: Sequence[Cue], end_s: float, has_banners: bool, has_cards: bool, is_brisk: bool) -> None:
@@ -156,7 +177,8 @@ def schedule(cues: Sequence[Cue], end_s: float, has_banners: bool, has_cards: bo
 
     A brisk edit may run on past `end_s`, as a camera is often stopped straight after the winning shot.
     """
-    end_s = math.inf if is_brisk else end_s
+    comes_up_last = any(0 < end_s - cue.at_s <= 2 * PARAMETERS.last_frames_s for cue in cues if not cue.shot)
+    end_s = math.inf if is_brisk or comes_up_last else end_s
     banner_s = PARAMETERS.brisk_banner_s if is_brisk else PARAMETERS.banner_s
     card_s = PARAMETERS.brisk_card_s if is_brisk else PARAMETERS.card_s
     for cue, next_s in zip(cues, [*(each.at_s for each in cues[1:]), end_s], strict=True):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import math
 import time
 from collections.abc import Iterator
 from threading import Event as Signal
@@ -55,6 +56,7 @@ class AnalysisWorker:
         self._fitted = calibrations.calibration(self._match.game.name)
         self._seen: Seen | None = None
         self._has_finished = False
+        self._last_frame_s = math.inf  # a first frame, or an earlier one, shows none of the play before it
         self._chosen: list[tuple[str, Calibration | None]] = []  # on the console, for this thread to take up
         self._pictures: dict[bool, tuple[float, object, bytes]] = {}
         self._picture_lock = Lock()
@@ -126,11 +128,14 @@ class AnalysisWorker:
         referee = self._referee
         if frame:
             suit_heap_to(frame.size_px)
-            self._record(frame, referee.watch(frame, lambda: self._match.state))
+            if frame.time_s < self._last_frame_s or referee.status is ObserverStatus.NO_BOARD:
+                self._session.catch_up(self._match)
+            self._last_frame_s = frame.time_s
+            self._record(frame, referee.watch(frame, lambda: self._match.camera_state))
             self._after(frame)
         elif has_ended and not self._has_finished and self._capture.latest:
             self._has_finished = True
-            self._record(self._capture.latest, referee.finish(lambda: self._match.state))
+            self._record(self._capture.latest, referee.finish(lambda: self._match.camera_state))
         self._status.update(frame, referee, self._has_finished)
 
     def _follow_the_console(self) -> None:

@@ -160,8 +160,8 @@ class Table:
                 match.enter(event, version_seen(seen, state))
         return self.snapshot
 
-    def round_from_photo(self, data: bytes, twenties: Lifted = (0, 0), seen: str = "", **options: Any) -> Snapshot:
-        """Score the round from a photo of its final position, with the 20s that each side has lifted out."""
+    def round_from_photo(self, data: bytes, lifted: Lifted | None = None, seen: str = "", **options: Any) -> Snapshot:
+        """Score the round from a photo of its final position, with the pieces that each side has lifted out."""
         state = self._session.match.state
         photo = RoundPhoto(state, data, **options)
         with self._session.changing():
@@ -169,7 +169,7 @@ class Table:
             seen_version = version_seen(seen or f"{state.id}:{state.version}", self._session.match.state)
             with self._session.scoring(starts_match=True) as match:
                 match.check_unscored(None, seen_version)
-                added = photo.add_to(match, twenties)
+                added = photo.add_to(match, lifted)
             for event in added:
                 self._session.illustrate(event, photo.still)
         return self.snapshot

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +9,7 @@ from crokicam.errors import CrokicamError
 from crokicam.match import events
 from crokicam.match.events import Event, RoundEvent
 from crokicam.match.game import MatchGame
-from crokicam.match.lag import Lag
+from crokicam.match.lag import Lag, lag_in, lag_of
 from crokicam.match.ledger import Ledger
 from crokicam.match.names import check_distinct
 from crokicam.match.rounds import Round
@@ -25,7 +24,6 @@ class Completion:
     state: MatchState
     ledger: Ledger
     scored: Scored
-    lag: Callable[[], Lag | None]
     is_entry: bool = False  # by a person, who can be told that it is impossible
 
     @property
@@ -69,8 +67,10 @@ class Completion:
 
     def _report(self, event: RoundEvent) -> Event | None:
         """Places an event in its round, ahead of what was entered by hand if it is the camera's late report of that."""
-        lag = self.lag() if event.is_seen else None
-        if lag is None or event.round not in (None, lag.entered.id) or getattr(event, "before", None) is not None:
+        if not event.is_seen or getattr(event, "before", None) is not None:
+            return self._in_round(event)
+        lag = self._lag(event.round)
+        if lag is None:
             return self._in_round(event)
         caught_up = events.CaughtUp(until=max(each.seq for each in lag.unreported))
         if not isinstance(event, events.Sighted) or isinstance(event, events.LostVideo):
@@ -78,9 +78,12 @@ class Completion:
         follows_on = self.game.follows_on(event, lag.seen, lag.entered)
         if isinstance(event, events.Play):
             return self._late_shot(event, lag, follows_on)
-        if not follows_on:
+        if follows_on or lag.is_after_gap:
+            return self._in_round(event.but(ahead_of=lag.unreported[0].seq), lag.seen)
+        if lag.entered.complete:
             return caught_up
-        return self._in_round(event.but(ahead_of=lag.unreported[0].seq), lag.seen)
+        # What was entered by hand explains how the board has changed, unless it does not fit that either.
+        return self._in_round(event if follows_on is None else event.but(questions=()))
 
     def _late_shot(self, shot: events.Play, lag: Lag, follows_on: bool | None) -> Event | None:
         team = self._team_for(shot, lag.seen)
@@ -89,13 +92,13 @@ class Completion:
         if lag.taps and lag.taps[0][1] is not tap:  # the taps that it passes over explain whose turn it is
             shot = shot.but(questions=tuple(each for each in shot.questions if each.kind != "out_of_turn"))
         if tap and follows_on is not False:
-            return self._in_round(shot.but(id=tap.id, team=team, ahead_of=seq), lag.seen)
+            return self._in_round(shot.but(id=tap.id, team=team, ahead_of=seq), lag.seen, joins=True)
         if lag.ending is not None and (follows_on or shot.round is not None):
             return self._in_round(shot.but(team=team, ahead_of=lag.ending), lag.seen)
         return self._in_round(shot)
 
-    def _in_round(self, event: RoundEvent, late_in: Round | None = None) -> RoundEvent | None:
-        """`late_in` is the round as the camera knows it, for a report that is late."""
+    def _in_round(self, event: RoundEvent, late_in: Round | None = None, joins: bool = False) -> RoundEvent | None:
+        """`late_in` is the round as the camera knows it, for a late report. One that `joins` has a tap's id."""
         state = self.state
         played = late_in or self._round_for(event)
         if played is None or (isinstance(event, events.EndRound) and (played.complete or not played.is_begun)):
@@ -114,8 +117,7 @@ class Completion:
             colours_in_doubt=self.ledger.open_guess is not None and not event.is_seen,
         )
         if isinstance(event, events.Play):
-            is_joining = late_in is not None and any(event.id == tap.id for _, tap in self._taps())
-            if event.id is not None and not is_joining and self._has_had(event.id):
+            if event.id is not None and not joins and self._has_had(event.id):
                 raise CrokicamError("conflict", f"There has already been a shot {event.id}.")
             event = event.but(id=event.id or state.next_shot_id, team=self._team_for(event, played))
         event = self.game.complete(event, played, state.rules, state.next_piece_id)
@@ -124,8 +126,10 @@ class Completion:
             event = event.but(questions=tuple(self._question(each, shot) for each in event.questions))
         return event
 
-    def _taps(self) -> list[tuple[int, events.Play]]:
-        return lag.taps if (lag := self.lag()) else []
+    def _lag(self, round_id: int | None) -> Lag | None:
+        if round_id is None:
+            return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id)
+        return lag_in(self.scorer, self.ledger, self.scored, round_id)
 
     def _has_had(self, shot: int) -> bool:
         return shot < self.state.next_shot_id and any(sheet.seq_of(shot) for sheet in self.ledger.sheets.values())

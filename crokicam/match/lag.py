@@ -21,6 +21,7 @@ class Lag:
     entered: Round  # as the match has it
     seen: Round  # without the unreported entries
     ledger: Ledger  # the match as far as the camera has got
+    is_after_gap: bool  # it missed the taps before these, so it does not know the board
 
     @property
     def taps(self) -> list[tuple[int, Play]]:
@@ -35,17 +36,26 @@ class Lag:
 
 def lag_of(scorer: MatchScorer, ledger: Ledger, scored: Scored, open_round: int) -> Lag | None:
     """Finds the round in which the camera is behind: the last one, if it was watching that, or else the open one."""
-    if ledger.is_solo or ledger.ended:
+    last = ledger.sheets.get(open_round - 1)
+    was_watching = last and (last.is_watched or any(each.seq <= ledger.caught_up for each in last.entries))
+    in_last = lag_in(scorer, ledger, scored, open_round - 1) if was_watching else None
+    return in_last or lag_in(scorer, ledger, scored, open_round)
+
+
+def lag_in(scorer: MatchScorer, ledger: Ledger, scored: Scored, round_id: int) -> Lag | None:
+    """Returns what the camera has yet to report of a round, or None if it has nothing to add."""
+    if ledger.is_solo or ledger.ended or round_id not in ledger.sheets:
         return None
-    for at in (at for at in range(len(scored)) if scored[at].source.id >= open_round - 1):
-        source, entered = scored[at].source, scored[at].round
-        unreported = source.sheet.unreported(after=ledger.caught_up)
-        is_play = any(isinstance(each.event, Play | RoundTotals) for each in unreported)
-        if not is_play or (entered.complete and not source.sheet.is_watched):
-            continue
-        sheet = source.sheet.without(unreported)
-        seen = scorer.scored(source._replace(sheet=sheet, is_closed=False), scored[at - 1] if at else None).round
-        if not seen.complete:
-            earlier = {id: each for id, each in ledger.sheets.items() if id < source.id}
-            return Lag(tuple(unreported), entered, seen, replace(ledger, sheets=earlier | {source.id: sheet}))
-    return None
+    whole = ledger.sheets[round_id]
+    unreported = whole.unreported(after=ledger.caught_up)
+    if not any(isinstance(each.event, Play | RoundTotals) for each in unreported):
+        return None
+    at = next(at for at, each in enumerate(scored) if each.source.id == round_id)
+    sheet = whole.without(unreported)
+    source = scored[at].source._replace(sheet=sheet, is_closed=False)
+    seen = scorer.scored(source, scored[at - 1] if at else None).round
+    if seen.complete:
+        return None
+    sheets = {id: each for id, each in ledger.sheets.items() if id < round_id} | {round_id: sheet}
+    is_after_gap = bool(sheet.unreported(after=0))
+    return Lag(tuple(unreported), scored[at].round, seen, replace(ledger, sheets=sheets), is_after_gap)

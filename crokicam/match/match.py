@@ -268,7 +268,7 @@ class Match:
         if isinstance(event, events.Redo):
             return events.Undo(event=now.state.redoable.undo) if now.state.redoable else None
         if not isinstance(event, events.Undo):
-            return Completion(self._scorer, now.state, now.ledger, now.scored, lambda: now.lag, is_entry).of(event)
+            return Completion(self._scorer, now.state, now.ledger, now.scored, is_entry).of(event)
         target = now.state.undoable if event.event is None else event.event
         if target is not None and not 1 <= target <= len(self._records):
             raise CrokicamError("conflict", f"There is no event {target} to undo.")

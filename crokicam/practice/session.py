@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 
 from crokicam.drills.drill import Drill, Set, last_start
 from crokicam.drills.views import AttemptView, DrillView, PracticeView
@@ -13,7 +14,7 @@ from crokicam.games import game_named
 from crokicam.match import Match
 from crokicam.match.events import Practice, RemoveShot
 from crokicam.practice.bests import bests_in
-from crokicam.store.players import Player
+from crokicam.store.players import Player, PlayerStore
 from crokicam.store.practice import NOBODY, PracticeStore, SetResult
 
 # A drill that was left running must not swallow the next people's match.
@@ -58,6 +59,7 @@ class PracticeSession:
     def follow(self) -> PracticeView:
         """Count the sets as the match now has them, and save any change."""
         drill, state = self.drill, self.match.state
+        self._follow_player()
         progress = drill.progress(self.match, self._said)
         sets = [*self._closed_sets, *progress.sets]
         if progress.sets and sets[-1].complete and len(state.play.shots) >= LONG_ROUND_SHOTS:
@@ -89,6 +91,14 @@ class PracticeSession:
             last_stop_mm=from_seat(stop_mm, start_mm) if start_mm and stop_mm else None,
             message=failure or progress.message,
         )
+
+    def _follow_player(self) -> None:
+        """Takes up the player's present name, and after a merge the other player's id and results."""
+        with suppress(CrokicamError):  # an unreadable list of players must not stop the drill
+            player = self.player and (PlayerStore(self._store.path.parent).get(self.player.id) or self.player)
+            if player and player != self.player:
+                earlier = self._store.sets_of(player.ids)
+                self.player, self._earlier = player, [each for each in earlier if each.session != self.match.state.id]
 
     def _check(self, score: int) -> None:
         if not 0 <= score <= self.drill.most:

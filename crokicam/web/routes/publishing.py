@@ -13,6 +13,7 @@ from fastapi.responses import FileResponse
 from crokicam.broadcast.options import Edit, EditorFile, Quality
 from crokicam.broadcast.studio import MatchVideos, Studio
 from crokicam.match import Match
+from crokicam.match.overlay import OverlayLook
 from crokicam.web.routes.answers import download
 from crokicam.web.routes.bodies import Body
 from crokicam.web.site import NEEDS_VIEW, ThisSite
@@ -46,6 +47,12 @@ ThisMatch = Annotated[Match, Depends(_match)]
 router = APIRouter(prefix="/matches/{match_id}", tags=["publishing"], lifespan=_with_studio, dependencies=[NEEDS_VIEW])
 
 
+def _look(site: ThisSite, match: Match) -> OverlayLook:
+    """A match that was never given a title takes the one that is on air."""
+    look, title = site.table.snapshot.state.settings.overlay, match.state.title
+    return look.but(event=title.event, stage=title.stage) if title else look
+
+
 class Order(Body):
     edit: Edit = Edit.WHOLE
     quality: Quality = Quality.GOOD
@@ -59,8 +66,8 @@ def published(studio: ThisStudio, match: ThisMatch) -> MatchVideos:
 
 @router.post("/published")
 def publish(site: ThisSite, studio: ThisStudio, match: ThisMatch, body: Order) -> MatchVideos:
-    """Start making a video, with the overlay's remembered look. One is made at a time."""
-    studio.start(match, body.edit, site.table.snapshot.state.settings.overlay, body.quality)
+    """Start making a video, with the overlay's look and the match's own title. One is made at a time."""
+    studio.start(match, body.edit, _look(site, match), body.quality)
     return studio.videos_of(match.state)
 
 
@@ -92,5 +99,5 @@ def editor_file(
 ) -> Response:
     """YouTube chapters, an EDL of markers or WebVTT captions: for a published `edit`, or else for the recording."""
     suffix, media_type = EDITOR_FILES[kind]
-    text = studio.editor_file(match, kind, edit, site.table.snapshot.state.settings.overlay)
+    text = studio.editor_file(match, kind, edit, _look(site, match))
     return download(text, f"crokicam-{match.state.id[:8]}-{edit or 'recording'}-{kind}.{suffix}", media_type)

@@ -7,8 +7,11 @@ from pathlib import Path
 import pytest
 
 from crokicam.errors import CrokicamError
+from crokicam.games.crokinole.match.events import Shot
 from crokicam.live import Setup, Table
+from crokicam.match.events import Warn
 from crokicam.store import MatchStore
+from tests.crokicam.match.playing import disc
 
 SETTINGS_V1 = Path(__file__).with_name("settings-v1.json").read_text()
 NAMES = [["Player 1"], ["Player 2"]]
@@ -175,3 +178,75 @@ def test_without_a_camera_every_picture_is_refused_plainly(table):
         with pytest.raises(CrokicamError) as caught:
             ask()
         assert caught.value.kind == "no_picture"
+
+
+class TestBringingBack:
+    def test_a_match_that_another_abandoned_goes_on_and_is_the_one_after_a_restart(self, tmp_path):
+        with Table(Setup(home=tmp_path)) as table:
+            table.new_match(players=NAMES)
+            first = table.correct(totals(35, 40)).data["match"]
+            table.new_match("carrom")
+            table.correct(totals(3, 0))
+            assert table.bring_back(first["id"]).data["match"] == first
+        with Table(Setup(home=tmp_path)) as table:
+            assert table.correct(totals(0, 10)).data["match"]["score"] == [0, 15]
+        assert sorted(listed(tmp_path)) == ["abandoned", "playing"]
+
+    def test_a_finished_match_is_refused_and_the_one_in_play_stays(self, table):
+        finished = table.correct(totals(120, 0)).data["match"]["id"]
+        table.rematch()
+        before = table.correct(totals(5, 0))
+        with pytest.raises(CrokicamError, match="not been abandoned"):
+            table.bring_back(finished)
+        assert table.snapshot is before
+
+
+def test_each_match_keeps_the_title_that_it_had_on_air_until_it_is_given_another(table):
+    table.change_overlay(event="Club night", stage="Semi-final")
+    semi = table.correct(totals(120, 0)).data["match"]["id"]
+    table.change_overlay(stage="Final")
+    table.rematch()
+    with table.editing(semi) as match:
+        assert (match.state.title.event, match.state.title.stage) == ("Club night", "Semi-final")
+        match.enter({"type": "title", "event": "The upset"})
+    assert match_of(table)["title"] == {"event": "Club night", "stage": "Final"}
+    assert table.snapshot.state.settings.overlay.event == "Club night"
+    assert table.change_overlay(stage="Grand final").data["match"]["title"]["stage"] == "Grand final"
+
+
+def test_namesakes_remembered_by_an_earlier_release_do_not_stop_the_board(tmp_path):
+    (tmp_path / "settings.json").write_text(json.dumps({"players": [["Sam"], ["sam"]]}))
+    with Table(Setup(home=tmp_path)) as table:
+        assert match_of(table)["names"] == ["Side A", "Side B"]
+
+
+def camera_sees_a_20(table, time_s):
+    session = table.session
+    state = session.watched.camera_state
+    shot = Shot(time_s=time_s, shooter=state.next_piece_id, discs=[disc(state.next_piece_id, state.play.turn, 20)])
+    session.observe(session.watched, shot)
+    session.start_if_due()
+
+
+def test_a_result_and_its_names_stay_through_a_few_flicks_but_not_through_real_play(table):
+    table.new_match(players=NAMES)
+    result = table.correct(totals(120, 0)).data["match"]
+    for time_s in range(5):
+        camera_sees_a_20(table, time_s)
+    assert (match_of(table), table.snapshot.data["settings"]["players"]) == (result, NAMES)
+    camera_sees_a_20(table, 5)
+    assert (match_of(table)["status"], match_of(table)["rounds"][0]["points"]) == ("playing", [60, 60])
+
+
+@pytest.mark.parametrize(("lost_s", "shots"), [(0.6, 3), (600, 5)])
+def test_taps_are_joined_after_a_moments_lost_video_but_not_after_minutes(table, lost_s, shots):
+    table.new_match()
+    camera_sees_a_20(table, 1)
+    for _ in range(2):
+        table.correct({"type": "shot"})
+    table.session.observe(
+        table.session.watched, Warn(kind="lost_frames", message="Lost.", time_s=2, until_s=2 + lost_s)
+    )
+    for time_s in 3, 8:
+        camera_sees_a_20(table, lost_s + time_s)
+    assert len(match_of(table)["rounds"][0]["shots"]) == shots

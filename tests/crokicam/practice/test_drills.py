@@ -9,6 +9,7 @@ from crokicam.practice.session import PracticeSession
 from crokicam.store.players import Player
 from crokicam.store.practice import PracticeStore
 from tests.crokicam.stats.matches import DITCH, HOLE, flick, lying, strike
+from tests.crokicam.web.boards import serving
 
 ANN = Player(id="ann", name="Ann")
 SHORT = (0, -40)
@@ -128,6 +129,17 @@ def test_a_drill_goes_on_and_says_so_when_its_results_cannot_be_saved(results):
     session = PracticeSession(DRILLS["shoot_out"], ANN, results)
     results.path.write_bytes(b"not a database" * 100)
     view = shoot(session, "xx")
-    assert (view.score, "cannot be used" in view.message) == (2, True)
+    assert (view.score, "damaged" in view.message) == (2, True)
     results.path.unlink()
     assert (session.follow().message, results.sets_of(ANN.ids)[0].score) == ("", 2)
+
+
+def test_a_player_who_is_renamed_during_a_drill_goes_on_under_the_new_name(tmp_path):
+    with serving(tmp_path) as board:
+        board.post("/practice", drill="shoot_out", player="Ann")
+        (ann,) = board.api.get("/players").json()["players"]
+        assert board.api.patch(f"/players/{ann['id']}", json={"name": "Anna"}).is_success
+        shown = board.state()["practice"]["player"]
+        board.post("/practice/shots", score=1)
+        board.post("/practice", drill="open_twenties", player=shown)
+        assert [each["name"] for each in board.api.get("/players").json()["players"]] == ["Anna"]

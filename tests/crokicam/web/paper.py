@@ -75,9 +75,15 @@ class Paper:
     def open_round(self):
         return self.rounds[-1] if self.rounds and not self.rounds[-1].is_done else None
 
+    @property
+    def by_game(self):
+        """An extra round is written under the game that it was added to."""
+        return sorted(self.rounds, key=lambda played: played.game)
+
     def tally(self):
         """The games won, the last game's score, which rounds count, and the next round's game if there is one."""
         won, score, counted, game, is_game_over = [0, 0], [0, 0], [], 1, False
+        left_at = {}  # the score of each game that was left unfinished
 
         def end_game():
             if score[0] != score[1]:
@@ -87,8 +93,9 @@ class Paper:
         def is_decided():
             return is_game_over and (max(won) == 2 or game == 3)
 
-        for played in self.rounds:
+        for played in self.by_game:
             if played.game > game and not is_decided():
+                left_at |= {} if is_game_over else {game: score}
                 is_game_over = is_game_over or end_game()
                 if not is_decided():
                     game, score, is_game_over = played.game, [0, 0], False
@@ -96,4 +103,9 @@ class Paper:
             if played.is_done and not is_game_over:
                 score = [have + more for have, more in zip(score, played.award(self.colours), strict=True)]
                 is_game_over = max(score) >= self.target and score[0] != score[1] and end_game()
-        return won, score, counted, None if is_decided() else game + is_game_over
+        if self.open_round and self.open_round.game in left_at:
+            return won, left_at[self.open_round.game], counted, self.open_round.game
+        level = [number for number, (first, second) in left_at.items() if first == second]
+        if is_decided():
+            return won, score, counted, level[0] if level and max(won) < 2 and not self.open_round else None
+        return won, score, counted, game + is_game_over

@@ -7,7 +7,14 @@ from copy import deepcopy
 import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from crokicam.live import round_photo, session
 from tests.crokicam.photos import GREEN, RED, carrom_photo, crokinole_photo
@@ -89,8 +96,9 @@ class PlayedMatch(RuleBasedStateMachine):
     @rule(side=SIDE, name=st.sampled_from(["Cy", "選手"]))
     def rename(self, side, name):
         names = [name if each == side else old for each, old in enumerate(self.paper.names)]
-        self.send("rename", {"type": "names", "players": [[each] for each in names]})
-        self.paper.names = names
+        are_two, body = names[0] != names[1], {"type": "names", "players": [[each] for each in names]}
+        assert self.send("rename", body, may_be_refused=not are_two) == are_two
+        self.paper.names = names if are_two else self.paper.names
 
     @precondition(lambda self: len(self.past) > 5 and not self.has_restarted)
     @rule()
@@ -114,7 +122,7 @@ class PlayedMatch(RuleBasedStateMachine):
         match, paper = self.state["match"], self.paper
         won, score, counted, next_game = paper.tally()
         shown = [(each["game"], each["points"], each["complete"]) for each in match["rounds"]]
-        assert shown == [(each.game, each.points(paper.colours), each.is_done) for each in paper.rounds]
+        assert shown == [(each.game, each.points(paper.colours), each.is_done) for each in paper.by_game]
         assert [each["why_not_counted"] is None for each in match["rounds"]] == counted
         assert (match["games_won"], match["score"], match["status"] == "playing") == (won, score, bool(next_game))
         assert match["names"] == paper.names
@@ -285,6 +293,111 @@ class Carrom(PlayedMatch):
             self.paper.rounds[at].strokes[id][1] += change
 
 
+class ReportedRound(RuleBasedStateMachine):
+    """One round of four shots, which a late camera, taps and a photo report in any order.
+
+    Each side first shoots a disc that sinks or goes out, and then one that stays.
+    """
+
+    server: Server
+    done: set
+
+    @initialize(
+        has_names=st.booleans(),
+        green=SIDE,
+        shots=st.tuples(*[st.sampled_from([0, 20])] * 2, IN_PLAY, IN_PLAY),
+    )
+    def start(self, has_names, green, shots):
+        self.has_names, self.green, self.shots = has_names, green, shots
+        self.reported, self.tapped, self.is_photographed, self.seen = 0, 0, False, None
+        players = [["Ann"], ["Bob"]] if has_names else [[], []]
+        self.server.board.post(
+            "/match", game="crokinole", players=players, rules={"discs_singles": 2}, colours=[None] * 2
+        )
+
+    @property
+    def state(self):
+        return self.server.board.state()
+
+    def colour_of(self, side):
+        return GREEN if side == self.green else RED
+
+    def team_of(self, side):
+        """With no names the screens call a side by its colour, once it has one."""
+        colours = [team["colour"] for team in self.state["match"]["teams"]]
+        return colours.index(self.colour_of(side)[0]) if all(colours) else side
+
+    def answer_truly(self):
+        for asked in self.state["match"]["questions"]:
+            labels = [choice["label"].lower() for choice in asked["choices"]]
+            if self.has_names:
+                choice = int(asked["text"] == f"Who is {self.colour_of(1)[0]}?")
+            else:
+                choice = labels.index(self.colour_of(self.shots[1] == 20)[0])
+            self.server.board.record("answer", question=asked["id"], choice=choice)
+            self.done.add(("asked", self.has_names))
+
+    @precondition(lambda self: self.reported < 4)
+    @rule()
+    def camera_reports_its_next_shot(self):
+        at, table = self.reported, self.server.board.station.board.table
+        session, state = table.session, self.state
+        team, id = self.team_of(at % 2), 1000 + at
+        if not any(each["colour"] for each in state["match"]["teams"]):
+            colours = [{"name": name, "rgb": rgb} for name, rgb in map(self.colour_of, (0, 1))]
+            session.observe(session.watched, session.watched.game.parse({"type": "colours", "colours": colours}))
+        struck = [disc(id - 1, 1 - team, self.shots[2], [50, 0])] * (at == 3)
+        shot = {"type": "shot", "round": 1, "team": team, "time_s": at, "shooter": id}
+        self.seen = f"{state['match']['id']}:{self.state['play']['version']}" if at >= self.tapped else None
+        self.server.board.record(**shot, discs=[disc(id, team, self.shots[at], [50, 0]), *struck])
+        self.answer_truly()
+        self.reported += 1
+        self.done.add(("late", at < self.tapped, self.is_photographed))
+
+    def tap(self, at, **query):
+        team = self.team_of(at % 2)
+        twenties = {"twenties": [int(team == 0), int(team == 1)]} if self.shots[at] == 20 else {}
+        answer = self.server.board.api.post(
+            "/match/events", json={"type": "shot", "team": team, **twenties}, params=query
+        )
+        assert answer.is_success, answer.text
+        self.tapped = at + 1
+
+    @precondition(lambda self: max(self.reported, self.tapped) < 4 and not self.is_photographed)
+    @rule()
+    def tap_the_next_shot(self):
+        self.tap(max(self.reported, self.tapped))
+
+    @precondition(lambda self: self.seen and self.tapped < self.reported and not self.is_photographed)
+    @rule()
+    def tap_the_shot_that_the_camera_has_just_reported(self):
+        self.tap(self.reported - 1, seen=self.seen)
+        self.done.add("stale tap")
+
+    @precondition(lambda self: not self.is_photographed)
+    @rule()
+    def photograph(self):
+        lifted = {f"twenties_{self.team_of(side)}": self.shots[side] // 20 for side in (0, 1)}
+        discs = [self.shots[2 + self.green], self.shots[3 - self.green]]
+        assert self.server.board.api.post("/match/photo", json=discs, params=lifted).is_success
+        self.is_photographed = True
+        self.answer_truly()
+        self.done.add(("photo", self.reported == 4))
+
+    @rule()
+    def nothing_happens(self):
+        pass
+
+    @invariant()
+    def there_is_one_round_and_each_shot_is_in_it_once(self):
+        rounds, shots = self.state["match"]["rounds"], max(self.reported, self.tapped)
+        assert [len(each["shots"]) for each in rounds] == [shots] * bool(shots or self.is_photographed)
+        if self.is_photographed or self.reported == 4:
+            points = [rounds[0]["points"][self.team_of(side)] for side in (0, 1)]
+            assert (points, rounds[0]["complete"]) == ([sum(self.shots[0::2]), sum(self.shots[1::2])], True)
+            assert not self.has_names or self.team_of(0) == 0
+
+
 @pytest.fixture
 def photos_are_their_counts(monkeypatch):
     """Reading a photo is tested elsewhere. Here its bytes say what it shows."""
@@ -315,3 +428,16 @@ def test_the_score_is_the_one_on_paper(played, tmp_path):
         played.server.stop()
     taken = {(what, True) for what in ("photo", "count", "count again", "fix", "redo", "restart")}
     assert taken | {("late count", False), ("all counted", False)} <= played.done
+
+
+@pytest.mark.hypothesis
+@pytest.mark.usefixtures("photos_are_their_counts")
+def test_a_late_camera_taps_and_a_photo_report_one_round_in_any_order(tmp_path):
+    ReportedRound.server, ReportedRound.done = Server(tmp_path), set()
+    try:
+        enough = settings(max_examples=60, stateful_step_count=12, suppress_health_check=list(HealthCheck))
+        run_state_machine_as_test(ReportedRound, settings=settings(enough, phases=[Phase.generate]))
+    finally:
+        ReportedRound.server.stop()
+    late = {("late", True, False), ("late", True, True), ("late", False, True)}
+    assert late | {("asked", True), ("asked", False), ("photo", False), "stale tap"} <= ReportedRound.done

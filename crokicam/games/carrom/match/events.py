@@ -41,6 +41,10 @@ class Stroke(Play):
     coins: Coins = ()  # at rest, before any is put back
     ruling: Ruling | None = None
 
+    @property
+    def is_seen(self) -> bool:
+        return super().is_seen or bool(self.coins)
+
 
 class Position(Sighted):
     """Every coin on the board, after hands have been at it. The counts are taken as true."""

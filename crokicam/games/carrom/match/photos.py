@@ -27,7 +27,7 @@ def board_from_photo(
     won = next((index for index, team in enumerate(score.teams) if team.points), None)
     if won is None:
         raise CrokicamError("unfinished_board", "This board is not finished: the queen, or both colours, are still up.")
-    doubts = [(warning.kind, warning.message) for warning in score.warnings]
+    doubts = [(warning.kind, warning.sentence) for warning in score.warnings]
     coins_left, queen_unknown = score.teams[1 - won].left, score.queen == "pocketed"
     played = state.shown if _ended_so_on_camera(state.shown, COLOURS[won], coins_left) else state.play
     if queen_unknown and queen_owner(played.board) is None:
@@ -42,7 +42,9 @@ def board_from_photo(
     photo = FinalPosition(
         winner=COLOURS[won], coins_left=coins_left, covered=covered, queen_unknown=queen_unknown, white=white
     )
-    warnings = [Warn(kind=kind, message=f"{state.label_of(played)}: {message}") for kind, message in doubts]
+    warnings = [
+        Warn(kind=kind, message=f"{state.label_of(played)}: {message}") for kind, message in dict.fromkeys(doubts)
+    ]
     return [Totals(round=played.id, photo=photo, picture=picture, questions=tuple(questions)), *warnings]
 
 

@@ -97,6 +97,10 @@ class Shot(Play):
             raise ValueError("the shooter must be the id of one of the discs")
         return self
 
+    @property
+    def is_seen(self) -> bool:
+        return super().is_seen or self.shooter is not None
+
     def facts(self) -> crokinole.Shot:
         """A shot whose own disc is unknown gets one that went nowhere in particular."""
         team = self.team or 0

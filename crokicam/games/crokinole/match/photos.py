@@ -73,12 +73,14 @@ def round_from_photo(
     twenties = None if lifted is None else twenties_by_side(lifted, names)
     fields = {"round": played.id, "twenties": twenties, "discs": discs, "picture": picture, "questions": questions}
     totals = checked(Totals, fields, "The photo's round")
-    doubts = [(warning.kind, warning.message) for warning, question in asked if not question]
+    doubts = [(warning.kind, warning.sentence) for warning, question in asked if not question]
     for team, count in enumerate(totals.twenties or played.twenties):
         if count + sum(disc.team == team and 0 < disc.points <= TWENTY for disc in discs) > state.rules.shots_each:
             side = names[team] or state.name_of(team)
             doubts.append(("impossible", f"More {side} discs score than the {state.rules.shots_each} that are shot."))
-    warnings = [Warn(kind=kind, message=f"{state.label_of(played)}: {message}") for kind, message in doubts]
+    warnings = [
+        Warn(kind=kind, message=f"{state.label_of(played)}: {message}") for kind, message in dict.fromkeys(doubts)
+    ]
     # The colours come second, as the lifted 20s were given before the sides had any.
     return [totals, Colours(colours=(colours[0], colours[1]), guessed=True), *warnings]
 
