@@ -53,7 +53,7 @@ class Cut:
 
 def cuts_for(edit: Edit, timeline: Timeline, fps: float) -> list[Cut]:
     if edit is Edit.WHOLE:
-        return [Cut(timeline.start_s, timeline.end_s)]
+        return [Cut(timeline.start_s, timeline.held_until_s)]
     cuts: list[Cut] = []
     for cut in _tightened(timeline) if edit is Edit.TIGHT else _reel(timeline):
         # Whole frames, so that the frame rate stays even across a cut.

@@ -95,6 +95,8 @@ def publish(
     picture = read_logo(logo) if logo else None
     with MatchStore(home) as store:
         match = store.load(match_id)
+    if title := match.state.title:
+        look = look.but(event=look.event or title.event, stage=look.stage or title.stage)
     source = source_of(data_folder(home), match.state.id, videos or [])
     _check_outputs([*filter(None, [output]), *texts.values()], [*source.paths, *filter(None, [logo]), store.path])
     edit = Edit.HIGHLIGHTS if highlights else Edit.TIGHT if tighten else Edit.WHOLE

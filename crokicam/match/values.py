@@ -164,6 +164,7 @@ class Question(Value):
     disc: Id | None = None
     mm: Place | None = None
     margin_mm: Mm | None = None
+    time_s: Seconds | None = None  # of the frame that shows what is asked about
 
     @model_validator(mode="after")
     def _has_its_applied_answer(self) -> Self:

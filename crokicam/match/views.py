@@ -87,6 +87,7 @@ class QuestionView(View):
     team: int | None = Field(description="Whose disc or shot it is about.")
     mm: Point | None
     margin_mm: float | None
+    time_s: float | None = Field(description="Of the frame that shows what is asked about.")
     choices: tuple[ChoiceView, ...]
 
 

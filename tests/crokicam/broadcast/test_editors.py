@@ -55,12 +55,12 @@ def test_captions_follow_the_cuts_and_keep_names_as_text():
     assert re.findall(r"^00:00:(\S+)", tight, re.MULTILINE)[:2] == ["02.500", "05.600"]
 
 
-def test_a_shot_entered_by_hand_counts_just_before_the_next_and_its_stretch_is_kept():
+def test_a_shot_entered_by_hand_counts_at_the_next_flick_and_its_stretch_is_kept():
     match = rounds_at([5, 10, 20, 40])
     match.add({"type": "shot", "team": 1, "before": 4, "round": 2})
     timeline, cuts = planned(match, Edit.TIGHT, length_s=60)
     (cue,) = (cue for cue in timeline.cues if cue.unseen_since_s is not None)
-    assert cue.at_s == pytest.approx(37.7)
+    assert cue.at_s == pytest.approx(40)
     assert any(cut.start_s <= 20 and cut.end_s > cue.at_s for cut in cuts)
 
 

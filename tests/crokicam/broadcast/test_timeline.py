@@ -18,12 +18,6 @@ def test_a_last_shot_entered_by_hand_gives_the_result_only_as_the_recording_ends
     assert cuts[-1].end_s > length_s + 3  # the last picture is held, so that the result can be read
 
 
-def test_one_within_a_round_counts_no_sooner_than_the_next_flick():
-    match = rounds_at([5, 10, 20, 40])
-    match.add({"type": "shot", "team": 1, "before": 4, "round": 2})
-    assert [cue.at_s for cue in planned(match, length_s=60)[0].cues if cue.unseen_since_s] == [40]
-
-
 def test_totals_typed_for_a_round_that_was_not_all_seen_wait_for_the_next_round():
     match = rounds_at([5])
     match.enter({"type": "totals", "points": [20, 40]})

@@ -88,17 +88,14 @@ def test_nothing_counts_while_paused(tmp_path):
         assert camera_state(table, "ended")["match"]["rounds"] == []
 
 
-def test_a_result_is_held_until_both_sides_shoot_again(tmp_path):
+def test_a_result_is_held_while_each_side_flicks_once(tmp_path):
     film = Film(after_shot(2), hold_s=0)
     with at(tmp_path, film) as table:
         table.new_match(players=[["Player 1"], ["Player 2"]], rules={"preset": "casual"})
         result = table.correct({"type": "totals", "points": [120, 0]}).data["match"]
-        film.hold_s = after_shot(1)
-        shots_seen(table, 1)
-        assert table.snapshot.data["match"] == result
         film.hold_s = 99
-        match = camera_state(table, "ended")["match"]
-    assert (match["status"], running_points(match), match["teams"][0]["players"]) == ("playing", right_points(2), [])
+        data = camera_state(table, "ended")
+    assert (data["match"], data["last_shot"]["serial"]) == (result, 2)
 
 
 def test_an_unplugged_camera_is_named_and_the_match_goes_on_when_it_returns(tmp_path, monkeypatch):

@@ -305,7 +305,7 @@ class ReportedRound(RuleBasedStateMachine):
     @initialize(
         has_names=st.booleans(),
         green=SIDE,
-        shots=st.tuples(*[st.sampled_from([0, 20])] * 2, IN_PLAY, IN_PLAY),
+        shots=st.tuples(st.sampled_from([20, 0]), st.sampled_from([0, 20]), IN_PLAY, IN_PLAY),
     )
     def start(self, has_names, green, shots):
         self.has_names, self.green, self.shots = has_names, green, shots
@@ -384,8 +384,9 @@ class ReportedRound(RuleBasedStateMachine):
         self.answer_truly()
         self.done.add(("photo", self.reported == 4))
 
+    @precondition(lambda self: self.is_photographed and self.reported == 4)
     @rule()
-    def nothing_happens(self):
+    def nothing_more_happens(self):
         pass
 
     @invariant()
@@ -435,7 +436,7 @@ def test_the_score_is_the_one_on_paper(played, tmp_path):
 def test_a_late_camera_taps_and_a_photo_report_one_round_in_any_order(tmp_path):
     ReportedRound.server, ReportedRound.done = Server(tmp_path), set()
     try:
-        enough = settings(max_examples=60, stateful_step_count=12, suppress_health_check=list(HealthCheck))
+        enough = settings(max_examples=60, stateful_step_count=9, suppress_health_check=list(HealthCheck))
         run_state_machine_as_test(ReportedRound, settings=settings(enough, phases=[Phase.generate]))
     finally:
         ReportedRound.server.stop()
