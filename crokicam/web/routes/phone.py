@@ -74,5 +74,10 @@ async def report(inlet: Inlet, body: PhoneReport) -> None:
 
 @router.post("/video", status_code=NO_CONTENT, response_model=None)
 async def video(inlet: Inlet, request: Request, phone: Id, take: Id, codec: Codec, angle_degrees: int = 0) -> None:
-    """Encoded frames with their capture times. A request may safely be sent again."""
+    """Frames of one take, which is an unbroken run from one encoder. A request may safely be sent again.
+
+    Each frame is, big-endian: its number in the take (4 bytes), its capture time in seconds on any clock (a float of
+    8), 1 for a key frame (1), the length of its data (4), and that data: `h264` in Annex B form or `vp8`, of at most 4
+    megapixels.
+    """
     inlet.receive(Take(phone, take, codec, angle_degrees), await request.body())

@@ -2,32 +2,10 @@
 
 import json
 import socket
-import subprocess
-import sys
-from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from tests.crokicam.web.boards import PATIENCE_S, Board, command, refusal
-
-# Prints what the browser would be given. The usual port is 0, so that no test takes the real one.
-WITHOUT_BROWSER = """
-import sys, webbrowser
-webbrowser.open = lambda link: print("BROWSER", link, flush=True)
-from crokicam.cli import main, opening
-opening.open_app.__defaults__ = (0, None)
-main()
-"""
-
-
-@contextmanager
-def opened(*words):
-    """Gives the process and the link that it opened."""
-    line = [sys.executable, "-c", WITHOUT_BROWSER, *map(str, words)]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process, next(line.split()[1] for line in process.stdout if line.startswith("BROWSER"))
-        finally:
-            process.terminate()
+from tests.crokicam.web.opening import opened
 
 
 def test_no_command_opens_the_app_a_second_run_opens_the_same_one_and_quit_ends_it(tmp_path, monkeypatch):
