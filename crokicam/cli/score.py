@@ -59,15 +59,6 @@ def score(
     raise typer.Exit(1 if failures else 0)
 
 
-def lifted_twenties(text: str | None) -> list[int] | dict[str, int] | None:
-    from crokicam.games.crokinole import flags
-
-    try:
-        return None if text is None else flags.lifted_twenties(text)
-    except ValueError as error:
-        raise typer.BadParameter(str(error), param_hint="--twenties") from error
-
-
 def _jobs(names: list[str], annotate: Path | None, force: bool) -> list[PhotoJob]:
     from crokicam.photo.batch import PhotoJob
     from crokicam.photo.files import Outputs
