@@ -223,8 +223,16 @@ def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = Fa
         under_review=any(asked.round == shown.id for asked in state.questions),
         sides=(side(0), side(1)),
         card_title=_in_game(state, shown, "Final" if state.is_over else after),
-        rounds=tuple(RoundLine(number=each.number, points=each.points, winner=each.winner) for each in finished),
+        rounds=tuple(map(_line_of, finished)),
     )
+
+
+def _line_of(played: Round) -> RoundLine:
+    """Returns a finished round's line, which is made once for as long as the round is unchanged."""
+    if "line" not in played.memo:
+        played.memo["line"] = RoundLine(number=played.number, points=played.points, winner=played.winner)
+    line: RoundLine = played.memo["line"]
+    return line
 
 
 def _score_figure(score: int, target: int) -> ShownFigure:

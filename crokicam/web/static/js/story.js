@@ -36,14 +36,15 @@ export function result(match) {
   if (match.status === "abandoned") return "Match abandoned";
   const score = finalScore(match);
   if (match.winner === null) return `Drawn, ${score.join("–")}`;
-  if (match.ended === "conceded") return `${match.names[match.winner]} won by concession`;
+  if (match.ended === "conceded") return `${match.names[match.winner]} won: ${match.names[1 - match.winner]} conceded`;
   return `${match.names[match.winner]} won ${score[match.winner]}–${score[1 - match.winner]}`;
 }
 
 export function roundResult(match, round) {
   const name = `${viewOf(match).roundWord} ${roundNumber(match, round.id)}`;
   const [first, second] = round.awarded;
-  if (first === second) return { team: null, headline: `${name} tied`, detail: round.points.join("–") };
-  const team = first > second ? 0 : 1;
-  return { team, headline: `${name} to ${match.names[team]}`, detail: `+${round.awarded[team]}` };
+  const team = first === second ? null : Number(second > first);
+  const count = viewOf(match).roundCount(round, team ?? 0);
+  if (team === null) return { team, headline: `${name} tied`, count, detail: "" };
+  return { team, headline: `${name} to ${match.names[team]}`, count, detail: `+${round.awarded[team]}` };
 }

@@ -1,13 +1,14 @@
 // The table display: the match on a TV, with nothing to press.
 
 import { viewOf } from "./games/views.js";
-import { ChoreList, hasChores } from "./parts/chores.js";
-import { Diagram } from "./parts/diagram.js";
+import { CallLine, lastCall } from "./parts/call.js";
+import { ChoreList } from "./parts/chores.js";
+import { Diagram, placedPieces } from "./parts/diagram.js";
 import { Icon } from "./parts/icon.js";
 import { SideCard } from "./parts/side-card.js";
 import { useLiveState } from "./parts/use-live-state.js";
 import { isOver, isSecret, result, roundResult, roundsOfThisGame, shownRound } from "./story.js";
-import { html, render, useEffect } from "./ui.js";
+import { classes, html, render, useEffect } from "./ui.js";
 
 // More would not fit under a side's card.
 const ROUNDS_SHOWN = 6;
@@ -25,14 +26,18 @@ function Table() {
 
 const troubleIn = ({ notice, camera }) => notice || (["none", "running"].includes(camera.state) ? "" : camera.message);
 
-const Match = ({ state }) => html`
-  <main class=${state.scoreboard.sides.some(({ lines }) => lines.length > 1) ? "long-names" : null}>
-    <header><h1 class="name">${state.board}</h1><p>${state.scoreboard.stage}</p></header>
-    <${Column} state=${state} team=${0} />
-    <div class="board"><${Diagram} state=${state} /></div>
-    <${Column} state=${state} team=${1} />
-    <footer role="status"><${Call} state=${state} /></footer>
-  </main>`;
+function Match({ state }) {
+  const { sides, stage, goal, is_under_way: isUnderWay } = state.scoreboard;
+  const hasBoard = state.camera.state !== "none" || placedPieces(state).length > 0;
+  return html`
+    <main class=${classes(sides.some(({ lines }) => lines.length > 1) && "long-names", !hasBoard && "no-board", !isUnderWay && "between-rounds")}>
+      <header><h1 class="name">${state.board}</h1><p class="quiet">${goal}</p><p>${stage}</p></header>
+      <${Column} state=${state} team=${0} />
+      ${hasBoard && html`<div class="board"><${Diagram} state=${state} /></div>`}
+      <${Column} state=${state} team=${1} />
+      <footer role="status"><${Call} state=${state} /></footer>
+    </main>`;
+}
 
 function Column({ state, team }) {
   const past = isSecret(state) ? [] : roundsOfThisGame(state.match).filter(({ complete }) => complete);
@@ -51,17 +56,17 @@ const Headline = ({ icon, detail, children }) => html`
   </p>`;
 
 function Call({ state }) {
-  const { match, play, scoreboard } = state;
+  const { match, scoreboard } = state;
   if (state.paused) return html`<${Headline} icon="pause">Paused<//>`;
   if (scoreboard.under_review) return html`<${Headline} icon="question">Under review: settle it on the console<//>`;
   if (isOver(match)) return html`<${Headline}>${result(match)}<//>`;
   if (scoreboard.is_round_over && match.status !== "practice") {
-    // The last call may say who won and by how much, so it is as secret as the score.
     if (isSecret(state)) return html`<${Headline}>${viewOf(match).roundWord} over<//>`;
-    const { headline, detail } = roundResult(match, shownRound(state));
-    return html`<${Headline} detail=${detail}>${headline}<//>`;
+    const { headline, count, detail } = roundResult(match, shownRound(state));
+    return html`<${Headline} detail=${detail}>${headline}${count && `, ${count}`}<//>`;
   }
-  return hasChores(state) ? html`<${ChoreList} state=${state} />` : html`<p class="quiet">${play.last?.reason}</p>`;
+  const call = lastCall(state);
+  return [call && html`<${CallLine} call=${call} />`, html`<${ChoreList} state=${state} />`];
 }
 
 render(html`<${Table} />`, document.body);

@@ -1,6 +1,8 @@
 """What a player does on a page, and reads from it."""
 
 HTML_NAME = '<img src=x onerror="throw 1"><b>&amp;'
+SMALL_PHONE = {"width": 360, "height": 640}
+SIDEWAYS = {"width": 640, "height": 360}
 LAPTOP = {"width": 1366, "height": 768}
 
 
@@ -26,8 +28,18 @@ def go_to(page, screen):
 
 
 def figure(page, label):
-    """Both sides' figures of that name, on the console or the table display."""
-    return page.locator(f".side dt:text-is('{label}') + dd")
+    """Both sides' figures of that name, big or small, on the console or the table display."""
+    return page.locator(f".side [data-figure='{label}']")
+
+
+def scores(page):
+    """The game's score, whether or not a round is under way."""
+    return page.locator(".side [data-figure='Score'], .side [data-figure^='To ']")
+
+
+def last_round(page):
+    """Both sides' points in the score card's last line."""
+    return page.locator(".rounds tbody tr").last.locator(".figure")
 
 
 def totals(overlay):

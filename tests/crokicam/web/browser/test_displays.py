@@ -39,7 +39,7 @@ def test_the_table_keeps_the_score_secret_while_the_overlay_runs_and_the_reverse
     board.record("totals", points=[35, 80])
     shoot(board, disc(1, 1, 15, [0, 50]))
     table, overlay = visit(f"{board.origin}/table"), visit(f"{board.origin}/overlay")
-    expect(figure(table, "Round")).to_have_text(["0", "15"])
+    expect(figure(table, "Points")).to_have_text(["0", "15"])
     go_to(console, "Screens")
     console.get_by_role("switch", name="Hide the score").click()
     go_to(console, "Play")

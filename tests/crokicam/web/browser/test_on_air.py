@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from crokicam.match.overlay import OverlayChange
 from tests.crokicam.web.boards import disc, serving, shoot
-from tests.crokicam.web.browser.pages import choose, go_to, totals
+from tests.crokicam.web.browser.pages import choose, go_to, scores, totals
 from tests.waiting import until
 
 DOUBLES = [["Alexandra Westenberg", "Bartholomew Okonkwo"], ["Maximilian Lindqvist", "Wilhelmina Raghunath"]]
@@ -102,6 +102,27 @@ def test_four_full_names_and_the_result_are_in_sight(board, screen):
     assert in_sight(table, "footer") == f"{first} won 120\N{EN DASH}0"
 
 
+@pytest.mark.parametrize("name", ["Wolfeschlegelsteinhausen", "W" * 100])
+def test_any_name_and_a_long_title_beside_a_logo_are_whole_and_clear_of_the_figures(board, screen, name):
+    logo = io.BytesIO()
+    Image.new("RGB", (400, 100), "teal").save(logo, "PNG")
+    board.api.put("/overlay/logo", content=logo.getvalue())
+    board.api.patch("/overlay", json={"event": "World Crokinole Championship", "stage": "Quarter-final"})
+    board.post(
+        "/match", players=[[name, "Maximilian Mummenschanz"], ["Bob", "Di"]], rules=BEST_OF_THREE | {"players": 4}
+    )
+    board.record("shot")
+    all_fit = """() => [...document.querySelectorAll(".fitted")].every(
+      (each) => each.firstChild.getBoundingClientRect().width <= each.getBoundingClientRect().width + 1)"""
+    overlay, table = screen("/overlay"), screen("/table")
+    until(lambda: overlay.locator("img").evaluate("(logo) => logo.complete"))
+    for page in overlay, table:
+        until(lambda page=page: page.evaluate(all_fit))
+    assert in_sight(overlay, ".branding") == "World Crokinole Championship Quarter-final"
+    assert in_sight(overlay, ".names") == in_sight(table, ".names") == f"{name} & Maximilian Mummenschanz"
+    board.api.delete("/overlay/logo")
+
+
 def test_a_table_with_the_score_hidden_says_only_that_the_board_is_over(board, screen):
     board.post("/match", game="carrom", rules={"preset": "tournament"})
     board.api.patch("/settings", json={"hide_table": True})
@@ -164,19 +185,29 @@ def test_banners_stay_in_the_picture_beside_a_diagram_at_every_size(board, scree
             assert box["height"] > 30
 
 
-def test_the_look_and_the_delay_are_kept_when_the_screens_tab_is_left(console, board):
+def test_the_look_changes_on_air_and_in_the_preview_at_once_and_is_kept(console, board, visit):
     go_to(console, "Screens")
+    link = console.get_by_label("Link for a browser source").input_value()
+    overlay = visit(link)
+    console.bring_to_front()
+    for fold in "Its look", "Delay, OBS and vMix":
+        console.get_by_text(fold).click()
     choose(console, "Position", "Bottom right")
     choose(console, "Size", "Large")
     delay = console.get_by_label("Delay to match the video")
     delay.fill("20")
     delay.press("Enter")
     until(lambda: board.state()["settings"]["overlay"]["delay_s"] == 20)
+    for page in overlay, console.frame_locator(".preview iframe"):
+        expect(page.locator("main")).to_have_attribute("data-position", "bottom-right")
+    plain = visit(f"{board.origin}/overlay")
+    expect(plain.locator("main")).to_have_attribute("data-position", "top-left")
+    console.bring_to_front()
     go_to(console, "Play")
     console.reload()
     go_to(console, "Screens")
     expect(delay).to_have_value("20")
-    assert console.get_by_label("Link for a browser source").input_value().endswith("bottom-right&size=1.3&delay=20")
+    assert console.get_by_label("Link for a browser source").input_value() == link
 
 
 def test_a_game_and_a_corrected_result_get_a_banner_and_an_undo_repeats_none(board, screen):
@@ -244,14 +275,15 @@ def test_at_720p_the_hammer_can_be_read_and_black_discs_left_stand_out(board, sc
 def test_three_digits_keep_clear_of_the_twenties_on_the_table_display(board, screen):
     board.post("/match", rules={"preset": "casual", "target": 500, "best_of": 3})
     board.record("totals", points=[240, 105], twenties=[12, 3])
+    board.record("shot", team=0, twenties=[1, 0])
     table = screen("/table")
-    expect(table.locator(".score")).to_have_text(["135", "0"])
+    expect(scores(table)).to_have_text(["135", "0"])
     ink = """(figures) => figures.map((figure) => {
       const range = new Range();
       range.selectNodeContents(figure);
       return range.getBoundingClientRect();
     })"""
-    points, twenties, games = table.locator(".side[data-team='0'] dd").evaluate_all(ink)
+    games, score, twenties = table.locator(".side[data-team='0'] dd").evaluate_all(ink)
     card = table.locator(".side").first.bounding_box()
-    assert min(twenties["left"] - points["right"], games["left"] - twenties["right"]) >= 15
-    assert card["x"] < points["left"] and games["right"] < card["x"] + card["width"]
+    assert min(score["left"] - games["right"], twenties["left"] - score["right"]) >= 15
+    assert card["x"] < games["left"] and twenties["right"] < card["x"] + card["width"]

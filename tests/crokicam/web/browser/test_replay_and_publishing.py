@@ -44,7 +44,7 @@ def test_the_instant_replay_plays_for_a_highlight_and_when_the_console_asks(tmp_
         replay.bring_to_front()
         until(lambda: replay.evaluate("replays.length") == 2)
         for played in replay.evaluate("replays"):
-            assert played["words"] == "ReplayTwenty!Green"
+            assert played["words"] == "ReplayTwentyGreen"
             assert played["white"] > 300  # the trail's edge
 
 

@@ -101,18 +101,33 @@ def test_review_adds_removes_and_refixes_shots_in_their_own_round(console, board
         board.record("end_round")
     open_stored(console, board)
     follow(console, "Review")
-    press(console, "Fix call")
+    press(console, "Fix call", "Something else")
     choose(console, "Add a missed shot after it by", "Side B")
-    press(console, "Next", "Fix call")
+    press(console, "Next", "Fix call", "Something else")
     choose(console, "20s for Side B", "More")
     expect(console.locator(".timeline .after")).to_have_text(["20–0", "20–20", "20–20", "20–0", "20–0"])
-    press(console, "Fix call", "Not a shot")
+    press(console, "Fix call", "Something else", "There was no such shot")
     expect(console.locator(".call")).to_have_text("Round 1 to Side A")
     press(console, "Undo")
     expect(console.locator(".call")).to_have_text("Round 1 tied")
-    press(console, "More", "Strike out round 1")
+    press(console, "More", "Strike out round 1", "Strike it out")
     expect(console.locator(".timeline .after")).to_have_text(["20–0", "20–0"])
     assert board.state()["match"]["rounds"] == []
+
+
+def test_next_and_fix_call_act_on_the_new_moment_though_its_board_has_not_arrived(console, board):
+    board.record("shot", team=0)
+    board.record("end_round")
+    open_stored(console, board)
+    follow(console, "Review")
+    expect(console.locator(".standing")).to_contain_text("Shot 1 of 1")
+    console.route("**/moment?*", lambda route: None)  # never answered
+    press(console, "Fix call", "Something else")
+    choose(console, "Add a missed shot after it by", "Side B")
+    press(console, "Next", "Fix call")
+    expect(console.get_by_role("dialog")).to_contain_text("Fix shot 2")
+    press(console, "It was a 20")
+    expect(console.locator(".timeline .after")).to_have_text(["0–0", "0–20", "0–20"])
 
 
 def test_address_that_changes_just_as_the_console_appears_is_followed(visit, board):

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.crokicam.live.film import SAMPLES
 from tests.crokicam.web.boards import TOKENS, disc, serving, shoot
-from tests.crokicam.web.browser.pages import choose, figure, go_to, press
+from tests.crokicam.web.browser.pages import choose, figure, go_to, last_round, press, scores
 
 NAMES = [["Ann"], ["Bob"]]
 
@@ -29,10 +29,10 @@ def test_a_photo_asks_who_is_which_colour_and_a_lifted_20_stays_with_its_player(
     expect(question).to_have_text(re.compile(r"Who is (red|green)\?"))
     expect(console.get_by_text("Round 1 to")).to_have_count(0)
     press(console, "Ann" if "red" in question.inner_text() else "Bob")
-    expect(figure(console, "Round")).to_have_text(["40", "65"])
+    expect(last_round(console)).to_have_text(["40", "65"])
 
     press(console, "More", "Change names or colours", "Swap the colours", "Save")
-    expect(figure(console, "Round")).to_have_text(["85", "20"])
+    expect(last_round(console)).to_have_text(["85", "20"])
     expect(console.locator(".side h2")).to_have_text(["Ann", "Bob"])
 
 
@@ -42,7 +42,7 @@ def test_the_whole_photo_is_shown_and_a_disc_that_scores_nothing_can_be_tapped(c
     expect(console.get_by_alt_text("The board as it lay")).to_have_js_property("naturalWidth", 800)
     console.get_by_role("button", name="Red: 0 points").first.click()
     choose(console, "Worth", "5")
-    expect(figure(console, "Round")).to_have_text(["65", "25"])
+    expect(last_round(console)).to_have_text(["65", "25"])
 
 
 def test_a_photos_doubt_about_a_20_is_asked_on_the_first_screenful(console, board):
@@ -51,7 +51,7 @@ def test_a_photos_doubt_about_a_20_is_asked_on_the_first_screenful(console, boar
     board.record("totals", discs=[disc(1, 0, 10, [0, 150])], questions=[doubt])
     expect(console.get_by_role("button", name="Red: 20")).to_be_in_viewport(ratio=1)
     press(console, "Red: 20")
-    expect(figure(console, "Round")).to_have_text(["10", "20"])
+    expect(last_round(console)).to_have_text(["10", "20"])
 
 
 def test_a_close_call_answered_after_the_pencil_added_a_20_still_counts(console, board):
@@ -75,14 +75,14 @@ def test_the_pencil_of_a_round_known_only_by_its_totals_shows_no_discs(console, 
     expect(console.locator(".counts")).to_have_count(0)
     console.get_by_label("Points for Side B").fill("45")
     press(console, "Save the round")
-    expect(console.locator(".score")).to_have_text(["0", "10"])
+    expect(scores(console)).to_have_text(["0", "10"])
 
 
 def test_a_round_tapped_shot_by_shot_waits_for_its_discs(console, board):
     board.record("shot", twenties=[1, 0])
     for _ in range(22):
         board.record("shot")
-    expect(console.get_by_label("1 discs left")).to_be_visible()
+    expect(console.get_by_label("1 left")).to_be_visible()
     press(console, "Fair")
     expect(console.locator(".call")).to_contain_text("count the discs")
     expect(console.get_by_role("button", name="Fair", exact=True)).to_have_count(0)
@@ -99,17 +99,18 @@ def test_the_second_phone_to_count_a_round_is_told_that_it_has_been_scored(conso
         press(phone, "Score the round")
         choose(phone, f"{value}s for Side A", "More")
     press(console, "Save the round")
-    expect(other.locator(".score")).to_have_text(["15", "0"])
+    expect(scores(other)).to_have_text(["15", "0"])
     press(other, "Save the round")
     expect(other.locator(".toast")).to_contain_text("Round 1 has just been scored")
     assert [each["points"] for each in board.state()["match"]["rounds"]] == [[15, 0]]
 
 
 def test_redo_brings_back_what_was_undone_once_too_often(console):
+    press(console, "Or score shot by shot")
     for twenties in ["1", "0"], ["1", "1"]:
         press(console, "20")
         expect(figure(console, "20s")).to_have_text(twenties)
-    for button, twenties in ("Undo", ["1", "0"]), ("Undo", ["0", "0"]), ("Redo", ["1", "0"]), ("Redo", ["1", "1"]):
+    for button, twenties in ("Undo", ["1", "0"]), ("Undo", []), ("Redo", ["1", "0"]), ("Redo", ["1", "1"]):
         press(console, button)
         expect(figure(console, "20s")).to_have_text(twenties)
     expect(console.get_by_role("button", name="Redo")).to_be_disabled()
@@ -118,7 +119,7 @@ def test_redo_brings_back_what_was_undone_once_too_often(console):
 def test_a_match_called_practice_is_brought_back_from_matches(console, board):
     board.post("/match", players=[["Eve"], ["Flo"]])
     board.record("totals", points=[35, 10])
-    expect(console.locator(".score")).to_have_text(["25", "0"])
+    expect(scores(console)).to_have_text(["25", "0"])
     press(console, "More", "That was practice", "Take it off the record")
     board.record("totals", points=[0, 5])
     go_to(console, "Matches")
@@ -174,12 +175,14 @@ def test_new_players_do_not_inherit_the_last_matchs_colours(console, board):
 def test_a_bad_or_refused_rule_is_shown_and_holds_the_match_back(console, board):
     before = board.state()["match"]["id"]
     go_to(console, "New match")
-    folded, target = console.get_by_text("Length of the game"), console.get_by_label("Points to win a game")
+    folded, discs = console.get_by_text("House rules"), console.get_by_label("Discs each in singles")
     folded.click()
-    target.fill("-5")
+    discs.fill("-5")
     folded.click()
     press(console, "Start the match")
-    expect(target).to_be_focused()
+    expect(discs).to_be_focused()
+    discs.fill("12")
+    target = console.get_by_label("Points to win a game")
 
     # A game with neither a target nor a number of rounds would never end.
     target.fill("0")
@@ -208,7 +211,7 @@ def test_large_text_keeps_a_three_digit_score_in_its_card_and_the_page_within_th
     shoot(board, disc(1, 0, 15, [0, 50]))
     console.set_viewport_size({"width": width, "height": 760})
     console.evaluate("document.documentElement.style.fontSize = '200%'")
-    expect(console.locator(".score").first).to_have_text("240")
+    expect(scores(console).first).to_have_text("240")
     overflows = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).map(each => each.className)"
     assert console.locator("html, .side, .tally, .score, nav, .tools").evaluate_all(overflows) == []
 
@@ -218,10 +221,9 @@ class TestCarrom:
     def _carrom(self, board):
         board.post("/match", game="carrom", players=NAMES, rules={"preset": "casual"})
 
-    def test_a_tap_on_the_no_that_is_selected_leaves_a_pocketed_striker_a_foul(self, console, board):
-        press(console, "Striker", "Fix call")
-        choose(console, "Foul called, such as touching a coin", "No")
-        press(console, "Close", "Nothing")
+    def test_saving_what_fell_unchanged_leaves_a_pocketed_striker_a_foul(self, console, board):
+        board.record("stroke", pocketed=["striker"])
+        press(console, "Fix call", "Change what fell", "Save", "Nothing")
         expect(console.locator(".record .line")).to_have_count(2)
         assert board.state()["match"]["rounds"][0]["shots"][0]["foul"] == "striker_pocketed"
 
@@ -230,15 +232,19 @@ class TestCarrom:
             board.record("stroke", team=0, pocketed=pocketed)
         score = board.state()["match"]["score"]
         expect(console.locator(".call")).to_contain_text("Board 1 to Ann")
-        press(console, "More", "Change who plays white", "Bob", "Nothing")
+        press(console, "More", "Change who plays white", "Bob", "Or score stroke by stroke", "Nothing")
         expect(console.locator(".stage")).to_have_text("Board 2")
         match = board.state()["match"]
         assert (match["score"], match["rounds"][1]["colours"]) == (score, ["black", "white"])
 
     def test_a_queen_that_is_down_and_a_board_of_0_or_40_cannot_be_entered(self, console, board):
-        press(console, "White", "Queen")
-        expect(console.get_by_role("button", name="Queen", exact=True)).to_be_disabled()
-        press(console, "Score the board")
+        for piece in "white", "queen":
+            board.record("stroke", pocketed=[piece])
+        expect(console.locator(".call")).to_contain_text("Queen")
+        press(console, "Other")
+        expect(console.get_by_role("group", name="Pocketed: queen").get_by_label("More")).to_be_disabled()
+        press(console, "Close", "Score the board")
+        choose(console, "Won by", "Ann")
         for points in "0", "40":
             console.get_by_label("Points").fill(points)
             press(console, "Save the board")

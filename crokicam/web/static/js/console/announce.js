@@ -8,12 +8,10 @@ import { roundLabel } from "./score-card.js";
 import { sound } from "./sounds.js";
 import { toast } from "./toast.js";
 
-const SOUNDS = { twenty: "cheer", queen: "cheer", foul: "foul" };
-
 export function announce(state, previous) {
   callOut(state, previous);
+  for (const banner of newIn("banners", state, previous)) sound(banner.kind);
   for (const event of newIn("events", state, previous)) {
-    sound(SOUNDS[event.name]);
     // The play screen shows only the latest round, so a correction that changes a result is said aloud.
     if (event.corrected && !isSecret(state)) toast(correctedResult(state.match, event));
   }

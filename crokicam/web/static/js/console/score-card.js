@@ -2,6 +2,7 @@
 
 import { viewOf } from "../games/views.js";
 import { IconButton } from "../parts/buttons.js";
+import { CallLine } from "../parts/call.js";
 import { Icon } from "../parts/icon.js";
 import { Card, Help } from "../parts/layout.js";
 import { Named } from "../parts/looks.js";
@@ -25,10 +26,10 @@ export function roundLabel(match, id) {
   return `${hasGames(match) ? `${game}.` : ""}${roundNumber(match, id)}`;
 }
 
-/** The ruling on a shot, with what is unusual about it. */
-export function shotWords({ reason, flags }) {
-  const notes = flags.map((flag) => FLAGS[flag]).filter(Boolean);
-  return notes.length > 0 ? `${reason} (${notes.join(", ")})` : reason;
+/** A shot's call in a list, with what is unusual about it. */
+export function ShotWords({ shot, call }) {
+  const notes = shot.flags.map((flag) => FLAGS[flag]).filter(Boolean);
+  return html`<span class="what"><${CallLine} call=${call} />${notes.length > 0 && html`<small>${notes.join(", ")}</small>`}</span>`;
 }
 
 /** With `onRound(id)`, each round has a button to change it. */
@@ -74,10 +75,9 @@ function RoundLine({ match, round, onRound }) {
   const label = roundLabel(match, round.id);
 
   function cell(team) {
-    const { figure, note } = view.roundCell(round, team);
-    const award =
-      round.complete && round.counted && round.awarded[team] > 0 && html`<b class="award">+${round.awarded[team]}</b>`;
-    return html`<td><span class="figure">${figure}</span>${award}${note && html`<small>${note}</small>`}</td>`;
+    const { figure, award, note } = view.roundCell(round, team);
+    const gain = round.complete && round.counted && award > 0 && html`<b class="award">+${award}</b>`;
+    return html`<td><span class="figure">${figure}</span>${gain}${note && html`<small>${note}</small>`}</td>`;
   }
 
   const pencil = html`
@@ -90,14 +90,11 @@ function RoundLine({ match, round, onRound }) {
 }
 
 /** Latest first. With `onShot(id)`, each can be corrected. */
-export function ShotList({ match, round, onShot }) {
+export function ShotList({ calls, round, onShot }) {
   function line(shot, index) {
     const content = html`
       <span class="count">${index + 1}</span>
-      <span class="what">
-        <b class="name">${match.names[shot.team]}</b>
-        <small class=${shot.foul ? "bad" : null}>${shotWords(shot)}</small>
-      </span>`;
+      <${ShotWords} shot=${shot} call=${calls[shot.id]} />`;
     return onShot
       ? html`<li><button class="line" onClick=${() => onShot(shot.id)}>${content}<${Icon} name="next" /></button></li>`
       : html`<li><div class="line">${content}</div></li>`;

@@ -15,15 +15,15 @@ export function ClosedSheet() {
   return null;
 }
 
-/** Asks before a step that is hard to take back. `onConfirm` resolves to whether it worked. */
-export function ConfirmSheet({ title, action, onConfirm, children }) {
+/** Asks before a step that is hard to take back. `onConfirm` resolves to whether it worked. `isFinal` if it cannot be. */
+export function ConfirmSheet({ title, action, isFinal, onConfirm, children }) {
   const { closeSheet } = useMatch();
   return html`
     <${Sheet} title=${title}>
       <p>${children}</p>
       <${Row}>
         <${Button} onClick=${closeSheet}>Cancel<//>
-        <${Button} kind="primary" onClick=${async () => (await onConfirm()) && closeSheet()}>${action}<//>
+        <${Button} kind=${isFinal ? "for-good" : "primary"} onClick=${async () => (await onConfirm()) && closeSheet()}>${action}<//>
       <//>
     <//>`;
 }

@@ -6,13 +6,17 @@ import { useOnAir } from "./on-air.js";
 import { readOptions } from "./options.js";
 import { Overlay, useBanners } from "./overlay.js";
 
-const options = readOptions(location.search);
+const optionsIn = (state) => readOptions(location.search, state.settings.overlay);
 
 function Page() {
-  const [shown, onAir] = useBanners(options);
-  const { live, aired, isStale } = useOnAir(options.delayS, onAir);
+  const [shown, onAir] = useBanners();
+  const { live, aired, isStale } = useOnAir(
+    (state) => optionsIn(state).delayS,
+    (state, previous) => onAir(state, previous, optionsIn(state)),
+  );
   if (!aired) return null;
-  // The switch, the titles and the logo are not part of the match, so they do not wait for the video.
+  const options = optionsIn(live);
+  // The switch, the look, the titles and the logo are not part of the match, so they do not wait for the video.
   const { hide_overlay: isOff, overlay: saved } = live.settings;
   const branding = {
     event: options.event ?? saved.event,

@@ -14,24 +14,29 @@ export function newIn(list, state, previous) {
 }
 
 /**
- * Gives {live, aired, isStale}: the state now, and as it was `delayS` ago.
+ * Gives {live, aired, isStale}: the state now, and as it was `delayIn(state)` seconds ago.
  * `onAir(state, previous)` hears of each state as it goes on air.
  */
-export function useOnAir(delayS, onAir) {
+export function useOnAir(delayIn, onAir) {
   const [live, setLive] = useState(null);
   const [aired, setAired] = useState(null);
   const [isStale, setStale] = useState(false);
 
   useEffect(() => {
-    let isFirst = true;
     let hasCaughtUp = false;
     let staleTimer = null;
+    let delayS = 0;
+    let received = 0;
+    let latestAired = 0;
 
     function air(state, previous) {
       setAired(state);
       onAir(state, previous);
     }
-    function airLive(state, previous) {
+    function airLive(state, previous, number) {
+      // When the delay is shortened, states that were waiting are overtaken.
+      if (number < latestAired) return;
+      latestAired = number;
       hasCaughtUp = true;
       air(state, previous);
     }
@@ -51,10 +56,11 @@ export function useOnAir(delayS, onAir) {
         staleTimer = null;
         setStale(false);
         setLive(state);
-        if (!delayS) return airLive(state, previous);
-        if (isFirst) airThePast(state);
-        isFirst = false;
-        setTimeout(airLive, 1000 * delayS, state, previous);
+        delayS = delayIn(state);
+        received += 1;
+        if (!delayS) return airLive(state, previous, received);
+        if (received === 1) airThePast(state);
+        setTimeout(airLive, 1000 * delayS, state, previous, received);
       },
       onLost() {
         staleTimer ??= setTimeout(setStale, STALE_MS + 1000 * delayS, true);

@@ -10,7 +10,7 @@ const CARD_MS = 6000;
 const RESULTS = ["round", "game", "match"];
 
 /** Gives what is on show, for `Overlay`, and the function to call with each state as it goes on air. */
-export function useBanners(options) {
+export function useBanners(usualOptions) {
   const waiting = useRef([]);
   const timer = useRef(null);
   const [shown, setShown] = useState(null);
@@ -25,7 +25,7 @@ export function useBanners(options) {
     waiting.current.shift();
     showFirst();
   }
-  function onAir(state, previous) {
+  function onAir(state, previous, options = usualOptions) {
     const banners = newIn("banners", state, previous);
     const items = options.banners ? banners.map((banner) => ({ banner })) : [];
     if (options.cards && banners.some(({ kind }) => RESULTS.includes(kind))) items.push({ isCard: true });

@@ -20,15 +20,14 @@ const HOLD_AT_END_MS = 600;
 const TRAIL_WIDTH = 0.007;
 const TRAIL_EDGE_WIDTH = 0.012;
 
-const options = readOptions(location.search);
-const isHighlight = ({ name, count }) => name === "twenty" || name === "queen" || (name === "takeout" && count > 1);
+const optionsIn = (state) => readOptions(location.search, state.settings.overlay);
 
 /** Calls `onClip` when a replay is due. The frames are fetched at once, as the next shot will replace them. */
 function watchForReplays(onClip) {
   let highlight = null;
 
   async function cue(state, waitMs, banner) {
-    const dueAt = performance.now() + waitMs + 1000 * options.delayS;
+    const dueAt = performance.now() + waitMs + 1000 * optionsIn(state).delayS;
     const { flick_s: flickS, rest_s: restS } = state.last_shot;
     const endS = Math.min(restS + LEAD_OUT_S, flickS + LONGEST_S);
     const all = await request("GET", "/camera/last-shot").catch(() => []);
@@ -38,9 +37,8 @@ function watchForReplays(onClip) {
 
   follow({
     onSnapshot(state, previous) {
-      const event = newIn("events", state, previous).findLast(isHighlight);
       const banner = newIn("banners", state, previous).findLast(({ kind }) => kind === "cheer");
-      if (event) highlight = { shot: event.shot, banner, isDue: state.settings.overlay.auto_replay };
+      if (banner) highlight = { shot: banner.shot, banner, isDue: state.settings.overlay.auto_replay };
       if (!state.last_shot?.replay) return;
       // A call is published before its clip is ready, so the two may come in different snapshots.
       const own = highlight?.shot === state.last_shot.id && state.last_shot.id === state.play.last?.id && highlight;
@@ -99,7 +97,7 @@ function Player({ clip, onEnd }) {
       <canvas ref=${canvas} role="img" aria-label="The last shot, slowly" />
       <div class="stack">
         <p class="replay-tag"><${Icon} name="play" />Replay</p>
-        ${clip.banner && options.banners && html`<${Banner} ...${clip.banner} kind="round" />`}
+        ${clip.banner && optionsIn(clip.state).banners && html`<${Banner} ...${clip.banner} kind="round" />`}
       </div>
     </div>`;
 }

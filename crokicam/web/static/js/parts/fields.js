@@ -23,7 +23,10 @@ export function Field({ label, value, onInput, onChange, ...attributes }) {
 /** `onChange` hears only of finished numbers within `min`, `max` and `step`. */
 export function NumberField({ onChange, ...attributes }) {
   const finished = (_, input) => onChange && input.reportValidity() && onChange(input.valueAsNumber);
-  return html`<${Field} type="number" inputmode="decimal" required onChange=${finished} ...${attributes} />`;
+  // Typing replaces the number that is there.
+  const selectAll = ({ target }) => target.select();
+  return html`
+    <${Field} type="number" inputmode="decimal" required onChange=${finished} onClick=${selectAll} ...${attributes} />`;
 }
 
 /** A form whose fields the browser checks before `onSubmit`. */

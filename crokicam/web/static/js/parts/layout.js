@@ -18,8 +18,11 @@ export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
 /** What to show until a `useResource` has its value. */
 export const Waiting = ({ resource }) => html`<${Empty}>${resource.error || "Loading…"}<//>`;
 
-/** A picture that takes no room if the board has none to give. */
-export function Picture({ src, ...attributes }) {
+/** A picture that takes no room if the board has none to give. It is then asked for again when `revision` changes. */
+export function Picture({ src, revision, ...attributes }) {
   const [missing, setMissing] = useState(null);
-  return missing !== src && html`<img src=${src} onError=${() => setMissing(src)} ...${attributes} />`;
+  const wanted = `${src} ${revision}`;
+  return (
+    missing !== wanted && html`<img key=${missing} src=${src} onError=${() => setMissing(wanted)} ...${attributes} />`
+  );
 }

@@ -8,6 +8,6 @@ export function CallerToggle() {
     setCaller(on);
     setIsOn(on);
   }
-  const note = "This phone speaks 20s, fouls, the count and the result";
+  const note = "This phone speaks fine shots, fouls, the count and the result";
   return canSpeak && html`<${Toggle} label="Caller" note=${note} value=${isOn} onChange=${change} />`;
 }

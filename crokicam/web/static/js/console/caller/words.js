@@ -2,9 +2,9 @@
 
 import { viewOf } from "../../games/views.js";
 import { newIn } from "../../overlay/on-air.js";
+import { callText } from "../../parts/call.js";
 import { isSecret } from "../../story.js";
 
-const TAKEOUTS = { 2: "Double takeout!", 3: "Triple takeout!" };
 const STREAK_WORTH_SAYING = 3;
 
 /** "12 to 5", the winner's first, or "4 all". */
@@ -19,20 +19,12 @@ function standing({ match }) {
     : `${match.names[first > second ? 0 : 1]} leads, ${spoken(match.score)}.`;
 }
 
-function eventInWords(event, state) {
+function resultInWords(event, state) {
   const { side, team, points } = event;
   const { roundWord } = viewOf(state.match);
   // A round may be known only by its winner.
   const count = points?.some(Boolean) ? `, ${spoken(points, team ?? 0)}` : "";
   switch (event.name) {
-    case "twenty":
-      return event.count > 1 ? `${event.count} twenties, ${side}!` : `Twenty, ${side}!`;
-    case "takeout":
-      return TAKEOUTS[event.count];
-    case "queen":
-      return `Queen, ${side}.`;
-    case "foul":
-      return `Foul, ${side}.`;
     case "round_won":
       return !isSecret(state) && `${roundWord} to ${side}${count}.`;
     case "round_tied":
@@ -51,13 +43,19 @@ function eventInWords(event, state) {
 function matchInWords(state, previous) {
   const news = newIn("events", state, previous);
   const lines = news.map((event) => {
-    const line = eventInWords(event, state);
+    const line = resultInWords(event, state);
     return line && event.corrected ? `Correction. ${line}` : line;
   });
   const hasRoundEnded = news.at(-1)?.name.startsWith("round_");
   const asked = pressingQuestions(previous);
   const mustAsk = pressingQuestions(state).some((id) => !asked.includes(id));
-  return [...lines, hasRoundEnded && !isSecret(state) && standing(state), mustAsk && "Please check the phone."];
+  const calls = newIn("banners", state, previous).filter(({ shot }) => shot != null);
+  return [
+    ...calls.map((call) => `${callText(call)}.`),
+    ...lines,
+    hasRoundEnded && !isSecret(state) && standing(state),
+    mustAsk && "Please check the phone.",
+  ];
 }
 
 /** A disc that lies close to a line matters only if it is still there when the round ends. */

@@ -1,6 +1,7 @@
 import { address } from "../../api.js";
 import { Picture } from "../../parts/layout.js";
-import { html } from "../../ui.js";
+import { html, useState } from "../../ui.js";
+import { Dialog } from "../dialog.js";
 import { useMatch } from "../match-scope.js";
 import { momentQuery } from "../review/moments.js";
 import { hasCamera } from "../state.js";
@@ -16,4 +17,24 @@ export function CloseUp({ mm, moment }) {
     ? address("/camera/close-up.jpg", { ...place, of: `${state.play.round}.${state.last_shot?.serial ?? 0}` })
     : address(`${path}/moment/close-up.jpg`, { ...place, ...momentQuery(moment) });
   return html`<${Picture} src=${source} alt="That place, enlarged" />`;
+}
+
+/** What a question is about, as it was then: its place, or else the whole board. A tap enlarges it. */
+export function QuestionPicture({ question }) {
+  const { state } = useMatch();
+  const [isEnlarged, setEnlarged] = useState(false);
+  const { mm, shot, kind } = question;
+  const isPictured = hasCamera(state) || state.pictures.length > 0 || state.moment;
+  if (!isPictured || state.role === "public" || kind === "colours" || (!mm && shot == null)) return null;
+  const path = `/matches/${state.match.id}/moment`;
+  const source = mm
+    ? address(`${path}/close-up.jpg`, { ...momentQuery(question), x_mm: mm[0], y_mm: mm[1] })
+    : address(`${path}/picture.jpg`, momentQuery(question));
+  const alt = mm ? "That place, enlarged" : "The board after that shot";
+  // A call is published before its picture is kept, so one that is missing is asked for again with the next state.
+  return html`
+    <button type="button" class="thumbnail" onClick=${() => setEnlarged(true)}>
+      <${Picture} src=${source} revision=${state.version} alt=${alt} />
+    </button>
+    ${isEnlarged && html`<${Dialog} title=${alt} onClose=${() => setEnlarged(false)}><img class="film" src=${source} alt="" /><//>`}`;
 }

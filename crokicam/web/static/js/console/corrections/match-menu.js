@@ -5,9 +5,11 @@ import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
 import { Button, LinkButton, Row, Toggle } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
+import { isOver } from "../../story.js";
 import { html, useState } from "../../ui.js";
 import { CallerToggle } from "../caller/toggle.js";
 import { useMatch } from "../match-scope.js";
+import { attempt } from "../requests.js";
 import { roundLabel } from "../score-card.js";
 import { ConfirmSheet, Sheet } from "../sheet.js";
 import { areSoundsOn, setSounds } from "../sounds.js";
@@ -16,38 +18,47 @@ import { toast } from "../toast.js";
 import { SideButtons } from "./choices.js";
 import { NamesSheet } from "./names-sheet.js";
 
-export function MatchMenu() {
-  const { state, isLive, record, openSheet, closeSheet } = useMatch();
+export const setPaused = (paused) => attempt("PUT", "/match/paused", { paused });
+
+/** `roundId` is the round that it acts on, if not the one on show. */
+export function MatchMenu({ roundId }) {
+  const { state, isLive, openSheet, closeSheet } = useMatch();
   const { match } = state;
-  const { MENU, RoundSheet } = controlsOf(match);
-  const round = viewOf(match).roundWord.toLowerCase();
+  const { MENU, RoundSheet, PhotoSheet } = controlsOf(match);
+  const id = roundId ?? state.play.round;
+  const word = viewOf(match).roundWord.toLowerCase();
+  const thisRound = `${word} ${roundLabel(match, id)}`;
   const isPlaying = match.status === "playing";
   const hasPlay = match.status !== "practice" && match.rounds.length > 0;
-  const opening = ({ label, icon, Sheet: Opened }) =>
-    html`<${Button} kind="item" icon=${icon} onClick=${() => openSheet(html`<${Opened} />`)}>${label}<//>`;
+  const isRoundOpen = hasPlay && match.rounds.some((round) => round.id === id && !round.complete);
+  const isWatched = hasCamera(state) || isRoundOpen;
+  const opening = ({ label, icon, Sheet: Opened, ...given }) =>
+    html`<${Button} kind="item" icon=${icon} onClick=${() => openSheet(html`<${Opened} ...${given} />`)}>${label}<//>`;
 
-  async function replayRound() {
-    if (!(await record({ type: "replay_round", round: state.play.round }))) return;
-    closeSheet();
-    toast("Struck out. Undo brings it back.");
-  }
-
-  const strikeOut = isLive ? `Replay this ${round}` : `Strike out ${round} ${roundLabel(match, state.play.round)}`;
+  const pause = html`
+    <${Button} kind="item" icon="pause" onClick=${async () => (await setPaused(true)) && closeSheet()}>
+      Pause the camera
+    <//>`;
   const bugReport = html`
     <${LinkButton} kind="item" icon="download" href=${address("/camera/bug-report.zip")} download="">
       Save this for a bug report
     <//>`;
   return html`
     <${Sheet} title="This match">
-      ${isLive && html`<${SoundsToggle} /><${CallerToggle} />`}
       <div class="items">
+        ${hasCamera(state) && !state.paused && !isOver(match) && pause}
         ${opening({ label: "Change names or colours", icon: "people", Sheet: NamesSheet })}
-        ${(isPlaying || hasPlay) && MENU.map(opening)}
-        ${isPlaying && opening({ label: `Enter a ${round} by hand`, icon: "list", Sheet: RoundSheet })}
-        ${hasPlay && html`<${Button} kind="item" icon="undo" onClick=${replayRound}>${strikeOut}<//>`}
-        ${hasPlay && opening({ label: "That was practice", icon: "bin", Sheet: PracticeSheet })}
-        ${isPlaying && opening({ label: "End the match early", icon: "cup", Sheet: EndingSheet })}
+        ${(isPlaying || hasPlay) && MENU.filter(({ needsPlay }) => !needsPlay || (isPlaying && isLive)).map(opening)}
+        ${isPlaying && (isWatched || !isLive) && opening({ label: `Score the ${word} by hand`, icon: "list", Sheet: RoundSheet })}
+        ${isPlaying && isWatched && isLive && opening({ label: "Score it from a photo", icon: "camera", Sheet: PhotoSheet })}
         ${hasCamera(state) && bugReport}
+      </div>
+      ${isLive && html`<${SoundsToggle} /><${CallerToggle} />`}
+      <div class="items apart">
+        ${isRoundOpen && opening({ label: `End ${thisRound} now`, icon: "check", Sheet: EndRoundSheet, id, thisRound })}
+        ${hasPlay && opening({ label: `Strike out ${thisRound}`, icon: "close", Sheet: StrikeOutSheet, id, thisRound })}
+        ${isPlaying && opening({ label: "End the match early", icon: "cup", Sheet: EndingSheet })}
+        ${hasPlay && opening({ label: "That was practice", icon: "bin", Sheet: PracticeSheet })}
       </div>
     <//>`;
 }
@@ -59,7 +70,30 @@ function SoundsToggle() {
     setOn(on);
   }
   return html`
-    <${Toggle} label="Sounds on this phone" note="For a foul, a 20 or the queen" value=${isOn} onChange=${change} />`;
+    <${Toggle} label="Sounds on this phone" note="For a foul or a fine shot" value=${isOn} onChange=${change} />`;
+}
+
+function EndRoundSheet({ id, thisRound }) {
+  const { state, record } = useMatch();
+  const { RoundSheet, ENDS_AS_IT_LIES } = controlsOf(state.match);
+  if (!ENDS_AS_IT_LIES) return html`<${RoundSheet} id=${id} />`;
+  return html`
+    <${ConfirmSheet} title="End ${thisRound} now?" action="End it" onConfirm=${() => record({ type: "end_round", round: id })}>
+      It is scored as it stands, without the shots that are left.
+    <//>`;
+}
+
+function StrikeOutSheet({ id, thisRound }) {
+  const { record } = useMatch();
+  async function strikeOut() {
+    const answer = await record({ type: "replay_round", round: id });
+    if (answer) toast("Struck out. Undo brings it back.");
+    return answer;
+  }
+  return html`
+    <${ConfirmSheet} title="Strike out ${thisRound}?" action="Strike it out" onConfirm=${strikeOut}>
+      Its shots and points come off the score, so that it can be played again.
+    <//>`;
 }
 
 function PracticeSheet() {
@@ -78,8 +112,8 @@ function EndingSheet() {
     <${Sheet} title="End the match early">
       <${SideButtons} label="Conceded by" onSide=${(team) => end("conceded", team)} />
       <${Group} label="Time is up"><${Row}><${Button} onClick=${() => end("time_up")}>The score stands<//><//><//>
-      <${Group} label="No result">
-        <${Row}><${Button} kind="danger" onClick=${() => end("abandoned")}>Abandon the match<//><//>
-      <//>
+      <div class="apart">
+        <${Button} kind="item danger" icon="close" onClick=${() => end("abandoned")}>Abandon it, with no result<//>
+      </div>
     <//>`;
 }

@@ -2,7 +2,7 @@
 
 import { viewOf } from "../../games/views.js";
 import { Button, Row } from "../../parts/buttons.js";
-import { Icon } from "../../parts/icon.js";
+import { callText } from "../../parts/call.js";
 import { Chip } from "../../parts/looks.js";
 import { isSecret } from "../../story.js";
 import { html, useState } from "../../ui.js";
@@ -12,7 +12,8 @@ import { ClosedSheet, Sheet } from "../sheet.js";
 import { isInControl } from "../state.js";
 import { useKeys } from "../use-keys.js";
 import { withoutCommands } from "../wording.js";
-import { CloseUp } from "./close-up.js";
+import { QuestionPicture } from "./close-up.js";
+import { ShotSheet } from "./shot-sheet.js";
 
 /** The kinds of question that ask who plays which colour. */
 export const SIDE_QUESTIONS = ["colours", "photo_colours", "white"];
@@ -36,8 +37,8 @@ export function subjectOf(state, question) {
 
 /** With `hasKeys`, the number keys answer it too. `onAnswered` gets the board's reply. */
 export function Question({ question, hasKeys = false, onAnswered }) {
-  const { state, record } = useMatch();
-  const { id, kind, choices, applied, margin_mm: marginMm } = question;
+  const { state, record, openSheet } = useMatch();
+  const { id, kind, choices, applied, shot } = question;
   // Until the next state takes it away, a second press must not change the answer unseen.
   const [isAnswered, setAnswered] = useState(false);
   const mayAnswer = isInControl(state) && !isAnswered;
@@ -58,18 +59,27 @@ export function Question({ question, hasKeys = false, onAnswered }) {
       ${choice.label}${hasKeys && html`<kbd aria-hidden="true">${choice.id + 1}</kbd>`}
     <//>`;
   const text = withoutCommands(question.text);
+  const isAboutShot = shot != null && question.disc == null;
+  const recorded =
+    isAboutShot && state.calls[shot]
+      ? `Recorded: ${callText(state.calls[shot])}`
+      : `Until you answer: ${choices[applied].label}`;
+  // With names, the question is about a colour and the answers are players. Without, the answers are the colours.
+  const hasNames = state.match.teams.some(({ players }) => players.length > 0);
   const words =
     kind === "colours"
-      ? html`<h2><${Chip} look=${viewOf(state.match).lookOf(state.match, applied)} /><span>${text}</span></h2>`
+      ? html`<h2>${hasNames && html`<${Chip} look=${viewOf(state.match).lookOf(state.match, applied)} />`}<span>${text}</span></h2>`
       : html`
-        <h2><${Icon} name="question" /><span>${marginMm == null ? "Your call" : "Close call"}</span></h2>
         <p class="subject">${subjectOf(state, question)}</p>
-        <p>${text}</p>`;
+        <h2>${text}</h2>
+        ${isLikely(choices[applied]) && html`<p class="recorded">${recorded}</p>`}`;
+  const other = html`
+    <${Button} disabled=${!mayAnswer} onClick=${() => openSheet(html`<${ShotSheet} id=${shot} />`)}>Something else<//>`;
   return html`
-    <section class="call question">
-      <${CloseUp} mm=${question.mm} moment=${question} />
-      <div>${words}${marginMm != null && html`<p class="margin"><b>${marginMm.toFixed(1)} mm</b> margin</p>`}</div>
-      <${Row}>${choices.map(button)}<//>
+    <section class="call question" aria-label="A question">
+      <${QuestionPicture} question=${question} />
+      <div>${words}</div>
+      <${Row}>${choices.map(button)}${isAboutShot && other}<//>
     </section>`;
 }
 

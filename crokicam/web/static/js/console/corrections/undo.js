@@ -3,16 +3,6 @@ import { html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { toast } from "../toast.js";
 
-// By the type of the event that goes or comes back.
-const WHAT = {
-  shot: "the shot",
-  stroke: "the stroke",
-  totals: "the count",
-  answer: "the answer",
-  names: "the names",
-  end_match: "the end of the match",
-};
-
 /** {undo, redo}, each null while there is nothing for it to do. */
 export function useUndo() {
   const { state, record } = useMatch();
@@ -20,7 +10,7 @@ export function useUndo() {
   const step = (target, done) =>
     target &&
     (async () => {
-      if (await record({ type: "undo", event: target.event })) toast(`${done} ${WHAT[target.type] ?? "the change"}`);
+      if (await record({ type: "undo", event: target.event })) toast(`${done} ${target.what}`);
     });
   return { undo: step(state.play.undo, "Took back"), redo: step(state.play.redo, "Brought back") };
 }

@@ -1,17 +1,20 @@
+import { address } from "../../api.js";
 import { viewOf } from "../../games/views.js";
 import { Button, LinkButton } from "../../parts/buttons.js";
+import { Field } from "../../parts/fields.js";
 import { Icon } from "../../parts/icon.js";
-import { Card, Empty, Waiting } from "../../parts/layout.js";
+import { Card, Empty, Picture, Waiting } from "../../parts/layout.js";
 import { Chip } from "../../parts/looks.js";
 import { useResource } from "../../parts/use-resource.js";
 import { finalScore, SIDES } from "../../story.js";
-import { classes, html, useState } from "../../ui.js";
+import { classes, html, useLayoutEffect, useState } from "../../ui.js";
 import { isInControl } from "../state.js";
 import { UploadLines } from "../upload/progress.js";
 import { useUploads } from "../upload/use-uploads.js";
 import { isHidden, particulars } from "./words.js";
 
 const PAGE = 20;
+const LONGEST_SEARCH = 100;
 const STATUS_NOTES = { playing: " · unfinished", abandoned: " · abandoned" };
 
 export const MatchList = ({ state }) =>
@@ -26,26 +29,59 @@ function ListWithUploads({ state }) {
     <${Matches} state=${state} revision=${scored} />`;
 }
 
-const Matches = ({ state, revision }) =>
-  html`<${Card} title="Matches"><${Page} state=${state} offset=${0} revision=${revision} /><//>`;
+// Opening a match notes the list as it was, so that coming back finds it in the same place.
+let place = null;
 
-/** One page of matches, and on request those after it. */
-function Page({ state, offset, revision }) {
-  const page = useResource(`/matches?limit=${PAGE}&offset=${offset}&set_aside=true`, revision);
-  const [hasNext, setHasNext] = useState(false);
-  if (!page.value) return html`<${Waiting} resource=${page} />`;
-  if (offset + page.value.length === 0) return html`<${Empty}>No matches yet. Each is kept from its first shot.<//>`;
+function Matches({ state, revision }) {
+  const [before] = useState(place);
+  const [search, setSearch] = useState(before?.search ?? "");
+  const [pageCount, setPageCount] = useState(before?.pageCount ?? 1);
+  const [pages] = useState(before?.pages ?? new Map());
+  useLayoutEffect(() => {
+    place = null;
+    if (before) scrollTo(0, before.scrollY);
+  }, []);
+
+  function searchFor(text) {
+    setSearch(text);
+    setPageCount(1);
+  }
+  function notePlace({ target }) {
+    if (target.closest("a")) place = { search, pageCount, pages, scrollY };
+  }
+  const page = (_, index) => html`
+    <${Page} key=${index} state=${state} search=${search.trim()} offset=${index * PAGE} revision=${revision} pages=${pages}
+      onMore=${index === pageCount - 1 && (() => setPageCount(pageCount + 1))} />`;
   return html`
-    <ol class="lines">
-      ${page.value.map((match) => html`<${Summary} match=${match} isHidden=${isHidden(state, match)} />`)}
-    </ol>
-    ${hasNext && html`<${Page} state=${state} offset=${offset + PAGE} revision=${revision} />`}
-    ${!hasNext && page.value.length === PAGE && html`<${Button} onClick=${() => setHasNext(true)}>Show older<//>`}`;
+    <${Card} title="Matches">
+      <${Field} label="Search by player, board or game" type="search" maxlength=${LONGEST_SEARCH} value=${search}
+        onInput=${searchFor} />
+      <div class="pages" onClick=${notePlace}>${Array.from({ length: pageCount }, page)}</div>
+    <//>`;
 }
 
-function Summary({ match, isHidden }) {
+/** One page of matches. It starts with what `pages` remembers, and `onMore` asks for the next. */
+function Page({ state, search, offset, revision, pages, onMore }) {
+  const path = `/matches?${new URLSearchParams({ q: search, limit: PAGE, offset, set_aside: true })}`;
+  const page = useResource(path, revision);
+  const matches = page.value ?? pages.get(offset);
+  pages.set(offset, matches);
+  if (!matches) return html`<${Waiting} resource=${page} />`;
+  if (offset + matches.length === 0) {
+    return html`<${Empty}>${search ? "No match has that in it." : "No matches yet. Each is kept from its first shot."}<//>`;
+  }
+  const summary = (match) => html`
+    <${Summary} key=${match.id} match=${match} isHidden=${isHidden(state, match)} hasPictures=${state.role !== "public"} />`;
+  return html`
+    <ol class="lines">${matches.map(summary)}</ol>
+    ${onMore && matches.length === PAGE && html`<${Button} onClick=${onMore}>Show older<//>`}`;
+}
+
+function Summary({ match, isHidden, hasPictures }) {
   if (match.status === "damaged" || match.status === "practice") return html`<${Unscored} match=${match} />`;
   const doubts = match.open_questions;
+  const source = address(`/matches/${match.id}/rounds/${match.picture}/picture.jpg`);
+  const picture = hasPictures && match.picture != null && html`<${Picture} src=${source} alt="" loading="lazy" />`;
   const side = (team) => html`
     <span class=${classes("with-chip", match.winner === team && "winner")}>
       <${Chip} look=${viewOf(match).lookOf(match, team)} />
@@ -56,9 +92,10 @@ function Summary({ match, isHidden }) {
   return html`
     <li>
       <a class="line summary" href="#matches/${match.id}">
+        <span class="snapshot">${picture || html`<${Icon} name="board" />`}</span>
         <span class="what">
           ${SIDES.map(side)}
-          <small>${particulars(match)}${STATUS_NOTES[match.status]}</small>
+          <small>${particulars(match)}${match.ended === "conceded" ? " · conceded" : STATUS_NOTES[match.status]}</small>
           ${doubts > 0 && html`<small class="doubt">${doubts} ${doubts > 1 ? "calls" : "call"} to settle</small>`}
         </span>
         <${Icon} name="next" />

@@ -8,18 +8,22 @@ import { Card, Help, Picture } from "../../parts/layout.js";
 import { html } from "../../ui.js";
 import { MatchMenu } from "../corrections/match-menu.js";
 import { NamesSheet } from "../corrections/names-sheet.js";
+import { OpenGames } from "../corrections/open-games.js";
 import { UndoButtons } from "../corrections/undo.js";
 import { useMatch } from "../match-scope.js";
 import { Panels } from "../panels.js";
 import { ReportLink } from "../report/link.js";
 import { attempt } from "../requests.js";
+import { goTo } from "../route.js";
 import { RoundsTable, roundLabel, Warnings } from "../score-card.js";
 import { ConfirmSheet } from "../sheet.js";
 import { isInControl } from "../state.js";
+import { toast } from "../toast.js";
 import { fileSize } from "../upload/progress.js";
+import { isInterrupting, LeaveMatchSheet } from "./leaving.js";
 import { outcome, particulars } from "./words.js";
 
-export function Overview({ onChange }) {
+export function Overview({ live, onChange }) {
   const { state, path } = useMatch();
   // The notation has no way to say that a match is unfinished.
   const formats = Object.entries(viewOf(state.match).EXPORTS).filter(
@@ -30,22 +34,23 @@ export function Overview({ onChange }) {
   return html`
     <div class="columns">
       <div class="beside">
-        <${Result} />
+        <${Result} live=${live} />
         <${ReportLink} state=${state} />
         <${Warnings} match=${state.match} />
         ${state.role !== "public" && html`<${FinalPositions} />`}
       </div>
       <div class="beside">
+        <${Panels} on="storedMatch" state=${state} />
         <${Card} title="Export">
           <div class="items">${formats.map(file)}</div>
         <//>
-        <${Panels} on="storedMatch" state=${state} />
         ${state.video && html`<${Video} onChange=${onChange} />`}
+        ${isInControl(state) && html`<div class="apart"><${EraseButton} /></div>`}
       </div>
     </div>`;
 }
 
-function Result() {
+function Result({ live }) {
   const { state, openSheet, post } = useMatch();
   const { match } = state;
   const { RoundSheet } = controlsOf(match);
@@ -70,10 +75,44 @@ function Result() {
     <${Card} title=${outcome(match)} kind="outcome">
       <${Help}>${particulars(match)}<//>
       ${count > 0 && html`<p>The camera was unsure of ${count > 1 ? "some calls" : "a call"}, so the score may change.</p>`}
-      <${LinkButton} kind="primary wide" icon=${count > 0 ? "question" : "film"} href="#review/${match.id}">${review}<//>
+      ${mayChange && html`<${CarryOn} live=${live} />`}
+      <${LinkButton} kind=${count > 0 || match.status === "finished" ? "primary wide" : "wide"} icon=${count > 0 ? "question" : "film"} href="#review/${match.id}">${review}<//>
+      <${OpenGames} />
       <${RoundsTable} match=${match} onRound=${mayChange && ((id) => openSheet(html`<${RoundSheet} id=${id} />`))} />
       ${mayChange && tools}
     <//>`;
+}
+
+/** Puts an unfinished match back on the board. */
+function CarryOn({ live }) {
+  const { state, post, openSheet } = useMatch();
+  if (state.match.status === "finished") return null;
+
+  async function carryOn() {
+    const isThere = live.match.id === state.match.id && live.match.status === "playing";
+    const hasWorked = isThere || (await post("/bring-back"));
+    if (hasWorked) goTo("play");
+    return hasWorked;
+  }
+  const mustAsk = isInterrupting(live) && live.match.id !== state.match.id;
+  const ask = () =>
+    openSheet(html`<${LeaveMatchSheet} live=${live} action="Go back to this one" onConfirm=${carryOn} />`);
+  return html`<${Button} kind="primary wide" icon="play" onClick=${mustAsk ? ask : carryOn}>Carry on with this match<//>`;
+}
+
+function EraseButton() {
+  const { state, path, openSheet } = useMatch();
+  async function erase() {
+    if (!(await attempt("DELETE", path))) return false;
+    toast("The match is erased");
+    goTo("matches");
+    return true;
+  }
+  const confirm = html`
+    <${ConfirmSheet} title="Erase this match?" action="Erase it for good" isFinal onConfirm=${erase}>
+      ${state.match.names.join(" v ")} goes, with its pictures, and no longer counts for its players. This cannot be undone.
+    <//>`;
+  return html`<${Button} kind="item danger" icon="bin" onClick=${() => openSheet(confirm)}>Erase this match<//>`;
 }
 
 function FinalPositions() {
@@ -103,7 +142,7 @@ function Video({ onChange }) {
   }
 
   const confirm = html`
-    <${ConfirmSheet} title="Delete the video?" action="Delete it" onConfirm=${remove}>
+    <${ConfirmSheet} title="Delete the video?" action="Delete it" isFinal onConfirm=${remove}>
       This frees ${fileSize(size)} on the board. The match stays, and review then shows diagrams in place of the video.
     <//>`;
   const gone = isUploaded ? "has been deleted" : "is no longer where it was scored from";

@@ -16,7 +16,12 @@ export function StoredMatch({ live, id, isReview }) {
   const query = new URLSearchParams(moment ? momentQuery(moment) : {});
   // The match on the board changes by itself too.
   const resource = useResource(`${path}/moment?${query}`, live.match.id === id ? live.play.version : null);
-  const stored = resource.value;
+  const [changed, setChanged] = useState(null);
+  const stored = withChange(resource.value, changed);
+  function onChange(answer) {
+    setChanged(answer);
+    resource.reload();
+  }
 
   const opening = isReview && !moment && stored && openingMoment(stored.match);
   useEffect(() => opening && setMoment(opening), [Boolean(opening)]);
@@ -27,13 +32,22 @@ export function StoredMatch({ live, id, isReview }) {
   const settings = { ...live.settings, hide_table: false };
   const state = { ...stored, role: live.role, board: live.board, settings, camera: { state: "none" } };
   return html`
-    <${MatchScope} state=${state} path=${path} onChange=${resource.reload}>
+    <${MatchScope} state=${state} path=${path} onChange=${onChange}>
       ${
         isReview
           ? html`<${Review} asked=${moment} onMoment=${setMoment} />`
-          : [back, html`<${Overview} onChange=${resource.reload} />`]
+          : [back, html`<${Overview} live=${live} onChange=${resource.reload} />`]
       }
     <//>`;
+}
+
+/** A change's answer holds the whole match, so the next tap acts on that even before the board is fetched again. */
+function withChange(stored, answer) {
+  const isNewer =
+    stored && answer?.moment && answer.match.id === stored.match.id && answer.play.version > stored.play.version;
+  if (!isNewer) return stored;
+  const { version, undo, redo } = answer.play;
+  return { ...stored, match: answer.match, calls: answer.calls, play: { ...stored.play, version, undo, redo } };
 }
 
 /** Open questions come first. */

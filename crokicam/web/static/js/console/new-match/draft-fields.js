@@ -33,13 +33,23 @@ export function GameAndPlayers({ draft, hasSwatches }) {
     ${SIDES.map(side)}`;
 }
 
-export const HouseRules = ({ draft }) => html`
-  <${Settings} draft=${draft} wanted=${({ key }) => key === "preset"} />
-  <${Settings} draft=${draft} wanted=${({ disputed }) => disputed} />
-  <details>
-    <summary>Length of the game, and other rules</summary>
-    <${Settings} draft=${draft} wanted=${({ key, disputed }) => !disputed && !FIRST_SETTINGS.includes(key)} />
-  </details>`;
+/** The settings that say how long a match is. A game's limit on its rounds is named for its word for a round. */
+const lengthKeys = (game) => ["target", `${VIEWS[game].roundWord.toLowerCase()}s`, "best_of"];
+
+export function HouseRules({ draft }) {
+  const [target, rounds, games] = lengthKeys(draft.game);
+  const only = (...keys) => html`<${Settings} draft=${draft} wanted=${({ key }) => keys.includes(key)} />`;
+  const isAskedAbove = (key) => [...FIRST_SETTINGS, target, rounds, games].includes(key);
+  return html`
+    ${only("preset")}
+    <div class="fields length">${only(target, rounds)}</div>
+    ${only(games)}
+    <details>
+      <summary>House rules</summary>
+      <${Settings} draft=${draft} wanted=${({ disputed }) => disputed} />
+      <${Settings} draft=${draft} wanted=${({ key, disputed }) => !disputed && !isAskedAbove(key)} />
+    </details>`;
+}
 
 /** Why the match cannot start under these rules. */
 export const RulesRefusal = ({ draft }) =>

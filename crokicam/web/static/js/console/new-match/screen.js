@@ -2,9 +2,10 @@
 
 import { controlsOf } from "../../games/controls.js";
 import { Form, Submit } from "../../parts/fields.js";
-import { Card, Help, Waiting } from "../../parts/layout.js";
+import { Card, Waiting } from "../../parts/layout.js";
 import { html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
+import { isInterrupting, LeaveMatchSheet } from "../matches/leaving.js";
 import { Panels } from "../panels.js";
 import { goTo } from "../route.js";
 import { hasCamera } from "../state.js";
@@ -12,25 +13,31 @@ import { GameAndPlayers, HouseRules, RulesRefusal } from "./draft-fields.js";
 import { useMatchDraft } from "./use-match-draft.js";
 
 export function NewMatchScreen({ state }) {
-  const { post } = useMatch();
+  const { post, openSheet } = useMatch();
   const draft = useMatchDraft(state);
   if (!draft.games.value) return html`<${Waiting} resource=${draft.games} />`;
 
-  async function start() {
-    const match = await draft.finished();
+  async function begin(match) {
     const colours = controlsOf(draft).DISC_COLOURS ? draft.pickedColours : null;
-    if (match && (await post("", { ...match, colours }))) goTo("play");
+    const answer = await post("", { ...match, colours });
+    if (answer) goTo("play");
+    return answer;
   }
 
-  const isInterrupting = state.match.status === "playing" && state.match.rounds.length > 0;
+  async function start() {
+    const match = await draft.finished();
+    if (!match) return;
+    if (!isInterrupting(state)) return begin(match);
+    openSheet(html`<${LeaveMatchSheet} live=${state} action="Start the new one" onConfirm=${() => begin(match)} />`);
+  }
+
   return html`
     <${Panels} on="newMatch" state=${state} />
     <${Form} class="columns" onSubmit=${start}>
       <${Card} title="New match"><${GameAndPlayers} draft=${draft} hasSwatches=${!hasCamera(state)} /><//>
-      <${Card} title="House rules"><${HouseRules} draft=${draft} /><//>
+      <${Card} title="Rules and length"><${HouseRules} draft=${draft} /><//>
       <div class="launch">
         <${RulesRefusal} draft=${draft} />
-        ${isInterrupting && html`<${Help}>The match in progress will be abandoned.<//>`}
         <${Submit}>Start the match<//>
       </div>
     <//>`;

@@ -2,12 +2,14 @@
 
 import { viewOf } from "../../games/views.js";
 import { Button, LinkButton, Row } from "../../parts/buttons.js";
+import { CallLine, lastCall } from "../../parts/call.js";
 import { ChoreList, hasChores } from "../../parts/chores.js";
 import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
-import { Chip } from "../../parts/looks.js";
 import { isOver, isSecret, result, roundResult, shownRound } from "../../story.js";
 import { classes, html } from "../../ui.js";
+import { setPaused } from "../corrections/match-menu.js";
+import { OpenGames } from "../corrections/open-games.js";
 import { Question, QuestionsSheet, SIDE_QUESTIONS } from "../corrections/question.js";
 import { useMatch } from "../match-scope.js";
 import { hasCamera, isInControl } from "../state.js";
@@ -17,31 +19,43 @@ const Call = ({ kind, children }) => html`<section class="call ${kind}">${childr
 const Headline = ({ icon, aside, children }) =>
   html`<h2><${Icon} name=${icon} /><span>${children}</span>${aside && html`<b>${aside}</b>`}</h2>`;
 
+/** The one to show. Until it is known who plays which colour, every other answer may go to the wrong player. */
+export function pressingQuestion({ match, play }) {
+  const questions = match.status === "practice" ? [] : match.questions;
+  return (
+    questions.find(({ kind }) => SIDE_QUESTIONS.includes(kind)) ??
+    questions.findLast(({ round }) => round === play.round)
+  );
+}
+
 export function Calls() {
   const { state, openSheet } = useMatch();
-  const { match, play } = state;
-  const paused =
-    state.paused && html`<${Call} kind="paused"><${Headline} icon="pause">Paused: the camera is ignored<//><//>`;
+  const { match } = state;
+  const paused = state.paused && html`<${Paused} />`;
   if (match.status === "practice") return paused || html`<${WarmUp} />`;
 
-  // Until it is known who plays which colour, every other answer may go to the wrong player.
-  const latest =
-    match.questions.find(({ kind }) => SIDE_QUESTIONS.includes(kind)) ??
-    match.questions.findLast(({ round }) => round === play.round);
+  const latest = pressingQuestion(state);
   const others = match.questions.length - (latest ? 1 : 0);
   const settle = () => openSheet(html`<${QuestionsSheet} />`);
   return [
     paused,
+    html`<${OpenGames} />`,
     latest && html`<${Question} key=${latest.id} question=${latest} />`,
     others > 0 &&
       html`
         <${Button} icon="question" onClick=${settle}>
           ${others} ${latest ? "more" : "earlier"} ${others > 1 ? "calls" : "call"} to settle
         <//>`,
-    isOver(match)
-      ? !SIDE_QUESTIONS.includes(latest?.kind) && html`<${Result} />`
-      : html`<${Ruling} isInDoubt=${Boolean(latest)} />`,
+    isOver(match) ? !latest && html`<${Result} />` : html`<${Ruling} isInDoubt=${Boolean(latest)} />`,
   ];
+}
+
+function Paused() {
+  const resume = html`<${Button} kind="primary" icon="play" onClick=${() => setPaused(false)}>Resume<//>`;
+  return html`
+    <${Call} kind="warm-up paused">
+      <div><h2>Paused</h2><${Help}>The camera is ignored.<//></div>${isInControl(useMatch().state) && resume}
+    <//>`;
 }
 
 function WarmUp() {
@@ -86,22 +100,23 @@ function Ruling({ isInDoubt }) {
   const round = shownRound(state);
   const chores = html`<${ChoreList} state=${state} />`;
   // A winner named now might be the wrong player.
-  if (match.questions.some(({ kind }) => SIDE_QUESTIONS.includes(kind)) && round?.complete) return null;
+  if (isInDoubt && round?.complete) return null;
   if (round?.complete) {
-    const { headline, detail } = isSecret(state) ? { headline: `${view.roundWord} over` } : roundResult(match, round);
-    return html`<${Call} kind="round"><${Headline} icon="check" aside=${detail}>${headline}<//><//>`;
+    const { headline, count, detail } = isSecret(state)
+      ? { headline: `${view.roundWord} over` }
+      : roundResult(match, round);
+    return html`
+      <${Call} kind="round">
+        <${Headline} icon="check" aside=${detail}>${headline}${count && html`, <span class="count-of-round">${count}</span>`}<//>
+        <${Help}>${view.noteAfterRound?.(state)}<//>
+      <//>`;
   }
   if (play.awaits_count) {
     return html`<${Call} kind="round"><${Headline} icon="list">Every shot is in. Now count the discs.<//><//>`;
   }
   if (isInDoubt) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
-  if (!play.last) {
-    const starter = play.turn && (play.turn.player ?? play.names[play.turn.team]);
-    return starter && html`<${Call} kind="ruling"><p class="quiet">${starter} to start.</p><//>`;
-  }
-  return html`
-    <${Call} kind=${classes("ruling", view.moodOf(play.last))}>
-      <p class="with-chip"><${Chip} look=${view.currentLook(state, play.last.team)} /><span>${play.last.reason}</span></p>
-      ${chores}
-    <//>`;
+  const call = lastCall(state);
+  if (!call) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
+  const mood = call.kind !== "plain" && call.kind;
+  return html`<${Call} kind=${classes("ruling", mood)}><${CallLine} call=${call} />${chores}<//>`;
 }

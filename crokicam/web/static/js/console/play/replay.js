@@ -12,7 +12,7 @@ const HOLD_AT_END_MS = 1200;
 export function ReplaySheet() {
   const clip = useResource("/camera/last-shot");
   return html`
-    <${Sheet} title="Slow replay">
+    <${Sheet} title="The last shot, slowly">
       ${clip.value?.length ? html`<${Player} frames=${clip.value} />` : html`<${Waiting} resource=${clip} />`}
     <//>`;
 }

@@ -5,35 +5,66 @@ import { viewOf } from "../../games/views.js";
 import { Card } from "../../parts/layout.js";
 import { SideCard } from "../../parts/side-card.js";
 import { isOver, isSecret, SIDES, shownRound } from "../../story.js";
-import { html } from "../../ui.js";
+import { classes, html, useLayoutEffect, useRef } from "../../ui.js";
+import { useWay } from "../app/use-app.js";
+import { CameraOffer } from "../camera/offer.js";
 import { ShotSheet } from "../corrections/shot-sheet.js";
 import { useMatch } from "../match-scope.js";
 import { Panels } from "../panels.js";
 import { PracticeNotice } from "../practice/screen.js";
 import { RoundsTable, ShotList, Warnings } from "../score-card.js";
 import { isInControl } from "../state.js";
-import { Board } from "./board.js";
-import { Calls } from "./calls.js";
+import { useHabit } from "../use-habit.js";
+import { Board, isBoardOfUse } from "./board.js";
+import { ByHand, mustTapShots } from "./by-hand.js";
+import { Calls, pressingQuestion } from "./calls.js";
 import { Tools } from "./tools.js";
 
 export function PlayScreen({ state }) {
+  const { match, scoreboard } = state;
   const mayChange = isInControl(state);
-  const { QuickButtons } = controlsOf(state.match);
+  const [prefersTaps, setPrefersTaps] = useHabit("shot-by-shot");
+  const isTapping = prefersTaps || mustTapShots(state);
+  const prefersPhoto = useWay() === "photo";
+  const fold = useTopMeasured();
+  const hasBoard = isBoardOfUse(state);
+  const isAsking = Boolean(pressingQuestion(state));
+  // While a question is up it goes below, to leave the first screenful to the question and the board.
+  const byHand = html`
+    <div class="quick">
+      ${mayChange && !isOver(match) && html`<${ByHand} isTapping=${isTapping} onTapping=${setPrefersTaps} prefersPhoto=${prefersPhoto} />`}
+    </div>`;
   return html`
-    <div class="fold">
+    <div ref=${fold} class=${classes("fold", hasBoard && "with-board", isAsking && "asking")}>
       <${PracticeNotice} state=${state} />
-      <div class="sides">${SIDES.map((team) => html`<${SideCard} state=${state} team=${team} />`)}</div>
-      <div class="calls" aria-live="polite"><${Calls} /></div>
-      <div class="quick">
-        ${mayChange && !isOver(state.match) && html`<${QuickButtons} isByHand=${state.camera.state !== "running"} />`}
+      <div class="sides">
+        ${SIDES.map((team) => html`<${SideCard} state=${state} team=${team} />`)}
+        ${scoreboard.is_playing && !scoreboard.is_under_way && html`<p class="goal">${scoreboard.goal}</p>`}
       </div>
-      <div class="board"><${Board} /></div>
-      <div class="tools">${mayChange && html`<${Tools} />`}</div>
+      <div class="calls" aria-live="polite"><${Calls} /></div>
+      ${!isAsking && byHand}
+      ${hasBoard && html`<div class="board"><${Board} /></div>`}
+      <div class="tools">${mayChange && html`<${Tools} hasCalls=${isTapping || Boolean(state.play.last)} />`}</div>
     </div>
     <div class="record">
+      ${isAsking && byHand}
       ${!isSecret(state) && html`<${MatchSoFar} />`}
       <${Panels} on="play" state=${state} />
+      ${!isOver(match) && html`<${CameraOffer} state=${state} />`}
     </div>`;
+}
+
+/** Gives the element its distance from the top of the page as --top, since the alerts above it come and go. */
+function useTopMeasured() {
+  const element = useRef(null);
+  useLayoutEffect(() => {
+    const { style, parentElement } = element.current;
+    const measure = () => style.setProperty("--top", `${parentElement.offsetTop}px`);
+    measure();
+    addEventListener("resize", measure);
+    return () => removeEventListener("resize", measure);
+  });
+  return element;
 }
 
 function MatchSoFar() {
@@ -48,7 +79,7 @@ function MatchSoFar() {
     round?.shots.length > 0 &&
       html`
         <${Card} title="This ${viewOf(match).roundWord.toLowerCase()}">
-          <${ShotList} match=${match} round=${round} onShot=${opening(ShotSheet)} />
+          <${ShotList} calls=${state.calls} round=${round} onShot=${opening(ShotSheet)} />
         <//>`,
     html`<${Warnings} match=${match} />`,
   ];

@@ -1,29 +1,27 @@
 // The buttons that stay within reach of a thumb.
 
 import { Button } from "../../parts/buttons.js";
-import { isOver } from "../../story.js";
 import { html } from "../../ui.js";
 import { MatchMenu } from "../corrections/match-menu.js";
 import { ShotSheet } from "../corrections/shot-sheet.js";
 import { UndoButtons } from "../corrections/undo.js";
 import { useMatch } from "../match-scope.js";
-import { attempt } from "../requests.js";
 import { hasCamera } from "../state.js";
 import { ReplaySheet } from "./replay.js";
 
-export function Tools() {
+/** With `hasCalls` off, as when only totals are typed, there is no call to fix. */
+export function Tools({ hasCalls }) {
   const { state, openSheet } = useMatch();
-  const { play, paused } = state;
-  const cameraTools = html`
+  const fix = html`
+    <${Button} kind="tool" icon="pencil" onClick=${() => openSheet(html`<${ShotSheet} id=${state.play.last?.id} />`)}>
+      Fix call
+    <//>`;
+  const watch = html`
     <${Button} kind="tool" icon="film" disabled=${!state.last_shot?.replay}
-      onClick=${() => openSheet(html`<${ReplaySheet} />`)}>Replay<//>
-    <${Button} kind="tool" icon=${paused ? "play" : "pause"} disabled=${isOver(state.match)}
-      onClick=${() => attempt("PUT", "/match/paused", { paused: !paused })}>${paused ? "Resume" : "Pause"}<//>`;
+      onClick=${() => openSheet(html`<${ReplaySheet} />`)}>Watch<//>`;
   return html`
     <${UndoButtons} />
-    <${Button} kind="tool" icon="pencil" onClick=${() => openSheet(html`<${ShotSheet} id=${play.last?.id} />`)}>
-      Fix call
-    <//>
-    ${hasCamera(state) && cameraTools}
+    ${hasCalls && fix}
+    ${hasCamera(state) && watch}
     <${Button} kind="tool" icon="more" onClick=${() => openSheet(html`<${MatchMenu} />`)}>More<//>`;
 }

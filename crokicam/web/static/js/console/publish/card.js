@@ -5,8 +5,9 @@ import { Button, Choice, LinkButton, Row } from "../../parts/buttons.js";
 import { Card, Group, Help } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html, useEffect, useState } from "../../ui.js";
+import { useMatch } from "../match-scope.js";
 import { attempt } from "../requests.js";
-import { LookFields, TitleFields } from "../share/overlay-card.js";
+import { LogoFields, LookFields, TitleFields } from "../share/overlay-card.js";
 
 const POLL_MS = 1000;
 const EDITS = [
@@ -63,6 +64,8 @@ function Finished({ video, path, onDelete }) {
 }
 
 function Extras({ overlay, path, edit }) {
+  const { state, record } = useMatch();
+  const title = state.match.title ?? { event: overlay.event, stage: overlay.stage };
   const files = (label, parameters) => html`
     <${Group} label=${label}>
       ${Object.entries(EDITOR_FILES).map(
@@ -72,10 +75,14 @@ function Extras({ overlay, path, edit }) {
     <//>`;
   return html`
     <details>
-      <summary>Look, event and logo</summary>
+      <summary>This match's title</summary>
+      <${TitleFields} title=${title} onChange=${(changes) => record({ type: "title", ...title, ...changes })} />
+    </details>
+    <details>
+      <summary>Look and logo</summary>
       <${Help}>These are the live overlay's too.<//>
       <${LookFields} overlay=${overlay} />
-      <${TitleFields} overlay=${overlay} />
+      <${LogoFields} overlay=${overlay} />
     </details>
     <details>
       <summary>Files for editors</summary>

@@ -42,13 +42,24 @@ export async function drawReport(match, report) {
   return canvas;
 }
 
+/** Partners get a line each. */
+function linesOf(match, team) {
+  const { players } = match.teams[team];
+  return players.length > 1 ? [`${players[0]} &`, players[1]] : [match.names[team]];
+}
+
 function drawResult(pen, match) {
   pen.text(headline(match), MIDDLE, 72, { size: 50, weight: 600, colour: "--gold" });
   for (const team of SIDES) {
     const x = MIDDLE + (team ? 1 : -1) * 235;
     const colour = match.winner === 1 - team ? "--quiet" : "--text";
     pen.text(`${finalScore(match)[team]}`, x, 195, { size: 150, weight: 700, colour });
-    const width = pen.text(match.names[team], x + 26, 300, { size: 40, weight: 500, most: 370 });
+    const lines = linesOf(match, team);
+    const size = lines.length > 1 ? 32 : 40;
+    const widths = lines.map((line, index) =>
+      pen.text(line, x + 26, 300 + 38 * (index - (lines.length - 1) / 2), { size, weight: 500, most: 370 }),
+    );
+    const width = Math.max(...widths);
     pen.disc(x - width / 2 - 8, 298, 18, viewOf(match).lookOf(match, team));
   }
   pen.text("–", MIDDLE, 190, { size: 80, colour: "--edge" });
@@ -128,15 +139,14 @@ class Pen {
     context.stroke();
   }
 
-  /** Text that is wider than `most` is cut short. Returns its width. */
+  /** Text that is wider than `most` is shrunk to fit. Returns its width. */
   text(text, x, y, { size, weight = 400, colour = "--text", align = "center", most = RIGHT - LEFT }) {
     const { context } = this;
     context.font = `${weight} ${size}px ${this.style.fontFamily}`;
     Object.assign(context, { fillStyle: this.colour(colour), textAlign: align, textBaseline: "middle" });
-    const letters = [...text];
-    let shown = text;
-    while (context.measureText(shown).width > most && letters.pop()) shown = `${letters.join("")}…`;
-    context.fillText(shown, x, y);
-    return context.measureText(shown).width;
+    const needed = context.measureText(text).width;
+    if (needed > most) context.font = `${weight} ${(size * most) / needed}px ${this.style.fontFamily}`;
+    context.fillText(text, x, y);
+    return context.measureText(text).width;
   }
 }

@@ -4,7 +4,7 @@ import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
 import { Button, IconButton, LinkButton } from "../../parts/buttons.js";
 import { Empty } from "../../parts/layout.js";
-import { Chip, Named } from "../../parts/looks.js";
+import { Named } from "../../parts/looks.js";
 import { roundResult, SIDES, shownRound } from "../../story.js";
 import { classes, html, useEffect, useRef } from "../../ui.js";
 import { MatchMenu } from "../corrections/match-menu.js";
@@ -13,7 +13,7 @@ import { ShotSheet } from "../corrections/shot-sheet.js";
 import { UndoButtons, useUndo } from "../corrections/undo.js";
 import { useMatch } from "../match-scope.js";
 import { outcome } from "../matches/words.js";
-import { roundLabel, shotWords } from "../score-card.js";
+import { roundLabel, ShotWords } from "../score-card.js";
 import { isInControl } from "../state.js";
 import { toast } from "../toast.js";
 import { useKeys } from "../use-keys.js";
@@ -51,7 +51,7 @@ export function Review({ asked, onMoment }) {
       </div>
       <${Stage} />
       <div class="calls" aria-live="polite"><${Verdict} onMoment=${onMoment} /></div>
-      ${isInControl(state) && html`<${Tools} />`}
+      ${isInControl(state) && html`<${Tools} moment=${moments[Math.min(place, moments.length - 1)]} />`}
     </div>
     <${Timeline} state=${state} onMoment=${jumpTo} />`;
 }
@@ -70,11 +70,11 @@ function usePlace(moments, moment, onMoment) {
 /** Where in the match this is, with the round's running figures, or at its end its points. */
 function Standing() {
   const { state } = useMatch();
-  const { match, moment } = state;
+  const { match, moment, scoreboard } = state;
   const view = viewOf(match);
   const round = shownRound(state);
   const number = (round?.shots.findIndex(({ id }) => id === moment.shot) ?? -1) + 1;
-  const figure = (team) => (number > 0 ? view.standing(state, team).figures[0].value : round?.points[team]);
+  const figure = (team) => (number > 0 ? scoreboard.sides[team].main.value : round?.points[team]);
   const side = (team) => html`
     <p>
       <${Named} look=${view.currentLook(state, team)} name=${match.names[team]} />
@@ -82,7 +82,7 @@ function Standing() {
     </p>`;
   const place = [
     `${view.roundWord} ${roundLabel(match, moment.round)}`,
-    ...(number > 0 ? [`${view.shotWord} ${number} of ${round.shots.length}`, view.runningFigure] : []),
+    ...(number > 0 ? [`${view.shotWord} ${number} of ${round.shots.length}`, scoreboard.sides[0].main.caption] : []),
   ];
   return html`<div class="standing"><h3>${place.filter(Boolean).join(" · ")}</h3>${SIDES.map(side)}</div>`;
 }
@@ -104,14 +104,11 @@ function Verdict({ onMoment }) {
 
   if (question) return html`<${Question} key=${question.id} question=${question} hasKeys onAnswered=${moveOn} />`;
   const ruling = shot
-    ? html`
-      <p class="with-chip">
-        <${Chip} look=${viewOf(match).currentLook(state, shot.team)} /><span>${shotWords(shot)}</span>
-      </p>`
+    ? html`<${ShotWords} shot=${shot} call=${state.calls[shot.id]} />`
     : html`<p>${round?.why_not_counted ?? (round?.complete ? roundResult(match, round).headline : "Not finished")}</p>`;
   const count = match.questions.length;
   return html`
-    <section class=${classes("call ruling", shot && viewOf(match).moodOf(shot))}>${ruling}</section>
+    <section class=${classes("call ruling", shot && state.calls[shot.id].kind !== "plain" && state.calls[shot.id].kind)}>${ruling}</section>
     ${
       count > 0 &&
       html`
@@ -121,9 +118,9 @@ function Verdict({ onMoment }) {
     }`;
 }
 
-function Tools() {
+/** They act on the moment that was asked for, though the board may still be showing the one before. */
+function Tools({ moment: { round, shot } }) {
   const { state, openSheet } = useMatch();
-  const { round, shot } = state.moment;
   const { RoundSheet } = controlsOf(state.match);
   const fix = () => openSheet(shot == null ? html`<${RoundSheet} id=${round} />` : html`<${ShotSheet} id=${shot} />`);
   const { undo, redo } = useUndo();
@@ -134,6 +131,6 @@ function Tools() {
       <${Button} kind="tool" icon="pencil" aria-keyshortcuts="F" onClick=${fix}>
         ${shot == null ? "Fix the count" : "Fix call"}
       <//>
-      <${Button} kind="tool" icon="more" onClick=${() => openSheet(html`<${MatchMenu} />`)}>More<//>
+      <${Button} kind="tool" icon="more" onClick=${() => openSheet(html`<${MatchMenu} roundId=${round} />`)}>More<//>
     </div>`;
 }

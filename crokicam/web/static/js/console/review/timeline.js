@@ -2,11 +2,10 @@
 
 import { viewOf } from "../../games/views.js";
 import { Icon } from "../../parts/icon.js";
-import { Chip } from "../../parts/looks.js";
 import { clock, roundResult } from "../../story.js";
-import { classes, html, useEffect, useRef } from "../../ui.js";
+import { html, useEffect, useRef } from "../../ui.js";
 import { subjectOf } from "../corrections/question.js";
-import { roundLabel, shotWords } from "../score-card.js";
+import { roundLabel, ShotWords } from "../score-card.js";
 import { isSameMoment, momentOfQuestion, questionsAt } from "./moments.js";
 
 export function Timeline({ state, onMoment }) {
@@ -60,11 +59,7 @@ function Round({ state, round, onMoment }) {
     return html`
       <${Line} key=${shot.id} state=${state} moment=${moment} onMoment=${onMoment}>
         <span class="count">${index + 1}</span>
-        <${Chip} look=${view.lookIn(match, round, shot.team)} />
-        <span class="what">
-          <b class="name">${match.names[shot.team]}</b>
-          <small class=${classes(shot.foul && "bad")}>${shotWords(shot)}</small>
-        </span>
+        <${ShotWords} shot=${shot} call=${state.calls[shot.id]} />
         ${doubt(moment)}
         <span class="after">
           ${shot.points?.join("–")}${state.video && shot.time_s != null && html`<small>${clock(shot.time_s)}</small>`}

@@ -1,12 +1,12 @@
 // The overlay's look and links for a streaming program, its titles, and the instant replay.
 
 import { address } from "../../api.js";
-import { DELAY_S, POSITIONS, parametersFor, SIZE } from "../../overlay/options.js";
+import { CONSOLE_LOOK, DELAY_S, POSITIONS, SIZE } from "../../overlay/options.js";
 import { Button, Choice, FileButton, LinkButton, Row, Toggle } from "../../parts/buttons.js";
 import { Field, NumberField } from "../../parts/fields.js";
 import { Card, Group, Help } from "../../parts/layout.js";
 import { capitalised } from "../../story.js";
-import { html } from "../../ui.js";
+import { html, useLayoutEffect, useRef, useState } from "../../ui.js";
 import { attempt, changeSettings } from "../requests.js";
 import { hasCamera } from "../state.js";
 import { toast } from "../toast.js";
@@ -19,6 +19,7 @@ const SIZES = [
 ];
 const PLACES = POSITIONS.map((value) => ({ value, label: capitalised(value.replace("-", " ")) }));
 const LONGEST_TITLE = 60;
+const PREVIEW_PX = [1280, 720];
 
 const set = (key) => (value) => attempt("PATCH", "/overlay", { [key]: value });
 
@@ -30,24 +31,52 @@ function withParameters(href, parameters) {
 
 export function OverlayCard({ state, links }) {
   const { overlay, hide_overlay: isOff } = state.settings;
-  const parameters = parametersFor(overlay);
+  const link = withParameters(links.overlay, CONSOLE_LOOK);
   return html`
-    <${Card} title="Broadcast overlay">
+    <${Card} title="Overlay for a stream">
+      <${Help}>Every change here goes on air at once.<//>
+      <${Preview} link=${link} />
       <${Toggle} label="Show the overlay" note="Switch it off between matches." value=${!isOff}
         onChange=${(on) => changeSettings({ hide_overlay: !on })} />
-      <${LookFields} overlay=${overlay} />
-      <${NumberField} label="Delay to match the video, in seconds" value=${overlay.delay_s} min=${DELAY_S.low}
-        max=${DELAY_S.high} step="any" onChange=${set("delay_s")} />
-      <${Help}>The link and the file hold the look and the delay. After a change, copy them again.<//>
-      <${Link} label="Link for a browser source" href=${withParameters(links.overlay, parameters)} />
-      <${LinkButton} icon="download" href=${address("/overlay.html", parameters)} download="">
-        File for OBS that keeps retrying
-      <//>
-      ${hasCamera(state) && html`<${Link} label="Annotated camera (MJPEG)" href=${links.stream} />`}
-      <${Link} label="Data source for vMix (JSON)" href=${links.vmix} />
+      <${Link} label="Link for a browser source" href=${link} />
+      <div class="folds">
+        <details><summary>Its look</summary><${LookFields} overlay=${overlay} /></details>
+        <details>
+          <summary>Event and logo</summary>
+          <${TitleFields} title=${overlay} onChange=${(changes) => attempt("PATCH", "/overlay", changes)} />
+          <${LogoFields} overlay=${overlay} />
+        </details>
+        <details>
+          <summary>Delay, OBS and vMix</summary>
+          <${NumberField} label="Delay to match the video, in seconds" value=${overlay.delay_s} min=${DELAY_S.low}
+            max=${DELAY_S.high} step="any" onChange=${set("delay_s")} />
+          <${LinkButton} icon="download" href=${address("/overlay.html", CONSOLE_LOOK)} download="">
+            File for OBS that keeps retrying
+          <//>
+          ${hasCamera(state) && html`<${Link} label="Annotated camera (MJPEG)" href=${links.stream} />`}
+          <${Link} label="Data source for vMix (JSON)" href=${links.vmix} />
+        </details>
+      </div>
     <//>
-    <${Card} title="Event and logo"><${TitleFields} overlay=${overlay} /><//>
     ${hasCamera(state) && html`<${ReplayCard} state=${state} links=${links} />`}`;
+}
+
+/** The overlay's own page with no delay, drawn at a stream's size and scaled down. */
+function Preview({ link }) {
+  const box = useRef(null);
+  const [scale, setScale] = useState(0);
+  const [width, height] = PREVIEW_PX;
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([{ contentRect }]) => setScale(contentRect.width / width));
+    observer.observe(box.current);
+    return () => observer.disconnect();
+  }, []);
+  const { pathname, search } = new URL(withParameters(link, { delay: 0 }));
+  return html`
+    <div class="preview" ref=${box}>
+      <iframe title="Preview of the overlay" src=${pathname + search} width=${width} height=${height} tabindex="-1"
+        style=${{ transform: `scale(${scale})` }} />
+    </div>`;
 }
 
 /** Published videos have the same look as the live overlay. */
@@ -57,14 +86,17 @@ export const LookFields = ({ overlay }) => html`
   <//>
   <${Group} label="Size"><${Choice} options=${SIZES} value=${overlay.size} onChange=${set("size")} /><//>
   <${Toggle} label="Board diagram" note="With the last shot's trail." value=${overlay.board} onChange=${set("board")} />
-  <${Toggle} label="Banners" note="For 20s, fouls and results." value=${overlay.banners} onChange=${set("banners")} />
+  <${Toggle} label="Banners" note="For fine shots, fouls and results." value=${overlay.banners} onChange=${set("banners")} />
   <${Toggle} label="Card between rounds" value=${overlay.cards} onChange=${set("cards")} />`;
 
-export const TitleFields = ({ overlay }) => html`
-  <${Field} label="Event" placeholder="Spring Open" value=${overlay.event} maxlength=${LONGEST_TITLE}
-    onChange=${set("event")} />
-  <${Field} label="Stage" placeholder="Semi-final" value=${overlay.stage} maxlength=${LONGEST_TITLE}
-    onChange=${set("stage")} />
+/** `onChange` gets the field that changed. */
+export const TitleFields = ({ title, onChange }) => html`
+  <${Field} label="Event" placeholder="Spring Open" value=${title.event} maxlength=${LONGEST_TITLE}
+    onChange=${(event) => onChange({ event })} />
+  <${Field} label="Stage" placeholder="Semi-final" value=${title.stage} maxlength=${LONGEST_TITLE}
+    onChange=${(stage) => onChange({ stage })} />`;
+
+export const LogoFields = ({ overlay }) => html`
   ${overlay.logo && html`<img src=${address("/overlay/logo", { version: overlay.logo })} alt="The logo" style=${LOGO} />`}
   <${Row}>
     <${FileButton} icon="photo" accept="image/png,image/jpeg,image/webp"
@@ -75,18 +107,20 @@ export const TitleFields = ({ overlay }) => html`
 const LOGO = { alignSelf: "start", justifySelf: "start", maxWidth: "12rem", maxHeight: "3.5rem" };
 
 function ReplayCard({ state, links }) {
-  const { auto_replay: isAutomatic, delay_s: delayS } = state.settings.overlay;
-  const parameters = delayS ? { delay: delayS } : {};
+  const { auto_replay: isAutomatic } = state.settings.overlay;
   const start = async () => (await attempt("POST", "/overlay/replay")) && toast("The replay is on air");
   return html`
     <${Card} title="Instant replay">
-      <${Help}>Add its link as a second browser source, above the overlay. It is invisible until it plays.<//>
       <${Button} kind="primary" icon="film" disabled=${!state.last_shot?.replay} onClick=${start}>Replay on air<//>
-      <${Toggle} label="Replay highlights by itself" note="20s, double takeouts and the queen." value=${isAutomatic}
+      <${Toggle} label="Replay highlights by itself" note="Each shot that gets a gold banner." value=${isAutomatic}
         onChange=${set("auto_replay")} />
-      <${Link} label="Link for the replay's browser source" href=${withParameters(links.replay, parameters)} />
-      <${LinkButton} icon="download" href=${address("/replay.html", parameters)} download="">
-        Replay file for OBS
-      <//>
+      <details>
+        <summary>Add it to your stream</summary>
+        <${Help}>Add its link as a second browser source, above the overlay. It is invisible until it plays.<//>
+        <${Link} label="Link for the replay's browser source" href=${withParameters(links.replay, CONSOLE_LOOK)} />
+        <${LinkButton} icon="download" href=${address("/replay.html", CONSOLE_LOOK)} download="">
+          Replay file for OBS
+        <//>
+      </details>
     <//>`;
 }

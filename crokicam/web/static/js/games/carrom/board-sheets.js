@@ -14,22 +14,27 @@ import { COINS_EACH, LOOKS } from "./view.js";
 
 const COLOURS = ["white", "black"].map((value) => ({ value, label: capitalised(value), look: LOOKS[value] }));
 
-/** With no `id`, the board in play. */
-export function RoundSheet({ id }) {
+/** With no `id`, the board in play. `game` names a game that a correction has left unfinished. */
+export function RoundSheet({ id, game }) {
   const { state, apply } = useMatch();
   const { match, play } = state;
-  const [board] = useState(match.rounds.find((each) => each.id === (id ?? (play.open && play.round))));
-  const [winner, setWinner] = useState(board?.points[1] ? 1 : 0);
+  const [board] = useState(match.rounds.find((each) => !game && each.id === (id ?? (play.open && play.round))));
+  const [winner, setWinner] = useState(board?.winner ?? null);
   const [points, setPoints] = useState(board?.points[winner] || "");
   const save = () =>
-    apply({ type: "totals", round: board?.id, points: SIDES.map((team) => (team === winner ? Number(points) : 0)) });
+    apply({
+      type: "totals",
+      round: board?.id,
+      game,
+      points: SIDES.map((team) => (team === winner ? Number(points) : 0)),
+    });
   return html`
-    <${Sheet} title="Board ${roundLabel(match, board?.id)}">
+    <${Sheet} title=${game ? `Another board of game ${game}` : `Board ${roundLabel(match, board?.id)}`}>
       <${Form} onSubmit=${save}>
         <${Group} label="Won by"><${Choice} options=${sideOptions(state)} value=${winner} onChange=${setWinner} /><//>
-        <${NumberField} label="Points, with the queen's" value=${points} min="1"
+        <${NumberField} label="Points, with the queen's" value=${points} min="1" inputmode="numeric"
           max=${COINS_EACH + match.rules.queen_bonus} onInput=${setPoints} />
-        <${Submit}>Save the board<//>
+        <${Submit} disabled=${winner === null}>Save the board<//>
       <//>
     <//>`;
 }

@@ -1,67 +1,62 @@
 // Correcting carrom, and scoring it by hand.
 
+import { SideButtons } from "../../console/corrections/choices.js";
 import { useMatch } from "../../console/match-scope.js";
+import { Sheet } from "../../console/sheet.js";
 import { Button, Row } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
-import { capitalised, SIDES } from "../../story.js";
+import { capitalised } from "../../story.js";
 import { html } from "../../ui.js";
-import { ColoursSheet, PhotoSheet, RoundSheet } from "./board-sheets.js";
-import { AddStrokeSheet } from "./stroke-sheets.js";
-import { currentLook, LOOKS } from "./view.js";
+import { ColoursSheet } from "./board-sheets.js";
+import { AddStrokeSheet, WhatFellSheet } from "./stroke-sheets.js";
+import { LOOKS } from "./view.js";
 
-export { StrokeFacts as ShotFacts } from "./stroke-sheets.js";
-export { RoundSheet };
+export { PhotoSheet, RoundSheet } from "./board-sheets.js";
 
 export const CORRECTION = "correct_stroke";
-export const MENU = [{ label: "Change who plays white", icon: "board", Sheet: ColoursSheet }];
+export const MENU = [
+  { label: "Call a foul", icon: "warning", Sheet: FoulSheet, needsPlay: true },
+  { label: "Change who plays white", icon: "board", Sheet: ColoursSheet },
+];
 
 export const addShot = ({ openSheet }, placing) => openSheet(html`<${AddStrokeSheet} placing=${placing} />`);
-export const endRound = ({ openSheet, state }) => openSheet(html`<${RoundSheet} id=${state.play.round} />`);
 
-export function QuickButtons({ isByHand }) {
-  const { state, openSheet } = useMatch();
-  const wholeBoard = html`
-    <${Row}>
-      <${Button} icon="list" onClick=${() => openSheet(html`<${RoundSheet} />`)}>Score the board<//>
-      <${Button} icon="camera" onClick=${() => openSheet(html`<${PhotoSheet} />`)}>From a photo<//>
+export function UsualFixes({ shot, onChange }) {
+  const { openSheet } = useMatch();
+  const changeWhatFell = () => openSheet(html`<${WhatFellSheet} shot=${shot} />`);
+  return html`
+    <${Button} kind="item" icon="target" onClick=${changeWhatFell}>Change what fell<//>
+    <${Button} kind="item" icon=${shot.foul_called ? "check" : "warning"}
+      onClick=${() => onChange({ foul: shot.foul_called ? "none" : "other" })}>
+      ${shot.foul_called ? "No foul was called" : "A foul was called"}
     <//>`;
-  return [
-    isByHand && html`<${WhatFell} />`,
-    state.match.status === "playing" && html`<${Row}>${SIDES.map((team) => html`<${FoulButton} team=${team} />`)}<//>`,
-    isByHand && wholeBoard,
-  ];
 }
 
-function WhatFell() {
+/** Nearly every stroke pockets nothing or one coin. The rest are under Other. */
+export function ShotButtons() {
   const scope = useMatch();
   const { play } = scope.state;
   const team = play.turn?.team ?? 0;
   const stroke = (pocketed) => scope.record({ type: "stroke", team, pocketed });
-  const isDown = (kind) => kind === "queen" && play.open && play.queen.state !== "up";
-  const fell = (kind) =>
-    html`<${Button} look=${LOOKS[kind]} disabled=${isDown(kind)} onClick=${() => stroke([kind])}>${capitalised(kind)}<//>`;
+  const fell = (kind) => html`<${Button} look=${LOOKS[kind]} onClick=${() => stroke([kind])}>${capitalised(kind)}<//>`;
   return html`
     <${Group} label="What did ${play.turn?.player ?? play.names[team]} pocket?">
-      <${Row}>${["white", "black", "queen"].map(fell)}<//>
       <${Row}>
-        <${Button} kind="primary" onClick=${() => stroke([])}>Nothing<//>
-        ${fell("striker")}
-        <${Button} onClick=${() => addShot(scope, { team })}>Several<//>
+        <${Button} onClick=${() => stroke([])}>Nothing<//>
+        ${["white", "black"].map(fell)}
+        <${Button} onClick=${() => addShot(scope, { team })}>Other<//>
       <//>
     <//>`;
 }
 
-/**
- * A foul belongs to that side's stroke just played. Failing that it is a turn of its own, such as touching a coin
- * while placing the striker.
- */
-function FoulButton({ team }) {
-  const { state, record } = useMatch();
-  const { play } = state;
-  const isOnLast = play.open && play.last?.team === team && !play.last.foul;
-  const event = isOnLast ? { type: CORRECTION, shot: play.last.id } : { type: "stroke", team };
+/** A foul outside a stroke, such as touching a coin in the other side's turn, costs a coin and leaves the turn. */
+function FoulSheet() {
+  const { state, apply } = useMatch();
+  const { last, names } = state.play;
+  const inLastStroke = () => apply({ type: CORRECTION, shot: last.id, foul: "other" });
   return html`
-    <${Button} look=${currentLook(state, team)} onClick=${() => record({ ...event, foul: "other" })}>
-      Foul: ${play.names[team]}
+    <${Sheet} title="Call a foul">
+      ${last && !last.foul_called && html`<${Button} onClick=${inLastStroke}>In ${names[last.team]}’s last stroke<//>`}
+      <${SideButtons} label="Between strokes, by" onSide=${(team) => apply({ type: "technical_foul", team })} />
     <//>`;
 }

@@ -6,7 +6,6 @@ export { EmptyBoard, OUTLINE_MM, reachMm } from "./board.js";
 export const title = "Carrom";
 export const roundWord = "Board";
 export const shotWord = "Stroke";
-export const runningFigure = "coins left";
 export const howPlayStarts = "both sides have played in turn from the opening rosette";
 export const handlesHelp = "Drag the four handles to the corners of the playing surface.";
 export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)" };
@@ -40,20 +39,6 @@ export const pieces = ({ play }) =>
 
 export const pieceName = (kind) => (kind in LETTERS ? `the ${kind}` : `a ${kind} coin`);
 
-export function standing({ play }, team) {
-  const count = play.left[play.colours[team]] ?? COINS_EACH;
-  const { state, team: holder } = play.queen;
-  return {
-    figures: [
-      { label: "Coins", value: count },
-      { label: "Dues", value: play.dues[team] },
-    ],
-    left: { count, total: COINS_EACH, label: "coins left" },
-    badges:
-      state !== "up" && holder === team ? [{ icon: "crown", text: state === "covered" ? "Queen" : "Cover her" }] : [],
-  };
-}
-
 export const chores = ({ play }) =>
   play.to_return.map((kind) => ({
     look: LOOKS[kind],
@@ -61,8 +46,12 @@ export const chores = ({ play }) =>
     reason: `${pieceName(kind)}, in the centre`,
   }));
 
-/** "foul" or "cheer" for a stroke that stands out. */
-export const moodOf = ({ foul, pocketed, returned }) =>
-  foul ? "foul" : pocketed.includes("queen") && !returned.includes("queen") && "cheer";
+export const noteAfterRound = ({ play }) => play.change_ends && "Change ends.";
 
-export const roundCell = (board, team) => ({ figure: board.points[team], note: board.colours[team] ?? "" });
+// A board has no count but the points that it gives.
+export const roundCount = () => "";
+
+export const roundCell = (board, team) => ({
+  figure: board.complete ? board.points[team] : "–",
+  note: board.colours[team] ?? "",
+});

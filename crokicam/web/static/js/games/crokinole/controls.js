@@ -1,20 +1,18 @@
 // Correcting crokinole, and scoring it by hand.
 
-import { Fact } from "../../console/corrections/choices.js";
 import { useMatch } from "../../console/match-scope.js";
 import { Button, Row } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
 import { SIDES } from "../../story.js";
 import { html } from "../../ui.js";
-import { PhotoSheet } from "./photo-sheet.js";
-import { RoundSheet } from "./round-sheet.js";
 import { TwentiesCounters } from "./twenties.js";
-import { FOULS, lookOf } from "./view.js";
 
 export { AddPieceSheet, isInPlay, MENU, PieceSheet } from "./disc-sheets.js";
-export { RoundSheet };
+export { PhotoSheet } from "./photo-sheet.js";
+export { RoundSheet } from "./round-sheet.js";
 
 export const CORRECTION = "correct_shot";
+export const ENDS_AS_IT_LIES = true;
 export const BOARD_HINT = "To change a disc, tap it on the board. To add one, tap where it lies.";
 export const DISC_COLOURS = [
   { name: "natural", rgb: [226, 196, 148] },
@@ -27,36 +25,37 @@ export const DISC_COLOURS = [
 ];
 // More in one shot has never been seen.
 const MOST_TWENTIES = 3;
-const FOUL_OPTIONS = [
-  { value: "none", label: "Fair shot" },
-  ...Object.entries(FOULS).map(([value, label]) => ({ value, label })),
-];
 
 export const addShot = ({ apply }, placing) => apply({ type: "shot", ...placing });
-export const endRound = ({ apply, state }) => apply({ type: "end_round", round: state.play.round });
 
-export const ShotFacts = ({ shot, onChange }) => html`
-  <${Fact} label="Foul" options=${FOUL_OPTIONS} value=${shot.foul ?? "none"} onChange=${(foul) => onChange({ foul })} />
+export function UsualFixes({ shot, onChange }) {
+  const hasTwenty = shot.twenties[shot.team] > 0;
+  const twenties = shot.twenties.map((count, team) => (team === shot.team ? Number(!hasTwenty) : count));
+  // A foul scores no 20, so one that was a 20 was also fair.
+  const twenty = shot.foul ? { twenties, foul: "none" } : { twenties };
+  return html`
+    <${Button} kind="item" icon=${shot.foul ? "check" : "warning"}
+      onClick=${() => onChange({ foul: shot.foul ? "none" : "other" })}>
+      ${shot.foul ? "It was a fair shot" : "It was a foul"}
+    <//>
+    <${Button} kind="item" icon="target" onClick=${() => onChange(twenty)}>
+      ${hasTwenty ? "It was not a 20" : "It was a 20"}
+    <//>`;
+}
+
+export const RareFixes = ({ shot, onChange }) => html`
   <${TwentiesCounters} label="20s from this shot" twenties=${shot.twenties} most=${MOST_TWENTIES}
     onChange=${(twenties) => onChange({ twenties })} />`;
 
-/** Without a camera a round is scored at its end. Shots may be counted too, for the turn, the 20s and the overlay. */
-export function QuickButtons({ isByHand }) {
-  const { state, record, openSheet } = useMatch();
-  if (!isByHand && !state.play.awaits_count) return null;
-  const { match, play } = state;
+/** These keep the turn, the 20s and the discs left. The discs on the board are counted at the round's end. */
+export function ShotButtons() {
+  const { state, record } = useMatch();
+  const { play } = state;
   const team = play.turn?.team ?? 0;
   const shot = (label, facts) =>
-    html`<${Button} look=${lookOf(match, team)} onClick=${() => record({ type: "shot", team, ...facts })}>${label}<//>`;
-  const wholeRound = html`
-    <${Row}>
-      <${Button} kind="primary" icon="list" onClick=${() => openSheet(html`<${RoundSheet} />`)}>Score the round<//>
-      <${Button} icon="camera" onClick=${() => openSheet(html`<${PhotoSheet} />`)}>From a photo<//>
-    <//>`;
-  if (play.awaits_count) return wholeRound;
+    html`<${Button} onClick=${() => record({ type: "shot", team, ...facts })}>${label}<//>`;
   return html`
-    ${wholeRound}
-    <${Group} label="Or shot by shot, now for ${play.turn?.player ?? play.names[team]}">
+    <${Group} label="${play.turn?.player ?? play.names[team]}’s shot was">
       <${Row}>
         ${shot("Fair", {})}
         ${shot("20", { twenties: SIDES.map((side) => Number(side === team)) })}

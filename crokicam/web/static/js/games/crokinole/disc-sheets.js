@@ -5,7 +5,7 @@ import { CloseUp } from "../../console/corrections/close-up.js";
 import { useMatch } from "../../console/match-scope.js";
 import { ClosedSheet, Sheet } from "../../console/sheet.js";
 import { hasCamera, sideOptions } from "../../console/state.js";
-import { Button, Row } from "../../parts/buttons.js";
+import { Button } from "../../parts/buttons.js";
 import { Help } from "../../parts/layout.js";
 import { shownRound } from "../../story.js";
 import { html } from "../../ui.js";
@@ -22,14 +22,18 @@ export function PieceSheet({ id }) {
   if (!disc) return html`<${ClosedSheet} />`;
   const when = state.moment?.shot == null ? {} : { shot: state.moment.shot, tidied: true };
   const correct = (changes) => apply({ type: "correct_disc", disc: id, ...when, ...changes });
-  const margin = disc.margin_mm != null && `${disc.margin_mm.toFixed(1)} mm from scoring differently.`;
+  const margin =
+    disc.margin_mm != null &&
+    html`<details><summary>How close?</summary><${Help}>${disc.margin_mm.toFixed(1)} mm from scoring differently.<//></details>`;
   return html`
     <${Sheet} title="${play.names[disc.team]}’s disc">
-      <div class="close-up"><${CloseUp} mm=${disc.mm} moment=${state.moment} /><${Help}>${disc.reason ?? margin}<//></div>
+      <div class="close-up"><${CloseUp} mm=${disc.mm} moment=${state.moment} />${disc.reason ? html`<${Help}>${disc.reason}<//>` : margin}</div>
       <${Fact} label="Worth" options=${VALUES} value=${disc.points ?? 0} onChange=${(points) => correct({ points })} />
       <${Fact} label="Belongs to" options=${sideOptions(state)} value=${disc.team}
         onChange=${(team) => correct({ team })} />
-      <${Row}><${Button} kind="danger" onClick=${() => correct({ remove: true })}>Not a disc<//><//>
+      <div class="apart">
+        <${Button} kind="item danger" icon="bin" onClick=${() => correct({ remove: true })}>Not a disc<//>
+      </div>
     <//>`;
 }
 

@@ -9,7 +9,6 @@ export const howPlayStarts = "both sides have shot in turn on an empty board";
 export const handlesHelp = "Drag the four handles to where the quadrant lines meet the outer line.";
 export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)", cmn: "Crokinole Match Notation" };
 
-export const FOULS = { no_contact: "No contact", short_of_centre: "Short of the centre", other: "Called by a player" };
 // A little over life size, so that a disc's value can be read on a phone.
 const DISC_MM = 20;
 
@@ -52,28 +51,16 @@ export function pieces({ match, play, moment }) {
 
 export const shotsEach = (rules) => (rules.players === 2 ? rules.discs_singles : 2 * rules.discs_doubles);
 
-/** What a scoreboard says of one side, besides the game's score. */
-export function standing({ match: { rules }, play }, team) {
-  // Between rounds the turn is already the next round's, so the hammer is too.
-  const hammer = play.open || !play.turn ? play.hammer : 1 - play.turn.team;
-  return {
-    figures: [
-      { label: "Round", value: play.points[team] },
-      { label: "20s", value: play.twenties[team] },
-    ],
-    left: { count: play.shots_left[team], total: shotsEach(rules), label: "discs left" },
-    badges: hammer === team ? [{ icon: "hammer", text: "Hammer" }] : [],
-  };
-}
-
 /** What the players must do to the board before the next shot. */
 export const chores = ({ match, play }) =>
   play.to_remove.map(({ team, reason }) => ({ look: lookOf(match, team), action: "Take off", reason }));
 
-/** "foul" or "cheer" for a shot that stands out. */
-export const moodOf = (shot) => (shot.foul ? "foul" : shot.twenties.some(Boolean) && "cheer");
+/** A finished round's count, the first figure for `team`. */
+export const roundCount = ({ points, points_known: isKnown }, team) =>
+  isKnown ? `${points[team]}–${points[1 - team]}` : "";
 
 export const roundCell = (round, team) => ({
   figure: round.points_known ? round.points[team] : "–",
+  award: round.awarded[team],
   note: round.twenties[team] ? `${round.twenties[team]} × 20` : "",
 });
