@@ -16,8 +16,8 @@ from pydantic import BaseModel
 from crokicam.errors import CrokicamError
 from crokicam.files import guarding_outputs, move_into_place, scratch_in
 from crokicam.match.values import utc_text
-from crokicam.store import MatchStore, database_copies
-from crokicam.store.forgetting import FILES_WITH_NAMES, forget_deleted_players
+from crokicam.store import MatchStore, database_copies, practice
+from crokicam.store.forgetting import FILES_WITH_NAMES, HALL_FILE, forget_deleted_players
 from crokicam.store.schemas import MATCHES_FILE
 
 VERSION = 1
@@ -33,6 +33,7 @@ OWN_FILES = (
     *("access.json", "certificate.pem", "hall-link.json", "cameras.json"),
     *("app.json", "app.unread.json", "running.json"),
 )
+_DATABASES = (MATCHES_FILE, practice.FILE_NAME, HALL_FILE)
 
 
 class Manifest(BaseModel):
@@ -142,7 +143,8 @@ def _names_to_back_up(home: Path) -> list[str]:
 def _copy_if_changing(home: Path, name: str, copies: Path, accept_damage: bool) -> bool:
     """Copy a database, or a file from which names may have to be taken. Returns whether it is one."""
     path, copy = home / name, copies / name
-    is_database = name == MATCHES_FILE or (path.suffix == ".db" and database_copies.is_database(path))
+    # Reading a database's file, even its header, would drop the locks that this program's connections hold on it.
+    is_database = name in _DATABASES or (path.suffix == ".db" and database_copies.is_database(path))
     if not (is_database or name in FILES_WITH_NAMES):
         return False
     copy.parent.mkdir(parents=True, exist_ok=True)

@@ -15,7 +15,7 @@ from crokicam.store.players import OLD_FILE_NAME, PlayerStore
 from crokicam.store.roster import Roster
 
 _SETTINGS_FILE = "settings.json"
-_HALL_FILE = "hall/hall.db"
+HALL_FILE = "hall/hall.db"
 # Besides the databases.
 FILES_WITH_NAMES = (_SETTINGS_FILE, OLD_FILE_NAME)
 
@@ -30,9 +30,9 @@ def forget_deleted_players(copies: Path) -> None:
         store.forget_old_names()
     try:
         database_copies.compact(store.path)
-        if (copies / _HALL_FILE).exists():
-            _forget_in_hall(copies / _HALL_FILE, roster)
-            database_copies.compact(copies / _HALL_FILE)
+        if (copies / HALL_FILE).exists():
+            _forget_in_hall(copies / HALL_FILE, roster)
+            database_copies.compact(copies / HALL_FILE)
     except sqlite3.Error as error:
         raise CrokicamError("unwritable", f"The backup cannot be made ({error}). Is there room for it?") from None
 

@@ -24,7 +24,7 @@ FILE_LIMIT_BYTES = 50 * 1024 * 1024
 EVENT_LIMIT = 20_000
 ROUND_LIMIT = 1000
 MATCH_LIMIT = 10_000
-# In one JSON document, where each costs some 70 bytes of memory. It is room for dozens of filmed games.
+# In one JSON document, where each key or value costs up to 180 bytes of memory. It is room for 20 filmed games.
 VALUE_LIMIT = 2_000_000
 
 # The keys whose values are words of ours, which mean the same in any letter case. Names are left as they are.
@@ -78,7 +78,7 @@ def _documents(text: str, name: str) -> Iterator[object]:
     """Each match's JSON. A file whose first line is a whole object is read a line at a time."""
     is_json_lines = re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text)
     for part in re.finditer(r"\S.*", text, 0 if is_json_lines else re.DOTALL):
-        if sum(map(part[0].count, ",[{")) > VALUE_LIMIT:
+        if sum(map(part[0].count, ",:[{")) > VALUE_LIMIT:
             raise CrokicamError("too_large", f"{name}: Its JSON has more than {VALUE_LIMIT:,} values. Split it.")
         try:
             document = json.loads(part[0])

@@ -20,6 +20,7 @@ from crokicam.files import clear_drafts, make_folder, move_into_place, scratch_i
 from crokicam.match import MatchState
 from crokicam.store import MatchStore, backup, database_copies
 from crokicam.store.backup import MANIFEST, Manifest, counted, explained
+from crokicam.store.forgetting import HALL_FILE
 from crokicam.store.players import OLD_FILE_NAME
 from crokicam.store.schemas import MATCHES_FILE
 
@@ -27,7 +28,7 @@ UNREADABLE_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError,
 # How many of the matches that a restore drops are named.
 NAMED_MATCHES = 10
 # Nothing is taken from a folder with none of these, which may be somebody's own, named by mistake.
-_SIGNS_OF_A_DATA_FOLDER = (MATCHES_FILE, OLD_FILE_NAME, "access.json", "hall/hall.db")
+_SIGNS_OF_A_DATA_FOLDER = (MATCHES_FILE, OLD_FILE_NAME, "access.json", HALL_FILE)
 
 
 @dataclass(frozen=True)

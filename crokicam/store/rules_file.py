@@ -57,7 +57,7 @@ def _table_in(text: str) -> dict[str, Any]:
         if len(line) > LINE_LIMIT and not line.lstrip().startswith("#"):
             raise CrokicamError("bad_rules", f"Line {number} is too long. The limit is {LINE_LIMIT} characters.")
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text.replace("\u00a0", " "))  # an error could not show a no-break space
     except (ValueError, RecursionError) as error:
         advice = 'Write one setting a line, with any word in straight quotes: preset = "tournament", best_of = 3.'
         raise CrokicamError("bad_rules", f"This is not TOML: {error}. {advice}") from None

@@ -1,6 +1,7 @@
 import re
 import shutil
 import sqlite3
+import subprocess
 import sys
 import zipfile
 from contextlib import closing
@@ -14,7 +15,9 @@ from crokicam.live.lock import sole_table
 from crokicam.match import Match
 from crokicam.store import MatchStore, database, database_copies
 from crokicam.store.backup import MANIFEST, back_up, names_in, plan_backup
+from crokicam.store.database import Database
 from crokicam.store.restoring import plan_restore, restore
+from crokicam.store.schemas import PRACTICE
 from tests.crokicam.match.playing import totals
 
 OTHER_FILES = {"settings.json": b"{}", "pictures/a.jpg": b"jpeg", "profiles/crokinole.json": b"[]", "logo.png": b"png"}
@@ -70,6 +73,17 @@ def test_a_backup_beside_an_open_log_brings_back_all_but_videos_and_links_on_ano
     with closing(sqlite3.connect(new / "other.db")) as other:
         assert other.execute("SELECT name FROM cards").fetchall() == [("A",)]
     assert (tmp_path / "saved.zip").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_backup_inside_the_server_leaves_its_hold_on_each_database(home, tmp_path):
+    with Database(home / "practice.db", PRACTICE) as held, held.writing():
+        pass
+    with Database(home / "practice.db", PRACTICE):
+        back_up(home, tmp_path / "saved.zip")
+        # The last connection to close deletes the write-ahead log, and this one must see that it is not the last.
+        look = "import sqlite3, sys; c = sqlite3.connect(sys.argv[1]); c.execute('SELECT * FROM sets'); c.close()"
+        subprocess.run([sys.executable, "-c", look, home / "practice.db"], check=True)
+        assert (home / "practice.db-wal").exists()
 
 
 def test_after_a_power_cut_restore_works_and_keeps_the_matches_that_it_replaces(home, saved, tmp_path):
