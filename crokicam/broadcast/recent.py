@@ -31,6 +31,10 @@ class RecentStates:
         if last is None or (last.match.id, last.play.version) != (state.match.id, state.play.version):
             self._kept = (*self._from(LONGEST_DELAY_S), (self._clock(), state))[-MOST_KEPT:]
 
+    def start_again(self, snapshot: Snapshot) -> None:
+        """Drop the states before this one, which may hold a deleted player's name or an erased match."""
+        self._kept = ((self._clock(), snapshot.state),)
+
     def since(self, seconds: float) -> list[PastState]:
         """The state as it stood that long ago, and each change after it."""
         return [PastState(age_s=self._clock() - time_s, state=state) for time_s, state in self._from(seconds)]

@@ -36,9 +36,8 @@ class Drills:
             yield self._session.drill
 
     def forget(self, player: Player) -> None:
-        """Stop the player's drill, if it is in play, and delete their results."""
+        """Stop a deleted player's drill, if it is in play. Their results stay, for an undo."""
         with self._session.changing():
             drill = self._session.drill
             if drill and drill.player and drill.player.id in player.ids:
                 self._session.drill = None
-            self._results.forget(player.ids)

@@ -30,11 +30,16 @@ class Sections(TypedDict):
 class OnAir:
     def __init__(self) -> None:
         self._banners: tuple[NumberedBanner, ...] = ()
+        self._next_serial = 1
+
+    def forget_banners(self) -> None:
+        """Drop the banners so far, which may hold a name that has changed."""
+        self._banners = ()
 
     def sections(self, state: MatchState, news: Sequence[Announcement], board_name: str) -> Sections:
         game, shots = game_named(state.game.name).broadcast, state.shown.shots
-        first = self._banners[-1].serial + 1 if self._banners else 1
-        fresh = enumerate(banners_for(news, state, game), first)
+        fresh = list(enumerate(banners_for(news, state, game), self._next_serial))
+        self._next_serial += len(fresh)
         self._banners = (*self._banners, *(NumberedBanner(serial=serial, **dict(each)) for serial, each in fresh))
         self._banners = self._banners[-KEPT_BANNERS:]
         return {

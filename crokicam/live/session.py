@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -13,6 +14,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.live.camera_clock import lost_until
 from crokicam.live.on_air import OnAir
+from crokicam.live.settings import FILE_NAME as SETTINGS_FILE
 from crokicam.live.settings import BoardSettings, load_settings, save_settings
 from crokicam.live.setup import Setup
 from crokicam.live.snapshots import Publisher
@@ -55,6 +57,7 @@ class MatchSession:
         rules = rules_for(game, setup.rules, over=self._settings.rules_of(game.name))
         if setup.board_name is not None:
             self._remember(board_name=setup.board_name)
+        self._follow_players()
         players = ((), ()) if namesake_in(self._settings.players) else self._settings.players
         warm_up = Match.start(game, rules, players, self._settings.board_name, practice=True)
         self.match = self._resumed(warm_up, is_asked_for=bool(setup.game or setup.rules)) or warm_up
@@ -68,6 +71,13 @@ class MatchSession:
             message = f"An unfinished {self.match.game.name} match goes on. Start a new match to play {game.name}."
             publisher.notify("resumed", message)
         self.publish()
+
+    def _follow_players(self) -> None:
+        """Brings the remembered names up to date, as a player may have been changed since they were saved."""
+        with suppress(OSError, CrokicamError):
+            saved_s = (self._home / SETTINGS_FILE).stat().st_mtime
+            players = [self._store.players.renamed_since(side, saved_s) for side in self._settings.players]
+            self._settings = self._settings.changed(players=players)
 
     def _resumed(self, warm_up: Match, is_asked_for: bool) -> Match | None:
         """Returns the last match if it is unfinished, or if it is finished and no other rules are asked for."""
@@ -90,6 +100,33 @@ class MatchSession:
                 yield
             finally:
                 self.publish()
+
+    @contextmanager
+    def changing_players(self) -> Iterator[None]:
+        """Holds the table while the list of players changes, and then shows the names as they now are."""
+        with self.changing():
+            began_s = time.time()
+            yield
+            self._store.look_up_again(self.match, began_s)
+            self._forget_names()
+            self._remember_players()
+
+    @contextmanager
+    def erasing(self, match_id: str) -> Iterator[None]:
+        """Holds the table while a match is erased. If it was on the table, a warm-up takes its place."""
+        with self.changing():
+            yield
+            state = self.match.state
+            if state.id == match_id:
+                rules = self.match.header.rules
+                self._put_on_table(Match.start(state.game, rules, board=self._settings.board_name, practice=True))
+                self.still = None
+                self._forget_names()
+
+    def _forget_names(self) -> None:
+        self._announcer = Announcer(self.match.state)
+        self._on_air.forget_banners()
+        self._publisher.forget_events()
 
     def publish(self) -> None:
         with self._lock:
@@ -161,7 +198,7 @@ class MatchSession:
         except CrokicamError as error:
             self._publisher.notify("pictures", f"Pictures are not being kept. {error}")
         else:
-            self._publisher.notify("pictures", None)
+            self._publisher.notify("pictures", self._pictures.warning())
         self.publish()
 
     def start_if_due(self) -> None:

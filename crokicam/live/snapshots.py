@@ -78,7 +78,8 @@ class Publisher:
     def publish(self, news: Sequence[Announcement] = (), **sections: object) -> None:
         """`sections` are fields of `ServerState`, which checks them."""
         with self._lock:
-            if not news and sections.items() <= self._sections.items():
+            is_unchanged = not news and sections.items() <= self._sections.items()
+            if is_unchanged and (not self._version or self.snapshot.state.events == self._events):
                 return
             changed = self._sections | sections
             if "match" not in changed:
@@ -91,6 +92,11 @@ class Publisher:
             self.of_snapshots.tell(self.snapshot)
             for each in news:
                 self.of_events.tell(each)
+
+    def forget_events(self) -> None:
+        """Leave the events so far out of the next snapshot, as they may hold a name that has changed."""
+        with self._lock:
+            self._events = ()
 
     def notify(self, subject: str, message: str | None) -> None:
         """Show a fault until it is withdrawn with None."""

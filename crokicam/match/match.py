@@ -100,6 +100,12 @@ class Match:
         whole = given.but(rules={name: value for name, value in settings.items() if name not in newer})
         return cls(game, whole, [Record.from_json(record, seq, game) for seq, record in enumerate(records, 1)])
 
+    def restate(self, header: Header, records: Iterable[Record]) -> None:
+        """Takes the same match under other names, as after a player has been renamed."""
+        with self.lock:
+            self.header, self._records = header, list(records)
+            self._now = self._derived(self._records, self._ledgers(self._records), (), Counters())
+
     @property
     def state(self) -> MatchState:
         return self._now.state

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import astuple, dataclass
+from contextlib import contextmanager
+from dataclasses import astuple, dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -15,6 +16,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.home import data_folder
 from crokicam.match import Match, MatchState, Record
+from crokicam.match.events import Names
 from crokicam.match.header import Header
 from crokicam.match.values import checked
 from crokicam.store.catalogue import Catalogue
@@ -107,6 +109,22 @@ class MatchStore:
         """The match with this id, or the only one whose id starts so. Events added to it are stored."""
         return self._match(*self._row_of(id))
 
+    def look_up_again(self, match: Match, since_s: float) -> None:
+        """Give a match that is held open its players' present names, after changes made since that Unix time."""
+
+        def present(sides: Sequence[Sequence[str]]) -> tuple[tuple[str, ...], ...]:
+            return tuple(self.players.renamed_since(side, since_s) for side in sides)
+
+        if self.has(match.state.id):
+            stored = self.load(match.state.id)
+            match.restate(stored.header, stored.records)
+            return
+        records = list(match.records)
+        for at, record in enumerate(records):
+            if isinstance(record.event, Names) and record.event.players:
+                records[at] = replace(record, event=record.event.but(players=present(record.event.players)))
+        match.restate(match.header.but(players=present(match.header.players)), records)
+
     def whole_id(self, id: str) -> str:
         """The id of the match that `load` would give, even if that is damaged."""
         return self._row_of(id)[1]
@@ -114,13 +132,10 @@ class MatchStore:
     def tail(self, id: str, after: int, limit: int) -> Tail | None:
         """Up to `limit` of a match's events, from the one that follows `after`. None if there is no such match."""
         for number, header in self._rows("SELECT number, header FROM matches WHERE id = ?", id):
-            texts = self._events.entries(number, after, limit)
-            for _, outline in outlines(self.database, number):
-                outline.look_up(self._roster_for(outline))
-                present = {record["seq"]: _text_of(record) for record in outline.records}
-                texts = [present.get(seq, text) for seq, text in enumerate(texts, after + 1)]
-                return Tail(_text_of(outline.header), self._events.length(number), texts)
-            return Tail(header, self._events.length(number), texts)
+            if not any(outline.has_changed_names for _, outline in outlines(self.database, number)):
+                return Tail(header, self._events.length(number), self._events.entries(number, after, limit))
+            whole = self._looked_up(number, id, header)
+            return Tail(_text_of(whole.header), len(whole.records), list(map(_text_of, whole.records[after:][:limit])))
         return None
 
     def recent(self, limit: int | None = 20, offset: int = 0) -> list[MatchState]:
@@ -195,11 +210,17 @@ class MatchStore:
     def forget_old_names(self) -> None:
         """Store every name as it is now shown, and drop the players' history. Only a backup's copy is so treated."""
         with self.database.writing() as connection:
-            roster = self.players.load()
             for number, outline in outlines(self.database):
-                outline.look_up(roster)
-                connection.execute("UPDATE matches SET header = ? WHERE number = ?", (_text_of(outline.header), number))
-                texts = [(_text_of(record), number, record["seq"]) for record in outline.records]
+                if not outline.has_changed_names:
+                    continue
+                ((id, header),) = self._rows("SELECT id, header FROM matches WHERE number = ?", number)
+                try:
+                    whole = self._looked_up(number, id, header)
+                except CrokicamError:  # one damaged event must not stop a backup
+                    whole = outline
+                    whole.look_up(self.players.load())
+                connection.execute("UPDATE matches SET header = ? WHERE number = ?", (_text_of(whole.header), number))
+                texts = [(_text_of(record), number, record.get("seq")) for record in whole.records]
                 connection.executemany("UPDATE events SET record = ? WHERE match = ? AND seq = ?", texts)
             connection.execute("DELETE FROM links")
             self.players.forget_history()
@@ -216,17 +237,28 @@ class MatchStore:
         return number, whole_id, header
 
     def _match(self, number: int, id: str, header: str) -> Match:
+        whole = self._looked_up(number, id, header)
+        with self._reading(id):
+            match = match_from_json(whole.header, whole.records)
+        match.commit = partial(self._append, number, id)
+        return match
+
+    def _looked_up(self, number: int, id: str, header: str) -> Outline:
+        """All of a match as JSON, with its players' present names."""
         texts, links = self._events.entries(number), links_of(self.database, number)
         roster = self.players.load() if links else Roster()
-        try:
+        with self._reading(id):
             whole = Outline(json.loads(header), list(map(json.loads, texts)), links)
             whole.look_up(roster)
-            match = match_from_json(whole.header, whole.records)
+        return whole
+
+    @contextmanager
+    def _reading(self, id: str) -> Iterator[None]:
+        try:
+            yield
         except (*MALFORMED, CrokicamError) as error:
             advice = "It is damaged, or was saved by a newer crokicam."
             raise CrokicamError("damaged_log", f"{self.path}: Match {id} cannot be read. {advice} {error}") from None
-        match.commit = partial(self._append, number, id)
-        return match
 
     def _state_of(self, number: int) -> MatchState | None:
         try:
@@ -239,12 +271,9 @@ class MatchStore:
 
     def _present_header(self, number: int) -> object:
         for _, outline in outlines(self.database, number):
-            outline.look_up(self._roster_for(outline))
+            outline.look_up(self.players.load())
             return outline.header
         return None
-
-    def _roster_for(self, outline: Outline) -> Roster:
-        return self.players.load() if outline.links else Roster()
 
     def _append(self, number: int, id: str, record: Record) -> None:
         with self.database.writing():

@@ -8,14 +8,15 @@ is one entry in the players' log, and undoing it is another.
 from __future__ import annotations
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from crokicam.match.events import Names, Particulars, RenamePlayer, Undo
-from crokicam.match.names import name_key, renamed
+from crokicam.match.events import Names, Particulars, RenamePlayer, Undo, Warn
+from crokicam.match.names import mention, name_key, renamed
 from crokicam.match.undo import taken_back
 from crokicam.store.database import Database
 from crokicam.store.roster import Roster
@@ -24,6 +25,7 @@ from crokicam.store.schemas import IS_OUTLINE_EVENT
 Json = dict[str, Any]
 # What reading a damaged header or record as JSON may raise.
 MALFORMED = (ValueError, TypeError, KeyError, AttributeError)
+_LAST_VERSION_WITH_NAMES = 2  # of records
 
 
 class Link(NamedTuple):
@@ -42,8 +44,15 @@ class Outline:
     records: list[Json]
     links: Sequence[Link]
 
+    @property
+    def has_changed_names(self) -> bool:
+        return bool(self.links) or any(record.get("type") == RenamePlayer.type for record in self.records)
+
     def look_up(self, roster: Roster) -> None:
         """Put each player's present name in place of the one that was typed, and take off the deleted."""
+        if not self.has_changed_names:
+            return
+        self._take_names_from_texts()
         self.apply_notes()
 
         def present(seq: int, name: str) -> str:
@@ -52,8 +61,7 @@ class Outline:
             player = roster.get(link.player)
             return player.name if player else ""
 
-        if self.links:
-            self._change_names(present)
+        self._change_names(present)
 
     def has_unlinked(self, key: str) -> bool:
         """Whether the name with this key stands here for whoever has it now."""
@@ -80,6 +88,25 @@ class Outline:
             if note["seq"] not in undone:
                 self._rename(note["old"], note.get("new", ""), before_seq=note["seq"])
             note.update(old="", new="")
+
+    def _take_names_from_texts(self) -> None:
+        """Earlier releases copied a side's name into questions and warnings. Refer to the side in its place."""
+        sides = self.header.get("players") or [[], []]
+        for record in self.records:
+            if record.get("type") == Names.type:
+                sides = record.get("players") or sides
+            elif record.get("type") == RenamePlayer.type:
+                sides = [renamed(tuple(side), record["old"], record.get("new", "")) for side in sides]
+            elif record.get("version", 1) > _LAST_VERSION_WITH_NAMES:
+                continue
+            elif record.get("type") == Warn.type:
+                record["message"] = _without_names(record["message"], sides, ("Side A", "Side B"))
+            else:
+                mentions = mention(0), mention(1)
+                for question in record.get("questions", ()):
+                    question["text"] = _without_names(question["text"], sides, mentions)
+                    for choice in question["choices"]:
+                        choice["label"] = _without_names(choice["label"], sides, mentions)
 
     def _rename(self, old: str, new: str, before_seq: int) -> None:
         self._change_names(lambda seq, name: new if seq < before_seq and name_key(name) == name_key(old) else name)
@@ -117,6 +144,12 @@ def outlines(database: Database, number: int | None = None) -> Iterator[tuple[in
 
 def links_of(database: Database, number: int) -> list[Link]:
     return [Link(*row) for row in database.rows("SELECT key, through_seq, player FROM links WHERE match = ?", number)]
+
+
+def _without_names(text: str, sides: Sequence[Sequence[str]], stand_ins: tuple[str, str]) -> str:
+    by_name = {" & ".join(side): stand_in for side, stand_in in zip(sides, stand_ins, strict=True) if side}
+    names = "|".join(map(re.escape, sorted(by_name, key=len, reverse=True)))
+    return re.sub(rf"(?<![\w{{])(?:{names})(?![\w}}])", lambda found: by_name[found[0]], text) if names else text
 
 
 def _with_names(side: list[str]) -> list[str]:

@@ -42,8 +42,3 @@ class PracticeStore:
         query = "SELECT * FROM sets WHERE player IN (SELECT value FROM json_each(?)) ORDER BY started, rowid"
         with Database(self.path, PRACTICE) as database:
             return [SetResult(*row) for row in database.rows(query, json.dumps(player_ids))]
-
-    def forget(self, player_ids: Sequence[str]) -> None:
-        if self.path.exists():
-            with Database(self.path, PRACTICE) as database, database.writing() as connection:
-                connection.executemany("DELETE FROM sets WHERE player = ?", [(id,) for id in player_ids])

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import Field
 
-from crokicam.live.state import EitherMatchView
+from crokicam.broadcast.recent import RecentStates
+from crokicam.errors import CrokicamError
+from crokicam.live.state import EitherMatchView, ServerState
 from crokicam.match import MatchState
+from crokicam.match.overlay import LONGEST_DELAY_S
 from crokicam.match.views import MatchView, TeamView, View
+from crokicam.review.erasing import erase_match
 from crokicam.store.exports import FORMATS, export
 from crokicam.store.log import Unreadable
 from crokicam.store.pictures import PictureStore
@@ -85,6 +89,19 @@ def _damaged(match: Unreadable) -> MatchSummary:
 def stored_match(site: ThisSite, match_id: MatchId) -> MatchView:
     """One match, in the shape of `crokicam matches show --json`."""
     return site.store.load(match_id).state.match_view()
+
+
+@router.delete("/{match_id}", response_model=ServerState)
+def erase(site: ThisSite, request: Request, match_id: MatchId) -> Response:
+    """Erase a match for good, with its pictures and videos. It takes the whole id."""
+    if not site.store.has(match_id):
+        raise CrokicamError("no_match", "There is no match with that whole id. It may have been erased already.")
+    with site.table.session.erasing(match_id):
+        erase_match(site.store, match_id)
+    recent: RecentStates = request.app.state.recent
+    if any(past.state.match.id == match_id for past in recent.since(LONGEST_DELAY_S)):
+        recent.start_again(site.table.snapshot)
+    return site.state()
 
 
 @router.get("/{match_id}/export", response_class=Response)

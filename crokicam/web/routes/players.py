@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Response
+from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import Field
 
 from crokicam.live.state import EitherPlayView
-from crokicam.match.events import RenamePlayer
 from crokicam.match.state import Status
 from crokicam.match.values import Name
 from crokicam.match.views import PlayView
@@ -81,11 +79,12 @@ def merge_player(site: ThisSite, player_id: PlayerId, body: Merge) -> Player:
 
 
 @router.delete("/players/{player_id}")
-def delete_player(site: ThisSite, player_id: PlayerId) -> Player:
-    """Their matches stay, without their name. Their practice results go."""
+def delete_player(site: ThisSite, request: Request, player_id: PlayerId) -> Player:
+    """Their matches stay, without their name."""
     with _changing_players(site):
         player = site.statistics.delete(player_id)
     site.table.drills.forget(player)
+    request.app.state.recent.start_again(site.table.snapshot)
     return player
 
 
@@ -112,11 +111,8 @@ def round_steps(site: ThisSite, match_id: MatchId, round_id: int) -> list[PlayVi
 def _changing_players(site: Site) -> Iterator[None]:
     """Hold the table while the list of players changes, then show the names as they now are."""
     site.statistics.catch_up()  # any long reading of the log is done before the camera is held up
-    with site.table.editing_live() as match:
-        before_s = time.time()
+    with site.table.session.changing_players():
         yield
-        for name in (name for team in match.state.teams for name in team.players):
-            match.add(RenamePlayer(old=name, new="".join(site.store.players.renamed_since([name], before_s))))
 
 
 def _hidden_match(site: Site) -> str | None:

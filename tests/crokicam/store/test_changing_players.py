@@ -129,6 +129,17 @@ def test_a_change_by_another_program_is_noticed_and_not_undone_unseen(store):
             stale()
 
 
+def test_a_name_that_an_earlier_release_copied_into_a_question_goes_too(store):
+    question = {"kind": "out_of_turn", "text": "Did Eve shoot out of turn?", "choices": [{"label": "One by Eve"}] * 2}
+    shot = {"seq": 1, "at": "", "version": 2, "type": "shot", "id": 1, "team": 0, "round": 1, "questions": [question]}
+    header = Match.start(CROKINOLE.match, players=[["Eve"], ["Bo"]]).header.model_dump()
+    id = store.keep(Match.from_json(CROKINOLE.match, header, [shot])).state.id
+    eve = store.players.rename(store.players.load().named("Eve"), "Flo")
+    assert store.load(id).state.as_json()["questions"][0]["text"] == "Did Flo shoot out of turn?"
+    store.players.delete(eve)
+    assert "Eve" not in export(store.load(id), "json") + repr(store.tail(id, 0, 100))
+
+
 def test_a_deleted_name_is_in_no_export_copy_or_search_even_where_it_was_corrected_away(store):
     told = notation()
     told["match"]["teams"][0]["players"] = [{"name": "Cy", "cid": "CY-123"}]

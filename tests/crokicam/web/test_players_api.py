@@ -1,5 +1,6 @@
 import pytest
 
+from crokicam.store.players import PlayerStore
 from tests.crokicam.web.boards import disc, refusal, serving, shoot
 
 
@@ -48,3 +49,69 @@ def test_a_drill_ends_with_a_new_match_and_must_suit_the_board(board):
     assert board.post("/practice", drill="takeouts")["practice"]["target"]["placed"] is False
     assert board.post("/match/rematch")["practice"] is None
     assert refusal(board.api.post("/practice/shots", json={"score": 1})) == (409, "conflict")
+
+
+@pytest.mark.parametrize("table", ["playing", "finished", "warming up"])
+def test_a_deleted_name_is_in_nothing_that_is_shown_and_comes_back_with_an_undo(board, table):
+    id, ann = board.state()["match"]["id"], ids(board)["Ann"]
+    board.record("totals", points=[20, 5])
+    if table != "playing":
+        board.record("end_match", reason="time_up")
+    if table == "warming up":
+        board.post("/match/rematch")
+        board.post("/match/practice")
+    paths = "/state", "/overlay/recent?seconds=120", "/vmix", "/matches", f"/matches/{id}/export", "/players"
+
+    def showing_her():
+        return [path for path in paths if "Ann" in board.api.get(path).text]
+
+    assert showing_her() == list(paths)
+    board.api.delete(f"/players/{ann}")
+    assert showing_her() == []
+    undo = board.api.get("/players").json()["undo"]
+    assert board.post("/players/undo", change=undo["change"])["id"] == ann
+    assert (board.state()["match"]["names"], ids(board)["Ann"]) == (["Ann", "Bo"], ann)
+
+
+def test_a_deleted_players_practice_comes_back_with_them(board):
+    board.post("/practice", drill="shoot_out", player="Annie")
+    for _ in range(12):
+        board.post("/practice/shots", score=1)
+    board.api.delete(f"/players/{ids(board)['Annie']}")
+    board.post("/players/undo")
+    assert board.api.get("/practice", params={"player": "Annie"}).json()[1]["best"] == 12
+
+
+def test_the_remembered_names_follow_a_change_that_a_kill_kept_from_the_settings(tmp_path):
+    with serving(tmp_path) as board:
+        board.record("names", players=[["Ann"], ["Bo"]])
+    players = PlayerStore(tmp_path)
+    players.rename(players.add("Ann"), "Anne")
+    with serving(tmp_path) as board:
+        assert board.state()["match"]["names"] == ["Anne", "Bo"]
+        board.api.patch(f"/players/{ids(board)['Anne']}", json={"name": "Annie"})
+        assert board.state()["match"]["names"] == ["Annie", "Bo"]
+
+
+def test_a_players_page_does_not_give_away_a_score_that_is_hidden_at_the_table(board):
+    page = f"/players/{ids(board)['Ann']}"
+    for is_hidden, shots in (True, 0), (False, 1):
+        board.api.patch("/settings", json={"hide_table": is_hidden})
+        assert board.api.get(page).json()["figures"][0]["count"] == shots
+        assert len(board.api.get(f"{page}/shots.csv").text.splitlines()) == 1 + shots
+
+
+def test_a_match_that_the_leader_conceded_says_so_on_their_page(board):
+    board.record("totals", points=[20, 5])
+    board.record("end_match", reason="conceded", team=0)
+    (line,) = board.api.get(f"/players/{ids(board)['Ann']}").json()["recent"]
+    assert (line["outcome"], line["ended"]) == ("lost", "conceded")
+
+
+def test_erasing_the_match_on_the_table_leaves_a_warm_up_and_no_trace(board):
+    id = board.state()["match"]["id"]
+    assert refusal(board.api.delete(f"/matches/{id[:8]}")) == (404, "no_match")
+    assert board.api.delete(f"/matches/{id}").json()["match"]["status"] == "practice"
+    for path in "/state", "/overlay/recent?seconds=120", "/matches?set_aside=true", "/players":
+        assert not any(trace in board.api.get(path).text for trace in (id, "Ann"))
+    assert board.record("totals", points=[5, 0])["match"]["status"] == "playing"
