@@ -33,7 +33,7 @@ SMALL_MATCHES = 50
 LARGE_MATCHES = 5000
 MATCHES_A_PLAYER = 42
 PICTURES_A_MATCH = 4
-REPEATS = 5
+REPEATS = 3
 SAMPLES = SAMPLE_CLIP.parent
 PHOTO = SAMPLES / "rendered-overhead.jpg"
 
@@ -254,21 +254,23 @@ def children_s():
 
 
 def fill(home, matches):
-    """Write a store, with its statistics read. Player 1 is in every match. The pictures are empty files."""
+    """Write a store. Player 1 is in every match. The pictures are empty files."""
     write_log(home, matches, [f"Player {number}" for number in range(1, 2 + max(12, matches // MATCHES_A_PLAYER))])
     (home / "pictures").mkdir()
     for _ in range(matches * PICTURES_A_MATCH):
         (home / "pictures" / f"{uuid.uuid4().hex}.jpg").touch()
-    began_s = time.process_time()
-    with MatchStore(home) as store:
-        Statistics(store).players()
-    print(f"Reading {matches:,} matches for the statistics, once: {time.process_time() - began_s:.1f} s", flush=True)
 
 
 def measure(stores, matches, wanted):
     filled = stores / str(matches)
     if not filled.exists():
         fill(filled, matches)
+    began_s = time.process_time()
+    with MatchStore(filled) as store:
+        Statistics(store).players()
+    print(
+        f"Bringing the statistics of {matches:,} matches up to date: {time.process_time() - began_s:.1f} s", flush=True
+    )
     with tempfile.TemporaryDirectory() as folder:
         home = Path(shutil.copytree(filled, Path(folder, "home")))
         rows = [*time_routes(home, wanted), *time_commands(home, Path(folder), wanted)]
