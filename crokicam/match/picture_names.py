@@ -5,11 +5,8 @@ They are made from the shot's time and where it stopped, which outlast its id an
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-
 from crokicam.match.events import Play
 from crokicam.match.rounds import Played
-from crokicam.match.state import MatchState
 from crokicam.match.values import Place
 
 
@@ -24,11 +21,6 @@ def close_up_after(shot: Play | Played, mm: Place) -> str | None:
     """Names one place, enlarged, as the shot left it."""
     board = board_after(shot)
     return board and f"{board}_{_hundredths(mm)}"
-
-
-def kept_for(state: MatchState) -> Iterator[str]:
-    """Yields the name of each shot's board. Its close-ups' names begin with that and an underscore."""
-    yield from filter(None, (board_after(shot) for played in state.rounds for shot in played.shots))
 
 
 def _hundredths(mm: Place) -> str:

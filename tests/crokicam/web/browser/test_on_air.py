@@ -258,18 +258,21 @@ def test_the_card_between_rounds_has_the_event_and_gives_way_to_play(board, scre
     expect(overlay.locator("img")).to_have_count(0)
 
 
-def test_at_720p_the_hammer_can_be_read_and_black_discs_left_stand_out(board, screen):
+def test_at_720p_the_hammer_can_be_read_and_black_discs_left_stand_out_and_apart(board, screen):
     board.record("colours", colours=[{"name": "black", "rgb": [20, 20, 20]}, None])
     shoot(board, disc(1, 0, 15, [0, 80]))
     overlay = screen("/overlay")
     assert overlay.get_by_text("Hammer").evaluate("(badge) => parseFloat(getComputedStyle(badge).fontSize)") >= 15
     picture = Image.open(io.BytesIO(overlay.screenshot(omit_background=True))).convert("L")
 
+    first, second = (overlay.locator(".pips circle").nth(index).bounding_box() for index in (0, 1))
+    assert second["x"] - first["x"] - first["width"] >= 2
+
     def brightest(pip):
         x, y, width, height = overlay.locator(f"[data-team='0'] .pips {pip}").first.bounding_box().values()
         return picture.crop((x, y - 2, x + width, y + height + 2)).getextrema()[1]
 
-    assert brightest("i") > 180 and brightest("i.spent") < 110
+    assert brightest("circle") > 150 and brightest(".spent") < 110
 
 
 def test_three_digits_keep_clear_of_the_twenties_on_the_table_display(board, screen):

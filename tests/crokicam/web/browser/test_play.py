@@ -182,6 +182,17 @@ def test_a_game_that_a_correction_made_level_takes_its_extra_round(console, boar
     expect(console.locator(".rounds .game .figure")).to_have_text(["4", "6", "2", "0"])
 
 
+def test_a_match_is_erased_only_after_asking(console, board):
+    id = board.record("totals", points=[120, 0])["match"]["id"]
+    board.post("/match", players=[["Cy"], ["Di"]])
+    console.goto(f"{board.origin}/#matches/{id}")
+    press(console, "Erase this match", "Cancel")
+    assert board.api.get(f"/matches/{id}").is_success
+    press(console, "Erase this match", "Erase it for good")
+    expect(console.get_by_role("heading", name="Matches")).to_be_visible()
+    assert board.api.get(f"/matches/{id}").status_code == 404
+
+
 def test_the_report_says_who_conceded(board, visit):
     board.record("totals", points=[50, 20])
     id = board.record("end_match", reason="conceded", team=0)["match"]["id"]

@@ -34,7 +34,11 @@ export const Named = ({ look, name }) =>
   html`<span class="with-chip"><${Chip} look=${look} /><span class="name">${name}</span></span>`;
 
 /** A row of `total` dots of which `count` are still there. */
-export const Pips = ({ look, count, total, label }) => html`
-  <span class="pips" style=${paint(look)} role="img" aria-label=${`${count} ${label}`}>
-    ${Array.from({ length: Math.max(count, total) }, (_, index) => html`<i class=${index < count ? null : "spent"} />`)}
-  </span>`;
+export function Pips({ look, count, total, label }) {
+  const length = Math.max(count, total, 1);
+  const dot = (_, index) =>
+    html`<circle class=${index < count ? null : "spent"} cx=${index + 0.36} cy="0.4" r=${index < count ? 0.31 : 0.14} />`;
+  return html`
+    <svg class="pips" style=${{ ...paint(look), "--pips": length }} viewBox="0 0 ${length} 0.8"
+      preserveAspectRatio="xMinYMid" role="img" aria-label=${`${count} ${label}`}>${Array.from({ length }, dot)}</svg>`;
+}

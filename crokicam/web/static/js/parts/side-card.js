@@ -6,11 +6,11 @@ import { FittedName } from "./fitted.js";
 import { Icon } from "./icon.js";
 import { Chip, Pips, paint } from "./looks.js";
 
-export const Badge = ({ icon, text, kind }) =>
+const Badge = ({ icon, text, kind }) =>
   html`<span class=${classes("badge", kind)}><${Icon} name=${icon} /><span class="name">${text}</span></span>`;
 
 /** Whether anyone is following the match shot by shot. If not, the turn means only who starts the next round. */
-export const isFollowed = ({ camera, scoreboard, play }) =>
+const isFollowed = ({ camera, scoreboard, play }) =>
   camera.state !== "none" || scoreboard.is_under_way || Boolean(play.last);
 
 export function SideCard({ state, team }) {
@@ -38,5 +38,5 @@ const SmallFigure = ({ label, value, caption }) => html`
   <div class=${caption ? "captioned" : null}><dt>${caption || label}</dt><dd data-figure=${label}>${value}</dd></div>`;
 
 const Figures = ({ side: { main, figures } }) => html`
-  <p class="main"><b class="score" data-figure=${main.label}>${main.value}</b><small>${main.caption || main.label.toLowerCase()}</small></p>
+  <p class="main"><b class="score" data-figure=${main.label}>${main.value}</b><small>${main.caption}</small></p>
   <dl>${figures.map((figure) => html`<${SmallFigure} ...${figure} />`)}</dl>`;

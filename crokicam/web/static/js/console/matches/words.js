@@ -3,7 +3,7 @@ import { isOver, result } from "../../story.js";
 
 const startedAt = ({ started }) => new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
-/** "Crokinole · Table 3 · 1 Mar 2026, 14:00" */
+/** The game, the board and the time, between dots. */
 export const particulars = (match) => [viewOf(match)?.title, match.board, startedAt(match)].filter(Boolean).join(" · ");
 
 /** In tournament play the score of the match on the board is kept from the table until it is over. */

@@ -2,7 +2,7 @@
 
 import { viewOf } from "../../games/views.js";
 import { Button, LinkButton, Row } from "../../parts/buttons.js";
-import { CallLine, lastCall } from "../../parts/call.js";
+import { CallLine, lastCall, moodOf } from "../../parts/call.js";
 import { ChoreList, hasChores } from "../../parts/chores.js";
 import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
@@ -117,6 +117,5 @@ function Ruling({ isInDoubt }) {
   if (isInDoubt) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
   const call = lastCall(state);
   if (!call) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
-  const mood = call.kind !== "plain" && call.kind;
-  return html`<${Call} kind=${classes("ruling", mood)}><${CallLine} call=${call} />${chores}<//>`;
+  return html`<${Call} kind=${classes("ruling", moodOf(call))}><${CallLine} call=${call} />${chores}<//>`;
 }

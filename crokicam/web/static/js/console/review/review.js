@@ -3,6 +3,7 @@
 import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
 import { Button, IconButton, LinkButton } from "../../parts/buttons.js";
+import { moodOf } from "../../parts/call.js";
 import { Empty } from "../../parts/layout.js";
 import { Named } from "../../parts/looks.js";
 import { roundResult, SIDES, shownRound } from "../../story.js";
@@ -108,7 +109,7 @@ function Verdict({ onMoment }) {
     : html`<p>${round?.why_not_counted ?? (round?.complete ? roundResult(match, round).headline : "Not finished")}</p>`;
   const count = match.questions.length;
   return html`
-    <section class=${classes("call ruling", shot && state.calls[shot.id].kind !== "plain" && state.calls[shot.id].kind)}>${ruling}</section>
+    <section class=${classes("call ruling", shot && moodOf(state.calls[shot.id]))}>${ruling}</section>
     ${
       count > 0 &&
       html`

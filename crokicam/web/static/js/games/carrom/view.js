@@ -22,7 +22,6 @@ const STRIKER_MM = 20.5;
 
 // Colours change from board to board, so outside a board a side has none.
 export const lookOf = (_, team) => unseenLook(team);
-export const lookIn = (_, board, team) => LOOKS[board.colours[team]] ?? unseenLook(team);
 export const currentLook = ({ play }, team) => LOOKS[play.colours[team]] ?? unseenLook(team);
 
 // Turned to match the camera, a square would have to shrink.

@@ -17,7 +17,6 @@ export function lookOf(match, team) {
   return rgb ? { rgb, name: colour, notched: team === 1 } : unseenLook(team);
 }
 
-export const lookIn = (match, _round, team) => lookOf(match, team);
 export const currentLook = (state, team) => lookOf(state.match, team);
 
 /** Clockwise, so that the diagram lies as the board does in the camera's picture. */
