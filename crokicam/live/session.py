@@ -47,7 +47,7 @@ class MatchSession:
         self, setup: Setup, home: Path, store: MatchStore, pictures: PictureStore, publisher: Publisher
     ) -> None:
         self._home, self._store, self._pictures, self._publisher = home, store, pictures, publisher
-        self._lock = RLock()
+        self.lock = RLock()  # held for every change
         try:
             self._settings = load_settings(home)
         except CrokicamError as error:  # a board with no keyboard must still start
@@ -95,7 +95,7 @@ class MatchSession:
 
     @contextmanager
     def changing(self) -> Iterator[None]:
-        with self._lock:
+        with self.lock:
             try:
                 yield
             finally:
@@ -129,7 +129,7 @@ class MatchSession:
         self._publisher.forget_events()
 
     def publish(self) -> None:
-        with self._lock:
+        with self.lock:
             state = self.match.state
             if self.drill:
                 self.watched = self.drill.match

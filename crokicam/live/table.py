@@ -151,7 +151,7 @@ class Table:
 
         `seen` names the state that the sender saw, as `<match id>:<version>`.
         """
-        with self._session.changing():
+        with self._session.lock:
             state = self._session.match.state
             event = state.game.parse(correction)
             is_by_hand = self.snapshot.state.camera.state != "running" and not state.rounds

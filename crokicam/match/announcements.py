@@ -2,24 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Iterable, Iterator
+from typing import Literal, get_args
 
 from pydantic import Field
 
-from crokicam.match.rounds import HighlightName, Played, Round
+from crokicam.match.game import MatchGame
+from crokicam.match.rounds import Played, Round
 from crokicam.match.scoring import shared_length
 from crokicam.match.state import MatchState, Status
 from crokicam.match.views import View
 from rules.series import Pair
 
 ResultName = Literal["round_won", "round_tied", "game_won", "game_drawn", "match_won", "match_drawn", "match_abandoned"]
-AnnouncementName = Literal["match_started", "shot"] | HighlightName | ResultName
+
+
+def announcement_names(games: Iterable[MatchGame]) -> list[str]:
+    """Lists the name of everything that a match of these games can announce."""
+    highlights = dict.fromkeys(name for game in games for name in game.highlights)
+    return ["match_started", "shot", *highlights, "foul", *get_args(ResultName)]
 
 
 class Announcement(View):
     serial: int = Field(default=0, description="Counts up while a server runs.")
-    name: AnnouncementName
+    name: str = Field(description="`match_started`, `shot`, `foul`, a game's own highlight, or a result.")
     match: str
     team: int | None = Field(default=None, description="Who shot, scored, fouled or won.")
     side: str | None = Field(default=None, description="That team's name.")
@@ -28,7 +34,7 @@ class Announcement(View):
     round_number: int | None = Field(default=None, description="Within its game.")
     shot: int | None = None
     time_s: float | None = None
-    count: int | None = Field(default=None, description="Of 20s, or of discs taken out.")
+    count: int | None = Field(default=None, description="Of a highlight, such as the pieces taken out.")
     foul: str | None = None
     points: Pair | None = Field(
         default=None, description="A round's totals, a game's score, or a match's score or games."
@@ -90,7 +96,7 @@ def _of_shot(state: MatchState, played: Round, shot: Played, is_sure: bool) -> I
         yield _about(state, highlight.name, highlight.team, played).model_copy(update=place | detail)
 
 
-def _about(state: MatchState, name: AnnouncementName, team: int | None, played: Round | None = None) -> Announcement:
+def _about(state: MatchState, name: str, team: int | None, played: Round | None = None) -> Announcement:
     return Announcement(
         name=name,
         match=state.id,

@@ -92,13 +92,15 @@ class Completion:
         if lag.taps and lag.taps[0][1] is not tap:  # the taps that it passes over explain whose turn it is
             shot = shot.but(questions=tuple(each for each in shot.questions if each.kind != "out_of_turn"))
         if tap and follows_on is not False:
-            return self._in_round(shot.but(id=tap.id, team=team, ahead_of=seq), lag.seen, joins=True)
+            return self._in_round(shot.but(id=tap.id, team=team, ahead_of=seq), lag.seen, tap)
         if lag.ending is not None and (follows_on or shot.round is not None):
             return self._in_round(shot.but(team=team, ahead_of=lag.ending), lag.seen)
         return self._in_round(shot)
 
-    def _in_round(self, event: RoundEvent, late_in: Round | None = None, joins: bool = False) -> RoundEvent | None:
-        """`late_in` is the round as the camera knows it, for a late report. One that `joins` has a tap's id."""
+    def _in_round(
+        self, event: RoundEvent, late_in: Round | None = None, tap: events.Play | None = None
+    ) -> RoundEvent | None:
+        """`late_in` is the round as the camera knows it, for a late report. `tap` is the shot that it joins."""
         state = self.state
         played = late_in or self._round_for(event)
         if played is None or (isinstance(event, events.EndRound) and (played.complete or not played.is_begun)):
@@ -117,10 +119,12 @@ class Completion:
             colours_in_doubt=self.ledger.open_guess is not None and not event.is_seen,
         )
         if isinstance(event, events.Play):
-            if event.id is not None and not joins and self._has_had(event.id):
+            if event.id is not None and tap is None and self._has_had(event.id):
                 raise CrokicamError("conflict", f"There has already been a shot {event.id}.")
             event = event.but(id=event.id or state.next_shot_id, team=self._team_for(event, played))
         event = self.game.complete(event, played, state.rules, state.next_piece_id)
+        if tap and isinstance(event, events.Play) and (doubt := self.game.doubt_about(tap, event)):
+            event = event.but(questions=(doubt, *event.questions))
         if isinstance(event, events.Sighted):
             shot = event.id if isinstance(event, events.Play) else played.shots[-1].id if played.shots else None
             event = event.but(questions=tuple(self._question(each, shot) for each in event.questions))

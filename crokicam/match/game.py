@@ -14,7 +14,7 @@ from crokicam.errors import CrokicamError
 from crokicam.match.events import SHARED_EVENTS, Answer, Claim, Event, Play, ReplayRound, RoundEvent, Sighted
 from crokicam.match.rounds import Opening, Round
 from crokicam.match.sheet import Sheet
-from crokicam.match.values import checked
+from crokicam.match.values import Question, checked
 from crokicam.match.views import MatchView, PlayView
 from rules.settings import BaseRules
 
@@ -50,6 +50,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     name: ClassVar[str]
     round_word: ClassVar[str]
     events: ClassVar[tuple[type[RoundEvent], ...]]
+    highlights: ClassVar[tuple[str, ...]]  # the names of what it announces of a shot, besides a foul
     match_view: ClassVar[type[MatchView]]
     play_view: ClassVar[type[PlayView]]
     presets: Mapping[str, RulesT]  # the first is the default
@@ -81,6 +82,10 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     @abstractmethod
     def as_correction(self, tap: Play) -> RoundEvent | None:
         """Returns what a tapped shot says as a correction of the shot with its id, or None if it says nothing."""
+
+    @abstractmethod
+    def doubt_about(self, tap: Play, seen: Play) -> Question | None:
+        """Returns a question if a tap and the camera's ruling of the same shot disagree. The tap's word is applied."""
 
     @abstractmethod
     def follows_on(self, report: Sighted, seen: RoundT, entered: RoundT) -> bool | None:

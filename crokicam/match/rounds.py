@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, Literal
+from typing import Any
 
 from crokicam.match.values import Place, Trail
 from rules.series import Pair
@@ -47,14 +47,11 @@ def round_label(round_word: str, game: int, number: int) -> str:
     return f"Game {game}, {round_word} {number}" if game > 1 else f"{round_word.capitalize()} {number}"
 
 
-HighlightName = Literal["twenty", "takeout", "queen", "foul"]
-
-
 @dataclass(frozen=True)
 class Highlight:
     """Something in a shot that is worth announcing."""
 
-    name: HighlightName
+    name: str  # "foul", or one of its game's `highlights`
     team: int
     count: int = 1
 

@@ -26,6 +26,7 @@ class Entry:
     seq: int
     event: RoundEvent
     answers: str | None = None  # the question that it came from
+    was_tap: bool = False  # it is what a tap said of a shot that the camera has since reported
 
     @property
     def about(self) -> int:
@@ -91,7 +92,7 @@ class Sheet:
             return self
         said = as_correction(tap.event)
         at = self.entries.index(tap)
-        word = (Entry(tap.seq, said),) if said else ()
+        word = (Entry(tap.seq, said, was_tap=True),) if said else ()
         return replace(self, entries=(*self.entries[:at], *word, *self.entries[at + 1 :]))
 
     def unreported(self, after: int) -> list[Entry]:
@@ -168,7 +169,8 @@ class Sheet:
     def open_questions(self, played: Round) -> tuple[Asked, ...]:
         """Returns the questions that no answer, correction or later play has settled."""
         answered = {event.question for event in self.events(Answer)}
-        corrected = {e.event.shot for e in self.entries if isinstance(e.event, ShotCorrection) and not e.answers}
+        by_players = (each.event for each in self.entries if not (each.answers or each.was_tap))
+        corrected = {event.shot for event in by_players if isinstance(event, ShotCorrection)}
 
         def is_open(asked: Asked) -> bool:
             piece = (_asked_in(asked.id), asked.question.disc)

@@ -7,16 +7,17 @@ import json
 import socket
 from contextlib import ExitStack
 from importlib.metadata import version
-from typing import Self, get_args
+from typing import Self
 
+from crokicam.games import GAMES, game_named
 from crokicam.hall.mqtt.connection import ONLINE, ROOT, BrokerAddress, Connection
 from crokicam.live import Table
 from crokicam.live.snapshots import Snapshot
-from crokicam.match.announcements import Announcement, AnnouncementName
+from crokicam.match.announcements import Announcement, announcement_names
 from crokicam.match.views import View
 
 DISCOVERY = "homeassistant"
-EVENT_TYPES = [name for names in get_args(AnnouncementName) for name in get_args(names)]
+EVENT_TYPES = announcement_names(game_named(name).match for name in GAMES)
 SENSORS = {
     "status": "Status",
     "stage": "Stage",

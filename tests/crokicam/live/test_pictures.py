@@ -12,7 +12,7 @@ POINTS = [team["points"] for team in json.loads((SAMPLES / "answers.json").read_
 
 def test_a_phone_photo_scores_a_round_and_is_its_picture_after_a_restart(tmp_path):
     with Table(Setup(home=tmp_path, rules={"preset": "tournament"})) as table:
-        match = table.round_from_photo((SAMPLES / PHOTO).read_bytes(), twenties=(1, 0)).data["match"]
+        match = table.round_from_photo((SAMPLES / PHOTO).read_bytes(), lifted=(1, 0)).data["match"]
     assert (match["status"], match["rounds"][0]["points"]) == ("playing", [POINTS[0] + 20, POINTS[1]])
     with Table(Setup(home=tmp_path)) as table:
         assert table.snapshot.data["pictures"] == [0]

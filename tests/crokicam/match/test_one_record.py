@@ -71,6 +71,31 @@ class TestLateCamera:
         camera(match, 15)
         assert (match.state.play.shots[0].foul, match.state.play.points) == ("other", (0, 0))
 
+    def test_a_tapped_20_that_it_did_not_see_is_asked_about(self):
+        tap(match := short(), twenties=[1, 0])
+        camera(match, 15)
+        assert match.state.play.twenties == (1, 0)
+        answer(match, "As the camera saw it")
+        assert story(match) == [([0], (15, 0), False)]
+
+    def test_a_tapped_coin_that_it_saw_otherwise_is_asked_about(self):
+        match = Match.start(CARROM.match, "tournament")
+        match.enter({"type": "stroke", "pocketed": ["white"]})
+        match.add({"type": "stroke", "team": 0, "time_s": 1, "pocketed": ["black"]})
+        assert match.state.play.left == {"white": 8, "black": 9}
+        answer(match, "Black")
+        assert match.state.play.left == {"white": 9, "black": 8}
+
+    def test_after_lost_video_it_joins_the_later_taps_of_a_round_that_was_finished_by_hand(self):
+        match = short()
+        for _ in range(4):
+            tap(match)
+        totals(match, (20, 10))
+        match.add({"type": "caught_up", "until": 2})
+        match.add(Position(discs=[disc(9, 0, 15, moved=True)]))
+        camera(match, 5), camera(match, 10)
+        assert story(match) == [([0, 1, 0, 1], (20, 10), True)]
+
     def test_undoing_its_report_leaves_the_tap(self):
         tap(match := short(), twenties=[1, 0])
         before = match.state

@@ -18,7 +18,7 @@ from crokicam.games.carrom.match.views import CarromMatchView, CarromPlayView
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play, RoundEvent, Sighted
 from crokicam.match.game import MatchGame, PhotoQuery
-from crokicam.match.values import RoundSummary, checked
+from crokicam.match.values import Choice, Question, RoundSummary, checked
 from rules.carrom import CASUAL, TOURNAMENT, Board, Piece, Rules
 from rules.carrom.board import COINS_EACH, COLOURS
 from rules.carrom.card import most_for_a_board
@@ -53,6 +53,16 @@ def _as_correction(tap: Play) -> CorrectStroke | None:
         foul=tap.foul,
         touched=None if tap.touched else False,
     )
+
+
+def _doubt_about(tap: Play, seen: Play) -> Question | None:
+    if not (isinstance(tap, Stroke) and isinstance(seen, Stroke) and tap.pocketed):
+        return None
+    if Counter(tap.pocketed) == Counter(seen.pocketed):
+        return None
+    tapped, fallen = (", ".join(each.pocketed).capitalize() or "Nothing" for each in (tap, seen))
+    choices = Choice(tapped), Choice(fallen, fix=CorrectStroke(shot=seen.id or 0, pocketed=seen.pocketed).as_json())
+    return Question(kind="tap_differs", text="The camera saw this stroke otherwise. What fell?", choices=choices)
 
 
 def _follows_on(report: Sighted, seen: Round, entered: Round) -> bool | None:
@@ -114,6 +124,7 @@ class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
     name = "carrom"
     round_word = "board"
     events = (Stroke, Position, CorrectStroke, TechnicalFoul, Sides, Totals)
+    highlights = ("queen",)
     match_view, play_view = CarromMatchView, CarromPlayView
     presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
     photo_queries = (PhotoQuery("queen", "`white` or `black`, whichever covered the queen."),)
@@ -123,6 +134,7 @@ class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
     refusal = staticmethod(_refusal)
     meant = staticmethod(_meant)
     as_correction = staticmethod(_as_correction)
+    doubt_about = staticmethod(_doubt_about)
     follows_on = staticmethod(_follows_on)
     pieces_in = staticmethod(_pieces_in)
     stats = staticmethod(stats)

@@ -92,6 +92,19 @@ def _as_correction(tap: Play) -> CorrectShot | None:
     return CorrectShot(shot=tap.id or 0, foul=tap.foul, twenties=tap.twenties)
 
 
+def _doubt_about(tap: Play, seen: Play) -> Question | None:
+    if not (isinstance(tap, Shot) and isinstance(seen, Shot) and seen.ruling and any(tap.twenties or ())):
+        return None
+    sunk = [disc.team for disc in seen.discs if disc.id in seen.ruling.twenties]
+    twenties = sunk.count(0), sunk.count(1)
+    if twenties == tap.twenties:
+        return None
+    as_seen = CorrectShot(shot=seen.id or 0, twenties=twenties, foul=seen.ruling.foul)
+    choices = Choice("As it was tapped in"), Choice("As the camera saw it", fix=as_seen.as_json())
+    text = f"This shot was tapped in with a 20, and the camera saw {len(sunk) or 'none'}. Which is right?"
+    return Question(kind="tap_differs", text=text, choices=choices)
+
+
 def _follows_on(report: Sighted, seen: Round, entered: Round) -> bool | None:
     """A report follows on if it lists discs that the camera left. A position with new ones is of a later board."""
     listed = report.discs if isinstance(report, Shot | Position) else ()
@@ -197,6 +210,7 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
     name = "crokinole"
     round_word = "round"
     events = (Shot, Position, CorrectShot, CorrectDisc, AddDisc, SwapDiscs, Totals)
+    highlights = ("twenty", "takeout")
     match_view, play_view = CrokinoleMatchView, CrokinolePlayView
     presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
     photo_queries = tuple(
@@ -208,6 +222,7 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
     complete = staticmethod(_complete)
     refusal = staticmethod(_refusal)
     as_correction = staticmethod(_as_correction)
+    doubt_about = staticmethod(_doubt_about)
     follows_on = staticmethod(_follows_on)
     claim = staticmethod(colours.claim)
     pieces_in = staticmethod(_pieces_in)
