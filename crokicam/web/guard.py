@@ -19,6 +19,7 @@ PHONE_VIDEO_PATH = f"{API}/phone/video"
 FILMING_PATHS = (PHONE_VIDEO_PATH, f"{API}/phone/status")
 # Its body is too large to hold in memory. The route writes it to the disk, within a limit of its own.
 RESTORE_PATH = f"{API}/backup/restore"
+FOREIGN_PAGE = "Pages from other sites may not use this board."
 POLICY_VIOLATION = 1008  # a WebSocket close code
 HEADERS = [
     (b"x-content-type-options", b"nosniff"),
@@ -71,7 +72,7 @@ class Guard:
                 "unknown_host", "This board does not answer to that name. Use its address, or add --allow-host NAME."
             )
         if not is_same_origin(caller.headers.get("origin"), host):
-            raise CrokicamError("foreign_origin", "Pages from other sites may not use this board.")
+            raise CrokicamError("foreign_origin", FOREIGN_PAGE)
         scheme, _, bearer = caller.headers.get("authorization", "").partition(" ")
         # Pictures and WebSockets cannot send a header, so they carry the token in their address.
         token = bearer.strip() if scheme.lower() == "bearer" else caller.query_params.get("token", "")
@@ -84,11 +85,19 @@ class Guard:
         is_private = self._public_paths is not None and path.startswith(API) and path not in self._public_paths
         if is_private and not _is_change(caller.scope):
             require(caller, Role.VIEW)
+            # Such a page could not read the answer, but it could switch a camera on, or have a backup made.
+            if _is_embedded_elsewhere(caller):
+                raise CrokicamError("foreign_origin", FOREIGN_PAGE)
 
 
 def is_this_computer(caller: HTTPConnection) -> bool:
     """A proxy on this computer also connects from it, but passes on its caller's address or the name that they used."""
     return caller.client is not None and is_loopback(caller.client.host) and is_loopback(caller.url.hostname or "")
+
+
+def _is_embedded_elsewhere(caller: HTTPConnection) -> bool:
+    """A picture on another site's page is fetched with no Origin."""
+    return caller.headers.get("sec-fetch-site") == "cross-site" and caller.headers.get("sec-fetch-mode") == "no-cors"
 
 
 def _own_path(scope: Scope) -> str:

@@ -9,7 +9,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from threading import Event
+from threading import Event, Timer
 
 import cv2
 
@@ -27,6 +27,8 @@ LINUX_DEVICES = Path("/sys/class/video4linux")
 TRIED_NUMBERS = 4
 # A webcam's first frames are dark, until its exposure has settled.
 SETTLING_FRAMES = 10
+# A Pi camera sends nothing until its own exposure has.
+PATIENCE_S = 10.0
 PICTURE_WIDTH_PX = 640
 
 _ATTACHED = re.compile(r"(pi|usb)(:[0-9]{1,3})?|/dev/video[0-9]{1,3}|/dev/v4l/by-id/\w[^/\s\0]*")
@@ -69,8 +71,14 @@ def picture_from(source: str) -> bytes:
     """Open an attached camera for one small JPEG."""
     if not _ATTACHED.fullmatch(source):
         raise CrokicamError("bad_source", "That is not one of this computer's cameras.")
-    with closing(feed_for(source).frames(Event())) as frames:
-        frame = next(islice(frames, SETTLING_FRAMES, None))
+    feed, stop = feed_for(source), Event()
+    giving_up = Timer(PATIENCE_S, stop.set)
+    giving_up.daemon = True
+    giving_up.start()
+    with closing(feed.frames(stop)) as frames:
+        frame = next(islice(frames, SETTLING_FRAMES, None), None)
+        if frame is None:
+            raise CrokicamError("no_picture", f"{feed.name} gave no picture.")
         return cv2.imencode(".jpg", halved_to(frame, PICTURE_WIDTH_PX))[1].tobytes()
 
 

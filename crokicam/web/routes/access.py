@@ -7,9 +7,12 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
+from crokicam.hall.hall import FOLDER as HALL_FOLDER
 from crokicam.web.access import Role
 from crokicam.web.guard import role_of
+from crokicam.web.routes.station import ThisStation
 from crokicam.web.site import ThisSite
+from crokicam.web.tokens import forget_tokens
 
 router = APIRouter(tags=["access"])
 
@@ -32,8 +35,9 @@ async def caller(site: ThisSite, request: Request) -> Caller:
 
 
 @router.post("/links/renew")
-def renew_links(site: ThisSite) -> NewToken:
-    """Make every link given out so far useless, at once. Answers with the console's new token."""
+def renew_links(site: ThisSite, station: ThisStation) -> NewToken:
+    """Make every link given out so far useless, at once, the hall's too. Answers with the console's new token."""
     site.access.renew()
+    forget_tokens(station.home / HALL_FOLDER)  # whoever had the console could get the organiser's link
     assert site.access.tokens
     return NewToken(token=site.access.tokens.control)

@@ -72,6 +72,8 @@ def test_localhost_needs_no_token_but_other_sites_are_still_kept_out(tmp_path):
     with serving(tmp_path) as board:
         assert refusal(board.api.post("/match", json={}, headers={"Origin": "null"})) == (403, "foreign_origin")
         assert board.state()["match"]["status"] == "practice"
+        as_a_picture = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Mode": "no-cors"}
+        assert refusal(board.api.get("/backup/new.zip", headers=as_a_picture)) == (403, "foreign_origin")
         assert board.api.post("/match", json={}, headers={"Origin": board.origin}).is_success
         assert board.state()["match"]["status"] == "playing"
 

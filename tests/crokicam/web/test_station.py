@@ -201,6 +201,17 @@ def test_a_hall_starts_under_its_own_path_outlasts_a_restart_and_stops(tmp_path)
         assert app.state()["match"]["status"] == "practice"
 
 
+def test_replacing_the_links_replaces_the_organisers_too(app):
+    token = urlsplit(change(app, runs_hall=True)["organiser_link"]).query
+
+    def role():
+        return app.api.get(f"{app.origin}/hall/api/v1/access?{token}", headers=AS_A_PHONE).json()["role"]
+
+    assert role() == "control"
+    app.post("/links/renew")
+    assert role() == "public"
+
+
 def test_shutting_down_is_offered_only_where_the_installer_allows_it(board, monkeypatch):
     commands = []
     monkeypatch.setattr(power.subprocess, "run", lambda command, **_: commands.append(command))

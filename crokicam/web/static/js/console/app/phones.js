@@ -68,6 +68,6 @@ function ReplaceLinksSheet() {
   return html`
     <${ConfirmSheet} title="Replace the links?" action="Replace them" onConfirm=${replaceLinks}>
       Every link and printed code stops working at once. This screen stays in control. Other phones, a phone that is
-      filming, the TV and the overlay will need their new links.
+      filming, the TV, the overlay and a club night's tables will need their new links.
     <//>`;
 }

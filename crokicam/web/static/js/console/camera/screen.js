@@ -68,8 +68,9 @@ function Aiming({ state, isFound, isSample }) {
   return html`
     <${Viewfinder} sizePx=${camera.size_px} fit=${fit} handles=${handles} onHandles=${setHandles} />
     <div class="beside">
-      ${camera.is_phone && html`<${PhoneCard} isFilming=${camera.state !== "absent"} />`}
+      ${camera.is_phone && camera.state === "absent" && html`<${PhoneCard} isFilming=${false} />`}
       <${Card}>${handles ? adjusting : watching}<//>
+      ${camera.is_phone && camera.state !== "absent" && html`<${PhoneCard} isFilming />`}
       <${ChangeLink} />
       ${!isSample && html`<${CameraSettings} state=${state} />`}
     </div>`;
