@@ -3,17 +3,20 @@
 import { ChoreList } from "../parts/chores.js";
 import { Icon } from "../parts/icon.js";
 import { Chip } from "../parts/looks.js";
-import { isOver, result } from "../story.js";
+import { isOver, isSecret, result, roundResult, shownRound } from "../story.js";
 import { html } from "../ui.js";
 
 export function Ruling({ state }) {
   const { match, play, calls } = state;
   const call = calls[play.last?.id];
   const question = match.questions.at(-1);
+  const round = shownRound(state);
+  const isRoundOver = round?.complete && !isOver(match) && !isSecret(state) && !question;
   return html`
     <div class="ruling" aria-live="polite">
       ${question && html`<${Asked} question=${question} />`}
       ${isOver(match) ? html`<h2>${result(match)}</h2>` : call && html`<${Call} call=${call} />`}
+      ${isRoundOver && html`<p class="round-over">${roundResult(match, round).headline}</p>`}
       ${!isOver(match) && html`<${ChoreList} state=${state} />`}
     </div>`;
 }
