@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import ipaddress
 import ssl
-import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
+from crokicam.hall.mqtt.private_files import write_private
 
 FILE_NAME = "certificate.pem"
 # Apple's systems refuse a certificate that lasts over 825 days, even one that their user has accepted.
@@ -48,13 +48,7 @@ def stored_certificate(folder: Path, names: Sequence[str]) -> Path:
         tls_context(path)
         if now + RENEWED_WITH < x509.load_pem_x509_certificate(path.read_bytes()).not_valid_after_utc:
             return path
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:  # which only its owner may read
-            draft.write(self_signed(names, now))
-        Path(draft.name).replace(path)
-    except OSError as error:
-        raise CrokicamError("bad_certificate", f"Cannot keep a certificate in {path}: {error.strerror}.") from error
+    write_private(path, self_signed(names, now).decode())
     return path
 
 

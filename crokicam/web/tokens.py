@@ -11,6 +11,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
+from crokicam.files import scratch_in, sync_folder
 
 FILE_NAME = "access.json"
 VERSION = 1
@@ -52,6 +53,7 @@ def forget_tokens(folder: Path) -> None:
     """Make every link given out so far useless. A running server notices at its next request."""
     try:
         (folder / FILE_NAME).unlink(missing_ok=True)
+        sync_folder(folder)
     except OSError as error:
         raise CrokicamError("bad_tokens", f"Cannot replace the links in {folder}: {error.strerror}.") from error
 
@@ -86,18 +88,17 @@ class TokenFile:
 
 def _create(path: Path) -> None:
     tokens = Tokens(secrets.token_urlsafe(TOKEN_BYTES), secrets.token_urlsafe(TOKEN_BYTES))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_suffix(f".{os.getpid()}")
-    with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        json.dump({"version": VERSION, **asdict(tokens)}, file)
-        file.flush()
-        os.fsync(file.fileno())
-    # The service and `serve --links` may both get here at once. A link never replaces a file, so both end up with
-    # the first one's tokens.
-    try:
-        os.link(draft, path)
-    except FileExistsError:
-        pass
-    except OSError:  # a file system without links, such as FAT
-        draft.replace(path)
-    draft.unlink(missing_ok=True)
+    with scratch_in(path.parent) as draft:
+        with open(draft, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            json.dump({"version": VERSION, **asdict(tokens)}, file)
+            file.flush()
+            os.fsync(file.fileno())
+        # The service and `serve --links` may both get here at once. A link never replaces a file, so both end up with
+        # the first one's tokens.
+        try:
+            os.link(draft, path)
+        except FileExistsError:
+            pass
+        except OSError:  # a file system without links, such as FAT
+            draft.replace(path)
+    sync_folder(path.parent)

@@ -67,14 +67,15 @@ def test_a_phone_films_a_call_is_corrected_a_second_phone_joins_and_a_hall_start
         evening.tap("camera", camera, "Continue", "Start")
         expect(laptop).to_have_url(f"{link}#play")
         until(lambda: len(rulings(board.state()["match"])) == SHOTS)
-        expect(camera.locator(".ruling h2")).to_be_visible()
+        expect(camera.locator(".ruling .said")).to_be_visible()
 
         evening.tap("second phone", laptop, "Menu", "Add a phone")
         phone = evening.scan(
             laptop, "QR code of the console link", lambda: board.api.get("/app").json()["console_link"]
         )
-        evening.tap("correction", phone, "Fix call", "Not a shot")
-        until(lambda: len(rulings(board.state()["match"])) == SHOTS - 1)
+        shooter = rulings(board.state()["match"])[-1][0]
+        evening.tap("correction", phone, "Fix call", "played it")
+        until(lambda: rulings(board.state()["match"])[SHOTS - 1][0] == 1 - shooter)
 
         evening.tap("hall", phone, "Menu", "Club night", "Start a club night")
         expect(phone).to_have_url(f"http://{BOARD_NAME}:{board.port}/hall/organiser")

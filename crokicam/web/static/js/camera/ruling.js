@@ -1,29 +1,25 @@
 // What the players need from the filming phone: the last call, what to take off, and any question.
 
+import { CallLine, lastCall } from "../parts/call.js";
 import { ChoreList } from "../parts/chores.js";
 import { Icon } from "../parts/icon.js";
-import { Chip } from "../parts/looks.js";
 import { isOver, isSecret, result, roundResult, shownRound } from "../story.js";
 import { html } from "../ui.js";
 
 export function Ruling({ state }) {
-  const { match, play, calls } = state;
-  const call = calls[play.last?.id];
+  const { match } = state;
+  const call = lastCall(state);
   const question = match.questions.at(-1);
   const round = shownRound(state);
   const isRoundOver = round?.complete && !isOver(match) && !isSecret(state) && !question;
   return html`
     <div class="ruling" aria-live="polite">
       ${question && html`<${Asked} question=${question} />`}
-      ${isOver(match) ? html`<h2>${result(match)}</h2>` : call && html`<${Call} call=${call} />`}
+      ${isOver(match) ? html`<h2>${result(match)}</h2>` : call && html`<${CallLine} call=${call} />`}
       ${isRoundOver && html`<p class="round-over">${roundResult(match, round).headline}</p>`}
       ${!isOver(match) && html`<${ChoreList} state=${state} />`}
     </div>`;
 }
-
-const Call = ({ call: { kind, headline, detail, look } }) => html`
-  <h2 class=${kind}>${look && html`<${Chip} look=${look} />`}<span>${headline}</span></h2>
-  ${detail && html`<p>${detail}</p>`}`;
 
 // Touching this phone would move the camera, so it takes no answers.
 const Asked = ({ question }) => html`
