@@ -59,7 +59,11 @@ class _PositionFile(Value):
 def read_position(data: object, source: str) -> tuple[Situation, Conditions, float]:
     """The situation, its conditions, and the direction of the shooter's seat in degrees."""
     given = checked(_PositionFile, data, source, "bad_position")
-    rules, board, error = rules_for(GAME, given.rules), given.board or _BoardConstants(), given.error or _Errors()
+    try:
+        rules = rules_for(GAME, given.rules)
+    except CrokicamError as refusal:
+        raise CrokicamError(refusal.kind, f"{source}: rules: {refusal.message}") from None
+    board, error = given.board or _BoardConstants(), given.error or _Errors()
     base_mm = base_radius_mm(edge_inset_mm=rules.edge_inset_mm)
     points = [disc_value(math.hypot(*disc.mm), base_mm=base_mm).points for disc in given.discs]
     if fault := next(_faults_of_count(given, rules), None) or next(_faults_of_place(given, points, board), None):
