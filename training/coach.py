@@ -24,7 +24,7 @@ from crokicam.games.crokinole.coach.value import HEADING_DEGREES, WEIGHTS, Value
 from crokicam.physics import Constants
 from rules.crokinole import CASUAL, TOURNAMENT
 
-ROUNDS = (200, 400, 700, 1200, 2000, 2800, 3400, 4000)  # in each generation
+ROUNDS = (200, 400, 700, 1200, 2000, 2800, 3400)  # in each generation
 KEPT_GENERATIONS = 4
 HIDDEN = (64, 32)
 # The share of a later position's correction that reaches back one shot. Less than 1 trades a little bias for noise.
