@@ -43,13 +43,15 @@ NOT_RUN = {
     **dict.fromkeys(("GET /camera/sources", "GET /camera/sources/picture.jpg", "PUT /camera/source"), OF_THE_MACHINE),
     **dict.fromkeys(("PUT /camera/measures", "PUT /hall", "POST /phone/video", "doctor"), OF_THE_MACHINE),
     "GET /camera/stream.mjpeg": "never ends",
+    "POST /backup/restore": "is matches restore",
+    "advise": "reads no store, and has a benchmark of its own",
     "app": "is serve, and opens a browser",
     "demo": "is serve, on an empty store of its own",
     "hall": "has a store and a benchmark of its own",
 }
 # Changes that need nothing made for them, with their bodies.
 BODIES = {
-    "POST /games/{game}/rules": {},
+    "POST /games/{game}/rules": {"changes": {}},
     "POST /match": {},
     "POST /match/rematch": {},
     "POST /match/practice": None,
@@ -94,6 +96,9 @@ class Requests:
         method, path = route.split()
         self.board.post("/match", players=[["Player 2"], ["Player 3"]], rules={"preset": "tournament"})
         self.board.record("shot")
+        # Or this route would pay for reading again the matches that the last one changed.
+        while "/players" in route and self.board.api.get("/players").json()["pending"]:
+            pass
         plan = self._plans().get(route)
         if not (plan or method == "GET" or route in BODIES):
             return None

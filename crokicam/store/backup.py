@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
+import re
 import shutil
 import sqlite3
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -34,6 +36,8 @@ OWN_FILES = (
     *("app.json", "app.unread.json", "running.json"),
 )
 _DATABASES = (MATCHES_FILE, practice.FILE_NAME, HALL_FILE)
+# A part that is empty or hidden, or a character that some system reads as more than a letter.
+_ODD_NAME = re.compile(r"(^|/)(\.|/|$)|[\\:\0]")
 
 
 class Manifest(BaseModel):
@@ -63,8 +67,8 @@ class BackupPlan:
 def plan_backup(home: Path) -> BackupPlan:
     """Work out what `back_up` would do, and write nothing."""
     with explained(home), MatchStore(home) as store:
-        sizes = _sizes_of([home / name for name in _names_to_back_up(home)])
-        videos = _sizes_of([path for folder in VIDEO_FOLDERS for path in (home / folder).rglob("[!.]*")])
+        sizes = _sizes_of(_files_to_back_up(home).values())
+        videos = _sizes_of(file for folder in VIDEO_FOLDERS for _, file in _files_in(home / folder, folder))
         return BackupPlan(store.count(), len(sizes), sum(sizes), len(videos), sum(videos))
 
 
@@ -74,26 +78,20 @@ def back_up(home: Path, target: Path) -> int:
     if target.exists():
         raise CrokicamError("exists", f"{target}: This file exists already. Choose another name.")
     with explained(target):
-        names = _names_to_back_up(home)
+        names = list(_files_to_back_up(home))
         with guarding_outputs([target], home, subject="backup"):
             return write_archive(home, names, target, accept_damage=False)
 
 
-def names_in(home: Path) -> Iterator[str]:
+def names_in(home: Path) -> list[str]:
     """The data folder's files that belong in a backup, by their names in one."""
-    for entry in sorted(home.iterdir()) if home.is_dir() else ():
-        if entry.name not in LEFT_OUT_FOLDERS:
-            for path in sorted(entry.rglob("*")) if entry.is_dir() else [entry]:
-                name = path.relative_to(home).as_posix()
-                if is_plain_name(name) and path.name not in OWN_FILES and path.is_file():
-                    yield name
+    return list(_belonging_in(home))
 
 
 def is_plain_name(name: str) -> bool:
     """Whether a backup may hold a file of this name. Never one that would lead out of the data folder."""
-    parts = name.split("/")
-    is_plain = all(part and not part.startswith(".") and not set(part) & set("\\:\0") for part in parts)
-    return is_plain and parts[0] not in LEFT_OUT_FOLDERS and not name.endswith(LEFT_OUT_ENDINGS) and name != MANIFEST
+    is_left_out = name.partition("/")[0] in LEFT_OUT_FOLDERS or name.endswith(LEFT_OUT_ENDINGS) or name == MANIFEST
+    return not (is_left_out or _ODD_NAME.search(name))
 
 
 def write_archive(home: Path, names: Sequence[str], target: Path, accept_damage: bool) -> int:
@@ -101,7 +99,7 @@ def write_archive(home: Path, names: Sequence[str], target: Path, accept_damage:
     with scratch_in(target.parent) as scratch:
         scratch.mkdir(0o700)
         copies, draft = scratch / "copies", scratch / "backup.zip"
-        copied = [name for name in names if _copy_if_changing(home, name, copies, accept_damage)]
+        copied = {name for name in names if _copy_if_changing(home, name, copies, accept_damage)}
         try:
             forget_deleted_players(copies)
         except CrokicamError:
@@ -134,14 +132,32 @@ def explained(path: Path) -> Iterator[None]:
         raise CrokicamError("unwritable", f"{path} cannot be used: {error.strerror or error}.") from None
 
 
-def _names_to_back_up(home: Path) -> list[str]:
-    if names := list(names_in(home)):
-        return names
+def _belonging_in(home: Path) -> dict[str, os.DirEntry[str]]:
+    return {name: file for name, file in _files_in(home) if is_plain_name(name) and file.name not in OWN_FILES}
+
+
+def _files_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
+    """Each file that is not hidden, with its name. Only a folder at the top may be a link, as to a larger disk."""
+    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name) if folder.is_dir() else ():
+        name = f"{prefix}/{entry.name}" if prefix else entry.name
+        if entry.name.startswith(".") or name in LEFT_OUT_FOLDERS:
+            continue
+        if entry.is_dir(follow_symlinks=not prefix):
+            yield from _files_in(Path(entry), name)
+        elif entry.is_file():
+            yield name, entry
+
+
+def _files_to_back_up(home: Path) -> dict[str, os.DirEntry[str]]:
+    if files := _belonging_in(home):
+        return files
     raise CrokicamError("nothing_to_back_up", f"{home} holds nothing to back up.")
 
 
 def _copy_if_changing(home: Path, name: str, copies: Path, accept_damage: bool) -> bool:
     """Copy a database, or a file from which names may have to be taken. Returns whether it is one."""
+    if name.endswith(".jpg"):  # there are thousands, and opening each would double the work
+        return False
     path, copy = home / name, copies / name
     # Reading a database's file, even its header, would drop the locks that this program's connections hold on it.
     is_database = name in _DATABASES or (path.suffix == ".db" and database_copies.is_database(path))
@@ -161,8 +177,8 @@ def _copy_if_changing(home: Path, name: str, copies: Path, accept_damage: bool) 
     return True
 
 
-def _sizes_of(paths: Sequence[Path]) -> list[int]:
-    return [path.stat().st_size for path in paths if path.is_file()]
+def _sizes_of(files: Iterable[os.DirEntry[str]]) -> list[int]:
+    return [file.stat().st_size for file in files]
 
 
 def _size(size_bytes: int) -> str:

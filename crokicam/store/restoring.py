@@ -182,7 +182,7 @@ def _is_same(staged: Path, present: Path) -> bool:
 def _save(home: Path) -> Path:
     """Back up all of the folder, since restoring that file to go back removes whatever it lacks."""
     target = home / backup.REPLACED_FOLDER / f"before-restore-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}.zip"
-    backup.write_archive(home, list(backup.names_in(home)), target, accept_damage=True)
+    backup.write_archive(home, backup.names_in(home), target, accept_damage=True)
     return target
 
 
