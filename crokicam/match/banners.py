@@ -63,13 +63,15 @@ def _result(news: Announcement, state: MatchState, game: BroadcastGame) -> Banne
     points = news.points or (0, 0)
     score = "{}\N{EN DASH}{}".format(*(points[::-1] if news.team else points))
     this_round = f"{state.game.round_word.capitalize()} {news.round_number}"
-    won = "won by concession" if state.ended == "conceded" else f"won {score}"
+    is_conceded = state.ended == "conceded"
+    won = f"{news.side} won" if is_conceded else f"{news.side} won {score}"
+    conceded = f"{state.name_of(0 if news.team else 1)} conceded" if is_conceded else ""
     wording: dict[str, tuple[BannerKind, str, str]] = {
         "round_won": ("round", f"{this_round} to {news.side}", f"+{max(news.awarded or (0, 0))}"),
         "round_tied": ("round", f"{this_round} tied", score),
         "game_won": ("game", f"Game {news.game} to {news.side}", score),
         "game_drawn": ("game", f"Game {news.game} drawn", score),
-        "match_won": ("match", f"{news.side} {won}", ""),
+        "match_won": ("match", won, conceded),
         "match_drawn": ("match", f"Drawn, {score}", ""),
     }
     if news.name not in wording:

@@ -6,6 +6,8 @@ from calibration.carrom import board as carrom_board
 from calibration.crokinole import board as crokinole_board
 from crokicam.games import game_named
 from crokicam.match import Match
+from crokicam.match.announcements import Announcer
+from crokicam.match.banners import banners_for
 from crokicam.match.calls import call_of
 from crokicam.match.scoreboard import SideLine, scoreboard_of
 
@@ -119,6 +121,15 @@ def test_a_carrom_call_names_the_player_and_the_deed(strokes, text):
     for pocketed in strokes:
         match.add({"type": "stroke", "pocketed": pocketed})
     assert last_call(match).text == text
+
+
+def test_the_banner_for_a_leader_who_concedes_says_so_and_gives_no_score():
+    match = started("crokinole")
+    match.add({"type": "totals", "points": [50, 20]})
+    announcer = Announcer(match.state)
+    match.add({"type": "end_match", "reason": "conceded", "team": 0})
+    (banner,) = banners_for(announcer.news(match.state), match.state, game_named("crokinole").broadcast)
+    assert (banner.headline, banner.detail) == ("Bob won", "Ann conceded")
 
 
 def test_marks_on_a_kept_picture_are_placed_by_the_reach_that_it_was_cut_to():

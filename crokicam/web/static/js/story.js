@@ -36,7 +36,10 @@ export function result(match) {
   if (match.status === "abandoned") return "Match abandoned";
   const score = finalScore(match);
   if (match.winner === null) return `Drawn, ${score.join("–")}`;
-  if (match.ended === "conceded") return `${match.names[match.winner]} won: ${match.names[1 - match.winner]} conceded`;
+  if (match.ended === "conceded") {
+    const loser = match.teams[1 - match.winner].players.length > 1 ? "the other side" : match.names[1 - match.winner];
+    return `${match.names[match.winner]} won: ${loser} conceded`;
+  }
   return `${match.names[match.winner]} won ${score[match.winner]}–${score[1 - match.winner]}`;
 }
 

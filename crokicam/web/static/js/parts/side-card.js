@@ -17,7 +17,7 @@ export function SideCard({ state, team }) {
   const { match, play, scoreboard } = state;
   const side = scoreboard.sides[team];
   const isShown = !isSecret(state);
-  const shooter = match.rules.players === 4 && play.turn?.player;
+  const shooter = match.teams[team].players.length > 1 && play.turn?.player;
   const turn = shooter || (scoreboard.is_under_way ? "To shoot" : "Starts");
   const style = { ...paint(side.look), "--name-lines": Math.max(...scoreboard.sides.map(({ lines }) => lines.length)) };
   return html`

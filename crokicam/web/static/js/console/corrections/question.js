@@ -1,5 +1,6 @@
 // A call that the camera is unsure of, with its answers.
 
+import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
 import { Button, Row } from "../../parts/buttons.js";
 import { callText } from "../../parts/call.js";
@@ -59,11 +60,12 @@ export function Question({ question, hasKeys = false, onAnswered }) {
       ${choice.label}${hasKeys && html`<kbd aria-hidden="true">${choice.id + 1}</kbd>`}
     <//>`;
   const text = withoutCommands(question.text);
-  const isAboutShot = shot != null && question.disc == null;
+  const isAboutRound = kind === "cut_short";
+  const isAboutShot = shot != null && question.disc == null && !isAboutRound;
   const recorded =
     isAboutShot && state.calls[shot]
       ? `Recorded: ${callText(state.calls[shot])}`
-      : `Until you answer: ${choices[applied].label}`;
+      : `Recorded as “${choices[applied].label}”`;
   // With names, the question is about a colour and the answers are players. Without, the answers are the colours.
   const hasNames = state.match.teams.some(({ players }) => players.length > 0);
   const words =
@@ -73,13 +75,16 @@ export function Question({ question, hasKeys = false, onAnswered }) {
         <p class="subject">${subjectOf(state, question)}</p>
         <h2>${text}</h2>
         ${isLikely(choices[applied]) && html`<p class="recorded">${recorded}</p>`}`;
-  const other = html`
-    <${Button} disabled=${!mayAnswer} onClick=${() => openSheet(html`<${ShotSheet} id=${shot} />`)}>Something else<//>`;
+  const { RoundSheet } = controlsOf(state.match);
+  const opening = (label, sheet) =>
+    html`<${Button} disabled=${!mayAnswer} onClick=${() => openSheet(sheet)}>${label}<//>`;
+  const other = opening("Something else", html`<${ShotSheet} id=${shot} />`);
+  const count = opening("Enter its score", html`<${RoundSheet} id=${question.round} />`);
   return html`
     <section class="call question" aria-label="A question">
       <${QuestionPicture} question=${question} />
       <div>${words}</div>
-      <${Row}>${choices.map(button)}${isAboutShot && other}<//>
+      <${Row}>${choices.map(button)}${isAboutShot && other}${isAboutRound && count}<//>
     </section>`;
 }
 

@@ -15,7 +15,7 @@ import { isHidden, particulars } from "./words.js";
 
 const PAGE = 20;
 const LONGEST_SEARCH = 100;
-const STATUS_NOTES = { playing: " · unfinished", abandoned: " · abandoned" };
+const STATUS_NOTES = { playing: "Unfinished", abandoned: "Abandoned" };
 
 export const MatchList = ({ state }) =>
   isInControl(state) ? html`<${ListWithUploads} state=${state} />` : html`<${Matches} state=${state} />`;
@@ -95,7 +95,8 @@ function Summary({ match, isHidden, hasPictures }) {
         <span class="snapshot">${picture || html`<${Icon} name="board" />`}</span>
         <span class="what">
           ${SIDES.map(side)}
-          <small>${particulars(match)}${match.ended === "conceded" ? " · conceded" : STATUS_NOTES[match.status]}</small>
+          <small>${particulars(match)}</small>
+          <small>${match.ended === "conceded" ? "Conceded" : STATUS_NOTES[match.status]}</small>
           ${doubts > 0 && html`<small class="doubt">${doubts} ${doubts > 1 ? "calls" : "call"} to settle</small>`}
         </span>
         <${Icon} name="next" />

@@ -81,9 +81,11 @@ function Standing() {
       <${Named} look=${view.currentLook(state, team)} name=${match.names[team]} />
       <b class="running">${figure(team)}</b>
     </p>`;
+  // Figures that are not points say what they are.
+  const unit = !round?.shots[0]?.points && scoreboard.sides[0].main.caption;
   const place = [
     `${view.roundWord} ${roundLabel(match, moment.round)}`,
-    ...(number > 0 ? [`${view.shotWord} ${number} of ${round.shots.length}`, scoreboard.sides[0].main.caption] : []),
+    ...(number > 0 ? [`${view.shotWord} ${number} of ${round.shots.length}`, unit] : []),
   ];
   return html`<div class="standing"><h3>${place.filter(Boolean).join(" · ")}</h3>${SIDES.map(side)}</div>`;
 }
