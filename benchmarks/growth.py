@@ -26,6 +26,7 @@ from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore
 from crokicam.store.exports import export
+from crokicam.web.routes.history import summary_of
 from tests.crokicam.web.boards import serving
 
 SMALL_MATCHES = 50
@@ -51,7 +52,7 @@ NOT_RUN = {
 }
 # Changes that need nothing made for them, with their bodies.
 BODIES = {
-    "POST /games/{game}/rules": {"changes": {}},
+    "POST /games/{game}/rules": {"rules": {}, "changes": {}},
     "POST /match": {},
     "POST /match/rematch": {},
     "POST /match/practice": None,
@@ -94,8 +95,9 @@ class Requests:
     def of(self, route, operation):
         """None if there is no plan for it. A change is never sent blindly."""
         method, path = route.split()
-        self.board.post("/match", players=[["Player 2"], ["Player 3"]], rules={"preset": "tournament"})
-        self.board.record("shot")
+        if route != "GET /matches":  # whose first page would fill with these
+            self.board.post("/match", players=[["Player 2"], ["Player 3"]], rules={"preset": "tournament"})
+            self.board.record("shot")
         # Or this route would pay for reading again the matches that the last one changed.
         while "/players" in route and self.board.api.get("/players").json()["pending"]:
             pass
@@ -180,10 +182,11 @@ def time_routes(home, wanted):
         ]
         routes += [
             ("GET /matches", ", the last page", {"params": {"offset": requests.last_page, "set_aside": True}}),
+            ("GET /matches", ", again", {"is_remembered": True}),
             ("GET /matches", ", searching", {"params": {"q": "player"}}),
         ]
-        # Reading comes first, before the changes have added matches to the first page.
-        for route, case, operation in sorted(routes, key=lambda each: not each[0].startswith("GET /matches")):
+        # The list comes first, before the changes have added matches to the first page.
+        for route, case, operation in sorted(routes, key=lambda each: each[0] != "GET /matches"):
             if wanted not in route:
                 continue
             times_ms, remark = [], NOT_RUN.get(route, "")
@@ -192,6 +195,10 @@ def time_routes(home, wanted):
                 if request is None:
                     remark = "NO PLAN"
                     break
+                if operation.get("is_remembered"):
+                    board.api.request(**request)
+                else:
+                    summary_of.cache_clear()
                 began_s = time.process_time()
                 answer = board.api.request(**request)
                 times_ms.append(1000 * (time.process_time() - began_s))

@@ -149,16 +149,24 @@ class MatchStore:
 
         Each word of `search` must be part of a player's name, the board's or the game's.
         """
+        return filter(None, (self.read(stamp.number) for stamp in self.page(set_aside, search, offset, limit)))
+
+    def page(self, set_aside: bool, search: str, offset: int, limit: int | None) -> Iterator[Stamp]:
+        """The stamps of `listing`'s matches, for a caller that remembers what it has read."""
         end = None if limit is None else offset + limit
-        query = "SELECT id, started, header FROM matches WHERE number = ?"
         for number in islice(self._catalogue.numbers(set_aside, search, end), offset, end):
-            for id, started, header in self._rows(query, number):
-                try:
-                    yield self._match(number, id, header).state
-                except CrokicamError as error:
-                    if error.kind != "damaged_log":
-                        raise
-                    yield Unreadable.of(id, started, self._present_header(number), error)
+            yield from (Stamp(*row) for row in self._rows(f"{STAMPS_QUERY} WHERE number = ?", number))
+
+    def read(self, number: int) -> MatchState | Unreadable | None:
+        """The match at this place in the log, or None if it has been erased."""
+        for id, started, header in self._rows("SELECT id, started, header FROM matches WHERE number = ?", number):
+            try:
+                return self._match(number, id, header).state
+            except CrokicamError as error:
+                if error.kind != "damaged_log":
+                    raise
+                return Unreadable.of(id, started, self._present_header(number), error)
+        return None
 
     def count(self) -> int:
         """How many matches are listed."""
@@ -193,8 +201,8 @@ class MatchStore:
 
     def started_with(self, id: str) -> list[str]:
         """The ids of the other matches that started at the same moment as this one."""
-        query = "SELECT id FROM matches WHERE id != ?1 AND started = (SELECT started FROM matches WHERE id = ?1)"
-        return [other for (other,) in self._rows(query, id)]
+        query = "SELECT id FROM matches WHERE id != ? AND started = (SELECT started FROM matches WHERE id = ?)"
+        return [other for (other,) in self._rows(query, id, id)]
 
     def erase(self, id: str) -> None:
         """Take the match with this whole id out of the log, for good."""
@@ -261,13 +269,8 @@ class MatchStore:
             raise CrokicamError("damaged_log", f"{self.path}: Match {id} cannot be read. {advice} {error}") from None
 
     def _state_of(self, number: int) -> MatchState | None:
-        try:
-            rows = self._rows("SELECT number, id, header FROM matches WHERE number = ?", number)
-            return self._match(*rows[0]).state if rows else None
-        except CrokicamError as error:
-            if error.kind != "damaged_log":
-                raise
-            return None
+        match = self.read(number)
+        return match if isinstance(match, MatchState) else None
 
     def _present_header(self, number: int) -> object:
         for _, outline in outlines(self.database, number):

@@ -125,11 +125,11 @@ class PlayerStore:
 
     def _link(self, database: Database, holder: Player | None, changed: Player, change: int) -> None:
         """Link the holder's name to them wherever it is typed, and stamp the changed player's matches as changed."""
-        insert = "INSERT INTO links SELECT ?1, ?2, coalesce(max(seq), 0), ?3, ?4 FROM events WHERE match = ?1"
+        insert = "INSERT INTO links SELECT ?, ?, coalesce(max(seq), 0), ?, ? FROM events WHERE match = ?"
         with database.writing() as connection:
             if holder:
                 numbers = [number for number, outline in outlines(database) if outline.has_unlinked(holder.key)]
-                connection.executemany(insert, [(number, holder.key, holder.id, change) for number in numbers])
+                connection.executemany(insert, [(each, holder.key, holder.id, change, each) for each in numbers])
             connection.executemany("UPDATE links SET change = ? WHERE player = ?", [(change, id) for id in changed.ids])
 
     def _list(self, database: Database, roster: Roster, players: Iterable[Player]) -> None:

@@ -2,26 +2,31 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import Field
 
 from crokicam.broadcast.recent import RecentStates
+from crokicam.broadcast.studio import Studio
 from crokicam.errors import CrokicamError
 from crokicam.live.state import EitherMatchView, ServerState
-from crokicam.match import MatchState
 from crokicam.match.overlay import LONGEST_DELAY_S
 from crokicam.match.views import MatchView, TeamView, View
 from crokicam.review.erasing import erase_match
+from crokicam.store import MatchStore
 from crokicam.store.exports import FORMATS, export
 from crokicam.store.log import Unreadable
 from crokicam.store.pictures import PictureStore
+from crokicam.store.stamps import Stamp
 from crokicam.web.routes.answers import Jpeg, download
 from crokicam.web.site import NEEDS_VIEW, ThisSite
 from rules.series import Pair
 
 router = APIRouter(prefix="/matches", tags=["past matches"])
+
+REMEMBERED_SUMMARIES = 500
 
 MatchId = Annotated[str, Path(max_length=100)]
 
@@ -52,21 +57,25 @@ def recent_matches(
     q: Annotated[str, Query(max_length=200, description="Words to find in the names, board and game.")] = "",
 ) -> list[MatchSummary]:
     """Summaries, newest first. One that cannot be read has the status `damaged`, and an `error`."""
-    pictures = PictureStore(site.table.home / "pictures")
-    listed = site.store.listing(set_aside, q, offset, limit)
-    return [_damaged(each) if isinstance(each, Unreadable) else _summary(each, pictures) for each in listed]
+    pictures, players_stamp = PictureStore(site.table.home / "pictures"), site.store.players.stamp()
+    summaries = []
+    for stamp in site.store.page(set_aside, q, offset, limit):
+        summary, names = summary_of(site.store, stamp, players_stamp)
+        if summary:
+            picture = next((index for index in reversed(range(len(names))) if pictures.has(names[index])), None)
+            summaries.append(summary.model_copy(update={"picture": picture}))
+    return summaries
 
 
-def _summary(state: MatchState, pictures: PictureStore) -> MatchSummary:
-    last_first = reversed(list(enumerate(state.rounds)))
-    worked_out = {
-        "game": state.game.name,
-        "open_questions": len(state.questions),
-        "picture": next((index for index, played in last_first if pictures.has(played.picture)), None),
-        "error": None,
-    }
+@lru_cache(maxsize=REMEMBERED_SUMMARIES)
+def summary_of(store: MatchStore, stamp: Stamp, _players_stamp: str) -> tuple[MatchSummary | None, list[str | None]]:
+    """A match's summary, and the name of each round's picture. It is replayed again only when a stamp changes."""
+    state = store.read(stamp.number)
+    if state is None or isinstance(state, Unreadable):
+        return _damaged(state) if state else None, []
+    worked_out = {"game": state.game.name, "open_questions": len(state.questions), "picture": None, "error": None}
     copied = {name: getattr(state, name) for name in MatchSummary.model_fields.keys() - worked_out.keys()}
-    return MatchSummary.model_validate(copied | worked_out)
+    return MatchSummary.model_validate(copied | worked_out), [played.picture for played in state.rounds]
 
 
 def _damaged(match: Unreadable) -> MatchSummary:
@@ -96,6 +105,9 @@ def erase(site: ThisSite, request: Request, match_id: MatchId) -> Response:
     """Erase a match for good, with its pictures and videos. It takes the whole id."""
     if not site.store.has(match_id):
         raise CrokicamError("no_match", "There is no match with that whole id. It may have been erased already.")
+    studio: Studio = request.app.state.studio
+    if studio.job and studio.job.match == match_id:
+        studio.cancel()
     with site.table.session.erasing(match_id):
         erase_match(site.store, match_id)
     recent: RecentStates = request.app.state.recent
