@@ -146,7 +146,7 @@ def last_shots(positions, rng):
         )
         conditions = replace(evenly_matched(PLAYERS[1 + number % 3]), constants=stated)
         trials, started_s = Trials(last_shot(rng), conditions, trained(), rng), time.process_time()
-        advised, win = best_shot(trials, FULL)
+        advised, win = best_shot(trials, FULL.among(len(trials.situation.mm)))
         seconds.append(time.process_time() - started_s)
         shots, errors = (advised, brute_force(trials)), rng.normal(size=(PLAYS, 2))
         for rows, constants in zip(results.values(), (stated, unlike), strict=True):

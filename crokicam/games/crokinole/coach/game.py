@@ -35,7 +35,7 @@ class CrokinoleCoach(CoachGame):
         from crokicam.games.crokinole.coach.trials import Trials
 
         trials = Trials(situation, conditions, trained(), np.random.default_rng(0))
-        return advice_of(*best_shot(trials, FULL), trials, seat_degrees)
+        return advice_of(*best_shot(trials, FULL.among(len(situation.mm))), trials, seat_degrees)
 
     def fit(self, state: MatchState) -> Fits:
         own = MATCH.own(state)

@@ -73,16 +73,17 @@ def ruled(situation: Situation, rests: NDArray[np.void], rules: Rules) -> Outcom
 @lru_cache(maxsize=8)
 def _rulings(rules: Rules) -> Callable[[int], tuple[int, int, bool]]:
     values = (*_bands(rules.edge_inset_mm)[1], DiscValue(TWENTY), DiscValue(0), DiscValue(0))
+    by_code = []
+    for code in range(_DIRECT_HIT_BIT):
+        role, fate = divmod(code, _FATES)
+        team = int(role in (_OPPOSING_MOVED, _OPPOSING_STILL))
+        by_code.append(Disc(code, team, values[fate], role < _OWN_STILL, fate >= _LEFT, fate == _DAMAGED))
 
     @lru_cache(maxsize=20_000)
     def ruling_on(key: int) -> tuple[int, int, bool]:
         """For a set of codes as bits: those that stay in play, those that count 20, and whether it is a foul."""
-        discs = []
-        for code in (code for code in range(_DIRECT_HIT_BIT) if key >> code & 1):
-            role, fate = divmod(code, _FATES)
-            team = int(role in (_OPPOSING_MOVED, _OPPOSING_STILL))
-            discs.append(Disc(code, team, values[fate], role < _OWN_STILL, fate >= _LEFT, fate == _DAMAGED))
-        ruling = rule_on(Shot(0, discs[0].id, tuple(discs), direct_hit=bool(key >> _DIRECT_HIT_BIT)), rules)
+        discs = tuple(disc for disc in by_code if key >> disc.id & 1)
+        ruling = rule_on(Shot(0, discs[0].id, discs, direct_hit=bool(key >> _DIRECT_HIT_BIT)), rules)
         twenties, out = (sum(1 << code for code in codes) for codes in (ruling.twenties, ruling.out))
         return key & ~(twenties | out), twenties, ruling.foul is not None
 

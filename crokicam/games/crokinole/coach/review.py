@@ -113,7 +113,7 @@ def _fault(execution: Execution, accuracy: Accuracy) -> str:
     wide = abs(execution.left_degrees) / accuracy.heading_degrees
     off_weight = abs(execution.harder_share) / accuracy.speed_share
     if max(wide, off_weight) < 0.5:
-        return "played well but unlucky"
+        return "and it did not come off"
     if off_weight > wide:
         return f"{abs(execution.harder_share):.0%} too {'hard' if execution.harder_share > 0 else 'soft'}"
     degrees = max(round(2 * abs(execution.left_degrees)) / 2, 0.5)

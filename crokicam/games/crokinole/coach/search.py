@@ -27,6 +27,7 @@ _SPARE_MM = 1.0
 _PEGS_MM = np.array([peg.mm for peg in REGULATION.fixtures])
 # Between shots of equal chance, as when the round is already decided, each point is worth this much chance.
 _WORTH_OF_A_POINT = 2e-5
+_CROWD = 10
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ class Effort:
     plans: int
     heats: tuple[Heat, ...]
     final_trials: int
+
+    def among(self, discs: int) -> Effort:
+        """Each shot costs more on a crowded board, so there fewer are tried, and the time stays about the same."""
+        share = (_CROWD / max(discs, _CROWD)) ** 1.5
+        heats = (Heat(math.ceil(share * heat.kept), math.ceil(share * heat.varied), heat.trials) for heat in self.heats)
+        return Effort(math.ceil(share * self.plans), tuple(heats), self.final_trials)
 
 
 QUICK = Effort(400, (Heat(64, 16, 4), Heat(12, 16, 12), Heat(4, 4, 40)), 128)
