@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import zip_longest
 from typing import TypeVar
 
 ItemT = TypeVar("ItemT")
 Meeting = tuple[int, int]  # two entrants
+# Given the cost of each allowed pair, as many pairs as can be made, at the least total cost.
+Matcher = Callable[[Mapping[Meeting, int]], Iterable[Meeting]]
 
 
 def round_robin(entrants: Sequence[int]) -> list[list[Meeting]]:
@@ -79,3 +81,29 @@ def bracket(seeded: Sequence[ItemT]) -> list[ItemT | None]:
         last = 2 * len(places) - 1
         places = [seed for upper in places for seed in (upper, last - upper)]
     return [seeded[seed] if seed < len(seeded) else None for seed in places]
+
+
+def pools_apart(seeded: Sequence[int], pool_of: Mapping[int, int], match: Matcher) -> list[int]:
+    """Reorders a knockout's seeds, so that as few as can be meet someone from their own pool in its first round.
+
+    The upper seed of each game, and everyone with a bye, stays in place. The lower seeds move as little as they can.
+    """
+    size = len(bracket(seeded))
+    lower = range(size // 2, len(seeded))
+    clashes = {
+        (size - 1 - place, seed): seeded[seed] in pool_of
+        and pool_of[seeded[seed]] == pool_of.get(seeded[size - 1 - place])
+        for place in lower
+        for seed in lower
+    }
+    if not any(clashes[size - 1 - place, place] for place in lower):
+        return list(seeded)
+    clash_cost = size**3  # more than all the moves in any order
+    costs = {
+        (upper, seed): clash_cost * is_clash + (size - 1 - upper - seed) ** 2
+        for (upper, seed), is_clash in clashes.items()
+    }
+    reordered = list(seeded)
+    for upper, seed in map(sorted, match(costs)):
+        reordered[size - 1 - upper] = seeded[seed]
+    return reordered

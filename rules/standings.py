@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
 from heapq import merge
-from itertools import groupby
+from itertools import combinations, groupby, pairwise
 
 from rules.series import Pair, leader
 
@@ -63,6 +63,7 @@ class Standing:
     totals: Mapping[Criterion, Fraction]  # each bye adds the entrant's average game
     decided_by: Criterion | None  # the tie-break that settled the place
     is_level: bool  # with somebody, after every tie-break
+    shoot_out: int | None = None  # their score, if they took part in one
 
     def average(self, criterion: Criterion) -> Fraction:
         return self.totals.get(criterion, Fraction()) / max(self.games + self.byes, 1)
@@ -84,10 +85,9 @@ def standings(
     for level, criterion in tally.split(list(entrants), criteria):
         rank, is_level = len(table) + 1, len(level) > 1
         decided_by = None if is_level or criterion is criteria[0] else criterion
-        table += [
-            Standing(each, rank, len(tally.played[each]), tally.byes[each], tally.totals(each), decided_by, is_level)
-            for each in level
-        ]
+        for each in level:
+            games, scored = len(tally.played[each]), (shoot_out or {}).get(each)
+            table.append(Standing(each, rank, games, tally.byes[each], tally.totals(each), decided_by, is_level, scored))
     return table
 
 
@@ -99,9 +99,33 @@ def across_pools(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criteri
 
     def strength(placed: tuple[int, Standing]) -> tuple[int | Fraction, ...]:
         place, standing = placed
-        return place if by_place else 0, *(-standing.average(criterion) for criterion in criteria)
+        averages = (-standing.average(criterion) for criterion in criteria)
+        return place if by_place else 0, *averages, -(standing.shoot_out or 0)
 
     return [standing for _, standing in merge(*map(enumerate, pools), key=strength)]
+
+
+def dead_ties(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criterion], by_place: bool) -> list[set[int]]:
+    """Finds the groups of entrants whose order in `across_pools` rests on nothing but chance."""
+    alike: dict[tuple[Fraction, ...], list[tuple[int, Standing, range]]] = defaultdict(list)
+    for number, pool in enumerate(pools):
+        sharing = Counter(each.rank for each in pool)
+        for each in pool:
+            places = range(each.rank, each.rank + sharing[each.rank])
+            alike[tuple(map(each.average, criteria))].append((number, each, places))
+    pairs = [
+        {one.entrant, other.entrant} for pool in pools for one, other in pairwise(pool) if one.rank == other.rank
+    ]
+    for candidates in alike.values():
+        for (own_pool, one, own_places), (other_pool, other, other_places) in combinations(candidates, 2):
+            is_shot_out = None not in (one.shoot_out, other.shoot_out) and one.shoot_out != other.shoot_out
+            if own_pool != other_pool and not is_shot_out and (not by_place or set(own_places) & set(other_places)):
+                pairs.append({one.entrant, other.entrant})
+    groups: list[set[int]] = []
+    for pair in pairs:
+        joined = pair.union(*(group for group in groups if group & pair))
+        groups = [*(group for group in groups if not group & pair), joined]
+    return groups
 
 
 class _Tally:

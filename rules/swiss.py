@@ -7,11 +7,9 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, product
 
-from rules.draws import Meeting, round_robin
+from rules.completing import Prospect, with_most_rounds_to_follow
+from rules.draws import Matcher, Meeting
 from rules.standings import Sides
-
-# Given the cost of each allowed pair, as many pairs as can be made, at the least total cost.
-Matcher = Callable[[Mapping[Meeting, int]], Iterable[Meeting]]
 
 # Matching is cubic in time, so opponents are first sought this many places away, besides those already met.
 NEARBY_PLACES = 6
@@ -47,15 +45,15 @@ def swiss(ranked: Sequence[int], history: History, boards: int, rounds: int, mat
     """The next of a stage's `rounds`.
 
     In order of importance: byes go to those who have had fewest, no game is repeated that another draw would avoid,
-    and opponents are as near in rank as may be. In the first round the upper half meets the lower.
+    now or in a later round, and opponents are as near in rank as may be. In the first round the upper half meets the
+    lower.
     """
     seats = 2 * min(boards, len(ranked) // 2)
-    is_nearly_round_robin = rounds > (len(ranked) + 1) // 2 and seats >= len(ranked) - 1
-    meetings = _from_round_robin(ranked, history) if is_nearly_round_robin else None
-    if meetings is None and not history.rounds:
-        meetings = list(zip(ranked[: seats // 2], ranked[seats // 2 : seats], strict=True))
-    if meetings is None:
+    if history.rounds:
         meetings = _pair_up(ranked, seats, history.byes, history.opposed, history.rounds, match)
+        meetings = _looking_ahead(meetings, ranked, history, rounds - history.rounds - 1)
+    else:
+        meetings = list(zip(ranked[: seats // 2], ranked[seats // 2 : seats], strict=True))
     meetings.sort(key=lambda meeting: min(map(ranked.index, meeting)))
     return _with_byes([((first,), (second,)) for first, second in meetings], ranked)
 
@@ -76,21 +74,18 @@ def _with_byes(games: list[Sides], entrants: Sequence[int]) -> Draw:
     return Draw(games, [entrant for entrant in entrants if entrant not in seated])
 
 
-def _from_round_robin(ranked: Sequence[int], history: History) -> list[Meeting] | None:
-    """The unplayed round of a round robin whose opponents are nearest in rank.
-
-    Free pairing can leave no way to draw a later round, once there are more rounds than half the field.
-    """
-    place = {entrant: at for at, entrant in enumerate(ranked)}
-    fewest_byes = min(history.byes[entrant] for entrant in ranked)
-
-    def is_allowed(meetings: list[Meeting]) -> bool:
-        byes = set(ranked).difference(*meetings)
-        is_fair = all(history.byes[entrant] == fewest_byes for entrant in byes)
-        return is_fair and not any(history.meetings(*meeting) for meeting in meetings)
-
-    allowed = filter(is_allowed, round_robin(sorted(ranked)))
-    return min(allowed, key=lambda meetings: sum((place[a] - place[b]) ** 2 for a, b in meetings), default=None)
+def _looking_ahead(meetings: list[Meeting], ranked: Sequence[int], history: History, later: int) -> list[Meeting]:
+    """Gives these meetings, or others if these would force a rematch in one of the `later` rounds."""
+    # While everyone has still to meet half the field, a round with no rematch exists (Dirac, 1952).
+    if history.rounds + later < len(ranked) // 2 or any(history.meetings(*meeting) for meeting in meetings):
+        return meetings
+    unmet = (
+        sum(1 << at for at, other in enumerate(ranked) if other != own and not history.meetings(own, other))
+        for own in ranked
+    )
+    prospect = Prospect(tuple(unmet), tuple(history.byes[each] for each in ranked), len(meetings))
+    places = [(ranked.index(first), ranked.index(second)) for first, second in meetings]
+    return [(ranked[first], ranked[second]) for first, second in with_most_rounds_to_follow(places, prospect, later)]
 
 
 def _pair_up(
