@@ -53,7 +53,12 @@ class _Search:
         self._steps_left = STEP_LIMIT
 
     def can_draw(self, prospect: Prospect, rounds: int) -> bool:
-        return not rounds or any(self.can_draw(prospect.after(each), rounds - 1) for each in self.rounds(prospect))
+        if not rounds:
+            return True
+        # Each entrant can fill one seat a round, and one for each opponent who is left.
+        if sum(min(mask.bit_count(), rounds) for mask in prospect.unmet) < 2 * prospect.games * rounds:
+            return False
+        return any(self.can_draw(prospect.after(each), rounds - 1) for each in self.rounds(prospect))
 
     def rounds(self, prospect: Prospect, by_rank: bool = False) -> Iterator[list[Meeting]]:
         """Yields each round with no rematch and with fair byes. With `by_rank`, neighbours in rank are tried first."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,24 +36,28 @@ def standings(
     meetings: Annotated[int, typer.Option(metavar="N", min=1, help="How often two entrants may meet.")] = 1,
     as_json: AsJson = False,
 ) -> None:
-    """Rank a pool from its score cards."""
+    """Rank a pool from its score cards, or each pool of a hall's games.csv."""
     from crokicam.games import game_named
-    from crokicam.hall.cards_file import read_pool
+    from crokicam.hall.cards_file import read_cards
     from rules import standings as ranking
 
-    played = game_named(game).hall
-    criteria = [played.ranked_by, *(played.tie_breaks if tie_break is None else _criteria_in(tie_break))]
-    pool = read_pool(cards, partial(played.card_fault, played.paper_rules(rounds)), meetings)
-    by_name = sorted(range(len(pool.names)), key=lambda entrant: pool.names[entrant].casefold())
-    table = ranking.standings(by_name, pool.cards, criteria)
+    tie_breaks = None if tie_break is None else _criteria_in(tie_break)
+    file = read_cards(cards, game, rounds, meetings)
+    played = game_named(file.game).hall
+    criteria = [played.ranked_by, *(played.tie_breaks if tie_breaks is None else tie_breaks)]
+    rows = []
+    for pool in file.pools:
+        by_name = sorted(range(len(pool.names)), key=[name.casefold() for name in pool.names].__getitem__)
+        table = ranking.standings(by_name, pool.cards, criteria, pool.byes)
+        rows += [_as_json(pool, standing, criteria) for standing in table]
+        if not as_json:
+            _print_table(pool, table, criteria, file.has_twenties)
+        fewest, most = min(table, key=lambda each: each.games), max(table, key=lambda each: each.games)
+        if fewest.games != most.games and not pool.stage:
+            played_by = (f"{pool.names[each.entrant]} has played {each.games}" for each in (most, fewest))
+            complain(f"Check for a missing card or a misspelt name: {' and '.join(played_by)}.")
     if as_json:
-        print_json([_as_json(pool, standing, criteria) for standing in table])
-    else:
-        _print_table(pool, table, criteria)
-    fewest, most = min(table, key=lambda each: each.games), max(table, key=lambda each: each.games)
-    if fewest.games != most.games:
-        played_by = (f"{pool.names[each.entrant]} has played {each.games}" for each in (most, fewest))
-        complain(f"Check for a missing card or a misspelt name: {' and '.join(played_by)}.")
+        print_json(rows)
 
 
 def _criteria_in(text: str) -> list[Criterion]:
@@ -69,30 +72,35 @@ def _criteria_in(text: str) -> list[Criterion]:
     return [known[name] for name in names]
 
 
-def _totals_shown(standing: Standing, criteria: list[Criterion]) -> dict[Criterion, int]:
+def _totals_shown(standing: Standing, criteria: list[Criterion]) -> dict[Criterion, float]:
     from rules.standings import Criterion
 
     wanted = (criteria[0], Criterion.POINTS, Criterion.TWENTIES, *criteria)
-    return {criterion: int(standing.totals[criterion]) for criterion in wanted if criterion in standing.totals}
+    totals = {criterion: standing.totals[criterion] for criterion in wanted if criterion in standing.totals}
+    # A game sat out counts as an average game, which need not be whole.
+    return {name: int(total) if total.denominator == 1 else round(float(total), 1) for name, total in totals.items()}
 
 
-def _as_json(pool: Pool, standing: Standing, criteria: list[Criterion]) -> dict[str, str | int | None]:
+def _as_json(pool: Pool, standing: Standing, criteria: list[Criterion]) -> dict[str, str | float | None]:
     totals = {name.replace("-", "_"): total for name, total in _totals_shown(standing, criteria).items()}
-    name = pool.names[standing.entrant]
-    return {"rank": standing.rank, "name": name, **totals, "games": standing.games, "decided_by": standing.decided_by}
+    place = {"stage": pool.stage, "pool": pool.name} if pool.stage else {}
+    ranked: dict[str, str | int] = {"rank": standing.rank, "name": pool.names[standing.entrant]}
+    return {**place, **ranked, **totals, "games": standing.games, "decided_by": standing.decided_by}
 
 
-def _print_table(pool: Pool, table: list[Standing], criteria: list[Criterion]) -> None:
+def _print_table(pool: Pool, table: list[Standing], criteria: list[Criterion], has_twenties: bool) -> None:
     from rich.table import Column, Table
 
     from crokicam.games.hall import CRITERION_LABELS
     from rules.standings import Criterion
 
-    shown = [each for each in _totals_shown(table[0], criteria) if pool.has_twenties or each is not Criterion.TWENTIES]
+    shown = [each for each in _totals_shown(table[0], criteria) if has_twenties or each is not Criterion.TWENTIES]
     figures = (Column(heading, justify="right") for heading in ("Games", *map(CRITERION_LABELS.__getitem__, shown)))
     out = Table(Column("Rank", justify="right"), "Name", *figures, "Decided by", box=None, pad_edge=False)
     for each in table:
         decided_by = CRITERION_LABELS[each.decided_by] if each.decided_by else "Level: shoot out" * each.is_level
-        totals = (str(each.totals[criterion]) for criterion in shown)
+        totals = (str(_totals_shown(each, criteria)[criterion]) for criterion in shown)
         out.add_row(str(each.rank), printable(pool.names[each.entrant]), str(each.games), *totals, decided_by)
+    if pool.stage:
+        console().print(printable(", ".join(filter(None, (pool.stage, pool.name)))))
     console().print(out)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count
 from random import Random
 from typing import Literal
 
@@ -16,6 +16,7 @@ from crokicam.hall.ranking import bracket_of, overall, tables_of
 from crokicam.hall.settings import POOL_SIZE_LIMIT
 from crokicam.hall.tournament import Tournament
 from rules import draws, swiss
+from rules.draws import Meeting
 from rules.standings import Side, Sides
 
 Groups = tuple[tuple[Side, ...], ...]
@@ -57,8 +58,12 @@ def awaited(tournament: Tournament) -> list[Fixture]:
     return list(tournament.unfinished(stage, stage.sittings[: stage.current + 1]))
 
 
+def is_over(tournament: Tournament) -> bool:
+    return upcoming(tournament) == "end" and not awaited(tournament)
+
+
 def champion(tournament: Tournament) -> Side | None:
-    if upcoming(tournament) != "end" or awaited(tournament):
+    if not is_over(tournament):
         return None
     if tournament.plan.kind == "knockout":
         return bracket_of(tournament, tournament.stage, 0)[-1][0].winner or None
@@ -102,6 +107,31 @@ def qualifiers(tournament: Tournament, index: int) -> list[list[int]]:
     return [[each for each in field if not tournament.has_withdrawn([each])][: plan.top or None] for field in fields]
 
 
+def is_in_knockout(tournament: Tournament, entrant: int) -> bool:
+    """Whether the entrant has a game of the knockout still to play."""
+    stage = tournament.stage
+    ties = (tie for group in range(len(stage.groups)) for ties in bracket_of(tournament, stage, group) for tie in ties)
+    return any(tie.winner is None and entrant in (side or ()) for tie in ties for side in tie.sides)
+
+
+def opponents_that_do_not_fit(tournament: Tournament, arrival: events.Joined) -> tuple[int, ...]:
+    """Chooses whom a late arrival misses, so that the pools take as little longer as one game for them allows."""
+
+    def length(misses: set[int]) -> int:
+        live, _ = _pool_plan(tournament.after([arrival.but(misses=tuple(misses))]))
+        return len(live)
+
+    stage = tournament.stage
+    misses = {each for each in stage.members(arrival.group) if not tournament.has_withdrawn([each])}
+    with_one_game = min((length(misses - {each}) for each in misses), default=0)
+    allowed = max(with_one_game, len(_pool_plan(tournament)[0]))
+    for opponent in sorted(misses):
+        if length(misses - {opponent}) <= allowed:
+            misses.remove(opponent)
+    # Nobody is given a forfeit by someone who left before they came.
+    return tuple(each for each in stage.members(arrival.group) if each in misses or tournament.has_withdrawn([each]))
+
+
 def _groups(tournament: Tournament) -> Groups:
     settings, index = tournament.settings, len(tournament.stages)
     plan = settings.stages[index]
@@ -110,6 +140,10 @@ def _groups(tournament: Tournament) -> Groups:
         name, least = settings.stage_name(index), settings.entrants_per_game
         raise CrokicamError("too_few", f"{name} needs at least {least} entrants.")
     if plan.kind == "knockout":
+        if index and settings.stages[index - 1].kind == "pools" and not plan.each_pool:
+            pools = tournament.stage
+            pool_of = {entrant: group for group in range(len(pools.groups)) for entrant in pools.members(group)}
+            fields = [draws.pools_apart(fields[0], pool_of, cheapest_pairs)] if len(pools.groups) > 1 else fields
         return tuple(_knockout_sides(field, settings.teams == "changing") for field in fields)
     if plan.has_pools:
         pool_count = min(plan.pools, len(fields[0]) // 2)
@@ -132,22 +166,30 @@ def _knockout_sides(ranked: list[int], do_partners_change: bool) -> tuple[Side, 
     return tuple((ranked[at], ranked[2 * pairs - 1 - at]) for at in range(pairs))
 
 
+def _pool_plan(tournament: Tournament) -> tuple[list[list[Meeting]], list[list[Meeting]]]:
+    """Packs the pools' games that have not been called into sittings: those to be played, and those forfeited."""
+    stage, boards = tournament.stage, tournament.settings.boards
+    pools = [stage.members(group) for group in range(len(stage.groups))]
+    called = {frozenset(each.entrants) for sitting in stage.sittings[: stage.current + 1] for each in sitting.fixtures}
+    left_out = called | stage.missed
+    meetings = [meeting for meeting in draws.pool_meetings(pools) if frozenset(meeting) not in left_out]
+    # A late arrival has games to catch up on, so plays at every sitting. The others' games keep their order.
+    order = {frozenset(fixture.entrants): at for at, fixture in enumerate(stage.fixtures.values())}
+    meetings.sort(key=lambda meeting: order.get(frozenset(meeting), -1))
+    live = [meeting for meeting in meetings if not tournament.has_withdrawn(meeting)]
+    forfeited = [meeting for meeting in meetings if tournament.has_withdrawn(meeting)]
+    return draws.sittings(live, boards), draws.sittings(forfeited, boards)
+
+
 def _pool_sittings(tournament: Tournament) -> list[Sitting]:
     """The pools' games that have not been called."""
     stage = tournament.stage
-    pools = [stage.members(group) for group in range(len(stage.groups))]
-    group_of = {entrant: group for group, pool in enumerate(pools) for entrant in pool}
+    group_of = {entrant: group for group in range(len(stage.groups)) for entrant in stage.members(group)}
     # A game that the organiser has already given a result keeps its fixture, wherever it now falls.
     known = {frozenset(fixture.entrants): fixture for fixture in stage.fixtures.values()}
-    called = {frozenset(each.entrants) for sitting in stage.sittings[: stage.current + 1] for each in sitting.fixtures}
-    meetings = [meeting for meeting in draws.pool_meetings(pools) if frozenset(meeting) not in called]
-    # A late arrival has games to catch up on, so plays at every sitting.
-    meetings.sort(key=lambda meeting: frozenset(meeting) in known)
-    live = [meeting for meeting in meetings if not tournament.has_withdrawn(meeting)]
-    forfeited = [meeting for meeting in meetings if tournament.has_withdrawn(meeting)]
-    boards, ids = tournament.settings.boards, count(1)
+    ids = count(1)
     sittings = []
-    for at, planned in enumerate([*draws.sittings(live, boards), *draws.sittings(forfeited, boards)]):
+    for at, planned in enumerate(chain(*_pool_plan(tournament))):
         fixtures = []
         for place, (first, second) in enumerate(planned):
             # Without this turn, the circle method would keep one player at the first board.
@@ -164,8 +206,9 @@ def _swiss_sitting(tournament: Tournament) -> list[Sitting]:
     history = swiss.History()
     for sitting in stage.sittings:
         # Whoever was not there has sat out as much as those who had a bye.
-        away = stage.entrants.difference(*(fixture.entrants for fixture in sitting.fixtures))
-        history.add_round((fixture.sides for fixture in sitting.fixtures), away)
+        played = [fixture for fixture in sitting.fixtures if not tournament.is_void(stage, fixture)]
+        away = stage.entrants.difference(*(fixture.entrants for fixture in played))
+        history.add_round((fixture.sides for fixture in played), away)
     (table,) = tables_of(tournament, stage)
     ranked = [each.entrant for each in table if not tournament.has_withdrawn([each.entrant])]
     if len(ranked) < settings.entrants_per_game:

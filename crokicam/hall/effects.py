@@ -29,6 +29,8 @@ def later_draws(before: Tournament, after: Tournament, changed_fixture: str | No
         was, would_be = (_drawn(each.before_sitting(stage.index, at)) for each in (before, after))
         if would_be is None or (was and _seating(was) == _seating(would_be)):
             continue
+        if _seating(would_be) == _seating([events.Scheduled(sittings=stage.sittings[at:])]):
+            continue
         stands = {frozenset(fixture.sides) for sitting in stage.sittings[at:] for fixture in sitting.fixtures}
         games = [fixture.sides for sitting in _sittings(would_be) for fixture in sitting.fixtures]
         new = words.listed([words.pairing(after, sides) for sides in games if frozenset(sides) not in stands])

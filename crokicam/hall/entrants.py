@@ -1,83 +1,98 @@
-"""Entrants' names, as they are typed, pasted or saved by a spreadsheet."""
+"""Checks entrants' names, and previews those in a list."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
+
+from pydantic import Field
 
 from crokicam.errors import CrokicamError
+from crokicam.hall.name_lists import NameList, read_list
 from crokicam.hall.settings import ENTRANT_LIMIT
-from crokicam.hall.spreadsheets import DELIMITERS, SheetRow, headed_rows, rows_in
+from crokicam.hall.spreadsheets import HEADING_ROWS
 from crokicam.match.names import name_key
 from crokicam.match.values import NAME_LIMIT
+from crokicam.match.views import View
 
-_WHOLE_NAME = re.compile(r"(full|your)?names?[12]?|(player|entrant|partner|competitor)s?(names?)?[12]?(name)?")
-_FIRST_NAME = re.compile(r"(first|given|fore)names?|first")
-_LAST_NAME = re.compile(r"(last|family|sur)name|last")
-_TEAM = re.compile(r"(team|pair)s?")
-# A seed, a phone number or an e-mail address beside a name.
-_NOT_A_NAME = re.compile(r"[\d\s.()+-]*|\S+@\S+")
-_LIST_MARK = re.compile(r"^(\d+[.)]|[-*\u2022])\s+")
-_BETWEEN_PARTNERS = re.compile(r"\s*[&/+]\s*|\s+and\s+")
+Names = tuple[str, ...]  # one entrant's players
+# A form's export has a column for each question.
+MOST_COLUMNS = 40
 
 
-def entrants_in(text: str, in_pairs: bool, taken: Iterable[str] = ()) -> list[tuple[str, ...]]:
-    """Each entrant's players. No player may be named twice, or have a name that is `taken`."""
+class ListLine(View):
+    number: int
+    cells: tuple[str, ...]
+
+
+class ListPreview(View):
+    lines: tuple[ListLine, ...] = Field(description="The first of the list, by column.")
+    columns: tuple[int, ...] = Field(description="That the names are taken from, counted from 1.")
+    first_line: int
+    entrants: tuple[Names, ...] = Field(description="As those columns give them.")
+    doubt: str | None = Field(description="Why the columns and the first line must be confirmed.")
+    fault: str | None = Field(description="Why these entrants cannot be entered.")
+
+
+def entrants_in(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line: int | None = None) -> list[Names]:
+    """Gives each entrant's players, or refuses with what to choose from if the list is not plain."""
+    found = read_list(text, in_pairs, columns, first_line)
+    if found.doubt:
+        shown = range(1, min(found.width, MOST_COLUMNS) + 1)
+        choices = "; ".join(f"{at} ({', '.join(cell[:30] for cell in found.samples(at))})" for at in shown)
+        advice = "Put one entrant on each line, or choose the `first_line` and the `columns` from"
+        raise CrokicamError("unclear_names", f"{found.doubt} {advice}: {choices}.")
+    return _checked(found, in_pairs)
+
+
+def preview(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line: int | None = None) -> ListPreview:
+    found, fault = read_list(text, in_pairs, columns, first_line), None
+    try:
+        _checked(found, in_pairs)
+    except CrokicamError as error:
+        fault = error.message
+    width = min(found.width, MOST_COLUMNS)
+    lines = (ListLine(number=row.number, cells=tuple(map(row.cell, range(width)))) for row in found.rows[:HEADING_ROWS])
+    return ListPreview(
+        lines=tuple(lines),
+        columns=found.choice.columns,
+        first_line=found.choice.first_line,
+        entrants=tuple(players for _, players in found.lines(in_pairs)[:ENTRANT_LIMIT]),
+        doubt=found.doubt,
+        fault=fault,
+    )
+
+
+def check_field(entrants: Sequence[Names], in_pairs: bool, taken: Iterable[str] = ()) -> None:
+    """Refuses an entrant of the wrong size, and a player who is named twice or whose name is `taken`."""
+    _check_lines(list(enumerate(entrants, 1)), in_pairs, taken)
+
+
+def _checked(found: NameList, in_pairs: bool) -> list[Names]:
+    if missing := [column for column in found.choice.columns if found.rows and column > found.width]:
+        raise _refusal(f"There is no column {missing[0]}. The list has {found.width}.")
+    lines = found.lines(in_pairs)
+    _check_lines(lines, in_pairs, ())
+    return [players for _, players in lines]
+
+
+def _check_lines(lines: Sequence[tuple[int, Names]], in_pairs: bool, taken: Iterable[str]) -> None:
+    if len(lines) > ENTRANT_LIMIT:
+        raise _refusal(f"An event takes up to {ENTRANT_LIMIT} entrants.")
     line_of: dict[str, int | None] = dict.fromkeys(map(name_key, taken))
-    entrants = []
-    for line, cells in _lines(text.replace("\r\n", "\n").replace("\r", "\n"), in_pairs):
-        players = _pair_in(cells, line) if in_pairs else (cells[0],)
+    for line, players in lines:
+        if len(players) != 1 + in_pairs:
+            wanted = "two names for doubles, such as Ann & Bob" if in_pairs else "one name"
+            raise _refusal(f"Line {line} needs {wanted}.")
         for player in players:
-            if len(player) > NAME_LIMIT or re.search("[\0-\x1f\ud800-\udfff]", player):
+            if "\n" in player:
+                raise _refusal(f"The name on line {line} runs on to the next line. Look for a stray quotation mark.")
+            if not 0 < len(player.strip()) <= NAME_LIMIT or re.search("[\0-\x1f\ud800-\udfff]", player):
                 raise _refusal(f"Line {line} is not a name. A name is plain text of up to {NAME_LIMIT} letters.")
             if (key := name_key(player)) in line_of:
                 where = f"on lines {line_of[key]} and {line}" if line_of[key] else "already entered"
                 raise _refusal(f"{player} is {where}. If they are two people, add an initial to one.")
             line_of[key] = line
-        entrants.append(players)
-    if len(entrants) > ENTRANT_LIMIT:
-        raise _refusal(f"An event takes up to {ENTRANT_LIMIT} entrants.")
-    return entrants
-
-
-def _lines(text: str, in_pairs: bool) -> Iterator[tuple[int, list[str]]]:
-    """Each entrant's line number, and the names on that line."""
-    if table := headed_rows(text, _names_a_column):
-        heading, rows = table
-        yield from ((row.number, names) for row in rows if (names := _under_headings(row, heading.headings)))
-        return
-    lines = [line for line in text.splitlines() if line.strip()]
-    delimiter = next((each for each in DELIMITERS if 2 * sum(each in line for line in lines) >= len(lines)), ",")
-    rows = rows_in(text, delimiter)
-    for row in rows:
-        cells = [_LIST_MARK.sub("", cell) for cell in row.cells if not _NOT_A_NAME.fullmatch(cell)]
-        if len(rows) == 1 and len(cells) > 2:  # a whole list on one line
-            yield from ((number, [cell]) for number, cell in enumerate(cells, 1))
-        elif cells:
-            yield row.number, cells if in_pairs else [(", " if delimiter == "," else " ").join(cells)]
-
-
-def _names_a_column(headings: Sequence[str]) -> bool:
-    """Players called "Player 1", "Player 2" and so on are not headings, unless they stand side by side."""
-    named = [each for each in headings if any(kind.fullmatch(each) for kind in (_WHOLE_NAME, _FIRST_NAME, _TEAM))]
-    return len(named) > 1 or any(not each[-1].isdigit() for each in named)
-
-
-def _under_headings(row: SheetRow, headings: Sequence[str]) -> list[str]:
-    def cells(kind: re.Pattern[str]) -> list[str]:
-        return [row.cell(at) for at, heading in enumerate(headings) if kind.fullmatch(heading) and row.cell(at)]
-
-    names = cells(_FIRST_NAME) + cells(_WHOLE_NAME)
-    first_player = " ".join(names[:1] + cells(_LAST_NAME)[:1])
-    return [first_player, *names[1:]] if first_player else cells(_TEAM)
-
-
-def _pair_in(cells: Sequence[str], line: int) -> tuple[str, ...]:
-    players = tuple(filter(None, _BETWEEN_PARTNERS.split(cells[0])))
-    players = players if len(players) > 1 else tuple(cells)
-    if len(players) != 2:
-        raise _refusal(f"Line {line} needs two names for doubles, such as Ann & Bob.")
-    return players
 
 
 def _refusal(message: str) -> CrokicamError:

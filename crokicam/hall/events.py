@@ -29,7 +29,7 @@ class Fixture(Value):
 
 
 class Sitting(Value):
-    """The games that are played at the same time."""
+    """The games that are played at the same time. People see it called a rotation."""
 
     fixtures: tuple[Fixture, ...]
     byes: tuple[int, ...] = ()  # in Swiss. Those who wait in a pool miss no game
@@ -78,6 +78,23 @@ class Joined(Value):
     type: Literal["joined"] = "joined"
     entrant: int
     group: int
+    misses: tuple[int, ...] = ()  # those of their pool whom there is no time to play
+
+
+class Substituted(Value):
+    """Where partners change, someone takes the seat of an entrant who has left."""
+
+    type: Literal["substituted"] = "substituted"
+    entrant: int
+    by: int
+    fixture: str | None  # the game that is drawn already. In a knockout they also play any later ones
+
+
+class SatOut(Value):
+    """Where partners change, a game is not played as one of its four has left. It is a bye for the others."""
+
+    type: Literal["sat_out"] = "sat_out"
+    fixture: str
 
 
 class Scheduled(Value):
@@ -133,7 +150,7 @@ class ShotOut(Value):
 class ClockSet(Value):
     type: Literal["clock_set"] = "clock_set"
     sitting: str  # its key
-    ends_at: float | None = None  # Unix time, while it runs
+    ends_at: float | None = None  # in `steady_time`, while it runs
     left_s: float | None = None  # while it is paused
 
 
@@ -149,6 +166,8 @@ Event = Annotated[
     | Returned
     | StageOpened
     | Joined
+    | Substituted
+    | SatOut
     | Scheduled
     | Called
     | DrawTakenBack
@@ -167,4 +186,4 @@ class HallEntry(Value):
 
     at: str  # UTC
     events: tuple[Event, ...]
-    label: str | None = None  # what the organiser did, if it can be undone
+    label: str | None = None  # the kind of change that the organiser made, if it can be undone. It is never shown

@@ -6,33 +6,39 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress
 
 from crokicam.errors import CrokicamError
 from crokicam.games.hall import PlayedGame, PlayedRound
 from crokicam.hall import words
-from crokicam.hall.cards_file import COLUMNS
+from crokicam.hall.cards_file import BETWEEN_NAMES, COLUMNS, EVENT_COLUMNS
 from crokicam.hall.tournament import Tournament
 from crokicam.hall.views import TournamentView
 from crokicam.store.exports import as_text
 
 Cell = str | int | float
+FINAL_PLACINGS = "Final placings"
 
 
 def games_csv(view: TournamentView) -> str:
-    """A row for each result, in the columns that `crokicam standings` reads."""
-    rows: list[Sequence[Cell]] = [("stage", "pool", "game", "board", *COLUMNS, "forfeit")]
+    """Writes a row for each result, with all that `crokicam standings` needs to rank each pool again."""
+    rows: list[Sequence[Cell]] = [("stage", "pool", "game", "board", *COLUMNS, "forfeit", *EVENT_COLUMNS)]
     for stage in view.stages:
-        for game in (each for sitting in stage.sittings for each in sitting.fixtures):
-            if (result := game.result) and game.status != "struck_out":
-                place = stage.name, game.label, game.sitting, game.board
-                absent = " and ".join(
-                    name for name, is_absent in zip(game.names, result.forfeit, strict=True) if is_absent
-                )
-                rows.append((*place, *game.names, *result.points, *(result.twenties or ("", "")), absent))
+        for sitting in stage.sittings:
+            byes = BETWEEN_NAMES.join(sitting.byes)  # on the rotation's first row
+            for game in sitting.fixtures:
+                if (result := game.result) and game.status != "struck_out":
+                    place = stage.name, game.label, game.sitting, game.board
+                    absent = " and ".join(compress(game.names, result.forfeit))
+                    shoot_out = "" if result.shoot_out is None else game.names[result.shoot_out]
+                    scores = *result.points, *(result.twenties or ("", ""))
+                    rows.append((*place, *game.names, *scores, absent, shoot_out, byes, view.settings.game))
+                    byes = ""
     return _csv(rows)
 
 
 def standings_csv(view: TournamentView) -> str:
+    """Writes every pool's table, and then the final placings of an event that is over."""
     columns = (column.lower().replace(" ", "_").replace("20s", "twenties") for column in view.stages[0].columns)
     rows: list[Sequence[Cell]] = [
         ("stage", "pool", "rank", "name", "games", "byes", *columns, "decided_by", "withdrawn")
@@ -43,6 +49,10 @@ def standings_csv(view: TournamentView) -> str:
                 figures = (int(figure) if figure.is_integer() else figure for figure in each.figures)
                 remarks = each.decided_by or "", "yes" if each.has_withdrawn else "no"
                 rows.append((stage.name, group.name, each.rank, each.name, each.games, each.byes, *figures, *remarks))
+    withdrawn = {each.id for each in view.entrants if each.has_withdrawn}
+    for placed in view.placings:
+        remarks = *[""] * (len(rows[0]) - 5), "yes" if placed.entrant in withdrawn else "no"
+        rows.append((FINAL_PLACINGS, "", placed.place, placed.name, *remarks))
     return _csv(rows)
 
 

@@ -11,7 +11,9 @@ from pathlib import Path
 from typing import Self
 
 from crokicam.errors import CrokicamError
-from crokicam.hall import changes, effects, events
+from crokicam.hall import changes, drawing, effects, events
+from crokicam.hall.attendance import Rename
+from crokicam.hall.decisions import Alternative
 from crokicam.hall.events import CAMERA, Event, Fixture, HallEntry, Report
 from crokicam.hall.log import HallLog
 from crokicam.hall.results import ResultEntry, RoundScore
@@ -24,11 +26,14 @@ from crokicam.match.views import View
 FOLDER = "hall"  # within the data folder
 # More phones than this have no honest reason to report one game.
 REPORTS_PER_GAME = 8
+REPLACES = "{name} is still being played. It leaves every screen and table, and is kept under Earlier events."
 
 
 class Preview(View):
     notes: tuple[str, ...]
     redraw: str | None = None  # what would be drawn again, unless the change is sent with `redraw=false`
+    alternatives: tuple[Alternative, ...] = ()
+    replaces: str | None = None  # of a new event, when the one on the screens is not over
 
 
 class PastEvent(View):
@@ -71,18 +76,17 @@ class Hall:
             raise CrokicamError("no_event", "No event has been started yet.")
         return self.tournament
 
-    @property
-    def started(self) -> str:
-        return self._entries[0].at
-
     def begin(self, begin: changes.Begin, preview: bool = False) -> Preview:
         id = str(uuid.uuid4())
         step = begin.step(id)
-        if not preview:
-            with self._lock:
+        with self._lock:
+            shown, replaces = self.tournament, None
+            if shown and not drawing.is_over(shown):
+                replaces = REPLACES.format(name=shown.settings.name)
+            if not preview:
                 self._log.append(id, 1, _entry(step.events))
                 self._open(id)
-        return Preview(notes=tuple(step.notes))
+        return Preview(notes=tuple(step.notes), alternatives=tuple(step.alternatives), replaces=replaces)
 
     def past_events(self) -> list[PastEvent]:
         """All but the one on the screens."""
@@ -103,18 +107,20 @@ class Hall:
             step = change.step(before)
             happened, notes = list(step.events), list(step.notes)
             later = effects.LaterDraws()
-            if not isinstance(change, changes.Next | changes.Clock | changes.UndoChange | changes.Rename):
+            if not isinstance(change, changes.Next | changes.Clock | changes.UndoChange | Rename):
                 fixture = change.fixture if isinstance(change, changes.Rule) else None
                 later = effects.later_draws(before, before.after(happened), fixture)
                 happened += later.redraw if redraw else ()
-            entry = _entry(happened, step.label)
+            entry = _entry(happened, None if isinstance(change, changes.Clock | changes.UndoChange) else change.type)
             after = self._after(entry)
             is_first_result = isinstance(change, changes.Rule) and not before.result_of(*before.find(change.fixture))
             if not is_first_result and not isinstance(change, changes.Next | changes.Clock):
                 notes += effects.differences(before, after)
             if not preview:
                 self._commit(entry, after)
-            return Preview(notes=(*notes, *later.notes), redraw=later.redraw_note)
+            return Preview(
+                notes=(*notes, *later.notes), redraw=later.redraw_note, alternatives=tuple(step.alternatives)
+            )
 
     def report(self, board: int, fixture_id: str, phone: str, given: ResultEntry | None) -> None:
         """A phone's result for the game at its table, in place of any that it gave before. None takes that back."""

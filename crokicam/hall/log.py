@@ -22,7 +22,9 @@ _VERSION_1 = (
         PRIMARY KEY (tournament, number)
     )""",
 )
-SCHEMA = Schema("hall's log", int.from_bytes(b"CRKH"), [_VERSION_1])
+# Entries of version 2 have more kinds of event, and hold players' ids in place of their names.
+_VERSION_2 = ("CREATE TABLE seasons (id TEXT PRIMARY KEY, season TEXT NOT NULL)",)
+SCHEMA = Schema("hall's log", int.from_bytes(b"CRKH"), [_VERSION_1, _VERSION_2])
 # The tournament with the highest `shown` is the one on the screens.
 _SHOW = "INSERT OR REPLACE INTO tournaments VALUES (?, (SELECT coalesce(max(shown), 0) + 1 FROM tournaments))"
 

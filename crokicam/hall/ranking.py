@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from dataclasses import dataclass
 
+from crokicam.games.hall import HallGame
 from crokicam.hall.events import Fixture
 from crokicam.hall.tournament import Stage, Tournament
 from rules.draws import bracket
@@ -23,7 +24,7 @@ def tables_of(tournament: Tournament, stage: Stage) -> list[list[Standing]]:
     for sitting in stage.sittings:
         if not sitting.byes or any(tournament.unfinished(stage, [sitting])):
             continue
-        if settings.played.is_bye_a_win and len(sitting.byes) == 1 and settings.teams != "changing":
+        if is_bye_a_win(settings.played, sitting.byes, settings.teams == "changing"):
             cards[0].append(Card((sitting.byes, ()), tournament.scoring(stage).forfeit((False, True)).points))
         else:
             byes.update(sitting.byes)
@@ -32,6 +33,11 @@ def tables_of(tournament: Tournament, stage: Stage) -> list[list[Standing]]:
         members = [each for each in stage.members(group) if tournament.entrants[each].struck_from != stage.index]
         tables.append(standings(members, own_cards, settings.criteria, byes, stage.shoot_out))
     return tables
+
+
+def is_bye_a_win(game: HallGame, byes: Side, do_partners_change: bool) -> bool:
+    """Whether a rotation's bye counts as a win by forfeit. Otherwise it counts as the entrant's average game."""
+    return game.is_bye_a_win and len(byes) == 1 and not do_partners_change
 
 
 def overall(tournament: Tournament, stage: Stage, by_place: bool = False) -> list[Standing]:
@@ -72,6 +78,8 @@ def _tie(tournament: Tournament, stage: Stage, sides: tuple[Side | None, Side | 
         result = tournament.result_of(stage, fixture)
         winner = None if result is None else () if result.winner is None else fixture.sides[result.winner]
         return Tie(fixture.sides, fixture, winner)
+    first, second = (side and stage.with_substitutes(side) for side in sides)
+    sides = first, second
     if None in sides:
         return Tie(sides, None, None)
     present = [side for side in sides if side and not tournament.has_withdrawn(side)]
@@ -79,4 +87,4 @@ def _tie(tournament: Tournament, stage: Stage, sides: tuple[Side | None, Side | 
 
 
 def round_name(ties: int) -> str:
-    return {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}.get(ties, f"Round of {2 * ties}")
+    return {1: "Final", 2: "Semi-finals", 4: "Quarter-finals"}.get(ties, f"Last {2 * ties}")

@@ -21,6 +21,7 @@ ROUND_LIMIT = 100
 Count = Annotated[int, Field(ge=0, le=200)]
 Counts = tuple[Count, Count]
 Absent = tuple[bool, bool]  # by side
+ShootOutWinner = Annotated[int | None, Field(ge=0, le=1, description="The side that won a level knockout game.")]
 
 
 class RoundScore(Value):
@@ -37,14 +38,16 @@ class Result(Value):
     twenties: Counts | None = None
     rounds: Rounds = ()
     forfeit: Absent = (False, False)
+    shoot_out: ShootOutWinner = None
 
     @property
     def winner(self) -> int | None:
-        return leader(self.points)
+        return leader(self.points) if self.shoot_out is None else self.shoot_out
 
     def agrees_with(self, other: Result) -> bool:
         are_twenties_same = None in (self.twenties, other.twenties) or self.twenties == other.twenties
-        return (self.points, self.forfeit) == (other.points, other.forfeit) and are_twenties_same
+        outcomes = {(each.points, each.forfeit, each.shoot_out) for each in (self, other)}
+        return len(outcomes) == 1 and are_twenties_same
 
 
 class CardEntry(Value):
@@ -53,12 +56,14 @@ class CardEntry(Value):
     kind: Literal["card"] = "card"
     points: Counts
     twenties: Counts | None = None
+    shoot_out: ShootOutWinner = None
 
 
 class RoundsEntry(Value):
     kind: Literal["rounds"]
     rounds: Rounds
     time_up: bool = False
+    shoot_out: ShootOutWinner = None
 
 
 class ForfeitEntry(Value):
@@ -96,14 +101,24 @@ class Scoring:
             return self.forfeit(entry.absent)
         if isinstance(entry, RoundsEntry):
             self.check_rounds(entry.rounds)
-            is_over = entry.time_up or self.series(entry.rounds).is_decided
-            _refuse(None if is_over and entry.rounds else f"There is another {self.game.round_word} to play.")
             result = self.from_rounds(entry.rounds)
+            is_over = entry.time_up or self.needs_shoot_out(result) or self.series(entry.rounds).is_decided
+            _refuse(None if is_over and entry.rounds else f"There is another {self.game.round_word} to play.")
         else:
-            _refuse(self._card_fault(entry.points, entry.twenties or (0, 0), is_timed))
             result = Result(points=entry.points, twenties=entry.twenties if self.game.has_twenties else None)
-        _refuse("A knockout game needs a winner." if self.needs_winner and result.winner is None else None)
-        return result
+            _refuse(self._card_fault(result, entry.twenties or (0, 0), is_timed))
+        if not self.needs_shoot_out(result):
+            _refuse(None if entry.shoot_out is None else "A shoot-out decides only a knockout game that is level.")
+        elif entry.shoot_out is None:
+            _refuse(
+                f"It is level at {result.points[0]}-{result.points[1]}, and a knockout game needs a winner. "
+                f"Play on, a {'game' if self.counts_games else self.game.round_word} at a time, "
+                "or hold a shoot-out and say who won it."
+            )
+        return result.but(shoot_out=entry.shoot_out)
+
+    def needs_shoot_out(self, result: Result) -> bool:
+        return self.needs_winner and result.winner is None
 
     def check_rounds(self, rounds: Sequence[RoundScore]) -> None:
         for at, played in enumerate(rounds):
@@ -126,12 +141,14 @@ class Scoring:
         won = self.rules.best_of // 2 + 1 if self.counts_games else self.game.forfeit_points(self.rules)
         return Result(points=(0 if absent[0] else won, 0 if absent[1] else won), forfeit=absent)
 
-    def _card_fault(self, points: Pair, twenties: Pair, is_timed: bool) -> str | None:
+    def _card_fault(self, result: Result, twenties: Pair, is_timed: bool) -> str | None:
+        points, is_level = result.points, self.needs_shoot_out(result)
         if self.counts_games:
             needed = self.rules.best_of // 2 + 1
-            return None if min(points) < max(points) == needed else f"Enter the games won. The winner has {needed}."
+            is_possible = max(points) < needed if is_level else max(points) == needed
+            return None if is_possible else f"Enter the games won. The winner has {needed}."
         # Otherwise the rounds that the clock cuts off are made up, and the card adds up as ever.
-        may_end_early = is_timed and not (self.shares_unplayed and self.rules.format.rounds)
+        may_end_early = is_level or (is_timed and not (self.shares_unplayed and self.rules.format.rounds))
         return self.game.card_fault(self.rules, points, twenties, may_end_early)
 
 

@@ -18,13 +18,13 @@ summary { margin: 1rem 0; font-weight: 600; cursor: pointer }
 """
 
 
-def results_page(view: TournamentView, started: str) -> str:
+def results_page(view: TournamentView) -> str:
     settings = view.settings
     parts = [
         '<!doctype html><html lang="en"><meta charset="utf-8">',
         '<meta name="viewport" content="width=device-width, initial-scale=1">',
         f"<title>{escape(settings.name)}</title><style>{STYLE}</style><h1>{escape(settings.name)}</h1>",
-        f"<p>{settings.game.capitalize()} · {len(view.entrants)} entrants · {escape(started[:10])}</p>",
+        f"<p>{settings.game.capitalize()} · {len(view.entrants)} entrants · {view.day}</p>",
     ]
     if view.champion:
         parts.append(f'<p class="champion">Champion: <b>{escape(view.champion)}</b></p>')

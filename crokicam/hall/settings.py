@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -14,9 +15,12 @@ from rules.standings import Criterion
 BOARD_LIMIT = 128
 ENTRANT_LIMIT = 256
 STAGE_LIMIT = 6
+ROTATION_LIMIT = 30  # in Swiss
 POOL_LIMIT = 26  # they are named A to Z
 # A pool of 32 is already 496 games, and more than a day's play.
 POOL_SIZE_LIMIT = 32
+
+CHANGING_PARTNERS, KNOCKOUT = "Changing partners", "Knockout"  # as stages are named
 
 # "pools" are of equal strength, and "regroup" makes pools A, B, C by rank.
 StageKind = Literal["pools", "regroup", "swiss", "knockout"]
@@ -30,7 +34,7 @@ class StagePlan(Value):
     minutes: int = Field(default=0, ge=0, le=240, description="The time limit of each game, or 0 for none.")
     top: int = Field(default=0, ge=0, le=ENTRANT_LIMIT, description="How many go through to it, or 0 for all.")
     pools: int = Field(default=1, ge=1, le=POOL_LIMIT)
-    rounds: int = Field(default=4, ge=1, le=30, description="Of Swiss.")
+    rounds: int = Field(default=4, ge=1, le=ROTATION_LIMIT, description="The rotations of Swiss.")
     each_pool: bool = Field(default=False, description="A knockout for the `top` of each pool, and not one for all.")
 
     @property
@@ -40,6 +44,7 @@ class StagePlan(Value):
 
 class EventSettings(Value):
     name: Name = "Club night"
+    day: date | None = Field(default=None, description="On the organiser's calendar. Usually the day that it begins.")
     game: Annotated[str, Field(pattern=f"^({'|'.join(GAMES)})$")] = DEFAULT_GAME
     teams: Teams = Field(default="singles", description="With `changing`, partners change and individuals are ranked.")
     preset: Literal["tournament", "casual"] = "tournament"
@@ -48,6 +53,7 @@ class EventSettings(Value):
     tie_breaks: Annotated[tuple[Criterion, ...], Field(max_length=len(Criterion))] | None = None
     seeded: bool = Field(default=False, description="Entrants are given best first. Otherwise they are shuffled.")
     shares_unplayed: bool = Field(default=True, description="At time, each round not started gives each side 1.")
+    is_counted: bool = Field(default=True, description="Its results count for players' pages, ratings and seasons.")
 
     @model_validator(mode="after")
     def _stages_chain(self) -> Self:
@@ -78,9 +84,13 @@ class EventSettings(Value):
         return 4 if self.teams == "changing" else 2
 
     def stage_name(self, index: int) -> str:
-        stage = self.stages[index]
+        """Names a stage. A second of the same kind is numbered."""
+        *earlier, name = map(self._kind_name, self.stages[: index + 1])
+        return f"{name} {earlier.count(name) + 1}" if name in earlier else name
+
+    def _kind_name(self, stage: StagePlan) -> str:
         if stage.kind == "swiss":
-            return "Changing partners" if self.teams == "changing" else "Swiss"
+            return CHANGING_PARTNERS if self.teams == "changing" else "Swiss"
         if stage.has_pools:
             return "Round robin" if stage.pools == 1 else "Pools" if stage.kind == "pools" else "Pools by rank"
-        return "Knockout"
+        return KNOCKOUT

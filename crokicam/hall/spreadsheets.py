@@ -25,32 +25,56 @@ class SheetRow:
         return self.cells[column] if column is not None and column < len(self.cells) else ""
 
     @property
+    def width(self) -> int:
+        """The number of its last cell that holds anything."""
+        return max((number for number, cell in enumerate(self.cells, 1) if cell), default=0)
+
+    @property
     def headings(self) -> list[str]:
         """Its cells in lower case, with only letters and digits left."""
         return [re.sub(r"'s\b|[\W_]", "", cell.casefold().replace("\u2019", "'")) for cell in self.cells]
 
 
-def rows_in(text: str, delimiter: str) -> list[SheetRow]:
-    """The rows that hold anything, less Excel's `sep=` line and comments."""
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    try:
-        rows = [SheetRow(number, tuple(map(_plain, cells))) for number, cells in enumerate(reader, 1)]
-    except csv.Error as error:
-        raise CrokicamError("bad_table", f"Line {reader.line_num} cannot be read as CSV: {error}.") from None
-    return [row for row in rows if any(row.cells) and not re.match(r"sep=.?$|# ", row.cells[0])]
+def rows_of(text: str) -> list[SheetRow]:
+    """Gives the rows that hold anything, split by whichever delimiter splits the most of them."""
+
+    def rows_split(delimiter: str) -> int:
+        return sum(len(row.cells) > 1 for row in _rows_in(text, delimiter, is_strict=False))
+
+    return _rows_in(text, max(DELIMITERS, key=rows_split), is_strict=True)
 
 
 def headed_rows(text: str, is_heading: Callable[[Sequence[str]], bool]) -> tuple[SheetRow, list[SheetRow]] | None:
-    """The row of headings and the rows under it, split by whichever delimiter gives such a row."""
-    for delimiter in DELIMITERS:
-        rows = rows_in(text, delimiter)
-        for at, row in enumerate(rows[:HEADING_ROWS]):
-            if is_heading(row.headings):
-                return row, [below for below in rows[at + 1 :] if below.headings != row.headings]
+    """Gives the row of headings, and the rows under it."""
+    rows = rows_of(text)
+    for at, row in enumerate(rows[:HEADING_ROWS]):
+        if is_heading(row.headings):
+            return row, [below for below in rows[at + 1 :] if below.headings != row.headings]
     return None
+
+
+def is_total(row: SheetRow) -> bool:
+    """Whether it is a spreadsheet's row of sums."""
+    first = next(filter(None, row.headings), "")
+    return bool(re.fullmatch(r"((grand|sub)?totals?|sum)\d*", first))
+
+
+def _rows_in(text: str, delimiter: str, is_strict: bool) -> list[SheetRow]:
+    """Leaves out Excel's `sep=` line and comments. Unless `is_strict`, an open quotation runs on to the end."""
+    lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline=None))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
+    rows: list[SheetRow] = []
+    try:
+        for cells in reader:
+            rows.append(SheetRow(len(rows) + 1, tuple(map(_plain, cells))))
+    except csv.Error as error:
+        message = f"Line {len(rows) + 1} cannot be read ({error}). Look for a stray quotation mark there."
+        raise CrokicamError("bad_table", message) from None
+    return [row for row in rows if any(row.cells) and not re.match(r"sep=.?$|# ", row.cells[0])]
 
 
 def _plain(cell: str) -> str:
     visible = re.sub("[\u200b\u200e\u200f\u2060\ufeff]", "", unicodedata.normalize("NFC", cell))
+    spaced = "\n".join(" ".join(line.split()) for line in visible.strip().split("\n"))
     # Spreadsheets mark a cell as text with a leading apostrophe, or as ="text".
-    return re.sub(r"""^="(.*)"$|^'(?=[\d=+@-])""", r"\1", " ".join(visible.split()))
+    return re.sub(r"""^="(.*)"$|^'(?=[\d=+@-])""", r"\1", spaced)

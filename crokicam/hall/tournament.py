@@ -5,6 +5,7 @@ from __future__ import annotations
 import uuid
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import date, datetime
 from functools import cached_property
 
 from crokicam.errors import CrokicamError
@@ -30,13 +31,21 @@ class Stage:
     sittings: tuple[Sitting, ...] = ()
     current: int = -1
     shoot_out: Mapping[int, int] = field(default_factory=dict)
+    missed: frozenset[frozenset[int]] = frozenset()  # a pool's pairs who do not meet, as one came late
+    sat_out: frozenset[str] = frozenset()  # fixtures
+    substitutes: Mapping[int, int] = field(default_factory=dict)  # in a knockout, by the entrant who left
+
+    def with_substitutes(self, side: Side) -> Side:
+        while any(entrant in self.substitutes for entrant in side):
+            side = tuple(self.substitutes.get(entrant, entrant) for entrant in side)
+        return side
 
     def members(self, group: int) -> list[int]:
         return [entrant for side in self.groups[group] for entrant in side]
 
     @cached_property
     def entrants(self) -> set[int]:
-        return {entrant for group in self.groups for side in group for entrant in side}
+        return {entrant for group in self.groups for side in group for entrant in side} | {*self.substitutes.values()}
 
     @cached_property
     def sitting_of(self) -> dict[str, int]:
@@ -84,17 +93,23 @@ class Tournament:
     stages: tuple[Stage, ...] = ()  # those that have been drawn
     progress: Mapping[str, FixtureProgress] = field(default_factory=dict)  # of the fixtures with any play
     clock: ClockSet | None = None
-    undoable: tuple[int, str] | None = None  # an entry's number and label
+    undoable: tuple[int, HallEntry] | None = None  # with its number
+    started: str = ""  # UTC
 
     @classmethod
     def of(cls, id: str, entries: Sequence[HallEntry]) -> Tournament:
         firsts = enumerate((entry.events[0] for entry in entries), 1)
         undone = taken_back((number, event.entry) for number, event in firsts if isinstance(event, events.Undone))
         settings = next(event.settings for event in entries[0].events if isinstance(event, events.Configured))
-        tournament = cls(id, settings)
+        tournament = cls(id, settings, started=entries[0].at)
         for number, entry in enumerate(entries, 1):
             tournament = replace(tournament, revision=number) if number in undone else tournament.after_entry(entry)
         return tournament
+
+    @property
+    def day(self) -> date:
+        """The day that it was played on. An event that was stored without one goes by this computer's time zone."""
+        return self.settings.day or datetime.fromisoformat(self.started).astimezone().date()
 
     @property
     def stage(self) -> Stage:
@@ -153,7 +168,8 @@ class Tournament:
         return {each.board: each for each in self.sitting.fixtures if self.is_contested(self.stage, each)}
 
     def is_void(self, stage: Stage, fixture: Fixture) -> bool:
-        return any(self.entrants[entrant].struck_from == stage.index for entrant in fixture.entrants)
+        is_struck = any(self.entrants[entrant].struck_from == stage.index for entrant in fixture.entrants)
+        return is_struck or fixture.id in stage.sat_out
 
     def is_contested(self, stage: Stage, fixture: Fixture) -> bool:
         """It has been played, or is still to be."""
@@ -168,6 +184,13 @@ class Tournament:
         absent = self.has_withdrawn(fixture.sides[0]), self.has_withdrawn(fixture.sides[1])
         return self.scoring(stage).forfeit(absent) if any(absent) else None
 
+    def unsent_result(self, stage: Stage, fixture: Fixture) -> Result | None:
+        """Gives the result of a game whose table has saved every round, and sent nothing."""
+        progress, scoring = self.progress.get(fixture.id), self.scoring(stage)
+        if progress is None or progress.result or progress.reports or not scoring.series(progress.rounds).is_decided:
+            return None
+        return scoring.from_rounds(progress.rounds)
+
     def unfinished(self, stage: Stage, sittings: Iterable[Sitting]) -> Iterator[Fixture]:
         for sitting in sittings:
             for fixture in sitting.fixtures:
@@ -181,7 +204,7 @@ class Tournament:
 
     def after_entry(self, entry: HallEntry) -> Tournament:
         revision = self.revision + 1
-        undoable = (revision, entry.label) if entry.label else self.undoable
+        undoable = (revision, entry) if entry.label else self.undoable
         return replace(self.after(entry.events, entry.at), revision=revision, undoable=undoable)
 
     def after(self, happened: Iterable[Event], at: str = "") -> Tournament:
@@ -208,7 +231,15 @@ class Tournament:
             case events.Joined():
                 groups = list(self.stage.groups)
                 groups[event.group] += ((event.entrant,),)
-                return self._with_stage(replace(self.stage, groups=tuple(groups)))
+                missed = self.stage.missed | {frozenset((event.entrant, other)) for other in event.misses}
+                return self._with_stage(replace(self.stage, groups=tuple(groups), missed=missed))
+            case events.Substituted():
+                return self._with_stage(_with_substitute(self.stage, event, self.plan.kind == "knockout"))
+            case events.SatOut():
+                sitting = self.stage.sittings[at_sitting := self.stage.sitting_of[event.fixture]]
+                freed = (each for each in self.stage.fixtures[event.fixture].entrants if not self.has_withdrawn([each]))
+                stage = _with_sitting(self.stage, at_sitting, sitting.but(byes=(*sitting.byes, *freed)))
+                return self._with_stage(replace(stage, sat_out=stage.sat_out | {event.fixture}))
             case events.Scheduled():
                 sittings = self.stage.sittings[: self.stage.current + 1] + event.sittings
                 return self._with_stage(replace(self.stage, sittings=sittings))
@@ -242,6 +273,21 @@ class Tournament:
                 if not said.ruling and (result := self.result_of(self.stage, fixture)):
                     progress[fixture.id] = replace(said, ruling=result, reports={}, ended_at=said.ended_at or at)
         return replace(self, progress=progress)
+
+
+def _with_sitting(stage: Stage, at: int, sitting: Sitting) -> Stage:
+    return replace(stage, sittings=(*stage.sittings[:at], sitting, *stage.sittings[at + 1 :]))
+
+
+def _with_substitute(stage: Stage, event: events.Substituted, is_knockout: bool) -> Stage:
+    if event.fixture:
+        at, old = stage.sitting_of[event.fixture], stage.fixtures[event.fixture]
+        sides = tuple(tuple(event.by if each == event.entrant else each for each in side) for side in old.sides)
+        sitting = stage.sittings[at]
+        fixtures = tuple(old.but(sides=sides) if each is old else each for each in sitting.fixtures)
+        byes = tuple(each for each in sitting.byes if each != event.by)
+        stage = _with_sitting(stage, at, sitting.but(fixtures=fixtures, byes=byes))
+    return replace(stage, substitutes={**stage.substitutes, event.entrant: event.by}) if is_knockout else stage
 
 
 def _progress_after(

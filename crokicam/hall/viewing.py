@@ -9,6 +9,7 @@ from crokicam.games import game_named
 from crokicam.games.hall import CRITERION_LABELS
 from crokicam.hall import drawing, views, words
 from crokicam.hall.events import CAMERA, Fixture
+from crokicam.hall.placings import final_places, ties_at_the_cut
 from crokicam.hall.ranking import Tie, bracket_of, round_name, tables_of
 from crokicam.hall.tournament import FixtureProgress, Stage, Tournament
 from rules.standings import Criterion, Standing
@@ -48,6 +49,8 @@ class Viewer:
             drawing.upcoming(tournament),
             drawing.awaited(tournament),
         )
+        is_over = drawing.is_over(tournament)
+        places = final_places(tournament) if is_over else {}
         entrants = (
             views.EntrantView(id=id, name=tournament.name_of([id]), has_withdrawn=entrant.has_withdrawn)
             for id, entrant in tournament.entrants.items()
@@ -55,6 +58,7 @@ class Viewer:
         return views.TournamentView(
             id=tournament.id,
             revision=tournament.revision,
+            day=tournament.day,
             settings=tournament.settings,
             tie_breaks=tournament.settings.criteria[1:-1],
             entrants=tuple(sorted(entrants, key=lambda entrant: entrant.name.casefold())),
@@ -64,10 +68,18 @@ class Viewer:
                 after=tournament.sitting_key,
                 awaited=len(awaited),
                 must_wait=bool(awaited) and coming != "sitting",
+                ties=tuple(
+                    views.CutTieView(text=tie.text(tournament), entrants=(*tie.through, *tie.out))
+                    for tie in ties_at_the_cut(tournament)
+                ),
             ),
-            undo=undoable and views.HallUndoView(entry=undoable[0], label=undoable[1]),
-            is_over=coming == "end" and not awaited,
+            undo=undoable and views.HallUndoView(entry=undoable[0], label=words.change_name(tournament, undoable[1])),
+            is_over=is_over,
             champion=tournament.name_of(champion) if champion else None,
+            placings=tuple(
+                views.PlacingView(place=place, entrant=id, name=tournament.name_of([id]))
+                for id, place in places.items()
+            ),
         )
 
     @cached_property
@@ -140,24 +152,14 @@ class Viewer:
             return "You are the champion!" if entrant in (drawing.champion(tournament) or ()) else "The event is over."
         if tournament.has_withdrawn([entrant]):
             return "You have withdrawn."
-        if entrant not in stage.entrants or (tournament.plan.kind == "knockout" and entrant in self._knocked_out):
+        is_knocked_out = tournament.plan.kind == "knockout" and not drawing.is_in_knockout(tournament, entrant)
+        if entrant not in stage.entrants or is_knocked_out:
             return "You have no more games."
         if has_later:
             return "Your result is in." if has_played else "You sit this one out."
         if entrant in tournament.sitting.byes:
             return "You sit this one out. Then wait for the next draw."
         return "Wait for the next draw." if self.whole.next.label else "You have no more games."
-
-    @cached_property
-    def _knocked_out(self) -> set[int]:
-        results = (each for sitting in self.whole.stages[-1].sittings for each in sitting.fixtures)
-        return {
-            entrant
-            for each in results
-            for team, side in enumerate(each.sides)
-            for entrant in side
-            if each.result and each.result.winner != team
-        }
 
     def _place_of(self, entrant: int) -> str | None:
         for stage in reversed(self.whole.stages):
@@ -170,10 +172,14 @@ class Viewer:
     def _next_label(self, coming: drawing.Upcoming) -> str | None:
         tournament, stage = self.tournament, self.tournament.stage
         if coming == "stage":
-            name = tournament.settings.stage_name(stage.index + 1)
-            return f"Draw the {name.lower()}" if name not in ("Swiss", "Changing partners") else "Draw the next stage"
+            is_swiss = tournament.settings.stages[stage.index + 1].kind == "swiss"
+            return f"Draw the {'next stage' if is_swiss else tournament.settings.stage_name(stage.index + 1).lower()}"
+        if coming == "round" and tournament.plan.kind == "knockout":
+            rounds = (ties for group in range(len(stage.groups)) for ties in bracket_of(tournament, stage, group))
+            undrawn = (ties for ties in rounds if any(tie.fixture is None and tie.winner is None for tie in ties))
+            return f"Draw the {round_name(len(next(undrawn))).lower()}"
         if coming == "round":
-            return "Draw the next round" if tournament.plan.kind == "knockout" else f"Draw game {stage.current + 2}"
+            return f"Draw {words.ROTATION.lower()} {stage.current + 2}"
         sitting = drawing.next_sitting(tournament)
         if sitting is None:
             return None
@@ -224,7 +230,13 @@ class Viewer:
         has_pools = tournament.settings.stages[stage.index].has_pools
         resting = stage.entrants.difference(*seated) if has_pools else sitting.byes
         names = (tournament.name_of([each]) for each in resting if not tournament.has_withdrawn([each]))
-        return views.SittingView(title=title, fixtures=fixtures, resting=tuple(sorted(names, key=str.casefold)))
+        credited = () if any(tournament.unfinished(stage, [sitting])) else sitting.byes
+        return views.SittingView(
+            title=title,
+            fixtures=fixtures,
+            resting=tuple(sorted(names, key=str.casefold)),
+            byes=tuple(tournament.name_of([each]) for each in credited),
+        )
 
     def _fixture(self, stage: Stage, fixture: Fixture, title: str, is_called: bool) -> views.FixtureView:
         tournament, scoring = self.tournament, self.tournament.scoring(stage)
@@ -256,6 +268,8 @@ class Viewer:
             rounds=progress.rounds,
             score=result.points if result else series.score if series else None,
             is_decided=bool(series and series.is_decided),
+            needs_shoot_out=bool(series and scoring.needs_shoot_out(scoring.from_rounds(progress.rounds))),
+            unsent=tournament.unsent_result(stage, fixture) if status == "called" else None,
             reports=tuple(reports),
         )
 
@@ -310,6 +324,7 @@ class Viewer:
             names=(first, second),
             score=result.points if result else None,
             winner=tie.sides.index(tie.winner) if tie.winner else None,
+            is_by_shoot_out=bool(result and result.shoot_out is not None),
             board=in_play.board if in_play else None,
         )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date
 from typing import Literal
 
 from pydantic import Field
@@ -24,7 +25,7 @@ class ReportView(View):
 class FixtureView(View):
     id: str
     board: int
-    sitting: str = Field(description='Such as "Game 3 of 14".')
+    sitting: str = Field(description='Such as "Rotation 3 of 14".')
     label: str = Field(description="Its pool, and its round of a knockout.")
     sides: Sides
     names: tuple[str, str]
@@ -34,6 +35,8 @@ class FixtureView(View):
     rounds: tuple[RoundScore, ...] = Field(description="As entered at the table so far.")
     score: Pair | None = Field(description="Its result, or the score after those rounds.")
     is_decided: bool = Field(description="Those rounds end the game.")
+    needs_shoot_out: bool = Field(description="It is a knockout game, and those rounds leave it level.")
+    unsent: Result | None = Field(description="What those rounds come to, if they end the game and nothing was sent.")
     reports: tuple[ReportView, ...]
 
 
@@ -41,6 +44,7 @@ class SittingView(View):
     title: str
     fixtures: tuple[FixtureView, ...]
     resting: tuple[str, ...]
+    byes: tuple[str, ...] = Field(description="Those of `resting` who are credited with the game, once all is played.")
 
 
 class ScoringView(View):
@@ -73,6 +77,7 @@ class TieView(View):
     names: tuple[str | None, str | None] = Field(description="Null until it is known, and empty for a bye.")
     score: Pair | None
     winner: int | None
+    is_by_shoot_out: bool
     board: int | None = Field(description="While it is being played.")
 
 
@@ -103,11 +108,25 @@ class EntrantView(View):
     has_withdrawn: bool
 
 
+class CutTieView(View):
+    """A dead tie for the last places in the next stage."""
+
+    text: str
+    entrants: tuple[int, ...]
+
+
+class PlacingView(View):
+    place: int
+    entrant: int
+    name: str
+
+
 class NextView(View):
     label: str | None = Field(description="What the organiser does next. Null when nothing is left to call.")
     after: str = Field(description="To send with `next`.")
     awaited: int = Field(description="Results still to come.")
     must_wait: bool
+    ties: tuple[CutTieView, ...]
 
 
 class HallUndoView(View):
@@ -118,6 +137,7 @@ class HallUndoView(View):
 class TournamentView(View):
     id: str
     revision: int
+    day: date
     settings: EventSettings
     tie_breaks: tuple[Criterion, ...]
     entrants: tuple[EntrantView, ...]
@@ -126,10 +146,11 @@ class TournamentView(View):
     undo: HallUndoView | None
     is_over: bool
     champion: str | None
+    placings: tuple[PlacingView, ...] = Field(description="Best first, once it is over.")
 
 
 class ClockView(View):
-    ends_at: float | None = Field(description="In the hall's Unix time, while it runs.")
+    ends_at: float | None = Field(description="By the hall's `/time`, while it runs.")
     left_s: float = Field(description="While it does not run.")
     is_started: bool
     rule: str = Field(description="What players do when it runs out.")

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from crokicam.hall.events import Fixture
+from crokicam.hall import events
+from crokicam.hall.events import Fixture, HallEntry
 from crokicam.hall.ranking import round_name
-from crokicam.hall.settings import StagePlan
+from crokicam.hall.results import Result
 from crokicam.hall.tournament import Stage, Tournament
 from rules.draws import bracket
 from rules.standings import Sides
 
 LONGEST_LIST = 6
-# To hand in cards and change boards.
-MINUTES_BETWEEN_GAMES = 2
+# The games that are played at the same time. A game is of rounds, so neither word would do.
+ROTATION = "Rotation"
 RESCHEDULED = "The games still to come are set out afresh, so print the schedule again."
 
 
@@ -45,49 +46,48 @@ def tie_name(stage: Stage, fixture: Fixture) -> str:
 
 
 def sitting_titles(tournament: Tournament, stage: Stage) -> list[str]:
-    """Such as "Game 3 of 14" or "Semi-finals". A sitting in which everything is forfeited has no title."""
+    """Such as "Rotation 3 of 14" or "Semi-finals". A sitting in which everything is forfeited has no title."""
     plan = tournament.settings.stages[stage.index]
     if plan.kind == "knockout":
         return [tie_name(stage, sitting.fixtures[0]) for sitting in stage.sittings]
     if plan.kind == "swiss":
-        return [f"Game {at + 1} of {max(plan.rounds, len(stage.sittings))}" for at in range(len(stage.sittings))]
+        return [f"{ROTATION} {at + 1} of {max(plan.rounds, len(stage.sittings))}" for at in range(len(stage.sittings))]
     played = [
         at
         for at, sitting in enumerate(stage.sittings)
         if at == stage.current or any(tournament.is_contested(stage, fixture) for fixture in sitting.fixtures)
     ]
-    titles = {at: f"Game {number} of {len(played)}" for number, at in enumerate(played, 1)}
+    titles = {at: f"{ROTATION} {number} of {len(played)}" for number, at in enumerate(played, 1)}
     return [titles.get(at, "") for at in range(len(stage.sittings))]
 
 
 def sitting_title(tournament: Tournament, stage: Stage, sitting: int) -> str:
     title = sitting_titles(tournament, stage)[sitting]
-    return title.lower() if title.startswith("Game") else f"the {title.lower()}"
+    return title.lower() if title.startswith(ROTATION) else f"the {title.lower()}"
 
 
-def outline(tournament: Tournament) -> list[str]:
-    """What a tournament that has just been drawn will come to."""
-    settings, stage, plan = tournament.settings, tournament.stage, tournament.plan
-    field, games = len(tournament.entrants), len(tournament.sitting.fixtures)
-    noun = "pair" if settings.teams == "doubles" else "player"
-    waiting = field - games * settings.entrants_per_game
-    seating = f"{count(field, noun)} on {count(games, 'board')}"
-    notes = [seating + (f", with {waiting} sitting out at a time." if waiting and plan.kind != "knockout" else ".")]
-    if plan.kind != "knockout":
-        sittings = plan.rounds if plan.kind == "swiss" else len(stage.sittings)
-        seats = sittings * (field - waiting)
-        shares = [len(group) - 1 for group in stage.groups] if plan.has_pools else [seats // field, -(-seats // field)]
-        each = " or ".join(map(str, sorted(set(shares))))
-        lasting = f", in about {_duration(sittings * (plan.minutes + MINUTES_BETWEEN_GAMES))}" if plan.minutes else ""
-        notes.append(f"Each plays {each} game{'s' * (each != '1')}{lasting}.")
-    return notes + [_stage_outline(settings.stage_name(at), later) for at, later in enumerate(settings.stages) if at]
+def score(result: Result) -> str:
+    twenties = f", with 20s {result.twenties[0]}-{result.twenties[1]}" if result.twenties else ""
+    return f"{result.points[0]}-{result.points[1]}{twenties}"
 
 
-def _stage_outline(name: str, plan: StagePlan) -> str:
-    who = f"the top {plan.top}" if plan.top else "everyone"
-    return f"Then: {name}, for {who}{' of each pool' * (plan.kind == 'knockout' and plan.each_pool)}."
-
-
-def _duration(minutes: int) -> str:
-    hours, minutes = divmod(5 * max(round(minutes / 5), 1), 60)
-    return " ".join(f"{amount} {unit}" for amount, unit in ((hours, "h"), (minutes, "min")) if amount)
+def change_name(tournament: Tournament, entry: HallEntry) -> str:
+    """Names the organiser's last change, for undoing it. Names are looked up, so none outlives its player."""
+    match entry.events[0]:
+        case events.Named() as first:
+            if entry.label and entry.label.startswith("renam"):
+                return f"the change of name to {tournament.name_of([first.entrant])}"
+            entered = (event.entrant for event in entry.events if isinstance(event, events.Named))
+            return f"entering {listed([tournament.name_of([each]) for each in entered])}"
+        case events.Withdrew(entrant=entrant):
+            return f"withdrawing {tournament.name_of([entrant])}"
+        case events.Returned(entrant=entrant):
+            return f"bringing back {tournament.name_of([entrant])}"
+        case events.Ruled(fixture=id):
+            sides = [stage.fixtures[id].sides for stage in tournament.stages if id in stage.fixtures]
+            return f"the result of {pairing(tournament, sides[0])}" if sides else "the result"
+        case events.ShotOut():
+            return "the shoot-out"
+        case events.Configured():
+            return "the change of settings"
+    return f"calling {sitting_title(tournament, tournament.stage, tournament.stage.current)}"

@@ -8,7 +8,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from crokicam.hall.matching import cheapest_pairs
-from rules.draws import bracket, even_pools, graded_pools, pool_meetings, round_robin, sittings
+from rules.draws import bracket, even_pools, graded_pools, pool_meetings, pools_apart, round_robin, sittings
 from rules.swiss import History, changing_partners, swiss
 
 FIELDS = st.integers(3, 128)
@@ -141,3 +141,33 @@ def test_partners_change_every_game_and_byes_go_round(count, boards, seed):
         history.add_round(draw.games, draw.byes)
     byes = [history.byes[entrant] for entrant in entrants]
     assert (max(history.partnered.values()), max(byes) - min(byes) <= 1) == (1, True)
+
+
+@pytest.mark.parametrize(("count", "rounds"), [(6, 5), (8, 3), (8, 7)])
+def test_a_first_swiss_round_is_the_top_half_against_the_bottom(count, rounds):
+    draw = swiss(range(count), History(), 64, rounds, cheapest_pairs)
+    assert draw.games == [((seed,), (seed + count // 2,)) for seed in range(count // 2)]
+
+
+@pytest.mark.parametrize("count", [6, 8, 12, 16])
+@pytest.mark.parametrize("seed", range(5))
+def test_swiss_has_no_rematch_after_one_leaves(count, seed):
+    history, ranked, random = History(), list(range(count)), Random(seed)
+    for played in range(count - 1):
+        if played == 2:
+            ranked.pop()
+        draw = swiss(ranked, history, 64, count - 1, cheapest_pairs)
+        assert not rematches(draw, history)
+        history.add_round(draw.games, draw.byes)
+        random.shuffle(ranked)
+
+
+@given(st.integers(2, 6), st.integers(2, 4), st.integers(0, 999))
+def test_those_from_one_pool_do_not_meet_in_a_knockouts_first_round(pools, places, seed):
+    random = Random(seed)
+    seeded = [100 * place + pool for place in range(places) for pool in random.sample(range(pools), pools)]
+    reordered = pools_apart(seeded, {each: each % 100 for each in seeded}, cheapest_pairs)
+    first_round = bracket(reordered)
+    games = [game for game in zip(first_round[::2], first_round[1::2], strict=True) if None not in game]
+    assert (sorted(reordered), reordered[:pools]) == (sorted(seeded), seeded[:pools])
+    assert all(upper % 100 != lower % 100 for upper, lower in games)

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import logging
+import re
 import socket
+import ssl
+import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Self
 from urllib.parse import unquote, urlsplit
 
@@ -12,6 +16,7 @@ from pydantic import Field
 
 from crokicam.errors import CrokicamError
 from crokicam.match.values import Value
+from crokicam.text import read_text
 
 if TYPE_CHECKING:
     from paho.mqtt.client import MQTTMessage
@@ -24,6 +29,7 @@ USUAL_PORTS = {"mqtt": 1883, "mqtts": 8883}
 KEEP_ALIVE_S = 10
 LONGEST_RETRY_S = 2
 GOODBYE_S = 1.0
+AUTHORITY_LIMIT_BYTES = 32 << 10
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +40,7 @@ class BrokerAddress(Value):
     username: str | None = None
     password: str | None = Field(default=None, repr=False)
     tls: bool = False
+    authority: str | None = Field(default=None, repr=False, description="The certificate to trust, as PEM.")
 
     @classmethod
     def from_url(cls, url: str) -> Self:
@@ -41,12 +48,35 @@ class BrokerAddress(Value):
             parts = urlsplit(url if "://" in url else f"mqtt://{url}")
             username, password = (each and unquote(each) for each in (parts.username, parts.password))
             host, port = (parts.hostname or "").encode("idna").decode(), parts.port or USUAL_PORTS[parts.scheme]
-            if parts.scheme not in USUAL_PORTS or parts.path.strip("/") or parts.query or parts.fragment:
+            query, _, path = parts.query.partition("=")
+            if parts.scheme not in USUAL_PORTS or parts.path.strip("/") or parts.fragment or query not in ("", "ca"):
                 raise ValueError
-            return cls(host=host, port=port, username=username, password=password, tls=parts.scheme == "mqtts")
+            broker = cls(host=host, port=port, username=username, password=password, tls=parts.scheme == "mqtts")
         except (ValueError, KeyError):  # the URL is not quoted, as it may hold a password
             message = "Write the broker as mqtt://USER:PASSWORD@HOST:PORT, or with mqtts:// for TLS."
             raise CrokicamError("bad_option", message) from None
+        if query and not broker.tls:
+            raise CrokicamError("bad_option", "A certificate authority is for a broker at mqtts://, not mqtt://.")
+        return broker.but(authority=_authority_in(Path(unquote(path)).expanduser())) if query else broker
+
+
+def _authority_in(path: Path) -> str:
+    """Reads a file's certificates alone. They are handed to the boards that join, and a key beside them must not be."""
+    text = read_text(path, AUTHORITY_LIMIT_BYTES, "certificate file")
+    certificates = "\n".join(re.findall(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----", text, re.DOTALL))
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=certificates)
+    except (ssl.SSLError, ValueError, TypeError):
+        raise CrokicamError("bad_option", f"{path}: This holds no certificate in PEM form.") from None
+    return certificates
+
+
+def _cause_of(error: BaseException | None) -> str:
+    """Says why a connection failed. paho passes no error to its callback, but calls it while handling one."""
+    if isinstance(error, ssl.SSLCertVerificationError):
+        advice = "If it has an authority of its own, add ?ca=FILE to its address"
+        return f"has a certificate that is not trusted ({error.verify_message}). {advice}"
+    return "cannot be reached"
 
 
 class Connection:
@@ -71,11 +101,11 @@ class Connection:
         self._client = client = Client(CallbackAPIVersion.VERSION2, client_id=status_topic.replace("/", "-"))
         client.username_pw_set(broker.username, broker.password)
         if broker.tls:
-            client.tls_set()
+            client.tls_set_context(ssl.create_default_context(cadata=broker.authority))
         client.will_set(status_topic, OFFLINE, qos=1, retain=True)
         client.reconnect_delay_set(1, LONGEST_RETRY_S)
         client.on_connect = lambda _client, _data, _flags, reason, _properties: self._answered(reason)
-        client.on_connect_fail = lambda *_: self._failed("cannot be reached")
+        client.on_connect_fail = lambda *_: self._failed(_cause_of(sys.exception()))
         client.on_message = lambda _client, _data, message: self._received(message)
 
     def start(self) -> None:

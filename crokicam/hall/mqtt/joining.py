@@ -12,7 +12,7 @@ from crokicam.hall.mqtt.messages import Membership
 
 JOIN_PATH = "/api/v1/join"
 ANSWER_WITHIN_S = 10
-ANSWER_LIMIT_BYTES = 10_000
+ANSWER_LIMIT_BYTES = 100_000  # room for a certificate authority
 THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import shlex
 import shutil
 import signal
 import socket
@@ -28,6 +29,7 @@ NOT_INSTALLED = (
 )
 # Packages put it where an ordinary user's PATH may not look.
 SYSTEM_FOLDERS = ("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin", r"C:\Program Files\mosquitto")
+APPARMOR_PROFILE = Path("/etc/apparmor.d/mosquitto")
 STARTUP_S = 30
 RESTART_AFTER_S = 1.0
 # Many times the longest run of events that a board sends at once.
@@ -69,7 +71,19 @@ class Mosquitto:
                 return
             time.sleep(0.02)
         self.stop()
-        raise CrokicamError("no_broker", f"Mosquitto did not start. {self._folder / 'log.txt'} says why.")
+        raise CrokicamError("no_broker", self._why_not_started())
+
+    def _why_not_started(self) -> str:
+        said = f"Mosquitto did not start. {self._folder / 'log.txt'} says why."
+        if not APPARMOR_PROFILE.exists():
+            return said
+        # Ubuntu confines it to /etc/mosquitto, and a profile's local file is the supported way to widen that.
+        rule = shlex.quote(f'"{self._folder.resolve()}/**" rwk,')
+        return (
+            f"{said} If it could not open a file, or says nothing, AppArmor is keeping it out. Let it in with "
+            f"`echo {rule} | sudo tee -a /etc/apparmor.d/local/mosquitto` and "
+            f"`sudo apparmor_parser -r {APPARMOR_PROFILE}`, and start the hall again. Phones work without it."
+        )
 
     def stop(self) -> None:
         with self._lock:

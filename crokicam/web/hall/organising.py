@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 
 from crokicam.errors import CrokicamError
+from crokicam.hall import entrants
 from crokicam.hall.changes import Begin, Change
-from crokicam.hall.entrants import entrants_in
 from crokicam.hall.hall import PastEvent, Preview
 from crokicam.hall.mqtt.codes import JoinCode
 from crokicam.match.views import View
@@ -23,6 +23,14 @@ from crokicam.web.site import NEEDS_CONTROL
 router = APIRouter(tags=["organising"])
 
 IsPreview = Annotated[bool, Query(description="Only say what it would do.")]
+FirstLine = Annotated[int | None, Query(ge=1, description="The line of the first entrant.")]
+# For a file that is neither Unicode nor Windows' Western encoding, which nothing in a few names gives away.
+Encoding = Literal[
+    "utf-8", "cp1252", "cp1250", "mac-roman", "cp1257", "cp1254", "cp1251", "cp1253", "cp850", "cp932", "gb18030"
+]
+COLUMNS = r"^([1-9][0-9]?(,[1-9][0-9]?){0,5})?$"
+COLUMNS_HELP = "That hold the names, such as `3,2`, counted from 1. In doubles, each player has half of them."
+TAKES_A_FILE = {"requestBody": {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}}
 NOT_LOCAL = "This computer has no address on a local network, so camera boards cannot join. Connect it to the Wi-Fi."
 
 
@@ -83,16 +91,39 @@ def change(
     return site.hall.change(body, preview, redraw)
 
 
-@router.post(
-    "/names",
-    openapi_extra={"requestBody": {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}},
-)
-async def names_in_file(request: Request, in_pairs: bool = False) -> list[str]:
-    """The entrants in a CSV or text file. Nothing is stored."""
-    entrants = entrants_in(decode_text(await request.body(), "The file"), in_pairs)
-    if not entrants:
+async def _text_of_file(request: Request, encoding: Encoding | None = None) -> str:
+    data = await request.body()
+    try:
+        return data.decode(encoding) if encoding else decode_text(data, "The file")
+    except UnicodeDecodeError as error:
+        raise CrokicamError("not_text", f"The file is not in {encoding}: byte {error.start + 1} is wrong.") from None
+
+
+FileText = Annotated[str, Depends(_text_of_file)]
+
+
+def _columns(columns: Annotated[str, Query(pattern=COLUMNS, description=COLUMNS_HELP)] = "") -> list[int]:
+    return [int(column) for column in columns.split(",") if column]
+
+
+Columns = Annotated[list[int], Depends(_columns)]
+
+
+@router.post("/names", openapi_extra=TAKES_A_FILE)
+def names_in_file(text: FileText, columns: Columns, first_line: FirstLine = None, in_pairs: bool = False) -> list[str]:
+    """The entrants in a CSV or text file. One that is not plain is refused with its columns. Nothing is stored."""
+    found = entrants.entrants_in(text, in_pairs, columns, first_line)
+    if not found:
         raise CrokicamError("bad_entrants", "There are no names in that. Put one on each line.")
-    return [" & ".join(players) for players in entrants]
+    return [" & ".join(players) for players in found]
+
+
+@router.post("/names/preview", openapi_extra=TAKES_A_FILE)
+def preview_names(
+    text: FileText, columns: Columns, first_line: FirstLine = None, in_pairs: bool = False
+) -> entrants.ListPreview:
+    """A file's first lines by column, the names that it would give, and any doubt about them."""
+    return entrants.preview(text, in_pairs, columns, first_line)
 
 
 @router.get("/links", dependencies=[NEEDS_CONTROL])

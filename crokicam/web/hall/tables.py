@@ -58,7 +58,7 @@ def score_round(
     site.hall.score_round(board, body.fixture, number, body.score)
 
 
-@router.post("/join")
+@router.post("/join", response_model_exclude_none=True)
 def join(site: ThisHall, body: Joining) -> Membership:
     """A camera board gives the secret in its code, and gets its place at the broker."""
     return site.cameras.join(body.secret)

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import time
 from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Request, Response, WebSocket
 
 from crokicam.games import GAMES
-from crokicam.hall import exports
+from crokicam.hall import exports, steady_time
 from crokicam.hall.results_page import results_page
 from crokicam.hall.settings import BOARD_LIMIT, ENTRANT_LIMIT
 from crokicam.hall.viewing import choices_for
@@ -64,8 +63,8 @@ async def games() -> dict[str, GameChoices]:
 
 @router.get("/time")
 async def now() -> float:
-    """The hall's Unix time, by which a page corrects its own."""
-    return time.time()
+    """The time that the clock's `ends_at` is in. Setting the computer's clock does not move it."""
+    return steady_time.now()
 
 
 @router.get("/access")
@@ -77,10 +76,10 @@ async def access(request: Request) -> dict[str, str]:
 @router.get("/exports/{name}", response_class=Response)
 async def export(site: ThisHall, name: Annotated[str, Path(max_length=100)]) -> Response:
     """The results so far, as one of the `exports` that `/games` lists."""
-    viewer, started = site.screens.viewer, site.hall.started
-    file_name = f"{started[:10]}-{name}"
+    viewer = site.screens.viewer
+    file_name = f"{viewer.tournament.day}-{name}"
     if name == "results.html":
-        return download(results_page(viewer.whole, started), file_name, "text/html")
+        return download(results_page(viewer.whole), file_name, "text/html")
     if table := {"games.csv": exports.games_csv, "standings.csv": exports.standings_csv}.get(name):
         return download(table(viewer.whole), file_name, "text/csv")
     return download(exports.in_notation(viewer.tournament, name), file_name, "application/json")

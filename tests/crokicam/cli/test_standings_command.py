@@ -5,6 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from crokicam.cli import app
+from crokicam.hall import exports
+from crokicam.hall.hall import Hall
+from tests.crokicam.hall.evening import KNOCKOUT, POOL, SWISS, Evening
 
 POOLS = sorted((Path(__file__).parents[1] / "hall" / "pools").glob("*.csv"))
 HEADINGS = "player,opponent,points,opponent_points,twenties,opponent_twenties\n"
@@ -68,3 +71,25 @@ def test_the_table_says_which_tie_break_decided(tmp_path):
     lines = run(saved(tmp_path, CARDS), "--tie-break", "head to head").stdout.splitlines()
     assert lines[1].split() == ["1", "Zoë", "2", "10", "10", "Head-to-head"]
     assert run(saved(tmp_path, CARDS), "--tie-break", "luck").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("count", "stages", "settings"),
+    [
+        (7, [POOL | {"pools": 2}, POOL, KNOCKOUT | {"top": 4}], {}),
+        (5, [SWISS | {"rounds": 6}], {}),
+        (5, [SWISS | {"length": "4-boards"}], {"game": "carrom"}),
+        (9, [SWISS, KNOCKOUT | {"top": 4}], {"teams": "changing"}),
+    ],
+)
+def test_a_halls_own_export_gives_the_tables_that_the_hall_showed(tmp_path, count, stages, settings):
+    with Hall(tmp_path / "hall") as hall:
+        evening = Evening(hall)
+        evening.begin(count, 2, *stages, **settings)
+        evening.change("rule", fixture=evening.games[0].id, result={"kind": "forfeit", "absent": (True, False)})
+        evening.play_out()
+    done = run(saved(tmp_path, exports.games_csv(evening.view)), "--json")
+    total = "match_points" if "game" in settings else "points"
+    ranks = {(row["stage"], row["pool"], row["rank"], row["name"], row[total]) for row in json.loads(done.stdout)}
+    tables = ((stage.name, group) for stage in evening.view.stages for group in stage.groups)
+    assert ranks == {(name, g.name, row.rank, row.name, row.figures[0]) for name, g in tables for row in g.standings}

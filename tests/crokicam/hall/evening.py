@@ -1,5 +1,9 @@
 """An organiser and the tables, acting on a `Hall` directly."""
 
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
 from pydantic import TypeAdapter
 
 from crokicam.hall import drawing
@@ -12,12 +16,20 @@ POOL = {"kind": "pools", "length": "4-rounds", "minutes": 8}
 SWISS = {"kind": "swiss", "length": "4-rounds", "rounds": 3}
 KNOCKOUT = {"kind": "knockout", "length": "race-to-5"}
 CHANGES = TypeAdapter(Change)
+STORED = Path(__file__).parent / "evenings"
 
 
 def plan(count, boards, *stages, **settings):
     """The body that begins an event. Entrants are numbered from 1, in seeding order."""
     settings = {"boards": boards, "stages": stages, "seeded": True, **settings}
     return {"settings": settings, "names": "\n".join(NAMES[:count])}
+
+
+def restore_version_1(folder):
+    folder.mkdir(exist_ok=True)
+    with closing(sqlite3.connect(folder / "hall.db")) as log:
+        log.executescript((STORED / "version-1.sql").read_text(encoding="utf-8"))
+    return folder
 
 
 class Evening:

@@ -1,15 +1,21 @@
 import json
 import subprocess
 from contextlib import contextmanager
+from datetime import UTC, datetime, timedelta
+from ipaddress import ip_address
 from random import Random
 
 import pytest
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE
+from crokicam.hall.mqtt import mosquitto
 from crokicam.hall.mqtt.cameras import WRONG_CODES_PER_MINUTE, Cameras, OwnBroker
 from crokicam.hall.mqtt.codes import ALPHABET, USUAL_PORT, JoinCode
-from crokicam.hall.mqtt.connection import BrokerAddress
+from crokicam.hall.mqtt.connection import BrokerAddress, Connection
 from crokicam.hall.mqtt.hall_link import HallLink
 from crokicam.hall.mqtt.home_assistant import HomeAssistant
 from crokicam.hall.mqtt.match_copy import MatchCopy
@@ -285,3 +291,45 @@ def test_a_hall_can_use_a_broker_that_is_already_there(evening, home_broker):
             lambda: [payload for topic, payload, _ in board.heard if topic.endswith("assignment")][:1]
         )
     assert json.loads(assignment)["players"] == [["Ann"], ["Bob"]]
+
+
+def test_where_apparmor_confines_mosquitto_the_hall_says_how_to_let_it_in(evening, tmp_path, monkeypatch):
+    need_mosquitto()
+    (profile := tmp_path / "profile").touch()
+    monkeypatch.setattr(mosquitto, "APPARMOR_PROFILE", profile)
+    # A broker that finds no settings stops as one does that may not read them.
+    monkeypatch.setattr(mosquitto.Mosquitto, "_write_settings", lambda own: own._folder.mkdir(exist_ok=True))
+    with Cameras(evening.hall, OwnBroker(LOOPBACK, 0)) as cameras:
+        assert f'"{evening.hall.folder.resolve() / ".broker"}/**" rwk,' in cameras.notice
+        assert "apparmor_parser -r" in cameras.notice
+
+
+def own_certificate(path):
+    """Writes a key, and a certificate for the loopback address that is its own authority, to one file."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name = x509.Name.from_rfc4514_string("CN=broker")
+    builder = x509.CertificateBuilder(name, name, key.public_key(), 1, now - timedelta(1), now + timedelta(1))
+    builder = builder.add_extension(x509.SubjectAlternativeName([x509.IPAddress(ip_address(LOOPBACK))]), False)
+    pem = serialization.Encoding.PEM
+    private = key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption())
+    path.write_bytes(private + builder.sign(key, hashes.SHA256()).public_bytes(pem))
+    return path
+
+
+def test_a_broker_with_its_own_certificate_is_reached_once_its_authority_is_named(evening, tmp_path):
+    program, port, pem = need_mosquitto(), free_port(), own_certificate(tmp_path / "broker.pem")
+    settings = f"listener {port} {LOOPBACK}\nallow_anonymous true\nuser root\ncertfile {pem}\nkeyfile {pem}\n"
+    (tmp_path / "tls.conf").write_text(settings)
+    with subprocess.Popen([program, "-c", tmp_path / "tls.conf"], stderr=subprocess.DEVNULL) as broker:
+        try:
+            until(lambda: is_listening(port))
+            with Cameras(evening.hall, BrokerAddress.from_url(f"mqtts://{LOOPBACK}:{port}")) as cameras:
+                until(lambda: "?ca=FILE" in (cameras.notice or ""))
+            trusted = BrokerAddress.from_url(f"mqtts://{LOOPBACK}:{port}?ca={pem}")
+            assert "PRIVATE" not in trusted.authority
+            connection = Connection(trusted, "status", ["status"], lambda: None, lambda *_: None)
+            connection.start()
+            until(lambda: connection.is_connected)
+            connection.stop()
+        finally:
+            broker.terminate()

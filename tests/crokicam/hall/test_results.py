@@ -117,7 +117,7 @@ def test_undoing_a_draw_says_what_play_it_drops_and_its_games_never_come_back(ev
 def test_correcting_the_final_names_the_new_champion(evening):
     evening.begin(2, 1, KNOCKOUT)
     evening.play()
-    assert evening.rule(evening.games[0], (3, 5), preview=True).notes == ("Bob becomes champion.",)
+    assert evening.rule(evening.games[0], (3, 5), preview=True).notes[-1] == "Bob becomes champion."
 
 
 def test_the_clock_pauses_takes_a_minute_more_and_is_fresh_for_the_next_game(evening):
@@ -149,7 +149,7 @@ def test_a_version_1_log_opens_whole(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("damage", "kind"), [("PRAGMA user_version = 2", "newer_log"), ("UPDATE entries SET entry = '{'", "damaged_log")]
+    ("damage", "kind"), [("PRAGMA user_version = 99", "newer_log"), ("UPDATE entries SET entry = '{'", "damaged_log")]
 )
 def test_a_newer_or_damaged_log_is_refused_by_name(tmp_path, damage, kind):
     with Hall(tmp_path) as hall:

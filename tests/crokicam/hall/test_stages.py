@@ -110,7 +110,7 @@ def test_a_late_arrival_plays_everyone_in_the_pool_and_results_so_far_stand(even
 
 def test_an_arrival_before_play_begins_is_offered_a_new_draw(evening):
     evening.begin(5, 3, SWISS)
-    assert "new draw for game 1 of 3" in evening.change("enter", names="Flo").redraw
+    assert "new draw for rotation 1 of 3" in evening.change("enter", names="Flo").redraw
     assert evening.pairings == ["Ann v Di", "Bob v Ed", "Cy v Flo"]
 
 
@@ -172,7 +172,7 @@ def test_a_tie_for_first_has_no_champion_until_a_shoot_out(evening):
 def test_a_player_is_told_where_to_go_or_why_not(evening):
     evening.begin(3, 1, POOL, KNOCKOUT | {"top": 2})
     cy, bob = (Viewer(evening.hall.current).player(entrant) for entrant in (3, 2))
-    assert (cy.message, cy.next.sitting, bob.now.board) == ("You sit this one out.", "Game 2 of 3", 1)
+    assert (cy.message, cy.next.sitting, bob.now.board) == ("You sit this one out.", "Rotation 2 of 3", 1)
     evening.play_stage()
     evening.call_next()
     assert Viewer(evening.hall.current).player(3).message == "You have no more games."

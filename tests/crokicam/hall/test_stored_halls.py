@@ -1,24 +1,13 @@
 """A hall's log at version 1, with what the release that stored it showed of each event."""
 
 import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
 
 import pytest
 
 from crokicam.hall.hall import Hall
-from tests.crokicam.hall.evening import Evening
+from tests.crokicam.hall.evening import STORED, Evening, restore_version_1
 
-STORED = Path(__file__).parent / "evenings"
 SHOWN = json.loads((STORED / "version-1.json").read_text(encoding="utf-8"))
-
-
-def restore_version_1(folder):
-    folder.mkdir(exist_ok=True)
-    with closing(sqlite3.connect(folder / "hall.db")) as log:
-        log.executescript((STORED / "version-1.sql").read_text(encoding="utf-8"))
-    return folder
 
 
 def line(*cells):

@@ -23,7 +23,7 @@ def card(game, points=(6, 2)):
 
 
 def test_the_demo_is_an_evening_in_progress_that_keeps_nothing(hall):
-    assert hall.games()[0]["sitting"] == "Game 4 of 6"
+    assert hall.games()[0]["sitting"] == "Rotation 4 of 6"
     assert hall.state()["clock"]["ends_at"] is not None
     assert not list(hall.home.iterdir())
 
@@ -85,3 +85,16 @@ def test_a_bad_request_is_refused_in_words(hall, path, body):
     answer = hall.api.post(path, content=json.dumps(body), headers={"content-type": "application/json"})
     assert answer.is_client_error
     assert answer.json()["error"]["message"]
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1250", "Łukasz Dvořák"), ("mac-roman", "Zoë Müller")])
+def test_a_file_in_another_encoding_is_previewed_and_read_again_as_chosen(hall, encoding, name):
+    file = f"Name\r\n{name}\r\nBob\r\n".encode(encoding)
+    assert hall.api.post("/names/preview", content=file).json()["entrants"][0] != [name]
+    assert hall.api.post(f"/names?encoding={encoding}", content=file).json() == [name, "Bob"]
+
+
+def test_a_list_that_is_not_plain_is_refused_until_its_columns_are_chosen(hall):
+    file = "Vorname;Nachname\nAnn;Lee\nBob;Roy\n"
+    assert refusal(hall.api.post("/names", content=file)) == (422, "unclear_names")
+    assert hall.api.post("/names?columns=1,2&first_line=2", content=file).json() == ["Ann Lee", "Bob Roy"]

@@ -1,0 +1,75 @@
+"""What a format will cost in games and time, and what else could be chosen."""
+
+from __future__ import annotations
+
+from pydantic import JsonValue
+
+from crokicam.hall import words
+from crokicam.hall.decisions import Alternative
+from crokicam.hall.settings import ROTATION_LIMIT, StagePlan
+from crokicam.hall.tournament import Tournament
+
+# To hand in cards and change boards.
+MINUTES_BETWEEN_GAMES = 2
+MOST_ALTERNATIVES = 3
+
+
+def lasting(rotations: int, plan: StagePlan) -> str:
+    """Says how long so many rotations take, such as "about 2 h 20 min". Empty if they have no time limit."""
+    if not plan.minutes:
+        return ""
+    hours, minutes = divmod(5 * max(round(rotations * (plan.minutes + MINUTES_BETWEEN_GAMES) / 5), 1), 60)
+    return " ".join(["about", *(f"{amount} {unit}" for amount, unit in ((hours, "h"), (minutes, "min")) if amount)])
+
+
+def outline(tournament: Tournament) -> list[str]:
+    """Describes a tournament that has just been drawn."""
+    settings, stage, plan = tournament.settings, tournament.stage, tournament.plan
+    field, seats = len(tournament.entrants), _seats(tournament)
+    noun = "pair" if settings.teams == "doubles" else "player"
+    seating = f"{words.count(field, noun)} on {words.count(len(tournament.sitting.fixtures), 'board')}"
+    is_anyone_waiting = field > seats and plan.kind != "knockout"
+    notes = [seating + (f", with {field - seats} sitting out at a time." if is_anyone_waiting else ".")]
+    if plan.kind != "knockout":
+        rotations = plan.rounds if plan.kind == "swiss" else len(stage.sittings)
+        taken = rotations * seats
+        shares = [len(group) - 1 for group in stage.groups] if plan.has_pools else [taken // field, -(-taken // field)]
+        each, time = " or ".join(map(str, sorted(set(shares)))), lasting(rotations, plan)
+        games = f"Each plays {each} game{'s' * (each != '1')}" if min(shares) else f"{field - taken} get no game at all"
+        notes.append(f"{games}, in {time}." if time else f"{games}.")
+    if _is_short_of_boards(tournament):
+        notes.append(f"For all to play at once, it takes {field // settings.entrants_per_game} boards.")
+    return notes + [_later_stage(settings.stage_name(at), later) for at, later in enumerate(settings.stages) if at]
+
+
+def longer_formats(tournament: Tournament) -> list[Alternative]:
+    """Offers more rotations, where so few play at a time that the number chosen gives each hardly a game."""
+    if not _is_short_of_boards(tournament):
+        return []
+    settings, plan = tournament.settings, tournament.plan
+    field, seats = len(tournament.entrants), _seats(tournament)
+    alternatives = []
+    for games in range(plan.rounds * seats // field + 1, plan.rounds + 1):
+        rotations = -(-games * field // seats)
+        if rotations <= ROTATION_LIMIT:
+            parts = f"{words.count(games, 'game')} each", f"{rotations} rotations", lasting(rotations, plan)
+            longer = settings.but(stages=(plan.but(rounds=rotations), *settings.stages[1:]))
+            fields: dict[str, JsonValue] = {"settings": longer.model_dump(mode="json")}
+            alternatives.append(Alternative(label=", ".join(filter(None, parts)), fields=fields))
+    return alternatives[:MOST_ALTERNATIVES]
+
+
+def _seats(tournament: Tournament) -> int:
+    return len(tournament.sitting.fixtures) * tournament.settings.entrants_per_game
+
+
+def _is_short_of_boards(tournament: Tournament) -> bool:
+    """Whether most of a Swiss field waits at any time, or some never play for want of a board."""
+    plan, field, seats = tournament.plan, len(tournament.entrants), _seats(tournament)
+    could_seat_more = field - seats >= tournament.settings.entrants_per_game
+    return plan.kind == "swiss" and could_seat_more and (2 * seats < field or plan.rounds * seats < field)
+
+
+def _later_stage(name: str, plan: StagePlan) -> str:
+    who = f"the top {plan.top}" if plan.top else "everyone"
+    return f"Then: {name}, for {who}{' of each pool' * (plan.kind == 'knockout' and plan.each_pool)}."
