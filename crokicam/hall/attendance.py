@@ -49,7 +49,7 @@ class Enter(Entering):
         if not arrivals or len(tournament.entrants) + len(arrivals) > ENTRANT_LIMIT:
             raise CrokicamError("bad_entrants", f"Give a name. An event takes up to {ENTRANT_LIMIT} entrants.")
         numbered = dict(enumerate(arrivals, len(tournament.entrants) + 1))
-        named = [events.Named(entrant=id, players=players) for id, players in numbered.items()]
+        named = [tournament.named(id, players) for id, players in numbered.items()]
         entered = tournament.after(named)
         if plan.kind == "knockout":
             names = words.listed([entered.name_of([id]) for id in numbered])
@@ -71,6 +71,8 @@ class Enter(Entering):
 
 
 class Rename(Value):
+    """Says who an entrant is in this event. A player's own name is changed on the list of players."""
+
     type: Literal["rename"]
     entrant: int
     name: Annotated[str, Field(max_length=300)]
@@ -81,7 +83,7 @@ class Rename(Value):
         in_pairs, name = tournament.settings.teams == "doubles", " ".join(self.name.split())
         players = partners_in(name) if in_pairs else (name,)
         check_field([players], in_pairs, taken)
-        return Decision([events.Named(entrant=self.entrant, players=players)])
+        return Decision([tournament.named(self.entrant, players)])
 
 
 class Withdraw(Value):

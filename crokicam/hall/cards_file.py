@@ -137,7 +137,8 @@ class _ExportReader:
         self._lengths = [game.rules("casual", length, players, False) for length in game.lengths for players in (2, 4)]
 
     def add(self, cells: Mapping[str, str], _: int) -> None:
-        key = stage, _ = cells["stage"], cells["pool"]
+        stage = cells["stage"]
+        key = stage, cells["pool"]
         if stage == KNOCKOUT:
             return
         pool, do_partners_change = self.pools.setdefault(key, Pool(*key)), stage.startswith(CHANGING_PARTNERS)

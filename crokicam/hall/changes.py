@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Annotated, Literal
 
@@ -19,6 +20,8 @@ from crokicam.hall.results import Count, Result, ResultEntry
 from crokicam.hall.settings import EventSettings
 from crokicam.hall.tournament import FixtureProgress, Tournament
 from crokicam.match.values import Name, Value
+from crokicam.stats.ratings import START_POINTS
+from crokicam.store.roster import Roster
 
 
 class Begin(Entering):
@@ -27,13 +30,19 @@ class Begin(Entering):
     model_config = ConfigDict(defer_build=False)  # FastAPI warns of a request body that is built late
 
     settings: EventSettings
+    season: Name | None = Field(default=None, description="The id of the season that it is part of.")
+    by_rating: bool = Field(default=False, description="Seed the first draw by the players' ratings.")
 
-    def step(self, id: str) -> Decision:
-        entrants = self.field(self.settings)
-        named = (events.Named(entrant=number, players=players) for number, players in enumerate(entrants, 1))
+    def step(self, id: str, roster: Roster, ratings: Mapping[str, int]) -> Decision:
+        """`ratings` are by player's id."""
         settings = self.settings.but(day=self.settings.day or date.today())
+        settings = settings.but(seeded=settings.seeded or self.by_rating)
+        tournament, field = Tournament(id, settings, roster=roster), self.field(settings)
+        if self.by_rating:
+            field.sort(key=lambda names: -_strength(tournament.named(0, names).ids, ratings))
+        named = (tournament.named(number, players) for number, players in enumerate(field, 1))
         entered: list[Event] = [events.Configured(settings=settings), *named]
-        tournament = Tournament(id, settings).after(entered)
+        tournament = tournament.after(entered)
         drawn = drawing.next_draw(tournament)
         begun = tournament.after(drawn)
         return Decision([*entered, *drawn], outline(begun), longer_formats(begun))
@@ -172,6 +181,10 @@ Change = Annotated[
     Configure | Enter | Rename | Withdraw | Reinstate | Next | Rule | ShootOut | Clock | UndoChange,
     Field(discriminator="type"),
 ]
+
+
+def _strength(ids: Iterable[str], ratings: Mapping[str, int]) -> int:
+    return sum(ratings.get(id, START_POINTS) for id in ids)
 
 
 def _fullest(agreeing: list[Result]) -> Result:

@@ -49,11 +49,12 @@ class Configured(Value):
 
 
 class Named(Value):
-    """An entrant is entered or renamed."""
+    """An entrant is entered, or other players take their place. Only version 1 stored their names."""
 
     type: Literal["named"] = "named"
     entrant: int
-    players: tuple[str, ...]
+    players: tuple[str, ...] = ()
+    ids: tuple[str, ...] = ()  # of the players. A guest's is empty
 
 
 class Withdrew(Value):

@@ -51,8 +51,8 @@ def standings_csv(view: TournamentView) -> str:
                 rows.append((stage.name, group.name, each.rank, each.name, each.games, each.byes, *figures, *remarks))
     withdrawn = {each.id for each in view.entrants if each.has_withdrawn}
     for placed in view.placings:
-        remarks = *[""] * (len(rows[0]) - 5), "yes" if placed.entrant in withdrawn else "no"
-        rows.append((FINAL_PLACINGS, "", placed.place, placed.name, *remarks))
+        rest = *[""] * (len(rows[0]) - 5), "yes" if placed.entrant in withdrawn else "no"
+        rows.append((FINAL_PLACINGS, "", placed.place, placed.name, *rest))
     return _csv(rows)
 
 
@@ -74,17 +74,16 @@ def in_notation(tournament: Tournament, file_name: str) -> str:
 
 def played_games(tournament: Tournament) -> Iterator[PlayedGame]:
     """Yields each result in the order of the draw, less forfeits."""
-    for stage in tournament.stages:
-        stage_name = tournament.settings.stage_name(stage.index)
-        for title, sitting in zip(words.sitting_titles(tournament, stage), stage.sittings, strict=True):
-            for fixture in sitting.fixtures:
-                if (result := tournament.result_of(stage, fixture)) and tournament.is_contested(stage, fixture):
-                    yield PlayedGame(
-                        id=tournament.game_id(fixture),
-                        occasion=", ".join(filter(None, (stage_name, words.group_name(stage, fixture.group), title))),
-                        ended_at=tournament.progress[fixture.id].ended_at,
-                        rules=tournament.scoring(stage).rules,
-                        players=tuple(map(tournament.players_of, fixture.sides)),
-                        winner=result.winner,
-                        rounds=tuple(PlayedRound(each.awarded, each.totals, each.twenties) for each in result.rounds),
-                    )
+    titles = [words.sitting_titles(tournament, stage) for stage in tournament.stages]
+    for stage, at, fixture, result in tournament.played():
+        pool = words.group_name(stage, fixture.group)
+        occasion = tournament.settings.stage_name(stage.index), pool, titles[stage.index][at]
+        yield PlayedGame(
+            id=tournament.game_id(fixture),
+            occasion=", ".join(filter(None, occasion)),
+            ended_at=tournament.progress[fixture.id].ended_at,
+            rules=tournament.scoring(stage).rules,
+            players=tuple(map(tournament.players_of, fixture.sides)),
+            winner=result.winner,
+            rounds=tuple(PlayedRound(each.awarded, each.totals, each.twenties) for each in result.rounds),
+        )

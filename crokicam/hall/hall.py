@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import threading
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
@@ -15,15 +15,20 @@ from crokicam.hall import changes, drawing, effects, events
 from crokicam.hall.attendance import Rename
 from crokicam.hall.decisions import Alternative
 from crokicam.hall.events import CAMERA, Event, Fixture, HallEntry, Report
-from crokicam.hall.log import HallLog
+from crokicam.hall.log import FOLDER, HallLog
 from crokicam.hall.results import ResultEntry, RoundScore
+from crokicam.hall.seasons import NIGHT_LIMIT
 from crokicam.hall.tournament import FixtureProgress, Tournament
 from crokicam.live.lock import sole_table
 from crokicam.live.snapshots import Subscribers
+from crokicam.match.names import is_player_name
 from crokicam.match.values import utc_text
 from crokicam.match.views import View
+from crokicam.store import MatchStore
+from crokicam.store.roster import Roster
 
-FOLDER = "hall"  # within the data folder
+__all__ = ["FOLDER", "Hall", "Preview"]
+
 # More phones than this have no honest reason to report one game.
 REPORTS_PER_GAME = 8
 REPLACES = "{name} is still being played. It leaves every screen and table, and is kept under Earlier events."
@@ -36,29 +41,27 @@ class Preview(View):
     replaces: str | None = None  # of a new event, when the one on the screens is not over
 
 
-class PastEvent(View):
-    id: str
-    name: str
-    started: str
-    entrants: int
-
-
 class Hall:
-    """Use it in a `with` block, from any thread. A change returns once it is on the disk and published."""
+    """Use it in a `with` block, from any thread. A change returns once it is on the disk and published.
+
+    Its folder is in the data folder, whose list of players it shares.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.tournament: Tournament | None = None
         self._entries: list[HallEntry] = []
+        self._roster, self._roster_stamp = Roster(), ""
         self._subscribers: Subscribers[Tournament] = Subscribers()
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
         with ExitStack() as opened:
             opened.enter_context(sole_table(self.folder))
-            self._log = HallLog(self.folder)
-            opened.callback(self._log.close)
-            for id in self._log.ids()[:1]:
+            self.log = opened.enter_context(HallLog(self.folder))
+            self.store = opened.enter_context(MatchStore(self.folder.parent))
+            self._roster_stamp, self._roster = self.store.players.stamp(), self.store.players.load()
+            for id in self.log.ids()[:1]:
                 self._open(id)
             self._opened = opened.pop_all()
         return self
@@ -76,34 +79,48 @@ class Hall:
             raise CrokicamError("no_event", "No event has been started yet.")
         return self.tournament
 
-    def begin(self, begin: changes.Begin, preview: bool = False) -> Preview:
-        id = str(uuid.uuid4())
-        step = begin.step(id)
+    def event(self, id: str) -> Tournament:
+        """Give any stored event, and leave the screens as they are."""
+        self.follow_players()
+        return Tournament.of(id, self.log.entries(id), self._roster)
+
+    def follow_players(self) -> None:
+        """Show the players' names as they now are, whichever program changed them."""
         with self._lock:
+            if (stamp := self.store.players.stamp()) != self._roster_stamp:
+                self._roster_stamp, self._roster = stamp, self.store.players.load()
+                if self.tournament:
+                    self._publish(Tournament.of(self.tournament.id, self._entries, self._roster))
+
+    def begin(self, begin: changes.Begin, preview: bool = False, ratings: Mapping[str, int] | None = None) -> Preview:
+        """`ratings` are by player's id, for a draw that is seeded by them."""
+        id = str(uuid.uuid4())
+        with self._lock:
+            self.follow_players()
+            step = begin.step(id, self._roster, ratings or {})
+            if begin.season:
+                self._check_season(begin.season, begin.settings.game)
             shown, replaces = self.tournament, None
             if shown and not drawing.is_over(shown):
                 replaces = REPLACES.format(name=shown.settings.name)
             if not preview:
-                self._log.append(id, 1, _entry(step.events))
+                self.log.append(id, 1, self._with_players_listed(_entry(step.events)), begin.season)
                 self._open(id)
         return Preview(notes=tuple(step.notes), alternatives=tuple(step.alternatives), replaces=replaces)
 
-    def past_events(self) -> list[PastEvent]:
-        """All but the one on the screens."""
-        firsts = {id: self._log.entries(id, limit=1) for id in self._log.ids()[1:]}
-        began = [(Tournament.of(id, entries), entries[0].at) for id, entries in firsts.items()]
-        return [PastEvent(id=t.id, name=t.settings.name, started=at, entrants=len(t.entrants)) for t, at in began]
-
     def reopen(self, id: str) -> None:
         with self._lock:
-            self._log.entries(id)
-            self._log.show(id)
+            self.log.entries(id)
+            self.log.show(id)
             self._open(id)
 
-    def change(self, change: changes.Change, preview: bool = False, redraw: bool = True) -> Preview:
-        """With `preview`, only say what it would do."""
+    def change(
+        self, change: changes.Change, preview: bool = False, redraw: bool = True, event: str | None = None
+    ) -> Preview:
+        """Change the event on the screens, or the one whose id is `event`. A `preview` changes nothing."""
         with self._lock:
-            before = self.current
+            self.follow_players()
+            before = self.event(event) if event else self.current
             step = change.step(before)
             happened, notes = list(step.events), list(step.notes)
             later = effects.LaterDraws()
@@ -112,15 +129,13 @@ class Hall:
                 later = effects.later_draws(before, before.after(happened), fixture)
                 happened += later.redraw if redraw else ()
             entry = _entry(happened, None if isinstance(change, changes.Clock | changes.UndoChange) else change.type)
-            after = self._after(entry)
             is_first_result = isinstance(change, changes.Rule) and not before.result_of(*before.find(change.fixture))
             if not is_first_result and not isinstance(change, changes.Next | changes.Clock):
-                notes += effects.differences(before, after)
+                notes += effects.differences(before, self._after(before, entry))
             if not preview:
-                self._commit(entry, after)
-            return Preview(
-                notes=(*notes, *later.notes), redraw=later.redraw_note, alternatives=tuple(step.alternatives)
-            )
+                self._commit(before, self._with_players_listed(entry))
+            notes += later.notes
+            return Preview(notes=tuple(notes), redraw=later.redraw_note, alternatives=tuple(step.alternatives))
 
     def report(self, board: int, fixture_id: str, phone: str, given: ResultEntry | None) -> None:
         """A phone's result for the game at its table, in place of any that it gave before. None takes that back."""
@@ -175,23 +190,44 @@ class Hall:
             raise CrokicamError("conflict", "The organiser has settled this result. Ask them to change it.")
         return fixture, progress
 
+    def _check_season(self, id: str, game: str) -> None:
+        season = self.log.season(id)
+        if len(season.events) >= NIGHT_LIMIT:
+            raise CrokicamError("too_many", f"A season holds up to {NIGHT_LIMIT} events.")
+        if season.events and (played := self.event(season.events[0]).settings.game) != game:
+            raise CrokicamError("bad_season", f"{season.name} is a season of {played}. Choose another, or none.")
+
+    def _with_players_listed(self, entry: HallEntry) -> HallEntry:
+        """Put the entry's newcomers on the list of players, and give it with only their ids."""
+        named = [event for event in entry.events if isinstance(event, events.Named)]
+        if not named:
+            return entry
+        names = [name for event in named for name in event.players if is_player_name(name)]
+        listed = {player.id for player in self.store.players.add_all(names)}
+        if listed != {id for event in named for id in event.ids if id}:
+            raise CrokicamError("conflict", "The list of players has just changed. Try again.")
+        self.follow_players()
+        return entry.but(events=tuple(e.but(players=()) if isinstance(e, events.Named) else e for e in entry.events))
+
     def _add(self, event: Event) -> None:
-        entry = _entry([event])
-        self._commit(entry, self._after(entry))
+        self._commit(self.current, _entry([event]))
 
-    def _after(self, entry: HallEntry) -> Tournament:
+    def _after(self, before: Tournament, entry: HallEntry) -> Tournament:
         if isinstance(entry.events[0], events.Undone):
-            return Tournament.of(self.current.id, [*self._entries, entry])
-        return self.current.after_entry(entry)
+            return Tournament.of(before.id, [*self.log.entries(before.id), entry], self._roster)
+        return before.after_entry(entry)
 
-    def _commit(self, entry: HallEntry, after: Tournament) -> None:
-        self._log.append(after.id, after.revision, entry)
-        self._entries.append(entry)
-        self._publish(after)
+    def _commit(self, before: Tournament, entry: HallEntry) -> None:
+        is_shown = before.id == self.current.id
+        after = self._after(self.current if is_shown else before, entry)
+        self.log.append(after.id, after.revision, entry)
+        if is_shown:
+            self._entries.append(entry)
+            self._publish(after)
 
     def _open(self, id: str) -> None:
-        self._entries = self._log.entries(id)
-        self._publish(Tournament.of(id, self._entries))
+        self._entries = self.log.entries(id)
+        self._publish(Tournament.of(id, self._entries, self._roster))
 
     def _publish(self, tournament: Tournament) -> None:
         self.tournament = tournament

@@ -1,16 +1,19 @@
-"""The hall's log: every tournament, as its entries. Entries are only ever added."""
+"""The hall's log: every tournament, as entries that are only ever added, and the seasons."""
 
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Self
 
 from pydantic import ValidationError
 
 from crokicam.errors import CrokicamError
 from crokicam.hall.events import HallEntry
+from crokicam.hall.seasons import Season
 from crokicam.store.database import Database, Schema
 from crokicam.store.journal import Journal
 
+FOLDER = "hall"  # within the data folder
 FILE_NAME = "hall.db"
 
 _VERSION_1 = (
@@ -37,15 +40,31 @@ class HallLog:
         self._database = Database(self.path, SCHEMA)
         self._journal = Journal(self._database, "entries", ("tournament", "number", "entry"), "event")
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
         self._database.close()
 
     def ids(self) -> list[str]:
         """List the tournaments, with the one on the screens first."""
         return [id for (id,) in self._database.rows("SELECT id FROM tournaments ORDER BY shown DESC")]
 
-    def entries(self, id: str, limit: int = -1) -> list[HallEntry]:
-        texts = self._journal.entries(id, limit=limit)
+    def stamps(self) -> dict[str, str]:
+        """Give each tournament's count of entries and the time of its last, the earliest tournament first."""
+        query = """
+            SELECT id, (
+                SELECT number || substr(entry, 1, 30) FROM entries WHERE tournament = id ORDER BY number DESC LIMIT 1
+            ) FROM tournaments ORDER BY (SELECT rowid FROM entries WHERE tournament = id AND number = 1)
+        """
+        return dict(self._database.rows(query))
+
+    def number_of(self, id: str) -> int:
+        """Give a number that is higher for a tournament that was stored later."""
+        return int(self._database.rows("SELECT rowid FROM entries WHERE tournament = ? AND number = 1", id)[0][0])
+
+    def entries(self, id: str) -> list[HallEntry]:
+        texts = self._journal.entries(id)
         if not texts:
             raise CrokicamError("no_event", "There is no such event.")
         try:
@@ -53,13 +72,38 @@ class HallLog:
         except ValidationError:
             raise self._database.damaged(f"an entry of event {id} cannot be read") from None
 
-    def append(self, id: str, number: int, entry: HallEntry) -> None:
-        """Store an entry. A tournament's first also puts it on the screens."""
+    def append(self, id: str, number: int, entry: HallEntry, season: str | None = None) -> None:
+        """Store an entry. A tournament's first also puts it on the screens, and in the season with this id."""
         with self._database.writing():
             if number == 1:
                 self.show(id)
+            if season:
+                joined = self.season(season)
+                self.save_season(season, joined.but(events=(*joined.events, id)))
             self._journal.append(id, number, entry.model_dump_json())
 
     def show(self, id: str) -> None:
         with self._database.writing() as connection:
             connection.execute(_SHOW, (id,))
+
+    def seasons(self) -> dict[str, Season]:
+        """Give the seasons by their ids, the earliest first."""
+        rows = self._database.rows("SELECT id, season FROM seasons ORDER BY rowid")
+        try:
+            return {id: Season.model_validate_json(text) for id, text in rows}
+        except ValidationError:
+            raise self._database.damaged("a season cannot be read") from None
+
+    def season(self, id: str) -> Season:
+        if (season := self.seasons().get(id)) is None:
+            raise CrokicamError("no_event", "There is no such season.")
+        return season
+
+    def save_season(self, id: str, season: Season | None) -> None:
+        """Store a season, or with None delete it."""
+        with self._database.writing() as connection:
+            if season is None:
+                connection.execute("DELETE FROM seasons WHERE id = ?", (id,))
+            else:
+                query = "INSERT INTO seasons VALUES (?1, ?2) ON CONFLICT (id) DO UPDATE SET season = ?2"
+                connection.execute(query, (id, season.model_dump_json()))

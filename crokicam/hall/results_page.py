@@ -2,76 +2,73 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from html import escape
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
+from crokicam.hall.markup import FIGURE, NOTE, TEXT, Html, figure, joined, link, page, score, table, tag
 from crokicam.hall.views import FixtureView, GroupView, StageView, TournamentView
 
-STYLE = """
-body { max-width: 46rem; margin: 2rem auto; padding: 0 1rem; font: 1rem/1.4 system-ui, sans-serif; color: #182226 }
-h1 { margin-bottom: 0 } h2 { margin-top: 2.5rem } h1 + p, th, td.note { color: #5b6b72 }
-.champion { padding: 1rem; border-radius: .6rem; background: #ffc24b; font-size: 1.4rem }
-table { width: 100%; border-collapse: collapse; font-variant-numeric: tabular-nums }
-th, td { padding: .35rem .5rem; border-bottom: 1px solid #dde3e5; text-align: left; overflow-wrap: break-word }
-th, td.note { font-size: .85rem; font-weight: 500 } .figure { text-align: right; white-space: nowrap }
-summary { margin: 1rem 0; font-weight: 600; cursor: pointer }
-"""
+NameOf = Callable[[Iterable[int]], str]  # some entrants' names, with any links
 
 
-def results_page(view: TournamentView) -> str:
-    settings = view.settings
-    parts = [
-        '<!doctype html><html lang="en"><meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{escape(settings.name)}</title><style>{STYLE}</style><h1>{escape(settings.name)}</h1>",
-        f"<p>{settings.game.capitalize()} · {len(view.entrants)} entrants · {view.day}</p>",
-    ]
+def results_page(view: TournamentView, pages: Mapping[str, str] | None = None, navigation: Sequence[str] = ()) -> str:
+    """`pages` has the address of each player's own page, by their id."""
+    linked = {
+        entrant.id: joined((link((pages or {}).get(each.id or ""), each.name) for each in entrant.players), " & ")
+        for entrant in view.entrants
+    }
+
+    def name_of(side: Iterable[int]) -> str:
+        return joined((linked[entrant] for entrant in side), " & ")
+
+    parts = []
     if view.champion:
-        parts.append(f'<p class="champion">Champion: <b>{escape(view.champion)}</b></p>')
+        winners = (each.entrant for each in view.placings if each.place == 1)
+        parts.append(tag("p", "Champion: ", tag("b", name_of(winners)), kind="champion"))
+    if view.placings and len(view.stages) > 1:
+        rows = ((str(each.place), name_of([each.entrant])) for each in view.placings)
+        parts.append(tag("details", tag("summary", "Final placings"), table((("", NOTE), ("Name", TEXT)), rows)))
     for stage in reversed(view.stages):
-        parts += _stage(stage)
-    return "\n".join(parts) + "\n</html>\n"
+        parts += _stage(stage, name_of)
+    subtitle = f"{view.settings.game.capitalize()} · {len(view.entrants)} entrants · {view.day}"
+    return page(view.settings.name, subtitle, parts, navigation)
 
 
-def _stage(stage: StageView) -> Iterator[str]:
-    yield f"<h2>{escape(stage.name)}</h2>"
+def remark_on(game: FixtureView) -> str:
+    """Gives what is said beside a result: its 20s, or how it was decided."""
+    assert game.result
+    if any(game.result.forfeit):
+        return "Forfeit"
+    shoot_out = "" if game.result.shoot_out is None else f"{game.names[game.result.shoot_out]} won the shoot-out"
+    return " · ".join(filter(None, (score(game.result.twenties), shoot_out)))
+
+
+def _stage(stage: StageView, name_of: NameOf) -> Iterator[Html]:
+    yield tag("h2", stage.name)
     for group in stage.groups:
         if group.standings:
-            yield (f"<h3>{escape(group.name)}</h3>" if group.name else "") + _standings(stage, group)
+            yield joined([tag("h3", group.name) if group.name else "", _standings(stage, group, name_of)])
     is_knockout = stage.kind == "knockout"
-    games = [each for sitting in stage.sittings for each in sitting.fixtures if each.status != "struck_out"]
-    rows = [_game_row(each, is_knockout) for each in games if each.result]
-    headings = "", "", "Games" if stage.scoring.counts_games else "Points", "", "20s" * stage.scoring.has_twenties
-    table = _table(headings, ("note", "", "figure", "", "note"), rows[:: -1 if is_knockout else 1])
-    yield table if is_knockout else f"<details><summary>Every game</summary>{table}</details>"
+    rows = []
+    for game in (each for sitting in stage.sittings for each in sitting.fixtures if each.status != "struck_out"):
+        if game.result:
+            place = game.label if is_knockout else " · ".join(filter(None, (game.sitting, game.label)))
+            first, second = map(name_of, game.sides)
+            rows.append((place, first, score(game.result.points), second, remark_on(game)))
+    points, twenties = "Games" if stage.scoring.counts_games else "Points", "20s" * stage.scoring.has_twenties
+    columns = ("", NOTE), ("", TEXT), (points, FIGURE), ("", TEXT), (twenties, NOTE)
+    games = table(columns, rows[:: -1 if is_knockout else 1])
+    yield games if is_knockout else tag("details", tag("summary", "Every game"), games)
 
 
-def _standings(stage: StageView, group: GroupView) -> str:
+def _standings(stage: StageView, group: GroupView, name_of: NameOf) -> str:
     rows = (
         (
             str(each.rank),
-            each.name + " (withdrew)" * each.has_withdrawn,
-            *(f"{figure:g}" for figure in (each.games, *each.figures)),
+            joined([name_of([each.entrant]), " (withdrew)" * each.has_withdrawn]),
+            *map(figure, (each.games, *each.figures)),
             each.decided_by or "",
         )
         for each in group.standings
     )
-    kinds = "figure", "", *["figure"] * (1 + len(stage.columns)), "note"
-    return _table(("", "Name", "Games", *stage.columns, "Decided by"), kinds, rows)
-
-
-def _game_row(game: FixtureView, is_knockout: bool) -> Sequence[str]:
-    assert game.result
-    points, twenties = ("\u2013".join(map(str, pair or ())) for pair in (game.result.points, game.result.twenties))
-    place = game.label if is_knockout else " · ".join(filter(None, (game.sitting, game.label)))
-    return place, game.names[0], points, game.names[1], "Forfeit" if any(game.result.forfeit) else twenties
-
-
-def _table(headings: Sequence[str], kinds: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """`kinds` has a class for each column."""
-
-    def line(tag: str, cells: Sequence[str]) -> str:
-        marked = (f'<{tag} class="{kind}">{escape(cell)}</{tag}>' for kind, cell in zip(kinds, cells, strict=True))
-        return f"<tr>{''.join(marked)}</tr>\n"
-
-    return f"<table>\n{line('th', headings)}{''.join(line('td', row) for row in rows)}</table>"
+    figures = ((heading, FIGURE) for heading in ("Games", *stage.columns))
+    return table((("", FIGURE), ("Name", TEXT), *figures, ("Decided by", NOTE)), rows)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -49,7 +50,9 @@ class Screens:
             return views.HallState(revision=None, clock=None, cameras={}).model_dump_json()
 
         def state(viewer: Viewer) -> views.HallState:
-            revision = f"{viewer.tournament.id}:{viewer.tournament.revision}"
+            # A name changes on the list of players, with no entry in the event's log.
+            names = zlib.crc32(viewer.tournament.name_of(viewer.tournament.entrants).encode())
+            revision = f"{viewer.tournament.id}:{viewer.tournament.revision}:{names}"
             cameras = {number: _camera_view(viewer, number, board) for number, board in boards.items()}
             return views.HallState(revision=revision, clock=viewer.clock, cameras=cameras)
 
@@ -99,6 +102,8 @@ def _live_score(watched: Watched) -> views.LiveScore:
         stage=watched.scoreboard.stage,
         score=(first.score, second.score),
         figures={one.label: (one.value, other.value) for one, other in zip(first.figures, second.figures, strict=True)},
+        in_round=(first.main.value, second.main.value) if watched.scoreboard.is_under_way else None,
+        caption=first.main.caption,
         left=(first.left, second.left),
         turn=next((team for team, side in enumerate(sides) if side.is_up), None),
         under_review=watched.scoreboard.under_review,

@@ -7,19 +7,24 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
+from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.hall import events
 from crokicam.hall.events import CAMERA, ClockSet, Event, Fixture, HallEntry, Report, Sitting
 from crokicam.hall.results import Result, RoundScore, Scoring
 from crokicam.hall.settings import EventSettings, StagePlan
+from crokicam.match.names import GUEST, is_player_name, name_key
 from crokicam.match.undo import taken_back
+from crokicam.stats.nights import BY_NAME, player_at
+from crokicam.store.roster import Roster
 from rules.standings import Side
 
 
 @dataclass(frozen=True)
 class Entrant:
-    players: tuple[str, ...]
+    references: tuple[str, ...] = ()  # to its players, as in `crokicam.stats.nights`
+    players: tuple[str, ...] = ()  # their names now
     has_withdrawn: bool = False
     struck_from: int | None = None  # the stage in which their games count for nobody
 
@@ -31,6 +36,7 @@ class Stage:
     sittings: tuple[Sitting, ...] = ()
     current: int = -1
     shoot_out: Mapping[int, int] = field(default_factory=dict)
+    called_at: Mapping[int, str] = field(default_factory=dict)  # UTC, by sitting
     missed: frozenset[frozenset[int]] = frozenset()  # a pool's pairs who do not meet, as one came late
     sat_out: frozenset[str] = frozenset()  # fixtures
     substitutes: Mapping[int, int] = field(default_factory=dict)  # in a knockout, by the entrant who left
@@ -95,13 +101,14 @@ class Tournament:
     clock: ClockSet | None = None
     undoable: tuple[int, HallEntry] | None = None  # with its number
     started: str = ""  # UTC
+    roster: Roster = field(default_factory=Roster)
 
     @classmethod
-    def of(cls, id: str, entries: Sequence[HallEntry]) -> Tournament:
+    def of(cls, id: str, entries: Sequence[HallEntry], roster: Roster) -> Tournament:
         firsts = enumerate((entry.events[0] for entry in entries), 1)
         undone = taken_back((number, event.entry) for number, event in firsts if isinstance(event, events.Undone))
         settings = next(event.settings for event in entries[0].events if isinstance(event, events.Configured))
-        tournament = cls(id, settings, started=entries[0].at)
+        tournament = cls(id, settings, started=entries[0].at, roster=roster)
         for number, entry in enumerate(entries, 1):
             tournament = replace(tournament, revision=number) if number in undone else tournament.after_entry(entry)
         return tournament
@@ -145,6 +152,15 @@ class Tournament:
     def players_of(self, side: Iterable[int]) -> tuple[str, ...]:
         return tuple(player for entrant in side for player in self.entrants[entrant].players)
 
+    def references_of(self, side: Iterable[int]) -> tuple[str, ...]:
+        return tuple(reference for entrant in side for reference in self.entrants[entrant].references)
+
+    def named(self, entrant: int, names: Sequence[str]) -> events.Named:
+        """Gives the event that makes these players an entrant. A name that is not on the list is a newcomer's."""
+        players = [self.roster.named(name) if is_player_name(name) else None for name in names]
+        shown = tuple(player.name if player else GUEST for player in players)
+        return events.Named(entrant=entrant, players=shown, ids=tuple(each.id if each else "" for each in players))
+
     def has_withdrawn(self, side: Iterable[int]) -> bool:
         return any(self.entrants[entrant].has_withdrawn for entrant in side)
 
@@ -184,6 +200,15 @@ class Tournament:
         absent = self.has_withdrawn(fixture.sides[0]), self.has_withdrawn(fixture.sides[1])
         return self.scoring(stage).forfeit(absent) if any(absent) else None
 
+    def played(self) -> Iterator[tuple[Stage, int, Fixture, Result]]:
+        """Yields each game that has a result, less forfeits, with the number of its sitting."""
+        for stage in self.stages:
+            for at, sitting in enumerate(stage.sittings):
+                for fixture in sitting.fixtures:
+                    result = self.result_of(stage, fixture)
+                    if result and not any(result.forfeit) and not self.is_void(stage, fixture):
+                        yield stage, at, fixture, result
+
     def unsent_result(self, stage: Stage, fixture: Fixture) -> Result | None:
         """Gives the result of a game whose table has saved every round, and sent nothing."""
         progress, scoring = self.progress.get(fixture.id), self.scoring(stage)
@@ -218,13 +243,12 @@ class Tournament:
             case events.Configured():
                 return replace(self, settings=event.settings)
             case events.Named():
-                entrant = replace(self.entrants.get(event.entrant, Entrant(())), players=event.players)
-                return self._with_entrant(event.entrant, entrant)
+                return self._with_entrant(event.entrant, **self._who(event))
             case events.Withdrew():
                 struck_from = self.stage.index if event.strikes_out else None
-                return self._with_entrant(event.entrant, Entrant(self.players_of([event.entrant]), True, struck_from))
+                return self._with_entrant(event.entrant, has_withdrawn=True, struck_from=struck_from)
             case events.Returned():
-                return self._with_entrant(event.entrant, Entrant(self.players_of([event.entrant])))
+                return self._with_entrant(event.entrant, has_withdrawn=False, struck_from=None)
             case events.StageOpened():
                 settled = self._settled(len(self.stage.sittings), at) if self.stages else self
                 return replace(settled, stages=(*self.stages, Stage(len(self.stages), event.groups)))
@@ -244,8 +268,9 @@ class Tournament:
                 sittings = self.stage.sittings[: self.stage.current + 1] + event.sittings
                 return self._with_stage(replace(self.stage, sittings=sittings))
             case events.Called():
-                called = self._settled(event.sitting, at)._with_stage(replace(self.stage, current=event.sitting))
-                return replace(called, clock=None)
+                called_at = {**self.stage.called_at, event.sitting: at}
+                stage = replace(self.stage, current=event.sitting, called_at=called_at)
+                return replace(self._settled(event.sitting, at)._with_stage(stage), clock=None)
             case events.DrawTakenBack():
                 return self.before_sitting(self.stage.index, self.stage.current)
             case events.Scored() | events.Reported() | events.Ruled():
@@ -258,8 +283,21 @@ class Tournament:
                 return replace(self, clock=event if event.ends_at or event.left_s is not None else None)
         return self
 
-    def _with_entrant(self, id: int, entrant: Entrant) -> Tournament:
-        return replace(self, entrants={**self.entrants, id: entrant})
+    def _who(self, named: events.Named) -> dict[str, tuple[str, ...]]:
+        """Gives an entrant's references, and the names that they lead to."""
+        references = tuple(id or BY_NAME + GUEST for id in named.ids) or tuple(BY_NAME + each for each in named.players)
+
+        def name_at(reference: str) -> str:
+            if player := player_at(self.roster, reference):
+                return player.name
+            return GUEST if name_key(reference) == name_key(BY_NAME + GUEST) else f"Former player {named.entrant}"
+
+        # An event that is not yet stored has both, as a newcomer is not yet on the list.
+        is_fresh = named.ids and named.players
+        return {"references": references, "players": named.players if is_fresh else tuple(map(name_at, references))}
+
+    def _with_entrant(self, id: int, **changes: Any) -> Tournament:
+        return replace(self, entrants={**self.entrants, id: replace(self.entrants.get(id, Entrant()), **changes)})
 
     def _with_stage(self, stage: Stage) -> Tournament:
         return replace(self, stages=(*self.stages[: stage.index], stage, *self.stages[stage.index + 1 :]))

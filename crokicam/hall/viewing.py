@@ -12,6 +12,7 @@ from crokicam.hall.events import CAMERA, Fixture
 from crokicam.hall.placings import final_places, ties_at_the_cut
 from crokicam.hall.ranking import Tie, bracket_of, round_name, tables_of
 from crokicam.hall.tournament import FixtureProgress, Stage, Tournament
+from crokicam.stats.nights import player_at
 from rules.standings import Criterion, Standing
 
 EXPORTS = {"results.html": "One web page", "standings.csv": "Standings, as CSV", "games.csv": "Every game, as CSV"}
@@ -51,10 +52,7 @@ class Viewer:
         )
         is_over = drawing.is_over(tournament)
         places = final_places(tournament) if is_over else {}
-        entrants = (
-            views.EntrantView(id=id, name=tournament.name_of([id]), has_withdrawn=entrant.has_withdrawn)
-            for id, entrant in tournament.entrants.items()
-        )
+        entrants = map(self._entrant, tournament.entrants)
         return views.TournamentView(
             id=tournament.id,
             revision=tournament.revision,
@@ -168,6 +166,16 @@ class Viewer:
                     if each.entrant == entrant and each.games:
                         return f"{group.name or stage.name}: {words.ordinal(each.rank)} of {len(group.standings)}"
         return None
+
+    def _entrant(self, id: int) -> views.EntrantView:
+        entrant = self.tournament.entrants[id]
+        listed = (player_at(self.tournament.roster, reference) for reference in entrant.references)
+        players = (
+            views.EntrantPlayer(id=player.id if player else None, name=name)
+            for player, name in zip(listed, entrant.players, strict=True)
+        )
+        name = self.tournament.name_of([id])
+        return views.EntrantView(id=id, name=name, players=tuple(players), has_withdrawn=entrant.has_withdrawn)
 
     def _next_label(self, coming: drawing.Upcoming) -> str | None:
         tournament, stage = self.tournament, self.tournament.stage

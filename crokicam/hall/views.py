@@ -102,9 +102,15 @@ class StageView(View):
     current: int = Field(description="The last of `sittings` that has been called.")
 
 
+class EntrantPlayer(View):
+    id: str | None = Field(description="Null for a guest, and for a player who has been deleted.")
+    name: str
+
+
 class EntrantView(View):
     id: int
     name: str
+    players: tuple[EntrantPlayer, ...]
     has_withdrawn: bool
 
 
@@ -162,6 +168,8 @@ class LiveScore(View):
     stage: str
     score: Pair
     figures: dict[str, Pair]
+    in_round: Pair | None = Field(description="How the round stands, while it is under way.")
+    caption: str
     left: Pair
     turn: int | None
     under_review: bool

@@ -1,4 +1,4 @@
-"""The statistics' cache: a SQLite file that follows the match log, and can be deleted at any time."""
+"""The statistics' cache: a SQLite file that follows the match log and the hall's, and can be deleted at any time."""
 
 from __future__ import annotations
 
@@ -20,6 +20,8 @@ from crokicam.games import GAMES, game_named
 from crokicam.match import MatchState
 from crokicam.match.names import name_key
 from crokicam.match.state import Status
+from crokicam.stats import night_cache
+from crokicam.stats.nights import NightSource
 from crokicam.stats.ratings import update_ratings
 from crokicam.stats.seats import final_score, is_waiting, outcome_of, seats_in
 from crokicam.store import MatchStore, database_copies
@@ -28,16 +30,17 @@ from crokicam.store.stamps import LogMark, Stamp
 
 PATH = Path("cache", "statistics.db")
 # Raise it when what is cached changes between releases. A new release starts afresh anyway.
-VERSION = 2
+VERSION = 3
 # Other programs that use the cache wait for about this long at a time.
 BATCH_S = 0.5
 TALLY_TYPE = np.dtype("<f4")
 SET_ASIDE = "set_aside"  # the outcome in a match that was called practice, whose names are kept only for renaming
 
 # A match's `place` sorts it by when it was played. A seat's `key` is empty if it is not a player's.
+# Only a seat in one of a hall's games has a `reference`.
 _SCHEMA = (
-    "CREATE TABLE progress (mark TEXT)",
-    "INSERT INTO progress VALUES (NULL)",
+    "CREATE TABLE progress (mark TEXT, rate_from TEXT)",
+    "INSERT INTO progress VALUES (NULL, NULL)",
     "CREATE TABLE pending (id TEXT PRIMARY KEY, number INTEGER, last_record TEXT)",
     "CREATE INDEX pending_by_number ON pending (number)",
     """CREATE TABLE matches (
@@ -46,17 +49,20 @@ _SCHEMA = (
     )""",
     "CREATE INDEX unnamed_matches ON matches (place) WHERE is_unnamed",
     """CREATE TABLE seats (
-        key TEXT, game TEXT, place TEXT, seat INTEGER, name TEXT, outcome TEXT, tallies BLOB,
+        key TEXT, game TEXT, place TEXT, seat INTEGER, name TEXT, outcome TEXT, tallies BLOB, reference TEXT,
         PRIMARY KEY (key, game, place, seat)
     ) WITHOUT ROWID""",
     "CREATE INDEX seats_by_place ON seats (place, seat, outcome)",
-    "CREATE INDEX seats_by_outcome ON seats (key, game, outcome, place, name)",
+    "CREATE INDEX seats_by_outcome ON seats (key, game, outcome, place)",
+    "CREATE INDEX seats_in_matches ON seats (key, outcome, place, name) WHERE reference IS NULL",
+    "CREATE INDEX seats_with_tallies ON seats (place) WHERE tallies NOT NULL",
     "CREATE TABLE marks (place TEXT, seat INTEGER, marks TEXT, PRIMARY KEY (place, seat))",
     """CREATE TABLE ratings (
         key TEXT, game TEXT, place TEXT, mu REAL, sigma REAL, matches INTEGER, PRIMARY KEY (key, game, place)
     ) WITHOUT ROWID""",
     "CREATE INDEX ratings_by_place ON ratings (place)",
     "CREATE TABLE changed_results (place TEXT PRIMARY KEY)",
+    *night_cache.SCHEMA,
 )
 _OF_MATCH = " WHERE place = (SELECT place FROM matches WHERE id = ?)"
 
@@ -70,11 +76,11 @@ class UnwritableCacheError(CrokicamError):
 
 
 @contextmanager
-def opened(home: Path, store: MatchStore) -> Iterator[Cache]:
+def opened(home: Path, store: MatchStore, has_nights: bool) -> Iterator[Cache]:
     """No connection is kept between uses, so the file may be deleted while a server runs."""
     path = home / PATH
     try:
-        if has_log := store.path.exists():
+        if has_log := has_nights or store.path.exists():
             path.parent.mkdir(exist_ok=True)
         with closing(connect(path if has_log else ":memory:")) as connection:
             yield Cache(connection, store)
@@ -123,22 +129,31 @@ class Cache:
         for statement in (*_SCHEMA, f"PRAGMA user_version = {_format_number()}"):
             self.sql.execute(statement)
 
-    def follow_log(self, for_s: float) -> int:
-        """Read what has changed in the log, newest first, for about this long. Returns how many matches are left."""
+    def follow_log(self, for_s: float, nights: NightSource | None = None, is_rating: bool = True) -> int:
+        """Read what has changed in the logs, newest first, and rate it, for about this long.
+
+        Returns how many matches and nights are left.
+        """
         deadline_s = time.monotonic() + for_s
         while True:
             with transaction(self.sql):
+                until_s = min(deadline_s, time.monotonic() + BATCH_S)
                 self._note_changes()
-                self._read_pending(until_s=min(deadline_s, time.monotonic() + BATCH_S))
+                self._read_pending(until_s)
                 pending: int = self.sql.execute("SELECT count(*) FROM pending").fetchone()[0]
-                if not pending:
-                    update_ratings(self.sql)
+                if nights:
+                    pending += night_cache.follow_nights(self.sql, nights, self._store.players, until_s)
+                if is_rating and not pending:
+                    if self.sql.execute("SELECT 1 FROM changed_results").fetchone():
+                        night_cache.count_each_game_once(self.sql)
+                    pending = update_ratings(self.sql, until_s)
             if not pending or time.monotonic() >= deadline_s:
                 return pending
 
     def stamps_with(self, key: str) -> list[Stamp]:
         """Of every match that names this player."""
-        query = "SELECT id, number, last_record FROM matches WHERE place IN (SELECT place FROM seats WHERE key = ?)"
+        places = "SELECT place FROM seats WHERE key = ? AND reference IS NULL"
+        query = f"SELECT id, number, last_record FROM matches WHERE place IN ({places})"
         return [Stamp(*row) for row in self.sql.execute(query, (key,))]
 
     @contextmanager
@@ -208,10 +223,10 @@ class Cache:
         """Put the match in place of what was cached of it, and note if ratings must be worked out again."""
         query = (
             "SELECT place, seat, key, outcome FROM matches JOIN seats USING (place)"
-            " WHERE id = ? AND outcome IN ('won', 'lost', 'drawn')"
+            f" WHERE id = ? AND outcome IN ('won', 'lost', 'drawn', '{night_cache.IN_HALL}')"
         )
         result = set(self.sql.execute(query, (id,)))
-        for table in "seats", "marks", "matches":
+        for table in "seats", "seats_set_aside", "marks", "matches":
             self.sql.execute(f"DELETE FROM {table}{_OF_MATCH}", (id,))
         if match:
             self._insert(*match)
@@ -230,7 +245,7 @@ class Cache:
             outcome = SET_ASIDE if state.status is Status.PRACTICE else outcome_of(state, seat.part.team)
             tallies = np.array(game.tallies(seat.part), TALLY_TYPE).tobytes() if is_credited else None
             values = (seat.key, state.game.name, place, seat.number, seat.name, outcome, tallies)
-            self.sql.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?)", values)
+            self.sql.execute("INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?, ?, NULL)", values)
             if is_credited and seat.key and (marks := [mark.as_json() for mark in game.marks(seat.part)]):
                 self.sql.execute("INSERT INTO marks VALUES (?, ?, ?)", (place, seat.number, json.dumps(marks)))
         self._note_if_unnamed(place)

@@ -10,9 +10,13 @@ from crokicam.figures.parameters import EVIDENCE
 from crokicam.figures.views import MapMark
 from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.stats.cache import SET_ASIDE
+from crokicam.stats.club import club_record
+from crokicam.stats.duplicates import likely_duplicates
+from crokicam.stats.night_cache import IN_HALL
 from crokicam.stats.ratings import Skill, skill_of
 from crokicam.stats.trends import player_figures
 from crokicam.stats.views import (
+    EventName,
     GameRecord,
     HeadToHead,
     MatchLine,
@@ -32,14 +36,20 @@ _RESULTS = ("won", "lost", "drawn")
 
 def everyone(sql: sqlite3.Connection, roster: Roster) -> list[Player]:
     """A name that is spelled in several ways is shown as it was last written."""
-    query = "SELECT name, max(place) FROM seats WHERE key > '' AND outcome != ? GROUP BY key"
+    query = (
+        "SELECT name, max(place) FROM seats INDEXED BY seats_in_matches"
+        " WHERE key > '' AND outcome != ? AND reference IS NULL GROUP BY key UNION ALL SELECT name, NULL FROM people"
+        " WHERE EXISTS (SELECT 1 FROM night_results WHERE night_results.reference = people.reference)"
+    )
     return roster.with_names(name for name, _ in sql.execute(query, (SET_ASIDE,)))
 
 
 def player_list(sql: sqlite3.Connection, roster: Roster, pending: int) -> PlayerList:
     places = sql.execute("SELECT place FROM matches WHERE is_unnamed ORDER BY place DESC LIMIT ?", (LISTED_MATCHES,))
+    players = everyone(sql, roster)
     return PlayerList(
-        players=tuple(_summary(sql, player) for player in everyone(sql, roster)),
+        players=tuple(_summary(sql, player) for player in players),
+        duplicates=tuple((one.id, other.id) for one, other in likely_duplicates(sql, players)),
         unnamed=tuple(_match_line(sql, place, None) for (place,) in places.fetchall()),
         undo=_undo(roster),
         pending=pending,
@@ -73,8 +83,8 @@ def profile(
 
     tallies = column(f"SELECT tallies {own} AND tallies NOT NULL ORDER BY place")
     others_tallies = column(
-        "SELECT tallies FROM seats INDEXED BY seats_by_place WHERE key != :key AND game = :game AND tallies NOT NULL"
-        f" ORDER BY place DESC LIMIT {EVIDENCE.others_parts}"
+        "SELECT tallies FROM seats INDEXED BY seats_with_tallies WHERE key != :key AND game = :game"
+        f" AND tallies NOT NULL ORDER BY place DESC LIMIT {EVIDENCE.others_parts}"
     )
     return PlayerPage(
         **dict(summary),
@@ -83,7 +93,8 @@ def profile(
         ratings=_ratings(sql, player, game),
         maps=_maps(sql, player, game),
         head_to_head=_head_to_head(sql, player, others, game),
-        recent=lines("(tallies NOT NULL OR outcome IN ('won', 'lost', 'drawn'))"),
+        recent=lines(f"outcome != '{IN_HALL}' AND (tallies NOT NULL OR outcome IN ('won', 'lost', 'drawn'))"),
+        club=club_record(sql, player.key, game),
         waiting=lines("outcome = 'waiting'"),
         pending=pending,
     )
@@ -101,7 +112,7 @@ def _summary(sql: sqlite3.Connection, player: Player) -> PlayerSummary:
     games = (
         GameRecord(game=game, rating=skill_of(sql, player.key, game).view(), **each) for game, each in results.items()
     )
-    started = sql.execute("SELECT started FROM matches WHERE place = ?", (rows[0][3],)).fetchone()[0] if rows else None
+    started = _time_at(rows[0][3]) if rows else None
     return PlayerSummary(id=player.id, name=player.name, last_played=started, games=tuple(games))
 
 
@@ -146,8 +157,13 @@ def _head_to_head(sql: sqlite3.Connection, player: Player, others: list[Player],
 
 
 def _match_line(sql: sqlite3.Connection, place: str, key: str | None) -> MatchLine:
-    query = "SELECT id, game, started, stand_ins, score, ended FROM matches WHERE place = ?"
-    id, game, started, stand_ins, score, ended = sql.execute(query, (place,)).fetchone()
+    query = (
+        "SELECT id, game, stand_ins, score, ended, NULL, NULL, NULL, id FROM matches WHERE place = :place UNION ALL"
+        " SELECT coalesce(match, games.id), game, :stand_ins, points, NULL, twenties, night, name, match"
+        " FROM night_games AS games JOIN nights ON nights.id = night WHERE games.place = :place"
+    )
+    row = sql.execute(query, {"place": place, "stand_ins": json.dumps(["Unnamed"] * 2)}).fetchone()
+    id, game, stand_ins, score, ended, twenties, event, event_name, match = row
     seats = sql.execute("SELECT seat % 2, key, name, outcome FROM seats WHERE place = ? ORDER BY seat", (place,))
     names: tuple[list[str], list[str]] = ([], [])
     own_team = own_outcome = None
@@ -159,10 +175,17 @@ def _match_line(sql: sqlite3.Connection, place: str, key: str | None) -> MatchLi
     return MatchLine(
         id=id,
         game=game,
-        started=started,
+        started=_time_at(place),
         names=(first, second),
         team=own_team,
         outcome=own_outcome,
         score=json.loads(score) if score else None,
         ended=ended,
+        twenties=json.loads(twenties) if twenties else None,
+        event=event and EventName(id=event, name=event_name),
+        has_report=match is not None,
     )
+
+
+def _time_at(place: str) -> str:
+    return place[: place.index("Z") + 1]

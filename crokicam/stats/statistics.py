@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import threading
 import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
@@ -13,8 +13,10 @@ from typing import TypeVar
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.match.names import name_key
-from crokicam.stats import profiles
+from crokicam.stats import club, profiles
 from crokicam.stats.cache import Cache, DamagedCacheError, UnwritableCacheError, in_memory, opened
+from crokicam.stats.nights import NightSource
+from crokicam.stats.ratings import skill_of
 from crokicam.stats.shot_rows import rows_of
 from crokicam.stats.views import PlayerList, PlayerPage, ShotRow
 from crokicam.store import MatchStore
@@ -27,10 +29,12 @@ class Statistics:
     """Every answer follows the log first, whichever program changed it. Any thread may ask.
 
     With `patience_s`, an answer comes after about that long, and says how many matches are still to be read.
+    With `nights`, a hall's results count too.
     """
 
-    def __init__(self, store: MatchStore, patience_s: float = math.inf) -> None:
-        self._store, self._patience_s = store, patience_s
+    def __init__(self, store: MatchStore, patience_s: float = math.inf, nights: NightSource | None = None) -> None:
+        self.is_behind = False  # the last answer was given with reading left to do
+        self._store, self._patience_s, self._nights = store, patience_s, nights
         self._home: Path = store.path.parent
         self._players = store.players
         self._in_memory: Cache | None = None
@@ -50,9 +54,30 @@ class Statistics:
 
         return self._ask(read)
 
-    def catch_up(self) -> None:
-        """Read all that is new in the log, however long that takes."""
-        self._ask(lambda *_: None, math.inf)
+    def nights(self, ids: Collection[str] = (), patience_s: float | None = None) -> club.Nights:
+        """List a hall's events, with each player's results in those that have these ids."""
+
+        def read(cache: Cache) -> club.Nights:
+            for_s = self._patience_s if patience_s is None else patience_s
+            pending = cache.follow_log(for_s, self._nights, is_rating=False)
+            self.is_behind |= bool(pending)
+            return club.nights(cache.sql, self._players.load(), ids, pending)
+
+        return self._with_cache(read)
+
+    def ratings(self, game: str) -> dict[str, int]:
+        """Give everyone's rating by their id, once all is read. Those who have none are left out."""
+
+        def read(cache: Cache, _: int) -> dict[str, int]:
+            everyone = profiles.everyone(cache.sql, self._players.load())
+            skills = {each.id: skill_of(cache.sql, each.key, game) for each in everyone}
+            return {id: skill.points for id, skill in skills.items() if skill.matches}
+
+        return self._ask(read, math.inf)
+
+    def catch_up(self, for_s: float = math.inf) -> None:
+        """Read what is new in the logs, for about this long."""
+        self._ask(lambda *_: None, for_s)
 
     def player(self, id: str) -> Player:
         return _with_id(self._everyone(), id)
@@ -111,7 +136,13 @@ class Statistics:
             player, kept = _with_id(everyone, id), _with_id(everyone, into_id)
             if player == kept:
                 return kept
-            shared = self._ask(lambda cache, _: {*cache.stamps_with(player.key)} & {*cache.stamps_with(kept.key)})
+            if night := self._with_cache(lambda cache: club.shared_night(cache.sql, player.key, kept.key)):
+                raise CrokicamError(
+                    "conflict",
+                    f"{player.name} and {kept.name} were both in {night}, so they cannot be one person."
+                    " If that is wrong, change who played in that event first.",
+                )
+            shared = self._with_cache(lambda cache: {*cache.stamps_with(player.key)} & {*cache.stamps_with(kept.key)})
             if shared:
                 raise CrokicamError(
                     "conflict",
@@ -147,19 +178,30 @@ class Statistics:
             self._with_cache(lambda cache: cache.note_renamed(player.key, name))
 
     def _everyone(self) -> list[Player]:
-        return self._ask(lambda cache, _: profiles.everyone(cache.sql, self._players.load()), math.inf)
+        """List the players once all is read. Ratings may still be on their way."""
+
+        def read(cache: Cache) -> list[Player]:
+            cache.follow_log(math.inf, self._nights, is_rating=False)
+            return profiles.everyone(cache.sql, self._players.load())
+
+        return self._with_cache(read)
 
     def _ask(self, question: Callable[[Cache, int], AnswerT], patience_s: float | None = None) -> AnswerT:
-        patience_s = self._patience_s if patience_s is None else patience_s
-        return self._with_cache(lambda cache: question(cache, cache.follow_log(patience_s)))
+        def answer(cache: Cache) -> AnswerT:
+            pending = cache.follow_log(self._patience_s if patience_s is None else patience_s, self._nights)
+            self.is_behind = bool(pending)
+            return question(cache, pending)
+
+        return self._with_cache(answer)
 
     def _with_cache(self, work: Callable[[Cache], AnswerT]) -> AnswerT:
         with self._lock:
             if not self._in_memory:
+                has_nights = bool(self._nights and self._nights.exists())
                 with suppress(UnwritableCacheError):
-                    with suppress(DamagedCacheError), opened(self._home, self._store) as cache:
+                    with suppress(DamagedCacheError), opened(self._home, self._store, has_nights) as cache:
                         return work(cache)
-                    with opened(self._home, self._store) as cache:
+                    with opened(self._home, self._store, has_nights) as cache:
                         return work(cache)
                 self._in_memory = in_memory(self._home, self._store)
                 weakref.finalize(self, self._in_memory.sql.close)

@@ -73,6 +73,33 @@ class HeadToHead(Results):
     name: str
 
 
+class EventName(View):
+    id: str
+    name: str
+
+
+class ClubNight(EventName):
+    day: str
+    entrants: int
+    is_over: bool
+    place: int | None
+    points: float = Field(description="In the tables of its pools and Swiss.")
+    twenties: int | None
+
+
+class ClubRecord(View):
+    """A player's games at a hall's events, less forfeits. In doubles the points and 20s are the side's."""
+
+    nights: int
+    nights_won: int
+    games: int
+    points: int
+    points_a_game: float | None
+    twenties: int | None
+    twenties_a_game: float | None
+    latest: tuple[ClubNight, ...]
+
+
 class MatchLine(View):
     id: str
     game: str
@@ -82,6 +109,9 @@ class MatchLine(View):
     outcome: Outcome | None = None
     score: Pair | None = Field(description="Null until it is over.")
     ended: str | None = Field(default=None, description="Why, if it ended early, as in a match's `ended`.")
+    twenties: Pair | None = Field(default=None, description="Of a hall's game.")
+    event: EventName | None = Field(default=None, description="The hall's event that it was a game of.")
+    has_report: bool = Field(default=True, description="`id` is a stored match's. A hall's card has none.")
 
 
 class PlayerPage(PlayerSummary):
@@ -92,6 +122,7 @@ class PlayerPage(PlayerSummary):
     head_to_head: tuple[HeadToHead, ...]
     recent: tuple[MatchLine, ...]
     waiting: tuple[MatchLine, ...]
+    club: ClubRecord | None
     pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
 
 
@@ -103,6 +134,7 @@ class PlayersUndo(View):
 class PlayerList(View):
     players: tuple[PlayerSummary, ...]
     unnamed: tuple[MatchLine, ...] = Field(description="The latest matches in which a side has no name.")
+    duplicates: tuple[tuple[str, str], ...] = Field(description="The ids of two who may be one person.")
     undo: PlayersUndo | None = Field(description="The last rename, merge or delete, which can be taken back.")
     pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from crokicam.web.blueprint import Blueprint
-from crokicam.web.hall import organising, pages, tables, watching
+from crokicam.web.hall import club, organising, pages, tables, watching
 
 HALL = Blueprint(
     title="crokicam hall",
     access_rule=(
-        "Anyone may read the draw and the results. Changes need the organiser's token, or a table's for its own game."
+        "Anyone may read the draw and the results on the screens. Changes need the organiser's token, or a table's for"
+        " its own game. Earlier events, seasons and players are the organiser's alone."
     ),
-    api=(watching.router, tables.router, organising.router),
+    api=(watching.router, tables.router, organising.router, club.router),
     pages=pages.router,
 )

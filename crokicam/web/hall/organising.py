@@ -9,7 +9,7 @@ from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response
 from crokicam.errors import CrokicamError
 from crokicam.hall import entrants
 from crokicam.hall.changes import Begin, Change
-from crokicam.hall.hall import PastEvent, Preview
+from crokicam.hall.hall import Preview
 from crokicam.hall.mqtt.codes import JoinCode
 from crokicam.match.views import View
 from crokicam.text import decode_text
@@ -65,13 +65,8 @@ Origin = Annotated[str, Depends(_origin)]
 @router.post("/tournaments")
 def begin(site: ThisHall, body: Begin, preview: IsPreview = False) -> Preview:
     """Start an event and make its first draw. The one before it is kept."""
-    return site.hall.begin(body, preview)
-
-
-@router.get("/tournaments", dependencies=[NEEDS_CONTROL])
-def past_events(site: ThisHall) -> list[PastEvent]:
-    """The other events that are kept, the latest first."""
-    return site.hall.past_events()
+    ratings = site.club.statistics.ratings(body.settings.game) if body.by_rating and not preview else None
+    return site.hall.begin(body, preview, ratings)
 
 
 @router.post("/tournaments/{id}/reopen", status_code=204, response_model=None)
@@ -86,9 +81,10 @@ def change(
     body: Annotated[Change, Body()],
     preview: IsPreview = False,
     redraw: Annotated[bool, Query(description="Make the current draw again, if it differs and has not begun.")] = True,
+    event: Annotated[str | None, Query(max_length=100, description="An earlier event's id, to change that.")] = None,
 ) -> Preview:
     """Call the next games, correct a result, withdraw an entrant, and so on. docs/hall.md lists the changes."""
-    return site.hall.change(body, preview, redraw)
+    return site.hall.change(body, preview, redraw, event)
 
 
 async def _text_of_file(request: Request, encoding: Encoding | None = None) -> str:

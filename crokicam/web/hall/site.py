@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import pathlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import Depends, Path
 from starlette.requests import HTTPConnection
 
+from crokicam.hall.club import Club
 from crokicam.hall.hall import Hall
 from crokicam.hall.mqtt.cameras import Cameras, OwnBroker
 from crokicam.hall.mqtt.connection import BrokerAddress
@@ -31,12 +32,15 @@ class HallSite:
         self.cameras = cameras
         self.access = access
         self.host, self.port = host, port  # where it listens
+        self.club = Club(hall)
         self.screens = Screens(hall, cameras)
         self.feed = Broadcaster(self.screens, HALL_LIMITS, SNAPSHOT_INTERVAL_S)
 
-    def running(self) -> AbstractContextManager[None]:
+    @contextmanager
+    def running(self) -> Iterator[None]:
         """Run the background work, while the site is served."""
-        return self.feed.running()
+        with self.feed.running(), self.club.running():
+            yield
 
     def dismiss_viewers(self) -> None:
         """End the WebSockets that are open now."""

@@ -11,7 +11,7 @@ from crokicam.games import GAMES
 from crokicam.hall import exports, steady_time
 from crokicam.hall.results_page import results_page
 from crokicam.hall.settings import BOARD_LIMIT, ENTRANT_LIMIT
-from crokicam.hall.viewing import choices_for
+from crokicam.hall.viewing import Viewer, choices_for
 from crokicam.hall.views import GameChoices, HallState, PlayerView, TournamentView
 from crokicam.web.guard import role_of
 from crokicam.web.hall.site import ThisHall
@@ -19,6 +19,7 @@ from crokicam.web.routes.answers import download
 
 router = APIRouter(tags=["watching"])
 
+FileName = Annotated[str, Path(max_length=100, description="One of the `exports` that `/games` lists.")]
 SomeBoard = Annotated[int | None, Query(ge=1, le=BOARD_LIMIT)]
 
 
@@ -74,9 +75,12 @@ async def access(request: Request) -> dict[str, str]:
 
 
 @router.get("/exports/{name}", response_class=Response)
-async def export(site: ThisHall, name: Annotated[str, Path(max_length=100)]) -> Response:
-    """The results so far, as one of the `exports` that `/games` lists."""
-    viewer = site.screens.viewer
+async def export(site: ThisHall, name: FileName) -> Response:
+    """The results so far, as a file."""
+    return exported(site.screens.viewer, name)
+
+
+def exported(viewer: Viewer, name: str) -> Response:
     file_name = f"{viewer.tournament.day}-{name}"
     if name == "results.html":
         return download(results_page(viewer.whole), file_name, "text/html")

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
 from crokicam.hall import drawing
+from crokicam.hall.club import Club
 from crokicam.hall.hall import Hall
 from crokicam.hall.results import RoundScore, RoundsEntry
 from tests.crokicam.hall.evening import KNOCKOUT, POOL, SWISS, Evening
@@ -134,16 +135,17 @@ def test_the_clock_pauses_takes_a_minute_more_and_is_fresh_for_the_next_game(eve
 def test_an_earlier_event_is_kept_and_can_be_opened_again(evening):
     evening.begin(2, 1, POOL, name="March")
     evening.play()
+    march = evening.view.id
     evening.begin(4, 2, POOL, name="April")
-    (march,) = evening.hall.past_events()
-    evening.hall.reopen(march.id)
-    assert (evening.view.champion, [each.name for each in evening.hall.past_events()]) == ("Ann", ["April"])
+    evening.hall.reopen(march)
+    assert (evening.view.champion, [each.name for each in Club(evening.hall).events()]) == ("Ann", ["April", "March"])
 
 
 def test_a_version_1_log_opens_whole(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "hall.db")) as log:
+    (tmp_path / "hall").mkdir()
+    with closing(sqlite3.connect(tmp_path / "hall" / "hall.db")) as log:
         log.executescript((Path(__file__).parent / "version-1.sql").read_text(encoding="utf-8"))
-    with Hall(tmp_path) as hall:
+    with Hall(tmp_path / "hall") as hall:
         evening = Evening(hall)
         assert (evening.table(), evening.view.champion) == ({"Ann": 18, "Bob": 13, "Cy": 11, "Zoë": 6}, "Ann")
 
@@ -152,11 +154,11 @@ def test_a_version_1_log_opens_whole(tmp_path):
     ("damage", "kind"), [("PRAGMA user_version = 99", "newer_log"), ("UPDATE entries SET entry = '{'", "damaged_log")]
 )
 def test_a_newer_or_damaged_log_is_refused_by_name(tmp_path, damage, kind):
-    with Hall(tmp_path) as hall:
+    with Hall(tmp_path / "hall") as hall:
         Evening(hall).begin(2, 1, POOL)
-    with closing(sqlite3.connect(tmp_path / "hall.db")) as log:
+    with closing(sqlite3.connect(tmp_path / "hall" / "hall.db")) as log:
         log.executescript(damage)
-    with pytest.raises(CrokicamError, match=r"hall\.db") as refused, Hall(tmp_path):
+    with pytest.raises(CrokicamError, match=r"hall\.db") as refused, Hall(tmp_path / "hall"):
         pass
     assert refused.value.kind == kind
 
@@ -222,7 +224,7 @@ FORMATS = [
 def test_whatever_happens_nobody_sits_at_two_boards_and_a_restart_changes_nothing(
     tmp_path_factory, stages, count, mishaps
 ):
-    folder = tmp_path_factory.mktemp("hall")
+    folder = tmp_path_factory.mktemp("home") / "hall"
     with Hall(folder) as hall:
         evening = Evening(hall)
         evening.begin(count, 2, *stages)
@@ -246,4 +248,4 @@ def test_whatever_happens_nobody_sits_at_two_boards_and_a_restart_changes_nothin
         view, coming = evening.view, drawing.upcoming(hall.current)
     with Hall(folder) as hall:
         assert (Evening(hall).view, drawing.upcoming(hall.current)) == (view, coming)
-    shutil.rmtree(folder)
+    shutil.rmtree(folder.parent)

@@ -1,0 +1,84 @@
+"""What outlives a night: the hall's seasons, and its players' statistics."""
+
+from __future__ import annotations
+
+import logging
+import math
+import threading
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from crokicam.errors import CrokicamError
+from crokicam.hall import seasons
+from crokicam.hall.hall import Hall
+from crokicam.hall.nights import StoredNights
+from crokicam.hall.seasons import EventLine, Season, SeasonList, SeasonTable, StoredSeason
+from crokicam.stats.statistics import Statistics
+
+# A page shows what has been read after this long, and fills in.
+PATIENCE_S = 0.05
+# Another program's change to a player reaches the screens within this long.
+LOOK_EVERY_S = 1.0
+# Between two turns of reading in the background, which lets a page take its turn.
+PAUSE_S = 0.01
+
+log = logging.getLogger(__name__)
+
+
+class Club:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self.statistics = Statistics(hall.store, PATIENCE_S, StoredNights(hall.folder.parent))
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Follow the list of players, and finish any reading that a page has had to leave."""
+        stopping = threading.Event()
+
+        def keep_up() -> None:
+            fault = None
+            while not stopping.wait(PAUSE_S if self.statistics.is_behind and not fault else LOOK_EVERY_S):
+                try:
+                    self._hall.follow_players()
+                    if self.statistics.is_behind:
+                        self.statistics.catch_up(PATIENCE_S)
+                    fault = None
+                except CrokicamError as error:
+                    if error.message != fault:
+                        log.warning("%s", error)
+                    fault = error.message
+
+        thread = threading.Thread(target=keep_up, name="club", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            thread.join()
+
+    def events(self) -> list[EventLine]:
+        """Lists every event, the latest first, however long that takes."""
+        return [EventLine.of(line) for line in reversed(self.statistics.nights(patience_s=math.inf).lines)]
+
+    def seasons(self) -> SeasonList:
+        nights = self.statistics.nights()
+        return SeasonList(
+            seasons=tuple(StoredSeason(id=id, season=each) for id, each in reversed(self._hall.log.seasons().items())),
+            events=tuple(map(EventLine.of, reversed(nights.lines))),
+            pending=nights.pending,
+        )
+
+    def table(self, id: str) -> SeasonTable:
+        season = self._hall.log.season(id)
+        return seasons.table_of(id, season, self.statistics.nights(season.events))
+
+    def save_season(self, season: Season, id: str | None = None) -> StoredSeason:
+        """Stores a new season, or changes the one with this id."""
+        if id:
+            self._hall.log.season(id)
+        season = season.but(events=tuple(dict.fromkeys(season.events)))
+        seasons.check_events(season, self.statistics.nights(patience_s=math.inf).lines)
+        stored = StoredSeason(id=id or str(uuid.uuid4()), season=season)
+        self._hall.log.save_season(stored.id, season)
+        return stored
