@@ -76,6 +76,7 @@ class HallGame(ABC, Generic[RulesT]):
     ranked_by: ClassVar[Criterion]
     tie_breaks: ClassVar[tuple[Criterion, ...]]
     is_bye_a_win: ClassVar[bool]
+    is_usually_swiss: ClassVar[bool] = False  # even in a field that is small enough for a round robin
     lengths: ClassVar[Mapping[str, Length]]  # the first is usual in pools and Swiss
     knockout_length: ClassVar[str]
     shoot_out: ClassVar[str]  # how one is played and counted

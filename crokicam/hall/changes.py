@@ -154,7 +154,7 @@ class Clock(Value):
         left_s += 60 if self.action == "add_minute" else 0
         changed = events.ClockSet(sitting=tournament.sitting_key)
         if self.action == "start" or (self.action == "add_minute" and is_running):
-            changed = changed.but(ends_at=now + left_s)
+            changed = changed.but(ends_at=now + left_s, left_s=left_s)
         elif self.action != "reset":
             changed = changed.but(left_s=left_s)
         elif clock:

@@ -152,7 +152,7 @@ class ClockSet(Value):
     type: Literal["clock_set"] = "clock_set"
     sitting: str  # its key
     ends_at: float | None = None  # in `steady_time`, while it runs
-    left_s: float | None = None  # while it is paused
+    left_s: float | None = None  # when it was set
 
 
 class Undone(Value):

@@ -92,6 +92,7 @@ class SeasonTable(StoredSeason):
 class SeasonList(View):
     seasons: tuple[StoredSeason, ...] = Field(description="The latest first.")
     events: tuple[EventLine, ...] = Field(description="Every event, the latest first.")
+    usual: Season = Field(default=Season(name="Season"), description="The rules that a first season starts with.")
     pending: int = Field(description="Events still to be read. Ask again until it is 0.")
 
 

@@ -33,6 +33,7 @@ def choices_for(name: str) -> views.GameChoices:
         ranked_by=CRITERION_LABELS[game.ranked_by],
         tie_breaks=game.tie_breaks,
         criteria={each: label for each, label in CRITERION_LABELS.items() if each not in left_out},
+        is_usually_swiss=game.is_usually_swiss,
         can_share_rounds=game.unplayed_points(usual_rules, rounds_played=0) > 0,
         exports=EXPORTS | {file_name: notation.label for file_name, notation in game.notations.items()},
     )
@@ -91,7 +92,7 @@ class Viewer:
             return None
         return views.ClockView(
             ends_at=clock.ends_at if clock else None,
-            left_s=clock.left_s or 0 if clock else 60 * minutes,
+            left_s=60 * minutes if clock is None or clock.left_s is None else clock.left_s,
             is_started=clock is not None,
             rule=settings.played.time_rule(settings.shares_unplayed),
         )

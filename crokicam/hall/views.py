@@ -157,7 +157,7 @@ class TournamentView(View):
 
 class ClockView(View):
     ends_at: float | None = Field(description="By the hall's `/time`, while it runs.")
-    left_s: float = Field(description="While it does not run.")
+    left_s: float = Field(description="When it was last set.")
     is_started: bool
     rule: str = Field(description="What players do when it runs out.")
 
@@ -239,5 +239,6 @@ class GameChoices(View):
     ranked_by: str
     tie_breaks: tuple[Criterion, ...]
     criteria: dict[Criterion, str]
+    is_usually_swiss: bool
     can_share_rounds: bool = Field(description="Rounds that the clock cuts off can give points.")
     exports: dict[str, str] = Field(description="What each file is called on a button.")

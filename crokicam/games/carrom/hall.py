@@ -18,6 +18,7 @@ class CarromHall(HallGame[carrom.Rules]):
     ranked_by = Criterion.MATCH_POINTS
     tie_breaks = (Criterion.BUCHHOLZ, Criterion.NET_SCORE)
     is_bye_a_win = True
+    is_usually_swiss = True
     lengths: ClassVar[Mapping[str, Length]] = {
         "4-boards": Length("4 boards", {"boards": 4, "best_of": 1}, (30, 30)),
         "8-boards": Length("8 boards", {"boards": 8, "best_of": 1}, (60, 60)),

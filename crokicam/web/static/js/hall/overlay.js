@@ -1,5 +1,6 @@
 // The hall's overlay: ?table=3 follows a board, and otherwise it shows the standings. It runs in Chromium 103.
 
+import { Branding } from "../overlay/bug.js";
 import { readOptions } from "../overlay/options.js";
 import { Overlay, useBanners } from "../overlay/overlay.js";
 import { useLiveState } from "../parts/use-live-state.js";
@@ -30,7 +31,7 @@ function BoardOverlay() {
   const { event, stage, sitting } = aired.heading;
   const branding = {
     event: options.event ?? event,
-    stage: options.stage ?? (sitting.startsWith("Game") ? stage : sitting),
+    stage: options.stage ?? (sitting.startsWith("Rotation") ? stage : sitting),
   };
   return html`
     <div class=${aired.scoreboard.sides[0].pieces ? null : "no-camera"}>
@@ -51,9 +52,7 @@ function Table({ stage, event }) {
     <main data-position=${options.position} style=${{ "--size": options.size, "--bug-height": ROW_EM * rows, "--has-board": 0 }}>
       <div class="stack">
         <div class="bug">
-          <div class="branding">
-            <div class="words"><span class="name">${event}</span><span class="name stage">${options.stage ?? stage.name}</span></div>
-          </div>
+          <${Branding} event=${event} stage=${options.stage ?? stage.name} />
           ${page.map((each) => html`<${Standings} columns=${stage.columns} ...${each} />`)}
         </div>
       </div>

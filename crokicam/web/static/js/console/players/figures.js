@@ -16,7 +16,7 @@ export function Figures({ figures }) {
   const feats = known.filter((figure) => !averages.includes(figure));
   const unknown = figures.filter(({ value }) => value === null).map(({ label }) => label);
   return html`
-    <div class="tiles">
+    <div class="measures">
       ${averages.map((figure) => html`<${Tile} figure=${figure} isHeadline=${figure === figures[0]} />`)}
     </div>
     ${feats.length > 0 && html`<div class="card"><${Facts} facts=${feats.map((each) => [each.label, written(each, each.value)])} /></div>`}
@@ -32,7 +32,7 @@ function Tile({ figure, isHeadline }) {
   const benchmarks = benchmarksOf(figure);
   const beside = isHeadline ? benchmarks : benchmarks.slice(0, 1);
   return html`
-    <button type="button" class=${classes("tile", isHeadline && "headline")}
+    <button type="button" class=${classes("measure", isHeadline && "headline")}
       onClick=${() => openSheet(html`<${FigureSheet} figure=${figure} />`)}>
       <span class="label">${figure.label}</span>
       <span class="reading">

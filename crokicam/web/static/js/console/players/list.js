@@ -10,7 +10,8 @@ import { useMatch } from "../match-scope.js";
 import { attempt } from "../requests.js";
 import { isInControl } from "../state.js";
 import { toast } from "../toast.js";
-import { Avatar, LinkLine, Nothing, StillReading } from "./parts.js";
+import { Duplicates } from "./duplicates.js";
+import { Avatar, IS_HALL, LinkLine, Nothing, StillReading } from "./parts.js";
 import { AddSheet, ClaimSheet } from "./sheets.js";
 import { revisionOf, useStatistics } from "./use-statistics.js";
 import { dayOf, nameKey, results } from "./words.js";
@@ -22,11 +23,12 @@ export function PlayerList({ state }) {
   const { openSheet } = useMatch();
   const list = useStatistics("/players", revisionOf(state));
   if (!list.value) return html`<${Waiting} resource=${list} />`;
-  const { players, unnamed, pending, undo } = list.value;
+  const { players, unnamed, pending, undo, duplicates } = list.value;
   const mayChange = isInControl(state);
   return html`
     <${StillReading} pending=${pending} />
-    ${mayChange && html`<${PracticeLink} />`}
+    ${mayChange && !IS_HALL && html`<${PracticeLink} />`}
+    ${mayChange && html`<${Duplicates} pairs=${duplicates} players=${players} onChange=${list.reload} />`}
     <${Card} title="Players">
       ${
         players.length > 0
@@ -42,7 +44,7 @@ export function PlayerList({ state }) {
       }
     <//>
     ${mayChange && undo && html`<${LastChange} undo=${undo} onUndone=${list.reload} />`}
-    ${mayChange && unnamed.length > 0 && html`<${Unnamed} matches=${unnamed} onChange=${list.reload} />`}`;
+    ${mayChange && !IS_HALL && unnamed.length > 0 && html`<${Unnamed} matches=${unnamed} onChange=${list.reload} />`}`;
 }
 
 function LastChange({ undo, onUndone }) {

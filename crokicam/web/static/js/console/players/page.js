@@ -10,9 +10,10 @@ import { useMatch } from "../match-scope.js";
 import { BestsLine } from "../practice/bests.js";
 import { isInControl } from "../state.js";
 import { Chart } from "./chart.js";
+import { ClubNights } from "./club-nights.js";
 import { Figures } from "./figures.js";
 import { GameChoice } from "./list.js";
-import { Avatar, Facts, LinkLine, Nothing, StillReading } from "./parts.js";
+import { Avatar, Facts, IS_HALL, LinkLine, Nothing, StillReading } from "./parts.js";
 import { EditSheet } from "./sheets.js";
 import { ShotMap } from "./shot-map.js";
 import { revisionOf, useStatistics } from "./use-statistics.js";
@@ -35,21 +36,25 @@ export function PlayerPage({ state, id, firstGame }) {
   if (!player) return [top, html`<${Waiting} resource=${page} />`];
 
   const games = Object.keys(VIEWS).filter((name) => player.games.some((each) => each.game === name));
+  const hasFigures =
+    player.figures.some(({ value }) => value !== null) || player.recent.some((each) => each.has_report);
   const hasShots = player.maps.some(({ made, missed }) => made.length + missed.length > 0);
   return html`
     ${top}
     <${StillReading} pending=${player.pending} />
     ${games.length > 1 && html`<${GameChoice} games=${games} value=${player.game} onChange=${setGame} />`}
     <${Heading} player=${player} />
-    ${player.waiting.length > 0 && html`<${AwaitingColours} matches=${player.waiting} />`}
-    ${player.recent.length > 0 && html`<${Figures} figures=${player.figures} />`}
+    ${!IS_HALL && player.waiting.length > 0 && html`<${AwaitingColours} matches=${player.waiting} />`}
+    ${player.club && html`<${ClubNights} club=${player.club} />`}
+    ${hasFigures && html`<${Figures} figures=${player.figures} />`}
     ${hasShots && html`<${ShotMap} key=${player.game} game=${player.game} maps=${player.maps} />`}
     ${player.head_to_head.length > 0 && html`<${HeadToHead} opponents=${player.head_to_head} game=${player.game} />`}
     ${player.recent.length > 0 && html`<${RecentMatches} matches=${player.recent} />`}
-    <${PracticeBests} name=${player.name} />
+    ${!IS_HALL && html`<${PracticeBests} name=${player.name} />`}
     ${
       state.role !== "public" &&
-      player.recent.length > 0 &&
+      !IS_HALL &&
+      hasFigures &&
       html`
         <${LinkButton} kind="item" icon="download" href=${address(`/players/${player.id}/shots.csv`)} download="">
           Every shot, as a spreadsheet (CSV)
@@ -117,11 +122,20 @@ function howItEnded(outcome, ended) {
 }
 
 function RecentMatches({ matches }) {
-  const line = ({ id, names, team, outcome, score, ended, started }) => html`
-    <${LinkLine} href="#report/${id}" title="v ${names[1 - team]}" note="${howItEnded(outcome, ended)} · ${dayOf(started)}"
+  const linkTo = ({ id, event, has_report: hasReport }) =>
+    IS_HALL ? event && `#past/${event.id}` : hasReport && `#report/${id}`;
+  const noteOn = ({ outcome, ended, started, twenties, team }) =>
+    [howItEnded(outcome, ended), dayOf(started), twenties && `20s ${twenties[team]}–${twenties[1 - team]}`]
+      .filter(Boolean)
+      .join(" · ");
+  function line(match) {
+    const { names, team, outcome, score, ended } = match;
+    return html`
+    <${LinkLine} href=${linkTo(match)} title="v ${names[1 - team]}" note=${noteOn(match)}
       lead=${html`<span class="result-letter ${outcome}" aria-hidden="true">${outcome === "unfinished" ? "–" : OUTCOMES[outcome][0]}</span>`}>
       ${score && ended !== "conceded" && html`<b class="result-score">${score[team]}–${score[1 - team]}</b>`}
     <//>`;
+  }
   return html`<${Card} title="Latest matches"><ol class="lines">${matches.map(line)}</ol><//>`;
 }
 

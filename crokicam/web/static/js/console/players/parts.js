@@ -1,8 +1,12 @@
 // Small parts of the players' screens.
 
+import { SERVER } from "../../api.js";
 import { Icon } from "../../parts/icon.js";
 import { html } from "../../ui.js";
 import { counted } from "./words.js";
+
+// A hall shows these screens too. It has no matches to open, and no practice.
+export const IS_HALL = SERVER === "hall";
 
 /** A player's initials, in a colour that their id decides. */
 export function Avatar({ player }) {
@@ -15,21 +19,22 @@ export const StillReading = ({ pending }) =>
   pending > 0 &&
   html`
     <p class="alert lock" role="status">
-      <${Icon} name="info" /><span>Reading ${counted(pending, "older match")}. The figures will fill in.</span>
+      <${Icon} name="info" /><span>Reading ${counted(pending, "older result")}. The figures will fill in.</span>
     </p>`;
 
 /** What a screen says while it has nothing to show. */
 export const Nothing = ({ icon, title, children }) => html`
   <div class="nothing"><span class="emblem"><${Icon} name=${icon} /></span><b>${title}</b><p>${children}</p></div>`;
 
+/** With no `href` it is a plain line. */
 export const LinkLine = ({ href, lead, title, note, children }) => html`
   <li>
-    <a class="line" href=${href}>
+    <${href ? "a" : "div"} class="line" href=${href || null}>
       ${lead}
       <span class="what"><b class="name">${title}</b><small>${note}</small></span>
       ${children}
-      <${Icon} name="next" />
-    </a>
+      ${href && html`<${Icon} name="next" />`}
+    <//>
   </li>`;
 
 export const Facts = ({ facts }) => html`

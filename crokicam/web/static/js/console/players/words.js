@@ -20,7 +20,9 @@ export function basisOf({ kind, total, count, basis }) {
 export const results = ({ won, lost, drawn }) =>
   [`${won} won`, `${lost} lost`, drawn && `${drawn} drawn`].filter(Boolean).join(" · ");
 
-export const dayOf = (moment) => new Date(moment).toLocaleDateString([], { dateStyle: "medium" });
+/** `moment` is a time, or a day with no time, which is the same day in every time zone. */
+export const dayOf = (moment) =>
+  new Date(moment.includes("T") ? moment : `${moment}T12:00`).toLocaleDateString([], { dateStyle: "medium" });
 
 /** Equal for names that are one player's. */
 export const nameKey = (name) => name.normalize("NFKC").toLowerCase().trim().replace(/\s+/g, " ");

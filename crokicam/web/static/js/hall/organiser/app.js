@@ -1,6 +1,8 @@
 // The organiser's page.
 
 import { BASE } from "../../api.js";
+import { MatchScope } from "../../console/match-scope.js";
+import { PlayersScreen } from "../../console/players/screen.js";
 import { useRoute } from "../../console/route.js";
 import { Icon } from "../../parts/icon.js";
 import { Card } from "../../parts/layout.js";
@@ -11,12 +13,15 @@ import { BoardsScreen } from "./boards.js";
 import { Proposals } from "./changes.js";
 import { EntrantsScreen } from "./entrants.js";
 import { GamesScreen } from "./games.js";
-import { ExportScreen, MenuScreen, PastScreen, ScreensScreen } from "./menu.js";
+import { ExportScreen, MenuScreen, ScreensScreen } from "./menu.js";
 import { NowScreen } from "./now.js";
-import { SettingsScreen, SetupScreen } from "./setup.js";
+import { PastScreen } from "./past.js";
+import { SeasonsScreen } from "./seasons.js";
+import { SettingsScreen } from "./settings.js";
+import { SetupScreen } from "./setup.js";
 import { StandingsScreen } from "./standings.js";
 
-// One with a `note` is listed under Menu. Each gets {state, tournament}.
+// One with a `note` is listed under Menu. Each gets {state, tournament, argument}.
 const SCREENS = [
   { name: "now", label: "Now", icon: "board", Screen: NowScreen },
   { name: "standings", label: "Standings", icon: "cup", Screen: StandingsScreen },
@@ -58,7 +63,27 @@ const SCREENS = [
     Screen: SetupScreen,
     note: "Or draw this one afresh. This one is kept",
   },
-  { name: "past", label: "Earlier events", icon: "undo", Screen: PastScreen, note: "Open one again" },
+  {
+    name: "seasons",
+    label: "Seasons",
+    icon: "cup",
+    Screen: SeasonsScreen,
+    note: "The season's table, and the club's site",
+  },
+  {
+    name: "players",
+    label: "Players",
+    icon: "people",
+    Screen: ClubPlayers,
+    note: "Ratings, each one's page, and merging names",
+  },
+  {
+    name: "past",
+    label: "Earlier events",
+    icon: "undo",
+    Screen: PastScreen,
+    note: "Look at one, correct it or export it",
+  },
 ];
 
 export function Page() {
@@ -73,9 +98,20 @@ export function Page() {
     <${Proposals}>
       <${Frame} title=${tournament.settings.name} sitting=${!tournament.is_over && currentSitting(tournament).title}
         clock=${state.clock} lost=${lost} kind=${screen.name} nav=${html`<${Tabs} current=${screen} />`}>
-        <${screen.Screen} key=${`${screen.name} ${tournament.id}`} state=${state} tournament=${tournament} />
+        <${screen.Screen} key=${`${screen.name} ${tournament.id}`} state=${state} tournament=${tournament} argument=${route.argument} />
       <//>
     <//>`;
+}
+
+/** A board's own screens of players. They follow its match, and here the event takes the match's part. */
+function ClubPlayers({ state, tournament, argument }) {
+  const asOnABoard = {
+    role: state.role,
+    game: tournament.settings.game,
+    match: tournament,
+    play: { version: state.revision },
+  };
+  return html`<${MatchScope} state=${asOnABoard}><${PlayersScreen} state=${asOnABoard} argument=${argument} /><//>`;
 }
 
 function Tabs({ current }) {

@@ -1,16 +1,18 @@
-// Late arrivals, withdrawals and misspelt names.
+// Late arrivals, withdrawals and wrong names.
 
 import { Dialog } from "../../console/dialog.js";
+import { attempt } from "../../console/requests.js";
 import { Button } from "../../parts/buttons.js";
-import { Field, Form, Submit } from "../../parts/fields.js";
+import { Field } from "../../parts/fields.js";
 import { Icon } from "../../parts/icon.js";
 import { Card } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
 import { currentStage } from "../parts/use-hall.js";
+import { Alert } from "../phone/frame.js";
 import { usePropose } from "./changes.js";
-import { NamesBox } from "./controls.js";
+import { FieldPicker, NOBODY, useField } from "./field.js";
 
-export function EntrantsScreen({ tournament }) {
+export function EntrantsScreen({ tournament, onRespelt }) {
   const [opened, setOpened] = useState(null);
   const entrant = tournament.entrants.find(({ id }) => id === opened);
   const close = () => setOpened(null);
@@ -30,38 +32,61 @@ export function EntrantsScreen({ tournament }) {
         )}
       </ul>
     <//>
-    ${opened === "late" && html`<${LateArrival} inPairs=${tournament.settings.teams === "doubles"} close=${close} />`}
-    ${entrant && html`<${Entrant} ...${{ entrant, hasPools, close }} />`}`;
+    ${opened === "late" && html`<${LateArrival} tournament=${tournament} close=${close} />`}
+    ${entrant && html`<${Entrant} ...${{ entrant, hasPools, onRespelt, close }} />`}`;
 }
 
-function LateArrival({ inPairs, close }) {
+function LateArrival({ tournament, close }) {
   const propose = usePropose();
-  const [names, setNames] = useState("");
-  const add = async () =>
-    (await propose({ type: "enter", names }, { title: "Add them?", action: "Add", done: "Added" })) && close();
+  const [picked, setPicked] = useState(NOBODY);
+  const field = useField(picked, tournament.settings.teams === "doubles");
+  const wording = { title: "Add them?", action: "Add", done: "Added" };
+  const add = async () => (await propose({ type: "enter", entrants: field.entrants }, wording)) && close();
+  const taken = tournament.entrants.flatMap(({ players }) => players.map(({ name }) => name));
   return html`
     <${Dialog} title="Late arrival" onClose=${close}>
-      <${Form} onSubmit=${add}>
-        <${NamesBox} label="One on each line" rows="3" value=${names} inPairs=${inPairs} onInput=${setNames} />
-        <${Submit} disabled=${!names.trim()}>Add to the event<//>
-      <//>
+      <${FieldPicker} value=${picked} field=${field} taken=${taken} onChange=${setPicked} />
+      <div class="sheet-end">
+        <${Alert} text=${field.fault} />
+        <${Button} kind="primary wide" disabled=${!field.entrants.length || Boolean(field.fault) || field.isOld} onClick=${add}>
+          Add to the event
+        <//>
+      </div>
     <//>`;
 }
 
-function Entrant({ entrant, hasPools, close }) {
+function Entrant({ entrant, hasPools, onRespelt, close }) {
   const propose = usePropose();
-  const [name, setName] = useState(entrant.name);
+  const [typed, setTyped] = useState({});
+  const names = entrant.players.map(({ name }, at) => typed[at] ?? name);
+  const changed = entrant.players
+    .map(({ id }, at) => ({ id, name: names[at] }))
+    .filter(({ name }, at) => name !== entrant.players[at].name);
   const act = (change, action) => async () => {
     if (await propose({ ...change, entrant: entrant.id }, { title: `${action} ${entrant.name}?`, action })) close();
   };
+  async function respell() {
+    for (const { id, name } of changed) if (!(await attempt("PATCH", `/players/${id}`, { name }))) return;
+    onRespelt?.();
+    close();
+  }
   const withdraw = (strikesOut, label) =>
     html`<${Button} kind="item danger" onClick=${act({ type: "withdraw", strikes_out: strikesOut }, "Withdraw")}>${label}<//>`;
+  const field = ({ name }, at) =>
+    html`<${Field} label=${at ? "Partner" : "Name"} maxlength="100" value=${name} onInput=${(text) => setTyped({ ...typed, [at]: text })} />`;
+  if (changed.length > 0) {
+    return html`
+      <${Dialog} title=${entrant.name} onClose=${close}>
+        ${entrant.players.map(field)}
+        ${changed.every(({ id }) => id) && html`<${Button} kind="item" icon="pencil" onClick=${respell}>Correct the spelling, in all their games<//>`}
+        <${Button} kind="item" icon="swap" onClick=${act({ type: "rename", name: names.join(" & ") }, "Replace")}>
+          It is someone else, in this event
+        <//>
+      <//>`;
+  }
   return html`
     <${Dialog} title=${entrant.name} onClose=${close}>
-      <${Form} onSubmit=${act({ type: "rename", name }, "Rename")}>
-        <${Field} label="Name" required value=${entrant.name} onInput=${setName} />
-        ${name !== entrant.name && html`<${Submit}>Rename<//>`}
-      <//>
+      ${entrant.players.map(field)}
       ${entrant.has_withdrawn ? html`<${Button} kind="item" onClick=${act({ type: "bring_back" }, "Bring back")}>Bring back<//>` : withdraw(null, "Withdraw")}
       ${
         hasPools &&

@@ -25,7 +25,7 @@ export function GamesScreen({ tournament }) {
     <${Card}>
       <${Select} label="Whose games" options=${entrants} value=${entrant} onChange=${setEntrant} />
       <${Help}>Tap a game to correct it. You see what that changes before it is saved.<//>
-      ${entrant > 0 && html`<${GameList} fixtures=${own} onPick=${open} saysWhen />`}
+      ${entrant > 0 && html`<${GameList} fixtures=${own} own=${entrant} onPick=${open} saysWhen />`}
     <//>
     ${entrant === 0 && called.reverse().map(card)}
     ${entrant === 0 && later.length > 0 && html`<h2 class="divider">Still to come</h2>${later.map(card)}`}

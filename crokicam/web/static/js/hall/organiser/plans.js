@@ -7,6 +7,7 @@ const POOL_SIZE = 12;
 
 export const PLANS = [
   { value: "playoff", label: "Round robin, then a playoff", kinds: ["pools", "knockout"] },
+  { value: "pools", label: "Pools, then a knockout", kinds: ["pools", "knockout"], poolSize: 6 },
   { value: "swiss", label: "Swiss, then a knockout", kinds: ["swiss", "knockout"] },
   { value: "regroup", label: "Pools, pools by rank, then playoffs", kinds: ["pools", "regroup", "knockout"] },
   { value: "robin", label: "Round robin only", kinds: ["pools"] },
@@ -21,10 +22,11 @@ const PARTNER_PLANS = [
 export const plansFor = (teams) => (teams === "changing" ? PARTNER_PLANS : PLANS);
 
 /** The plan that was chosen, if it suits, and otherwise the usual one. */
-export function planOf({ plan, teams, game }, count) {
+export function planOf(chosen, { teams, count, choices }) {
   const plans = plansFor(teams);
-  const usual = teams !== "changing" && (count > ROUND_ROBIN_UP_TO || game === "carrom") ? plans[1] : plans[0];
-  return plans.find(({ value }) => value === plan) ?? usual;
+  const isSwiss = teams !== "changing" && (count > ROUND_ROBIN_UP_TO || choices.is_usually_swiss);
+  const named = (name) => plans.find(({ value }) => value === name);
+  return named(chosen) ?? (isSwiss ? named("swiss") : plans[0]);
 }
 
 /** A stage of this kind, to come after the `earlier` ones. */
@@ -52,5 +54,11 @@ export function stagesOf(plan, event) {
   const stages = [];
   for (const kind of plan.kinds) stages.push(usualStage(kind, stages, event));
   if (stages[1]?.kind === "regroup") stages[0].pools = stages[1].pools;
+  if (plan.poolSize) {
+    // A power of two of pools, of which the best two each fill a bracket with no byes.
+    const pools = 2 ** Math.max(1, Math.min(4, Math.round(Math.log2(event.count / plan.poolSize))));
+    stages[0].pools = pools;
+    stages[1].top = 2 * pools;
+  }
   return stages;
 }

@@ -2,9 +2,9 @@
 
 import { Dialog } from "../../console/dialog.js";
 import { Button } from "../../parts/buttons.js";
-import { Group } from "../../parts/layout.js";
+import { Group, Help } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
-import { scoreText } from "../parts/use-hall.js";
+import { entryOf, resultText, scoreText } from "../parts/use-hall.js";
 import { CardForm } from "../phone/card-form.js";
 import { usePropose } from "./changes.js";
 
@@ -27,17 +27,26 @@ function ResultDialog({ fixture, scoring, close }) {
   }
   const forfeit = (absent, label) =>
     html`<${Button} kind="item" onClick=${() => rule({ kind: "forfeit", absent })}>${label}<//>`;
+  // The form holds what was known when it was opened. A result that comes in after that is shown above it.
+  const [opened] = useState(JSON.stringify(result));
+  const hasArrived = result && JSON.stringify(result) !== opened;
   const needsChoosing = reports.length > 0 && (fixture.status === "disputed" || !result);
-  const said = [...(result ? [{ source: "settled", result }] : []), ...reports];
+  const said = [
+    ...(result && (needsChoosing || hasArrived) ? [{ source: needsChoosing ? "settled" : "arrived", result }] : []),
+    ...(needsChoosing ? reports : []),
+    ...(fixture.unsent ? [{ source: "unsent", result: fixture.unsent }] : []),
+  ];
+  const isPartlySaved = !result && !fixture.unsent && fixture.rounds.length > 0;
   return html`
     <${Dialog} title=${`Board ${fixture.board} · ${fixture.sitting}`} onClose=${close}>
       ${
-        needsChoosing &&
+        said.length > 0 &&
         html`
-          <${Group} label=${`Which is right? ${names.join(" v ")}`}>
-            ${said.map((report) => html`<${Report} ...${report} onClick=${() => rule(entryOf(report.result))} />`)}
+          <${Group} label=${`${needsChoosing ? "Which is right?" : "Tap to accept."} ${names.join(" v ")}`}>
+            ${said.map((report) => html`<${Report} ...${report} names=${names} onClick=${() => rule(entryOf(report.result))} />`)}
           <//>`
       }
+      ${isPartlySaved && html`<${Help}>The table has saved ${scoreText(fixture.score)}, after ${scoring.round_word} ${fixture.rounds.length}.<//>`}
       <${CardForm} fixture=${fixture} scoring=${scoring} action="Save result" onSubmit=${rule} />
       <details>
         <summary>${result ? "Forfeit, or no result" : "Forfeit"}</summary>
@@ -51,13 +60,15 @@ function ResultDialog({ fixture, scoring, close }) {
     <//>`;
 }
 
-const SOURCES = { camera: "The camera says", phone: "A phone says", settled: "It stands as" };
+const SOURCES = {
+  camera: "The camera says",
+  phone: "A phone says",
+  settled: "It stands as",
+  arrived: "Just in:",
+  unsent: "The table saved",
+};
 
-const Report = ({ source, result, is_sure: isSure = true, onClick }) => html`
+const Report = ({ source, result, names, is_sure: isSure = true, onClick }) => html`
   <${Button} kind="item" icon=${source === "camera" ? "camera" : "pencil"} onClick=${onClick}>
-    ${SOURCES[source]} <b>${scoreText(result.points)}</b>${result.twenties && `, 20s ${scoreText(result.twenties)}`}
-    ${!isSure && ", but is unsure"}
+    ${SOURCES[source]} <b>${resultText(result, names)}</b>${!isSure && ", but is unsure"}
   <//>`;
-
-const entryOf = ({ forfeit, points, twenties }) =>
-  forfeit.includes(true) ? { kind: "forfeit", absent: forfeit } : { kind: "card", points, twenties };

@@ -1,26 +1,21 @@
-// From a list of names to the first draw, and changing the settings afterwards.
+// From a list of names to the first draw.
 
-import { request } from "../../api.js";
+import { useStatistics } from "../../console/players/use-statistics.js";
 import { attempt } from "../../console/requests.js";
 import { goTo } from "../../console/route.js";
-import { Choice, Stepper, Toggle } from "../../parts/buttons.js";
-import { Field, Form, Submit } from "../../parts/fields.js";
-import { Card, Labelled, Waiting } from "../../parts/layout.js";
+import { Button, Choice } from "../../parts/buttons.js";
+import { Card, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { html, useState } from "../../ui.js";
 import { Alert } from "../phone/frame.js";
 import { recall, remember } from "../phone/memory.js";
-import { usePropose } from "./changes.js";
-import { NamesBox, Select } from "./controls.js";
+import { Effects } from "./changes.js";
+import { Select } from "./controls.js";
+import { FieldPicker, NOBODY, useField } from "./field.js";
 import { planOf, plansFor, stagesOf } from "./plans.js";
-import { StageFields, TieBreaks } from "./stage-fields.js";
+import { Boards, Details } from "./settings.js";
+import { useAnswer } from "./use-answer.js";
 
-const MOST_BOARDS = 128;
-const PAUSE_IN_TYPING_MS = 300;
-const GAMES = [
-  { value: "crokinole", label: "Crokinole" },
-  { value: "carrom", label: "Carrom" },
-];
 const TEAMS = [
   { value: "singles", label: "Singles" },
   { value: "doubles", label: "Doubles" },
@@ -30,139 +25,123 @@ const PRESETS = [
   { value: "tournament", label: "Tournament" },
   { value: "casual", label: "Casual" },
 ];
-// What is null follows from the names, until the organiser sets it.
+const SEEDINGS = [
+  { value: "lot", label: "By lot" },
+  { value: "rating", label: "Seeded by rating" },
+  { value: "order", label: "Seeded in the order given" },
+];
+// What is null follows from the names or the hall, until the organiser sets it.
 const BLANK = {
-  names: "",
+  field: NOBODY,
   plan: null,
+  season: null,
+  seeding: "lot",
   name: "Club night",
-  game: "crokinole",
+  day: null,
+  game: null,
   teams: "singles",
   preset: "tournament",
   boards: null,
   stages: null,
   tie_breaks: null,
-  seeded: false,
   shares_unplayed: true,
+  is_counted: true,
 };
 
-/** `tournament` is the event before, if there is one. Most of its entrants will be here again. */
+const today = () => new Date(Date.now() - 60_000 * new Date().getTimezoneOffset()).toISOString().slice(0, 10);
+
+/** `tournament` is the event before, if there is one. This is no form, so that Enter in a field starts nothing. */
 export function SetupScreen({ tournament }) {
   const games = useResource("/games");
+  const club = useStatistics("/seasons");
   const [draft, setDraft] = useState(() => draftAfter(tournament));
-  const set = (changes) => setDraft(remember("draft", { ...draft, ...changes }));
-  const { names, plan: _, follows, ...chosen } = draft;
-  const inPairs = draft.teams === "doubles";
-  const listed = useAnswer(names.trim() && `/names?in_pairs=${inPairs}`, names, (text) => new Blob([text]));
-  const count = listed.value?.length ?? 0;
-  const event = { teams: draft.teams, count, choices: games.value?.[draft.game] };
-  const plan = planOf(draft, count);
-  const boards = draft.boards ?? Math.max(1, Math.floor(count / (draft.teams === "changing" ? 4 : 2)));
-  const settings = event.choices && { ...chosen, boards, stages: draft.stages ?? stagesOf(plan, event) };
-  const preview = useAnswer(
-    settings && count > 0 && "/tournaments?preview=true",
-    JSON.stringify({ settings, names }),
-    JSON.parse,
-  );
-  if (!settings) return html`<${Waiting} resource=${games} />`;
+  const [asking, setAsking] = useState(null);
+  const [isBusy, setBusy] = useState(false);
+  const set = (changes) => setDraft(remember("new-event", { ...draft, ...changes }));
+  const { field: picked, plan: _, season: chosenSeason, seeding, follows, ...chosen } = draft;
+  const field = useField(picked, draft.teams === "doubles");
+  const count = field.entrants.length;
+  const game = draft.game ?? Object.keys(games.value ?? {})[0];
+  const event = { teams: draft.teams, count, choices: games.value?.[game] };
+  const plan = event.choices && planOf(draft.plan, event);
+  const settings = plan && {
+    ...chosen,
+    game,
+    day: draft.day ?? today(),
+    seeded: seeding !== "lot",
+    boards: draft.boards ?? Math.max(1, Math.floor(count / (draft.teams === "changing" ? 4 : 2))),
+    stages: draft.stages ?? stagesOf(plan, event),
+  };
+  const seasons = seasonsOf(club.value, game);
+  const season = (seasons.find(({ value }) => value === chosenSeason) ?? seasons[0]).value;
+  const body = { settings, entrants: field.entrants, season: season || null, by_rating: seeding === "rating" };
+  const isReady = settings && count > 0 && !field.fault;
+  const preview = useAnswer(isReady && "/tournaments?preview=true", JSON.stringify(body), body);
+  if (!settings || !club.value) return html`<${Waiting} resource=${settings ? club : games} />`;
 
   async function begin() {
-    if (!(await attempt("POST", "/tournaments", { settings, names }))) return;
-    remember("draft", null);
-    goTo("now");
+    setBusy(true);
+    const cost = await attempt("POST", "/tournaments?preview=true", body);
+    const isAsked = cost && (cost.replaces || cost.alternatives.length > 0);
+    const choice = isAsked ? await new Promise((answer) => setAsking({ cost, answer })) : cost;
+    setAsking(null);
+    if (choice && (await attempt("POST", "/tournaments", { ...body, ...choice.fields }))) {
+      remember("new-event", null);
+      goTo("now");
+    }
+    setBusy(false);
   }
-  const fault = listed.error || preview.error;
-  const plans = draft.stages
-    ? [{ value: null, label: "As set below" }, ...plansFor(draft.teams)]
-    : plansFor(draft.teams);
+  const fault = field.fault || preview.error;
+  const plans = [...(draft.stages ? [{ value: null, label: "As set by hand" }] : []), ...plansFor(draft.teams)];
+  const gameOptions = Object.entries(games.value).map(([value, { label }]) => ({ value, label }));
+  const lastTime = tournament?.entrants.filter(({ players }) => players.every(({ id }) => id));
   return html`
-    <${Form} class="columns" onSubmit=${begin}>
-      <${Card} title="Who is playing?" kind="who-plays">
-        <${NamesBox} label=${`Type or paste one ${inPairs ? "pair" : "name"} on each line`} rows="7" value=${names}
-          inPairs=${inPairs} onInput=${(text) => set({ names: text })} />
-      <//>
+    <div class="columns">
       <${Card}>
-        <${Choice} options=${GAMES} value=${draft.game} onChange=${(game) => set({ game, stages: null, tie_breaks: null })} />
+        <${Choice} options=${gameOptions} value=${game} onChange=${(value) => set({ game: value, stages: null, tie_breaks: null })} />
         <${Choice} options=${TEAMS} value=${draft.teams} onChange=${(teams) => set({ teams, stages: null })} />
-        <${Boards} value=${boards} onChange=${(value) => set({ boards: value })} />
-        <${Select} label="Format" options=${plans} value=${draft.stages ? null : plan.value}
-          onChange=${(value) => value && set({ plan: value, stages: null })} />
+        ${seasons.length > 1 && html`<${Select} label="Season" options=${seasons} value=${season} onChange=${(value) => set({ season: value })} />`}
         <details>
           <summary>More settings</summary>
           <div class="fold">
+            <${Select} label="The first draw" options=${SEEDINGS} value=${seeding} onChange=${(value) => set({ seeding: value })} />
             <${Details} settings=${settings} event=${event} set=${set} />
             <${Select} label="Rules for camera boards" options=${PRESETS} value=${draft.preset} onChange=${(preset) => set({ preset })} />
-            <${Toggle} label="The names are in seeding order" note="Best first. Otherwise the draw is by lot."
-              value=${draft.seeded} onChange=${(seeded) => set({ seeded })} />
           </div>
         </details>
       <//>
+      <${Card} title="Who is playing?" kind="who-plays">
+        <${FieldPicker} value=${picked} field=${field} isRanked=${seeding === "order"} onChange=${(value) => set({ field: value })}
+          lastTime=${lastTime?.flatMap(({ players }) => players.map(({ name }) => name))} />
+      <//>
       <div class="launch">
+        <div class="essentials">
+          <${Boards} value=${settings.boards} onChange=${(boards) => set({ boards })} />
+          <${Select} label="Format" options=${plans} value=${draft.stages ? null : plan.value}
+            onChange=${(value) => value && set({ plan: value, stages: null })} />
+        </div>
         ${fault ? html`<${Alert} text=${fault} />` : html`<p class="outline">${preview.value?.notes.join(" ")}</p>`}
-        <${Submit} disabled=${!count || Boolean(fault) || listed.isOld}>Make the draw<//>
+        <${Button} kind="primary wide" disabled=${!isReady || Boolean(fault) || field.isOld || isBusy} onClick=${begin}>Make the draw<//>
       </div>
-    <//>`;
+    </div>
+    ${asking && html`<${Cost} ...${asking} />`}`;
+}
+
+const Cost = ({ cost, answer }) => html`
+  <${Effects} title=${cost.replaces ? "Replace the event in play?" : "There are few boards"} answer=${answer}
+    action=${cost.replaces ? "Replace it" : "Draw it as it is"}
+    preview=${{ notes: [cost.replaces, ...cost.notes].filter(Boolean), alternatives: cost.alternatives }} />`;
+
+/** The seasons that an event of this game can be part of, the latest first, and then none. */
+function seasonsOf(club, game) {
+  const others = new Set(club?.events.filter((each) => each.game !== game).map(({ id }) => id));
+  const own = (club?.seasons ?? []).filter(({ season }) => !season.events.some((id) => others.has(id)));
+  return [...own.map(({ id, season }) => ({ value: id, label: season.name })), { value: "", label: "None" }];
 }
 
 function draftAfter(tournament) {
-  const saved = recall("draft");
+  const saved = recall("new-event");
   const follows = tournament?.id ?? null;
   if (saved?.follows === follows) return { ...BLANK, ...saved };
-  if (!tournament) return { ...BLANK, follows };
-  const names = tournament.entrants.map(({ name }) => name).join("\n");
-  return { ...BLANK, ...tournament.settings, stages: null, seeded: false, names, follows };
+  return { ...BLANK, ...tournament?.settings, stages: null, day: null, is_counted: true, follows };
 }
-
-/** POSTs `bodyOf(text)` once typing pauses. Gives {value, error, isOld}. With no `path` there is no answer. */
-function useAnswer(path, text, bodyOf) {
-  const asked = path ? `${path} ${text}` : null;
-  const [answer, setAnswer] = useState({});
-  useEffect(() => {
-    if (!asked) return setAnswer({});
-    let isWanted = true;
-    const ask = () =>
-      request("POST", path, bodyOf(text)).then(
-        (value) => isWanted && setAnswer({ value, asked }),
-        (error) => isWanted && setAnswer({ error: error.message, asked }),
-      );
-    const timer = setTimeout(ask, PAUSE_IN_TYPING_MS);
-    return () => {
-      isWanted = false;
-      clearTimeout(timer);
-    };
-  }, [asked]);
-  return { ...answer, isOld: answer.asked !== asked };
-}
-
-export function SettingsScreen({ tournament }) {
-  const games = useResource("/games");
-  const propose = usePropose();
-  const [settings, setSettings] = useState(tournament.settings);
-  if (!games.value) return html`<${Waiting} resource=${games} />`;
-  const set = (changes) => setSettings({ ...settings, ...changes });
-  const event = { teams: settings.teams, count: tournament.entrants.length, choices: games.value[settings.game] };
-  const wording = { title: "What this changes", action: "Save", done: "Saved" };
-  return html`
-    <${Form} onSubmit=${async () => (await propose({ type: "configure", settings }, wording)) && goTo("now")}>
-      <${Card} title="Settings">
-        <${Boards} value=${settings.boards} onChange=${(boards) => set({ boards })} />
-        <${Details} ...${{ settings, event, set }} drawn=${tournament.stages.length} />
-      <//>
-      <div class="launch"><${Submit}>Save settings<//></div>
-    <//>`;
-}
-
-const Boards = ({ value, onChange }) => html`
-  <${Labelled} label="Boards">
-    <${Stepper} label="Boards" value=${value} most=${MOST_BOARDS} onChange=${(count) => onChange(Math.max(count, 1))} />
-  <//>`;
-
-const Details = ({ settings, event, drawn, set }) => html`
-  <${Field} label="Name of the event" maxlength="100" required value=${settings.name} onInput=${(name) => set({ name })} />
-  <${StageFields} stages=${settings.stages} drawn=${drawn} event=${event} onChange=${(stages) => set({ stages })} />
-  <${TieBreaks} chosen=${settings.tie_breaks ?? event.choices.tie_breaks} choices=${event.choices}
-    onChange=${(chosen) => set({ tie_breaks: chosen })} />
-  ${
-    settings.game === "crokinole" &&
-    html`<${Toggle} label="At time, share the rounds not started" note="Each gives both sides 1 point."
-      value=${settings.shares_unplayed} onChange=${(value) => set({ shares_unplayed: value })} />`
-  }`;

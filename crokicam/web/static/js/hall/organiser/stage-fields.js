@@ -38,7 +38,7 @@ function Stage({ stage, earlier, isDrawn, event, onChange }) {
       ${canChange && html`<${Select} label="Kind" options=${optionsOf(kinds)} value=${kind} onChange=${(chosen) => onChange(usualStage(chosen, earlier, event))} />`}
       ${canChange && html`<${Select} label="Each game" options=${lengths.map(({ id, label }) => ({ value: id, label }))} value=${stage.length} onChange=${set("length")} />`}
       ${canChange && ["pools", "regroup"].includes(kind) && number("pools", "Pools", 1, 26)}
-      ${kind === "swiss" && number("rounds", "Games", 1, 30)}
+      ${kind === "swiss" && number("rounds", "Rotations", 1, 30)}
       ${follows && number("top", "For the top (0 for all)", 0, 256)}
       ${number("minutes", "Minutes (0 for no limit)", 0, 240)}
       ${follows && kind === "knockout" && earlier.at(-1).pools > 1 && html`<${Toggle} label="Each pool has its own" value=${stage.each_pool} onChange=${set("each_pool")} />`}

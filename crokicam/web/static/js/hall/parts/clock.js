@@ -4,12 +4,16 @@ import { classes, html, useEffect, useState } from "../../ui.js";
 const TICK_MS = 250;
 const LAST_MINUTE_S = 60;
 
-// A Pi with no internet may be wrong by days, and a phone by some seconds.
+// A phone's steady time stops while it sleeps, so it is set by the hall's again and again.
+const RELEARN_MS = 15000;
+
+// Neither this page's calendar time nor the hall's is used, as either may be set while the clock runs.
+const ownTimeS = () => performance.now() / 1000;
 let aheadS = null;
 
 async function learnHallTime() {
   const now = await request("GET", "/time").catch(() => null);
-  if (now !== null) aheadS = now - Date.now() / 1000;
+  if (now !== null) aheadS = now - ownTimeS();
 }
 
 /** Whole seconds to go, or null if there is no clock. */
@@ -19,11 +23,15 @@ export function useTimeLeft(clock) {
   useEffect(() => {
     setRunningS(null);
     if (!endsAt) return;
-    const tick = () => aheadS !== null && setRunningS(Math.max(0, Math.ceil(endsAt - aheadS - Date.now() / 1000)));
+    const tick = () => aheadS !== null && setRunningS(Math.max(0, Math.ceil(endsAt - aheadS - ownTimeS())));
     tick();
     learnHallTime();
-    const timer = setInterval(tick, TICK_MS);
-    return () => clearInterval(timer);
+    const timers = [setInterval(tick, TICK_MS), setInterval(learnHallTime, RELEARN_MS)];
+    document.addEventListener("visibilitychange", learnHallTime);
+    return () => {
+      timers.forEach(clearInterval);
+      document.removeEventListener("visibilitychange", learnHallTime);
+    };
   }, [endsAt]);
   return clock ? (endsAt && runningS !== null ? runningS : Math.ceil(clock.left_s)) : null;
 }

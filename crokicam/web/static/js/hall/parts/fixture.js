@@ -1,5 +1,6 @@
 // One game on one board: who plays, and how it stands. Styled by css/hall/parts.css.
 
+import { Fitted } from "../../parts/fitted.js";
 import { Icon } from "../../parts/icon.js";
 import { classes, html } from "../../ui.js";
 
@@ -28,9 +29,9 @@ export function FixtureTile({ fixture, scoring, camera }) {
         ${SIDES.map(
           (team) => html`
             <p class=${classes(isLoser(team) && "lost")}>
-              <span class="name">${fixture.names[team]}</span>
+              <${Name}>${fixture.names[team]}<//>
               ${live?.turn === team && html`<${Icon} name="play" />`}
-              ${live && html`<${InRound} live=${live} team=${team} />`}
+              ${live?.in_round && html`<span class="in-round" title=${live.caption}>${live.in_round[team]}</span>`}
               <b>${score?.[team]}</b>
             </p>`,
         )}
@@ -43,6 +44,5 @@ export function FixtureTile({ fixture, scoring, camera }) {
     </div>`;
 }
 
-/** Crokinole has a running total for the round. In carrom the coins left tell how it stands. */
-const InRound = ({ live, team }) =>
-  html`<span class="in-round">${live.figures.Round?.[team] ?? `${live.left[team]} left`}</span>`;
+/** A name that is shrunk if it must be, and never cut. */
+export const Name = ({ children }) => html`<${Fitted} kind="entrant"><bdi>${children}</bdi><//>`;

@@ -1,8 +1,11 @@
 // A pool's table and a knockout's bracket. Styled by css/hall/parts.css.
 
+import { Fitted } from "../../parts/fitted.js";
 import { classes, html } from "../../ui.js";
+import { Name } from "./fixture.js";
 
 const SHORT_HEADINGS = { "Match points": "Pts", Points: "Pts", Buchholz: "Buch.", "Net score": "Net" };
+const SHORT_REASONS = { "Head-to-head": "H2H" };
 
 /** `rows` are some or all of a group's standings. `own` is an entrant to pick out. */
 export const Standings = ({ title, columns, rows, own }) => html`
@@ -20,11 +23,13 @@ export const Standings = ({ title, columns, rows, own }) => html`
   </table>`;
 
 function Standing({ row, isOwn }) {
-  const remark = row.has_withdrawn ? "withdrew" : row.decided_by && `on ${row.decided_by.replace(/^[^B]/, lower)}`;
+  const remark = row.has_withdrawn
+    ? "withdrew"
+    : row.decided_by && `on ${SHORT_REASONS[row.decided_by] ?? row.decided_by.replace(/^[^B]/, lower)}`;
   return html`
     <tr class=${classes(row.goes_through && "through", row.has_withdrawn && "withdrawn", isOwn && "own")}>
       <td class="rank">${row.games ? `${row.is_level ? "=" : ""}${row.rank}` : ""}</td>
-      <td class="who"><div><span class="name">${row.name}</span>${remark && html`<small>${remark}</small>`}</div></td>
+      <td class="who"><${Fitted} kind="entrant"><bdi>${row.name}</bdi>${remark && html`<small>${remark}</small>`}<//></td>
       <td class="played">${row.games}</td>
       ${row.figures.map((figure, at) => html`<td class=${at ? "tie-break" : "total"}>${figure}</td>`)}
     </tr>`;
@@ -48,7 +53,8 @@ const Tie = ({ tie }) => html`
     ${tie.names.map(
       (name, team) => html`
         <p class=${classes(tie.winner === team && "won", (!name || tie.winner === 1 - team) && "out")}>
-          <span class="name">${name === "" ? "Bye" : (name ?? "\u00a0")}</span><b>${tie.score?.[team]}</b>
+          <${Name}>${name === "" ? "Bye" : (name ?? "\u00a0")}<//>
+          <b title=${tie.is_by_shoot_out ? "Won in a shoot-out" : null}>${tie.score?.[team]}${tie.is_by_shoot_out && tie.winner === team && "*"}</b>
         </p>`,
     )}
   </div>`;

@@ -23,3 +23,13 @@ export function currentSitting(tournament) {
 export const isContested = ({ status }) => status !== "forfeited" && status !== "struck_out";
 
 export const scoreText = (pair) => pair.join("–");
+
+/** Such as "6–2, 20s 9–7". `names` are the sides', for a shoot-out's winner. */
+export const resultText = ({ points, twenties, shoot_out: winner }, names) =>
+  [scoreText(points), twenties && `20s ${scoreText(twenties)}`, winner !== null && `shoot-out to ${names[winner]}`]
+    .filter(Boolean)
+    .join(", ");
+
+/** What to send for the organiser to make this the result. */
+export const entryOf = ({ forfeit, points, twenties, shoot_out }) =>
+  forfeit.includes(true) ? { kind: "forfeit", absent: forfeit } : { kind: "card", points, twenties, shoot_out };

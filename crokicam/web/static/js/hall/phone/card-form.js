@@ -2,6 +2,7 @@
 
 import { Field, Form, Submit } from "../../parts/fields.js";
 import { html, useRef, useState } from "../../ui.js";
+import { ShootOutChoice } from "./shoot-out.js";
 
 const SIDES = [0, 1];
 const NUMBER = { type: "number", inputmode: "numeric", min: 0, max: 200, onFocus: ({ target }) => target.select() };
@@ -14,6 +15,8 @@ export function CardForm({ fixture, scoring, action, onSubmit }) {
   const known = fixture.status === "forfeited" ? null : fixture.result;
   const [points, setPoints] = useState(textsOf(known?.points));
   const [twenties, setTwenties] = useState(textsOf(known?.twenties));
+  const [shootOut, setShootOut] = useState(known?.shoot_out ?? null);
+  const isLevel = scoring.needs_winner && points.every(Boolean) && Number(points[0]) === Number(points[1]);
   const hasTwenties = scoring.has_twenties && !scoring.counts_games;
 
   // The other side's points are filled in, but never over what was typed: a card that does not add up must be seen.
@@ -29,6 +32,7 @@ export function CardForm({ fixture, scoring, action, onSubmit }) {
       kind: "card",
       points: points.map(Number),
       twenties: twenties.some(Boolean) ? twenties.map(Number) : null,
+      shoot_out: isLevel ? shootOut : null,
     });
 
   return html`
@@ -46,6 +50,7 @@ export function CardForm({ fixture, scoring, action, onSubmit }) {
             }
           </div>`,
       )}
+      ${isLevel && html`<${ShootOutChoice} ...${{ fixture, scoring }} value=${shootOut} onChange=${setShootOut} />`}
       <${Submit}>${action}<//>
     <//>`;
 }

@@ -80,7 +80,7 @@ function Player({ entrant, tournament, forget }) {
       ${tab === "standings" && html`<${AllStandings} own=${entrant} />`}
       ${
         tab === "games" &&
-        html`<${Card}>${games.length ? html`<${GameList} fixtures=${games} saysWhen />` : html`<${Empty}>None yet.<//>`}<//>`
+        html`<${Card}>${games.length ? html`<${GameList} fixtures=${games} own=${entrant} saysWhen />` : html`<${Empty}>None yet.<//>`}<//>`
       }
       <${Button} kind="plain" onClick=${forget}>I am not ${state.name}<//>
     <//>`;

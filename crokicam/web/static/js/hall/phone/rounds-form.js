@@ -3,6 +3,7 @@
 import { Button, Choice, Row, Stepper } from "../../parts/buttons.js";
 import { Group, Labelled } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
+import { ShootOutChoice } from "./shoot-out.js";
 
 const SIDES = [0, 1];
 const TIED = "tied";
@@ -12,7 +13,9 @@ const MOST_TWENTIES = 12;
 export function RoundsForm({ fixture, scoring, onRound, onResult }) {
   const { rounds, is_decided: isDecided } = fixture;
   const word = scoring.round_word;
-  const send = (timeUp) => onResult({ kind: "rounds", rounds, time_up: timeUp });
+  const [winner, setWinner] = useState(null);
+  const isLevel = fixture.needs_shoot_out;
+  const send = (timeUp) => onResult({ kind: "rounds", rounds, time_up: timeUp, shoot_out: isLevel ? winner : null });
   const save = (score) => onRound(rounds.length + 1, score);
   return html`
     ${rounds.length > 0 && html`<${RoundsSoFar} fixture=${fixture} scoring=${scoring} />`}
@@ -26,8 +29,19 @@ export function RoundsForm({ fixture, scoring, onRound, onResult }) {
       html`
         <${Row}>
           <${Button} onClick=${() => onRound(rounds.length, null)}>Take back ${word} ${rounds.length}<//>
-          ${!isDecided && scoring.minutes > 0 && html`<${Button} onClick=${() => send(true)}>Time ran out after ${word} ${rounds.length}<//>`}
+          ${!isDecided && !isLevel && scoring.minutes > 0 && html`<${Button} onClick=${() => send(true)}>Time ran out after ${word} ${rounds.length}<//>`}
         <//>`
+    }
+    ${
+      isLevel &&
+      html`
+        <details>
+          <summary>Level, and no time to play on?</summary>
+          <div class="fold">
+            <${ShootOutChoice} ...${{ fixture, scoring }} value=${winner} onChange=${setWinner} />
+            <${Button} kind="wide" disabled=${winner === null} onClick=${() => send(true)}>Send with the shoot-out<//>
+          </div>
+        </details>`
     }`;
 }
 
@@ -52,26 +66,26 @@ function NextRound({ fixture: { names, rounds }, scoring, save }) {
   const [winner, setWinner] = useState(null);
   const [twenties, setTwenties] = useState([0, 0]);
   const [points, setPoints] = useState(0);
-  const { has_twenties: isCrokinole, most_for_round: most, round_word: word } = scoring;
+  const { has_twenties: hasTwenties, has_fixed_rounds: isFixed, most_for_round: most, round_word: word } = scoring;
   const [first, second] = SIDES.map((team) => ({ value: team, label: names[team] }));
-  const options = isCrokinole ? [first, { value: TIED, label: "Tied" }, second] : [first, second];
-  const won = isCrokinole ? most : points;
+  const options = isFixed ? [first, { value: TIED, label: "Tied" }, second] : [first, second];
+  const won = isFixed ? most : points;
   const awarded = SIDES.map((team) => (winner === TIED ? most / 2 : won * (winner === team)));
   const count = (team) => (value) => setTwenties(SIDES.map((side) => (side === team ? value : twenties[side])));
   return html`
     <${Group} label=${`Who won ${word} ${rounds.length + 1}?`}>
       <${Choice} options=${options} value=${winner} onChange=${setWinner} />
     <//>
+    ${!isFixed && html`<${Counter} label=${`Points for the ${word}`} value=${points} most=${most} onChange=${setPoints} />`}
     ${
-      isCrokinole
-        ? SIDES.map(
-            (team) =>
-              html`<${Counter} label=${`20s for ${names[team]}`} value=${twenties[team]} most=${MOST_TWENTIES} onChange=${count(team)} />`,
-          )
-        : html`<${Counter} label="Points for the board" value=${points} most=${most} onChange=${setPoints} />`
+      hasTwenties &&
+      SIDES.map(
+        (team) =>
+          html`<${Counter} label=${`20s for ${names[team]}`} value=${twenties[team]} most=${MOST_TWENTIES} onChange=${count(team)} />`,
+      )
     }
     <${Button} kind="primary wide" disabled=${winner === null || !won}
-      onClick=${() => save({ awarded, twenties: isCrokinole ? twenties : null })}>Save ${word} ${rounds.length + 1}<//>`;
+      onClick=${() => save({ awarded, twenties: hasTwenties ? twenties : null })}>Save ${word} ${rounds.length + 1}<//>`;
 }
 
 const Counter = (stepper) => html`<${Labelled} label=${stepper.label}><${Stepper} ...${stepper} /><//>`;

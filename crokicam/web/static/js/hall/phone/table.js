@@ -8,7 +8,7 @@ import { useLiveState } from "../../parts/use-live-state.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
 import { cameraHasQuestion, FixtureTile } from "../parts/fixture.js";
-import { scoreText } from "../parts/use-hall.js";
+import { resultText, scoreText } from "../parts/use-hall.js";
 import { CardForm } from "./card-form.js";
 import { Alert, Frame } from "./frame.js";
 import { recall, remember } from "./memory.js";
@@ -80,7 +80,9 @@ function Scoring({ fixture, scoring, camera }) {
 function newsOf(fixture, camera) {
   const { result, reports, names } = fixture;
   if (fixture.status === "disputed") {
-    const said = reports.map((report) => scoreText(report.result.points)).join(" and ");
+    const said = [...(result ? [{ result }] : []), ...reports]
+      .map((each) => resultText(each.result, names))
+      .join("; and ");
     return {
       title: "The reports differ",
       text: `They say ${said}. The organiser will settle it.`,
@@ -89,7 +91,8 @@ function newsOf(fixture, camera) {
   }
   if (result) {
     const twenties = result.twenties ? `, with 20s ${scoreText(result.twenties)}` : "";
-    const text = `${names[0]} ${scoreText(result.points)} ${names[1]}${twenties}.`;
+    const shootOut = result.shoot_out === null ? "" : ` ${names[result.shoot_out]} won the shoot-out.`;
+    const text = `${names[0]} ${scoreText(result.points)} ${names[1]}${twenties}.${shootOut}`;
     return {
       title: fixture.is_settled ? "The organiser has the result" : "Result sent",
       text,

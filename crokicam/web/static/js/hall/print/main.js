@@ -54,11 +54,11 @@ function EntrantCards({ tournament }) {
         !hasWithdrawn && (toDraw || games.some(({ sides }) => sides.flat().includes(id))),
     )
     .map(({ id, name }) => {
-      const lineOf = ({ number, board, sides, names }) => ({
-        number,
-        board,
-        opponent: names[sides[0].includes(id) ? 1 : 0],
-      });
+      function lineOf({ number, board, sides, names }) {
+        const team = sides[0].includes(id) ? 0 : 1;
+        const partner = tournament.entrants.find((each) => each.id !== id && sides[team].includes(each.id));
+        return { number, board, partner: partner?.name, opponent: names[1 - team] };
+      }
       const drawn = games.filter(({ sides }) => sides.flat().includes(id)).map(lineOf);
       const later = numbers(toDraw)
         .slice(stage.sittings.length)
@@ -75,15 +75,22 @@ const BlankCards = ({ tournament }) =>
 
 function ScoreCard({ tournament, name, lines }) {
   const boxes = currentStage(tournament).scoring.has_twenties ? ["Points", "20s"] : ["For", "Against"];
+  const hasPartners = tournament.settings.teams === "changing";
   const empty = boxes.map(() => html`<td class="box" />`);
   return html`
     <section class="score-card">
       <h2>${name}</h2>
       <p>${tournament.settings.name}</p>
       <table>
-        <tr><th>Game</th><th>Board</th><th class="wide">Opponent</th>${boxes.map((box) => html`<th>${box}</th>`)}</tr>
-        ${lines.map(({ number, board, opponent }) => html`<tr><td>${number}</td><td>${board}</td><td>${opponent}</td>${empty}</tr>`)}
-        <tr><th colspan="3">Total</th>${empty}</tr>
+        <tr>
+          <th>Rotation</th><th>Board</th>${hasPartners && html`<th class="partner">Partner</th>`}
+          <th class="wide">${hasPartners ? "Opponents" : "Opponent"}</th>${boxes.map((box) => html`<th>${box}</th>`)}
+        </tr>
+        ${lines.map(
+          ({ number, board, partner, opponent }) => html`
+            <tr><td>${number}</td><td>${board}</td>${hasPartners && html`<td>${partner}</td>`}<td>${opponent}</td>${empty}</tr>`,
+        )}
+        <tr><th colspan=${hasPartners ? 4 : 3}>Total</th>${empty}</tr>
       </table>
     </section>`;
 }

@@ -8,14 +8,15 @@ import { FixtureTile } from "../parts/fixture.js";
 import { Bracket, Standings } from "../parts/standings.js";
 import { currentSitting, currentStage, isContested, useHall } from "../parts/use-hall.js";
 import { inPages, standingsPages, usePage } from "./pages.js";
-import { bracketView, ROOM, tileGrid } from "./sizes.js";
+import { bracketPages, LEGIBLE, ROOM, standingsSize, tilePages } from "./sizes.js";
 
 const SHOW = new URLSearchParams(location.search).get("show");
-const MOST_BOARDS = 10;
+// Of the width that is left between the margins and the gap, the shares that the boards may take.
+const BETWEEN = ROOM.across - ROOM.gap;
+const SHARES = [0.36, 0.44, 0.52, 0.6];
 const MOST_STANDING_ROWS = 14;
-// A larger round of a knockout is too tall for its bracket, and its games are on the boards anyway.
-const MOST_TIES = 8;
-const MOST_RESTING_NAMES = 12;
+// As many as two lines of the footer hold.
+const MOST_RESTING_LETTERS = 120;
 
 function Screen() {
   const { state, tournament, lost } = useHall();
@@ -24,9 +25,6 @@ function Screen() {
   const stage = currentStage(tournament);
   const sitting = currentSitting(tournament);
   const { is_over: isOver, champion } = tournament;
-  const games = sitting.fixtures.filter(isContested);
-  const isKnockout = stage.kind === "knockout";
-  const [left, right] = widthsFor(games, isKnockout);
   return html`
     <header>
       <div>
@@ -35,65 +33,70 @@ function Screen() {
       </div>
       <${Clock} clock=${state.clock} />
     </header>
-    <main>
-      ${champion && left > 0 && html`<${Champion} name=${champion} width=${left} />`}
-      ${!champion && left > 0 && html`<${Boards} ...${{ games, stage }} cameras=${state.cameras} width=${left} />`}
-      ${right > 0 && html`<${isKnockout ? Brackets : Tables} key=${stage.name} stage=${stage} width=${right} />`}
-    </main>
+    <${Panels} stage=${stage} games=${sitting.fixtures.filter(isContested)} champion=${champion} cameras=${state.cameras} />
     <${Footer} clock=${state.clock} resting=${isOver ? [] : sitting.resting} lost=${lost} />`;
 }
 
-/** Of the boards, and of the standings or bracket beside them. */
-function widthsFor(games, isKnockout) {
-  if (SHOW === "standings") return [0, ROOM.across];
-  if (SHOW === "boards" || (isKnockout && games.length > MOST_TIES)) return [ROOM.across, 0];
-  const share = games.length > 6 ? 0.6 : isKnockout ? 0.42 : 0.52;
-  return [share, 1 - share].map((part) => part * (ROOM.across - ROOM.gap));
+/** The boards beside the standings or bracket. Where the names are too long for that, they take turns. */
+function Panels({ stage, games, champion, cameras }) {
+  function left(width) {
+    if (champion) return { size: LEGIBLE, pages: [html`<${Champion} name=${champion} width=${width} />`] };
+    const { pages, ...grid } = tilePages(games, width);
+    return {
+      ...grid,
+      pages: pages.map((page) => html`<${Boards} games=${page} ...${{ ...grid, stage, cameras, width }} />`),
+    };
+  }
+  const right = (width) => (stage.kind === "knockout" ? bracketPanel : tablesPanel)(stage, width);
+  const sideBySide = SHARES.map((share) => [left(share * BETWEEN), right((1 - share) * BETWEEN)])
+    .filter((panels) => panels.every(({ size }) => size >= LEGIBLE))
+    .sort((one, other) => one[0].pages.length - other[0].pages.length || smallest(other) - smallest(one))[0];
+  const inTurn = [SHOW !== "standings" && left(ROOM.across), SHOW !== "boards" && right(ROOM.across)].filter(Boolean);
+  const panels = inTurn.length > 1 && sideBySide ? sideBySide : [{ pages: inTurn.flatMap(({ pages }) => pages) }];
+  return html`<main>${panels.map(({ pages }) => html`<${Turning} pages=${pages} />`)}</main>`;
 }
 
-const Champion = ({ name, width }) => html`
-  <section class="champion" style=${{ "--width": width }}><${Icon} name="cup" /><p>Champion</p><b>${name}</b></section>`;
+const smallest = (panels) => Math.min(...panels.map(({ size }) => size));
 
-function Boards({ games, stage, cameras, width }) {
-  const pages = inPages(games, width < ROOM.across ? MOST_BOARDS : 2 * MOST_BOARDS);
+function Turning({ pages }) {
   const [page, dots] = usePage(pages);
-  const { columns, rows, size } = tileGrid(games, pages[0].length, width);
-  return html`
-    <section class="boards" style=${{ "--columns": columns, "--rows": rows, "--size": size, "--width": width }}>
-      <div class="tiles">
-        ${page.map((fixture) => html`<${FixtureTile} key=${fixture.id} fixture=${fixture} scoring=${stage.scoring} camera=${cameras[fixture.board]} />`)}
-      </div>
-      ${dots}
-    </section>`;
+  return html`<section style=${{ "--width": page.props.width }}>${page}${dots}</section>`;
 }
 
-function Tables({ stage, width }) {
+const Champion = ({ name }) => html`<div class="champion"><${Icon} name="cup" /><p>Champion</p><b>${name}</b></div>`;
+
+const Boards = ({ games, columns, rows, size, stage, cameras }) => html`
+  <div class="tiles" style=${{ "--columns": columns, "--rows": rows, "--size": size }}>
+    ${games.map((fixture) => html`<${FixtureTile} key=${fixture.id} fixture=${fixture} scoring=${stage.scoring} camera=${cameras[fixture.board]} />`)}
+  </div>`;
+
+function tablesPanel(stage, width) {
   const { pages, rows } = standingsPages(stage, MOST_STANDING_ROWS);
-  const sideBySide = width < ROOM.across ? 1 : 2;
-  const [columns, dots] = usePage(inPages(pages, sideBySide));
-  const column = (tables) =>
-    html`<div>${tables.map((table) => html`<${Standings} columns=${stage.columns} ...${table} />`)}</div>`;
-  return html`
-    <section class="tables" style=${{ "--rows": rows, "--width": width / sideBySide }}>${columns.map(column)}${dots}</section>`;
+  const half = (width - ROOM.gap) / 2;
+  const count = width === ROOM.across && pages.length > 1 && standingsSize(stage, half) >= LEGIBLE ? 2 : 1;
+  const size = standingsSize(stage, count > 1 ? half : width);
+  return {
+    size,
+    pages: inPages(pages, count).map((columns) => html`<${Tables} ...${{ stage, columns, rows, size, width }} />`),
+  };
 }
 
-function Brackets({ stage, width }) {
-  const [group, dots] = usePage(stage.groups);
-  const { rounds, size } = bracketView(
-    group.bracket.filter(({ ties }) => ties.length <= MOST_TIES),
-    width,
-  );
-  return html`
-    <section class="brackets" style=${{ "--size": size, "--width": width }}>
-      ${group.name && html`<h3>${group.name}</h3>`}
-      <${Bracket} rounds=${rounds} />
-      ${dots}
-    </section>`;
+const Tables = ({ stage, columns, rows, size }) => html`
+  <div class="tables" style=${{ "--rows": rows, "--size": size }}>
+    ${columns.map((tables) => html`<div>${tables.map((table) => html`<${Standings} columns=${stage.columns} ...${table} />`)}</div>`)}
+  </div>`;
+
+function bracketPanel(stage, width) {
+  const parts = stage.groups.flatMap((group) => bracketPages(group, width));
+  return { size: smallest(parts), pages: parts.map((part) => html`<${BracketPart} ...${part} width=${width} />`) };
 }
+
+const BracketPart = ({ title, rounds, size }) => html`
+  <div class="brackets" style=${{ "--size": size }}>${title && html`<h3>${title}</h3>`}<${Bracket} rounds=${rounds} /></div>`;
 
 function Footer({ clock, resting, lost }) {
   const isTimeUp = useTimeLeft(clock) === 0;
-  const names = resting.length > MOST_RESTING_NAMES ? `${resting.length} entrants` : resting.join(", ");
+  const names = resting.join(", ").length > MOST_RESTING_LETTERS ? `${resting.length} entrants` : resting.join(", ");
   return html`
     <footer class=${classes((isTimeUp || lost) && "alarm")}>
       <div>

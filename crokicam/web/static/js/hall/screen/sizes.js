@@ -1,40 +1,61 @@
 // The largest type at which the names fit. All sizes are in rems, of which a wide screen is 48 across and 27 down.
 
+import { inPages } from "./pages.js";
+
 export const ROOM = { across: 46, down: 17.2, gap: 1.2 };
+// Smaller type cannot be read across a room. It is 32 pixels of 1080.
+export const LEGIBLE = 0.8;
 const LARGEST = 1.6;
-const LETTER_EM = 0.52;
-// A longer name is cut short, so that it does not shrink all the others.
-const MOST_LETTERS = 34;
-// Around the names of a tile or a tie: the board's number, the score and the padding.
+const LETTER_EM = 0.5;
+// A longer name is shrunk by itself, so that it does not shrink all the others.
+const MOST_LETTERS = 36;
+// Around the names of a tile, a tie or a row of standings: the board's number, the score and the padding.
 const TILE_EM = { across: 5.4, down: 3.9 };
-const TIE_EM = { across: 4.6, down: 3.4 };
-const BRACKET_HEADINGS = 1.6;
-const LEGIBLE = 0.85;
+const TIE_EM = { across: 3.8, down: 3.4 };
+const ROW_EM = { rank: 2.4, column: 2.6 };
+const BRACKET_HEADINGS = 2.6;
+const TIES_ON_A_PAGE = 4;
 
-const nameWidthEm = (pairings) =>
-  LETTER_EM *
-  Math.min(MOST_LETTERS, Math.max(8, ...pairings.flatMap(({ names }) => names.map((name) => name?.length ?? 0))));
+const widthEm = (names) => LETTER_EM * Math.min(MOST_LETTERS, Math.max(8, ...names.map((name) => name?.length ?? 0)));
+const pairingWidthEm = (pairings) => widthEm(pairings.flatMap(({ names }) => names));
 
-/** The grid of tiles that allows the largest type: {columns, rows, size}. */
-export function tileGrid(games, count, width) {
-  const across = nameWidthEm(games) + TILE_EM.across;
-  const grids = [1, 2, 3, 4].map((columns) => {
-    const rows = Math.max(1, Math.ceil(count / columns));
+/** The fewest pages of tiles that are legible, in the grid with the largest type: {pages, columns, rows, size}. */
+export function tilePages(games, width) {
+  const across = pairingWidthEm(games) + TILE_EM.across;
+  const fitAcross = Math.max(1, Math.floor(width / across / LEGIBLE));
+  const pages = inPages(games, fitAcross * Math.floor(ROOM.down / TILE_EM.down / LEGIBLE));
+  const grids = [1, 2, 3, 4, 5].map((columns) => {
+    const rows = Math.max(1, Math.ceil(pages[0].length / columns));
     return { columns, rows, size: Math.min(LARGEST, ROOM.down / rows / TILE_EM.down, width / columns / across) };
   });
-  return grids.reduce((best, grid) => (grid.size > best.size ? grid : best));
+  return { pages, ...grids.reduce((best, grid) => (grid.size > best.size ? grid : best)) };
 }
 
-/** As many rounds around the one in play as stay legible, and at least two: {rounds, size}. */
-export function bracketView(all, width) {
-  const undecided = all.findIndex(({ ties }) => ties.some(({ winner }) => winner === null));
-  const inPlay = undecided < 0 ? all.length - 1 : undecided;
-  const views = [4, 3, 2].map((count) => {
-    const from = Math.max(0, Math.min(inPlay, all.length - count));
-    const rounds = all.slice(from, from + count);
-    const across = nameWidthEm(rounds[0].ties) + TIE_EM.across;
-    const down = rounds[0].ties.length * TIE_EM.down;
-    return { rounds, size: Math.min(LARGEST, (ROOM.down - BRACKET_HEADINGS) / down, width / rounds.length / across) };
+/** The size at which a table of standings is as wide as `width`. */
+export function standingsSize(stage, width) {
+  const names = stage.groups.flatMap(({ standings }) => standings.map(({ name }) => name));
+  return width / (widthEm(names) + ROW_EM.rank + ROW_EM.column * (1 + stage.columns.length));
+}
+
+/** A bracket from the round in play onwards, cut into parts of a few ties: each is {title, rounds, size}. */
+export function bracketPages({ name, bracket }, width) {
+  const undecided = bracket.findIndex(({ ties }) =>
+    ties.some(({ winner, names }) => winner === null && names[0] !== ""),
+  );
+  const quarterFinals = Math.max(0, bracket.length - 3);
+  const from = undecided < 0 ? quarterFinals : Math.min(undecided, quarterFinals);
+  const count = Math.max(1, bracket[from].ties.length / TIES_ON_A_PAGE);
+  const across = pairingWidthEm(bracket[from].ties) + TIE_EM.across;
+  const shown = Math.max(2, Math.min(3, Math.floor(width / across / LEGIBLE)));
+  const start = Math.max(from, Math.min(undecided < 0 ? bracket.length : undecided, bracket.length - shown));
+  return Array.from({ length: count }, (_, part) => {
+    const rounds = bracket.slice(start, start + shown).map((round) => ({
+      ...round,
+      ties: inPages(round.ties, round.ties.length / count)[part],
+    }));
+    const down = (ROOM.down - BRACKET_HEADINGS) / rounds[0].ties.length / TIE_EM.down;
+    const place = count === 2 ? ["Top half", "Bottom half"][part] : count > 2 && `Part ${part + 1} of ${count}`;
+    const size = Math.min(LARGEST, down, width / rounds.length / across);
+    return { title: [name, place].filter(Boolean).join(" · "), rounds, size };
   });
-  return views.find(({ size }) => size >= LEGIBLE) ?? views.at(-1);
 }

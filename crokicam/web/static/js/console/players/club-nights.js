@@ -1,0 +1,31 @@
+// How a player has done at the hall's events.
+
+import { Card } from "../../parts/layout.js";
+import { html } from "../../ui.js";
+import { Facts, IS_HALL, LinkLine } from "./parts.js";
+import { dayOf } from "./words.js";
+
+export function ClubNights({ club }) {
+  const facts = [
+    ["Nights", club.nights],
+    ["Games", club.games],
+    ["Points", club.points],
+    ...(club.twenties === null ? [] : [["20s", club.twenties]]),
+  ];
+  const averages = [
+    club.points_a_game !== null && `${club.points_a_game.toFixed(1)} points a game`,
+    club.twenties_a_game !== null && `${club.twenties_a_game.toFixed(1)} 20s a game`,
+    club.nights_won > 0 && `${club.nights_won} won outright`,
+  ];
+  const line = ({ id, name, day, place, entrants, points, twenties }) => html`
+    <${LinkLine} href=${IS_HALL && `#past/${id}`} title=${name}
+      note=${[dayOf(day), `${points} points`, twenties !== null && `20s: ${twenties}`].filter(Boolean).join(" · ")}>
+      ${place && html`<span class="rating"><b>${place}</b><small>of ${entrants}</small></span>`}
+    <//>`;
+  return html`
+    <${Card} title="Club nights" kind="club-nights">
+      <${Facts} facts=${facts} />
+      <p class="help">${averages.filter(Boolean).join(" · ")}</p>
+      <ol class="lines">${club.latest.map(line)}</ol>
+    <//>`;
+}
