@@ -39,9 +39,13 @@ def rows_of(text: str) -> list[SheetRow]:
     """Gives the rows that hold anything, split by whichever delimiter splits the most of them."""
 
     def rows_split(delimiter: str) -> int:
-        return sum(len(row.cells) > 1 for row in _rows_in(text, delimiter, is_strict=False))
+        rows = _rows_in(text, delimiter, is_strict=False)
+        # A spreadsheet ends most of its rows with empty cells, or none. One such row is a name with a mark at its end.
+        with_any_cell = sum(len(row.cells) > 1 for row in rows)
+        return with_any_cell if 2 * with_any_cell > len(rows) else sum(row.width > 1 for row in rows)
 
-    return _rows_in(text, max(DELIMITERS, key=rows_split), is_strict=True)
+    delimiter = max(DELIMITERS, key=rows_split)
+    return _rows_in(text, delimiter if rows_split(delimiter) else ",", is_strict=True)
 
 
 def headed_rows(text: str, is_heading: Callable[[Sequence[str]], bool]) -> tuple[SheetRow, list[SheetRow]] | None:

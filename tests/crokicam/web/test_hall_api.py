@@ -98,3 +98,13 @@ def test_a_list_that_is_not_plain_is_refused_until_its_columns_are_chosen(hall):
     file = "Vorname;Nachname\nAnn;Lee\nBob;Roy\n"
     assert refusal(hall.api.post("/names", content=file)) == (422, "unclear_names")
     assert hall.api.post("/names?columns=1,2&first_line=2", content=file).json() == ["Ann Lee", "Bob Roy"]
+
+
+def test_earlier_events_seasons_and_players_cannot_be_read_without_the_organisers_token(hall):
+    event, player = hall.tournament()["id"], hall.tournament()["entrants"][0]["players"][0]["id"]
+    season = hall.api.post("/seasons", json={"name": "Winter", "events": [event]}).json()["id"]
+    paths = "/tournaments", f"/tournaments/{event}", f"/tournaments/{event}/exports/games.csv", "/site.zip"
+    for path in *paths, "/seasons", f"/seasons/{season}", "/players", f"/players/{player}":
+        assert hall.api.get(path).is_success
+        for caller in hall.with_token(""), table_of(hall, 1):
+            assert refusal(caller.api.get(path)) == (401, "token_needed")
