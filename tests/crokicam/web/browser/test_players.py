@@ -35,7 +35,7 @@ def test_a_match_is_claimed_reported_and_its_player_picked_and_renamed(board, vi
     choose(page, "Side A · won · shot first", HTML_NAME)
     press(page, "Save")
     page.get_by_role("link", name=HTML_NAME).filter(has_text="1 won").click()
-    expect(page.locator(".tile.headline")).to_contain_text("1 of 1 open shot")
+    expect(page.locator(".measure.headline")).to_contain_text("1 of 1 open shot")
     press(page, "Edit this player", "Rename")
     page.get_by_label("Name", exact=True).fill("Ann")
     press(page, "Save")
