@@ -27,6 +27,7 @@ def stats(
     home: HomeFlag = None,
 ) -> None:
     """Show the players' ratings and results, or one player's figures."""
+    from crokicam.hall.nights import StoredNights
     from crokicam.stats.shot_rows import csv_lines
     from crokicam.stats.statistics import Statistics
     from crokicam.store import MatchStore
@@ -34,9 +35,10 @@ def stats(
     if as_json and as_csv:
         raise typer.BadParameter("choose --json or --csv.")
     with MatchStore(home) as store:
-        if pending := Statistics(store, QUIET_S).players().pending:
-            complain(f"Reading {pending:,} more matches. The next run will be quick.")
-        statistics = Statistics(store)
+        nights = StoredNights(store.path.parent)
+        if pending := Statistics(store, QUIET_S, nights).players().pending:
+            complain(f"Reading {pending:,} more results. The next run will be quick.")
+        statistics = Statistics(store, nights=nights)
         chosen = None if player is None else statistics.find(player)
         if as_csv:
             # As bytes, so that names survive whatever the terminal's encoding.
@@ -77,6 +79,9 @@ def _print_profile(profile: PlayerPage) -> None:
         out.print(f"{printable(profile.name)} has played no {profile.game} matches.")
         return
     out.print(f"{printable(profile.name)}, {profile.game}: {_results(standing)}, rating {_rating(standing.rating)}\n")
+    if club := profile.club:
+        twenties = "" if club.twenties is None else f", 20s {club.twenties:,}"
+        out.print(f"Club nights {club.nights:,}, games {club.games:,}, points {club.points:,}{twenties}\n")
     table = plain_table("Figure", "Value", "Out of", "Trend", "Others", "Usual")
     for figure in profile.figures:
         basis = f"{figure.count:,} {figure.basis}{'' if figure.count == 1 else 's'}"

@@ -117,7 +117,13 @@ def _overlay_view(viewer: Viewer, number: int, board: CameraBoard | None) -> vie
         return views.OverlayView(heading=viewer.heading, scoreboard=None)
     is_camera_alone = not table.fixture.is_settled and all(each.source == "camera" for each in table.fixture.reports)
     if watched and is_camera_alone and not table.fixture.rounds:
-        return views.OverlayView(heading=viewer.heading, scoreboard=watched.scoreboard, banners=watched.banners)
+        # The board keeps the names that it was given. One may have been changed or deleted since.
+        names = table.fixture.names[:: -1 if watched.is_reversed else 1]
+        named = zip(watched.scoreboard.sides, names, strict=True)
+        sides = tuple(side.model_copy(update={"name": name, "lines": name_lines(name)}) for side, name in named)
+        banners = watched.banners if names == tuple(side.name for side in watched.scoreboard.sides) else ()
+        scoreboard = watched.scoreboard.model_copy(update={"sides": sides})
+        return views.OverlayView(heading=viewer.heading, scoreboard=scoreboard, banners=banners)
     return views.OverlayView(heading=viewer.heading, scoreboard=_scoreboard_of(table.fixture, table.scoring))
 
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
@@ -12,7 +15,7 @@ from crokicam.hall.viewing import Viewer
 from crokicam.hall.views import TournamentView
 from crokicam.stats.views import PlayerList, PlayerPage
 from crokicam.store.roster import Player
-from crokicam.web.hall.site import ThisHall
+from crokicam.web.hall.site import HallSite, ThisHall
 from crokicam.web.hall.watching import FileName, exported
 from crokicam.web.routes.answers import download
 from crokicam.web.routes.players import GameName, Merge, NameBody, UndoBody
@@ -87,7 +90,8 @@ def add_player(site: ThisHall, body: NameBody) -> Player:
 
 @router.post("/players/undo")
 def undo_change(site: ThisHall, body: UndoBody | None = None) -> Player:
-    return _on_the_screens(site, site.club.statistics.undo(body.change if body else None))
+    with _changing_players(site):
+        return site.club.statistics.undo(body.change if body else None)
 
 
 @router.get("/players/{id}")
@@ -97,19 +101,25 @@ def player_page(site: ThisHall, id: Id, game: GameName = None) -> PlayerPage:
 
 @router.patch("/players/{id}")
 def rename_player(site: ThisHall, id: Id, body: NameBody) -> Player:
-    return _on_the_screens(site, site.club.statistics.rename(id, body.name))
+    with _changing_players(site):
+        return site.club.statistics.rename(id, body.name)
 
 
 @router.post("/players/{id}/merge")
 def merge_player(site: ThisHall, id: Id, body: Merge) -> Player:
-    return _on_the_screens(site, site.club.statistics.merge(id, body.into))
+    with _changing_players(site):
+        return site.club.statistics.merge(id, body.into)
 
 
 @router.delete("/players/{id}")
 def delete_player(site: ThisHall, id: Id) -> Player:
-    return _on_the_screens(site, site.club.statistics.delete(id))
+    with _changing_players(site):
+        return site.club.statistics.delete(id)
 
 
-def _on_the_screens(site: ThisHall, changed: Player) -> Player:
+@contextmanager
+def _changing_players(site: HallSite) -> Iterator[None]:
+    site.club.statistics.nights(patience_s=math.inf)  # any long reading is done before a camera is held up
+    with site.holding_board():
+        yield
     site.hall.follow_players()
-    return changed

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import pathlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Annotated
 
 from fastapi import Depends, Path
@@ -33,6 +33,8 @@ class HallSite:
         self.access = access
         self.host, self.port = host, port  # where it listens
         self.club = Club(hall)
+        # Where the same program runs a board, it holds that while a player is changed, so that its screens follow.
+        self.holding_board: Callable[[], AbstractContextManager[object]] = nullcontext
         self.screens = Screens(hall, cameras)
         self.feed = Broadcaster(self.screens, HALL_LIMITS, SNAPSHOT_INTERVAL_S)
 

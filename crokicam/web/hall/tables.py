@@ -12,6 +12,7 @@ from crokicam.hall.results import ROUND_LIMIT, ResultEntry, RoundScore
 from crokicam.hall.views import TableView
 from crokicam.match.values import Id, Name
 from crokicam.web.hall.site import Board, ThisHall
+from crokicam.web.hall.watching import WITH_NAMES
 from crokicam.web.routes.bodies import Body
 
 router = APIRouter(tags=["tables"])
@@ -32,7 +33,7 @@ class Joining(Body):
     secret: Id
 
 
-@router.get("/tables/{board}", response_model=TableView)
+@router.get("/tables/{board}", response_model=TableView, dependencies=WITH_NAMES)
 async def table(site: ThisHall, board: Board) -> Response:
     """Who plays at a board now and next."""
     return Response(site.screens.table(board), media_type="application/json")

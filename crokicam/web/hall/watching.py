@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 from typing import Annotated
 
-from fastapi import APIRouter, Path, Query, Request, Response, WebSocket
+from fastapi import APIRouter, Depends, Path, Query, Request, Response, WebSocket
 
 from crokicam.games import GAMES
 from crokicam.hall import exports, steady_time
@@ -18,6 +18,14 @@ from crokicam.web.hall.site import ThisHall
 from crokicam.web.routes.answers import download
 
 router = APIRouter(tags=["watching"])
+
+
+def _follow_players(site: ThisHall) -> None:
+    site.hall.follow_players()
+
+
+# A player may have been renamed or deleted at a board a moment ago.
+WITH_NAMES = [Depends(_follow_players)]
 
 FileName = Annotated[str, Path(max_length=100, description="One of the `exports` that `/games` lists.")]
 SomeBoard = Annotated[int | None, Query(ge=1, le=BOARD_LIMIT)]
@@ -44,13 +52,13 @@ async def state(site: ThisHall) -> Response:
     return Response(site.screens.hall(), media_type="application/json")
 
 
-@router.get("/tournament", response_model=TournamentView)
+@router.get("/tournament", response_model=TournamentView, dependencies=WITH_NAMES)
 async def tournament(site: ThisHall) -> Response:
     """The entrants, and every stage's draw, results and standings."""
     return Response(site.screens.viewer.text, media_type="application/json")
 
 
-@router.get("/entrants/{entrant}")
+@router.get("/entrants/{entrant}", dependencies=WITH_NAMES)
 async def entrant(site: ThisHall, entrant: Annotated[int, Path(ge=1, le=ENTRANT_LIMIT)]) -> PlayerView:
     """Where one entrant plays now and next."""
     return site.screens.viewer.player(entrant)
@@ -74,7 +82,7 @@ async def access(request: Request) -> dict[str, str]:
     return {"role": role_of(request).name.lower()}
 
 
-@router.get("/exports/{name}", response_class=Response)
+@router.get("/exports/{name}", response_class=Response, dependencies=WITH_NAMES)
 async def export(site: ThisHall, name: FileName) -> Response:
     """The results so far, as a file."""
     return exported(site.screens.viewer, name)

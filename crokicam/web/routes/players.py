@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated
@@ -110,7 +111,7 @@ def round_steps(site: ThisSite, match_id: MatchId, round_id: int) -> list[PlayVi
 @contextmanager
 def _changing_players(site: Site) -> Iterator[None]:
     """Hold the table while the list of players changes, then show the names as they now are."""
-    site.statistics.catch_up()  # any long reading of the log is done before the camera is held up
+    site.statistics.nights(patience_s=math.inf)  # any long reading is done before the camera is held up
     with site.table.session.changing_players():
         yield
 
