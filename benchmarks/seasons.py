@@ -75,9 +75,7 @@ def write_hall(home, years, players):
         hall.log.save_season("all", Season(name="All time", events=nights))
         began_s = time.process_time()
         Statistics(hall.store, nights=StoredNights(home)).catch_up()
-        print(
-            f"Reading and rating {len(nights)} nights afresh: {time.process_time() - began_s:.0f} s of processor time"
-        )
+        print(f"Reading {len(nights)} nights afresh: {time.process_time() - began_s:.0f} s of processor time")
 
 
 def processor_time_s(process):

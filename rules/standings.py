@@ -86,8 +86,8 @@ def standings(
         rank, is_level = len(table) + 1, len(level) > 1
         decided_by = None if is_level or criterion is criteria[0] else criterion
         for each in level:
-            games, scored = len(tally.played[each]), (shoot_out or {}).get(each)
-            table.append(Standing(each, rank, games, tally.byes[each], tally.totals(each), decided_by, is_level, scored))
+            games, totals, scored = len(tally.played[each]), tally.totals(each), (shoot_out or {}).get(each)
+            table.append(Standing(each, rank, games, tally.byes[each], totals, decided_by, is_level, scored))
     return table
 
 
@@ -113,9 +113,7 @@ def dead_ties(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criterion]
         for each in pool:
             places = range(each.rank, each.rank + sharing[each.rank])
             alike[tuple(map(each.average, criteria))].append((number, each, places))
-    pairs = [
-        {one.entrant, other.entrant} for pool in pools for one, other in pairwise(pool) if one.rank == other.rank
-    ]
+    pairs = [{one.entrant, other.entrant} for pool in pools for one, other in pairwise(pool) if one.rank == other.rank]
     for candidates in alike.values():
         for (own_pool, one, own_places), (other_pool, other, other_places) in combinations(candidates, 2):
             is_shot_out = None not in (one.shoot_out, other.shoot_out) and one.shoot_out != other.shoot_out
