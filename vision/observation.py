@@ -18,6 +18,7 @@ from calibration.arrays import Array
 from rules.layout import Layout
 from rules.layout import Point as Point
 from vision.colour import Rgb as Rgb
+from vision.layout import as_complex
 
 Place = Literal["surface", "hole", "leaner", "ditch"]
 
@@ -54,13 +55,13 @@ class Area:
 
     @cached_property
     def centres_mm(self) -> Array:
-        return np.asarray((np.argwhere(self.grid)[:, ::-1] - (CELLS - 1) / 2) * CELL_MM)
+        return np.ascontiguousarray((np.argwhere(self.grid)[:, ::-1] - (CELLS - 1) / 2) * CELL_MM)
 
     def gap_mm(self, point_mm: ArrayLike) -> float:
         """From a point to the nearest cell: zero or less within the area, and infinite if the area is empty."""
         if not self.cells:
             return math.inf
-        return float(np.abs(self.centres_mm @ (1, 1j) - np.dot(point_mm, (1, 1j))).min()) - CELL_MM / math.sqrt(2)
+        return float(np.abs(as_complex(self.centres_mm) - as_complex(point_mm)).min()) - CELL_MM / math.sqrt(2)
 
 
 @dataclass(frozen=True)
@@ -139,3 +140,12 @@ class Observation:
     is_at_rest: bool = True  # False if something still moved when `after` was read
     is_new_view: bool = False  # the board was found anew for `after`, perhaps a quarter turn round
     camera_mm: tuple[float, float, float] = (0.0, 0.0, 900.0)  # where the lens was, with its height last
+
+    @cached_property
+    def covered(self) -> Area:
+        """All that hands covered at any time."""
+        return Area.union([self.before.hidden, self.after.hidden, *(cover.area for cover in self.covers)])
+
+    def slant(self, mm: ArrayLike) -> float:
+        """Return the tangent of the angle from straight down at which the camera saw a place."""
+        return math.hypot(*np.subtract(mm, self.camera_mm[:2])) / self.camera_mm[2]

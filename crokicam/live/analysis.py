@@ -167,7 +167,8 @@ class AnalysisWorker:
                     self._status.show_shot(recorded.id, self._clips.cut(seen.flick_s, seen.rest_s, trails))
             calibration = self._referee.calibration
             if isinstance(recorded, Sighted) and (recorded.picture or recorded.questions) and calibration:
-                read_on = seen.frame if seen and is_new else frame
+                asked_on = self._referee.frame_at(recorded.questions[0].time_s) if recorded.questions else None
+                read_on = asked_on or (seen.frame if seen and is_new else frame)
                 self._session.illustrate(recorded, Still(read_on, calibration))
         if has_played:
             self._session.start_if_due()

@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from crokicam.referee.explanation import Kind, Logged
-from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
+from crokicam.referee.parameters import BELIEFS, DISTANCES, MEMORIES
 from rules.layout import Layout
 from vision.observation import Area, Cover, Observation, Point, RestingBoard, RestingPiece
 
@@ -22,6 +22,7 @@ class Difference:
     """The log against the pieces in play on the board."""
 
     layout: Layout
+    time_s: float  # when the board was read
     same: list[tuple[Logged, Lying]]  # where the log has them, though perhaps of another kind
     shifted: list[tuple[Logged, Lying]]
     unseen: list[Logged]  # hidden by a hand, or in the log on a player's word
@@ -30,7 +31,11 @@ class Difference:
 
 
 def difference(
-    logged: Sequence[Logged], lying: Sequence[Lying], counts: Callable[[Lying], bool], hidden: Area, layout: Layout
+    logged: Sequence[Logged],
+    lying: Sequence[Lying],
+    counts: Callable[[Lying], bool],
+    board: RestingBoard,
+    layout: Layout,
 ) -> Difference:
     """`counts` says whether a piece is in play by where it lies. One in its logged place is, wherever that is."""
     costs = np.array([[_pairing_cost(each, piece, counts(piece)) for piece in lying] for each in logged])
@@ -42,9 +47,10 @@ def difference(
     ]
     matched = [(logged[row], lying[column]) for row, column in pairs]
     left = [each for row, each in enumerate(logged) if each.is_in_play and row not in dict(pairs)]
-    unseen = [each for each in left if each.is_beyond_doubt or (each.mm and hidden.gap_mm(each.mm) < 0)]
+    unseen = [each for each in left if each.is_beyond_doubt or (each.mm and board.hidden.gap_mm(each.mm) < 0)]
     return Difference(
         layout,
+        board.time_s,
         same=[(each, piece) for each, piece in matched if is_at(piece[0], each.mm)],
         shifted=[(each, piece) for each, piece in matched if not is_at(piece[0], each.mm)],
         unseen=unseen,
@@ -63,7 +69,7 @@ def is_at(piece: RestingPiece, mm: Point | None) -> bool:
 
 def is_credible(piece: RestingPiece) -> bool:
     """Whether a piece may come into the log unshot. A mere change that the reader passed over may not."""
-    return bool(piece.label) or piece.logit > COSTS.ask_within
+    return bool(piece.label) or piece.logit > BELIEFS.sure_logit
 
 
 def _pairing_cost(logged: Logged, lying: Lying, counts: bool) -> float:
@@ -126,7 +132,7 @@ def joined(first: Observation, second: Observation) -> Observation:
 
 
 def revealed(observation: Observation, later: RestingBoard) -> Observation:
-    """With the part of its last board that hands hid filled in from a later one."""
+    """Fill in the part of an observation's last board that hands hid, from a later reading."""
     after, layout = observation.after, observation.layout
     kept = [piece for piece in after.pieces if not piece.is_hidden]
     shown = [
@@ -137,6 +143,27 @@ def revealed(observation: Observation, later: RestingBoard) -> Observation:
     ]
     kept += [piece for piece in after.pieces if piece.is_hidden and not _overlaps(piece, shown)]
     return replace(observation, after=replace(after, pieces=(*kept, *shown), hidden=after.hidden.overlap(later.hidden)))
+
+
+def reread(observation: Observation, later: RestingBoard, handled: Area) -> Observation:
+    """Settle what an observation's last reading was unsure of or missed, from a later one of the same position.
+
+    Pieces come and go only by hand, so wherever no hand has been, the two readings are of the same thing.
+    """
+
+    def is_untouched(piece: RestingPiece) -> bool:
+        is_in_play = observation.layout.launch_gap_mm(piece.mm) > DISTANCES.on_the_line_mm
+        return piece.place == "surface" and is_in_play and handled.gap_mm(piece.mm) > DISTANCES.aiming_hand_mm
+
+    after = observation.after
+    sure = [piece for piece in after.pieces if piece.logit > BELIEFS.sure_logit]
+    found = [p for p in later.pieces if p.logit > BELIEFS.sure_logit and not _overlaps(p, sure) and is_untouched(p)]
+    doubtful = (piece for piece in after.pieces if 0 < piece.logit <= BELIEFS.sure_logit)
+    gone = [piece for piece in doubtful if not _overlaps(piece, later.pieces) and is_untouched(piece)]
+    if not (found or gone):
+        return observation
+    kept = (piece for piece in after.pieces if piece not in gone and not _overlaps(piece, found))
+    return replace(observation, after=replace(after, pieces=(*kept, *found)))
 
 
 def _overlaps(piece: RestingPiece, others: Iterable[RestingPiece]) -> bool:

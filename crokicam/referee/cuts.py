@@ -24,7 +24,7 @@ def across_cuts(
     memory = replace(memory, lost_s=max(memory.lost_s, lost_s))
     if lost_s >= MEMORIES.two_shots_s:
         # What follows so long a gap says nothing of the shot, or the doubtful handling, that came before it.
-        memory, cut_short = replace(memory, suspect=None, last=None), None
+        memory, cut_short = replace(memory, suspect=None, last=None, is_partly_unseen=True), None
     memory = replace(memory, starts=() if seen.is_new_view else memory.starts, has_cut=memory.has_cut or is_cut)
     if is_cut and _shows_earlier_position(game, seen, memory, state):
         return replace(memory, repeating_since_s=seen.after.time_s), None

@@ -9,15 +9,17 @@ from itertools import product
 from operator import itemgetter
 
 from crokicam.match import MatchState
+from crokicam.referee.accounts import Accounts
 from crokicam.referee.comparison import difference, is_at, is_credible
+from crokicam.referee.evidence import Evidence
 from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged
-from crokicam.referee.fates import Fates, Start, ends_in
-from crokicam.referee.flicks import Flick, flicks_in, is_straight
+from crokicam.referee.fates import Fates, Start, ends_in, likeliest
+from crokicam.referee.flicks import Flick, flicks_in
 from crokicam.referee.game import Call, RefereeGame
-from crokicam.referee.parameters import COSTS, DISTANCES
-from crokicam.referee.runs import Evidence, Run
+from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, SLIDING
+from crokicam.referee.runs import Run
 from crokicam.referee.sides import Palette, seat_cost
-from vision.observation import Observation, Point, RestingBoard, RestingPiece
+from vision.observation import Area, Observation, Point, RestingBoard, RestingPiece
 
 # A blurred colour says this much of what a resting one does.
 TRACK_COLOUR_SHARE = 0.3
@@ -34,6 +36,8 @@ class Situation:
     out_of_turn: float = COSTS.out_of_turn
     lost_s: float = 0.0  # the most video lost at once since the last shot
     is_fetched: bool = False  # the last shot piece has been seen to be gone from where it stopped
+    out_of_sight: Area | None = None  # what hands have hidden at every reading since the last shot, if there was one
+    friction_mm_s2: float = SLIDING.usual_friction_mm_s2
 
 
 @dataclass(frozen=True)
@@ -49,35 +53,35 @@ class Weighing:
         return self.handling.cost - self.calls[0].cost if self.calls else -math.inf
 
 
-def weigh(situation: Situation, observation: Observation, within: float = COSTS.ask_within + COSTS.foul) -> Weighing:
+def weigh(situation: Situation, observation: Observation, within: float = BELIEFS.ask_within + COSTS.foul) -> Weighing:
     """The calls are the best, and those that cost up to `within` more."""
     game, state = situation.game, situation.state
-    evidence = Evidence(observation)
+    evidence = Evidence(observation, situation.friction_mm_s2)
     flicks = flicks_in(evidence, game.physics.aiming_mm)
     palettes = [situation.palette]
     if game.has_colours:
         pieces = (piece for board in (observation.before, observation.after) for piece in board.pieces)
-        plain = [piece.rgb for piece in pieces if piece.logit > COSTS.ask_within and piece.place == "surface"]
+        plain = [piece.rgb for piece in pieces if piece.logit > BELIEFS.sure_logit and piece.place == "surface"]
         palettes = situation.palette.guesses(plain, observation.after.rgb)
     hypotheses = [_Hypotheses(situation, evidence, palette) for palette in palettes]
     handling = hypotheses[0].handling(flicks)
-    shots: list[tuple[Explanation, Fates]] = []
-    least = handling.cost + COSTS.out_of_reach - within
+    shots: list[tuple[Explanation, Accounts]] = []
+    least = handling.cost + BELIEFS.hopeless_shot - within
     for prior, flick, team, these in sorted(
         (shot for each in hypotheses for shot in each.shots(flicks)), key=itemgetter(0)
     ):
         if prior < least + within:
-            fates = these.fates(flick, game.shot_kinds[team])
-            cost, best = fates.best()
-            shots.append((Explanation(observation, best, prior + cost, flick, team), fates))
+            accounts = these.accounts(flick, game.shot_kinds[team])
+            cost, best = accounts.best()
+            shots.append((Explanation(observation, best, prior + cost, flick, team), accounts))
             least = min(least, prior + cost)
     if not shots:
         return Weighing(handling, ())
-    shot, fates = min(shots, key=lambda each: each[0].cost)
+    shot, accounts = min(shots, key=lambda each: each[0].cost)
     explanations = [each for each, _ in shots if each.cost < shot.cost + within]
     if shot.cost < handling.cost + within:
         explanations += [
-            replace(shot, fates=others, cost=shot.cost + extra) for extra, others in fates.runners_up(within)
+            replace(shot, fates=others, cost=shot.cost + extra) for extra, others in accounts.runners_up(within)
         ]
     calls = sorted((call for each in explanations for call in game.calls(each, state)), key=lambda call: call.cost)
     return Weighing(handling, tuple(calls))
@@ -90,16 +94,14 @@ class _Hypotheses:
         self._situation, self._evidence, self._palette = situation, evidence, palette
         game, state, seen = situation.game, situation.state, evidence.observation
         before, after = (self._surface_of(board) for board in (seen.before, seen.after))
-        self._ends = ends_in(evidence, after, lambda each: self._kinds_of(each, seen.after))
+        self._ends = ends_in(evidence, after, lambda each: self._kinds_of(each, seen.after), self._was_out_of_sight)
         logged = game.logged(state.play)
         self._starts = [self._start(piece, logged) for piece in before]
-        lying = [
-            (piece, min(start.kinds, key=start.kinds.__getitem__))
-            for piece, start in zip(before, self._starts, strict=True)
-        ]
-        missing = difference(logged, lying, lambda _: True, seen.before.hidden, seen.layout)
+        lying = [(piece, likeliest(start.kinds)) for piece, start in zip(before, self._starts, strict=True)]
+        missing = difference(logged, lying, lambda _: True, seen.before, seen.layout)
         self._starts += [self._unread_start(each) for each in (*missing.missing, *missing.unseen)]
-        self._clearing = state.shown.complete and game.signs_of_clearing(seen.before.pieces, seen.layout, state)
+        may_clear = state.shown.complete or state.is_solo
+        self._clearing = may_clear and game.signs_of_clearing(seen.before.pieces, seen.layout, state)
 
     def shots(self, flicks: Sequence[Flick]) -> Iterator[tuple[float, Flick, int, _Hypotheses]]:
         """Each flick by each team, with its cost before the fates of the pieces are counted."""
@@ -115,37 +117,51 @@ class _Hypotheses:
                 self,
             )
 
-    def fates(self, flick: Flick, kind: Kind) -> Fates:
+    def accounts(self, flick: Flick, kind: Kind) -> Accounts:
         others = [start for start in self._starts if not (flick.piece and _is(start, flick.piece))]
         starts = [Start(flick.piece, {kind: 0}, 0), *others]
-        return Fates(self._evidence, self._situation.game.physics, starts, self._ends, flick)
+        return Fates(self._evidence, self._situation.game.physics, self._ends, flick).accounts(starts)
 
     def handling(self, flicks: Sequence[Flick]) -> Explanation:
+        """Return the best explanation in which nobody shot."""
         game, state, evidence = self._situation.game, self._situation.state, self._evidence
-        cost, fates = Fates(evidence, game.physics, self._starts, self._ends, None).best()
+        cost, fates = Fates(evidence, game.physics, self._ends, None).accounts(self._starts).best()
         has_struck = any(evidence.run_from(start.piece.mm) for start in self._starts if start.piece and start.logged)
-        is_in_play = not state.shown.complete and (state.play.shots or len(self._starts) > 1)
+        is_in_play = not state.shown.complete and bool(state.play.shots or len(self._starts) > 1)
         slid = COSTS.slid_in_play if is_in_play else COSTS.slid_between_rounds
-        # Nothing sets off by itself, so the first long run is a shot's unless a hand was at its start.
-        fetched = [evidence.run_from(start.piece.mm) for start in self._starts if start.piece and start.is_spent]
-        runs = (run for run in evidence.runs if run not in fetched)
-        long = (run for run in runs if run.length_mm > DISTANCES.long_run_mm and is_straight(run))
-        first = min(long, key=lambda run: float(run.times_s[0]), default=None)
-        likeness = [slid if first and not evidence.was_handled(first.path_mm[0]) and is_in_play else 0.0]
-        for flick in flicks:
-            # Players seldom slide a piece as if they were shooting it, or take one back that stood ready.
-            if flick.is_run_plain or (flick.has_stood and has_struck):
-                odd = COSTS.slid_in_play if flick.has_stood else slid
-            else:
-                odd = COSTS.unseen_run * (flick.has_stood and evidence.has_long_gap)
-            likeness.append(odd - min(self._piece_cost(flick, kind) for kind in game.shot_kinds))
-        cost += max(likeness)
+        likenesses = [self._likeness_of(flick, slid, has_struck) for flick in flicks]
+        cost += max(self._unaided_cost() if is_in_play else 0, *likenesses, 0)
         # While the board is cleared, or from a moving hand, a slid piece may do all that a shot one would.
-        slid += COSTS.disturbed * (has_struck and not state.shown.complete)
+        slid += COSTS.knocked * (has_struck and not state.shown.complete)
         for flick in (flick for flick in flicks if flick.is_run_plain and not flick.has_stood):
             if state.shown.complete or flick.cost >= COSTS.moving_start:
-                cost = min(cost, *(slid + self.fates(flick, kind).best()[0] for kind in game.shot_kinds))
+                cost = min(cost, *(slid + self.accounts(flick, kind).best()[0] for kind in game.shot_kinds))
         return Explanation(evidence.observation, fates, cost)
+
+    def _likeness_of(self, flick: Flick, slid: float, has_struck: bool) -> float:
+        """Cost of handling having looked like this flick. Players seldom slide a piece as if they were shooting it."""
+        if flick.is_run_plain or (flick.has_stood and has_struck):
+            cost = COSTS.slid_in_play if flick.has_stood else slid
+        else:
+            cost = COSTS.withdrawn_in_gap * (flick.has_stood and self._evidence.has_long_gap)
+        return cost and cost - min(self._piece_cost(flick, kind) for kind in self._situation.game.shot_kinds)
+
+    def _unaided_cost(self) -> float:
+        """Cost of the first long run being handling, if no hand was seen at its start. Nothing sets off by itself."""
+        evidence = self._evidence
+        fetched = [evidence.run_from(start.piece.mm) for start in self._starts if start.piece and start.is_spent]
+        long = (run for run in evidence.runs if run.is_long and run not in fetched)
+        first = min(long, key=lambda run: float(run.times_s[0]), default=None)
+        if not first or evidence.is_at_a_hand(first.path_mm[0], first.times_s[0]):
+            return 0.0
+        is_plain = first.length_mm > DISTANCES.long_run_mm and first.is_straight
+        return COSTS.slid_in_play if is_plain and not evidence.was_handled(first.path_mm[0]) else COSTS.unseen_fingers
+
+    def _was_out_of_sight(self, mm: Point) -> bool:
+        """Whether a piece could have lain here unseen since the last shot."""
+        since = self._situation.out_of_sight
+        is_hidden_since = since is None or since.gap_mm(mm) < self._evidence.layout.radius_mm
+        return is_hidden_since and self._evidence.is_hidden(mm, before=True)
 
     def _surface_of(self, board: RestingBoard) -> list[RestingPiece]:
         pieces = [piece for piece in board.pieces if piece.place != "ditch"]
@@ -176,18 +192,19 @@ class _Hypotheses:
         last = () if self._situation.is_fetched else state.play.shots[-1:]
         was_last_shot = any(is_at(piece, shot.stop_mm) for shot in last)
         if not known:
-            counts = game.counts(piece, min(kinds, key=kinds.__getitem__), seen.layout, state)
+            counts = game.counts(piece, likeliest(kinds), seen.layout, state)
             is_in_play = counts and is_credible(piece) and not (state.shown.complete or was_last_shot)
-            return Start(piece, kinds, piece.logit, is_in_play=is_in_play, is_spent=was_last_shot)
+            is_stray = is_in_play and bool(state.play.shots) and not state.is_solo
+            return Start(piece, kinds, piece.logit, None, is_in_play, was_last_shot, is_stray)
         # The log's kind was weighed over earlier readings, so it is never far less likely than this one's.
         costs = {
-            kind: min(cost, COSTS.relabelled) if kind == known.kind else cost + COSTS.logged_logit
+            kind: min(cost, COSTS.relabelled) if kind == known.kind else cost + COSTS.other_than_logged
             for kind, cost in kinds.items()
         }
         least = min(costs.values())
         costs = {kind: cost - least for kind, cost in costs.items()}
         is_spent = was_last_shot and not known.is_in_play
-        return Start(piece, costs, piece.logit + COSTS.logged_logit, known, known.is_in_play, is_spent)
+        return Start(piece, costs, piece.logit + BELIEFS.known_place_logit, known, known.is_in_play, is_spent)
 
     def _unread_start(self, logged: Logged) -> Start:
         """A piece that the log has and the reader passed over was there, if something ran from its place."""
@@ -195,7 +212,7 @@ class _Hypotheses:
         if not (logged.mm and run) or self._evidence.lay_at(run.track.path_mm[0]):
             return Start(None, {logged.kind: 0}, 0, logged)
         piece = RestingPiece(logged.mm, self._evidence.layout.radius_mm, run.track.rgb, "", 0.0)
-        return Start(piece, {logged.kind: 0}, COSTS.logged_logit, logged, logged.is_in_play)
+        return Start(piece, {logged.kind: 0}, BELIEFS.known_place_logit, logged, logged.is_in_play)
 
     def _piece_cost(self, flick: Flick, kind: str) -> float:
         """That what was flicked is a shot piece of this kind."""
@@ -203,14 +220,15 @@ class _Hypotheses:
             return self._kinds_of(flick.run, self._evidence.observation.before)[kind] if flick.run else 0.0
         start = next(start for start in self._starts if _is(start, flick.piece))
         # A piece that happened to stop on the line is picked up and set down again before it is shot.
-        oddness = COSTS.spent * start.is_spent + COSTS.disturbed * (start.logged is not None)
-        return start.kinds[kind] + max(-start.logit, 0) + oddness
+        oddness = COSTS.spent * start.is_spent + COSTS.shot_from_play * (start.logged is not None)
+        off_line_mm = max(self._evidence.layout.launch_gap_mm(flick.piece.mm) - DISTANCES.placing_mm, 0)
+        return start.kinds[kind] + max(-start.logit, 0) + oddness + (off_line_mm / DISTANCES.placing_mm) ** 2
 
     def _side_cost(self, flick: Flick, team: int) -> float:
         situation, state = self._situation, self._situation.state
         cost = COSTS.clearing * self._clearing
-        if state.is_solo:
-            return 0.0
+        if state.is_solo:  # a lone player clears the board at any time, with pieces that never stood on the line
+            return 0.0 if flick.piece else cost
         if team != state.play.turn:
             cost += situation.out_of_turn if state.play.shots else COSTS.other_starter
         if flick.mm:

@@ -9,15 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.arrays import Array
-from crokicam.referee.parameters import COSTS, DISTANCES
-from crokicam.referee.runs import Evidence, Run
+from crokicam.referee.evidence import Evidence
+from crokicam.referee.parameters import COSTS, DISTANCES, SLIDING
+from crokicam.referee.runs import Run
 from rules.layout import Layout
 from vision.layout import depths_mm, launch_gaps_mm
 from vision.observation import CELL_MM, Point, RestingPiece
 
-# The first run of a shot is measured over at most this many frames.
-MOST_FITTED_POINTS = 12
-# It is first seen within this of the line.
+# A shot piece is first seen within this of the line.
 FARTHEST_UNSEEN_MM = 400
 
 
@@ -71,26 +70,33 @@ def _flick_along(
     mm, miss = _origin(layout, piece, run)
     unseen_mm = math.dist(mm, run.path_mm[0])
     speed_mm_s = _speed_at(run, mm) if miss < 1 else None
-    lag_s = min(unseen_mm / (speed_mm_s or math.hypot(*run.velocities_mm_s[0]) or math.inf), DISTANCES.long_gap_s)
+    first_mm_s = speed_mm_s or math.hypot(*run.velocities_mm_s[0]) or math.inf
+    lag_s = min(unseen_mm / first_mm_s, DISTANCES.long_gap_s)
     if unseen_mm < DISTANCES.same_place_mm and speed_mm_s:  # it set off within its first step
         lag_s = math.dist(*run.path_mm[:2]) / speed_mm_s - (float(run.times_s[1]) - first_s)
     time_s = max(first_s - lag_s, evidence.observation.before.time_s)
 
     is_inside = depths_mm(layout, run.path_mm) > DISTANCES.on_the_line_mm
     has_struck = any(other.times_s[-1] > first_s for other in struck)
-    is_aiming = not has_struck and launch_gaps_mm(layout, run.path_mm)[is_inside].max(initial=0) < aiming_mm
+    is_along_the_line = launch_gaps_mm(layout, run.path_mm)[is_inside].max(initial=0) < aiming_mm
+    is_aiming = is_along_the_line and not has_struck and not (_has_stood(piece) and first_mm_s > SLIDING.aiming_mm_s)
     # What was running by itself before the flick cannot have been struck by it.
     free = (other for other in struck if not evidence.is_at_a_hand(other.path_mm[0], other.times_s[0]))
     is_late = any(other.times_s[0] < time_s - DISTANCES.stood_s for other in free)
     oddness = min(miss**2, 1) + unseen_mm / FARTHEST_UNSEEN_MM
     if not piece:
-        oddness += (miss > 1) + (not is_straight(run)) + (not evidence.was_handled(mm))
+        oddness += (miss > 1) + (not run.is_straight) + (not evidence.was_handled(mm))
     # Fingers that settle beside a piece can look like its stirring, but its track shows for how long it then waited.
     has_waited = unseen_mm < DISTANCES.same_place_mm and time_s - evidence.observation.before.time_s > DISTANCES.stood_s
     has_stood = _has_stood(piece) or (piece is not None and has_waited)
     cost = 0.0 if has_stood else _unsettled_cost(evidence, mm)
     cost += COSTS.odd_run * oddness + COSTS.no_progress * (is_aiming + is_late)
-    is_plain = not is_aiming and not is_late and (has_stood or (miss < 1 and is_straight(run)))
+    unlike_sliding = _pushed_cost(run) + (
+        0 if has_stood else evidence.unseen_cost(mm, run.path_mm[0], time_s, first_mm_s)
+    )
+    cost += unlike_sliding
+    is_from_the_line = has_stood or (miss < 1 and run.is_straight and unlike_sliding < COSTS.pushed / 2)
+    is_plain = is_from_the_line and not (is_aiming or is_late)
     return Flick(piece, mm if piece or miss < 1 else None, time_s, run, speed_mm_s, cost, is_plain, has_stood)
 
 
@@ -98,11 +104,7 @@ def _origin(layout: Layout, piece: RestingPiece | None, run: Run) -> tuple[Point
     """Where a run was shot from, and by how much it misses that place when followed back: under 1 is a fit."""
     offsets = run.path_mm - run.path_mm[0]
     # A longer stretch gives a better heading, if it is straight.
-    far = (
-        int((np.hypot(*offsets.T) > DISTANCES.aiming_hand_mm).argmax())
-        if is_straight(run)
-        else min(1, len(offsets) - 1)
-    )
+    far = int((np.hypot(*offsets.T) > SLIDING.heading_mm).argmax()) if run.is_straight else min(1, len(offsets) - 1)
     back_mm = np.arange(0, FARTHEST_UNSEEN_MM, 4) * bool(far)
     backward = run.path_mm[0] - back_mm[:, None] * offsets[far] / max(math.hypot(*offsets[far]), 1)
     gaps_mm = np.hypot(*(backward - piece.mm).T) if piece else launch_gaps_mm(layout, backward)
@@ -117,17 +119,6 @@ def _has_stood(piece: RestingPiece | None) -> bool:
     return piece is not None and piece.still_s >= DISTANCES.stood_s
 
 
-def is_straight(run: Run) -> bool:
-    """Whether it begins with steps along one line, as a piece does and a flickering shadow does not."""
-    path = run.path_mm @ (1, 1j)
-    for count in range(3, min(len(path), MOST_FITTED_POINTS) + 1):
-        chord = path[count - 1] - path[0]
-        if abs(chord) > DISTANCES.aiming_hand_mm:
-            along = (path[:count] - path[0]) * chord.conjugate() / abs(chord)
-            return bool(np.diff(along.real).min() > 0 and np.abs(along.imag).max() < DISTANCES.track_end_mm)
-    return False
-
-
 def _first_dip(gaps_mm: Array, misses: Array) -> int:
     """Where a line that is followed backward first crosses a place to shoot from."""
     index = int((misses < 1).argmax())
@@ -136,10 +127,19 @@ def _first_dip(gaps_mm: Array, misses: Array) -> int:
     return index
 
 
+def _pushed_cost(run: Run) -> float:
+    """Cost of a run being a free slide, by how far its first stretch falls short of the board's deceleration."""
+    if not run.slowings:
+        return 0.0
+    first, friction = run.slowings[0], run.friction_mm_s2
+    shortfall = max((1 - SLIDING.friction_share) * friction - first.mm_s2, 0)
+    return min((shortfall / first.error_mm_s2) ** 2 / 2, COSTS.pushed)
+
+
 def _unseen_flick(evidence: Evidence, piece: RestingPiece | None, struck: list[Run]) -> Flick:
     seen = evidence.observation
     cost = 0.0 if _has_stood(piece) else _unsettled_cost(evidence, piece.mm if piece else None)
-    cost += COSTS.hidden * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))
+    cost += COSTS.start_in_gap * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))
     stirs_s = [float(run.times_s[0]) for run in struck or evidence.all_runs]
     if struck:  # the shot piece may have been seen only after its first bounce
         stirs_s += [float(run.times_s[0]) for run in evidence.runs if run.length_mm > DISTANCES.long_run_mm]
@@ -162,7 +162,10 @@ def _unsettled_cost(evidence: Evidence, mm: Point | None) -> float:
 def _speed_at(run: Run, start_mm: Point) -> float | None:
     """Fitted to the first straight stretch, and followed back against friction to where it began."""
     first = int(math.dist(run.path_mm[0], start_mm) < DISTANCES.same_place_mm)  # it set off within that step
-    times_s, path = run.times_s[first : first + MOST_FITTED_POINTS], run.path_mm[first : first + MOST_FITTED_POINTS]
+    times_s, path = (
+        run.times_s[first : first + SLIDING.fitted_points],
+        run.path_mm[first : first + SLIDING.fitted_points],
+    )
     along_mm = np.hypot(*(path - start_mm).T)
     speeds = np.diff(along_mm) / np.diff(times_s).clip(1e-3)
     if not len(speeds) or speeds[0] <= 0:
@@ -172,5 +175,5 @@ def _speed_at(run: Run, start_mm: Point) -> float | None:
     count = 1 + max(int(np.cumprod(is_straight & (speeds > 0.7 * np.maximum.accumulate(speeds))).sum()), 1)
     # Distance plus what friction has taken off it is linear in time.
     elapsed_s = times_s[:count] - times_s[0]
-    speed, offset_mm = np.polyfit(elapsed_s, along_mm[:count] + DISTANCES.friction_mm_s2 * elapsed_s**2 / 2, 1)
-    return math.sqrt(speed**2 + 2 * DISTANCES.friction_mm_s2 * max(offset_mm, 0))
+    speed, offset_mm = np.polyfit(elapsed_s, along_mm[:count] + run.friction_mm_s2 * elapsed_s**2 / 2, 1)
+    return math.sqrt(speed**2 + 2 * run.friction_mm_s2 * max(offset_mm, 0))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, ClassVar, Generic
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play, RoundEvent
 from crokicam.match.game import RoundT, RulesT
-from crokicam.match.values import Choice
+from crokicam.match.values import Choice, Question
 from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged
 from rules.layout import Layout
 from vision.observation import RestingPiece, Rgb
@@ -48,18 +48,7 @@ class Call:
     leaves: Counter[Kind]  # the pieces that should be in play when the next shot is
     next_team: int
     movers: Sequence[tuple[Fate, int | None]]  # the pieces that ran, the shot piece first, each with its id in the log
-
-
-@dataclass(frozen=True)
-class Alternative:
-    """How a runner-up differs from the best call, in the words of a question."""
-
-    kind: str
-    text: str
-    applied: str  # the label of the best call's answer
-    choice: Choice
-    disc: int | None = None
-    mm: tuple[float, float] | None = None
+    turns_on_a_hit: bool  # it would score otherwise if it had also hit a piece that was not seen
 
 
 class RefereeGame(ABC, Generic[RulesT, RoundT]):
@@ -88,12 +77,16 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
         """The ruling on a shot; more than one if the rules turn on something that the explanation leaves open."""
 
     @abstractmethod
-    def alternative(self, best: Call, other: Call) -> Alternative:
-        """For two calls whose verdicts differ."""
+    def question(self, best: Call, other: Call) -> Question:
+        """Ask about what differs between two calls by one side whose verdicts differ."""
 
     @abstractmethod
-    def other_verdict(self, call: Call) -> Choice:
-        """The answer that makes a fair shot a foul, or a foul fair."""
+    def outcomes(self, call: Call) -> tuple[Choice, ...]:
+        """Return an answer for each common way that a shot can turn out, with the recorded one first."""
+
+    @abstractmethod
+    def for_side(self, team: int) -> Choice:
+        """Return the answer that gives a shot to this team."""
 
     @abstractmethod
     def unseen_shot(self, team: int, before: int | None) -> RoundEvent:
@@ -127,6 +120,10 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
     ) -> int:
         """How strongly, from 0 to 3, this board says that the players are still clearing a finished round away."""
         return int(not self.is_set_up(pieces, layout, state))
+
+    def is_a_shot_short(self, state: MatchState[RulesT, RoundT]) -> bool:
+        """Whether an unfinished round cannot have been stopped as it stands, so that a shot was probably missed."""
+        return False
 
     def awaits_returns(self, state: MatchState[RulesT, RoundT]) -> bool:
         """Whether the log is waiting to see pieces put back."""

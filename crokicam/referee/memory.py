@@ -15,7 +15,7 @@ from crokicam.referee.explain import Situation, Weighing
 from crokicam.referee.explanation import Explanation, Way
 from crokicam.referee.game import Call
 from crokicam.referee.sides import Palette
-from vision.observation import Observation, Point
+from vision.observation import Area, Observation, Point
 
 
 @dataclass(frozen=True)
@@ -69,8 +69,17 @@ class Memory:
     repeating_since_s: float | None = None  # when the video cut back to an earlier position
     lost_s: float = 0.0  # the most video lost at once since the last shot
     is_fetched: bool = False  # the last shot piece has been seen to be gone from where it stopped
+    out_of_sight: Area | None = None  # what hands have hidden at every reading since the last shot, if there was one
+    handled: Area | None = None  # where hands have been since then; None once anything else may have moved a piece
+    is_partly_unseen: bool = False  # some of the open round, or of the time just before it, was not watched
+    frictions_mm_s2: tuple[float, ...] = ()  # measured over recent stretches
     idle_flicks: int = 0
     queried: frozenset[int] = frozenset()  # pieces on which a player's word has been questioned once
+
+    @property
+    def open_readings_s(self) -> list[float]:
+        """When the boards were read after the last shot and the suspect, which may yet be asked about."""
+        return [each.weighing.handling.observation.after.time_s for each in (self.last, self.suspect) if each]
 
 
 class PhaseResult(NamedTuple):

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from crokicam.match import MatchState
-from crokicam.match.events import Sighted
+from crokicam.match.events import Event, Sighted
 from crokicam.match.rounds import Round
 from crokicam.referee.comparison import Difference, Lying, difference, is_at
 from crokicam.referee.explanation import Explanation, Kind, Way
@@ -109,12 +109,19 @@ def _difference(
     def counts(each: Lying) -> bool:
         return game.counts(*each, seen.layout, state)
 
-    return difference(game.logged(played), lying, counts, board.hidden, seen.layout)
+    return difference(game.logged(played), lying, counts, board, seen.layout)
 
 
 def _record(game: RefereeGame, found: Difference, played: Round, memory: Memory, state: MatchState) -> PhaseResult:
     """A player's word against the camera's is questioned once, and then stands."""
-    events = tuple(game.position(found, played, state, memory.queried))
+    events = tuple(_timed(event, found.time_s) for event in game.position(found, played, state, memory.queried))
     questions = (question for event in events if isinstance(event, Sighted) for question in event.questions)
     queried = memory.queried.union(question.disc for question in questions if question.disc is not None)
     return PhaseResult(replace(memory, queried=queried), events)
+
+
+def _timed(event: Event, time_s: float) -> Event:
+    """Give an event's questions the time of the reading that they are about."""
+    if not isinstance(event, Sighted):
+        return event
+    return event.but(questions=tuple(question.but(time_s=round(time_s, 3)) for question in event.questions))

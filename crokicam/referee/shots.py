@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import statistics
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -16,7 +17,7 @@ from crokicam.referee.explain import Situation, Weighing, weigh
 from crokicam.referee.explanation import Explanation, Kind, Way
 from crokicam.referee.game import Call, RefereeGame
 from crokicam.referee.memory import Memory, PhaseResult, RuledShot
-from crokicam.referee.parameters import COSTS, MEMORIES
+from crokicam.referee.parameters import BELIEFS, COSTS, MEMORIES, SLIDING
 from crokicam.referee.questions import questions_about
 from crokicam.referee.sides import Palette
 from vision.observation import Observation
@@ -24,7 +25,17 @@ from vision.observation import Observation
 
 def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situation:
     out_of_turn = min(COSTS.out_of_turn, memory.suspect.cost if memory.suspect else math.inf)
-    return Situation(game, state, memory.palette, memory.starts or (), out_of_turn, memory.lost_s, memory.is_fetched)
+    return Situation(
+        game,
+        state,
+        memory.palette,
+        memory.starts or (),
+        out_of_turn,
+        memory.lost_s,
+        memory.is_fetched,
+        memory.out_of_sight,
+        statistics.median((SLIDING.usual_friction_mm_s2, *memory.frictions_mm_s2)),
+    )
 
 
 def record_shot(
@@ -69,7 +80,7 @@ def confirm(game: RefereeGame, handling: Explanation, memory: Memory, state: Mat
 def complete_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
     """No reply follows a round's last shot, so there the count speaks for one that was passed over."""
     suspect = memory.suspect
-    if not suspect or state.shown.complete or suspect.cost > COSTS.out_of_turn + COSTS.ask_within:
+    if not suspect or state.shown.complete or suspect.cost > COSTS.out_of_turn + BELIEFS.ask_within:
         return PhaseResult(memory)
     is_last = suspect.is_unlike_clearing and game.would_end_round(suspect.call, state)
     return record_shot(game, suspect.weighing, None, memory, state) if is_last else PhaseResult(memory)
@@ -89,7 +100,7 @@ def _write_shot(
 ) -> PhaseResult:
     situation = situation_of(game, replace(memory, suspect=None), state)
     if version != state.version:
-        again = weigh(situation, weighing.handling.observation, COSTS.keep_within)
+        again = weigh(situation, weighing.handling.observation, BELIEFS.keep_within)
         weighing = again if again.calls else weighing
     if version is None:  # it is no likelier than not, so it is asked about
         weighing = replace(weighing, handling=replace(weighing.handling, cost=weighing.calls[0].cost))
@@ -109,17 +120,28 @@ def _write_shot(
             has_cut=False,
             lost_s=0.0,
             is_fetched=False,
+            out_of_sight=shot.observation.after.hidden,
+            handled=shot.observation.after.hidden,
+            frictions_mm_s2=(*memory.frictions_mm_s2, *_frictions_in(shot))[-MEMORIES.frictions :],
+            is_partly_unseen=memory.is_partly_unseen and not game.would_end_round(weighing.calls[0], state),
             idle_flicks=0,
         ),
         events,
     )
 
 
+def _frictions_in(shot: Explanation) -> list[float]:
+    """Return the decelerations that a shot's pieces show clearly."""
+    slowings = (each for fate in shot.fates if fate.run and fate.way.is_struck for each in fate.run.slowings)
+    return [each.mm_s2 for each in slowings if each.error_mm_s2 < each.mm_s2 * SLIDING.friction_share / 2]
+
+
 def _event_of(situation: Situation, weighing: Weighing, id: int) -> Play:
     best = weighing.calls[0]
     flick, shot_piece = best.explanation.flick, best.explanation.fates[0]
     assert flick
-    questions = (*questions_about(situation, weighing, id), *best.event.questions)
+    asked = (*questions_about(situation, weighing, id), *best.event.questions)
+    questions = tuple(question.but(time_s=round(best.explanation.observation.after.time_s, 3)) for question in asked)
     is_on_the_board = shot_piece.way in (Way.STOPPED, Way.CAUGHT) or (shot_piece.way is Way.HIDDEN and shot_piece.run)
     return best.event.but(
         time_s=round(flick.time_s, 3),
@@ -143,7 +165,7 @@ def _reweighed(game: RefereeGame, last: RuledShot, misfit: Callable[[Counter[Kin
     """Its calls, and there having been no shot, each with the cost of how badly it fits what followed."""
     calls: Sequence[Call] = last.weighing.calls
     if misfit(calls[0].leaves, calls[0].next_team):
-        calls = weigh(last.situation, last.observation, COSTS.keep_within).calls or calls
+        calls = weigh(last.situation, last.observation, BELIEFS.keep_within).calls or calls
     calls = [replace(call, cost=call.cost + misfit(call.leaves, call.next_team)) for call in calls]
     handling, before = last.weighing.handling, last.situation.state
     handling = replace(handling, cost=handling.cost + misfit(positions.logged_counts(game, before), before.play.turn))
@@ -178,7 +200,9 @@ def _with_colours_of(
             piece for fate in fates for piece in (fate.after, fate.before) if piece and piece.label and piece.logit > 0
         ]
         # In the hole a disc is in shade, and a doubtful one may be a fingertip.
-        piece = min(pieces, key=lambda piece: (piece.logit < COSTS.ask_within, piece.place != "surface"), default=None)
+        piece = min(
+            pieces, key=lambda piece: (piece.logit < BELIEFS.sure_logit, piece.place != "surface"), default=None
+        )
         if not piece:
             continue
         is_shot, light = team == shot.team, shot.observation.after.rgb

@@ -45,7 +45,7 @@ class Palette:
     def strangeness(self, shade: Appearance) -> float:
         """What it takes from the logit of a piece that it is neither side's colour."""
         gaps = [math.dist(shade, known) if known else 0 for known in self.shades]
-        return min(COSTS.logged_logit * (min(gaps) / MEMORIES.unlike_colour) ** 2, COSTS.other_kind)
+        return min(COSTS.strange_colour * (min(gaps) / MEMORIES.unlike_colour) ** 2, COSTS.other_kind)
 
     def is_neither(self, rgb: Rgb, light: Rgb) -> bool:
         """Whether both sides' colours are settled, and this is a third."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -9,18 +10,18 @@ from functools import partial
 from crokicam.match import MatchState
 from crokicam.match.events import EndRound, Event, LostVideo, Warn
 from crokicam.referee import positions, shots
-from crokicam.referee.comparison import Lying, is_at, joined, revealed
+from crokicam.referee.comparison import Lying, is_at, joined, reread, revealed
 from crokicam.referee.cuts import across_cuts, is_repeat
+from crokicam.referee.evidence import Evidence
 from crokicam.referee.explain import Weighing, weigh
 from crokicam.referee.explanation import Way
 from crokicam.referee.game import RefereeGame
 from crokicam.referee.memory import Memory, Phase, PhaseResult, Suspect
-from crokicam.referee.parameters import COSTS, DISTANCES, MEMORIES
-from crokicam.referee.questions import about_lost_video
-from crokicam.referee.runs import Evidence
+from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, MEMORIES
+from crokicam.referee.questions import about_lost_video, about_short_round
 from crokicam.referee.sides import without_paint
 from vision.layout import depths_mm
-from vision.observation import Observation
+from vision.observation import Area, Observation
 
 CurrentMatch = Callable[[], MatchState]
 NOT_SET_UP = "A shot was played after the end of the {}, before the board was set up again. It was not counted."
@@ -37,7 +38,8 @@ class Referee:
 
     def finish(self, match: CurrentMatch) -> Iterator[Event]:
         """There will be no more observations."""
-        return self._run(partial(_close_round, self.game), match)
+        for phase in _close_round, _ask_about_lost_video:
+            yield from self._run(partial(phase, self.game), match)
 
     def _run(self, first: Phase, match: CurrentMatch) -> Iterator[Event]:
         phases = [first]
@@ -51,7 +53,8 @@ def step(game: RefereeGame, observation: Observation, memory: Memory, state: Mat
     """Take in what players have done to the log, and then what the camera saw."""
     memory = _following_the_log(game, observation, memory, state)
     if memory.first_places is None:
-        memory = replace(memory, first_places=tuple(piece.mm for piece in observation.before.pieces))
+        first_places = tuple(piece.mm for piece in observation.before.pieces)
+        memory = replace(memory, first_places=first_places, is_partly_unseen=bool(state.play.shots))
     memory, seen = across_cuts(
         game, without_paint(observation, memory.first_places or (), memory.palette), memory, state
     )
@@ -108,7 +111,7 @@ def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: 
             message = NOT_SET_UP.format(state.game.round_word)
             return PhaseResult(memory, (Warn(kind="after_round", message=message, time_s=round(shot.flick.time_s, 3)),))
     if state.shown.complete or _is_new_round(game, shot.lay_before(), replace(seen, after=seen.before), memory, state):
-        return PhaseResult(memory, then=(partial(_close_round, game), _end_round, record))
+        return PhaseResult(memory, then=(partial(_close_round, game), partial(_end_round, game), record))
     return PhaseResult(memory, then=(partial(shots.review, game, shot), record))
 
 
@@ -118,12 +121,25 @@ def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state
     is_fetched = not any(is_at(piece, mm) for piece in handling.observation.after.pieces for mm in stops_mm)
     suspect = _likelier_suspect(weighing, memory.suspect, state)
     memory = replace(memory, suspect=suspect, is_fetched=memory.is_fetched or is_fetched)
+    memory = _with_hands_of(handling.observation, memory)
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
-        return PhaseResult(memory, then=(partial(_close_round, game), _end_round))
+        return PhaseResult(memory, then=(partial(_close_round, game), partial(_end_round, game)))
     compare = partial(shots.confirm, game, handling), partial(positions.after_handling, game, handling)
-    if last and (fuller := _with_later_evidence(last.weighing, handling.observation)):
+    if last and (fuller := _with_later_evidence(last.weighing, handling.observation, memory.handled)):
         return PhaseResult(memory, then=(partial(shots.revise, game, fuller), *compare))
     return PhaseResult(memory, then=compare)
+
+
+def _with_hands_of(seen: Observation, memory: Memory) -> Memory:
+    """Add an observation to what is remembered of where hands have been since the last shot."""
+    if seen.gaps or (memory.suspect and memory.suspect.cost < COSTS.out_of_turn):  # another shot may have been played
+        return replace(memory, out_of_sight=None, handled=None)
+    has_slid = any(math.dist(track.path_mm[0], track.path_mm[-1]) > DISTANCES.least_run_mm for track in seen.tracks)
+    return replace(
+        memory,
+        out_of_sight=memory.out_of_sight and memory.out_of_sight.overlap(seen.after.hidden),
+        handled=Area.union([memory.handled, seen.covered]) if memory.handled and not has_slid else None,
+    )
 
 
 def _is_new_round(
@@ -137,13 +153,14 @@ def _is_new_round(
 
 
 def _close_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
-    phases = shots.complete_round, positions.after_the_last_shot, _ask_about_lost_video
+    """Settle a round's last shot, which no other follows."""
+    phases = shots.complete_round, positions.after_the_last_shot
     return PhaseResult(memory, then=tuple(partial(phase, game) for phase in phases))
 
 
 def _ask_about_lost_video(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
     questions = tuple(about_lost_video(shots.situation_of(game, memory, state), before=None))
-    return PhaseResult(memory, (LostVideo(questions=questions),) if questions and state.play.shots else ())
+    return PhaseResult(memory, (LostVideo(questions=questions),) if questions else ())
 
 
 def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState) -> Suspect | None:
@@ -158,25 +175,25 @@ def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState
     shot, cost = weighing.calls[0].explanation, -weighing.margin
     end_mm, layout = shot.fates[0].mm, shot.observation.layout
     if shot.flick and shot.flick.has_stood and (not end_mm or layout.launch_gap_mm(end_mm) > DISTANCES.track_end_mm):
-        cost = min(cost, COSTS.unshot + cost / COSTS.keep_within / 2)
+        cost = min(cost, COSTS.unshot + cost / BELIEFS.keep_within / 2)
     new = Suspect(weighing, cost)
     if not old:
-        return new if cost < COSTS.keep_within else None
+        return new if cost < BELIEFS.keep_within else None
     return min(new, old, key=lambda each: each.cost + COSTS.moving_start * (not each.is_unlike_clearing))
 
 
-def _with_later_evidence(shot: Weighing, seen: Observation) -> Observation | None:
-    """The last shot's observation, if this one adds to it: by a piece that ran on, or a hand that lifted."""
-    ruled = shot.handling.observation
+def _with_later_evidence(shot: Weighing, seen: Observation, handled: Area | None) -> Observation | None:
+    """Return the last shot's observation if this one adds to it: a piece ran on, a hand lifted, or a piece was read."""
+    ruled = fuller = shot.handling.observation
     if _goes_on(ruled, seen):
         return joined(ruled, seen)
-    near = (call for call in shot.calls if call.cost < shot.calls[0].cost + COSTS.ask_within)
+    near = [call for call in shot.calls if call.cost < shot.calls[0].cost + BELIEFS.ask_within]
     is_hidden = any(fate.way is Way.HIDDEN for call in near for fate in call.explanation.fates)
-    return (
-        revealed(ruled, seen.after)
-        if is_hidden and seen.after.time_s - ruled.after.time_s < MEMORIES.reveal_s
-        else None
-    )
+    is_in_doubt = any(call.verdict != near[0].verdict for call in near) and any(p.is_hidden for p in ruled.after.pieces)
+    if (is_hidden or is_in_doubt) and seen.after.time_s - ruled.after.time_s < MEMORIES.reveal_s:
+        fuller = revealed(ruled, seen.after)
+    fuller = reread(fuller, seen.after, handled) if handled else fuller
+    return None if fuller is ruled else fuller
 
 
 def _goes_on(shot: Observation, seen: Observation, may_rebound: bool = True) -> bool:
@@ -194,7 +211,11 @@ def _goes_on(shot: Observation, seen: Observation, may_rebound: bool = True) -> 
     return False
 
 
-def _end_round(memory: Memory, state: MatchState) -> PhaseResult:
-    return PhaseResult(
-        replace(memory, last=None, suspect=None, queried=frozenset()), (EndRound(),) * bool(state.play.shots)
-    )
+def _end_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
+    """End the open round, with a question if it is unfinished and shots may have been missed."""
+    ended = replace(memory, last=None, suspect=None, queried=frozenset())
+    if not state.play.shots:
+        return PhaseResult(ended)
+    is_in_doubt = memory.is_partly_unseen or game.is_a_shot_short(state)
+    asked = (LostVideo(questions=(about_short_round(game, state),)),) if is_in_doubt else ()
+    return PhaseResult(replace(ended, is_partly_unseen=False), (*asked, EndRound()))

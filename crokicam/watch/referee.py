@@ -109,6 +109,7 @@ class Watcher:
         """Forget the colours, and all that was remembered of the last match."""
         self._referee = referee.Referee(self._game.referee)
         self._shown = deque[Shown](maxlen=RECORDED_OBSERVATIONS)
+        self._read_on: dict[float, Frame] = {}  # the frames that may yet be asked about, by their times
         self.last_shot: Seen | None = None
 
     def watch(self, frame: Frame, match: CurrentMatch) -> Iterator[Event]:
@@ -130,6 +131,10 @@ class Watcher:
         calibration = None if status is ObserverStatus.NO_BOARD else self.calibration
         return annotated(image, self._game.broadcast, state, calibration, is_running=status is ObserverStatus.SHOT)
 
+    def frame_at(self, time_s: float | None) -> Frame | None:
+        """Return the frame that a question with this time is about, while its event is being yielded."""
+        return None if time_s is None else self._read_on.get(time_s)
+
     def records(self) -> ShotRecords:
         """The latest observations, for a bug report."""
         return ShotRecords(tuple(self._shown.copy()))
@@ -138,8 +143,12 @@ class Watcher:
         for gap in observation.gaps:
             if gap.cause == "lost_frames" and gap.end_s - gap.start_s >= WARN_GAP_S:
                 message = f"Frames were lost from {clock(gap.start_s)} to {clock(gap.end_s)}; play there was not seen."
-                yield Warn(kind="lost_frames", message=message, time_s=gap.start_s)
+                yield Warn(kind="lost_frames", message=message, time_s=gap.start_s, until_s=gap.end_s)
         version = match().version
+        wanted_s = {round(time_s, 3) for time_s in (observation.before.time_s, *self._referee.memory.open_readings_s)}
+        self._read_on = {time_s: frame for time_s, frame in self._read_on.items() if time_s in wanted_s}
+        if self._observer.read_on:
+            self._read_on[round(observation.after.time_s, 3)] = self._observer.read_on
         for event in self._referee.rule_on(observation, match):
             # A shot that is ruled again, or inferred later, was seen in an earlier observation.
             is_new = isinstance(event, Play) and (event.time_s or 0) >= round(observation.before.time_s, 3)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from vision.motion.difference import Reference, difference
+from vision.motion.difference import Lighting, Reference, difference
 from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import CHANGE
 from vision.motion.tints import Tints
@@ -37,12 +39,12 @@ class Backdrop:
 
     def lay(self, view: Image, footprint: Image) -> None:
         """A piece has come to rest."""
-        self._renew(view, in_resting=footprint, in_bare=None)
+        self._patch(view, in_resting=footprint, in_bare=None)
 
     def refresh(self, view: Image, pieces: Image, hands: Image) -> None:
         """Take in all that this view shows of the board at rest."""
         clear = ~(pieces | hands)
-        self._renew(view, in_resting=~hands, in_bare=clear)
+        self._renew(view, self.resting.lighting(view), in_resting=~hands, in_bare=clear)
         self.guessed = self.guessed & ~clear
 
     def forget_ghosts(self, time_s: float, view: Image, hands: Image) -> bool:
@@ -68,15 +70,20 @@ class Backdrop:
             stale[box] = np.maximum(stale[box], cv2.morphologyEx(is_barer, cv2.MORPH_OPEN, round_kernel(2)))
         if cv2.hasNonZero(stale):
             stale = cv2.dilate(stale, round_kernel(2))
-            self._renew(view, in_resting=stale, in_bare=stale)
+            self._patch(view, in_resting=stale, in_bare=stale)
         return bool(cv2.hasNonZero(stale))
 
-    def _renew(self, view: Image, in_resting: Image, in_bare: Image | None) -> None:
-        light = self.resting.light(view)
-        self.bare = cv2.transform(self.bare, light)
+    def _patch(self, view: Image, in_resting: Image, in_bare: Image | None) -> None:
+        """Copy these parts of a view in. Any shadow on them is taken out, or it would stay when the rest moves on."""
+        lighting = self.resting.lighting(view)
+        self._renew(lighting.removed_from(view), replace(lighting, shade=None), in_resting, in_bare)
+
+    def _renew(self, view: Image, lighting: Lighting, in_resting: Image, in_bare: Image | None) -> None:
+        """Take these parts from a view, and bring the rest into its light."""
+        self.bare, resting = (lighting.applied_to(each.copy()) for each in (self.bare, self.resting.view))
         if in_bare is not None:
             cv2.copyTo(view, in_bare, self.bare)
-        self.resting = Reference(self.overhead, cv2.copyTo(view, in_resting, cv2.transform(self.resting.view, light)))
+        self.resting = Reference(self.overhead, cv2.copyTo(view, in_resting, resting))
 
 
 def _painted_out(overhead: Overhead, view: Image, mask: Image) -> Image:

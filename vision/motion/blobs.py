@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -18,6 +18,7 @@ from vision.colour import tint
 from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import BLOBS
 from vision.motion.tints import Tints
+from vision.observation import Point
 from vision.regions import to_point
 
 # Enough to close a faint rim, and little enough to see a piece that passes a hand.
@@ -33,6 +34,7 @@ class Blob:
     centre_mm: Array
     spots_mm: list[Array]  # where pieces would best fill it, the plainest first
     likeness: float  # about 1 for one piece of a known colour
+    is_plain: bool  # its colour is a piece's; otherwise only its rim speaks for it
     is_ghost: bool  # it is bare board, where the backdrop has something
 
 
@@ -62,7 +64,7 @@ def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tint
             found.hands_px.append(outline)
         elif depths_mm.max() > overhead.layout.radius_mm:
             blob = _pieces_in(overhead, outline, mask, view, backdrop, tints)
-            if blob and (length > 3 or len(blob.spots_mm) > 1):
+            if blob and (length > 1 + 2 * overhead.piece_size or len(blob.spots_mm) > 1):
                 # Only a long blob's outline says more of where it lies than its rim does.
                 blob = replace(blob, centre_mm=overhead.plan.to_mm(centre))
             found.pieces.extend([blob] if blob else [])
@@ -97,14 +99,20 @@ def _pieces_in(
     is_plain = likeness > BLOBS.least_likeness or strength * min(pieces, 1) > BLOBS.strong_tint
     if not (is_plain or tints.may_be_faint):
         return None
-    spots_px = _spots_in(own, BLOBS.least_roundness if is_plain or tints.has_faint else BLOBS.plain_roundness)
+    spots_px = _spots_in(
+        own, overhead.lean_px, BLOBS.least_roundness if is_plain or tints.has_faint else BLOBS.plain_roundness
+    )
     spots = [overhead.plan.to_mm((left + x, top + y)) for x, y in spots_px]
     if spots and not is_plain:
         middles = tint(overhead.patches(view, spots, 0.5).mean(axis=1), board_bgr)
         spots = [spot for spot, middle in zip(spots, middles, strict=True) if tints.allows_faint(middle)]
+    elif len(spots) > 1:
+        middles = tint(overhead.patches(view, spots, 0.5).mean(axis=1), board_bgr)
+        if all(0 < tints.likeness(middle, 1) < BLOBS.streak_share for middle in middles):
+            spots = spots[:1]  # several pieces in a knot would each show their whole colour
     spots = [spot for spot in spots if overhead.layout.depth_mm(to_point(spot)) > 0]
     is_ghost = not tints.has_faint and 2 * math.hypot(*on_bare_board) < strength
-    return Blob(spots[0], spots, likeness, is_ghost) if spots else None
+    return Blob(spots[0], spots, likeness, is_plain, is_ghost) if spots else None
 
 
 def _outlines(mask: Image) -> list[Array]:
@@ -116,9 +124,9 @@ def _outlines(mask: Image) -> list[Array]:
     return [outline for index, outline in enumerate(outlines) if parents[index] < 0 and index not in rings]
 
 
-def _spots_in(mask: Image, least_roundness: float) -> list[tuple[float, float]]:
+def _spots_in(mask: Image, lean_px: Point, least_roundness: float) -> list[tuple[float, float]]:
     """A piece of the board's own colour shows only as a rim, so the rim is what is looked for."""
-    rim_px, kernel = _rim_kernel()
+    rim_px, kernel = _rim_kernel(lean_px)
     left_over, spots = mask.astype(np.float32), []
     while cv2.countNonZero(left_over) > least_roundness * rim_px:
         scores = cv2.filter2D(left_over, -1, kernel, borderType=cv2.BORDER_CONSTANT)
@@ -128,14 +136,22 @@ def _spots_in(mask: Image, least_roundness: float) -> list[tuple[float, float]]:
         left, top = max(x - 2, 0), max(y - 2, 0)
         peak = cv2.moments(np.maximum(scores[top : y + 3, left : x + 3] - 0.8 * best, 0))
         spots.append((left + peak["m10"] / peak["m00"], top + peak["m01"] / peak["m00"]))
-        cv2.circle(left_over, (x, y), PIXELS_PER_RADIUS + 2, (0,), cv2.FILLED)
+        right, down = round(lean_px[0]), round(lean_px[1])
+        cv2.line(left_over, (x - right, y - down), (x + right, y + down), (0,), 2 * PIXELS_PER_RADIUS + 4)
     return spots
 
 
-@cache
-def _rim_kernel() -> tuple[int, Array]:
-    """How many pixels a rim has, and a filter that rewards a rim and penalises anything round it."""
-    steps = np.arange(-PIXELS_PER_RADIUS - 3, PIXELS_PER_RADIUS + 4)
-    radii = np.hypot(*np.meshgrid(steps, steps)) / PIXELS_PER_RADIUS
+@lru_cache(maxsize=4)
+def _rim_kernel(lean_px: Point) -> tuple[int, Array]:
+    """Return how many pixels a piece's rim has, and a filter that rewards a rim and penalises anything round it.
+
+    The rim lies one radius from the segment between -lean and +lean.
+    """
+    lean = complex(*lean_px)
+    reach_px = PIXELS_PER_RADIUS + 3 + round(abs(lean))
+    steps = np.arange(-reach_px, reach_px + 1)
+    offsets = steps + 1j * steps[:, None]
+    along = (offsets / lean).real.clip(-1, 1) if lean else 0
+    radii = np.abs(offsets - along * lean) / PIXELS_PER_RADIUS
     rim, around = (radii > 0.7) & (radii < 1.15), (radii > 1.3) & (radii <= 1.55)
     return int(rim.sum()), (rim / rim.sum() - 0.6 * around / around.sum()).astype(np.float32)

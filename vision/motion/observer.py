@@ -11,10 +11,12 @@ from typing import Generic, Protocol, TypeVar, cast
 import numpy as np
 
 from calibration.arrays import Array
+from rules.layout import Layout
 from vision.layout import launch_gaps_mm
 from vision.motion.parameters import BLOBS, REST, STEADY, TRACKS
 from vision.motion.resting import is_to_be_shot
 from vision.motion.scene import FrameLike, Kept, Scene, ViewpointLike
+from vision.motion.tracker import Followed
 from vision.observation import Gap, Observation, RestingBoard
 from vision.regions import to_point
 
@@ -199,27 +201,31 @@ def _is_near(one: ViewpointLike, other: ViewpointLike) -> bool:
 
 
 def _set_off_s(scene: Scene, time_s: float) -> float:
-    """The earliest that the pieces now running can have been set going by a flick."""
-    earliest_s = time_s
+    """Return the earliest that the pieces now running can have been set going by a flick."""
+    earliest_s, layout = time_s, scene.overhead.layout
     for piece in scene.tracker.followed:
         if not piece.is_resting and time_s - piece.times_s[-1] < TRACKS.spurt_s:
             first = next(index for index, seen_s in enumerate(piece.times_s) if time_s - seen_s < TRACKS.coast_s / 2)
-            gap_mm = scene.overhead.layout.launch_gap_mm(to_point(piece.points_mm[first]))
-            # A shot that is first noticed as a streak, or by what it strikes, is a fast one.
-            speed_mm_s = (
-                piece.speed_mm_s if piece.moved and not scene.tracker.was_at_rest(piece) else TRACKS.fastest_mm_s / 2
-            )
+            gap_mm, speed_mm_s = layout.launch_gap_mm(to_point(piece.points_mm[first])), piece.speed_mm_s
+            if not piece.moved or scene.tracker.was_at_rest(piece):
+                speed_mm_s = TRACKS.fastest_mm_s / 2  # a shot that is first noticed by a streak, or a hit, is fast
+            elif starts := _line_behind(layout, piece):
+                gap_mm = max(gap_mm, math.dist(starts[0], piece.points_mm[first]))
             earliest_s = min(earliest_s, piece.times_s[first] - min(gap_mm / (speed_mm_s + 1), REST.hidden_run_s))
     return earliest_s
 
 
 def _starts_mm(scene: Scene) -> list[Array]:
-    """Where on the line the piece that has just set off may have stood, the likeliest first."""
-    layout = scene.overhead.layout
+    """Return where on the line the fastest piece, which has just set off, may have stood."""
     piece = max(scene.tracker.followed, key=lambda piece: piece.speed_mm_s * (not piece.is_resting), default=None)
-    if not piece or not piece.speed_mm_s:
+    return _line_behind(scene.overhead.layout, piece) if piece else []
+
+
+def _line_behind(layout: Layout, piece: Followed) -> list[Array]:
+    """Follow a piece back to a launch line. Return that point and one to either side, or none if there is no line."""
+    if not piece.speed_mm_s:
         return []
-    backward = piece.mm - np.arange(0, 150, 2)[:, None] * piece.velocity_mm_s / piece.speed_mm_s
+    backward = piece.mm - np.arange(0, REST.hidden_run_mm, 2)[:, None] * piece.velocity_mm_s / piece.speed_mm_s
     gaps_mm = launch_gaps_mm(layout, backward)
     nearest = int(gaps_mm.argmin())
     return list(backward.take([nearest, nearest - 5, nearest + 5], axis=0, mode="clip")) if gaps_mm[nearest] < 2 else []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cache
 
@@ -14,7 +15,7 @@ from calibration.board import Calibration
 from calibration.plan import Plan
 from vision.layout import depths_mm
 from vision.motion.parameters import BLOBS, CHANGE
-from vision.observation import CELL_MM, CELLS, Area
+from vision.observation import CELL_MM, CELLS, Area, Point
 
 # Enough to see the rim of a disc that is the colour of its board.
 PIXELS_PER_RADIUS = 6
@@ -22,6 +23,9 @@ PIXELS_PER_RADIUS = 6
 VIEW_HEIGHT_MM = 5.0
 # A piece's shadow reaches this far past its outline.
 FRINGE_MM = 7.0
+# Light is measured in cells of this many pixels a side, and in so many bands of the frame's rows.
+CELL_PX, BANDS = 4, 64
+_CELL_MIDDLES = np.s_[CELL_PX // 2 :: CELL_PX, CELL_PX // 2 :: CELL_PX]
 
 
 class Overhead:
@@ -40,8 +44,12 @@ class Overhead:
         self.depths_mm = depths_mm(layout, self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
         self.surface = ((self.depths_mm > 0) & self.plan.in_view).astype(np.uint8) * 255
         self.watched = ((self.depths_mm > -BLOBS.watched_mm) & self.plan.in_view).astype(np.uint8) * 255
-        # From the side, a piece's wall adds to its area.
-        self.piece_size = 1 + VIEW_HEIGHT_MM * float(np.hypot(*self.camera.lean((0, 0)))) / layout.radius_mm
+        # From the side, a piece is a capsule: its top and its base lie this far to either side of its middle.
+        right_px, up_px = (self.camera.lean((0, 0)) * VIEW_HEIGHT_MM / self.mm_per_px).round(1).tolist()
+        self.lean_px: Point = (right_px, -up_px)
+        self.piece_size = 1 + math.hypot(*self.lean_px) / PIXELS_PER_RADIUS  # its area, in pieces seen from above
+        self.surface_cells = self.surface[_CELL_MIDDLES] > 0
+        self.row_of_cell, self.cells_by_row = self._bands()
         self._samples = np.flatnonzero(self.surface)[::61]
 
     def view(self, small: Image, shift: Array | None = None) -> Image:
@@ -95,6 +103,13 @@ class Overhead:
         corner_px, step_px = self.plan.to_px([-(CELLS - 1) / 2 * CELL_MM] * 2), CELL_MM / self.mm_per_px
         matrix = np.array([[step_px, 0, corner_px[0]], [0, -step_px, corner_px[1]]])
         return Area.from_grid(cv2.warpAffine(mask, matrix, (CELLS, CELLS), flags=cv2.WARP_INVERSE_MAP))
+
+    def _bands(self) -> tuple[Array, Array]:
+        """Return each cell's band of the frame's rows, (n, n), and a sample of each band's cells, (BANDS, 31)."""
+        rows_px, cells = self.plan.source_px[_CELL_MIDDLES][..., 1], np.flatnonzero(self.surface_cells)
+        ordered = cells[np.argsort(rows_px.flat[cells])]
+        members = ordered[np.linspace(0, len(ordered) - 1, BANDS * 31).astype(int)].reshape(BANDS, 31)
+        return np.searchsorted(rows_px.flat[members[:-1, -1]], rows_px), members
 
 
 class Gate:

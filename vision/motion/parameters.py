@@ -17,8 +17,11 @@ class ChangeParameters:
     steadied_tremble_share: float = 0.55  # the same for a view that has been shifted back into place
     halo_share: float = 0.22  # beside a strong change, one under this share of it is its shadow or the codec's smear
     even_light_share: float = 0.02  # light that differs from place to place by less needs no allowing for
-    deepest_shade_share: float = 0.25  # a place that is darker or brighter by more holds an object
-    shade_tint_share: float = 0.07  # and so does one whose colour channels change this differently
+    darkest_shade: float = 0.45  # a place whose brightness falls to a smaller share holds an object
+    brightest: float = 1.7  # and so does one whose brightness rises more than when such a shadow leaves
+    shade_tint_share: float = 0.09  # or whose colour channels change this differently
+    shade_depth_share: float = 0.15  # of a shadow's depth, by which the light in it may be misjudged
+    shade_edge_share: float = 0.9  # of the step at a shadow's edge, by which the light there may be misjudged
     gate_levels: float = 12  # in a noisier picture the gate stands open, which costs only time
     ghost_s: float = 0.2  # a place that has looked like bare board for this long is bare
     furniture_s: float = 5.0  # what has covered a place for this long belongs there, as a cup or a score graphic does
@@ -40,6 +43,7 @@ class BlobParameters:
     strong_tint: float = 18  # no shadow or noise comes to this much over the area of a piece
     other_hue_share: float = 0.6  # of a tint lies across a known one, if their hues differ
     least_likeness: float = 0.35  # of a known piece's tint, over its area
+    streak_share: float = 0.65  # of its tint, a piece that runs its own width in one exposure keeps less
     changed_share: float = 0.15  # a piece of the board's own colour changes only its rim, which is more than this
 
 
@@ -75,7 +79,8 @@ class RestParameters:
     longest_motion_s: float = 6.0  # no piece slides for so long
     fit_check_s: float = 20  # a camera may creep too slowly to be noticed, so its fit is checked this often
     quiet_s: float = 0.5  # after handling, the board is read once it has been left alone this long
-    hidden_run_s: float = 0.15  # a flicked piece is clear of the hand within this
+    hidden_run_s: float = 0.2  # a flicked piece is clear of the hand and its shadow within this
+    hidden_run_mm: float = 220  # and within this of where it stood
     lead_s: float = 0.08  # the board before a flick is read this long before it
     stirring_s: float = 0.15  # a hand that aims has been still for longer
     memory_s: float = 0.7  # frames are kept for this long, to reach back to before a flick
@@ -92,6 +97,7 @@ class RestParameters:
     knuckle_logit: float = 3  # what it takes away that a piece lies within the outline of a hand
     arrived_logit: float = 4.5  # what it adds that a piece was seen to run there and stop
     ghost_levels: float = 10  # a place that was this unlike the board, and no longer is, held a piece
+    ditch_depth_mm: float = 13  # how far the floor of a ditch lies below the surface
     least_jitter_mm: float = 0.15  # a passing shadow or a new key frame moves a reading by this
     spot_error_mm: float = 2.5  # of a piece that only the tracker has placed
     jitter_share: float = 0.2  # of a reading's uncertainty, which is mostly error that the next reading repeats

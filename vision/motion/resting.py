@@ -64,7 +64,7 @@ def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadie
 
 def first_reading(overhead: Overhead, time_s: float, view: Image, pieces: Sequence[RestingPiece]) -> Reading:
     """With nothing to compare it with, the reader is taken at its word, and no hand is known."""
-    board = RestingBoard(time_s, tuple(pieces), rgb=to_rgb(overhead.board_colour(view)))
+    board = RestingBoard(time_s, _ditch_told_apart(overhead, pieces), rgb=to_rgb(overhead.board_colour(view)))
     return Reading(board, view, np.zeros_like(overhead.surface))
 
 
@@ -96,7 +96,9 @@ def next_reading(
     arrived = [piece for piece in plausible if any(math.dist(piece.mm, mm) < TRACKS.slack_mm for mm in stops_mm)]
     pieces = [replace(piece, logit=piece.logit + REST.arrived_logit * (piece in arrived)) for piece in pieces]
     hands = overhead.filled(others.hands_px)
-    board = RestingBoard(time_s, tuple(pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view)))
+    board = RestingBoard(
+        time_s, _ditch_told_apart(overhead, pieces), overhead.area(hands), rgb=to_rgb(overhead.board_colour(view))
+    )
     return Reading(board, view, hands, tuple(look.ghosts([*last.board.pieces, *pieces])) if runs else ())
 
 
@@ -190,6 +192,23 @@ def still_s(overhead: Overhead, piece: RestingPiece, views: Sequence[tuple[float
     moved = np.flatnonzero(has_moved)
     first, last = int(moved[moved < index].max(initial=-1)) + 1, int(moved[moved > index].min(initial=len(views))) - 1
     return views[last][0] - views[first][0]
+
+
+def _ditch_told_apart(overhead: Overhead, pieces: Sequence[RestingPiece]) -> tuple[RestingPiece, ...]:
+    """Put in the ditch the pieces that only seem to lie behind the launch line.
+
+    From a low camera, one in the far ditch shows over the edge, displaced towards the camera by its depth.
+    """
+    layout = overhead.layout
+
+    def is_in_ditch(mm: Point) -> bool:
+        is_near_the_edge = layout.depth_mm(mm) < 2 * layout.radius_mm
+        if layout.has_cushions or not is_near_the_edge or layout.launch_gap_mm(mm) < layout.radius_mm / 2:
+            return False
+        lowered = to_point(mm + overhead.camera.lean(mm) * REST.ditch_depth_mm)
+        return layout.depth_mm(lowered) < -layout.radius_mm / 2
+
+    return tuple(replace(piece, place="ditch") if is_in_ditch(piece.mm) else piece for piece in pieces)
 
 
 def _has_near(pieces: Sequence[RestingPiece], mm: Point) -> bool:

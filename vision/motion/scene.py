@@ -121,6 +121,8 @@ class Scene:
     def keep(self, frame: FrameLike) -> None:
         """Hold on to the frame that has just been seen."""
         if frame is not self.kept[-1].frame:
+            if self._shift is not None and frame.time_s > self._seen_s:
+                self._changes(frame)  # it was passed over, and a shaking camera has moved since the last that was not
             self.kept.append(Kept(frame, self._view, self.hand_depth_mm, self._shift))
         while frame.time_s - self.kept[0].frame.time_s > REST.memory_s:
             self.kept.popleft()

@@ -19,6 +19,9 @@ from vision.motion.parameters import TRACKS
 from vision.observation import Point, Track
 from vision.regions import to_point
 
+# A spot that is misplaced comes back within this many frames.
+FLIPPED_POINTS = 8
+
 
 @dataclass(eq=False)
 class Followed:
@@ -43,6 +46,11 @@ class Followed:
     @property
     def speed_mm_s(self) -> float:
         return math.hypot(*self.velocity_mm_s)
+
+    def was_lately_at(self, mm: Array) -> bool:
+        """Whether it was just here before it last moved. A spot that flips between two places is a piece at rest."""
+        earlier = self.points_mm[max(self.moved - FLIPPED_POINTS, 0) : self.moved]
+        return any(math.dist(mm, each) < TRACKS.still_mm / 2 for each in earlier)
 
     def between(self, start_s: float, end_s: float) -> Track | None:
         seen = zip(self.times_s, self.points_mm, strict=True)
@@ -132,7 +140,7 @@ class Tracker:
         claims = Counter(id(spots[index][0]) for _, index in pairs)
         for piece, index in pairs:
             blob, spot = spots[index]
-            self._extend(piece, time_s, blob.centre_mm if claims[id(blob)] == 1 else spot, blobs)
+            self._extend(piece, time_s, blob.centre_mm if claims[id(blob)] == 1 else spot, blobs, blob.is_plain)
             if piece not in self._was_at_rest and math.dist(colours[index], board) > math.dist(piece.bgr, board):
                 piece.bgr = colours[index]
         for (blob, spot), bgr in zip(spots, colours, strict=True):
@@ -145,18 +153,21 @@ class Tracker:
         is_standing = piece.speed_mm_s * TRACKS.settle_s < TRACKS.still_mm and len(piece.times_s) != 1
         return is_standing or not piece.moved or time_s - piece.times_s[-1] < TRACKS.coast_s
 
-    def _extend(self, piece: Followed, time_s: float, mm: Array, blobs: Blobs) -> None:
-        has_moved = math.dist(mm, piece.points_mm[piece.moved]) > TRACKS.still_mm
+    def _extend(self, piece: Followed, time_s: float, mm: Array, blobs: Blobs, is_plain: bool) -> None:
+        has_moved = math.dist(mm, piece.points_mm[piece.moved]) > TRACKS.still_mm and not piece.was_lately_at(mm)
         is_first_sight = len(piece.times_s) == 1 and math.dist(mm, piece.mm) < TRACKS.slack_mm / 2
         if is_first_sight and piece in self._was_at_rest:
             # Its first place was measured another way.
             has_moved, piece.points_mm[0] = False, mm
-        piece.velocity_mm_s = (mm - piece.mm) / (time_s - piece.times_s[-1])
+        last_mm_s, piece.velocity_mm_s = piece.velocity_mm_s, (mm - piece.mm) / (time_s - piece.times_s[-1])
+        # A faint spot may be a flaw in the light, which jumps about. A piece keeps its velocity from step to step.
+        is_steady = math.dist(last_mm_s, piece.velocity_mm_s) < piece.speed_mm_s / 2
+        is_piece = is_plain or is_steady or piece in self._was_at_rest
         piece.times_s.append(time_s)
         piece.points_mm.append(mm)
         if has_moved:
             piece.moved = len(piece.times_s) - 1
-            if blobs.hand_gap_mm(mm) > blobs.overhead.layout.radius_mm + TRACKS.free_mm:
+            if is_piece and blobs.hand_gap_mm(mm) > blobs.overhead.layout.radius_mm + TRACKS.free_mm:
                 self.ran_s = max(self.ran_s, time_s)
 
     def _lose(self, piece: Followed, time_s: float, blobs: Blobs) -> None:

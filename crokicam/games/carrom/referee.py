@@ -12,11 +12,12 @@ from crokicam.games.carrom.match.play import ROSETTE_MM
 from crokicam.games.carrom.match.round import Round
 from crokicam.match import MatchState
 from crokicam.match.events import Event
+from crokicam.match.names import mention
 from crokicam.match.values import Choice, Question
 from crokicam.referee.comparison import Difference, is_credible
 from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged, Way
-from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
-from crokicam.referee.parameters import COSTS
+from crokicam.referee.game import Call, Physics, RefereeGame
+from crokicam.referee.parameters import BELIEFS, COSTS
 from rules import carrom
 from rules.carrom.board import COINS_EACH
 from rules.carrom.layout import COIN_MM, HALF_MM
@@ -38,6 +39,8 @@ BLACK_SHARE, QUEEN_REDNESS = 0.6, 0.25
 NAMES = {WHITE: "a white coin", BLACK: "a black coin", QUEEN: "the queen", STRIKER: "the striker"}
 # A coin's track ends about this near to the moment at which it falls.
 FALL_S = 0.1
+# Costs: a track of any colour is the striker's; two coins fell in the other order, at least and at most.
+ANY_COLOUR, OTHER_ORDER, PLAINLY_FIRST = 1.0, 1.0, 4.5
 
 Pieces = tuple[carrom.Piece, ...]
 
@@ -64,7 +67,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         red, green, _ = (level / (usual + 1) for level, usual in zip(rgb, light, strict=True))
         looks = QUEEN if red - green > QUEEN_REDNESS else BLACK if green < BLACK_SHARE else WHITE
         # A striker may be of any colour.
-        return {kind: COSTS.hidden if kind is STRIKER else MISLABELLED * (kind is not looks) for kind in carrom.Piece}
+        return {kind: ANY_COLOUR if kind is STRIKER else MISLABELLED * (kind is not looks) for kind in carrom.Piece}
 
     def logged(self, shown: Round) -> list[Logged]:
         """The counts are the log's word; the places are where coins were last seen."""
@@ -95,7 +98,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             lead_s = float(other.run.times_s[-1] - first.run.times_s[-1]) if first.run and other.run else 0.0
             swapped = tuple(sorted(pocketed, key=lambda kind: kind != other.kind))
             call = self._call(explanation, swapped, off_board, state)
-            yield replace(call, cost=call.cost + min(COSTS.hidden + lead_s / FALL_S, COSTS.out_of_turn))
+            yield replace(call, cost=call.cost + min(OTHER_ORDER + lead_s / FALL_S, PLAINLY_FIRST))
 
     def _call(self, explanation: Explanation, pocketed: Pieces, off_board: Pieces, state: State) -> Call:
         lying = [(piece.mm, kind) for piece, kind in explanation.lie_after() if is_credible(piece)]
@@ -104,18 +107,23 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         moved = [
             fate for fate in explanation.fates if fate.way.is_struck and (fate.run or fate is explanation.fates[0])
         ]
+        is_miss = not any(fate.way.is_struck for fate in explanation.fates[1:])
+        # A recording may start in mid-board, where its first stroke is no break.
+        is_missed_break = is_miss and _is_rosette([mm for mm, _ in lying], explanation.observation.layout)
         stroke = Stroke(
             team=explanation.team,
             pocketed=pocketed,
             off_board=off_board,
+            touched=not is_missed_break,
             coins=tuple(Coin(kind=carrom.Piece(kind), mm=mm) for mm, kind in lying)[:PIECE_LIMIT],
         )
         board = state.play.board
         taken = Counter((*pocketed, *off_board))
         impossible = sum(max(count - board.left(kind), 0) for kind, count in taken.items())
-        facts = carrom.Stroke(explanation.team, *(((), ()) if impossible else (pocketed, off_board)))
+        facts = carrom.Stroke(
+            explanation.team, *(((), ()) if impossible else (pocketed, off_board)), touched=not is_missed_break
+        )
         ruling = carrom.rule_on(facts, board, state.rules)
-        is_miss = not any(fate.way.is_struck for fate in explanation.fates[1:])
         # A second striker may lie about, but seldom where a stroke reaches it.
         strikers_hit = sum(fate.kind == STRIKER and fate.way.is_struck for fate in explanation.fates[1:])
         return Call(
@@ -134,25 +142,32 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             leaves=+Counter[Kind]({kind: ruling.board.left(kind) for kind in COINS}),
             next_team=explanation.team if ruling.turn_goes_on else 1 - explanation.team,
             movers=[(fate, None) for fate in moved],
+            turns_on_a_hit=True,
         )
 
-    def alternative(self, best: Call, other: Call) -> Alternative:
+    def question(self, best: Call, other: Call) -> Question:
         stroke, rival = best.event, other.event
         assert isinstance(stroke, Stroke) and isinstance(rival, Stroke)
-        if stroke.team != rival.team:
-            choice = Choice("It was the other side's", fix={"type": "correct_stroke", "team": rival.team})
-            return Alternative("side", "Was this stroke given to the right side?", "It was", choice)
-        facts = {"pocketed": [*map(str, rival.pocketed)], "off_board": [*map(str, rival.off_board)]}
-        fix = {"type": "correct_stroke", **facts}
         if sorted(stroke.pocketed) == sorted(rival.pocketed) and stroke.off_board == rival.off_board:
-            applied, label = (_colours_in(each.pocketed)[0].capitalize() for each in (stroke, rival))
-            choice = Choice(label, fix=fix)
-            return Alternative("side", "Which coin fell first? That is the shooter's colour.", applied, choice)
-        choice = Choice(_outcome(rival), fix=fix)
-        return Alternative("lost_piece", "A piece went out of sight. What left the board?", _outcome(stroke), choice)
+            first, second = (_colours_in(each.pocketed)[0] for each in (stroke, rival))
+            choices = Choice(first.capitalize()), Choice(second.capitalize(), fix=_correction_to(rival))
+            text = f"The shooter plays {first}, which seemed to fall first. Which did?"
+            return Question(kind="side", text=text, choices=choices)
+        recorded, *others = self.outcomes(best)
+        likely = Choice(_outcome(rival), fix=_correction_to(rival))
+        text = f"It was hard to see what fell. Recorded: {recorded.label.lower()}. What did?"
+        rest = [choice for choice in others if choice.label != likely.label]
+        return Question(kind="lost_piece", text=text, choices=(recorded, likely, *rest[:3]))
 
-    def other_verdict(self, call: Call) -> Choice:
-        return Choice("It was a foul", fix={"type": "correct_stroke", "foul": "other"})
+    def outcomes(self, call: Call) -> tuple[Choice, ...]:
+        assert isinstance(call.event, Stroke)
+        recorded = _outcome(call.event)
+        usual = [Stroke(pocketed=pocketed) for pocketed in ((), (WHITE,), (BLACK,), (QUEEN,))]
+        others = (Choice(_outcome(each), fix=_correction_to(each)) for each in usual if _outcome(each) != recorded)
+        return Choice(recorded), *others
+
+    def for_side(self, team: int) -> Choice:
+        return Choice(f"{mention(team)}'s", fix={"type": "correct_stroke", "team": team})
 
     def unseen_shot(self, team: int, before: int | None) -> Stroke:
         return Stroke(team=team, before=before)
@@ -164,7 +179,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         extra: list[tuple[observation.Point, Kind]] = []
         for piece, kind in sorted(difference.extra, key=lambda each: -each[0].logit):
             has_room = sum(other == kind for _, other in (*paired, *extra)) < carrom.Board().left(kind)
-            extra += [(piece.mm, kind)] if has_room and piece.logit > COSTS.ask_within else []
+            extra += [(piece.mm, kind)] if has_room and piece.logit > BELIEFS.sure_logit else []
         if not shown.shots and _is_rosette([mm for mm, _ in (*paired, *extra)], difference.layout):
             return
         # Players who leave a coin in the pocket have overruled the penalty, which is their right.
@@ -176,9 +191,9 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
                 for word, coins in (("fewer", gone), ("more", extra))
                 for _, kind in coins
             ]
-            text = f"The board differs from the score: {', '.join(changes)}. Is the board right?"
-            keep = Choice("The score was right", fix=Position(coins=_coins([*paired, *gone])).as_json())
-            questions.append(Question(kind="board_differs", text=text, choices=(Choice("It is"), keep)))
+            text = f"The score now follows the board, which has {', '.join(changes)}. Is that right?"
+            keep = Choice("No, as it was", fix=Position(coins=_coins([*paired, *gone])).as_json())
+            questions.append(Question(kind="board_differs", text=text, choices=(Choice("Yes"), keep)))
         if gone or extra or shown.to_return:
             yield Position(round=shown.id, coins=_coins([*paired, *extra]), questions=tuple(questions))
 
@@ -234,10 +249,16 @@ def _coins(coins: Iterable[tuple[observation.Point, Kind]]) -> tuple[Coin, ...]:
     return tuple(Coin(kind=carrom.Piece(kind), mm=mm) for mm, kind in coins)[:PIECE_LIMIT]
 
 
+def _correction_to(stroke: Stroke) -> dict[str, object]:
+    """Return the correction that makes what left the board as in this stroke."""
+    pocketed, off_board = [*map(str, stroke.pocketed)], [*map(str, stroke.off_board)]
+    return {"type": "correct_stroke", "pocketed": pocketed, "off_board": off_board}
+
+
 def _outcome(stroke: Stroke) -> str:
     ways = (stroke.pocketed, "pocketed"), (stroke.off_board, "jumped off")
     words = [f"{' and '.join(NAMES[kind] for kind in sorted(kinds))} {way}" for kinds, way in ways if kinds]
-    return (", ".join(words) or "nothing").capitalize()
+    return (", ".join(words) or "nothing pocketed").capitalize()
 
 
 GAME = CarromReferee()

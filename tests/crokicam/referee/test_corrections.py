@@ -98,7 +98,7 @@ def test_shot_disc_that_is_dismissed_but_played_on_with_is_questioned_once():
         table.handle(take=[shoot(table, team, table.on_the_line(SOUTH + 180 * team + 110), 1500)])
     (question,) = refereeing.catch_up().questions
     assert refereeing.match.state.play.points == (0, 0)
-    refereeing.match.add({"type": "answer", "question": question.id, "choice": 0})
+    refereeing.match.add({"type": "answer", "question": question.id, "choice": 1})
     assert refereeing.match.state.play.points == (15, 0)
 
 
@@ -126,13 +126,12 @@ def test_new_referee_takes_up_a_round_from_the_log(game):
 
 
 def true_choice(question, lying, state):
-    """The answer of a player who looks at the board. Each question about a disc has "Yes" first."""
+    """The answer of a player who looks at the board, to a question about whose a disc is."""
     if question.kind != "board_differs" or question.disc is None:
         return question.applied
     team = next((team for team, at in lying if question.mm and abs(at - complex(*question.mm)) < 3), None)
-    owner = state.rounds[-1].owners.get(question.disc)  # None for one that has been dismissed
-    is_swapped = state.teams[0].colour == "blue"
-    return 0 if team is not None and owner in (None, team ^ is_swapped) else 1
+    owner = "It does not count" if team is None else f"{('Red', 'Blue')[team]}'s"
+    return [choice.label for choice in question.choices].index(owner)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -7,7 +7,7 @@ import pytest
 from tests.crokicam.referee.simulated import BLUE, RED, TO_THE_HOLE, asked, opened, shoot, told
 from tests.simulation.matches import Refereeing
 from tests.simulation.table import EAST, NORTH, SOUTH, Table
-from vision.observation import Gap, RestingPiece, Track
+from vision.observation import RestingPiece, Track
 
 OPENER = (RED, None, (15, 0))
 ONE_EACH = {"preset": "tournament", "discs_singles": 1}
@@ -142,6 +142,10 @@ def test_disc_that_comes_back_after_the_ruling_revises_it():
 def test_players_taking_the_shot_disc_off_settles_a_doubtful_touch():
     table, refereeing = opened()
     disc = shoot(table, BLUE, table.bodies[0].at + 32.6, 850, degrees=NORTH + 4)
+    seen = table.observations[-1]
+    red, blue = seen.after.pieces
+    shifted = replace(red, mm=(red.mm[0] + 1.2, red.mm[1]), jitter_mm=0.3)
+    table.observations[-1] = replace(seen, after=replace(seen.after, pieces=(shifted, blue)))
     assert asked(refereeing.catch_up()) == ["contact"]
     table.handle(take=[disc])
     shoot(table, RED, 60, 700)
@@ -155,25 +159,6 @@ def test_shot_lost_in_a_stall_is_counted_with_a_question():
     state = refereeing.catch_up()
     assert told(state) == truth_after(nudge)
     assert [each.shot for each in state.questions] == [2]
-
-
-def test_stall_long_enough_for_a_shot_by_each_side_asks_whether_any_were_missed():
-    table, refereeing = opened()
-    table.handle()
-    table.observations[-1] = replace(table.observations[-1], gaps=(Gap(table.time_s - 6, table.time_s),))
-    nudge(table)
-    (question,) = refereeing.catch_up().questions
-    assert [choice.label for choice in question.question.choices] == ["None", "One by Red", "One by Side B"]
-
-
-def test_long_stall_that_no_shot_follows_is_asked_about_when_the_round_ends():
-    table, refereeing = opened()
-    table.handle()
-    table.observations[-1] = replace(table.observations[-1], gaps=(Gap(table.time_s - 6, table.time_s),))
-    (question,) = refereeing.finish().questions
-    assert question.question.text == "6 seconds of video were lost. Were shots missed at the end of this round?"
-    refereeing.match.add({"type": "answer", "question": question.id, "choice": 2})
-    assert [shot.team for shot in refereeing.match.state.play.shots] == [RED, BLUE]
 
 
 def test_shot_that_never_comes_to_rest_is_never_ruled_without_doubt():

@@ -1,5 +1,6 @@
 """Bumps, light, cuts, lost frames and restarts."""
 
+import math
 from dataclasses import replace
 
 import cv2
@@ -25,6 +26,7 @@ from tests.crokicam.watch.refereeing import (
 from tests.scenes.shapes import heading
 
 BUMPED = replace(VIEW, aim_mm=(7, -5), roll_degrees=1.5)
+ROWS, COLUMNS = np.mgrid[: VIEW.size_px[1], : VIEW.size_px[0]].astype(np.float32)
 
 
 def opened():
@@ -68,6 +70,54 @@ def test_shot_is_ruled_on_while_the_camera_moves(turns_a_second):
     state = watch.show(altered(watch.frames(table), moved))
     assert told(state) == expected
     assert not state.questions
+
+
+def test_shaking_camera_invents_no_shot_as_the_recording_ends():
+    table, watch = opened()
+    expected = answer(table)
+    table.wait(0.65)
+
+    def shaken(image, time_s):
+        shift = 1.5 * np.exp(2j * np.pi * 7 * time_s)
+        return cv2.warpAffine(image, np.array([[1, 0, shift.real], [0, 1, shift.imag]]), VIEW.size_px)
+
+    watch.show(altered(watch.frames(table), shaken))
+    for event in watch.referee.finish(lambda: watch.match.state):
+        watch.match.add(event)
+    last = watch.referee.records().shown[-1].observation
+    assert told(watch.match.state) == expected
+    assert all(min(math.dist(a.mm, b.mm) for b in last.before.pieces) < 0.5 for a in last.after.pieces)
+
+
+def deep_shadow(time_s):
+    """An onlooker's, which takes away 40% of the light, and crosses the board as the shot runs."""
+    return 1 - 0.4 * np.clip(0.5 + (130 - np.hypot(COLUMNS - 150 * (time_s - 2), 0.6 * (ROWS - 300))) / 30, 0, 1)
+
+
+def rolling_bands(time_s):
+    return 1 + 0.12 * np.sin(2 * np.pi * (ROWS / 120 + 3 * time_s))
+
+
+@pytest.mark.parametrize("light", [deep_shadow, rolling_bands])
+def test_light_that_moves_over_the_board_is_no_hand(light):
+    table, watch = opened()
+    expected = answer(table)
+    frames = altered(watch.frames(table), lambda im, t: cv2.multiply(im, cv2.merge([light(t)] * 3), dtype=cv2.CV_8U))
+    assert (told(state := watch.show(frames)), state.questions) == (expected, ())
+    assert all(cover.area.gap_mm((0, 0)) > 100 for cover in watch.referee.records().shown[-1].observation.covers)
+
+
+def test_question_that_arises_at_the_next_shot_has_the_frame_from_before_that_shot():
+    table, watch = opened()
+    table.take(table.bodies[0], SOUTH, to_ditch=False)
+    table.flick(BLUE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+    frames = []
+    for frame in watch.frames(table):
+        for event in watch.referee.watch(frame, lambda: watch.match.state):
+            watch.match.add(event)
+            frames += [watch.referee.frame_at(question.time_s) for question in getattr(event, "questions", ())]
+    (frame,) = frames
+    assert table.flicks_s[0] + 1 < frame.time_s < table.flicks_s[1]
 
 
 def test_drifting_exposure_is_no_motion():

@@ -57,14 +57,21 @@ def test_touch_that_barely_moves_the_opposing_disc_is_fair():
     assert told(refereed(table)) == [(0, None, table.points())]
 
 
-def test_shot_that_skims_an_opposing_disc_is_a_foul_with_a_question():
+def test_shot_that_skims_an_opposing_disc_at_speed_and_leaves_it_unmoved_is_a_foul():
     table = table_with((BLUE, (32.2, -160)))
     table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+    state = Watch().catch_up(table)
+    assert (told(state), state.questions) == ([(0, "no_contact", (0, 10))], ())
+
+
+def test_shot_that_stops_against_an_opposing_disc_is_a_question():
+    table = table_with((BLUE, (0, -160)))
+    table.flick(WHITE, SOUTH, speed_mm_s=450)
     watch = Watch()
     state = watch.catch_up(table)
     assert told(state) == [(0, "no_contact", (0, 10))]
     watch.match.add({"type": "answer", "question": state.questions[0].id, "choice": 1})
-    assert told(watch.match.state) == [(0, None, (15, 10))]
+    assert told(watch.match.state) == [(0, None, (5, 10))]
 
 
 @pytest.mark.parametrize(("rules", "foul"), [("tournament", None), ("casual", "no_contact")])

@@ -12,10 +12,11 @@ from crokicam.games.crokinole.referee import questions
 from crokicam.games.crokinole.referee.shots import SIDES, calls_of, disc_of, is_in_play, is_players_word
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Warn
-from crokicam.match.values import Choice
+from crokicam.match.names import mention
+from crokicam.match.values import Choice, Question
 from crokicam.referee.comparison import Difference, is_at
 from crokicam.referee.explanation import Explanation, Kind, Logged
-from crokicam.referee.game import Alternative, Call, Physics, RefereeGame
+from crokicam.referee.game import Call, Physics, RefereeGame
 from crokicam.referee.parameters import DISTANCES
 from rules.crokinole import Rules
 from rules.layout import Layout
@@ -55,11 +56,14 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
     def calls(self, explanation: Explanation, state: State) -> Iterator[Call]:
         return calls_of(explanation, state)
 
-    def alternative(self, best: Call, other: Call) -> Alternative:
-        return questions.alternative(best, other)
+    def question(self, best: Call, other: Call) -> Question:
+        return questions.about_difference(best, other)
 
-    def other_verdict(self, call: Call) -> Choice:
-        return questions.other_verdict(call)
+    def outcomes(self, call: Call) -> tuple[Choice, ...]:
+        return questions.outcomes(call)
+
+    def for_side(self, team: int) -> Choice:
+        return Choice(f"{mention(team)}'s", fix={"type": "correct_shot", "team": team})
 
     def unseen_shot(self, team: int, before: int | None) -> Shot:
         return Shot(team=team, before=before)
@@ -82,7 +86,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
         new = [
             disc_of(piece, next(ids), SIDES.index(kind), layout, rules, moved=True) for piece, kind in difference.extra
         ]
-        asked = () if state.is_solo else tuple(questions.about_position(difference, new, shown, state, queried))
+        asked = () if state.is_solo else tuple(questions.about_position(difference, new, shown, queried))
         if new and not shown.is_begun and not state.is_solo:
             yield Warn(kind="joined_late", message=JOINED_LATE)
         if moved or new or difference.missing or asked:
@@ -90,6 +94,11 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
 
     def would_end_round(self, call: Call, state: State) -> bool:
         return bool(sum(state.play.shots_left) == 1)
+
+    def is_a_shot_short(self, state: State) -> bool:
+        """Whether one side has had more shots than the other, or just one each is left."""
+        first, second = state.play.shots_left
+        return bool(first != second or first == 1)
 
     def is_new_round(
         self, pieces: Sequence[RestingPiece], earlier: Sequence[RestingPiece], layout: Layout, state: State

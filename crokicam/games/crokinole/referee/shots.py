@@ -15,10 +15,10 @@ from crokicam.games.crokinole.match.round import Round
 from crokicam.games.crokinole.referee import questions
 from crokicam.match import MatchState
 from crokicam.referee.comparison import is_at, is_credible
+from crokicam.referee.evidence import Evidence
 from crokicam.referee.explanation import Explanation, Fate, Way
 from crokicam.referee.game import Call
 from crokicam.referee.parameters import COSTS, DISTANCES
-from crokicam.referee.runs import Evidence
 from rules.crokinole import DiscValue, Rules, base_radius_mm, disc_value
 from rules.crokinole.layout import rings_of
 from rules.crokinole.value import DISC_RADIUS_MM, RING_POINTS, TWENTY
@@ -34,6 +34,8 @@ PLAINLY_SUNK = 4.0
 OWN_DISC_HIT = 1.0
 # With nothing to hit they play softly for the hole, so a disc that then goes off the board costs this.
 OPEN_SHOT_OFF = 1.5
+# The hole holds one disc, so another in the same shot must have been lifted out at once.
+SECOND_TWENTY = 5.0
 
 
 def calls_of(explanation: Explanation, state: MatchState[Rules, Round]) -> Iterator[Call]:
@@ -148,11 +150,12 @@ def _call(
     hidden = [disc for fate, disc in entries if fate.way is Way.HIDDEN and disc.id not in ruling.out]
     shot = shot.but(
         ruling=ruling,
-        questions=tuple(map(questions.about_hidden, hidden)),
+        questions=tuple(questions.about_value("hidden", "It stopped out of sight.", disc) for disc in hidden),
     )
     facts = shot.facts()
     cost += (COSTS.foul + OWN_DISC_HIT * (len(facts.own_discs_moved) - 1)) * bool(ruling.foul)
     cost += OPEN_SHOT_OFF * (not facts.had_target and shot.discs[0].left_surface)
+    cost += SECOND_TWENTY * max(sum(disc.points == TWENTY for disc in shot.discs) - 1, 0)
     return Call(
         explanation,
         shot,
@@ -161,4 +164,5 @@ def _call(
         leaves=Counter(SIDES[disc.team] for disc in in_play if disc.points < TWENTY),
         next_team=1 - explanation.team,
         movers=[(fate, disc.id) for fate, disc in entries if disc.moved],
+        turns_on_a_hit=bool(ruling.foul),
     )

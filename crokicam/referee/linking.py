@@ -1,0 +1,150 @@
+"""Mends tracks by what pieces can do: no two overlap, and one that goes out of sight comes back along its path."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from crokicam.referee.parameters import DISTANCES, LINKS, SLIDING
+from crokicam.referee.runs import Run, segment_gaps_mm
+from vision.colour import blur_match, tint
+from vision.layout import as_complex, depths_mm
+from vision.observation import Observation, RestingPiece, Track
+
+
+def runs_in(seen: Observation, friction_mm_s2: float) -> list[Run]:
+    """Return one run for each piece that was seen to move, as far as its tracks can be joined."""
+    if not seen.tracks:
+        return []
+    still = _pieces_that_stayed(seen)
+    tracks = [kept for track in seen.tracks if (kept := _clear_of(still, track))]
+    runs = [Run.of(_own_part(track, tracks, seen.layout.radius_mm), seen.layout, friction_mm_s2) for track in tracks]
+    following = _links(runs, seen, still)
+    joined = []
+    for first in (index for index in range(len(runs)) if index not in following.values()):
+        chain = [first]
+        while chain[-1] in following:
+            chain.append(following[chain[-1]])
+        joined.append(_as_one([runs[index] for index in chain], seen))
+    return joined
+
+
+def _pieces_that_stayed(seen: Observation) -> list[RestingPiece]:
+    """Return the pieces that were plainly read in the same place before and after."""
+    plain = [piece for piece in seen.after.pieces if piece.logit > 0 and piece.label and not piece.is_hidden]
+    return [
+        before
+        for before in seen.before.pieces
+        if before.place == "surface"
+        and before.logit > 0
+        and any(math.dist(before.mm, after.mm) < DISTANCES.unmoved_mm + after.jitter_mm for after in plain)
+    ]
+
+
+def _clear_of(still: Sequence[RestingPiece], track: Track) -> Track | None:
+    """Drop the points that lie on a piece that stayed. They are that piece, as a hand or a shadow passed it."""
+    if not still:
+        return track
+    gaps_mm = np.abs(as_complex(track.path_mm)[:, None] - [complex(*piece.mm) for piece in still])
+    is_clear = (gaps_mm > [piece.radius_mm for piece in still]).all(axis=1)
+    if is_clear.all():
+        return track
+    points = tuple(point for point, keep in zip(track.points, is_clear, strict=True) if keep)
+    return replace(track, points=points) if points else None
+
+
+def _own_part(track: Track, tracks: Sequence[Track], radius_mm: float) -> Track:
+    """Cut off the end of a track that has lost its piece and follows another track's, until it gives out."""
+    count = len(track.points)
+    for other in tracks if count > 3 else ():
+        if other.times_s[0] < track.times_s[-1] < other.times_s[-1]:
+            beside = np.interp(track.times_s, other.times_s, as_complex(other.path_mm))
+            is_own = (np.abs(beside - as_complex(track.path_mm)) > radius_mm) | (track.times_s <= other.times_s[0])
+            own = int(np.flatnonzero(is_own).max(initial=0)) + 1
+            count = min(count, own) if len(track.points) - own > 2 else count
+    return replace(track, points=track.points[:count]) if count < len(track.points) else track
+
+
+def _links(runs: Sequence[Run], seen: Observation, still: Sequence[RestingPiece]) -> dict[int, int]:
+    """Choose which run goes on from which, by the cheapest assignment of ends to starts."""
+    lay = [
+        piece.mm for piece in seen.before.pieces if piece.place != "ditch" and piece.logit > 0 and piece not in still
+    ]
+    lie = [p.mm for p in seen.after.pieces if p.place != "ditch" and p.logit > 0 and not p.is_hidden]
+    has_arrived = [
+        run.last_speed_mm_s < SLIDING.stopped_mm_s
+        and any(math.dist(run.path_mm[-1], mm) < DISTANCES.track_end_mm for mm in lie)
+        for run in runs
+    ]
+    has_set_off = [any(math.dist(run.track.path_mm[0], mm) < DISTANCES.same_place_mm for mm in lay) for run in runs]
+    gains = np.zeros((len(runs), len(runs)))
+    for row, first in enumerate(runs):
+        for column, second in enumerate(runs):
+            is_soon = 0 < second.track.times_s[0] - first.times_s[-1] < LINKS.longest_s
+            if is_soon and not (has_arrived[row] or has_set_off[column]):
+                cost = _path_cost(first, second, has_set_off[row])
+                cost += _colour_cost(first, second, seen) if cost < LINKS.most_cost else 0
+                gains[row, column] = min(cost - LINKS.most_cost, 0)
+    pairs = zip(*linear_sum_assignment(gains), strict=True)
+    return {int(row): int(column) for row, column in pairs if gains[row, column] < 0}
+
+
+def _path_cost(first: Run, second: Run, was_at_rest: bool) -> float:
+    """Cost of one piece having got from the end of the first run to the start of the second."""
+    end, start = first.path_mm[-1], second.track.path_mm[0]
+    unseen_s = float(second.track.times_s[0] - first.times_s[-1])
+    is_second_sliding = second.length_mm > DISTANCES.least_run_mm
+    if first.length_mm < DISTANCES.least_run_mm or (was_at_rest and len(first.times_s) == 2):
+        # A piece that was struck and lost at once shows no speed, so the second run is followed back to it.
+        if not (was_at_rest and is_second_sliding):
+            return math.inf
+        back = -second.velocities_mm_s[:1] * unseen_s * LINKS.pace_slack
+        miss_mm = float(segment_gaps_mm(end, start[None], back)[0])
+        return (miss_mm / _slack_mm(math.dist(start, end))) ** 2 + LINKS.headless_cost
+    # A step in which a piece turned is shorter than its path, so its speed is the greatest of the last few.
+    speed = float(np.hypot(*first.velocities_mm_s[-3:].T).max())
+    # It went on as simulated, or straight on if the fixtures are not where the layout has them.
+    times_s = np.linspace(1 / LINKS.pace_slack, LINKS.pace_slack, 7) * unseen_s
+    simulated = np.array([first.onward.mm_at(0, time_s) for time_s in times_s.tolist()])
+    paths = simulated, end + times_s[:, None] * first.velocities_mm_s[-1]
+    miss_mm = min(float(segment_gaps_mm(start, path[:-1], np.diff(path, axis=0)).min()) for path in paths)
+    cost = (miss_mm / _slack_mm(speed * unseen_s)) ** 2
+    if is_second_sliding and unseen_s < LINKS.turn_s:
+        # Or it met something, and got no farther than its speed allows.
+        cost = min(cost, LINKS.turn_cost + (math.dist(start, end) / (speed * unseen_s + LINKS.slack_mm)) ** 4)
+    if is_second_sliding and _is_over_the_ditch(first, second):
+        cost = min(cost, LINKS.turn_cost + math.dist(start, end) / LINKS.ditch_mm)
+    is_faster = math.hypot(*second.velocities_mm_s[0]) > LINKS.pace_slack * speed + 2 * SLIDING.stopped_mm_s
+    return cost + LINKS.faster_cost * is_faster
+
+
+def _slack_mm(travel_mm: float) -> float:
+    return LINKS.slack_mm + LINKS.slack_share * min(travel_mm, LINKS.ditch_mm)
+
+
+def _is_over_the_ditch(first: Run, second: Run) -> bool:
+    """Whether the first run was bound for a ditch, and the second came from one."""
+    came_from = second.path_mm[0] - second.velocities_mm_s[0] * SLIDING.unseen_s * 2
+    bound_for = first.ahead_mm(SLIDING.unseen_s * 2)[-1]
+    return not first.layout.has_cushions and bool(depths_mm(first.layout, [bound_for, came_from]).max() < 0)
+
+
+def _colour_cost(first: Run, second: Run, seen: Observation) -> float:
+    """Cost of two runs being one piece's, by their colours. Either may be blurred."""
+    tints = tint([first.track.rgb[::-1], second.track.rgb[::-1]], seen.after.rgb[::-1])
+    blurred, sharp = sorted(tints, key=lambda each: math.hypot(*each))
+    return float(blur_match(sharp, blurred, LINKS.faintest_share)[1] / LINKS.tint_spread) ** 2
+
+
+def _as_one(chain: Sequence[Run], seen: Observation) -> Run:
+    """Join runs end to end, with the colour of the least blurred."""
+    first = chain[0]
+    if len(chain) == 1:
+        return first
+    rgb = max((run.track.rgb for run in chain), key=lambda rgb: math.dist(rgb, seen.after.rgb))
+    points = tuple(point for run in chain for point in run.track.points)
+    return Run.of(Track(points, rgb), first.layout, first.friction_mm_s2)
