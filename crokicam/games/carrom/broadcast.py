@@ -84,8 +84,7 @@ class CarromBroadcast(BroadcastGame):
 
     def deed(self, state: MatchState, played: rounds.Round, shot: rounds.Played) -> Deed:
         assert isinstance(played, Round) and isinstance(shot, Played)
-        place = next(place for place, each in enumerate(played.shots) if each.id == shot.id)
-        return _deed(shot, played.shots[place - 1].board if place else Board())
+        return _deed(shot, played)
 
     def pieces(self, state: MatchState) -> Sequence[DrawnPiece]:
         return [
@@ -116,7 +115,12 @@ def _coins(count: int, colour: Piece) -> str:
     return f"a {colour} coin" if count == 1 else f"{count} {colour} coins"
 
 
-def _deed(stroke: Played, before: Board) -> Deed:
+def _board_before(stroke: Played, played: Round) -> Board:
+    place = next(place for place, each in enumerate(played.shots) if each.id == stroke.id)
+    return played.shots[place - 1].board if place else Board()
+
+
+def _deed(stroke: Played, played: Round) -> Deed:
     team, queen = stroke.team, stroke.board.queen
     if stroke.foul:
         return Deed("foul", "Foul", team, [FOULS[stroke.foul]] if stroke.foul in FOULS else [])
@@ -125,7 +129,7 @@ def _deed(stroke: Played, before: Board) -> Deed:
     if Piece.QUEEN in stroke.pocketed and queen is not Queen.UP:
         cover = "covered" if queen is Queen.COVERED else "cover her next"
         return Deed("cheer", "Queen", team, [f"with {coins}", cover] if coins else [cover])
-    if queen is Queen.COVERED and before.queen is Queen.PENDING:
+    if coins and queen is Queen.COVERED and _board_before(stroke, played).queen is Queen.PENDING:
         return Deed("plain", "Queen covered", team)
     notes = ["the queen comes back"] if Piece.QUEEN in stroke.returned else []
     if coins:

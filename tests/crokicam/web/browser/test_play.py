@@ -1,7 +1,10 @@
 # ruff: noqa: RUF001 (the pages use real dashes and apostrophes)
 """What a family sees on the Play screen, and what a stray tap or Back does."""
 
+import io
+
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests.crokicam.web.boards import TOKENS, disc, shoot
@@ -52,6 +55,36 @@ def test_a_question_says_what_was_recorded_with_its_answers_and_the_board_in_vie
         assert box["y"] + box["height"] <= tools["y"]
     expect(console.locator(".diagram")).to_be_in_viewport(ratio=1)
     assert screen == SIDEWAYS or board_box["y"] + board_box["height"] <= tools["y"] + 1
+
+
+class StillOfWidth:
+    """Stands for the camera's picture of one moment. Its width says which."""
+
+    def __init__(self, width):
+        file = io.BytesIO()
+        Image.new("RGB", (width, 100)).save(file, "JPEG")
+        self.jpeg = file.getvalue()
+
+    def board(self):
+        return self.jpeg
+
+    def close_up(self, _):
+        return self.jpeg
+
+
+@pytest.mark.parametrize("place", [{"mm": [0, 50]}, {}], ids=["a place", "the whole board"])
+def test_each_question_shows_the_picture_of_its_own_shot_though_it_is_kept_after_the_call(console, board, place):
+    session = board.station.board.table.session
+    doubt = {"kind": "contact", "text": "Did it touch?", "choices": [{"label": "Yes"}, {"label": "No"}], **place}
+    for number in 1, 2:
+        shot = {"type": "shot", "time_s": number, "questions": [doubt]}
+        recorded = session.observe(session.watched, session.watched.game.parse(shot))
+        expect(console.locator(".subject")).to_contain_text(f"Shot {number}")
+        session.illustrate(recorded, StillOfWidth(100 * number))
+        expect(console.locator(".question img")).to_have_js_property("naturalWidth", 100 * number)
+    press(console, "Yes")
+    expect(console.locator(".subject")).to_contain_text("Shot 1")
+    expect(console.locator(".question img")).to_have_js_property("naturalWidth", 100)
 
 
 def test_someone_who_types_totals_sees_no_board_shots_or_hammer(console):

@@ -1,6 +1,9 @@
 // What screens are laid out with. They are styled by css/console.css and css/controls.css.
 
-import { classes, html, useState } from "../ui.js";
+import { classes, html, useEffect, useRef, useState } from "../ui.js";
+
+const FIRST_WAIT_MS = 200;
+const LONGEST_WAIT_MS = 10000;
 
 export const Card = ({ title, kind, children }) =>
   html`<section class=${classes("card", kind)}>${title && html`<h2>${title}</h2>`}${children}</section>`;
@@ -18,11 +21,21 @@ export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
 /** What to show until a `useResource` has its value. */
 export const Waiting = ({ resource }) => html`<${Empty}>${resource.error || "Loading…"}<//>`;
 
-/** A picture that takes no room if the board has none to give. It is then asked for again when `revision` changes. */
-export function Picture({ src, revision, ...attributes }) {
+/** A picture that takes no room if the board has none to give. One that `mayCome` is asked for again, ever less often. */
+export function Picture({ src, mayCome, ...attributes }) {
   const [missing, setMissing] = useState(null);
-  const wanted = `${src} ${revision}`;
+  const waitMs = useRef(FIRST_WAIT_MS);
+  useEffect(() => {
+    if (!mayCome || missing === null) return;
+    const timer = setTimeout(setMissing, waitMs.current, null);
+    waitMs.current = Math.min(2 * waitMs.current, LONGEST_WAIT_MS);
+    return () => clearTimeout(timer);
+  }, [missing]);
+  const [loaded, setLoaded] = useState(null);
+  // Until it is known to be there, a picture that may not be would make its neighbours jump at each try.
+  const isHidden = mayCome && loaded !== src;
   return (
-    missing !== wanted && html`<img key=${missing} src=${src} onError=${() => setMissing(wanted)} ...${attributes} />`
+    missing !== src &&
+    html`<img src=${src} hidden=${isHidden} onLoad=${() => setLoaded(src)} onError=${() => setMissing(src)} ...${attributes} />`
   );
 }

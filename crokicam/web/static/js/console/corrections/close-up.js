@@ -21,20 +21,19 @@ export function CloseUp({ mm, moment }) {
 
 /** What a question is about, as it was then: its place, or else the whole board. A tap enlarges it. */
 export function QuestionPicture({ question }) {
-  const { state } = useMatch();
+  const { state, isLive } = useMatch();
   const [isEnlarged, setEnlarged] = useState(false);
   const { mm, shot, kind } = question;
-  const isPictured = hasCamera(state) || state.pictures.length > 0 || state.moment;
-  if (!isPictured || state.role === "public" || kind === "colours" || (!mm && shot == null)) return null;
+  if (state.role === "public" || kind === "colours" || (!mm && shot == null)) return null;
   const path = `/matches/${state.match.id}/moment`;
   const source = mm
     ? address(`${path}/close-up.jpg`, { ...momentQuery(question), x_mm: mm[0], y_mm: mm[1] })
     : address(`${path}/picture.jpg`, momentQuery(question));
   const alt = mm ? "That place, enlarged" : "The board after that shot";
-  // A call is published before its picture is kept, so one that is missing is asked for again with the next state.
+  // A call is published before its picture is kept.
   return html`
     <button type="button" class="thumbnail" onClick=${() => setEnlarged(true)}>
-      <${Picture} src=${source} revision=${state.version} alt=${alt} />
+      <${Picture} src=${source} mayCome=${isLive} alt=${alt} />
     </button>
     ${isEnlarged && html`<${Dialog} title=${alt} onClose=${() => setEnlarged(false)}><img class="film" src=${source} alt="" /><//>`}`;
 }
