@@ -22,7 +22,7 @@ from vision.layout import as_complex
 
 Place = Literal["surface", "hole", "leaner", "ditch"]
 
-# An area is a square grid that is centred on the board and holds either game's.
+# An area is a square grid that is centred on the board and holds any game's.
 CELL_MM, CELLS = 16.0, 56
 
 
@@ -58,7 +58,7 @@ class Area:
         return np.ascontiguousarray((np.argwhere(self.grid)[:, ::-1] - (CELLS - 1) / 2) * CELL_MM)
 
     def gap_mm(self, point_mm: ArrayLike) -> float:
-        """From a point to the nearest cell: zero or less within the area, and infinite if the area is empty."""
+        """Return the distance to the nearest cell: zero or less within the area, and infinite if it is empty."""
         if not self.cells:
             return math.inf
         return float(np.abs(as_complex(self.centres_mm) - as_complex(point_mm)).min()) - CELL_MM / math.sqrt(2)
@@ -66,12 +66,12 @@ class Area:
 
 @dataclass(frozen=True)
 class RestingPiece:
-    """A disc, coin or striker at rest, or something that may be one."""
+    """A piece at rest, or something that may be one."""
 
     mm: Point
     radius_mm: float
     rgb: Rgb
-    label: str  # what it looks like: the name of a disc's colour, or a carrom piece's kind
+    label: str  # what it looks like: its kind, or the name of its colour where kinds differ only in that
     logit: float  # that it is a piece at all, as a natural logarithm: 0 is even, 3 is twenty to one
     place: Place = "surface"
     jitter_mm: float = 0.1  # one standard deviation between two readings of it

@@ -1,4 +1,4 @@
-"""Observations and the match -> events. It weighs what could have happened, for either game, and sees no pixel."""
+"""Turns observations and the match into events, by weighing what could have happened. It sees no pixel."""
 
 from crokicam.referee.game import RefereeGame
 from crokicam.referee.steps import CurrentMatch, Referee

@@ -1,4 +1,4 @@
-"""Holding the log against the board, and one board against another."""
+"""Compares the log with the board, and one reading of a board with another."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ Lying = tuple[RestingPiece, Kind]
 
 @dataclass(frozen=True)
 class Difference:
-    """The log against the pieces in play on the board."""
+    """How the log's pieces pair up with those seen on the board."""
 
     layout: Layout
     time_s: float  # when the board was read
@@ -37,7 +37,10 @@ def difference(
     board: RestingBoard,
     layout: Layout,
 ) -> Difference:
-    """`counts` says whether a piece is in play by where it lies. One in its logged place is, wherever that is."""
+    """Pair the logged pieces with those lying on a board.
+
+    `counts` says whether a piece is in play by where it lies. One that is in its logged place pairs up regardless.
+    """
     costs = np.array([[_pairing_cost(each, piece, counts(piece)) for piece in lying] for each in logged])
     costs = costs.reshape(len(logged), len(lying))
     pairs = [
@@ -64,11 +67,12 @@ def difference(
 
 
 def is_at(piece: RestingPiece, mm: Point | None) -> bool:
+    """Whether a piece lies at a place, to within the error of reading it."""
     return mm is not None and math.dist(piece.mm, mm) < DISTANCES.same_place_mm + piece.jitter_mm
 
 
 def is_credible(piece: RestingPiece) -> bool:
-    """Whether a piece may come into the log unshot. A mere change that the reader passed over may not."""
+    """Whether a piece may enter the log without being shot: the reader reported it, or it is plainly there."""
     return bool(piece.label) or piece.logit > BELIEFS.sure_logit
 
 
@@ -89,13 +93,13 @@ def _pairing_cost(logged: Logged, lying: Lying, counts: bool) -> float:
 
 
 def settled_places(board: RestingBoard, layout: Layout) -> list[Point]:
-    """Of the pieces that tell one position from another: plainly seen, on the surface, and not waiting to be shot."""
+    """Return the places that tell one position from another: of plain pieces that are not waiting to be shot."""
     places = (piece.mm for piece in board.pieces if piece.logit > 0 and piece.place == "surface")
     return [mm for mm in places if layout.launch_gap_mm(mm) > DISTANCES.on_the_line_mm]
 
 
 def best_turn(places: Sequence[Point], others: Sequence[Point]) -> tuple[int, int]:
-    """The quarter turns that bring some places nearest to the others, and how many of either then have no match."""
+    """Return the quarter turns that best match some places to others, and how many are then left unmatched."""
     first, second = (np.array([complex(*mm) for mm in each]) for each in (places, others))
 
     def differing(turns: int) -> int:
@@ -107,7 +111,7 @@ def best_turn(places: Sequence[Point], others: Sequence[Point]) -> tuple[int, in
 
 
 def in_first_view(first: RestingBoard, seen: Observation) -> Observation:
-    """An observation that ends in a new view, turned to the view that an earlier board was seen in."""
+    """Turn an observation that ends in a new view to the view that an earlier board was seen in."""
     turns = best_turn(settled_places(seen.after, seen.layout), settled_places(first, seen.layout))[0]
     pieces = (replace(p, mm=_turned(p.mm, turns), jitter_mm=DISTANCES.new_view_jitter_mm) for p in seen.after.pieces)
     return replace(
@@ -121,7 +125,7 @@ def in_first_view(first: RestingBoard, seen: Observation) -> Observation:
 
 
 def joined(first: Observation, second: Observation) -> Observation:
-    """Two observations in a row as one."""
+    """Join two observations in a row into one."""
     return replace(
         second,
         before=first.before,

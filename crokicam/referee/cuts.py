@@ -1,4 +1,4 @@
-"""Edited video: cuts to another camera, and repeats of a shot."""
+"""Follows edited video across cuts to another camera, and passes over repeats of a shot."""
 
 from __future__ import annotations
 
@@ -17,7 +17,10 @@ from vision.observation import Observation, RestingBoard
 def across_cuts(
     game: RefereeGame, seen: Observation, memory: Memory, state: MatchState
 ) -> tuple[Memory, Observation | None]:
-    """The observation to rule on: in one view, and joined to one that a cut ended. None while a shot is repeated."""
+    """Return the observation to rule on, or None while the video repeats a shot.
+
+    It is turned into one view, and joined to any that a cut ended in mid-shot.
+    """
     is_cut = seen.is_new_view or any(gap.cause == "no_board" for gap in seen.gaps)
     cut_short, since_s = memory.cut_short, memory.repeating_since_s
     lost_s = sum(gap.end_s - gap.start_s for gap in seen.gaps if gap.cause == "lost_frames")
@@ -44,7 +47,10 @@ def across_cuts(
 
 
 def is_repeat(shot: Explanation, memory: Memory) -> bool:
-    """The same shot, from the same position to the same. Where many shots would look so, only just after a cut."""
+    """Whether a shot repeats a recent one, from the same position to the same.
+
+    Where many shots would look alike, as on an empty board, only one just after a cut is a repeat.
+    """
     seen = shot.observation
     before, after = (settled_places(board, seen.layout) for board in (seen.before, seen.after))
     is_distinctive = bool(before) and best_turn(before, after)[1] > 1
@@ -59,14 +65,14 @@ def is_repeat(shot: Explanation, memory: Memory) -> bool:
 
 
 def _shows_earlier_position(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> bool:
-    """Whether the board is back as it was before a recent shot, and that can be told from how it is now."""
+    """Whether the board is back as it was before a recent shot, and differs from the latest position."""
     earlier = (shot.observation.before for shot in memory.recent)
     is_earlier = any(settled_places(board, seen.layout) and _is_same(board, seen.after, seen) for board in earlier)
     return is_earlier and not _shows_latest_position(game, seen, memory, state)
 
 
 def _shows_latest_position(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> bool:
-    """As the last shot left it, or as it should be once that has been tidied."""
+    """Whether the board is as the last shot left it, or as it should be once that is tidied."""
     logged = [each.mm for each in game.logged(state.play) if each.mm and each.is_in_play]
     logged = [mm for mm in logged if seen.layout.launch_gap_mm(mm) > DISTANCES.on_the_line_mm]
     is_tidied = not best_turn(logged, settled_places(seen.after, seen.layout))[1]
@@ -74,11 +80,12 @@ def _shows_latest_position(game: RefereeGame, seen: Observation, memory: Memory,
 
 
 def _is_same(one: RestingBoard, other: RestingBoard, seen: Observation) -> bool:
+    """Whether two boards hold one position, perhaps as different cameras see it."""
     return not best_turn(settled_places(one, seen.layout), settled_places(other, seen.layout))[1]
 
 
 def _is_unmoved(one: RestingBoard, other: RestingBoard, seen: Observation) -> bool:
-    """One camera shows a repeat exactly. Two shots in a duel over one disc can be nearly alike."""
+    """Whether two boards match as exactly as a repeat from one camera would, and two like shots would not."""
     first, second = (settled_places(board, seen.layout) for board in (one, other))
     return len(first) == len(second) and all(
         any(math.dist(mm, each) < DISTANCES.new_view_jitter_mm for each in second) for mm in first

@@ -49,12 +49,12 @@ class Weighing:
 
     @property
     def margin(self) -> float:
-        """How much likelier a shot is than none."""
+        """The log odds of a shot against none."""
         return self.handling.cost - self.calls[0].cost if self.calls else -math.inf
 
 
 def weigh(situation: Situation, observation: Observation, within: float = BELIEFS.ask_within + COSTS.foul) -> Weighing:
-    """The calls are the best, and those that cost up to `within` more."""
+    """Explain an observation as handling and as a shot. Keep the calls that cost up to `within` more than the best."""
     game, state = situation.game, situation.state
     evidence = Evidence(observation, situation.friction_mm_s2)
     flicks = flicks_in(evidence, game.physics.aiming_mm)
@@ -88,7 +88,7 @@ def weigh(situation: Situation, observation: Observation, within: float = BELIEF
 
 
 class _Hypotheses:
-    """The explanations that follow from one palette."""
+    """Builds the explanations that follow from one guess at the sides' colours."""
 
     def __init__(self, situation: Situation, evidence: Evidence, palette: Palette) -> None:
         self._situation, self._evidence, self._palette = situation, evidence, palette
@@ -104,7 +104,7 @@ class _Hypotheses:
         self._clearing = may_clear and game.signs_of_clearing(seen.before.pieces, seen.layout, state)
 
     def shots(self, flicks: Sequence[Flick]) -> Iterator[tuple[float, Flick, int, _Hypotheses]]:
-        """Each flick by each team, with its cost before the fates of the pieces are counted."""
+        """Yield each flick by each team, with its cost before the fates of the pieces are counted."""
         game, state = self._situation.game, self._situation.state
         # With nothing to tell the sides apart by, the first to shoot is the one that is due.
         is_known = any(self._situation.palette.samples) if game.has_colours else bool(self._situation.starts)
@@ -118,6 +118,7 @@ class _Hypotheses:
             )
 
     def accounts(self, flick: Flick, kind: Kind) -> Accounts:
+        """Set up the fates of the pieces, given this flick of a piece of this kind."""
         others = [start for start in self._starts if not (flick.piece and _is(start, flick.piece))]
         starts = [Start(flick.piece, {kind: 0}, 0), *others]
         return Fates(self._evidence, self._situation.game.physics, self._ends, flick).accounts(starts)
@@ -164,6 +165,7 @@ class _Hypotheses:
         return is_hidden_since and self._evidence.is_hidden(mm, before=True)
 
     def _surface_of(self, board: RestingBoard) -> list[RestingPiece]:
+        """Return a board's pieces outside the ditch, each believed less if it has neither side's colour."""
         pieces = [piece for piece in board.pieces if piece.place != "ditch"]
         if not self._situation.game.has_colours:
             return pieces
@@ -174,6 +176,7 @@ class _Hypotheses:
         ]
 
     def _kinds_of(self, seen: RestingPiece | Run, board: RestingBoard) -> KindCosts:
+        """Return the cost of a piece, or of what made a run, being of each kind."""
         game = self._situation.game
         rgb, label = (seen.rgb, seen.label) if isinstance(seen, RestingPiece) else (seen.track.rgb, "")
         if game.has_colours:
@@ -186,6 +189,7 @@ class _Hypotheses:
         return {kind: share * cost for kind, cost in costs.items()}
 
     def _start(self, piece: RestingPiece, logged: Sequence[Logged]) -> Start:
+        """Combine a piece from before the observation with what the log knows of its place."""
         game, state, seen = self._situation.game, self._situation.state, self._evidence.observation
         kinds = self._kinds_of(piece, seen.before)
         known = next((each for each in logged if is_at(piece, each.mm)), None)
@@ -207,7 +211,7 @@ class _Hypotheses:
         return Start(piece, costs, piece.logit + BELIEFS.known_place_logit, known, known.is_in_play, is_spent)
 
     def _unread_start(self, logged: Logged) -> Start:
-        """A piece that the log has and the reader passed over was there, if something ran from its place."""
+        """Make a start for a logged piece that the reader passed over. It was there if a run starts at its place."""
         run = self._evidence.run_from(logged.mm) if logged.mm else None
         if not (logged.mm and run) or self._evidence.lay_at(run.track.path_mm[0]):
             return Start(None, {logged.kind: 0}, 0, logged)
@@ -215,7 +219,7 @@ class _Hypotheses:
         return Start(piece, {logged.kind: 0}, BELIEFS.known_place_logit, logged, logged.is_in_play)
 
     def _piece_cost(self, flick: Flick, kind: str) -> float:
-        """That what was flicked is a shot piece of this kind."""
+        """Cost of what was flicked being a shot piece of this kind."""
         if not flick.piece:
             return self._kinds_of(flick.run, self._evidence.observation.before)[kind] if flick.run else 0.0
         start = next(start for start in self._starts if _is(start, flick.piece))
@@ -225,6 +229,7 @@ class _Hypotheses:
         return start.kinds[kind] + max(-start.logit, 0) + oddness + (off_line_mm / DISTANCES.placing_mm) ** 2
 
     def _side_cost(self, flick: Flick, team: int) -> float:
+        """Cost of this team having shot, by the turn, the seat and any signs that the board is being cleared."""
         situation, state = self._situation, self._situation.state
         cost = COSTS.clearing * self._clearing
         if state.is_solo:  # a lone player clears the board at any time, with pieces that never stood on the line

@@ -12,7 +12,7 @@ from crokicam.referee.parameters import COSTS
 from crokicam.referee.runs import Run
 from vision.observation import Observation, Point, RestingPiece
 
-# A side's disc, or a carrom piece: whatever a game tells its pieces apart by.
+# What a game tells its pieces apart by: their side, or their sort.
 Kind = str
 KindCosts = Mapping[Kind, float]
 
@@ -24,7 +24,7 @@ class Way(Enum):
     # These follow a flick or a strike.
     STOPPED = auto()  # and was seen at rest
     HIDDEN = auto()  # it is on the board, but was not seen there
-    SUNK = auto()  # in the hole or a pocket, and not seen lying there
+    SUNK = auto()  # in a sink, and not seen lying there
     OFF = auto()  # over the edge
     CAUGHT = auto()  # a hand had it before the board was read
     # These are the work of hands.
@@ -52,6 +52,8 @@ class Logged:
 
 @dataclass(frozen=True)
 class Fate:
+    """What became of one piece, from where to where, and what that costs."""
+
     kind: Kind
     way: Way
     before: RestingPiece | None = None
@@ -69,6 +71,8 @@ class Fate:
 
 @dataclass(frozen=True)
 class Explanation:
+    """A fate for every piece, with the flick that set them going."""
+
     observation: Observation
     fates: tuple[Fate, ...]  # in a shot, the shot piece's first
     cost: float
@@ -76,20 +80,21 @@ class Explanation:
     team: int = 0
 
     def lay_before(self) -> Iterator[tuple[RestingPiece, Kind]]:
-        """The pieces that were on the board, apart from the one that was shot."""
+        """Yield the pieces that were on the board, apart from the one that was shot."""
         for fate in self.fates[self.flick is not None :]:
             piece = fate.after if fate.way is Way.FOUND else fate.before
             if piece and fate.way is not Way.MISREAD:
                 yield piece, fate.kind
 
     def lie_after(self) -> Iterator[tuple[RestingPiece, Kind]]:
+        """Yield the pieces that are on the board afterwards, with any that stayed unread."""
         for fate in self.fates:
             piece = fate.after or (fate.before if fate.way is Way.STAYED and fate.cost < COSTS.unexplained else None)
             if piece and fate.way is not Way.MISREAD:
                 yield piece, fate.kind
 
     def trail_of(self, fate: Fate, piece: int | None) -> Trail:
-        """The path of a piece that ran, from where it lay to where it ended."""
+        """Return the path of a piece that ran, from where it lay to where it ended. `piece` is its id in the log."""
         assert self.flick
         is_shot_piece = fate is self.fates[0]
         runs = dict.fromkeys(run for run in (self.flick.run if is_shot_piece else None, fate.run) if run)

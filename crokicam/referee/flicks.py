@@ -22,6 +22,8 @@ FARTHEST_UNSEEN_MM = 400
 
 @dataclass(frozen=True)
 class Flick:
+    """One way that a shot may have begun."""
+
     piece: RestingPiece | None  # as it stood on the line, unless it was hidden
     mm: Point | None
     time_s: float
@@ -33,7 +35,7 @@ class Flick:
 
 
 def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
-    """One for each piece that has left the line, and one for a piece that was not seen there."""
+    """Return the best flick of each piece that has left the line, and of a piece that was not seen there."""
     seen, layout = evidence.observation, evidence.layout
     on_the_line = [
         piece
@@ -48,6 +50,7 @@ def flicks_in(evidence: Evidence, aiming_mm: float) -> list[Flick]:
 
 
 def _flicks_of(evidence: Evidence, piece: RestingPiece | None, aiming_mm: float) -> Iterator[Flick]:
+    """Yield a flick of this piece along each run that it may have made, and one with no run."""
     others = [other for other in evidence.observation.before.pieces if other is not piece and other.place != "ditch"]
     # A reflection or a fingertip beside the shot piece may be read as a piece, but the run is the nearer one's.
     struck = [
@@ -66,6 +69,7 @@ def _flicks_of(evidence: Evidence, piece: RestingPiece | None, aiming_mm: float)
 def _flick_along(
     evidence: Evidence, piece: RestingPiece | None, run: Run, struck: list[Run], aiming_mm: float
 ) -> Flick:
+    """Work out when and how fast a piece was flicked if it made this run, and the cost of that."""
     layout, first_s = evidence.layout, float(run.times_s[0])
     mm, miss = _origin(layout, piece, run)
     unseen_mm = math.dist(mm, run.path_mm[0])
@@ -101,7 +105,7 @@ def _flick_along(
 
 
 def _origin(layout: Layout, piece: RestingPiece | None, run: Run) -> tuple[Point, float]:
-    """Where a run was shot from, and by how much it misses that place when followed back: under 1 is a fit."""
+    """Follow a run back to where it was shot from. Return that place, and the miss: under 1 is a fit."""
     offsets = run.path_mm - run.path_mm[0]
     # A longer stretch gives a better heading, if it is straight.
     far = int((np.hypot(*offsets.T) > SLIDING.heading_mm).argmax()) if run.is_straight else min(1, len(offsets) - 1)
@@ -120,7 +124,7 @@ def _has_stood(piece: RestingPiece | None) -> bool:
 
 
 def _first_dip(gaps_mm: Array, misses: Array) -> int:
-    """Where a line that is followed backward first crosses a place to shoot from."""
+    """Return the index at which a line that is followed backward first crosses a launch line."""
     index = int((misses < 1).argmax())
     while index + 1 < len(gaps_mm) and gaps_mm[index + 1] < gaps_mm[index]:
         index += 1
@@ -137,6 +141,7 @@ def _pushed_cost(run: Run) -> float:
 
 
 def _unseen_flick(evidence: Evidence, piece: RestingPiece | None, struck: list[Run]) -> Flick:
+    """Work out a flick whose piece has no run. It is timed by what it struck, or by the frames lost."""
     seen = evidence.observation
     cost = 0.0 if _has_stood(piece) else _unsettled_cost(evidence, piece.mm if piece else None)
     cost += COSTS.start_in_gap * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))
@@ -152,7 +157,10 @@ def _unseen_flick(evidence: Evidence, piece: RestingPiece | None, struck: list[R
 
 
 def _unsettled_cost(evidence: Evidence, mm: Point | None) -> float:
-    """A piece that is shot stands still first, and so does the hand behind it. One that is slid back does not."""
+    """Cost of a shot whose piece was not seen standing, by how much was moving round its place.
+
+    A piece that is shot stands still first, and so does the hand behind it. One that is slid back does not.
+    """
     stirring = evidence.observation.before.stirring
     near = np.hypot(*(stirring.centres_mm - mm).T) < DISTANCES.aiming_hand_mm if mm else np.zeros(0)
     share = float(near.sum()) * CELL_MM**2 / (math.pi * DISTANCES.aiming_hand_mm**2)
@@ -160,7 +168,11 @@ def _unsettled_cost(evidence: Evidence, mm: Point | None) -> float:
 
 
 def _speed_at(run: Run, start_mm: Point) -> float | None:
-    """Fitted to the first straight stretch, and followed back against friction to where it began."""
+    """Return a piece's speed as it left the finger, from the first straight stretch of its run.
+
+    With friction a, the distance from the start is d + v t - a t^2 / 2 at time t from the first point. So distance plus
+    a t^2 / 2 is a line, which gives d and v, and the speed at the start was sqrt(v^2 + 2 a d).
+    """
     first = int(math.dist(run.path_mm[0], start_mm) < DISTANCES.same_place_mm)  # it set off within that step
     times_s, path = (
         run.times_s[first : first + SLIDING.fitted_points],
@@ -173,7 +185,6 @@ def _speed_at(run: Run, start_mm: Point) -> float | None:
     headings = (path - start_mm) @ (1, 1j) / along_mm.clip(1)
     is_straight = np.abs(headings[1:] - headings[:-1]) * along_mm[1:] < DISTANCES.same_place_mm
     count = 1 + max(int(np.cumprod(is_straight & (speeds > 0.7 * np.maximum.accumulate(speeds))).sum()), 1)
-    # Distance plus what friction has taken off it is linear in time.
     elapsed_s = times_s[:count] - times_s[0]
     speed, offset_mm = np.polyfit(elapsed_s, along_mm[:count] + run.friction_mm_s2 * elapsed_s**2 / 2, 1)
     return math.sqrt(speed**2 + 2 * run.friction_mm_s2 * max(offset_mm, 0))

@@ -1,4 +1,4 @@
-"""What a game gives to the referee: its physics, and how its rules write an explanation down."""
+"""What a game gives to the referee: how its pieces leave the board, and how it writes an explanation down."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ class Physics:
     """How pieces leave the board. Costs are as in `parameters`."""
 
     aiming_mm: float  # a piece that is slid along the line to aim strays no farther from it
-    sinking_mm_s: float  # a piece that reaches the hole or a pocket this fast costs 1 to sink
+    sinking_mm_s: float  # a piece that reaches a sink this fast costs 1 to sink
     sink_reach_mm: float  # and so does one that was last seen making for a point this far from it
     unseen_sink_cost: float  # a piece sank with no track leading there
     untracked_sink_mm: float  # one that lay nearer may sink with no track, as it is there within a frame or two
@@ -52,21 +52,24 @@ class Call:
 
 
 class RefereeGame(ABC, Generic[RulesT, RoundT]):
+    """One game's part in refereeing."""
+
     physics: ClassVar[Physics]
     # The kind of each team's shot piece. Where they differ, the sides are known by colours, which are learned.
     shot_kinds: ClassVar[tuple[Kind, Kind]]
 
     @property
     def has_colours(self) -> bool:
+        """Whether each side shoots pieces of its own colour."""
         return self.shot_kinds[0] != self.shot_kinds[1]
 
     def kinds_of(self, rgb: Rgb, label: str, light: Rgb) -> KindCosts:
-        """For a game whose pieces come in fixed colours: what it costs to take this for each kind."""
+        """Return the cost of a piece being of each kind, in a game whose kinds have fixed colours."""
         raise NotImplementedError
 
     @abstractmethod
     def logged(self, played: RoundT) -> list[Logged]:
-        """The pieces that the log has on the board."""
+        """Return the pieces that the log has on the board."""
 
     @abstractmethod
     def counts(self, piece: RestingPiece, kind: Kind, layout: Layout, state: MatchState[RulesT, RoundT]) -> bool:
@@ -74,7 +77,7 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
 
     @abstractmethod
     def calls(self, explanation: Explanation, state: MatchState[RulesT, RoundT]) -> Iterator[Call]:
-        """The ruling on a shot; more than one if the rules turn on something that the explanation leaves open."""
+        """Yield the ruling on a shot, or several if the rules turn on something that the explanation leaves open."""
 
     @abstractmethod
     def question(self, best: Call, other: Call) -> Question:
@@ -90,16 +93,17 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
 
     @abstractmethod
     def unseen_shot(self, team: int, before: int | None) -> RoundEvent:
-        """A shot of which nothing is known, played before the one with this id, or last."""
+        """Return a shot of which nothing is known, played before the one with this id, or last."""
 
     @abstractmethod
     def position(
         self, difference: Difference, played: RoundT, state: MatchState[RulesT, RoundT], queried: frozenset[int]
     ) -> Iterator[Event]:
-        """The events that bring the log into line with the board. The `queried` pieces are not asked about again."""
+        """Yield the events that bring the log into line with the board, with no question on `queried` pieces."""
 
     @abstractmethod
-    def would_end_round(self, call: Call, state: MatchState[RulesT, RoundT]) -> bool: ...
+    def would_end_round(self, call: Call, state: MatchState[RulesT, RoundT]) -> bool:
+        """Whether this shot would be the round's last."""
 
     @abstractmethod
     def is_new_round(
@@ -118,7 +122,7 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
     def signs_of_clearing(
         self, pieces: Sequence[RestingPiece], layout: Layout, state: MatchState[RulesT, RoundT]
     ) -> int:
-        """How strongly, from 0 to 3, this board says that the players are still clearing a finished round away."""
+        """Count, from 0 to 3, the signs on this board that a finished round is still being cleared away."""
         return int(not self.is_set_up(pieces, layout, state))
 
     def is_a_shot_short(self, state: MatchState[RulesT, RoundT]) -> bool:

@@ -20,7 +20,7 @@ from vision.observation import Area, Observation, Point
 
 @dataclass(frozen=True)
 class RuledShot:
-    """A shot in the log, with all that was weighed, so that later evidence can tip the scales."""
+    """A shot in the log, with all that was weighed, so that later evidence can change the ruling."""
 
     id: int
     seq: int  # of its event
@@ -33,14 +33,14 @@ class RuledShot:
         return self.weighing.handling.observation
 
     def is_open(self, state: MatchState) -> bool:
-        """Whether it can still be taken back and ruled again: no player has had a say since."""
+        """Whether it can still be taken back and ruled again, as no player has corrected anything since."""
         act = state.last_act
         return not self.returned and act is not None and isinstance(act.event, Play) and act.event.id == self.id
 
 
 @dataclass(frozen=True)
 class Suspect:
-    """Something that was passed over, and counts as a shot if what follows makes no sense without one."""
+    """Something that was taken for handling, and becomes a shot if what follows makes no sense without one."""
 
     weighing: Weighing
     cost: float
@@ -51,7 +51,7 @@ class Suspect:
 
     @property
     def is_unlike_clearing(self) -> bool:
-        """Its piece stood on the line, or stayed on the board, as one that is slid back to its owner does not."""
+        """Whether its piece stood on the line or stayed on the board, unlike one slid back to its owner."""
         shot = self.call.explanation
         return bool(shot.flick and shot.flick.has_stood) or any(fate.way is Way.STOPPED for fate in shot.fates)
 
@@ -83,7 +83,7 @@ class Memory:
 
 
 class PhaseResult(NamedTuple):
-    """What a phase gives back. The phases in `then` run next, each once the events before it are in the log."""
+    """A new memory, the events to log, and the phases to run next, each once the events before it are logged."""
 
     memory: Memory
     events: tuple[Event, ...] = ()

@@ -1,4 +1,4 @@
-"""The phases that hold the log against the whole board, and bring it into line."""
+"""The phases that compare the log with the whole board, and correct the log."""
 
 from __future__ import annotations
 
@@ -25,19 +25,19 @@ class Counts:
     presumed: Counter[Kind]  # the last ruling counted them, but they have not been seen then or since, or are paint
 
     def misfit(self, leaves: Counter[Kind]) -> int:
-        """By how many pieces a ruling that leaves these differs."""
+        """Count the pieces by which a ruling that leaves these differs from the board."""
         return (leaves - self.known - self.presumed).total() + (self.known - leaves).total()
 
 
 def before_a_shot(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
-    """The board that the players shot on is the true one, whatever the log had."""
+    """Correct the log to the board that the players shot on, which is the true one."""
     return _record(game, _difference_before(game, shot, state), state.play, memory, state)
 
 
 def after_handling(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
-    """Hands may be half way through their work, so the log follows them at once in only two cases.
+    """Correct the log to the board after handling, where hands are known to have finished.
 
-    One player who practises sets the board up as it is wanted. Carrom coins that were owed have been put back.
+    That is so when one player sets up a board to practise on, and when pieces that were owed have all been put back.
     """
     if not (state.is_solo or game.awaits_returns(state)):
         return PhaseResult(memory)
@@ -49,7 +49,7 @@ def after_handling(game: RefereeGame, handling: Explanation, memory: Memory, sta
 
 
 def after_the_last_shot(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
-    """No shot follows a round's last, so a correction since then is held against the board that it left."""
+    """Check a correction made since a round's last shot against the board that the shot left."""
     last, played = memory.last, state.shown
     if not last or last.is_open(state) or state.round_of(last.id) is not played or game.awaits_returns(state):
         return PhaseResult(memory)
@@ -64,14 +64,17 @@ def after_the_last_shot(game: RefereeGame, memory: Memory, state: MatchState) ->
 
 
 def counts_before(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> Counts:
+    """Count the pieces in play on the board that a shot was played on."""
     return _counts(game, _difference_before(game, shot, state), memory, state)
 
 
 def counts_after(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> Counts:
+    """Count the pieces in play after some handling."""
     return _counts(game, _difference_after(game, handling, state), memory, state)
 
 
 def _counts(game: RefereeGame, found: Difference, memory: Memory, state: MatchState) -> Counts:
+    """Count the pieces that are seen or hidden, apart from those that the last ruling only presumed."""
     lying = [*(piece for _, piece in (*found.same, *found.shifted)), *found.extra]
     counts = Counter(kind for piece, kind in lying if game.counts(piece, kind, found.layout, state))
     known = counts + Counter(each.kind for each in found.unseen)
@@ -86,11 +89,12 @@ def _counts(game: RefereeGame, found: Difference, memory: Memory, state: MatchSt
 
 
 def logged_counts(game: RefereeGame, state: MatchState) -> Counter[Kind]:
+    """Count the pieces that the log has in play."""
     return Counter(each.kind for each in game.logged(state.play) if each.is_in_play)
 
 
 def _difference_before(game: RefereeGame, shot: Explanation, state: MatchState) -> Difference:
-    """A piece that was ruled off, and that a hand fetched during the shot, was not played on with."""
+    """Compare the log with the board before a shot, less ruled-off pieces that were fetched during it."""
     off_mm = [each.mm for each in game.logged(state.play) if not each.is_in_play]
     handled = (fate.before for fate in shot.fates if fate.way in (Way.TAKEN, Way.PUT) and fate.before)
     fetched = [piece for piece in handled if any(is_at(piece, mm) for mm in off_mm)]
@@ -113,7 +117,7 @@ def _difference(
 
 
 def _record(game: RefereeGame, found: Difference, played: Round, memory: Memory, state: MatchState) -> PhaseResult:
-    """A player's word against the camera's is questioned once, and then stands."""
+    """Log a difference. A player's word against the camera's is questioned once, and then stands."""
     events = tuple(_timed(event, found.time_s) for event in game.position(found, played, state, memory.queried))
     questions = (question for event in events if isinstance(event, Sighted) for question in event.questions)
     queried = memory.queried.union(question.disc for question in questions if question.disc is not None)

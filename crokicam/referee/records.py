@@ -1,4 +1,4 @@
-"""Saving what the referee was shown, and showing it again, so that a bug report replays to the same rulings."""
+"""Saves what the referee was shown, so that a bug report replays to the same rulings."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ class ShotRecords:
 
 
 def replayed(game: RefereeGame, reported: Match, records: ShotRecords) -> Match:
-    """The match as a new referee rules it. What came before the observations, or between them, is copied over."""
+    """Rule on saved observations with a new referee. Events from before or between them are copied over."""
     match, referee, copied = Match(reported.game, reported.header), Referee(game), 0
     for shown in records.shown:
         for record in reported.records[copied : shown.first_version]:

@@ -1,4 +1,4 @@
-"""The phases that write to the log: a shot, and second thoughts about the last one."""
+"""The phases that log a shot, and that revise the last one."""
 
 from __future__ import annotations
 
@@ -24,6 +24,7 @@ from vision.observation import Observation
 
 
 def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situation:
+    """Gather what the memory and the match say before an observation is weighed."""
     out_of_turn = min(COSTS.out_of_turn, memory.suspect.cost if memory.suspect else math.inf)
     return Situation(
         game,
@@ -41,15 +42,18 @@ def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situat
 def record_shot(
     game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState
 ) -> PhaseResult:
-    """`version` is the log's when the shot was weighed, or None for one that was passed over and is now inferred."""
+    """Correct the log to the board that a shot was played on, and then log the shot.
+
+    `version` is the log's when the shot was weighed, or None for one that was taken for handling and is now inferred.
+    """
     position = partial(positions.before_a_shot, game, weighing.calls[0].explanation)
     return PhaseResult(memory, then=(position, partial(_write_shot, game, weighing, version)))
 
 
 def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
-    """The next shot shows whose turn the players think it is, and which pieces they left in play.
+    """Rescore the last shot against the next: whose turn the players took it to be, and what they left in play.
 
-    That may favour another reading of the last shot, or none, or a shot since then that was passed over.
+    That may favour another reading of the last shot, or no shot, or a shot since then that was taken for handling.
     """
     board = positions.counts_before(game, shot, memory, state)
 
@@ -67,7 +71,7 @@ def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchSta
 
 
 def confirm(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> PhaseResult:
-    """Players who put back the pieces that a ruling asks for agree with it, which may settle its doubts."""
+    """Rescore the last shot once the players have put back the pieces that its ruling asks for."""
     last = memory.last
     if not (last and last.is_open(state) and game.awaits_returns(state)):
         return PhaseResult(memory)
@@ -78,7 +82,7 @@ def confirm(game: RefereeGame, handling: Explanation, memory: Memory, state: Mat
 
 
 def complete_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
-    """No reply follows a round's last shot, so there the count speaks for one that was passed over."""
+    """Log the suspect if the round is one shot short. No reply follows a last shot to show that it was played."""
     suspect = memory.suspect
     if not suspect or state.shown.complete or suspect.cost > COSTS.out_of_turn + BELIEFS.ask_within:
         return PhaseResult(memory)
@@ -98,6 +102,7 @@ def revise(game: RefereeGame, observation: Observation, memory: Memory, state: M
 def _write_shot(
     game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState
 ) -> PhaseResult:
+    """Log a shot, with any colours that it shows, and remember it. It is weighed again if the log has changed."""
     situation = situation_of(game, replace(memory, suspect=None), state)
     if version != state.version:
         again = weigh(situation, weighing.handling.observation, BELIEFS.keep_within)
@@ -137,6 +142,7 @@ def _frictions_in(shot: Explanation) -> list[float]:
 
 
 def _event_of(situation: Situation, weighing: Weighing, id: int) -> Play:
+    """Return the best call's event, with its time, questions, trails, speed and places."""
     best = weighing.calls[0]
     flick, shot_piece = best.explanation.flick, best.explanation.fates[0]
     assert flick
@@ -158,11 +164,12 @@ def _rounded(mm: tuple[float, float] | None) -> tuple[float, float] | None:
 
 
 def _miscount(leaves: Counter[Kind], board: positions.Counts) -> float:
+    """Cost of the players having gone on with a board that differs from what a ruling leaves."""
     return COSTS.miscount * min(board.misfit(leaves), 2)
 
 
 def _reweighed(game: RefereeGame, last: RuledShot, misfit: Callable[[Counter[Kind], int], float]) -> Weighing:
-    """Its calls, and there having been no shot, each with the cost of how badly it fits what followed."""
+    """Add to each of the last shot's calls, and to its being no shot, the cost of its misfit with what followed."""
     calls: Sequence[Call] = last.weighing.calls
     if misfit(calls[0].leaves, calls[0].next_team):
         calls = weigh(last.situation, last.observation, BELIEFS.keep_within).calls or calls
@@ -185,6 +192,7 @@ def _rule_again(last: RuledShot, weighing: Weighing, memory: Memory) -> PhaseRes
 
 
 def _replace_shot(event: Play, memory: Memory, state: MatchState) -> PhaseResult:
+    """Undo the last shot, and log this event in its place."""
     last = memory.last and replace(memory.last, seq=state.version + 2)
     return PhaseResult(replace(memory, last=last), (Undo(event=state.undoable), event))
 
@@ -192,14 +200,14 @@ def _replace_shot(event: Play, memory: Memory, state: MatchState) -> PhaseResult
 def _with_colours_of(
     game: RefereeGame, shot: Explanation, palette: Palette, state: MatchState
 ) -> tuple[Palette, tuple[Event, ...]]:
-    """Learn the shot disc's colour. A side is named after the first of its discs that is seen at rest."""
+    """Learn the shot piece's colour, and name each side after the first of its pieces that is seen at rest."""
     named: list[Colour | None] = [None, None]
     for team, kind in enumerate(game.shot_kinds if game.has_colours else ()):
         fates = [fate for fate in shot.fates if fate.kind == kind and fate.way is not Way.MISREAD]
         pieces = [
             piece for fate in fates for piece in (fate.after, fate.before) if piece and piece.label and piece.logit > 0
         ]
-        # In the hole a disc is in shade, and a doubtful one may be a fingertip.
+        # In a sink a piece is in shade, and a doubtful one may be a fingertip.
         piece = min(
             pieces, key=lambda piece: (piece.logit < BELIEFS.sure_logit, piece.place != "surface"), default=None
         )

@@ -1,4 +1,4 @@
-"""Which side is which: by the colour of its discs, and by the seat that it shoots from."""
+"""Tells the sides apart, by the colour of their pieces and by the seats that they shoot from."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from vision.observation import Observation, Point, RestingBoard, RestingPiece, R
 
 @dataclass(frozen=True)
 class Palette:
-    """What each side's discs look like, in the light that the first was seen in."""
+    """What each side's pieces look like, in the light that the first was seen in."""
 
     samples: tuple[tuple[Appearance, ...], tuple[Appearance, ...]] = ((), ())
     light: Rgb | None = None  # the board's own colour then
@@ -27,12 +27,15 @@ class Palette:
 
     @property
     def shades(self) -> list[Appearance | None]:
+        """Each side's median appearance, or None for a side that has not been seen."""
         return [_median(samples) if samples else None for samples in self.samples]
 
     def shade_of(self, rgb: Rgb, light: Rgb) -> Appearance:
+        """Return the appearance of a colour that was seen on a board of the colour `light`."""
         return appearance_of(rgb, light, self.light or light)
 
     def team_costs(self, shade: Appearance) -> tuple[float, float]:
+        """Return the cost of a piece of this appearance being each side's."""
         first, second = self.shades
         if first and second:
             logit = -float(side_logit(shade, first, second))
@@ -43,7 +46,7 @@ class Palette:
         return min(max(logit, 0), COSTS.other_kind), min(max(-logit, 0), COSTS.other_kind)
 
     def strangeness(self, shade: Appearance) -> float:
-        """What it takes from the logit of a piece that it is neither side's colour."""
+        """Return what to take from a piece's logit for its having neither side's colour."""
         gaps = [math.dist(shade, known) if known else 0 for known in self.shades]
         return min(COSTS.strange_colour * (min(gaps) / MEMORIES.unlike_colour) ** 2, COSTS.other_kind)
 
@@ -55,11 +58,12 @@ class Palette:
         )
 
     def refutes(self, team: int, rgb: Rgb, light: Rgb) -> bool:
-        """Whether a side's first shot disc shows that it had been given the colour of something else."""
+        """Whether a side's first shot piece shows that the side had been given the colour of something else."""
         known = self.shades[team] if self.presumed == team else None
         return known is not None and math.dist(self.shade_of(rgb, light), known) > MEMORIES.unlike_colour
 
     def with_sample(self, team: int, rgb: Rgb, light: Rgb, is_shot: bool) -> Palette:
+        """Add a piece to a side's samples. One that was not shot leaves the side's colour only presumed."""
         samples = list(self.samples)
         kept = () if self.refutes(team, rgb, light) else samples[team]
         samples[team] = (*kept, self.shade_of(rgb, light))[-MEMORIES.colour_samples :]
@@ -67,7 +71,7 @@ class Palette:
         return replace(self, samples=(samples[0], samples[1]), light=self.light or light, presumed=presumed)
 
     def guesses(self, colours: Sequence[Rgb], light: Rgb) -> list[Palette]:
-        """The ways to fill in a side that has not been seen, from the colours of the discs in view."""
+        """Return the ways to fill in the sides that have not been seen, from the colours of the pieces in view."""
         shades = [self.shade_of(rgb, light) for rgb in colours]
         first, second = self.shades
         if (first and second) or not shades:
@@ -82,7 +86,7 @@ class Palette:
         return [replace(self, samples=(one, other)), replace(self, samples=(other, one))]
 
     def following(self, logged: Sequence[Rgb | None], light: Rgb) -> tuple[Palette, bool]:
-        """This palette once the log has these colours, and whether the sides have exchanged theirs."""
+        """Adopt the colours that the log now has. Also return whether the sides have exchanged theirs."""
         if tuple(logged) == self.logged:
             return self, False
         given = [self.shade_of(rgb, light) if rgb else None for rgb in logged]
@@ -101,12 +105,14 @@ class Palette:
 
 
 def paint_on(board: RestingBoard, first_places: Sequence[Point], palette: Palette) -> list[RestingPiece]:
-    """A painted circle can pass for a disc, but it is there from the start, and in a colour that nobody shoots."""
+    """Return the pieces that are painted circles: there from the start, in a colour that nobody shoots."""
     old = (piece for piece in board.pieces if any(is_at(piece, mm) for mm in first_places))
     return [piece for piece in old if piece.place == "surface" and palette.is_neither(piece.rgb, board.rgb)]
 
 
 def without_paint(seen: Observation, first_places: Sequence[Point], palette: Palette) -> Observation:
+    """Remove the painted circles from both of an observation's boards."""
+
     def cleared(board: RestingBoard) -> RestingBoard:
         paint = paint_on(board, first_places, palette)
         return replace(board, pieces=tuple(piece for piece in board.pieces if piece not in paint))
@@ -115,9 +121,12 @@ def without_paint(seen: Observation, first_places: Sequence[Point], palette: Pal
 
 
 def seat_cost(state: MatchState, starts: Sequence[tuple[int, Point]], team: int, mm: Point) -> float:
-    """From 0 to 1: how far a shot from here is from that team's seat. `starts` are recent shots' ids and places."""
+    """Return from 0 to 1 how far a place is from a team's seat. `starts` are recent shots' ids and places.
+
+    Each of those shots votes with a unit vector towards its seat, reversed if it was the other team's. In doubles
+    partners sit opposite, so all angles are doubled first, which brings them together.
+    """
     votes = 0j
-    # Opponents sit opposite in singles. In doubles partners do, so directions are doubled.
     folds = state.rules.players // 2
     for id, start in reversed(starts):
         if shot := state.shot(id):

@@ -34,10 +34,11 @@ class Referee:
         self.game, self.memory = game, Memory()
 
     def rule_on(self, observation: Observation, match: CurrentMatch) -> Iterator[Event]:
+        """Yield the events that an observation gives."""
         return self._run(partial(step, self.game, observation), match)
 
     def finish(self, match: CurrentMatch) -> Iterator[Event]:
-        """There will be no more observations."""
+        """Yield the events that are due when there will be no more observations."""
         for phase in _close_round, _ask_about_lost_video:
             yield from self._run(partial(phase, self.game), match)
 
@@ -71,6 +72,7 @@ def step(game: RefereeGame, observation: Observation, memory: Memory, state: Mat
 
 
 def _following_the_log(game: RefereeGame, seen: Observation, memory: Memory, state: MatchState) -> Memory:
+    """Update the memory for what players have changed: the colours, and a last shot that is gone."""
     if game.has_colours:
         palette, is_swapped = memory.palette.following([team.rgb for team in state.teams], seen.before.rgb)
         memory = replace(memory, palette=palette)
@@ -87,7 +89,7 @@ def _following_the_log(game: RefereeGame, seen: Observation, memory: Memory, sta
 
 
 def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> bool:
-    """The end of the last shot, or a jump to another round, can look more like a shot than like handling."""
+    """Whether an observation is a shot, and not the end of the last one or a jump to another round."""
     if weighing.margin <= 0:
         return False
     shot, last = weighing.calls[0].explanation, memory.last
@@ -99,6 +101,7 @@ def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state:
 
 
 def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> PhaseResult:
+    """Log a shot, after settling the last shot or round. A repeat, or an idle flick, is passed over."""
     shot, seen = weighing.calls[0].explanation, weighing.handling.observation
     record = partial(shots.record_shot, game, weighing, state.version)
     if state.is_solo:
@@ -116,6 +119,7 @@ def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: 
 
 
 def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> PhaseResult:
+    """Remember some handling, and let it end the round or add to what is known of the last shot."""
     handling, last = weighing.handling, memory.last
     stops_mm = [shot.stop_mm for shot in state.play.shots[-1:]]
     is_fetched = not any(is_at(piece, mm) for piece in handling.observation.after.pieces for mm in stops_mm)
@@ -159,12 +163,13 @@ def _close_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseR
 
 
 def _ask_about_lost_video(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
+    """Ask about video that was lost after the last shot seen."""
     questions = tuple(about_lost_video(shots.situation_of(game, memory, state), before=None))
     return PhaseResult(memory, (LostVideo(questions=questions),) if questions else ())
 
 
 def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState) -> Suspect | None:
-    """Of what has been passed over since the last shot, what most looks like one by the side that is due."""
+    """Return the handling since the last shot that looks most like a shot by the side that is due."""
     if (
         not weighing.calls
         or weighing.margin > 0
@@ -197,7 +202,7 @@ def _with_later_evidence(shot: Weighing, seen: Observation, handled: Area | None
 
 
 def _goes_on(shot: Observation, seen: Observation, may_rebound: bool = True) -> bool:
-    """Whether a shot was not over: with no hand near, a piece ran on at once, or soon ran in from the edge."""
+    """Whether a shot was not over: with no hand near, a piece ran on at once, or soon ran in from the ditch."""
     for run in Evidence(seen).runs if seen.before.time_s == shot.after.time_s else ():
         lag_s, depths = run.times_s[0] - shot.after.time_s, depths_mm(seen.layout, run.path_mm)
         is_free = all(cover.area.gap_mm(run.path_mm[0]) > DISTANCES.aiming_hand_mm for cover in seen.covers)

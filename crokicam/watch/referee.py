@@ -97,7 +97,7 @@ class Watcher:
 
     @property
     def is_idle(self) -> bool:
-        """No shot can come within the next few frames."""
+        """Whether no shot can come within the next few frames."""
         return self._observer.is_idle
 
     def use(self, calibration: Calibration | None) -> None:
@@ -113,20 +113,20 @@ class Watcher:
         self.last_shot: Seen | None = None
 
     def watch(self, frame: Frame, match: CurrentMatch) -> Iterator[Event]:
-        """The events that this frame completes. Apply each to the match before taking the next."""
+        """Yield the events that this frame completes. Apply each to the match before taking the next."""
         if frame.time_s < self._observer.time_s:
             self._observer = Observer(ViewpointFinder(self._tracker))
         for observation in self._observer.see(frame):
             yield from self._rule_on(observation, match)
 
     def finish(self, match: CurrentMatch) -> Iterator[Event]:
-        """The source has ended: rule on a shot that is still open."""
+        """Yield the events that are due at the end of the source, as for a shot that is still open."""
         for observation in self._observer.close():
             yield from self._rule_on(observation, match)
         yield from self._referee.finish(match)
 
     def draw(self, image: Image, match: MatchState | CurrentMatch) -> Image:
-        """A copy of a frame's picture, at any size, with the lines, the values and the score."""
+        """Return a copy of a frame's picture, at any size, with the lines, the values and the score."""
         status, state = self.status, match() if callable(match) else match
         calibration = None if status is ObserverStatus.NO_BOARD else self.calibration
         return annotated(image, self._game.broadcast, state, calibration, is_running=status is ObserverStatus.SHOT)
@@ -136,7 +136,7 @@ class Watcher:
         return None if time_s is None else self._read_on.get(time_s)
 
     def records(self) -> ShotRecords:
-        """The latest observations, for a bug report."""
+        """Return the latest observations, for a bug report."""
         return ShotRecords(tuple(self._shown.copy()))
 
     def _rule_on(self, observation: Observation, match: CurrentMatch) -> Iterator[Event]:

@@ -1,1 +1,1 @@
-"""Frames -> flicks, tracks and contacts, for any game of sliding discs."""
+"""Turns frames into observations, for any game of sliding pieces."""

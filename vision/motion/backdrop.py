@@ -17,38 +17,37 @@ from vision.motion.tints import Tints
 class Backdrop:
     """Two pictures in one light: the bare board, and the board with its resting pieces.
 
-    Each view is held against the second, so only hands and moving pieces stand out. When a piece sets off, its place
+    Each view is compared with the second, so only hands and moving pieces stand out. When a piece sets off, its place
     is filled in from the first, so that it leaves no ghost.
     """
 
     def __init__(self, overhead: Overhead, time_s: float, view: Image, pieces: Image) -> None:
-        """`pieces` is a mask. What lies under them is guessed until it has been seen."""
+        """Start from a view and a mask of its pieces. What lies under them is guessed until it has been seen."""
         self.overhead = overhead
         self.resting = Reference(overhead, view)
         self.bare = _painted_out(overhead, view, pieces)
         self.guessed = pieces
         self.tints = Tints()
         self._checked_s, self._checked_view = time_s, view
-        self._still_checks: Image = np.zeros_like(
-            pieces
-        )  # for how many checks in a row a hand has lain still on each pixel
+        # For how many checks in a row a hand has lain still on each pixel.
+        self._still_checks: Image = np.zeros_like(pieces)
 
     def lift(self, footprint: Image) -> None:
-        """A resting piece has been disturbed."""
+        """Replace a resting piece that has been disturbed with the bare board."""
         self.resting = Reference(self.overhead, cv2.copyTo(self.bare, footprint, self.resting.view.copy()))
 
     def lay(self, view: Image, footprint: Image) -> None:
-        """A piece has come to rest."""
+        """Add a piece that has come to rest."""
         self._patch(view, in_resting=footprint, in_bare=None)
 
     def refresh(self, view: Image, pieces: Image, hands: Image) -> None:
-        """Take in all that this view shows of the board at rest."""
+        """Take in all that this view shows of the board at rest. `pieces` and `hands` are masks."""
         clear = ~(pieces | hands)
         self._renew(view, self.resting.lighting(view), in_resting=~hands, in_bare=clear)
         self.guessed = self.guessed & ~clear
 
     def forget_ghosts(self, time_s: float, view: Image, hands: Image) -> bool:
-        """Take in what only seems to be a hand: bare board where one first lay, or furniture. True if there was any."""
+        """Take in what only seems to be a hand: bare board where one first lay, or furniture. Return if any was."""
         if time_s - self._checked_s < CHANGE.ghost_s:
             return False
         earlier, self._checked_s, self._checked_view = self._checked_view, time_s, view
@@ -87,7 +86,7 @@ class Backdrop:
 
 
 def _painted_out(overhead: Overhead, view: Image, mask: Image) -> Image:
-    """Each masked place takes the mean colour of the plain board near it."""
+    """Fill each masked place with the mean colour of the plain board near it."""
     board: Array = overhead.board_colour(view)
     is_plain = (np.abs(view - board).max(axis=2) < CHANGE.most_noise_levels) & (mask == 0)
     weights, span = is_plain.astype(np.float32), (5 * PIXELS_PER_RADIUS,) * 2

@@ -1,6 +1,6 @@
-"""What the changed parts of a view are: pieces, or anything else, which is called a hand.
+"""Sorts the changed parts of a view into pieces and hands.
 
-Hands are known only by being too large for pieces, so a sleeve, a head, a cue or a deep shadow is a hand too.
+A hand is known only by being too large for pieces, so a sleeve, a head or a cue is a hand too.
 """
 
 from __future__ import annotations
@@ -45,14 +45,14 @@ class Blobs:
     hands_px: list[Array]  # outlines
 
     def hand_gap_mm(self, point_mm: ArrayLike) -> float:
-        """From a point to the nearest hand: negative under one, infinite with none in view."""
+        """Return the distance from a point to the nearest hand: negative under one, infinite with none in view."""
         x, y = self.overhead.plan.to_px(point_mm)
         inside_px = max((cv2.pointPolygonTest(outline, (x, y), True) for outline in self.hands_px), default=-np.inf)
         return -inside_px * self.overhead.mm_per_px
 
 
 def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tints: Tints) -> Blobs:
-    """`mask` is where `view` differs from `backdrop`."""
+    """Find the pieces and hands in `mask`, which is where `view` differs from `backdrop`."""
     found = Blobs(overhead, [], [])
     for outline in _outlines(cv2.dilate(mask, round_kernel(JOINING_PX))):
         centre, sides, _ = cv2.minAreaRect(outline)
@@ -72,6 +72,7 @@ def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tint
 
 
 def _is_a_hand(overhead: Overhead, outline: Array, length_radii: float, least_depth_mm: float) -> bool:
+    """Whether an outline reaches in from outside the board, or is too large for a knot of pieces."""
     is_cut_off = least_depth_mm < overhead.mm_per_px * JOINING_PX - BLOBS.watched_mm
     if is_cut_off or (least_depth_mm < -BLOBS.outside_mm and length_radii > BLOBS.longest_radii):
         return True
@@ -84,7 +85,7 @@ def _is_a_hand(overhead: Overhead, outline: Array, length_radii: float, least_de
 def _pieces_in(
     overhead: Overhead, outline: Array, mask: Image, view: Image, backdrop: Image, tints: Tints
 ) -> Blob | None:
-    """The pieces within an outline, if any."""
+    """Find the pieces within an outline, by their tint and their rims."""
     left, top, across, down = cv2.boundingRect(outline)
     box = np.s_[top : top + down, left : left + across]
     inside = cv2.drawContours(np.zeros((down, across), np.uint8), [outline], -1, (1,), cv2.FILLED, offset=(-left, -top))
@@ -116,7 +117,7 @@ def _pieces_in(
 
 
 def _outlines(mask: Image) -> list[Array]:
-    """A change that runs all the way round, as along a line or the ditch, is no blob, and hides nothing inside it."""
+    """Return a mask's outlines, but for one that runs all the way round, as along a line or the ditch."""
     outlines, links = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     parents = [] if links is None else links[0, :, 3].tolist()
     holes = [(parent, outline) for parent, outline in zip(parents, outlines, strict=True) if parent >= 0]
@@ -125,7 +126,7 @@ def _outlines(mask: Image) -> list[Array]:
 
 
 def _spots_in(mask: Image, lean_px: Point, least_roundness: float) -> list[tuple[float, float]]:
-    """A piece of the board's own colour shows only as a rim, so the rim is what is looked for."""
+    """Return the centres of the rims in a mask, the best first. A piece of the board's colour shows only its rim."""
     rim_px, kernel = _rim_kernel(lean_px)
     left_over, spots = mask.astype(np.float32), []
     while cv2.countNonZero(left_over) > least_roundness * rim_px:

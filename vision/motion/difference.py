@@ -1,4 +1,4 @@
-"""Where a view differs from an earlier one by more than light, noise and a trembling camera explain."""
+"""Finds where a view differs from an earlier one by more than light, noise and a trembling camera explain."""
 
 from __future__ import annotations
 
@@ -30,6 +30,7 @@ class Lighting:
     shade: Image | None  # a further gain for each cell
 
     def applied_to(self, view: Image) -> Image:
+        """Return a view in this light. It is the same array if nothing changes."""
         lit = view if self.overall is None else cv2.transform(view, self.overall)
         if self.shade is None:
             return lit
@@ -56,7 +57,7 @@ class Lighting:
 
 
 class Reference:
-    """A view that later ones are held against."""
+    """A view that later ones are compared with."""
 
     def __init__(self, overhead: Overhead, view: Image) -> None:
         self.overhead, self.view = overhead, view
@@ -95,7 +96,7 @@ class Reference:
     def changes(
         self, view: Image, tremble_share: float = CHANGE.tremble_share, least_levels: float = CHANGE.least_levels
     ) -> Image:
-        """A mask of what is different in `view`."""
+        """Return a mask of what is different in `view`, and leave this view, in that one's light, in `lit`."""
         lighting = self.lighting(view)
         self.lit = lighting.applied_to(self.view)
         if self.lit is not self.view and self._burnt_out is not None:
@@ -128,6 +129,7 @@ class Reference:
         return matrix if most_levels > 1 else None
 
     def _standing_out(self, differences: Image, least_levels: float) -> Image:
+        """Return a mask of the differences that exceed the noise, are no halo of a stronger one, and are not alone."""
         levels = np.sort(self.overhead.sample(differences), kind="stable")
         middle, quartile = int(levels[len(levels) // 2]), int(levels[3 * len(levels) // 4])
         # An arm can lift the quartile too, but it leaves the median low.
@@ -163,12 +165,13 @@ def _unshaded(ratios: Array) -> list[float] | None:
 
 
 def difference(first: Image, second: Image) -> Image:
-    """The largest difference in any channel."""
+    """Return each pixel's largest difference in any channel."""
     blue, green, red = cv2.split(cv2.absdiff(first, second))
     return cv2.max(cv2.max(blue, green), red)
 
 
 def _cells(view: Image) -> Array:
+    """Shrink a view to one pixel for each cell."""
     side = view.shape[0] // CELL_PX
     while view.shape[0] > side:  # halving is several times quicker than one step
         view = cv2.resize(view, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)

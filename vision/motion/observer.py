@@ -1,4 +1,4 @@
-"""From frames to observations: one for each time that pieces ran, and one for the handling in between."""
+"""Cuts frames into observations: one for each time that pieces ran, and one for the handling in between."""
 
 from __future__ import annotations
 
@@ -33,11 +33,11 @@ class ObserverStatus(StrEnum):
 
 class BoardFinder(Protocol[FrameT_contra]):
     def find(self, frame: FrameT_contra, insist: bool) -> ViewpointLike | None:
-        """A viewpoint that fits the frame: the same object while it fits. Unless it must, it may put a search off."""
+        """Return a viewpoint that fits the frame, the same object while it fits. Unless `insist`, a search may wait."""
 
 
 class Observer(Generic[FrameT]):
-    """Takes frames in order of time."""
+    """Takes frames in order of time, and yields an observation each time that it reads the board."""
 
     def __init__(self, finder: BoardFinder[FrameT]) -> None:
         self.status = ObserverStatus.NO_BOARD
@@ -55,7 +55,7 @@ class Observer(Generic[FrameT]):
 
     @property
     def is_idle(self) -> bool:
-        """Nothing moves, no hand is near, and no piece stands ready to be shot."""
+        """Whether nothing moves, no hand is near, and no piece stands ready to be shot."""
         scene = self._scene
         if (
             not scene
@@ -67,7 +67,7 @@ class Observer(Generic[FrameT]):
         return scene.tracker.top_speed_mm_s is None and not any(ready)
 
     def see(self, frame: FrameT) -> Iterator[Observation]:
-        """The observations that this frame completes."""
+        """Yield the observations that this frame completes."""
         self.time_s = frame.time_s
         unseen_s = frame.time_s - self._last.time_s if self._last else 0.0
         if unseen_s > REST.long_gap_s:
@@ -92,7 +92,7 @@ class Observer(Generic[FrameT]):
         )
 
     def close(self) -> Iterator[Observation]:
-        """The view has ended, for good or for a while. Whatever ran is as finished as it will be seen."""
+        """Read the board in the last frame seen, as the view has ended for good or for a while."""
         if self._scene and self._last and self._board and not self._is_closed:
             self._is_closed = True
             self._scene.keep(self._last)
@@ -101,6 +101,7 @@ class Observer(Generic[FrameT]):
                 yield self._read_at_rest(self._scene, [self._scene.kept[-1]], is_at_rest)
 
     def _find_board(self, frame: FrameT) -> Generator[Observation, None, Scene | None]:
+        """Return a scene that shows this frame, if one can be found. A new one first closes the old."""
         scene, viewpoint = self._scene, self._finder.find(frame, insist=not self._is_lost)
         if scene and viewpoint is scene.viewpoint and self._is_lost and scene.see(frame):
             return scene
@@ -116,6 +117,7 @@ class Observer(Generic[FrameT]):
         return self._scene
 
     def _observe(self, scene: Scene, frame: FrameT) -> Iterator[Observation]:
+        """Read the board if this frame shows that pieces have set off or stopped, or that hands have left."""
         ran_s, board = scene.tracker.ran_s, scene.reading.board
         if self._running_since_s is None and ran_s > board.time_s:
             self._running_since_s = frame.time_s
@@ -135,7 +137,7 @@ class Observer(Generic[FrameT]):
             yield self._read_at_rest(scene, [scene.kept[-1]], is_at_rest=True)
 
     def _is_worth_reading(self, scene: Scene, time_s: float) -> bool:
-        """Once hands have drawn back from a board that they changed, or hid."""
+        """Whether hands have drawn back from a board that they changed, or hid."""
         board = scene.reading.board
         if time_s - max(scene.stirred_s, board.time_s) < REST.quiet_s:
             return False
@@ -150,13 +152,14 @@ class Observer(Generic[FrameT]):
         return scene.hidden_depth_mm > BLOBS.aiming_mm or any(in_play)
 
     def _clearest(self, scene: Scene, since_s: float) -> list[Kept]:
-        """The latest frames at rest with the least hand in them, as a piece may be snatched up at once."""
+        """Return the latest frames at rest with the least hand in them, as a piece may be snatched up at once."""
         frames = [kept for kept in scene.kept if kept.frame.time_s >= since_s] or [scene.kept[-1]]
         depths_mm = [max(kept.hand_depth_mm, BLOBS.aiming_mm) for kept in frames]
         clear = [kept for kept, depth_mm in zip(frames, depths_mm, strict=True) if depth_mm == min(depths_mm)]
         return clear[-REST.averaged_frames :]
 
     def _read_at_rest(self, scene: Scene, frames: list[Kept], is_at_rest: bool) -> Observation:
+        """Read the board, and have the scene go on from that reading."""
         self.rest_s = min(scene.tracker.ran_s, self.time_s)
         observation = self._read(scene, frames, is_at_rest)
         scene.start_from(frames[-1].frame, self._refitted(scene, frames[-1]))
@@ -164,6 +167,7 @@ class Observer(Generic[FrameT]):
         return observation
 
     def _read(self, scene: Scene, frames: list[Kept], is_at_rest: bool, start_mm: Sequence[Array] = ()) -> Observation:
+        """Read the board in these frames, and return the observation since the last reading."""
         assert self._board
         self.read_on = cast(FrameT, frames[-1].frame)
         reading = scene.read(frames, start_mm)
@@ -184,7 +188,7 @@ class Observer(Generic[FrameT]):
         return observation
 
     def _refitted(self, scene: Scene, kept: Kept) -> ViewpointLike:
-        """The board is fitted anew only between shots, so that both readings of a shot share one calibration."""
+        """Return the viewpoint to go on with. It is refitted only between shots, so a shot has one calibration."""
         if self._is_closed or self.time_s - self._fitted_s < (
             REST.fit_check_s if kept.shift is None else STEADY.refit_s
         ):

@@ -17,7 +17,7 @@ from vision.layout import depths_mm
 from vision.motion.parameters import BLOBS, CHANGE
 from vision.observation import CELL_MM, CELLS, Area, Point
 
-# Enough to see the rim of a disc that is the colour of its board.
+# Enough to see the rim of a piece that is the colour of its board.
 PIXELS_PER_RADIUS = 6
 # Half way up a piece, so that its base and its top lean away equally.
 VIEW_HEIGHT_MM = 5.0
@@ -53,37 +53,37 @@ class Overhead:
         self._samples = np.flatnonzero(self.surface)[::61]
 
     def view(self, small: Image, shift: Array | None = None) -> Image:
-        """`small` is a frame at `frame_size_px`. `shift` is the affine map by which its pixels have moved."""
+        """Resample a frame of `frame_size_px`. `shift` is the (2, 3) affine map by which its pixels have moved."""
         maps = self._maps if shift is None else (cv2.transform(self.plan.source_px, shift), None)
         return cv2.remap(small, maps[0], maps[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     def frame_mask(self, size_px: tuple[int, int], margin_mm: float) -> Image:
-        """Where the surface and a margin round it lie in a frame of this size."""
+        """Return a mask of the surface, and a margin round it, in a frame of this size."""
         points_mm = self.plan.to_mm(np.argwhere(self.depths_mm[::4, ::4] > -margin_mm)[:, ::-1] * 4)
         outline = cv2.convexHull(self.camera.resized(size_px).to_px(points_mm).astype(np.int32))
         return cv2.fillConvexPoly(np.zeros(size_px[::-1], np.uint8), outline, (255,))
 
     def sample(self, view: Image) -> Array:
-        """Several hundred pixels from all over the surface."""
+        """Return several hundred pixels from all over the surface."""
         return np.asarray(view.reshape(-1, *view.shape[2:]).take(self._samples, axis=0))
 
     def board_colour(self, view: Image) -> Array:
         return median(self.sample(view)[::3])
 
     def patches(self, view: Image, centres_mm: ArrayLike, radii: float = 1.0) -> Array:
-        """For each centre, the pixels within so many of a piece's radii."""
+        """Return the (centres, pixels, ...) values within so many of a piece's radii of each centre."""
         return np.asarray(
             view.reshape(-1, *view.shape[2:]).take(self.pixels_round(centres_mm, radii), axis=0, mode="clip")
         )
 
     def pixels_round(self, centres_mm: ArrayLike, radii: float) -> Array:
-        """The same pixels, as indexes into a flattened view."""
+        """Return the (centres, pixels) indexes of those patches in a flattened view."""
         reach, size = round(radii * PIXELS_PER_RADIUS), self.plan.size_px
         centres = np.rint(self.plan.to_px(np.reshape(centres_mm, (-1, 2))))
         return np.asarray((centres @ (1, size)).astype(int)[:, None] + _offsets(reach, size))
 
     def footprints(self, pieces: Iterable[tuple[ArrayLike, float]], fringe_mm: float = FRINGE_MM) -> Image:
-        """A mask of all that pieces of these places and radii hide or shade. From the side they look longer."""
+        """Return a mask of all that pieces of these places and radii hide or shade."""
         mask = np.zeros_like(self.surface)
         for mm, radius_mm in pieces:
             lean_mm = self.camera.lean(mm) * VIEW_HEIGHT_MM
@@ -95,11 +95,11 @@ class Overhead:
         return cv2.drawContours(np.zeros_like(self.surface), outlines_px, -1, (255,), cv2.FILLED)
 
     def depth_of(self, mask: Image) -> float:
-        """How far in from the edge a mask reaches."""
+        """Return how far in from the edge a mask reaches."""
         return float(self.depths_mm[::4, ::4][mask[::4, ::4] > 0].max(initial=-np.inf))
 
     def area(self, mask: Image) -> Area:
-        """The cells whose centres lie in a mask."""
+        """Return the cells of an observation's grid whose centres lie in a mask."""
         corner_px, step_px = self.plan.to_px([-(CELLS - 1) / 2 * CELL_MM] * 2), CELL_MM / self.mm_per_px
         matrix = np.array([[step_px, 0, corner_px[0]], [0, -step_px, corner_px[1]]])
         return Area.from_grid(cv2.warpAffine(mask, matrix, (CELLS, CELLS), flags=cv2.WARP_INVERSE_MAP))
@@ -113,7 +113,7 @@ class Overhead:
 
 
 class Gate:
-    """The cheapest test of whether a frame is worth a closer look: a tiny grey one against the last let through."""
+    """Tests cheaply whether a frame is worth a closer look, by a tiny grey copy of it."""
 
     def __init__(self, overhead: Overhead) -> None:
         self.size_px = (overhead.frame_size_px[0] // 2, overhead.frame_size_px[1] // 2)
@@ -125,6 +125,7 @@ class Gate:
         self._last = None
 
     def opens(self, grey: Image) -> bool:
+        """Whether this frame differs from the last that was let through."""
         if self._last is not None:
             differences = cv2.bitwise_and(cv2.absdiff(grey, self._last), self._watched)
             noise = cv2.mean(differences, self._watched)[0]

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 class ChangeParameters:
     """Telling a change in the picture from noise and light. Levels are of 255."""
 
-    least_levels: float = 6  # the rim of a white disc on a white board differs by about 15, a new key frame by up to 5
+    least_levels: float = 6  # the rim of a white piece on a white board differs by about 15, a new key frame by up to 5
     noise_multiple: float = 2.5  # of the median difference, which is nearly all noise
     spread_multiple: float = 4.3  # of the step from there to the upper quartile, which a codec's patchy noise widens
     most_noise_levels: float = 30  # beyond this it is no noise: the whole picture has changed

@@ -1,4 +1,4 @@
-"""The board at rest: what the piece reader finds, weighed against the bare board and the last reading."""
+"""Reads the board at rest: what the piece reader finds, weighed against the bare board and the last reading."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ class Reading:
 
 
 def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadied: bool) -> list[RestingPiece]:
-    """The reader's pieces and near misses, as an observation holds them."""
+    """Convert the reader's pieces and near misses to those of an observation."""
     pieces, read = [], (*found.pieces, *found.near_misses)
     kinds = [piece.kind_name for piece in read if piece.kind_name]
     for piece, label in zip(read, kinds or names_of([piece.rgb for piece in read]), strict=True):
@@ -63,7 +63,7 @@ def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadie
 
 
 def first_reading(overhead: Overhead, time_s: float, view: Image, pieces: Sequence[RestingPiece]) -> Reading:
-    """With nothing to compare it with, the reader is taken at its word, and no hand is known."""
+    """Make a reading with nothing to compare it with: the reader is believed, and no hand is known."""
     board = RestingBoard(time_s, _ditch_told_apart(overhead, pieces), rgb=to_rgb(overhead.board_colour(view)))
     return Reading(board, view, np.zeros_like(overhead.surface))
 
@@ -71,7 +71,10 @@ def first_reading(overhead: Overhead, time_s: float, view: Image, pieces: Sequen
 def next_reading(
     backdrop: Backdrop, time_s: float, view: Image, read: Sequence[RestingPiece], last: Reading, runs: Sequence[Track]
 ) -> Reading:
-    """`read` are the reader's pieces, and `runs` the tracks of those that have moved since `last`."""
+    """Weigh the reader's pieces, `read`, against the bare board, and add those that it missed.
+
+    `runs` are the tracks of the pieces that have moved since `last`.
+    """
     overhead = backdrop.overhead
     bare = Reference(overhead, backdrop.bare)
     changes = bare.changes(view)
@@ -104,7 +107,7 @@ def next_reading(
 
 @dataclass(frozen=True)
 class _Look:
-    """A view held against the bare board."""
+    """A view compared with the bare board."""
 
     backdrop: Backdrop
     view: Image
@@ -113,7 +116,7 @@ class _Look:
     others: Blobs  # the changes that the reader's pieces do not account for
 
     def evidence(self, piece: RestingPiece) -> float:
-        """What the bare board adds to the logit of a piece. It tells print, paint and glare from pieces."""
+        """Return what the bare board adds to a piece's logit, which tells print, paint and glare from pieces."""
         gap_mm = self.others.hand_gap_mm(np.array(piece.mm))
         if gap_mm < 0:
             return -REST.knuckle_logit
@@ -123,7 +126,7 @@ class _Look:
         return REST.backdrop_logit * float(np.clip(2 * share / BLOBS.changed_share - 1, -1, 1))
 
     def remembered(self, piece: RestingPiece, earlier: Image) -> Iterator[RestingPiece]:
-        """A piece of the last reading that the reader has not reported, if it is hidden or looks to be still there."""
+        """Yield a piece of the last reading that the reader has not reported, if it is hidden or still looks there."""
         overhead = self.backdrop.overhead
         if piece.place == "ditch" or piece.logit < 0:
             return
@@ -139,7 +142,7 @@ class _Look:
             yield replace(piece, logit=logit, jitter_mm=REST.spot_error_mm)
 
     def unread(self, known: Sequence[RestingPiece]) -> list[RestingPiece]:
-        """Changes that look like pieces, but not to the reader."""
+        """Return the changes that look like pieces, though the reader passed over them."""
         found: list[RestingPiece] = []
         layout = self.backdrop.overhead.layout
         for blob in self.others.pieces:
@@ -154,7 +157,7 @@ class _Look:
         return found
 
     def ghosts(self, known: Sequence[RestingPiece]) -> Iterator[RestingPiece]:
-        """The pieces that had been taken for part of the board, as it is now barer where they lay."""
+        """Yield the pieces that had been taken for part of the board, as it is now barer where they lay."""
         layout = self.backdrop.overhead.layout
         for blob in self.others.pieces:
             mm = to_point(blob.centre_mm)
@@ -185,7 +188,7 @@ class _Look:
 
 
 def still_s(overhead: Overhead, piece: RestingPiece, views: Sequence[tuple[float, Image]], index: int) -> float:
-    """For how long these timed views show a piece standing where the one with this index does."""
+    """Return for how long these timed views show a piece standing as it does in the one with this index."""
     patches = np.array([overhead.patches(view, piece.mm, 0.9)[0] - overhead.board_colour(view) for _, view in views])
     contrast = max(float(np.abs(patches[index].mean(axis=0)).max()), CHANGE.most_noise_levels)
     has_moved = (np.abs(patches - patches[index]).max(axis=2) > contrast / 2).mean(axis=1) > 2 * BLOBS.changed_share
@@ -224,9 +227,9 @@ def is_to_be_shot(layout: Layout, mm: Point, radius_mm: float) -> bool:
 
 
 def _is_solid(backdrop: Backdrop, outline: Array) -> bool:
-    """Print that pieces have uncovered can be as large as a hand, but it does not reach in from outside.
+    """Whether an outline is a hand, and not print that pieces have uncovered.
 
-    It is also thin, or lies where the bare board was only guessed.
+    Such print can be as large, but does not reach in from outside, and is thin or lies where the board was guessed.
     """
     overhead = backdrop.overhead
     if overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]].min() < -BLOBS.outside_mm:

@@ -28,7 +28,7 @@ from vision.observation import Area, Cover, RestingPiece, Track
 
 
 class FrameLike(Protocol):
-    """As `crokicam.sources` yields them."""
+    """A frame, as `crokicam.sources` yields them."""
 
     @property
     def time_s(self) -> float: ...
@@ -50,7 +50,7 @@ class ReaderLike(Protocol):
 @runtime_checkable
 class SpotReader(Protocol):
     def piece_at(self, image: Image, mm: Array) -> detections.DetectedPiece | None:
-        """The piece within a few millimetres of a place, at a fraction of the cost of a whole reading."""
+        """Return the piece within a few millimetres of a place, for far less than a whole reading costs."""
 
 
 class ViewpointLike(Protocol):
@@ -94,7 +94,7 @@ class Scene:
         self.stirred_s = -math.inf  # when anything last changed on the surface
 
     def see(self, frame: FrameLike) -> bool:
-        """False if the frame does not show the board from here."""
+        """Follow the board into a frame, if enough may have changed. Return False if it does not show the board."""
         if frame.size_px != self.overhead.camera.size_px:
             return False
         speed_mm_s, waited_s = self.tracker.top_speed_mm_s, frame.time_s - self._seen_s
@@ -177,12 +177,13 @@ class Scene:
         self._gate.reset()
 
     def covers_until(self, time_s: float) -> tuple[Cover, ...]:
-        """Hand over the covers up to this time."""
+        """Remove and return the covers up to this time."""
         count = max(sum(cover.time_s <= time_s for cover in self.covers), 1)
         covers, self.covers = self.covers[:count], self.covers[count - 1 :]
         return tuple(covers)
 
     def _aim(self, viewpoint: ViewpointLike, frame: FrameLike) -> None:
+        """Set up the views for a calibration."""
         self.viewpoint = viewpoint
         self.overhead = Overhead(viewpoint.calibration)
         self._gate = Gate(self.overhead)
@@ -192,7 +193,7 @@ class Scene:
         self._hands = np.zeros_like(self.overhead.surface)
 
     def _recalled(self, image: Image, tracks: Sequence[Track], start_mm: Sequence[Array]) -> list[RestingPiece]:
-        """The last reading's pieces and the one to be shot, if nothing else in play has changed. Otherwise none."""
+        """Return the last reading's pieces and the one to be shot, or nothing if anything else in play has changed."""
         layout, reader = self.overhead.layout, self.viewpoint.reader
         places = np.reshape([track.path_mm[end] for track in tracks for end in (0, -1)], (-1, 2))
         is_in_play = (gaps_mm(layout.sinks, places) > 0) & (launch_gaps_mm(layout, places) > layout.radius_mm)
@@ -203,12 +204,12 @@ class Scene:
         if not shot:
             return []
         pieces = pieces_of(detections.Detections((shot,)), is_steadied=False)
-        # What lay in the hole or on the line is weighed afresh, as any piece is that the reader does not report.
+        # What lay in a sink or on the line is weighed afresh, as any piece is that the reader does not report.
         lying = (piece for piece in self._last_read if layout.sink_gap_mm(piece.mm) > 0)
         return pieces + [piece for piece in lying if layout.launch_gap_mm(piece.mm) > layout.radius_mm]
 
     def _steadied(self, kept: Kept) -> Image:
-        """A frame at full size, as the camera would have seen it from where it was calibrated."""
+        """Return a frame at full size, as the camera would have seen it from where it was calibrated."""
         image, size_px = kept.frame.image(), kept.frame.size_px
         if kept.shift is None:
             return image
@@ -231,13 +232,14 @@ class Scene:
             self._backdrop.tints.learn(each)
 
     def _follow(self, reading: Reading) -> None:
+        """Restart the tracker from a reading's pieces."""
         places = [np.array(piece.mm) for piece in reading.standing]
         colours = self.overhead.patches(reading.view, places, 0.5).mean(axis=1)
         radii_mm = [piece.radius_mm for piece in reading.standing]
         self.tracker.restart(reading.board.time_s, zip(places, colours, radii_mm, strict=True))
 
     def _changes(self, frame: FrameLike) -> Image | None:
-        """Take the frame's view, allowing for any movement of the camera. None if the board is not where it was."""
+        """Take a frame's view, allowing for any movement of the camera. Return its changes, or None with no board."""
         small = frame.small(self.overhead.frame_size_px)
         if self._shift is not None and (shift := self._steadier.shift(small, self._shift)) is not None:
             self._shift = shift
@@ -256,7 +258,7 @@ class Scene:
         return changes
 
     def _compare(self, view: Image) -> tuple[Image, float]:
-        """The changes from the resting board, and the share of its printed lines that they cover."""
+        """Return a mask of the changes from the resting board, and the share of its printed lines that they cover."""
         resting = self._backdrop.resting
         changes = resting.changes(view, CHANGE.tremble_share if self._shift is None else CHANGE.steadied_tremble_share)
         return changes, cv2.mean(changes, resting.lines)[0] / 255
@@ -286,13 +288,14 @@ class Scene:
         return True
 
     def _disturbed(self, changes: Image) -> list[Followed]:
-        """The resting pieces whose places have changed."""
+        """Return the resting pieces whose places have changed."""
         if not (resting := self.tracker.resting):
             return []
         shares = self.overhead.patches(changes, [piece.mm for piece in resting]).mean(axis=1) / 255
         return [piece for piece, share in zip(resting, shares, strict=True) if share > BLOBS.changed_share]
 
     def _blobs_in(self, changes: Image) -> Blobs:
+        """Find the moving pieces and the hands among the changes."""
         blobs = blobs_in(self.overhead, changes, self._view, self._backdrop.resting.lit, self._backdrop.tints)
         # No piece can lie where one is resting, so such a blob is its shadow changing.
         places = [piece.mm for piece in self.tracker.resting]

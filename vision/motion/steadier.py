@@ -1,4 +1,4 @@
-"""Measuring how the camera has moved, which is far cheaper than finding the board in each frame."""
+"""Measures how the camera has moved, which is far cheaper than finding the board in each frame."""
 
 from __future__ import annotations
 
@@ -18,7 +18,9 @@ UNMOVED = np.eye(2, 3)
 class Steadier:
     """Aligns small frames with an anchor, by least squares over the edges in and round the board.
 
-    A board is mostly circles, along which single landmarks slip. All its edges together pin it down.
+    A board is mostly circles, along which single landmarks slip, but all its edges together pin it down. This runs on
+    every frame of a shaking camera, and OpenCV's ECC and SciPy's solver cost several times as much: see
+    `benchmarks.steadying`.
     """
 
     def __init__(self, overhead: Overhead, anchor: Image) -> None:
@@ -29,7 +31,7 @@ class Steadier:
         self._px_per_mm = float(camera.px_per_mm())
 
     def shift(self, small: Image, last: Array | None = None) -> Array | None:
-        """The affine map from the anchor's pixels to this frame's. None if this is another view, or a covered one."""
+        """Return the (2, 3) affine map from the anchor's pixels to this frame's, or None for another view."""
         detail = _detail(small)
         shift = self._refined(detail, UNMOVED if last is None else last)
         if shift is None:  # a jolt is too far for the edges to pull back
@@ -38,12 +40,17 @@ class Steadier:
         return shift if shift is not None and self.size_mm(shift) < STEADY.farthest_mm else None
 
     def size_mm(self, shift: Array) -> float:
-        """How far a shift moves the board, at most."""
+        """Return how far a shift moves the board, at most."""
         moved_px = self._corners_px @ shift[:, :2].T + shift[:, 2]
         return float(np.linalg.norm(moved_px - self._corners_px, axis=1).max()) / self._px_per_mm
 
     def _refined(self, detail: Image, shift: Array) -> Array | None:
-        """Gauss-Newton, with little weight on the edges that a hand covers or a piece has left."""
+        """Improve a shift by Gauss-Newton steps, or return None if too few edges then agree.
+
+        With errors e (n,) between this frame and the anchor at the edge pixels, and the anchor's Jacobian J (n, 6),
+        each step solves (J' W J + damping) step = J' W e. The weights W are Cauchy's, so that an edge which a hand
+        covers counts for little. J is the anchor's, so it is worked out once.
+        """
         points, levels, jacobian, to_offsets = self._edges
         scale, agreeing = float(np.abs(levels).mean()) + 1, 0.0
         for _ in range(STEADY.most_steps):
@@ -66,7 +73,10 @@ class Steadier:
 
     @cached_property
     def _edges(self) -> tuple[Array, Array, Array, Array]:
-        """The anchor's edge pixels, their levels, how a shift changes those, and the map to offsets from the centre."""
+        """Return the anchor's n edge pixels (n, 3), their levels (n,), the Jacobian (n, 6), and a (3, 3) scaling.
+
+        The scaling takes a pixel to its offset from the board's centre, so that all six parameters are in pixels.
+        """
         detail = _detail(self._anchor)
         across, down = (cv2.Sobel(detail, -1, *order, ksize=1, scale=0.5) for order in ((1, 0), (0, 1)))
         strengths = np.hypot(across, down) * (self._board > 0)
@@ -81,6 +91,6 @@ class Steadier:
 
 
 def _detail(small: Image) -> Image:
-    """Edges only, so that a change of light is not taken for movement."""
+    """Keep only a frame's edges, so that a change of light is not taken for movement."""
     grey = cv2.GaussianBlur(cv2.cvtColor(small, cv2.COLOR_BGR2GRAY), (5, 5), 1.2)
     return cv2.subtract(grey, cv2.blur(grey, (15, 15)), dtype=cv2.CV_32F)

@@ -1,4 +1,4 @@
-"""Following pieces from frame to frame, as they run."""
+"""Follows pieces from frame to frame, as they run."""
 
 from __future__ import annotations
 
@@ -53,6 +53,7 @@ class Followed:
         return any(math.dist(mm, each) < TRACKS.still_mm / 2 for each in earlier)
 
     def between(self, start_s: float, end_s: float) -> Track | None:
+        """Return its track over a span of time, if it was seen then."""
         seen = zip(self.times_s, self.points_mm, strict=True)
         points = [(round(t, 3), round(float(x), 1), round(float(y), 1)) for t, (x, y) in seen if start_s <= t <= end_s]
         return Track(tuple(points), to_rgb(self.bgr)) if points else None
@@ -71,7 +72,7 @@ class Tracker:
 
     @property
     def top_speed_mm_s(self) -> float | None:
-        """Of the pieces that are on the move: None if there are none, and infinite if one's speed is not yet known."""
+        """The speed of the fastest moving piece: None if none moves, and infinite if one's is not yet known."""
         moving = (p for p in self.followed if not p.is_resting and self._last_s - p.times_s[-1] < TRACKS.spurt_s / 2)
         return max((piece.speed_mm_s if len(piece.times_s) > 2 else math.inf for piece in moving), default=None)
 
@@ -85,17 +86,18 @@ class Tracker:
         return piece in self._was_at_rest
 
     def restart(self, time_s: float, resting: Iterable[tuple[Array, Array, float]]) -> None:
-        """The board has been read. Each resting piece is (place, colour, radius)."""
+        """Start again from a reading's resting pieces, each as (place, colour, radius)."""
         self.followed = [Followed([time_s], [mm], bgr, radius_mm, is_resting=True) for mm, bgr, radius_mm in resting]
         self._was_at_rest = set(self.followed)
 
     def tracks(self, start_s: float, end_s: float) -> tuple[Track, ...]:
-        """Of the pieces that came, went or moved in this time."""
+        """Return the tracks of the pieces that came, went or moved in this time."""
         stayed = {piece for piece in self._was_at_rest if not piece.moved and piece.is_resting}
         tracks = (piece.between(start_s, end_s) for piece in self.followed if piece not in stayed)
         return tuple(track for track in tracks if track)
 
     def disturb(self, piece: Followed, still_until_s: float) -> None:
+        """Start to follow a resting piece whose place has changed."""
         piece.is_resting, piece.velocity_mm_s = False, np.zeros(2)
         if piece.moved == 0 and piece in self._was_at_rest:
             piece.times_s, piece.points_mm = [still_until_s], piece.points_mm[:1]
@@ -104,7 +106,7 @@ class Tracker:
             piece.points_mm.append(piece.mm)
 
     def settle(self, time_s: float) -> list[Followed]:
-        """The pieces that have just come to rest."""
+        """Mark and return the pieces that have just come to rest."""
         settled = [
             piece
             for piece in self.followed
@@ -149,11 +151,12 @@ class Tracker:
 
     @staticmethod
     def _is_sought(piece: Followed, time_s: float) -> bool:
-        """One that was lost at rest is waited for, as a hand may only have passed over it."""
+        """Whether a piece is still looked for. One lost at rest always is, as a hand may only be passing over it."""
         is_standing = piece.speed_mm_s * TRACKS.settle_s < TRACKS.still_mm and len(piece.times_s) != 1
         return is_standing or not piece.moved or time_s - piece.times_s[-1] < TRACKS.coast_s
 
     def _extend(self, piece: Followed, time_s: float, mm: Array, blobs: Blobs, is_plain: bool) -> None:
+        """Add a point to a track, and note the time if the piece is running free."""
         has_moved = math.dist(mm, piece.points_mm[piece.moved]) > TRACKS.still_mm and not piece.was_lately_at(mm)
         is_first_sight = len(piece.times_s) == 1 and math.dist(mm, piece.mm) < TRACKS.slack_mm / 2
         if is_first_sight and piece in self._was_at_rest:
@@ -171,7 +174,7 @@ class Tracker:
                 self.ran_s = max(self.ran_s, time_s)
 
     def _lose(self, piece: Followed, time_s: float, blobs: Blobs) -> None:
-        """A resting piece that vanishes far from any hand has been struck. A running one runs on, or may come back."""
+        """Note for how long a piece that has just vanished may go on running. One at rest far from hands was struck."""
         layout, last_s = blobs.overhead.layout, piece.times_s[-1]
         due_mm = to_point(piece.mm + piece.velocity_mm_s * (time_s - last_s))
         if self.ran_s >= last_s and piece.moved:
@@ -182,6 +185,11 @@ class Tracker:
             self.ran_s = max(self.ran_s, time_s)
 
     def _costs(self, loose: list[Followed], spots_mm: Array, time_s: float, layout: Layout) -> Array:
+        """Return the (pieces, spots) costs of each piece being at each spot: the lesser of two ways to get there.
+
+        Going straight costs (miss / slack)^2. Bouncing costs `bounce_cost` beside the piece, rising with the square of
+        the distance to `unseen_cost` at the farthest that it could reach.
+        """
         places = np.array([piece.mm for piece in loose])
         velocities = np.array([piece.velocity_mm_s for piece in loose])
         absent_s = time_s - np.array([piece.times_s[-1] for piece in loose])
@@ -205,14 +213,14 @@ class Tracker:
 
 
 def _places_due(places: Array, steps: Array, is_solid: Array, radius_mm: float) -> Array:
-    """Where each piece would be, going on straight but stopping where it meets another.
+    """Return where each of n pieces would be after its (n, 2) step, stopping where it meets another.
 
-    Stopping there is what keeps a piece from being taken for the one of its own colour that it has struck.
+    Stopping there keeps a piece from being taken for the one of its own colour that it has struck.
     """
     if len(places) == 1:
         return np.asarray(places + steps)
-    paths = (places + np.linspace(0, 1, 9)[1:, None, None] * steps) @ (1, 1j)
-    offsets, moves = paths[:, None] - paths[:, :, None], steps @ (1, 1j)
+    paths = (places + np.linspace(0, 1, 9)[1:, None, None] * steps) @ (1, 1j)  # (8 moments, n), as x + iy
+    offsets, moves = paths[:, None] - paths[:, :, None], steps @ (1, 1j)  # offsets[moment, i, j] is from i to j
     is_closing = (offsets * np.conj(moves - moves[:, None])).real < 0
     meets = np.asarray(((np.abs(offsets) < 2 * radius_mm) & is_closing & is_solid).any(axis=2))
     meets[-1] = True

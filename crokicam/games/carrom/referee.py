@@ -62,6 +62,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
     )
 
     def kinds_of(self, rgb: Rgb, label: str, light: Rgb) -> KindCosts:
+        """Trust the reader's label. A track, or a change that it passed over, is judged by colour against the board."""
         if label:
             return {kind: MISLABELLED * (kind != label) for kind in carrom.Piece}
         red, green, _ = (level / (usual + 1) for level, usual in zip(rgb, light, strict=True))
@@ -70,7 +71,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         return {kind: ANY_COLOUR if kind is STRIKER else MISLABELLED * (kind is not looks) for kind in carrom.Piece}
 
     def logged(self, shown: Round) -> list[Logged]:
-        """The counts are the log's word; the places are where coins were last seen."""
+        """Return as many coins as the log counts, in the places where they were last seen."""
         logged = []
         for kind in COINS:
             places = [coin.mm for coin in shown.coins if coin.kind == kind]
@@ -85,6 +86,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         return kind != STRIKER
 
     def calls(self, explanation: Explanation, state: State) -> Iterator[Call]:
+        """Yield the stroke, and the same with two colours falling in the other order if that settles the sides."""
         fates = sorted(_own_fates(explanation), key=lambda fate: fate.run.times_s[-1] if fate.run else math.inf)
         pocketed, off_board = (
             tuple(carrom.Piece(f.kind) for f in fates if f.way is way) for way in (Way.SUNK, Way.OFF)
@@ -101,6 +103,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
             yield replace(call, cost=call.cost + min(OTHER_ORDER + lead_s / FALL_S, PLAINLY_FIRST))
 
     def _call(self, explanation: Explanation, pocketed: Pieces, off_board: Pieces, state: State) -> Call:
+        """Rule on a stroke, and add the costs of what is impossible or seldom done."""
         lying = [(piece.mm, kind) for piece, kind in explanation.lie_after() if is_credible(piece)]
         unread = (fate for fate in _own_fates(explanation) if fate.way in (Way.HIDDEN, Way.STAYED))
         lying += [(fate.stop_mm, fate.kind) for fate in unread if fate.stop_mm]
@@ -173,6 +176,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         return Stroke(team=team, before=before)
 
     def position(self, difference: Difference, shown: Round, state: State, queried: frozenset[int]) -> Iterator[Event]:
+        """Log the coins on the board if their counts differ, and ask unless a penalty explains that."""
         paired = [(piece.mm, each.kind) for each, (piece, _) in (*difference.same, *difference.shifted)]
         paired += [(each.mm or (0, 0), each.kind) for each in difference.unseen]
         gone = [(each.mm or (0, 0), each.kind) for each in difference.missing]
@@ -207,6 +211,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
         layout: Layout,
         state: State,
     ) -> bool:
+        """Whether the coins are set up again after some have been played."""
         is_broken = not _is_rosette([coin.mm for coin in state.play.coins], layout)
         is_played = is_broken and sum(state.play.board.left(kind) for kind in COINS) < FULL_SET
         return is_played and self.is_set_up(pieces, layout, state)
@@ -221,7 +226,7 @@ class CarromReferee(RefereeGame[carrom.Rules, Round]):
 
 
 def _own_fates(explanation: Explanation) -> list[Fate]:
-    """Of the coins and the striker that was shot, but not of a second one that lies about."""
+    """Return the fates of the coins and the striker that was shot, without any second striker that lies about."""
     return [fate for index, fate in enumerate(explanation.fates) if not index or fate.kind != STRIKER]
 
 
@@ -230,13 +235,13 @@ def _colours_in(pocketed: Pieces) -> list[carrom.Piece]:
 
 
 def _first_colour(pocketed: Pieces, state: State) -> carrom.Piece | None:
-    """Of two that fell in one stroke, when that settles who plays which."""
+    """Return which of two colours fell first, if that settles who plays which."""
     colours = _colours_in(pocketed)
     return colours[0] if len(set(colours)) == 2 and state.play.board.colour_of(0) is None else None
 
 
 def _is_on_red_print(mm: observation.Point | None) -> bool:
-    """On the red circle at the centre, the queen may look just like it."""
+    """Whether a place is on the red circle at the centre, where the queen may look just like it."""
     return mm is not None and math.hypot(*mm) < COIN_MM
 
 
@@ -256,6 +261,7 @@ def _correction_to(stroke: Stroke) -> dict[str, object]:
 
 
 def _outcome(stroke: Stroke) -> str:
+    """Say in a few words what left the board."""
     ways = (stroke.pocketed, "pocketed"), (stroke.off_board, "jumped off")
     words = [f"{' and '.join(NAMES[kind] for kind in sorted(kinds))} {way}" for kinds, way in ways if kinds]
     return (", ".join(words) or "nothing pocketed").capitalize()

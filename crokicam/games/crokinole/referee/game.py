@@ -103,7 +103,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
     def is_new_round(
         self, pieces: Sequence[RestingPiece], earlier: Sequence[RestingPiece], layout: Layout, state: State
     ) -> bool:
-        """Players who call a foul take off one colour only, and leave the ditch alone."""
+        """Whether the discs or the ditch have been swept. Players who call a foul take off one colour only."""
         discs = [disc for disc in state.shown.discs if disc.mm]
         if any(is_at(piece, disc.mm) for piece in pieces for disc in discs):
             return False
@@ -115,6 +115,7 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
         return len({disc.team for disc in discs}) == 2 or len(discs) > 2 or (is_ditch_swept and is_nearly_over)
 
     def is_set_up(self, pieces: Sequence[RestingPiece], layout: Layout, state: State) -> bool:
+        """Whether at least half of the finished round's discs have gone."""
         left = state.shown.discs
         return 2 * sum(any(is_at(piece, disc.mm) for piece in pieces if piece.logit > 0) for disc in left) <= len(left)
 
@@ -142,7 +143,7 @@ def _in_the_ditch(pieces: Sequence[RestingPiece]) -> int:
 
 
 def _disc_again(logged: Disc | None, seen: Disc) -> Disc:
-    """A disc that is as far out as it was has only been turned, by a cut to another camera, and keeps its value."""
+    """Return a shifted disc. One as far out as it was has only been turned by a cut, and keeps its value."""
     if (
         logged
         and logged.mm

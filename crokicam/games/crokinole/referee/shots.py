@@ -1,4 +1,4 @@
-"""An explanation, written down as a crokinole shot."""
+"""Writes an explanation down as a crokinole shot."""
 
 from __future__ import annotations
 
@@ -39,6 +39,7 @@ SECOND_TWENTY = 5.0
 
 
 def calls_of(explanation: Explanation, state: MatchState[Rules, Round]) -> Iterator[Call]:
+    """Yield a call for each reading of the hole, and of whether the shot disc itself made the hit."""
     for reading in (explanation, *_other_readings_at_the_hole(explanation)):
         entries = list(_entries(reading, state))
         listed = {disc.id for _, disc in entries}
@@ -50,17 +51,17 @@ def calls_of(explanation: Explanation, state: MatchState[Rules, Round]) -> Itera
 
 
 def is_in_play(piece: RestingPiece, layout: Layout, rules: Rules) -> bool:
-    """A disc in the hole is a 20 that has been counted, or the hole's own paint. One on the line is waiting."""
+    """Whether a disc scores where it lies. One in the hole is a 20 already counted, or the hole's own paint."""
     return 0 < value_of(piece, layout, rules).points < TWENTY
 
 
 def is_players_word(disc: Disc) -> bool:
-    """The camera gives every disc a margin, but for one that leans into the hole."""
+    """Whether a player gave this disc its value. The camera gives a margin to all but a leaner."""
     return disc.margin_mm is None and not (disc.mm and math.hypot(*disc.mm) < 2 * DISC_RADIUS_MM)
 
 
 def _entries(explanation: Explanation, state: MatchState[Rules, Round]) -> Iterator[tuple[Fate, Disc]]:
-    """The discs that were struck, the shot disc first, and those in play that the log lacks."""
+    """Yield the discs that were struck, the shot disc first, and those in play that the log lacks."""
     layout, rules, ids = explanation.observation.layout, state.rules, count(state.next_piece_id)
     shot_disc, *others = explanation.fates
     yield shot_disc, _struck_disc(shot_disc, next(ids), explanation.team, layout, rules)
@@ -80,14 +81,14 @@ def _entries(explanation: Explanation, state: MatchState[Rules, Round]) -> Itera
 
 
 def _is_there(disc: Disc, explanation: Explanation) -> bool:
-    """A disc that the log has, but that was gone before the shot, is no target."""
+    """Whether a logged disc was on the board for this shot. One that was gone is no target."""
     if not disc.mm or is_players_word(disc) or explanation.observation.before.hidden.gap_mm(disc.mm) < 0:
         return True
     return any(is_at(piece, disc.mm) for piece, _ in explanation.lay_before())
 
 
 def _other_readings_at_the_hole(explanation: Explanation) -> Iterator[Explanation]:
-    """From most places, a disc that lies in the hole looks much like one that leans into it."""
+    """Yield the explanation with a 20 read as a leaner, or a leaner as a 20. They look much alike."""
     for index, fate in enumerate(explanation.fates):
         piece = fate.after
         if fate.way is Way.STOPPED and piece and explanation.observation.layout.sink_gap_mm(piece.mm) < 0:
@@ -113,6 +114,7 @@ def disc_of(piece: RestingPiece, id: int, team: int, layout: Layout, rules: Rule
 
 
 def _struck_disc(fate: Fate, id: int, team: int, layout: Layout, rules: Rules) -> Disc:
+    """Return a disc that moved, valued where it was read, where its track led, or by how it left."""
     flags = {"moved": True, "left_surface": fate.came_back or fate.way is Way.OFF, "caused_damage": fate.hit_after}
     if fate.after:
         return disc_of(fate.after, id, team, layout, rules, **flags)
@@ -126,7 +128,7 @@ def _struck_disc(fate: Fate, id: int, team: int, layout: Layout, rules: Rules) -
 def _direct_hits(
     explanation: Explanation, entries: Sequence[tuple[Fate, Disc]], rules: Rules
 ) -> list[tuple[bool, float]]:
-    """Whether the shot disc itself touched an opposing one, and the cost of each answer that is worth weighing."""
+    """Return whether the shot disc itself touched an opposing one, as each answer worth weighing and its cost."""
     assert explanation.flick
     own = [fate for fate, disc in entries[1:] if disc.moved and disc.team == explanation.team]
     struck = [fate for fate, disc in entries if disc.moved and disc.team != explanation.team and fate.before]
@@ -143,6 +145,7 @@ def _direct_hits(
 def _call(
     explanation: Explanation, shot: Shot, entries: Sequence[tuple[Fate, Disc]], cost: float, rules: Rules
 ) -> Call:
+    """Rule on a shot, and add the costs of what players seldom do."""
     ruling = shot.ruled(rules)
     in_play = [disc for disc in shot.discs if disc.id not in ruling.out]
     points = tuple(sum(disc.points for disc in in_play if disc.team == team) for team in (0, 1))
