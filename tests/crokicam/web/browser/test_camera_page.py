@@ -25,6 +25,14 @@ AS_AN_IPHONE = """
   Object.defineProperty(MediaStreamTrack.prototype, "muted", { get: () => phone.muted || phone.hidden });
   Object.defineProperty(ScreenOrientation.prototype, "angle", { get: () => phone.angle });
 """
+# Offers manual focus and exposure, and writes down what it is asked for.
+AS_AN_ANDROID = """
+  window.asked = [];
+  const modes = ["continuous", "manual"];
+  MediaStreamTrack.prototype.getCapabilities = () =>
+    ({ focusMode: modes, exposureMode: modes, iso: { min: 50, max: 3200 }, focusDistance: { min: 0.1, max: 5 } });
+  MediaStreamTrack.prototype.applyConstraints = async ({ advanced }) => asked.push(...advanced);
+"""
 
 
 @pytest.fixture(scope="module")
@@ -122,6 +130,21 @@ def test_a_lock_a_call_a_turn_and_a_second_phone_are_named_on_the_console(scan, 
         expect(scan(f"{board.links['camera']}-old").get_by_role("alert")).to_contain_text("an old one")
 
 
+def test_during_a_match_focus_is_held_only_when_asked_and_the_board_is_told_of_the_pause(scan, tmp_path):
+    with phone_server(tmp_path) as board:
+        board.record("totals", points=[35, 20])
+        page = scan(board.links["camera_https"], AS_AN_ANDROID)
+        press(page, "Start")
+        expect(page.get_by_role("img", name="The fitted lines")).to_be_visible()
+        assert page.evaluate("asked") == []
+        with page.expect_request(lambda sent: "/phone/status" in sent.url and "focusing" in sent.post_data):
+            page.get_by_role("switch", name="Hold focus and exposure").click()
+        expect(page.get_by_role("switch")).to_contain_text(re.compile("Holding|automatic"))
+        assert {"focusMode": "manual", "focusDistance": 1} in page.evaluate("asked")
+        with page.expect_response("https://*/api/v1/phone/video?*"):
+            pass  # filming goes on
+
+
 def test_a_phone_that_scans_an_old_code_is_told_so_and_keeps_its_good_one(visit, tmp_path):
     stored = TokenFile(tmp_path)
     with serving(tmp_path, stored) as board:
@@ -141,8 +164,11 @@ def test_a_camera_that_refused_its_password_is_tried_again_from_the_console(visi
     monkeypatch.setattr(capture, "RETRY_S", 0.05)
     with NetworkCamera("http") as camera:
         camera.password = "changed"
-        with serving(tmp_path, source=camera.url) as board:
-            console = visit(f"{board.origin}/#camera")
+        with serving(tmp_path) as board:
+            console = visit(f"{board.origin}/#camera/change")
+            console.get_by_role("button", name="A network camera").click()
+            console.get_by_label("Its stream's address").fill(camera.url)
+            press(console, "Use this camera")
             expect(console.locator(".findings")).to_contain_text("until you ask")
             camera.password = PASSWORD
             press(console, "Try again")
