@@ -33,8 +33,7 @@ def launch(start: Start, announce: Callable[[Station], None]) -> None:
     with claim(start.addresses.host, start.addresses.port) as listener, Station(start, listener, create_app) as station:
         running = Running(origin=station.network.addresses.own_origin(), needs_token=station.network.is_fixed)
         with noted(station.home, running):
-            # All that is loaded stays. Searching it for garbage would now and then stall an answer for 0.1 s.
-            gc.freeze()
+            _spare_loaded_objects()
             announce(station)
             _wait_for(station.quitting)
 
@@ -57,6 +56,7 @@ def launch_hall(
         server = opened.enter_context(open_server(is_hall_at_root=True))
         server.parts.hall = opened.enter_context(server.running(create_app(site)))
         opened.enter_context(server.port(listener))
+        _spare_loaded_objects()
         announce(site)
         _wait_for(threading.Event())
 
@@ -65,6 +65,11 @@ def _prepare_process() -> None:
     logging.basicConfig(format="%(message)s")
     # By default the signal would end the process with the camera or the broker still running.
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+
+def _spare_loaded_objects() -> None:
+    """All that is loaded stays. Searching it for garbage would now and then stall an answer for 0.1 s."""
+    gc.freeze()
 
 
 def _wait_for(quitting: threading.Event) -> None:

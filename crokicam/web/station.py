@@ -274,6 +274,7 @@ class Station:
         access = HallAccess(TokenFile(folder), self.start.access.host_names, self.start.access.trusts_this_computer)
         broker = OwnBroker(addresses.host, self.network.port_beside(BROKER_PORT_STEP))
         site = self._hall.enter_context(open_hall(folder, broker, access, addresses.host, addresses.port))
+        site.holding_board = lambda: self.board.table.session.changing_players()
         self._server.parts.hall = self._hall.enter_context(self._server.running(self._create_app(site)))
         self.hall = site
 
