@@ -26,7 +26,6 @@ WAYS: dict[str, tuple[str, list[Event]]] = {
     "taps and undos": ("crokinole", [TAP, TAP, UNDO] * 20 + [TOTALS]),
     "totals only": ("crokinole", [TOTALS]),
     "strokes": ("carrom", [MISS, MISS, MISS, MISS, WHITE] * 8 + [{"type": "totals", "points": [3, 0]}]),
-    "one endless board": ("carrom", [MISS]),
 }
 
 

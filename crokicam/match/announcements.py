@@ -54,8 +54,10 @@ class Announcement(View):
         return self.name, self.team, self.points
 
 
-def announcements_in(state: MatchState, settled_only: bool = False, start: int = 0) -> Iterator[Announcement]:
-    """Lists all that the match holds, in the order of play, from the round with the index `start`.
+def announcements_in(
+    state: MatchState, settled_only: bool = False, start: int = 0, first_shot: int = 0
+) -> Iterator[Announcement]:
+    """Lists all that the match holds, in the order of play, from the shot at `first_shot` in the round at `start`.
 
     The result of the round before that is included, as it may have ended a game. With `settled_only`, what an open
     question may change is left out.
@@ -68,7 +70,7 @@ def announcements_in(state: MatchState, settled_only: bool = False, start: int =
     last_of_game = {played.game: played.id for played in state.rounds[first:] if played.counted}
     games = {game.number: game for game in state.games}
     for at, played in enumerate(state.rounds[first:], first):
-        for shot in played.shots if at >= start else ():
+        for shot in played.shots[first_shot * (at == start) :] if at >= start else ():
             yield from _of_shot(state, played, shot, is_sure=shot.id not in unsure_shots)
         if not played.counted or state.status is Status.PRACTICE or played.id in unsure_rounds or not are_sides_sure:
             continue
@@ -109,14 +111,17 @@ def _about(state: MatchState, name: str, team: int | None, played: Round | None 
     )
 
 
-def _first_changed(before: MatchState, now: MatchState) -> int:
-    """Returns the index of the first round about which the two states may have different things to say."""
+def _first_changed(before: MatchState, now: MatchState) -> tuple[int, int]:
+    """Returns the indexes of the first round, and of the first shot in it, about which the states may differ."""
     doubts = {(each.id, each.round, each.question.kind) for each in before.questions}
     doubts ^= {(each.id, each.round, each.question.kind) for each in now.questions}
     if (before.id, before.status) != (now.id, now.status) or any(kind == "colours" for *_, kind in doubts):
-        return 0
+        return 0, 0
     same, in_doubt = shared_length(before.rounds, now.rounds), {round_id for _, round_id, _ in doubts}
-    return next((at for at in range(same) if now.rounds[at].id in in_doubt), same) if in_doubt else same
+    if in_doubt:
+        return next((at for at in range(same) if now.rounds[at].id in in_doubt), same), 0
+    is_in_both = same < min(len(before.rounds), len(now.rounds))
+    return same, shared_length(before.rounds[same].shots, now.rounds[same].shots) if is_in_both else 0
 
 
 class Announcer:
@@ -132,7 +137,7 @@ class Announcer:
         """Returns what has not been said of this state. Old results that an undo brings back are not said again."""
         last, self._last = self._last, state
         start = _first_changed(last, state)
-        now = {each.subject: each for each in announcements_in(state, True, start)}
+        now = {each.subject: each for each in announcements_in(state, True, *start)}
         news = []
         if state.id != last.id:
             # A match that grew out of the warm-up begins with shots that have been announced there.
@@ -148,7 +153,7 @@ class Announcer:
             elif each.shot is None and subject not in self._standing and not (is_undo and each.verdict == said.verdict):
                 news.append(each)
         self._said |= now
-        self._standing -= {each.subject for each in announcements_in(last, True, start)}
+        self._standing -= {each.subject for each in announcements_in(last, True, *start)}
         self._standing |= now.keys()
         first, self._serial = self._serial + 1, self._serial + len(news)
         return [each.model_copy(update={"serial": serial}) for serial, each in enumerate(news, first)]

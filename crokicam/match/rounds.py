@@ -37,6 +37,8 @@ class Opening:
     is_closed: bool  # play has moved on, so it is over whatever its count
     is_practice: bool
     until_shot: int | None = None  # to see it as it stood after that shot
+    # The same round as it was last played through, which a game with long rounds may carry on from.
+    earlier: Round | None = field(default=None, compare=False, repr=False)
 
     def label(self, round_word: str) -> str:
         return round_label(round_word, self.game, self.number)

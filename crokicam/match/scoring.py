@@ -75,7 +75,8 @@ class MatchScorer:
         sources = _sources(ledger, until_shot)
         found = list(known[: _first_change(sources, known)])
         for source in sources[len(found) :]:
-            found.append(self.scored(source, found[-1] if found else None))
+            earlier = known[len(found)].round if len(found) < len(known) else None
+            found.append(self.scored(source, found[-1] if found else None, earlier))
         if all(each.round.complete for each in found):
             found.append(self._round_to_come(ledger, tuple(found)))
         return tuple(found)
@@ -85,9 +86,11 @@ class MatchScorer:
         last = [each for each in scored if each.round.game == game and each.source.sheet.has_play][-1]
         if not last.round.complete:
             return last
-        return self.scored(_next_source(ledger), last, extra_in=game)
+        return self.scored(_next_source(ledger), last, is_extra=True)
 
-    def scored(self, source: RoundSource, previous: ScoredRound | None, extra_in: int | None = None) -> ScoredRound:
+    def scored(
+        self, source: RoundSource, previous: ScoredRound | None, earlier: Round | None = None, is_extra: bool = False
+    ) -> ScoredRound:
         """Scores one round, in the game that it was played in even if a correction has moved that game's end."""
         before = previous.series if previous else Series(self.rules.format)
         last_game, played_in = previous.round.game if previous else 0, source.sheet.game
@@ -105,9 +108,9 @@ class MatchScorer:
             why_not_counted = f"Game {game} was already decided."
         series = before if why_not_counted else replace(before.for_next_round(), game=game)
 
-        played = self.game.play(source.sheet, self._opening(source, game, series, previous), self.rules)
-        played, result = self._with_result(played, source)
-        if extra_in or source.sheet.is_extra:
+        opening = replace(self._opening(source, game, series, previous), earlier=earlier)
+        played, result = self._with_result(self.game.play(source.sheet, opening, self.rules), source)
+        if is_extra or source.sheet.is_extra:
             played = replace(played, is_extra=True)
         if source.is_solo:
             played = replace(played, complete=False, awaits_count=False, seat=0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 
 from crokicam.games.carrom.match.events import (
@@ -20,7 +21,7 @@ from crokicam.games.carrom.match.events import (
 from crokicam.games.carrom.match.result import board_result
 from crokicam.games.carrom.match.round import Played, Round
 from crokicam.match.rounds import Flag, Opening, flags
-from crokicam.match.sheet import Sheet
+from crokicam.match.sheet import Entry, Sheet
 from rules import carrom
 from rules.carrom import Board, Piece, Queen, Rules
 from rules.carrom.board import COINS_EACH, COLOURS
@@ -40,19 +41,7 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         white = opening.carried
     if white is None and photo:
         white = (opening.seat or 0) % 2 if photo.white is None else photo.white
-    table = _Table(Board(white_team=white, score=opening.score), opening, rules)
-    corrections: defaultdict[int | None, list[CorrectStroke]] = defaultdict(list)
-    for said in sheet.events(CorrectStroke):
-        corrections[said.shot].append(said)
-    for entry in sheet.standing():
-        if isinstance(entry.event, Stroke):
-            if table.strokes and table.strokes[-1].id == opening.until_shot:
-                break
-            table.strike(entry.event, corrections[entry.event.id])
-        elif isinstance(entry.event, Position):
-            table.handle(entry.event.coins)
-        elif isinstance(entry.event, TechnicalFoul):
-            table.penalise(entry.event.team)
+    table = _played_through(sheet, Board(white_team=white, score=opening.score), opening, rules)
     is_whole = opening.until_shot is None
     awarded = board_result(totals, table.board, table.awarded, rules) if is_whole else None
     complete = is_whole and (awarded is not None or sheet.is_ended or opening.is_closed)
@@ -61,7 +50,7 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         starter = table.strokes[0].team
     elif starter is None:
         starter = white if photo and rules.colours == "break" else (opening.seat or 0) % 2
-    return Round(
+    played = Round(
         id=opening.id,
         game=opening.game,
         number=opening.number,
@@ -85,6 +74,29 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         if complete and not awarded
         else None,
     )
+    played.memo["table"] = table
+    return played
+
+
+def _played_through(sheet: Sheet, start: Board, opening: Opening, rules: Rules) -> _Table:
+    """A board has no limit of strokes, so where play has only been added, this carries on from the last table."""
+    last: _Table | None = opening.earlier.memo.get("table") if opening.earlier else None
+    table = last.copy() if last and last.leads_to(sheet, start, opening) else _Table(start, opening, rules)
+    entries = sheet.entries[len(table.entries) :] if table.entries else sheet.standing()
+    corrections: defaultdict[int | None, list[CorrectStroke]] = defaultdict(list)
+    for said in (each.event for each in entries if isinstance(each.event, CorrectStroke)):
+        corrections[said.shot].append(said)
+    for event in (each.event for each in entries):
+        if isinstance(event, Stroke):
+            if table.strokes and table.strokes[-1].id == opening.until_shot:
+                break
+            table.strike(event, corrections[event.id])
+        elif isinstance(event, Position):
+            table.handle(event.coins)
+        elif isinstance(event, TechnicalFoul):
+            table.penalise(event.team)
+    table.entries = sheet.entries
+    return table
 
 
 def _break_tries_left(board: Board, rules: Rules) -> int | None:
@@ -128,12 +140,26 @@ class _Table:
     """The board and the turn, part of the way through."""
 
     def __init__(self, board: Board, opening: Opening, rules: Rules) -> None:
-        self.board, self.opening, self.rules = board, opening, rules
+        self.start, self.board, self.rules = board, board, rules
+        self.opening = replace(opening, earlier=None)  # or each table would keep all those before it
+        self.entries: tuple[Entry, ...] = ()  # those that have been played
         self.seat = opening.seat or 0
         self.strokes: list[Played] = []
         self.coins: tuple[Coin, ...] = ()
         self.to_return: tuple[Piece, ...] = ()
         self.awarded: Pair | None = None
+
+    def leads_to(self, sheet: Sheet, start: Board, opening: Opening) -> bool:
+        """Checks whether a sheet is this table's with only new strokes, positions and fouls at its end."""
+        done = len(self.entries)
+        is_same = (start, opening, sheet.entries[:done]) == (self.start, self.opening, self.entries)
+        is_added = (isinstance(each.event, Stroke | Position | TechnicalFoul) for each in sheet.entries[done:])
+        return is_same and opening.until_shot is None and all(is_added)
+
+    def copy(self) -> _Table:
+        table = copy(self)
+        table.strokes = list(self.strokes)
+        return table
 
     def strike(self, logged: Stroke, corrections: list[CorrectStroke]) -> None:
         stroke, is_waived = logged, False
