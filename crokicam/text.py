@@ -33,7 +33,10 @@ def decode_text(data: bytes, name: str) -> str:
     from charset_normalizer import from_bytes
 
     # Names in any script are text, however odd they look to the library.
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0)
+    # It ranks them by their looks, but no other encoding gives valid UTF-8 by chance, except UTF-16 with its zeros.
+    as_utf_8 = (each for each in readings if "utf_8" in each.could_be_from_charset)
+    best = next((each for each in as_utf_8 if "\0" not in str(each).rstrip(_END_OF_FILE)), readings.best())
     text = str(best).lstrip("\ufeff").rstrip(_END_OF_FILE)
     if best is None or "\0" in text:
         raise CrokicamError("not_text", f"{name}: This is not a text file, or it is damaged. Save it as UTF-8 text.")

@@ -29,6 +29,10 @@ class TestText:
     def test_any_usual_encoding_and_line_end_reads_the_same(self, encoding, line_end):
         assert decode_text(f"a = 'é'{line_end}b".encode(encoding), "a") == "a = 'é'\nb"
 
+    def test_valid_utf_8_is_read_as_that_however_its_names_look(self):
+        text = "Team,Player 1,Player 2\nReds,馆凳跟绷馆凳跟,Bob Roy\nBlues,Zoë Ng,Cy Orr\nGreens,Di Fox,Ed Ward\n"
+        assert decode_text(text.encode(), "a") == text
+
     @pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", bytes(range(256)) + b"\x81"])
     def test_what_is_not_text_is_refused(self, data):
         with pytest.raises(CrokicamError, match="not a text file"):
