@@ -102,10 +102,17 @@ class MomentPictures:
     def _kept_picture(self) -> str | None:
         """Names the board's picture: the one kept for a question about this shot, or the round's last if this is."""
         shot = None if self.shot_id is None else self.state.shot(self.shot_id)
-        if shot and self._store.has(board_after(shot)):
+        if shot and (self._store.has(board_after(shot)) or self._is_asked_about_live()):
             return board_after(shot)
         names = (played.picture for played in self.state.rounds if played.id == self.round_id)
         return next(names, None) if self.shot_id in (None, self._last_shot_id()) else None
+
+    def _is_asked_about_live(self) -> bool:
+        """Checks if live play keeps this shot's own picture. Until it has, the round's still shows the shot before."""
+        is_asked = any(
+            asked.shot == self.shot_id and asked.question.time_s is not None for asked in self.state.questions
+        )
+        return is_asked and not (self.footage and self.shot_id in self.footage.shots)
 
     def _plan_camera(self) -> Camera:
         reach_mm = game_named(self.state.game.name).broadcast.picture_reach_mm

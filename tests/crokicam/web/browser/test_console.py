@@ -110,7 +110,7 @@ def test_a_round_from_a_phones_photo(console):
 
 def test_a_close_call_takes_one_tap_and_any_usual_call_two(console, board):
     shoot(board, disc(1, 0, 10, [187, 0], close=True, margin_mm=0.4, other_points=5))
-    expect(console.locator(".question")).to_contain_text("Recorded as “Clear: 10”")
+    expect(console.locator(".question")).to_contain_text("“Clear: 10” counts for now")
     press(console, "Touching: 5")
     expect(figure(console, "Points")).to_have_text(["5", "0"])
 

@@ -48,7 +48,7 @@ def test_a_question_says_what_was_recorded_with_its_answers_and_the_board_in_vie
     labels = ["Fair shot", "Foul", "A 20", "No such shot"]
     doubt = {"kind": "unseen", "text": "Part of this shot was not seen. What happened?"}
     shoot(board, disc(1, 0, 15, [0, 50]), questions=[doubt | {"choices": [{"label": each} for each in labels]}])
-    expect(console.locator(".question")).to_contain_text("Recorded: Fair shot, Ann")
+    expect(console.locator(".question")).to_contain_text("The call: Fair shot, Ann")
     tools, board_box = (console.locator(part).bounding_box() for part in (".tools", ".board"))
     for label in *labels, "Something else":
         box = console.locator(".question").get_by_role("button", name=label, exact=True).bounding_box()
@@ -57,12 +57,12 @@ def test_a_question_says_what_was_recorded_with_its_answers_and_the_board_in_vie
     assert screen == SIDEWAYS or board_box["y"] + board_box["height"] <= tools["y"] + 1
 
 
-class StillOfWidth:
-    """Stands for the camera's picture of one moment. Its width says which."""
+class PlainStill:
+    """Stands for the camera's picture of one moment. Its colour says which."""
 
-    def __init__(self, width):
+    def __init__(self, colour):
         file = io.BytesIO()
-        Image.new("RGB", (width, 100)).save(file, "JPEG")
+        Image.new("RGB", (800, 800), colour).save(file, "JPEG")
         self.jpeg = file.getvalue()
 
     def board(self):
@@ -72,19 +72,37 @@ class StillOfWidth:
         return self.jpeg
 
 
+def colour_shown(page):
+    picture = page.locator(".question img")
+    expect(picture).to_be_visible()
+    shown = Image.open(io.BytesIO(picture.screenshot())).convert("RGB")
+    red, _, blue = shown.getpixel((shown.width // 2, shown.height // 2))
+    return "red" if red > blue else "blue"
+
+
 @pytest.mark.parametrize("place", [{"mm": [0, 50]}, {}], ids=["a place", "the whole board"])
 def test_each_question_shows_the_picture_of_its_own_shot_though_it_is_kept_after_the_call(console, board, place):
     session = board.station.board.table.session
     doubt = {"kind": "contact", "text": "Did it touch?", "choices": [{"label": "Yes"}, {"label": "No"}], **place}
-    for number in 1, 2:
-        shot = {"type": "shot", "time_s": number, "questions": [doubt]}
+    for number, colour in (1, "red"), (2, "blue"):
+        shot = {"type": "shot", "time_s": number, "questions": [doubt | {"time_s": number}]}
         recorded = session.observe(session.watched, session.watched.game.parse(shot))
         expect(console.locator(".subject")).to_contain_text(f"Shot {number}")
-        session.illustrate(recorded, StillOfWidth(100 * number))
-        expect(console.locator(".question img")).to_have_js_property("naturalWidth", 100 * number)
+        session.illustrate(recorded, PlainStill(colour))
+        assert colour_shown(console) == colour
     press(console, "Yes")
     expect(console.locator(".subject")).to_contain_text("Shot 1")
-    expect(console.locator(".question img")).to_have_js_property("naturalWidth", 100)
+    assert colour_shown(console) == "red"
+
+
+def test_a_round_that_was_cut_short_can_have_its_score_entered_from_its_question(console, board):
+    doubt = {"kind": "cut_short", "text": "Was it over?", "choices": [{"label": "Yes"}]}
+    shoot(board, disc(1, 0, 15, [0, 50]), questions=[doubt])
+    board.record("end_round")
+    press(console, "Enter its score")
+    choose(console, "10s for Bob", "More")
+    press(console, "Save the round")
+    expect(last_round(console)).to_have_text(["15", "10"])
 
 
 def test_someone_who_types_totals_sees_no_board_shots_or_hammer(console):

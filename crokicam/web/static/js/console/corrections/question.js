@@ -64,8 +64,8 @@ export function Question({ question, hasKeys = false, onAnswered }) {
   const isAboutShot = shot != null && question.disc == null && !isAboutRound;
   const recorded =
     isAboutShot && state.calls[shot]
-      ? `Recorded: ${callText(state.calls[shot])}`
-      : `Recorded as “${choices[applied].label}”`;
+      ? `The call: ${callText(state.calls[shot])}`
+      : `“${choices[applied].label}” counts for now`;
   // With names, the question is about a colour and the answers are players. Without, the answers are the colours.
   const hasNames = state.match.teams.some(({ players }) => players.length > 0);
   const words =
