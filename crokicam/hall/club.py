@@ -17,11 +17,11 @@ from crokicam.hall.seasons import EventLine, Season, SeasonList, SeasonTable, St
 from crokicam.stats.statistics import Statistics
 
 # A page shows what has been read after this long, and fills in.
-PATIENCE_S = 0.05
+PATIENCE_S = 2.0
 # Another program's change to a player reaches the screens within this long.
 LOOK_EVERY_S = 1.0
-# Between two turns of reading in the background, which lets a page take its turn.
-PAUSE_S = 0.01
+# Reading in the background takes turns with the pages.
+TURN_S, PAUSE_S = 0.04, 0.01
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +42,7 @@ class Club:
                 try:
                     self._hall.follow_players()
                     if self.statistics.is_behind:
-                        self.statistics.catch_up(PATIENCE_S)
+                        self.statistics.catch_up(TURN_S)
                     fault = None
                 except CrokicamError as error:
                     if error.message != fault:

@@ -191,7 +191,7 @@ class _Site:
             (
                 line.day,
                 self._link(line.id, line.name),
-                f"{words.ordinal(own.rank)} of {line.entrants}" if own.rank else "",
+                f"{words.ordinal(own.rank)} of {line.entrants}{' so far' * (not line.is_over)}" if own.rank else "",
                 figure(own.table_points),
                 figure(own.twenties if own.games_with_twenties else None),
             )

@@ -25,6 +25,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
 _NOT_A_NAME = re.compile(r"[\W\d_]*|.*\d[\s/.:-]?\d[\s/.:-]?\d\d.*|\S+@\S+\.\w+")
 _LIST_MARK = re.compile(r"^(\d+[.)]|[-*\u2022])\s+")
 _BETWEEN_PARTNERS = re.compile(r"\s*[&/+]\s*|\s+and\s+")
+_ENDS_A_TITLE = re.compile(r"(?i)\b(open|night|league|club|cup|list|tournament|championship|singles|doubles)$")
 SAMPLES = 3
 
 
@@ -115,7 +116,8 @@ def _under_headings(rows: Sequence[SheetRow], in_pairs: bool) -> NameList | None
     columns, is_plain = _named_columns(heading, in_pairs)
     found = NameList(rows, Choice(columns, heading.number + 1))
     # A title has fewer cells than the headings. Anything else above them may be an entrant.
-    if any(sum(map(bool, row.cells)) >= sum(map(bool, heading.cells)) for row in rows[:at]):
+    above = rows[_has_title(rows) : at]
+    if any(sum(map(bool, row.cells)) >= sum(map(bool, heading.cells)) for row in above):
         return replace(found, choice=Choice(columns, rows[0].number), doubt=_heading_doubt(heading))
     if not is_plain:
         return replace(found, doubt="The headings do not say plainly which columns hold the names.")
@@ -126,14 +128,18 @@ def _under_headings(rows: Sequence[SheetRow], in_pairs: bool) -> NameList | None
 
 def _named_columns(heading: SheetRow, in_pairs: bool) -> tuple[tuple[int, ...], bool]:
     """Gives the columns that the headings name, in the order to join them, and whether that is beyond doubt."""
-    kinds = [_kind_of(each) for each in heading.headings]
-    whole, first, last, team, unknown = ([at for at, each in enumerate(kinds, 1) if each == kind] for kind in _KINDS)
+    # The first player's columns come before their partner's, wherever they stand.
+    by_owner = sorted(
+        enumerate(heading.headings, 1), key=lambda each: ("partner" in each[1], re.findall(r"\d", each[1]))
+    )
+    kinds = {at: _kind_of(text) for at, text in by_owner}
+    whole, first, last, team, unknown = ([at for at, each in kinds.items() if each == kind] for kind in _KINDS)
     # Beside one part of a name, "Name" is the other part.
     given, family = first or (whole if last else []), last or (whole if first else [])
     if given and len(given) == len(family):
         columns = [column for parts in zip(given, family, strict=True) for column in parts]
         return tuple(columns), len(given) == 1 + in_pairs and not unknown
-    columns = sorted(whole + first + last) or team
+    columns = [at for at in kinds if at in whole + first + last] or team
     is_whole = not last and (not first or len(columns) == sum(map(bool, heading.cells)))
     return tuple(columns), is_whole and not unknown and len(columns) <= 1 + in_pairs
 
@@ -146,7 +152,18 @@ def _without_headings(rows: Sequence[SheetRow]) -> NameList:
     found = NameList(rows, Choice((likeliest,), rows[0].number if rows else 1))
     if len(columns) > 1:
         return replace(found, doubt="There is more than one column, and no heading that says which holds the names.")
+    if _has_title(rows):
+        doubt = f"Line {rows[0].number}, {rows[0].cells[0]!r:.40}, may be a title."
+        return NameList(rows, Choice((likeliest,), rows[1].number), doubt)
     return found
+
+
+def _has_title(rows: Sequence[SheetRow]) -> bool:
+    """Whether the first line stands apart, and ends as a title does: in a word for an event, or alone in lower case."""
+    if len(rows) < 2 or rows[1].number == rows[0].number + 1:
+        return False
+    first, *others = (" ".join(row.cells).split()[-1] for row in rows)
+    return bool(_ENDS_A_TITLE.search(first)) or (first.islower() and not any(map(str.islower, others)))
 
 
 def _unsure_start(rows: Sequence[SheetRow], choice: Choice) -> str | None:

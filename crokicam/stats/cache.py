@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import sqlite3
 import time
 import zlib
@@ -33,6 +34,8 @@ PATH = Path("cache", "statistics.db")
 VERSION = 3
 # Other programs that use the cache wait for about this long at a time.
 BATCH_S = 0.5
+# With more than these still to read or to rate, which takes over a second, a page works on them for only this long.
+MANY_NIGHTS, MANY_RATINGS, GLANCE_S = 50, 5000, 0.04
 TALLY_TYPE = np.dtype("<f4")
 SET_ASIDE = "set_aside"  # the outcome in a match that was called practice, whose names are kept only for renaming
 
@@ -132,23 +135,26 @@ class Cache:
     def follow_log(self, for_s: float, nights: NightSource | None = None, is_rating: bool = True) -> int:
         """Read what has changed in the logs, newest first, and rate it, for about this long.
 
-        Returns how many matches and nights are left.
+        Returns how many matches and nights are left. With far more left than there is time for, it returns sooner.
         """
         deadline_s = time.monotonic() + for_s
         while True:
             with transaction(self.sql):
-                until_s = min(deadline_s, time.monotonic() + BATCH_S)
                 self._note_changes()
-                self._read_pending(until_s)
-                pending: int = self.sql.execute("SELECT count(*) FROM pending").fetchone()[0]
-                if nights:
-                    pending += night_cache.follow_nights(self.sql, nights, self._store.players, until_s)
-                if is_rating and not pending:
-                    if self.sql.execute("SELECT 1 FROM changed_results").fetchone():
-                        night_cache.count_each_game_once(self.sql)
-                    pending = update_ratings(self.sql, until_s)
-            if not pending or time.monotonic() >= deadline_s:
+                self._read_pending(until_s=min(deadline_s, time.monotonic() + BATCH_S))
+                matches: int = self.sql.execute("SELECT count(*) FROM pending").fetchone()[0]
+                until_s = min(deadline_s, time.monotonic() + (BATCH_S if math.isinf(for_s) else GLANCE_S))
+                unread = night_cache.follow_nights(self.sql, nights, self._store.players, until_s) if nights else 0
+                unrated = self._rate(until_s) if is_rating and not matches and not unread else 0
+            pending = matches + unread + unrated
+            is_hopeless = not matches and (unread > MANY_NIGHTS or unrated > MANY_RATINGS) and math.isfinite(for_s)
+            if not pending or is_hopeless or time.monotonic() >= deadline_s:
                 return pending
+
+    def _rate(self, until_s: float) -> int:
+        if self.sql.execute("SELECT 1 FROM changed_results").fetchone():
+            night_cache.count_each_game_once(self.sql)
+        return update_ratings(self.sql, until_s)
 
     def stamps_with(self, key: str) -> list[Stamp]:
         """Of every match that names this player."""

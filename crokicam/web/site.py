@@ -11,6 +11,7 @@ from fastapi import Depends, Response
 from starlette.requests import HTTPConnection
 
 from crokicam.hall.mqtt.hall_link import HallLink
+from crokicam.hall.nights import StoredNights
 from crokicam.live import Table
 from crokicam.review.uploads import Uploads
 from crokicam.stats.statistics import Statistics
@@ -38,7 +39,7 @@ class Site:
         self.feed = Broadcaster(table, limits)
         self.streams = Places(limits.streams, "video streams")
         self.once = Once()
-        self.statistics = Statistics(store, patience_s=STATISTICS_PATIENCE_S)
+        self.statistics = Statistics(store, STATISTICS_PATIENCE_S, StoredNights(store.path.parent))
         self.uploads = Uploads(table.home)
         self.hall_link = HallLink(table, store)
         self.phone: PhoneInlet | None = None  # set when a phone is the camera

@@ -19,6 +19,7 @@ PAIRS = [("Ann Lee", "Bob Roy"), ("Cy Orr", "Di Fox")]
         "Players\nAnn Lee\nBob Roy\nPlayers\nZoë Ng",
         'Timestamp,What is your name?,Club\n1/2/26 19:05,Ann Lee,A\n1/2/26 19:06,Bob Roy,"B\nor C"\n1/3/26,Zoë Ng,',
         "Name,First name\nLee,Ann\nRoy,Bob\nNg,Zoë",
+        "Spring Open\n\nName\nAnn Lee\nBob Roy\nZoë Ng",
         "Name,Surname\nAnn,Lee\nBob,Roy\nZoë,Ng",
     ],
 )
@@ -31,6 +32,7 @@ def test_a_plain_list_gives_its_names(text):
     [
         "Ann Lee & Bob Roy\nCy Orr and Di Fox",
         "Team name,Player 1,Player 2\nReds,Ann Lee,Bob Roy\nBlues,Cy Orr,Di Fox",
+        "Last name 2,Last name 1,First name 1,First name 2\nRoy,Lee,Ann,Bob\nFox,Orr,Cy,Di",
         "Name;Partner\nAnn Lee;Bob Roy\nCy Orr/Di Fox;",
         "First name,Last name,First name,Last name\nAnn,Lee,Bob,Roy\nCy,Orr,Di,Fox",
         "Your surname,Your first name,Partner's surname,Partner's first name\nLee,Ann,Roy,Bob\nOrr,Cy,Fox,Di",
@@ -53,6 +55,7 @@ def test_a_plain_list_of_pairs_gives_both_whole_names(text):
         ("1\tAnn\tLee\n2\tBob\tRoy\n3\tZoë\tNg", "more than one column", (2, 3), 1),
         ("Nr;Wer\n1;Ann Lee\n2;Bob Roy\n3;Zoë Ng", "more than one column", (2,), 2),
         ("Spring Open\nName\nAnn Lee\nBob Roy\nZoë Ng", "Line 2, 'Name', looks like a heading", (), 3),
+        ("Thursday names\n\nAnn Lee\nBob Roy\nZoë Ng", "may be a title", (), 3),
         ("Coming tonight:\nAnn Lee\nBob Roy\nZoë Ng", "does not look like a name", (), 2),
     ],
 )

@@ -1,6 +1,12 @@
-import pytest
+import shutil
 
+import pytest
+from typer.testing import CliRunner
+
+from crokicam.cli import app
+from crokicam.hall.hall import Hall
 from crokicam.store.players import PlayerStore
+from tests.crokicam.hall.evening import POOL, Evening
 from tests.crokicam.web.boards import disc, refusal, serving, shoot
 
 
@@ -115,3 +121,16 @@ def test_erasing_the_match_on_the_table_leaves_a_warm_up_and_no_trace(board):
     for path in "/state", "/overlay/recent?seconds=120", "/matches?set_aside=true", "/players":
         assert not any(trace in board.api.get(path).text for trace in (id, "Ann"))
     assert board.record("totals", points=[5, 0])["match"]["status"] == "playing"
+
+
+def test_a_halls_results_are_on_the_boards_pages_and_in_the_stats_command(board, tmp_path):
+    with Hall(tmp_path / "hall") as hall:
+        evening = Evening(hall)
+        evening.begin(2, 1, POOL)
+        evening.report(evening.games[0], (6, 2), twenties=(9, 7))
+    assert list(ids(board)) == ["Ann", "Bo", "Bob"]
+    page = board.api.get(f"/players/{ids(board)['Ann']}").json()
+    assert (page["games"][0]["won"], page["club"]["twenties"]) == (1, 9)
+    shutil.rmtree(tmp_path / "cache")
+    printed = CliRunner().invoke(app, ["stats", "bob", "--home", str(tmp_path)]).stdout
+    assert "Club nights 1, games 1, points 2, 20s 7" in printed

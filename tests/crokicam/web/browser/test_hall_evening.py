@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.crokicam.hall.evening import NAMES
+from tests.crokicam.hall.evening import KNOCKOUT, NAMES, SWISS, plan
 from tests.crokicam.hall.halls import hall_command, need_mosquitto
 from tests.crokicam.live.film import Film, after_shot
 from tests.crokicam.web.boards import TOKENS, serving
@@ -154,3 +154,41 @@ def test_eleven_players_on_four_boards_get_a_champion_through_a_withdrawal_and_a
         expect(sheets.locator(".sign img").last).not_to_have_js_property("naturalWidth", 0)
         sheets.get_by_role("link", name="Schedule").click()
         expect(sheets.locator(".sitting h2")).to_have_text(["Semi-finals", "Final"])
+
+
+def test_the_big_screen_shows_long_names_whole_and_a_bracket_of_16_in_halves(tmp_path, visit):
+    names = [f"{first} {last}" for last in ("Montgomery-Smith", "Okafor", "Lindqvist") for first in NAMES]
+    pairs = [f"{one} & {other}" for one, other in zip(names[:16], names[16:32], strict=True)]
+    overflows = "names => names.filter(name => name.firstChild.offsetWidth > name.offsetWidth + 1).length"
+    with hall_command(tmp_path) as hall:
+        screen = visit(hall.links["screen"])
+        screen.set_viewport_size(TV)
+        for entrants, stage, teams in (names[:40], SWISS, "singles"), (pairs, SWISS, "doubles"):
+            hall.post("/tournaments", **plan(0, 20, stage, teams=teams) | {"names": "\n".join(entrants)})
+            expect(tile(screen, 1).first).to_contain_text(entrants[0])
+            until(lambda: screen.locator(".entrant").evaluate_all(overflows) == 0)
+        hall.post("/tournaments", **plan(0, 8, KNOCKOUT) | {"names": "\n".join(names[16:32])})
+        expect(screen.locator(".brackets > h3")).to_contain_text("half")
+        sizes = screen.locator(".tie bdi").evaluate_all("all => all.map(each => getComputedStyle(each).fontSize)")
+        assert min(float(size.removesuffix("px")) for size in sizes) >= 30
+
+
+def test_cards_name_a_changing_partner_and_reports_that_differ_in_20s_say_so(tmp_path, visit):
+    with hall_command(tmp_path) as hall:
+        hall.post("/tournaments", **plan(4, 1, SWISS, teams="changing"))
+        (game,) = hall.games()
+        own, partner = game["names"][0].split(" & ")
+        cards = visit(f"{hall.origin}/print#cards")
+        card = cards.locator(".score-card").filter(has=cards.get_by_role("heading", name=own))
+        expect(card.locator("tr").nth(1).locator("td")).to_have_text(["1", "1", partner, game["names"][1], "", ""])
+        for phone, twenties in ("one", [9, 7]), ("two", [9, 6]):
+            result = {"kind": "card", "points": [6, 2], "twenties": twenties}
+            hall.api.put("/tables/1/result", json={"fixture": game["id"], "phone": phone, "result": result})
+        table = visit(hall.board_links(1)["table"])
+        expect(table.get_by_text("6\u20132, 20s 9\u20137; and 6\u20132, 20s 9\u20136")).to_be_visible()
+
+        organiser = visit(f"{hall.links['organiser']}#new")
+        press(organiser, "Singles")
+        organiser.get_by_label("one name on each line").fill("\n".join(NAMES[:12]))
+        organiser.get_by_label("Format").select_option("Pools, then a knockout")
+        expect(organiser.locator(".outline")).to_contain_text(re.compile("Each plays 5 games.*Knockout, for the top 4"))

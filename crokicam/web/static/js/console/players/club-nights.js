@@ -13,14 +13,14 @@ export function ClubNights({ club }) {
     ...(club.twenties === null ? [] : [["20s", club.twenties]]),
   ];
   const averages = [
-    club.points_a_game !== null && `${club.points_a_game.toFixed(1)} points a game`,
-    club.twenties_a_game !== null && `${club.twenties_a_game.toFixed(1)} 20s a game`,
-    club.nights_won > 0 && `${club.nights_won} won outright`,
+    club.points_a_game !== null && `Points a game: ${club.points_a_game.toFixed(1)}`,
+    club.twenties_a_game !== null && `20s a game: ${club.twenties_a_game.toFixed(1)}`,
+    club.nights_won > 0 && `Nights won: ${club.nights_won}`,
   ];
-  const line = ({ id, name, day, place, entrants, points, twenties }) => html`
+  const line = ({ id, name, day, place, entrants, points, twenties, is_over: isOver }) => html`
     <${LinkLine} href=${IS_HALL && `#past/${id}`} title=${name}
       note=${[dayOf(day), `${points} points`, twenties !== null && `20s: ${twenties}`].filter(Boolean).join(" · ")}>
-      ${place && html`<span class="rating"><b>${place}</b><small>of ${entrants}</small></span>`}
+      ${place && html`<span class="rating"><b>${place}</b><small>of ${entrants}${!isOver && " so far"}</small></span>`}
     <//>`;
   return html`
     <${Card} title="Club nights" kind="club-nights">

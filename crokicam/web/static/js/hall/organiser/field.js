@@ -52,8 +52,8 @@ export function FieldPicker({ value, field, taken = [], isRanked, lastTime, onCh
   const listed = players.map(({ name }) => name).filter((name) => !left.has(nameKey(name)));
   return html`
     <label class="field">
-      <span>${listed.length ? "Newcomers: type" : "Type"} or paste one ${inPairs ? "pair" : "name"} on each line</span>
-      <textarea rows=${listed.length ? 2 : 5} placeholder=${inPairs ? "Ann & Bob\nCy & Di" : "Ann\nBob"} autocapitalize="words"
+      <span>${listed.length ? "Newcomers:" : "Type or paste"} one ${inPairs ? "pair" : "name"} on each line</span>
+      <textarea rows=${listed.length ? 2 : 4} placeholder=${inPairs ? "Ann & Bob\nCy & Di" : "Ann\nBob"} autocapitalize="words"
         spellcheck=${false} value=${value.typed} onInput=${({ target }) => onChange({ ...value, typed: target.value })} />
     </label>
     ${newcomers.length > 0 && (field.needsChecking || known.size > 0) && html`<${Help}>New to the list: ${newcomers.join(", ")}<//>`}

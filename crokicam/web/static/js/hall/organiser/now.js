@@ -89,7 +89,7 @@ const Finish = ({ champion }) => html`
     <h2>${champion ?? "Every game has been played"}</h2>
     <p>${champion ? "Champion" : "Nobody is ahead. Enter a shoot-out under Standings, or correct the final."}</p>
     <${LinkButton} icon="download" href="#export">Export the results<//>
-    <${Row}><${LinkButton} href="#seasons">Seasons<//><${LinkButton} icon="plus" href="#new">New event<//><//>
+    <${Row}><${LinkButton} href="#seasons">Seasons<//><${LinkButton} href="#new">New event<//><//>
   </section>`;
 
 const FirstSteps = () => html`

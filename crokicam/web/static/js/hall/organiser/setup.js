@@ -73,7 +73,7 @@ export function SetupScreen({ tournament }) {
     stages: draft.stages ?? stagesOf(plan, event),
   };
   const seasons = seasonsOf(club.value, game);
-  const season = (seasons.find(({ value }) => value === chosenSeason) ?? seasons[0]).value;
+  const { value: season, label: seasonName } = seasons.find(({ value }) => value === chosenSeason) ?? seasons[0];
   const body = { settings, entrants: field.entrants, season: season || null, by_rating: seeding === "rating" };
   const isReady = settings && count > 0 && !field.fault;
   const preview = useAnswer(isReady && "/tournaments?preview=true", JSON.stringify(body), body);
@@ -94,16 +94,19 @@ export function SetupScreen({ tournament }) {
   const fault = field.fault || preview.error;
   const plans = [...(draft.stages ? [{ value: null, label: "As set by hand" }] : []), ...plansFor(draft.teams)];
   const gameOptions = Object.entries(games.value).map(([value, { label }]) => ({ value, label }));
+  const gameChoice = html`
+    <${Choice} options=${gameOptions} value=${game} onChange=${(value) => set({ game: value, stages: null, tie_breaks: null })} />`;
   const lastTime = tournament?.entrants.filter(({ players }) => players.every(({ id }) => id));
   return html`
     <div class="columns">
-      <${Card}>
-        <${Choice} options=${gameOptions} value=${game} onChange=${(value) => set({ game: value, stages: null, tie_breaks: null })} />
+      <${Card} kind="event-kind">
+        ${!tournament && gameChoice}
         <${Choice} options=${TEAMS} value=${draft.teams} onChange=${(teams) => set({ teams, stages: null })} />
-        ${seasons.length > 1 && html`<${Select} label="Season" options=${seasons} value=${season} onChange=${(value) => set({ season: value })} />`}
         <details>
-          <summary>More settings</summary>
+          <summary>${[tournament && event.choices.label, season && seasonName, "More settings"].filter(Boolean).join(" · ")}</summary>
           <div class="fold">
+            ${tournament && gameChoice}
+            ${seasons.length > 1 && html`<${Select} label="Season" options=${seasons} value=${season} onChange=${(value) => set({ season: value })} />`}
             <${Select} label="The first draw" options=${SEEDINGS} value=${seeding} onChange=${(value) => set({ seeding: value })} />
             <${Details} settings=${settings} event=${event} set=${set} />
             <${Select} label="Rules for camera boards" options=${PRESETS} value=${draft.preset} onChange=${(preset) => set({ preset })} />

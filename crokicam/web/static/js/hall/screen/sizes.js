@@ -9,6 +9,7 @@ const LARGEST = 1.6;
 const LETTER_EM = 0.5;
 // A longer name is shrunk by itself, so that it does not shrink all the others.
 const MOST_LETTERS = 36;
+const LEAST_SHRUNK = 0.75;
 // Around the names of a tile, a tie or a row of standings: the board's number, the score and the padding.
 const TILE_EM = { across: 5.4, down: 3.9 };
 const TIE_EM = { across: 3.8, down: 3.4 };
@@ -16,7 +17,12 @@ const ROW_EM = { rank: 2.4, column: 2.6 };
 const BRACKET_HEADINGS = 2.6;
 const TIES_ON_A_PAGE = 4;
 
-const widthEm = (names) => LETTER_EM * Math.min(MOST_LETTERS, Math.max(8, ...names.map((name) => name?.length ?? 0)));
+/** Room for nearly all of the names. The few that are longer are shrunk, to no less than `LEAST_SHRUNK`. */
+function widthEm(names) {
+  const lengths = names.map((name) => name?.length ?? 0).sort((one, other) => other - one);
+  const letters = Math.max(8, lengths[Math.floor(lengths.length / 8)] ?? 0, LEAST_SHRUNK * (lengths[0] ?? 0));
+  return LETTER_EM * Math.min(MOST_LETTERS, letters);
+}
 const pairingWidthEm = (pairings) => widthEm(pairings.flatMap(({ names }) => names));
 
 /** The fewest pages of tiles that are legible, in the grid with the largest type: {pages, columns, rows, size}. */
