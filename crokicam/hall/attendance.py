@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -16,7 +17,7 @@ from crokicam.hall.name_lists import partners_in
 from crokicam.hall.outline import lasting
 from crokicam.hall.ranking import overall
 from crokicam.hall.settings import ENTRANT_LIMIT, POOL_SIZE_LIMIT, EventSettings
-from crokicam.hall.tournament import Tournament
+from crokicam.hall.tournament import FixtureProgress, Tournament
 from crokicam.match.values import Name, Value
 
 
@@ -97,10 +98,18 @@ class Withdraw(Value):
     )
 
     def step(self, tournament: Tournament) -> Decision:
-        has_withdrawn = tournament.entrant(self.entrant).has_withdrawn
+        if tournament.entrant(self.entrant).has_withdrawn:
+            raise conflict(f"{tournament.name_of([self.entrant])} has already withdrawn.")
+        # A game that they played to its end must not become a forfeit because nobody pressed Send.
+        own = (each for each in tournament.stage.fixtures.values() if self.entrant in each.entrants)
+        unsent = {each.id: result for each in own if (result := tournament.unsent_result(tournament.stage, each))}
+        accepted = [events.Ruled(fixture=id, result=result) for id, result in unsent.items()]
+        left = self._leaving(tournament.after(accepted))
+        notes = [f"The {words.score(result)} that their table saved is accepted." for result in unsent.values()]
+        return replace(left, events=[*left.events, *accepted], notes=[*left.notes, *notes])
+
+    def _leaving(self, tournament: Tournament) -> Decision:
         stage, name = tournament.stage, tournament.name_of([self.entrant])
-        if has_withdrawn:
-            raise conflict(f"{name} has already withdrawn.")
         if tournament.settings.teams == "changing" and (decision := self._sparing_the_partner(tournament)):
             return decision
         own = [each for each in stage.fixtures.values() if self.entrant in each.entrants]
@@ -118,7 +127,9 @@ class Withdraw(Value):
     def _sparing_the_partner(self, tournament: Tournament) -> Decision | None:
         """Finds a substitute, or lets the other three sit the game out. None if there is no call for either."""
         stage, is_knockout = tournament.stage, tournament.plan.kind == "knockout"
-        unplayed = next((f for f in tournament.unfinished(stage, stage.sittings) if self.entrant in f.entrants), None)
+        own = (each for each in tournament.unfinished(stage, stage.sittings) if self.entrant in each.entrants)
+        # A game with reports that differ has been played.
+        unplayed = next((each for each in own if not tournament.progress.get(each.id, FixtureProgress()).reports), None)
         if not (drawing.is_in_knockout(tournament, self.entrant) if is_knockout else unplayed):
             return None
         withdrew, name = events.Withdrew(entrant=self.entrant, strikes_out=False), tournament.name_of([self.entrant])

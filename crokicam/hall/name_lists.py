@@ -129,10 +129,8 @@ def _under_headings(rows: Sequence[SheetRow], in_pairs: bool) -> NameList | None
 def _named_columns(heading: SheetRow, in_pairs: bool) -> tuple[tuple[int, ...], bool]:
     """Gives the columns that the headings name, in the order to join them, and whether that is beyond doubt."""
     # The first player's columns come before their partner's, wherever they stand.
-    by_owner = sorted(
-        enumerate(heading.headings, 1), key=lambda each: ("partner" in each[1], re.findall(r"\d", each[1]))
-    )
-    kinds = {at: _kind_of(text) for at, text in by_owner}
+    owners = {at: ("partner" in text, re.findall(r"\d", text)) for at, text in enumerate(heading.headings, 1)}
+    kinds = {at: _kind_of(heading.headings[at - 1]) for at in sorted(owners, key=owners.__getitem__)}
     whole, first, last, team, unknown = ([at for at, each in kinds.items() if each == kind] for kind in _KINDS)
     # Beside one part of a name, "Name" is the other part.
     given, family = first or (whole if last else []), last or (whole if first else [])

@@ -105,6 +105,13 @@ def test_rounds_that_were_saved_and_never_sent_can_be_accepted_after_the_next_ca
     assert (unsent.twenties, len(unsent.rounds)) == ((8, 4), 4)
 
 
+def test_someone_who_leaves_without_pressing_send_keeps_the_game_that_they_played(evening):
+    evening.begin(2, 1, POOL)
+    save_rounds(evening, evening.games[0], [WON, WON, TIED, LOST])
+    evening.change("withdraw", entrant=1)
+    assert evening.table() == {"Ann": 5, "Bob": 3}
+
+
 def test_a_phones_result_is_shown_before_the_organiser_replaces_it_and_keeps_its_20s_if_they_agree(evening):
     evening.begin(4, 2, POOL)
     game = evening.games[0]

@@ -11,6 +11,7 @@ from crokicam.errors import CrokicamError
 from crokicam.hall import drawing
 from crokicam.hall.club import Club
 from crokicam.hall.hall import Hall
+from crokicam.hall.nights import night_of
 from crokicam.hall.results import RoundScore, RoundsEntry
 from tests.crokicam.hall.evening import KNOCKOUT, POOL, SWISS, Evening
 
@@ -210,6 +211,7 @@ MISHAPS = [
 FORMATS = [
     [POOL, KNOCKOUT | {"top": 4}],
     [SWISS, KNOCKOUT],
+    [SWISS | {"rounds": 1}, KNOCKOUT | {"top": 4}],
     [POOL | {"pools": 2}, POOL | {"kind": "regroup", "pools": 2}, KNOCKOUT | {"top": 2, "each_pool": True}],
     [KNOCKOUT],
 ]
@@ -219,15 +221,19 @@ FORMATS = [
 @given(
     st.sampled_from(FORMATS),
     st.integers(4, 7),
+    st.booleans(),
     st.lists(st.tuples(st.sampled_from(MISHAPS), st.integers(0, 99)), min_size=6, max_size=18),
 )
 def test_whatever_happens_nobody_sits_at_two_boards_and_a_restart_changes_nothing(
-    tmp_path_factory, stages, count, mishaps
+    tmp_path_factory, stages, count, do_partners_change, mishaps
 ):
     folder = tmp_path_factory.mktemp("home") / "hall"
     with Hall(folder) as hall:
         evening = Evening(hall)
-        evening.begin(count, 2, *stages)
+        if do_partners_change and stages[0]["kind"] != "pools":
+            evening.begin(count + 4, 2, *stages, teams="changing")
+        else:
+            evening.begin(count, 2, *stages)
         for kind, number in mishaps:
             before = hall.current
             try:
@@ -237,7 +243,8 @@ def test_whatever_happens_nobody_sits_at_two_boards_and_a_restart_changes_nothin
             for stage in hall.current.stages:
                 for sitting in stage.sittings:
                     seated = [entrant for fixture in sitting.fixtures for entrant in fixture.entrants]
-                    assert 2 * len({fixture.board for fixture in sitting.fixtures}) == len(set(seated)) == len(seated)
+                    seats = hall.current.settings.entrants_per_game * len({each.board for each in sitting.fixtures})
+                    assert seats == len(set(seated)) == len(seated)
                 if hall.current.settings.stages[stage.index].has_pools:
                     pairs = sum(len(group) * (len(group) - 1) // 2 for group in stage.groups)
                     assert (
@@ -245,6 +252,9 @@ def test_whatever_happens_nobody_sits_at_two_boards_and_a_restart_changes_nothin
                         == len(stage.fixtures)
                         == pairs
                     )
+            night = night_of(hall.current, 1)
+            assert len({game.order for game in night.games}) == len(night.games)
+            assert {each for game in night.games for side in game.sides for each in side} <= night.results.keys()
         view, coming = evening.view, drawing.upcoming(hall.current)
     with Hall(folder) as hall:
         assert (Evening(hall).view, drawing.upcoming(hall.current)) == (view, coming)
