@@ -96,3 +96,15 @@ class TestWhenTheRulesCodeChanges:
         edited = json.loads(exported)
         edited["events"][0]["points"] = [15, 10]
         assert read_matches(json.dumps(edited), "match")[0].state.score == (9, 0)
+
+
+@pytest.mark.parametrize("game", ["crokinole", "carrom"])
+def test_a_version_3_export_opens_whole(game):
+    text = (VERSION_2.with_name("version_3") / f"{game}.json").read_text()
+    (match,), exported = read_matches(text, game), json.loads(text)
+    told = match.state.as_json()
+    assert [record.as_json() for record in match.records] == exported["events"]
+    assert [each["points"] for each in told["rounds"]] == [each["points"] for each in exported["rounds"]]
+    assert all(told[key] == exported[key] for key in ("title", "names", "score", "games", "stats"))
+    # Nothing is left to keep, so each stored result was recognised as its round's.
+    assert match.add({"type": "undo", "event": match.add({"type": "practice"}).seq}).results == ()
