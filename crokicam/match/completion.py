@@ -153,6 +153,8 @@ class Completion:
             raise CrokicamError("conflict", f"There is no {self.game.round_word} {number} in this match.")
         if event.game in state.open_games and isinstance(event, events.Play | events.RoundTotals):
             return self.scorer.extra_round(self.ledger, self.scored, event.game).round
+        if self.is_entry and event.game and event.game < state.play.game:
+            raise CrokicamError("conflict", f"Game {event.game} is over, and needs no extra {self.game.round_word}.")
         return state.shown if isinstance(event, events.ReplayRound) else state.play
 
     def _round_of_piece(self, piece: int | None) -> int | None:

@@ -234,6 +234,8 @@ class TestExtraRound:
         assert (state.games_won, state.open_games, state.warnings) == ((1, 1), (), ())
         assert [(each.game, each.number) for each in state.rounds[4:6]] == [(1, 5), (2, 1)]
         assert (state.play.game, len(state.play.shots)) == (3, 1)
+        with pytest.raises(CrokicamError, match="Game 1 is over"):
+            match.enter({"type": "totals", "game": 1, "points": A})
 
     def test_it_is_played_last_rather_than_leave_the_match_drawn(self, match):
         state = totals(match, A, A, A).state

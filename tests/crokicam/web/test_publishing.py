@@ -33,7 +33,7 @@ def test_a_video_is_made_fetched_outdated_by_a_correction_and_deleted(filmed, tm
     with MatchStore(tmp_path) as store:
         store.load(path.split("/")[2]).add({"type": "names", "players": [["Anne"], ["Bob"]]})
     assert [video["is_current"] for video in board.api.get(path).json()["videos"]] == [False]
-    assert "Anne: A fair shot." in board.api.get(path.replace("published", "editors/captions")).text
+    assert "Fair shot, Anne." in board.api.get(path.replace("published", "editors/captions")).text
     assert board.api.delete(f"{path}/tight.mp4").json()["videos"] == []
     assert board.api.get(f"{path}/tight.mp4").status_code == 404
 
