@@ -45,9 +45,13 @@ def test_a_foul_has_the_same_words_on_the_console_the_table_and_vmix(console, bo
 @pytest.mark.parametrize("screen", [SMALL_PHONE, SIDEWAYS], ids=["upright", "sideways"])
 def test_a_question_says_what_was_recorded_with_its_answers_and_the_board_in_view(console, board, screen):
     console.set_viewport_size(screen)
-    labels = ["Fair shot", "Foul", "A 20", "No such shot"]
-    doubt = {"kind": "unseen", "text": "Part of this shot was not seen. What happened?"}
-    shoot(board, disc(1, 0, 15, [0, 50]), questions=[doubt | {"choices": [{"label": each} for each in labels]}])
+    labels = ["Played out of turn", "A shot was missed", "It was Bob's", "No such shot"]
+    text = "This counts for Ann, but it was Bob's turn, and part was not filmed. What happened?"
+    doubt = {"kind": "out_of_turn", "text": text, "choices": [{"label": each} for each in labels]}
+    session = board.station.board.table.session
+    shot = {"type": "shot", "time_s": 1, "shooter": 1, "discs": [disc(1, 0, 15, [0, 50])], "questions": [doubt]}
+    session.illustrate(session.observe(session.watched, session.watched.game.parse(shot)), PlainStill("red"))
+    expect(console.locator(".question img")).to_be_visible()
     expect(console.locator(".question")).to_contain_text("The call: Fair shot, Ann")
     tools, board_box = (console.locator(part).bounding_box() for part in (".tools", ".board"))
     for label in *labels, "Something else":

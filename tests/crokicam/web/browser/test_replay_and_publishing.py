@@ -53,6 +53,12 @@ def test_a_reel_and_its_captions_are_fetched_from_a_matchs_page(tmp_path, visit)
     with serving(tmp_path) as board:
         console = visit(f"{board.origin}/#matches/{match_id}")
         choose(console, "Video", "Highlights")
+        console.get_by_text("This match's title").click()
+        console.get_by_label("Event").fill("Spring Open")
+        console.get_by_label("Event").press("Enter")
+        (stored,) = board.api.get("/matches").json()
+        title = until(lambda: board.api.get(f"/matches/{stored['id']}").json()["title"])
+        assert (title["event"], board.state()["settings"]["overlay"]["event"]) == ("Spring Open", "")
         press(console, "Make the video")
         with console.expect_download() as download:
             console.get_by_role("link", name="Download").click()
