@@ -20,6 +20,9 @@ from crokicam.hall.settings import ENTRANT_LIMIT, POOL_SIZE_LIMIT, EventSettings
 from crokicam.hall.tournament import FixtureProgress, Tournament
 from crokicam.match.values import Name, Value
 
+# Finding the games that fit takes most of a second for each, in the largest event.
+MOST_FITTED_IN = 4
+
 
 class Entering(Value):
     """A request that names entrants."""
@@ -49,6 +52,9 @@ class Enter(Entering):
         arrivals = self.field(tournament.settings, taken)
         if not arrivals or len(tournament.entrants) + len(arrivals) > ENTRANT_LIMIT:
             raise CrokicamError("bad_entrants", f"Give a name. An event takes up to {ENTRANT_LIMIT} entrants.")
+        can_fit = plan.has_pools and len(arrivals) <= MOST_FITTED_IN
+        if plan.has_pools and not (self.catches_up or can_fit):
+            raise CrokicamError("too_many", f"Up to {MOST_FITTED_IN} can be fitted in at a time.")
         numbered = dict(enumerate(arrivals, len(tournament.entrants) + 1))
         named = [tournament.named(id, players) for id, players in numbered.items()]
         entered = tournament.after(named)
@@ -62,7 +68,7 @@ class Enter(Entering):
         alternatives = []
         if plan.has_pools:
             notes += [f"{_delay(tournament, after).capitalize()}.", words.RESCHEDULED]
-            if self.catches_up and _rotations_added(tournament, after):
+            if self.catches_up and can_fit and _rotations_added(tournament, after):
                 briefer = entered.after(_joining(entered, list(numbered), catches_up=False))
                 if _rotations_added(after, briefer) < 0:
                     games = words.count(max(_games_of(briefer, id) for id in numbered), "game")

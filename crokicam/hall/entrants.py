@@ -16,8 +16,6 @@ from crokicam.match.values import NAME_LIMIT
 from crokicam.match.views import View
 
 Names = tuple[str, ...]  # one entrant's players
-# A form's export has a column for each question.
-MOST_COLUMNS = 40
 
 
 class ListLine(View):
@@ -38,7 +36,7 @@ def entrants_in(text: str, in_pairs: bool, columns: Sequence[int] = (), first_li
     """Gives each entrant's players, or refuses with what to choose from if the list is not plain."""
     found = read_list(text, in_pairs, columns, first_line)
     if found.doubt:
-        shown = range(1, min(found.width, MOST_COLUMNS) + 1)
+        shown = range(1, found.width + 1)
         choices = "; ".join(f"{at} ({', '.join(cell[:30] for cell in found.samples(at))})" for at in shown)
         advice = "Put one entrant on each line, or choose the `first_line` and the `columns` from"
         raise CrokicamError("unclear_names", f"{found.doubt} {advice}: {choices}.")
@@ -51,7 +49,7 @@ def preview(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line: 
         _checked(found, in_pairs)
     except CrokicamError as error:
         fault = error.message
-    width = min(found.width, MOST_COLUMNS)
+    width = found.width
     lines = (ListLine(number=row.number, cells=tuple(map(row.cell, range(width)))) for row in found.rows[:HEADING_ROWS])
     return ListPreview(
         lines=tuple(lines),

@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from crokicam.errors import CrokicamError
 from crokicam.hall.spreadsheets import HEADING_ROWS, SheetRow, is_total, rows_of
+from crokicam.match.values import NAME_LIMIT
 
 Kind = Literal["whole", "first", "last", "team", "unknown name"]
 
@@ -27,6 +29,7 @@ _LIST_MARK = re.compile(r"^(\d+[.)]|[-*\u2022])\s+")
 _BETWEEN_PARTNERS = re.compile(r"\s*[&/+]\s*|\s+and\s+")
 _ENDS_A_TITLE = re.compile(r"(?i)\b(open|night|league|club|cup|list|tournament|championship|singles|doubles)$")
 SAMPLES = 3
+LINE_LIMIT, COLUMN_LIMIT = 1000, 99
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,8 @@ def read_list(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line
     rows = rows_of(text)
     if len(rows) == 1 and not columns and rows[0].width > 2 and all(map(_may_be_name, filter(None, rows[0].cells))):
         rows = [SheetRow(number, (cell,)) for number, cell in enumerate(rows[0].cells, 1) if cell]  # all on one line
+    if len(rows) > LINE_LIMIT or any(row.width > COLUMN_LIMIT for row in rows):
+        raise CrokicamError("too_large", f"A list of names has up to {LINE_LIMIT} lines and {COLUMN_LIMIT} columns.")
     found = _under_headings(rows, in_pairs) or _without_headings(rows)
     if not columns and first_line is None:
         return replace(found, doubt=found.doubt or _odd_line(found))
@@ -105,7 +110,7 @@ def _is_heading(row: SheetRow) -> bool:
 
 
 def _may_be_name(cell: str) -> bool:
-    return not _NOT_A_NAME.fullmatch(cell) or cell.startswith("=")
+    return not _NOT_A_NAME.fullmatch(cell[: NAME_LIMIT + 1]) or cell.startswith("=")
 
 
 def _under_headings(rows: Sequence[SheetRow], in_pairs: bool) -> NameList | None:

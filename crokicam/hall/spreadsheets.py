@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from crokicam.errors import CrokicamError
 
@@ -29,7 +30,7 @@ class SheetRow:
         """The number of its last cell that holds anything."""
         return max((number for number, cell in enumerate(self.cells, 1) if cell), default=0)
 
-    @property
+    @cached_property
     def headings(self) -> list[str]:
         """Its cells in lower case, with only letters and digits left."""
         return [re.sub(r"'s\b|[\W_]", "", cell.casefold().replace("\u2019", "'")) for cell in self.cells]

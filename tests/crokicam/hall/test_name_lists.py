@@ -92,6 +92,7 @@ def test_names_that_look_like_something_else_stay_names(names):
         ("Ann\nBob\nANN", False, "lines 1 and 3"),
         ("Ann & Bob\nCy", True, "Line 2 needs two"),
         ("First name,Last name\nAnn,Lee\nBob,Roy", True, "do not say plainly"),
+        ("Name," * 100 + "\nAnn", False, "up to 1000 lines and 99 columns"),
         ("x" * 101, False, "Line 1"),
         ('Ann\n"Bob\nCy\nDi', False, "Line 2 cannot be read.*quotation mark"),
         ('Ann\n"\nBob\nCy"\nDi', False, "line 2 runs on"),
