@@ -7,6 +7,8 @@ from rules.carrom import layout as carrom
 from rules.crokinole import layout as crokinole
 from training.canvas import SIZE_MM
 from training.tiles import draw_tile
+from vision.carrom import reader as carrom_reader
+from vision.crokinole import reader as crokinole_reader
 from vision.finder import PieceFinder
 from vision.patches import MID_HEIGHT_MM, squeeze_for
 
@@ -26,7 +28,8 @@ def test_the_shipped_networks_find_pieces_where_the_generator_says_they_are():
         homography = np.vstack([np.column_stack([np.diag(scale), -scale * corner_mm - 0.5]), (0, 0, 1)])
         camera = Camera(picture.shape[1::-1], homography, position_mm=(-tile.lean * height_mm, 0, height_mm))
         layout = (carrom if tile.is_carrom else crokinole).REGULATION
-        finder = PieceFinder(camera, np.array([(400.0, 200.0)]), layout, tile.is_carrom)
+        networks = (carrom_reader if tile.is_carrom else crokinole_reader).NETWORKS
+        finder = PieceFinder(camera, np.array([(400.0, 200.0)]), layout, networks)
         clear = tile.pieces[(tile.pieces[:, 3] > 0.95) & (tile.pieces[:, 2] < 21)]
         feet_mm = corner_mm + clear[:, :2] * (squeeze_for(tile.lean), 1) - (tile.lean * MID_HEIGHT_MM, 0)
         spots = finder.examine(finder.prepare(picture), feet_mm + 2)

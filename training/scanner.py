@@ -1,6 +1,6 @@
 """Train the network that scans a whole plan view for pieces, and for hands and objects that could hide one.
 
-python -m training.scanner vision/models/scanner.onnx tiles.pickle
+python -m training.scanner vision/models/crokinole/scanner.onnx tiles.pickle
 """
 
 from __future__ import annotations

@@ -1,6 +1,6 @@
 """Train the network that says whether a patch shows a piece, where exactly, and of what kind.
 
-python -m training.verifier vision/models/verifier.onnx tiles.pickle
+python -m training.verifier vision/models/crokinole/verifier.onnx tiles.pickle
 """
 
 from __future__ import annotations

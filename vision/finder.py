@@ -81,8 +81,8 @@ class Picture:
 class PieceFinder:
     """Keeps its maps, so make one per calibration."""
 
-    def __init__(self, camera: Camera, outline_mm: Array, layout: Layout, game_code: float) -> None:
-        """`outline_mm` goes round all that is searched. `game_code` is the networks' input for the game."""
+    def __init__(self, camera: Camera, outline_mm: Array, layout: Layout, game: networks.GameNetworks) -> None:
+        """`outline_mm` goes round all that is searched."""
         # From the side, the scale across the line of sight is the finer one.
         px_per_mm = float(camera.px_per_mm()) / math.sqrt(math.cos(math.radians(camera.tilt_degrees)))
         cameras = [camera]
@@ -91,7 +91,7 @@ class PieceFinder:
             cameras.append(camera.resized(shrunk_size(cameras[-1].size_px, 1 / factor)))
             px_per_mm /= factor
         _, self.fine_camera, self.camera, self.coarse_camera = cameras
-        self.scanner, self._game_code = Scanner(self.coarse_camera, outline_mm, game_code), game_code
+        self.scanner, self._game = Scanner(self.coarse_camera, outline_mm, game), game
         self._has_kinds = len(layout.pieces) > 1
         self._has_sizes = layout.shot_radius_mm > layout.radius_mm
         self._has_flat_centre = layout.sink_gap_mm((0, 0)) > 0
@@ -193,8 +193,8 @@ class PieceFinder:
         columns = (origins[:, None] + _STEPS_MM[:, None] * (ahead - origins)[:, None]).astype(np.float32)
         rows = np.tile((_STEPS_MM[:, None] * (aside - origins)[:, None]).astype(np.float32), PATCH_PX)
         points = (columns.reshape(len(leans), 1, -1) + rows).reshape(-1, PATCH_PX, PATCH_PX, 2)
-        patches, facts = verifier_inputs(sample(picture.medium, points), leans, self._game_code, questions)
-        return networks.run("verifier", patches=patches, facts=facts).astype(float), along, across
+        patches, facts = verifier_inputs(sample(picture.medium, points), leans, self._game.game_code, questions)
+        return networks.run(f"{self._game.folder}/verifier", patches=patches, facts=facts).astype(float), along, across
 
     def _axes(self, places_mm: Array) -> tuple[Array, Array, Array]:
         """The lean at each place, and the steps along and across it that make a piece there look round."""

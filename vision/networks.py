@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,7 +16,16 @@ if TYPE_CHECKING:
     from onnxruntime import InferenceSession
 
 
-def run(network: Literal["scanner", "verifier", "rays"], **inputs: Array) -> Array:
+@dataclass(frozen=True)
+class GameNetworks:
+    """The scanner and the verifier that a game's pieces are found with."""
+
+    folder: str  # in `vision/models`
+    game_code: float  # their input for the game, as they were given it in training
+
+
+def run(network: str, **inputs: Array) -> Array:
+    """Run a network, named by its path in `vision/models` without the suffix."""
     return np.asarray(_session(network).run(None, inputs)[0])
 
 
@@ -30,5 +40,5 @@ def _session(network: str) -> InferenceSession:
     options.enable_mem_pattern = False  # the number of patches differs from call to call
     options.enable_cpu_mem_arena = False  # or each network would keep its own peak of memory
     options.log_severity_level = 3  # errors only
-    model = files("vision").joinpath("models", f"{network}.onnx").read_bytes()
+    model = files("vision").joinpath("models", *f"{network}.onnx".split("/")).read_bytes()
     return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

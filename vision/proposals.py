@@ -19,7 +19,7 @@ from vision.patches import SCAN_MM_PER_PX
 
 @dataclass(frozen=True)
 class HoughParameters:
-    # Votes come from a band of radii, wide enough for toy pieces, strikers and a side wall seen at a slant.
+    # Votes come from a band of radii, wide enough for small and large pieces, and a side wall seen at a slant.
     radius_mm: float = 16.3
     radius_spread_mm: float = 2.0
     # An edge this strong, in log levels, casts half a vote; none casts more than one.

@@ -56,8 +56,8 @@ class Scan:
 class Scanner:
     """Takes a plan view halfway up the pieces. From the side it is squeezed, so that they look round in it."""
 
-    def __init__(self, camera: Camera, outline_mm: Array, game_code: float) -> None:
-        self._game_code = game_code
+    def __init__(self, camera: Camera, outline_mm: Array, game: networks.GameNetworks) -> None:
+        self._game = game
         lean = complex(*camera.lean((0, 0)))
         along, squeeze = (lean / abs(lean), float(squeeze_for(abs(lean)))) if abs(lean) > SCAN.side_lean else (1, 1.0)
         self._axes = (
@@ -81,8 +81,8 @@ class Scanner:
         """`allowed` says which cells can hold a piece's centre."""
         view, allowed = self._view(image), allowed & self._nearly_in_view
         board_bgr = median(view[2::SCAN_CELL_PX, 2::SCAN_CELL_PX][self._middle][::5])
-        planes = scanner_input(view, LOG_LEVELS[board_bgr.astype(int)], self._game_code)
-        logits, cover, along, across, sizes = networks.run("scanner", views=planes[None])[0]
+        planes = scanner_input(view, LOG_LEVELS[board_bgr.astype(int)], self._game.game_code)
+        logits, cover, along, across, sizes = networks.run(f"{self._game.folder}/scanner", views=planes[None])[0]
         nearby = cv2.dilate(logits, np.ones((3, 3), np.uint8))
         rows, columns = np.nonzero((logits >= nearby) & (logits > SCAN.least_logit) & allowed)
         order = np.argsort(-logits[rows, columns])[: SCAN.most_peaks]

@@ -1,5 +1,6 @@
 import math
 
+import cv2
 import numpy as np
 import pytest
 
@@ -90,6 +91,22 @@ def test_queen_on_the_centre_circle_is_found_or_asked_about(scene):
 @pytest.mark.parametrize("rgb", [(240, 236, 225), (30, 30, 30), (200, 40, 45), (50, 170, 90)])
 def test_two_strikers_of_any_colour(scene, rgb):
     assert_reads(scene, [*FEW, Coin((0, -300), "striker", rgb), Coin((-180, 20), "striker")])
+
+
+@pytest.mark.parametrize("pattern", ["lattice", "star"])
+def test_striker_with_a_bold_pattern_is_not_print(scene, pattern):
+    striker = Coin((-150, 30), "striker", (225, 215, 190))
+    image, mask = develop(scene.picture([*FEW, striker])), np.zeros((800, 800), np.uint8)
+    (x, y), radius_px = OVERHEAD.to_px(striker.mm, 8), 17.5
+    if pattern == "lattice":
+        down, across = np.indices(mask.shape)
+        mask[(np.hypot(across - x, down - y) < radius_px) & ((down % 7 < 3) | (across % 7 < 3))] = 1
+    else:
+        tips = complex(x, y) + radius_px * np.exp(2j * np.pi * np.arange(8) * 3 / 8)
+        cv2.polylines(mask, [np.column_stack([tips.real, tips.imag]).round().astype(np.int32)], True, 1, 2)
+    image[mask > 0] = (30, 50, 15) if pattern == "lattice" else (30, 30, 180)
+    pieces = Reader(scene.calibration()).read(cv2.GaussianBlur(image, (0, 0), 0.6)).pieces
+    assert [piece.kind for piece in pieces if math.dist(piece.mm, striker.mm) < 5] == ["striker"]
 
 
 def test_black_coin_with_a_green_cast_is_no_striker(scene):

@@ -46,8 +46,8 @@ class PrintParameters:
     unlike_ink_logits: tuple[float, float] = (-3.5, 2.0)
     # The verifier can be sure of a printed red circle, so only colour makes the queen sure there. How far she is from
     # the ink, and the highest logit that she can then have.
-    queen_gaps: tuple[float, float, float] = (7.0, 16.0, 24.0)
-    queen_ceilings: tuple[float, float, float] = (-0.5, 1.4, 10.0)
+    queen_gaps: tuple[float, ...] = (3.0, 7.0, 16.0, 24.0)
+    queen_ceilings: tuple[float, ...] = (-2.0, -0.5, 1.4, 10.0)
     # A coin there has a side and a shadow, which make it lopsided. The novelty of flat print, and the logit it adds.
     flat_novelties: tuple[float, float] = (0.15, 0.45)
     flat_logits: tuple[float, float] = (-4.0, 0.0)

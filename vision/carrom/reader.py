@@ -18,11 +18,11 @@ from vision.doubts import DOUBT, BlindSpots
 from vision.empty_board import compared_with_empty, remembered
 from vision.finder import FINDER, Picture, PieceFinder, Spot, overlaps
 from vision.legal import Pick, best_reading
+from vision.networks import GameNetworks
 from vision.patches import MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
 
-# What the networks were told of carrom in training.
-GAME_CODE = 1.0
+NETWORKS = GameNetworks("carrom", game_code=1.0)
 NAMES = {Kind.WHITE: "a white coin", Kind.BLACK: "a black coin", Kind.QUEEN: "the queen", Kind.STRIKER: "a striker"}
 BEHIND_FRAME = "The frame hides the edge of the board {}; a coin against it would be missed."
 
@@ -57,7 +57,7 @@ class Reader:
     def __init__(self, calibration: CarromCalibration) -> None:
         self.calibration = calibration
         outline_mm = CORNERS * (calibration.half_mm + READER.margin_mm)
-        self.finder = PieceFinder(calibration.camera, outline_mm, calibration.layout, GAME_CODE)
+        self.finder = PieceFinder(calibration.camera, outline_mm, calibration.layout, NETWORKS)
         self._empty = remembered(self.finder, calibration)
         # How much of a coin's top the frame hides on each side, if the coin lies against it.
         strips_mm = calibration.half_mm - np.array(calibration.edges_mm)

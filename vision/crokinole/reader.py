@@ -20,12 +20,12 @@ from vision.doubts import DOUBT, BlindSpots
 from vision.edges import fit_edges
 from vision.empty_board import compared_with_empty, remembered
 from vision.finder import FINDER, Picture, PieceFinder, Spot
+from vision.networks import GameNetworks
 from vision.patches import MID_HEIGHT_MM, USUAL_RADIUS_MM
 from vision.regions import to_point
 from vision.scanner import Scan
 
-# What the networks were told of crokinole in training.
-GAME_CODE = 0.0
+NETWORKS = GameNetworks("crokinole", game_code=0.0)
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class Reader:
     def __init__(self, calibration: CrokinoleCalibration) -> None:
         self.calibration = calibration
         outline_mm = directions(48) * calibration.reach_mm
-        self.finder = PieceFinder(calibration.camera, outline_mm, calibration.layout, GAME_CODE)
+        self.finder = PieceFinder(calibration.camera, outline_mm, calibration.layout, NETWORKS)
         self._empty = remembered(self.finder, calibration)
         out_mm = np.linalg.norm(self.finder.scanner.cells_mm, axis=-1)
         self._board = out_mm < calibration.reach_mm
