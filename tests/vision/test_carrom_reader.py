@@ -145,11 +145,11 @@ def test_coin_that_overhangs_a_pocket_is_still_on_the_board(scene):
     assert_reads(scene, [*FEW, Coin((349, 325), "white")])
 
 
-def test_print_is_not_cover_whatever_the_scanner_says_but_a_hand_is():
+def test_print_and_bare_wood_are_not_cover_whatever_the_scanner_says_but_a_hand_is():
     scene = Scene(Board(star_points=8), OVERHEAD)
-    image, on_star_and_hand = develop(scene.picture([], [Hand((60, -200))])), np.array([(0.0, 40), (75, -255)])
-    star, hand = cover_without_print(image, OVERHEAD.camera(), on_star_and_hand, np.full(2, 5.0))
-    assert star < 0 < hand
+    image, places_mm = develop(scene.picture([], [Hand((60, -200))])), np.array([(0.0, 40), (-20, 170), (75, -255)])
+    star, wood, hand = cover_without_print(image, OVERHEAD.camera(), places_mm, np.full(3, 5.0))
+    assert max(star, wood) < 0 < hand
 
 
 def test_a_board_cut_off_all_round_is_one_doubt():

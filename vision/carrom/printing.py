@@ -28,6 +28,10 @@ class PrintParameters:
     # A place that seems covered is compared this far round, at so many points.
     cover_reach_mm: float = 15.0
     cover_points: int = 24
+    # Wood can pass for skin, but has no outline. In log levels, uneven light makes it differ from the wood at the
+    # other seats by less than the first, and its grain by less than the second.
+    bare_gap: float = 0.2
+    grain_gap: float = 0.04
     # A spot above this logit that is not print, and has this contrast with the wood near and far, is no stain.
     round_logit: float = -1.5
     contrasts: tuple[float, float] = (0.08, 0.4)
@@ -70,7 +74,7 @@ def print_logits(
     """Return what the print says for or against each spot. `bgr` has the spots' colours and the board's round each."""
     colours, grounds = LOG_LEVELS[np.array(bgr, int)] - LOG_LEVELS[wood.astype(int)]
     centres_mm = np.array([spot.mm for spot in spots])
-    novelties = _novelties(image, camera, centres_mm, [spot.radius_mm + PRINT.rim_mm for spot in spots])
+    novelties = _novelties(_from_every_seat(image, camera, centres_mm, [s.radius_mm + PRINT.rim_mm for s in spots]))
     neighbours = (overlaps(spots, PRINT.touching_share) & ~overlaps(spots) & [s.logit > 0 for s in spots]).sum(axis=1)
     in_pack = (neighbours >= 2) & (np.linalg.norm(centres_mm, axis=1) < PRINT.pack_mm)
     logits = np.interp(novelties, PRINT.novelties, PRINT.novelty_logits) * ~in_pack
@@ -112,21 +116,36 @@ def base_circle_colours(image: Image, camera: Camera, board: CarromCalibration) 
 
 
 def cover_without_print(image: Image, camera: Camera, cells_mm: Array, cover_logits: Array) -> Array:
-    """Return the scanner's logits of cover, cleared where the print shows as it does from the other seats."""
+    """Return the scanner's logits of cover, cleared where the print or the bare wood shows as at the other seats."""
     cleared, doubted = cover_logits.copy(), cover_logits > DOUBT.hint_logit
     if (cover_logits > DOUBT.crossed_logit).any():
-        novelties = _novelties(image, camera, cells_mm[doubted], PRINT.cover_reach_mm, PRINT.cover_points)
-        cleared[doubted] = np.where(novelties < PRINT.novelties[0], DOUBT.hint_logit, cover_logits[doubted])
+        views = _from_every_seat(image, camera, cells_mm[doubted], PRINT.cover_reach_mm, PRINT.cover_points)
+        is_bare = (_gaps(views) < PRINT.bare_gap) & (_gaps(_patterns(views)) < PRINT.grain_gap)
+        shows = is_bare | (_novelties(views) < PRINT.novelties[0])
+        cleared[doubted] = np.where(shows, DOUBT.hint_logit, cover_logits[doubted])
     return cleared
 
 
-def _novelties(image: Image, camera: Camera, centres_mm: Array, reach_mm: ArrayLike, points: int = 120) -> Array:
-    """Return how unlike the other seats each circle is, from 0 for the very same to about 1 for nothing like them."""
+def _from_every_seat(image: Image, camera: Camera, centres_mm: Array, reach_mm: ArrayLike, points: int = 120) -> Array:
+    """Return the log levels in each circle, then in its seven counterparts, as (8, circles, points, 3)."""
     # Flat print that was taken for a piece lies where the piece's middle would show.
     flat_mm = camera.to_mm(camera.to_px(centres_mm, MID_HEIGHT_MM))
     points_mm = flat_mm[:, None] + sunflower(points) * np.reshape(reach_mm, (-1, 1, 1))
-    views = LOG_LEVELS[sample(image, camera.to_px(points_mm @ EIGHT_TURNS[:, None]))]
-    views -= views.mean(axis=2, keepdims=True)
+    return np.asarray(LOG_LEVELS[sample(image, camera.to_px(points_mm @ EIGHT_TURNS[:, None]))])
+
+
+def _patterns(views: Array) -> Array:
+    """Take each circle's mean colour out."""
+    return np.asarray(views - views.mean(axis=2, keepdims=True))
+
+
+def _gaps(views: Array) -> Array:
+    """Return each circle's mean difference from its counterparts."""
     # Print is never quite in register, and other coins lie on some of the seven; the third best match decides.
-    gaps = np.sort(np.abs(views[1:] - views[0]).mean(axis=(2, 3)), axis=0)
-    return np.asarray(gaps[2] / (np.abs(views[0]).mean(axis=(1, 2)) + 1e-6))
+    return np.asarray(np.sort(np.abs(views[1:] - views[0]).mean(axis=(2, 3)), axis=0)[2])
+
+
+def _novelties(views: Array) -> Array:
+    """Return how unlike its counterparts each circle's pattern is, from 0 for the same to about 1 for unrelated."""
+    patterns = _patterns(views)
+    return np.asarray(_gaps(patterns) / (np.abs(patterns[0]).mean(axis=(1, 2)) + 1e-6))
