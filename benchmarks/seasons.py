@@ -98,6 +98,8 @@ def timed(hall, label, path, before=lambda: None, repeats=REPEATS):
 
 def measure(home):
     with hall_command(home) as hall:
+        while hall.api.get("/players").json()["pending"]:  # left by an earlier run on this folder
+            time.sleep(1)
         listed, first = hall.api.get("/players").json(), hall.api.get("/tournaments").json()[-1]["id"]
         player, results = listed["players"][0]["id"], Random(1)
         hall.api.get(f"/players/{player}")
