@@ -40,7 +40,7 @@ class CopyingStore(MatchStore):
     def load(self, id):
         last_record = self._last_records[id]
         original = self._originals[last_record] = self._originals.get(last_record) or super().load(id).state
-        header = Header.model_validate_json(self._rows("SELECT header FROM matches WHERE id = ?", id)[0][0])
+        header = Header.model_validate_json(self.database.rows("SELECT header FROM matches WHERE id = ?", id)[0][0])
         teams = tuple(replace(team, players=names) for team, names in zip(original.teams, header.players, strict=True))
         return SimpleNamespace(state=replace(original, id=id, started=header.started, teams=teams))
 
