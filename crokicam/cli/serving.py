@@ -51,11 +51,11 @@ Key = Annotated[
 
 def print_links(addresses: Addresses, access: Access, as_json: bool = False, is_phone: bool = False) -> None:
     """With `is_phone`, the QR code is the camera page's. The console shows its own."""
-    from crokicam.web.links import Links, camera_link, origins
+    from crokicam.web.links import PageLinks, camera_link, origins
 
     tokens, secure_origin = access.tokens, addresses.secure_origin(access)
-    links, *by_address = (Links.at(origin, tokens) for origin in origins(addresses.host, addresses.port))
-    extra = {"console_https": Links.at(secure_origin, tokens).console} if secure_origin else {}
+    links, *by_address = (PageLinks.at(origin, tokens) for origin in origins(addresses.host, addresses.port))
+    extra = {"console_https": PageLinks.at(secure_origin, tokens).console} if secure_origin else {}
     if is_phone and secure_origin:
         extra["camera"] = camera_link(addresses.camera_origin(access), tokens)
         extra["camera_https"] = camera_link(secure_origin, tokens)

@@ -38,7 +38,7 @@ class PhotoQuery:
     lifted_by: int | None = None  # the team whose lifted pieces it counts. Otherwise it is an option of the scorer
 
 
-class Notation(Protocol):
+class MatchNotation(Protocol):
     """A file format of one game's own."""
 
     def write(self, state: MatchState) -> dict[str, Any]: ...
@@ -59,7 +59,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     lifted_option: ClassVar[str | None] = None
 
     @property
-    def notations(self) -> Mapping[str, Notation]:
+    def notations(self) -> Mapping[str, MatchNotation]:
         """Its own file formats, each by the key that marks it."""
         return {}
 

@@ -63,7 +63,7 @@ class Batch:
         launches["heading"], launches["speed"] = headings_rad, speeds_mm_s
         launches["constants"] = np.asarray(constants) % self._sets
         pieces = [Slider((0.0, 0.0), kind=self._layout.shot_piece.name), *lying]
-        start = _records(core.Body, [body_of(piece, self._layout) for piece in pieces])
+        start = _records(core.SlidingBody, [body_of(piece, self._layout) for piece in pieces])
         rests = np.empty((len(launches), len(start)), _dtype(core.Rest))
         play_batch = _compiled()
 

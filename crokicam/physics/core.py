@@ -35,7 +35,7 @@ _BENDING_STEP_S = 0.02
 
 
 @dataclass(slots=True)
-class Body:
+class SlidingBody:
     x: float
     y: float
     ux: float  # (ux, uy) is the unit vector that it slides along
@@ -97,13 +97,13 @@ class Rest:
 
 
 def play_batch(
-    start: Sequence[Body],
+    start: Sequence[SlidingBody],
     launches: Sequence[Launch],
     edge: Edge,
     posts: Sequence[Post],
     wells: Sequence[Well],
     constants: Sequence[Constants],
-    bodies: Sequence[Body],
+    bodies: Sequence[SlidingBody],
     rests: Sequence[Rest],
 ) -> None:
     """Play each launch of the first body of `start` to its end. `bodies` is scratch space, as long as `start`.
@@ -129,7 +129,7 @@ def play_batch(
 
 
 def step(
-    bodies: Sequence[Body],
+    bodies: Sequence[SlidingBody],
     edge: Edge,
     posts: Sequence[Post],
     wells: Sequence[Well],
@@ -180,7 +180,12 @@ def step(
 
 
 def _next_on_path(
-    body: Body, bodies: Sequence[Body], edge: Edge, posts: Sequence[Post], wells: Sequence[Well], constants: Constants
+    body: SlidingBody,
+    bodies: Sequence[SlidingBody],
+    edge: Edge,
+    posts: Sequence[Post],
+    wells: Sequence[Well],
+    constants: Constants,
 ) -> tuple[float, int, int]:
     """How far a body slides until it stops or meets something that is still; what happens then; and with which."""
     nearest, what, which = body.speed * body.speed / (2 * constants.friction_mm_s2), STOPPED, -1
@@ -206,7 +211,7 @@ def _next_on_path(
     return nearest, what, which
 
 
-def _next_at_edge(body: Body, edge: Edge) -> tuple[float, int]:
+def _next_at_edge(body: SlidingBody, edge: Edge) -> tuple[float, int]:
     """How far a body slides until it meets a cushion, crosses the outline or meets the ditch's wall, and which."""
     if edge.has_cushions:
         return max(_span_inside(body, edge, edge.half - body.radius)[1], 0.0), HIT_CUSHION
@@ -218,7 +223,7 @@ def _next_at_edge(body: Body, edge: Edge) -> tuple[float, int]:
     return max(_span_inside(body, edge, edge.half + edge.ditch_width - body.radius)[1], 0.0), HIT_DITCH_WALL
 
 
-def _span_inside(body: Body, edge: Edge, half: float) -> tuple[float, float]:
+def _span_inside(body: SlidingBody, edge: Edge, half: float) -> tuple[float, float]:
     """The distances along a body's line at which its centre enters and leaves an outline of this size."""
     if edge.is_round:
         return _span_in_circle(body, 0.0, 0.0, half)
@@ -235,7 +240,7 @@ def _span_in_band(at: float, direction: float, half: float) -> tuple[float, floa
     return middle - reach, middle + reach
 
 
-def _span_in_circle(body: Body, x: float, y: float, radius: float) -> tuple[float, float]:
+def _span_in_circle(body: SlidingBody, x: float, y: float, radius: float) -> tuple[float, float]:
     """The distances along a body's line at which its centre enters and leaves a circle: (inf, -inf) if it misses."""
     ahead = (x - body.x) * body.ux + (y - body.y) * body.uy
     aside = (x - body.x) * body.uy - (y - body.y) * body.ux
@@ -245,13 +250,13 @@ def _span_in_circle(body: Body, x: float, y: float, radius: float) -> tuple[floa
     return ahead - half_chord, ahead + half_chord
 
 
-def _distance_to_touch(body: Body, x: float, y: float, radius: float) -> float:
+def _distance_to_touch(body: SlidingBody, x: float, y: float, radius: float) -> float:
     """How far a body slides before it touches a still circle that it is closing on."""
     enters, leaves = _span_in_circle(body, x, y, radius + body.radius)
     return max(enters, 0.0) if leaves > -enters else math.inf
 
 
-def _distance_to_sink(body: Body, well: Well, constants: Constants) -> float:
+def _distance_to_sink(body: SlidingBody, well: Well, constants: Constants) -> float:
     """How far a body slides before it is both near enough to a sink and slow enough to fall in."""
     enters, leaves = _span_in_circle(
         body, well.x, well.y, constants.sinks_within_mm if well.is_shallow else well.radius
@@ -263,7 +268,7 @@ def _distance_to_sink(body: Body, well: Well, constants: Constants) -> float:
     return distance if distance <= leaves else math.inf
 
 
-def _is_full(well: Well, bodies: Sequence[Body]) -> bool:
+def _is_full(well: Well, bodies: Sequence[SlidingBody]) -> bool:
     for index in range(len(bodies) if well.is_shallow else 0):
         body = bodies[index]
         if body.place == SUNK and abs(body.x - well.x) < well.radius and abs(body.y - well.y) < well.radius:
@@ -271,7 +276,7 @@ def _is_full(well: Well, bodies: Sequence[Body]) -> bool:
     return False
 
 
-def _time_to_meet(one: Body, other: Body, friction: float, within_s: float) -> float:
+def _time_to_meet(one: SlidingBody, other: SlidingBody, friction: float, within_s: float) -> float:
     """When two sliding bodies first touch, or infinity if not within a time in which neither stops.
 
     Their offset is r(t) = r + w t + A t^2 / 2. For the unit vector n along r(t), |r(t + h)| >= n . r(t + h), which is
@@ -300,7 +305,7 @@ def _time_to_meet(one: Body, other: Body, friction: float, within_s: float) -> f
     return math.inf
 
 
-def _slide(body: Body, friction: float, time: float) -> None:
+def _slide(body: SlidingBody, friction: float, time: float) -> None:
     speed = max(body.speed - friction * time, 0.0)
     distance = (body.speed + speed) / 2 * time
     body.x += body.ux * distance
@@ -310,7 +315,7 @@ def _slide(body: Body, friction: float, time: float) -> None:
     body.speed = speed
 
 
-def _bend(body: Body, constants: Constants, time: float) -> None:
+def _bend(body: SlidingBody, constants: Constants, time: float) -> None:
     """Add the velocity that the board's slope and the body's curl gave it over a step."""
     leftward = constants.curl * constants.friction_mm_s2 * body.spin / (abs(body.spin) + body.speed)
     pull_x = constants.tilt_x_mm_s2 - constants.dish_per_s2 * body.x - leftward * body.uy
@@ -322,7 +327,7 @@ def _resolve(
     what: int,
     first: int,
     second: int,
-    bodies: Sequence[Body],
+    bodies: Sequence[SlidingBody],
     edge: Edge,
     posts: Sequence[Post],
     wells: Sequence[Well],
@@ -358,7 +363,7 @@ def _resolve(
         body.speed, body.spin = 0.0, 0.0
 
 
-def _note_touch(body: Body, is_by_shot_piece: bool) -> None:
+def _note_touch(body: SlidingBody, is_by_shot_piece: bool) -> None:
     body.history |= MOVED
     if body.history & HAS_LEFT:
         body.history |= HIT_AFTER_LEAVING
@@ -366,7 +371,7 @@ def _note_touch(body: Body, is_by_shot_piece: bool) -> None:
         body.history |= TOUCHED_SHOT_PIECE
 
 
-def _outward(body: Body, edge: Edge) -> tuple[float, float]:
+def _outward(body: SlidingBody, edge: Edge) -> tuple[float, float]:
     """The outward normal of the wall that a body has run into."""
     if edge.is_round:
         return _unit(body.x, body.y)
@@ -376,7 +381,7 @@ def _outward(body: Body, edge: Edge) -> tuple[float, float]:
     return 0.0, sign_y
 
 
-def _collide(one: Body, other: Body, constants: Constants) -> None:
+def _collide(one: SlidingBody, other: SlidingBody, constants: Constants) -> None:
     nx, ny = _unit(other.x - one.x, other.y - one.y)
     wx, wy = one.ux * one.speed - other.ux * other.speed, one.uy * one.speed - other.uy * other.speed
     closing, slip = wx * nx + wy * ny, wy * nx - wx * ny + one.spin + other.spin
@@ -386,7 +391,7 @@ def _collide(one: Body, other: Body, constants: Constants) -> None:
     _push(other, -nx, -ny, normal * (1 - share), tangential * (1 - share))
 
 
-def _bounce(body: Body, nx: float, ny: float, restitution: float, grip: float) -> None:
+def _bounce(body: SlidingBody, nx: float, ny: float, restitution: float, grip: float) -> None:
     """Bounce a body off something fixed that touches it in the direction (nx, ny)."""
     closing = (body.ux * nx + body.uy * ny) * body.speed
     slip = (body.uy * nx - body.ux * ny) * body.speed + body.spin
@@ -404,13 +409,13 @@ def _velocity_changes(closing: float, slip: float, restitution: float, grip: flo
     return normal, math.copysign(min(grip * normal, abs(slip) / 3), slip)
 
 
-def _push(body: Body, nx: float, ny: float, normal: float, tangential: float) -> None:
+def _push(body: SlidingBody, nx: float, ny: float, normal: float, tangential: float) -> None:
     """Push a body's rim at the direction (nx, ny): inward by `normal`, and clockwise by `tangential`."""
     _add_velocity(body, tangential * ny - normal * nx, -tangential * nx - normal * ny)
     body.spin -= 2 * tangential
 
 
-def _add_velocity(body: Body, dx: float, dy: float) -> None:
+def _add_velocity(body: SlidingBody, dx: float, dy: float) -> None:
     vx, vy = body.ux * body.speed + dx, body.uy * body.speed + dy
     body.speed = math.sqrt(vx * vx + vy * vy)
     if body.speed > 0:

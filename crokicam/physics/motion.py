@@ -110,13 +110,13 @@ def scenery_of(layout: Layout) -> tuple[core.Edge, list[core.Post], list[core.We
     )
 
 
-def body_of(piece: Slider, layout: Layout) -> core.Body:
+def body_of(piece: Slider, layout: Layout) -> core.SlidingBody:
     kind, (x, y), (vx, vy) = layout.piece(piece.kind), piece.mm, piece.velocity_mm_s
     speed = math.hypot(vx, vy)
     ux, uy = (vx / speed, vy / speed) if speed else (1.0, 0.0)
-    return core.Body(x, y, ux, uy, speed, piece.spin_mm_s, kind.radius_mm, kind.mass_g, int(piece.place), 0)
+    return core.SlidingBody(x, y, ux, uy, speed, piece.spin_mm_s, kind.radius_mm, kind.mass_g, int(piece.place), 0)
 
 
-def _slider_of(body: core.Body, kind: str) -> Slider:
+def _slider_of(body: core.SlidingBody, kind: str) -> Slider:
     velocity = (body.ux * body.speed, body.uy * body.speed) if body.speed else (0.0, 0.0)
     return Slider((body.x, body.y), velocity, kind, body.spin, Whereabouts(body.place))

@@ -22,7 +22,7 @@ from crokicam.match.values import checked
 from crokicam.store.catalogue import Catalogue
 from crokicam.store.database import Database
 from crokicam.store.journal import Journal
-from crokicam.store.naming import MALFORMED, Outline, links_of, outlines
+from crokicam.store.naming import MALFORMED, NamedRecords, links_of, outlines
 from crokicam.store.players import PlayerStore
 from crokicam.store.roster import Roster
 from crokicam.store.schemas import MATCHES, MATCHES_FILE
@@ -251,12 +251,12 @@ class MatchStore:
         match.commit = partial(self._append, number, id)
         return match
 
-    def _looked_up(self, number: int, id: str, header: str) -> Outline:
+    def _looked_up(self, number: int, id: str, header: str) -> NamedRecords:
         """All of a match as JSON, with its players' present names."""
         texts, links = self._events.entries(number), links_of(self.database, number)
         roster = self.players.load() if links else Roster()
         with self._reading(id):
-            whole = Outline(json.loads(header), list(map(json.loads, texts)), links)
+            whole = NamedRecords(json.loads(header), list(map(json.loads, texts)), links)
             whole.look_up(roster)
         return whole
 

@@ -37,7 +37,7 @@ class Link(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Outline:
+class NamedRecords:
     """A match's header, and at least those of its records that hold names, as JSON which the methods change."""
 
     header: Json
@@ -123,7 +123,7 @@ class Outline:
         yield from ((each["seq"], each) for each in self.records if each.get("type") in (Names.type, Particulars.type))
 
 
-def outlines(database: Database, number: int | None = None) -> Iterator[tuple[int, Outline]]:
+def outlines(database: Database, number: int | None = None) -> Iterator[tuple[int, NamedRecords]]:
     """The outline of one match or of all, by number, without reading their play. Damaged ones are passed over."""
     first, last = (0, 2**62) if number is None else (number, number)
     records: defaultdict[int, list[str]] = defaultdict(list)
@@ -136,7 +136,7 @@ def outlines(database: Database, number: int | None = None) -> Iterator[tuple[in
         links[match].append(Link(*link))
     for match, header in database.rows("SELECT number, header FROM matches WHERE number BETWEEN ? AND ?", first, last):
         with suppress(*MALFORMED):
-            outline = Outline(json.loads(header), list(map(json.loads, records[match])), links[match])
+            outline = NamedRecords(json.loads(header), list(map(json.loads, records[match])), links[match])
             outline.apply_notes()
             if all(isinstance(name, str) for _, name in outline.names()):
                 yield match, outline

@@ -21,7 +21,7 @@ _VIRTUAL_ADAPTER = re.compile(r"virtual|vmware|vpn|^(docker|br-|bridge|virbr|vbo
 
 
 @dataclass(frozen=True)
-class Links:
+class PageLinks:
     console: str
     table: str
     overlay: str
@@ -30,7 +30,7 @@ class Links:
     replay: str
 
     @classmethod
-    def at(cls, origin: str, tokens: Tokens | None) -> Links:
+    def at(cls, origin: str, tokens: Tokens | None) -> PageLinks:
         control, view = (f"?token={tokens.control}", f"?token={tokens.view}") if tokens else ("", "")
         return cls(
             console=f"{origin}/{control}",

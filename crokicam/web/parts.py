@@ -25,7 +25,7 @@ Request = asyncio.Task[object] | None
 _request: ContextVar[Request] = ContextVar("request", default=None)
 
 
-class Part:
+class RunningPart:
     """A board's or a hall's app, with the requests that it is answering."""
 
     def __init__(self, app: FastAPI) -> None:
@@ -64,11 +64,11 @@ class Parts:
 
     def __init__(self, is_hall_at_root: bool = False) -> None:
         """With `is_hall_at_root` there is never a board, and the hall has its addresses too."""
-        self.board: Part | None = None
-        self.hall: Part | None = None
+        self.board: RunningPart | None = None
+        self.hall: RunningPart | None = None
         self._is_hall_at_root = is_hall_at_root
 
-    def remove(self, part: Part) -> None:
+    def remove(self, part: RunningPart) -> None:
         if self.board is part:
             self.board = None
         if self.hall is part:

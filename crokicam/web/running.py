@@ -12,7 +12,7 @@ from pydantic import BaseModel
 
 from crokicam.errors import CrokicamError
 from crokicam.files import write_whole
-from crokicam.web.links import Links
+from crokicam.web.links import PageLinks
 from crokicam.web.tokens import stored_tokens
 
 FILE_NAME = "running.json"
@@ -27,7 +27,7 @@ class Running(BaseModel):
     needs_token: bool
 
     def console_link(self, home: Path) -> str:
-        return Links.at(self.origin, stored_tokens(home) if self.needs_token else None).console
+        return PageLinks.at(self.origin, stored_tokens(home) if self.needs_token else None).console
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from fastapi import FastAPI
 from crokicam.errors import CrokicamError
 from crokicam.web.access import is_loopback
 from crokicam.web.limits import KB
-from crokicam.web.parts import GOODBYE_S, Part, Parts
+from crokicam.web.parts import GOODBYE_S, Parts, RunningPart
 
 # The system would queue megabytes, which for a viewer on poor Wi-Fi is a minute of old scores before the new one.
 SEND_BUFFER_BYTES = 64 * KB
@@ -53,17 +53,17 @@ class Server:
         self._portal = portal
 
     @contextmanager
-    def running(self, app: FastAPI) -> Iterator[Part]:
+    def running(self, app: FastAPI) -> Iterator[RunningPart]:
         """Run a site's app. It gets requests while it is `parts.board` or `parts.hall`."""
-        part = Part(app)
+        part = RunningPart(app)
         with self._portal.wrap_async_context_manager(part.running()):
             try:
                 yield part
             finally:
                 self.parts.remove(part)
-                self._portal.call(part.finish, Part.callers_request())
+                self._portal.call(part.finish, RunningPart.callers_request())
 
-    def show_board(self, part: Part) -> None:
+    def show_board(self, part: RunningPart) -> None:
         """Serve this board in place of the present one, whose pages then connect to it by themselves."""
         last, self.parts.board = self.parts.board, part
         if last and last is not part:

@@ -36,7 +36,7 @@ from crokicam.web.hall.site import HallSite, open_hall
 from crokicam.web.limits import Limits
 from crokicam.web.links import origins
 from crokicam.web.network import Network
-from crokicam.web.parts import Part
+from crokicam.web.parts import RunningPart
 from crokicam.web.phone import PhoneInlet
 from crokicam.web.server import open_server
 from crokicam.web.site import Site
@@ -239,7 +239,7 @@ class Station:
         self._server.show_board(self._own_part)
 
     @contextmanager
-    def _running_board(self, setup: Setup) -> Iterator[tuple[Site, Part]]:
+    def _running_board(self, setup: Setup) -> Iterator[tuple[Site, RunningPart]]:
         with Table(setup) as table, MatchStore(table.home) as store:
             site = Site(table, store, self.start.access, self.start.limits, self._origin)
             app = self._create_app(site)

@@ -18,7 +18,7 @@ from crokicam.errors import CrokicamError
 from crokicam.live.state import ServerState
 from crokicam.match.overlay import LONGEST_DELAY_S, OverlayChange
 from crokicam.web.access import is_loopback
-from crokicam.web.links import Links
+from crokicam.web.links import PageLinks
 from crokicam.web.routes.answers import download, qr_code_of
 from crokicam.web.routes.pages import STATIC
 from crokicam.web.site import NEEDS_CONTROL, NEEDS_VIEW, ThisSite
@@ -37,17 +37,17 @@ async def _noting_states(app: FastAPI) -> AsyncIterator[None]:
 router = APIRouter(tags=["broadcast"], lifespan=_noting_states)
 
 
-async def _links(site: ThisSite, request: Request) -> Links:
+async def _links(site: ThisSite, request: Request) -> PageLinks:
     # The address that the caller used is known to work, unless it means "this machine".
     origin = site.origin if is_loopback(request.url.hostname or "") else str(request.base_url).rstrip("/")
-    return Links.at(origin, site.access.tokens)
+    return PageLinks.at(origin, site.access.tokens)
 
 
-TheseLinks = Annotated[Links, Depends(_links)]
+TheseLinks = Annotated[PageLinks, Depends(_links)]
 
 
 @router.get("/links", dependencies=[NEEDS_CONTROL])
-async def links(links: TheseLinks) -> Links:
+async def links(links: TheseLinks) -> PageLinks:
     """The address of each page and feed, with its token."""
     return links
 

@@ -15,7 +15,7 @@ from crokicam.web import power
 from crokicam.web.choices import Way
 from crokicam.web.guard import is_this_computer
 from crokicam.web.hall.links import HallLinks
-from crokicam.web.links import HALL_PATH, Links
+from crokicam.web.links import HALL_PATH, PageLinks
 from crokicam.web.routes.answers import Jpeg, qr_code_of
 from crokicam.web.routes.bodies import Body
 from crokicam.web.site import NEEDS_CONTROL
@@ -73,7 +73,7 @@ def app_state(station: ThisStation, request: Request) -> AppView:
     """What has been chosen, and what this caller can be offered."""
     start, network, hall = station.start, station.network, station.hall
     is_here = is_this_computer(request)
-    console = Links.at(network.addresses.phones_origin(request.url.hostname), start.access.tokens).console
+    console = PageLinks.at(network.addresses.phones_origin(request.url.hostname), start.access.tokens).console
     return AppView(
         way=station.choices.way,
         asks_way=start.is_app and station.choices.way is None and not station.is_sample,

@@ -25,7 +25,7 @@ from crokicam.games.crokinole.match.round import Round, stats
 from crokicam.games.crokinole.match.views import CrokinoleMatchView, CrokinolePlayView
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play, RoundEvent, Sighted
-from crokicam.match.game import Lifted, MatchGame, Notation, PhotoQuery
+from crokicam.match.game import Lifted, MatchGame, MatchNotation, PhotoQuery
 from crokicam.match.sheet import Sheet
 from crokicam.match.values import Choice, Question, RoundSummary, checked
 from rules.crokinole import CASUAL, TOURNAMENT, Rules, base_radius_mm, disc_value
@@ -232,7 +232,7 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
     sides_in = staticmethod(photos.sides_in)
 
     @property
-    def notations(self) -> Mapping[str, Notation]:
+    def notations(self) -> Mapping[str, MatchNotation]:
         return {"cmn": CrokinoleMatchNotation(self)}
 
     def with_colours_swapped(self, sheet: Sheet, has_names: bool) -> Sheet:
