@@ -131,8 +131,8 @@ class Evidence:
         return min(speeds, default=0.0)
 
     def _is_free(self, run: Run) -> bool:
-        """Whether a piece ran clear of every hand. One glimpse of something far from any piece is a streak."""
-        if len(run.times_s) == 1:
+        """Whether a piece ran clear of every hand. A glimpse of something far from any piece is a streak."""
+        if len(run.track.points) <= 2 and run.length_mm <= DISTANCES.least_run_mm:
             is_new = not self.lay_at(run.path_mm[0])
             return is_new and not self.is_at_a_hand(run.path_mm[0], run.times_s[0])
         is_moving = np.hypot(*run.velocities_mm_s.T) > SLIDING.stopped_mm_s / 2

@@ -23,6 +23,8 @@ from vision.observation import Area, Observation, Point, RestingBoard, RestingPi
 
 # A blurred colour says this much of what a resting one does.
 TRACK_COLOUR_SHARE = 0.3
+# Other fates are tried for this many of the best flicks.
+VARIED_FLICKS = 3
 
 
 @dataclass(frozen=True)
@@ -77,12 +79,13 @@ def weigh(situation: Situation, observation: Observation, within: float = BELIEF
             least = min(least, prior + cost)
     if not shots:
         return Weighing(handling, ())
-    shot, accounts = min(shots, key=lambda each: each[0].cost)
-    explanations = [each for each, _ in shots if each.cost < shot.cost + within]
-    if shot.cost < handling.cost + within:
-        explanations += [
-            replace(shot, fates=others, cost=shot.cost + extra) for extra, others in accounts.runners_up(within)
-        ]
+    shots.sort(key=lambda each: each[0].cost)
+    most = shots[0][0].cost + within
+    explanations = [shot for shot, _ in shots if shot.cost < most]
+    for shot, accounts in shots[:VARIED_FLICKS]:
+        if shot.cost < min(most, handling.cost + within):
+            others = accounts.runners_up(most - shot.cost)
+            explanations += [replace(shot, fates=fates, cost=shot.cost + extra) for extra, fates in others]
     calls = sorted((call for each in explanations for call in game.calls(each, state)), key=lambda call: call.cost)
     return Weighing(handling, tuple(calls))
 

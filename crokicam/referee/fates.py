@@ -44,7 +44,7 @@ class End:
     piece: RestingPiece | None
     kinds: KindCosts
     run: Run | None
-    stayer_mm: Point | None = None  # a piece lay in this very place before, so no other can have ended here
+    stayer_mm: Point | None = None  # one of its kind lay in this very place, so no other can have ended here
     was_out_of_sight: bool = False  # hands have hidden its place ever since the last shot
 
 
@@ -56,11 +56,12 @@ def ends_in(
 ) -> list[End]:
     """Return an end for each piece at rest afterwards, and for each run that arrives at none."""
     ends = []
-    earlier = [each.mm for each in evidence.observation.before.pieces if each.place == "surface" and each.logit > 0]
+    earlier = [each for each in evidence.observation.before.pieces if each.place == "surface" and each.logit > 0]
     for piece in pieces:
         run = None if piece.is_hidden else evidence.run_to(piece.mm)
-        stayer = next((mm for mm in earlier if math.dist(mm, piece.mm) < DISTANCES.unmoved_mm), None)
-        ends.append(End(piece, kinds_of(piece), run, None if run else stayer, was_out_of_sight(piece.mm)))
+        kinds, here = kinds_of(piece), (each for each in earlier if math.dist(each.mm, piece.mm) < DISTANCES.unmoved_mm)
+        stayer = next((each.mm for each in here if _shared_kind(kinds_of(each), kinds)[1] < COSTS.relabelled), None)
+        ends.append(End(piece, kinds, run, None if run else stayer, was_out_of_sight(piece.mm)))
     arrived = [end.run for end in ends if end.piece and end.piece.logit > 0]
     return ends + [End(None, kinds_of(run), run) for run in evidence.runs if run not in arrived]
 
@@ -160,7 +161,9 @@ class Fates:
         for index, end in self._ends_for(piece):
             shared, kind_cost = _shared_kind(start.kinds, end.kinds)
             followed = 0 if own and own is end.run else broken
-            if piece and end.piece and not (own or is_shot):
+            if own and end.piece and not end.run:
+                followed += self._unseen_slide_cost(end.piece)
+            elif piece and end.piece and not (own or is_shot):
                 is_nudge = math.dist(piece.mm, end.piece.mm) < DISTANCES.least_run_mm
                 followed = self._nudge_cost(piece, end.piece) if is_nudge else followed
             if (cost := cause + kind_cost + followed) >= BELIEFS.keep_within + COSTS.unexplained:
@@ -179,6 +182,13 @@ class Fates:
             extra += broken * (own is not None or not is_shot)
             extra = max(trackable * extra, COSTS.quick_sink) if way is Way.SUNK else extra
             yield None, Fate(kind, way, piece, None, cause + extra, None, mm)
+
+    def _unseen_slide_cost(self, piece: RestingPiece) -> float:
+        """Cost of a tracked piece having slid on to rest unseen. Over d, its mean speed is sqrt(friction d / 2)."""
+        run = min(self._evidence.all_runs, key=lambda run: math.dist(run.path_mm[-1], piece.mm))
+        mean_mm_s = math.sqrt(run.friction_mm_s2 * math.dist(run.path_mm[-1], piece.mm) / 2)
+        cost = self._evidence.unseen_cost(piece.mm, run.path_mm[-1], run.times_s[-1], mean_mm_s)
+        return min(cost, COSTS.unseen_slide)
 
     def _nudge_cost(self, piece: RestingPiece, later: RestingPiece) -> float:
         """Cost of a touch that moved a piece too little to be tracked. The faster the other passed, the rarer that is.

@@ -99,7 +99,10 @@ def _flick_along(
         0 if has_stood else evidence.unseen_cost(mm, run.path_mm[0], time_s, first_mm_s)
     )
     cost += unlike_sliding
-    is_from_the_line = has_stood or (miss < 1 and run.is_straight and unlike_sliding < COSTS.pushed / 2)
+    if has_stood:
+        is_from_the_line = miss < 1 or run.is_long
+    else:
+        is_from_the_line = miss < 1 and run.is_straight and unlike_sliding < COSTS.pushed / 2
     is_plain = is_from_the_line and not (is_aiming or is_late)
     return Flick(piece, mm if piece or miss < 1 else None, time_s, run, speed_mm_s, cost, is_plain, has_stood)
 

@@ -14,7 +14,7 @@ from crokicam.match.game import RoundT, RulesT
 from crokicam.match.values import Choice, Question
 from crokicam.referee.explanation import Explanation, Fate, Kind, KindCosts, Logged
 from rules.layout import Layout
-from vision.observation import RestingPiece, Rgb
+from vision.observation import Point, RestingPiece, Rgb
 
 if TYPE_CHECKING:
     from crokicam.referee.comparison import Difference
@@ -49,6 +49,7 @@ class Call:
     next_team: int
     movers: Sequence[tuple[Fate, int | None]]  # the pieces that ran, the shot piece first, each with its id in the log
     turns_on_a_hit: bool  # it would score otherwise if it had also hit a piece that was not seen
+    to_fetch_mm: Sequence[Point] = ()  # where it leaves pieces that hands must take away before the next shot
 
 
 class RefereeGame(ABC, Generic[RulesT, RoundT]):

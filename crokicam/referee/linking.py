@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -22,6 +23,7 @@ def runs_in(seen: Observation, friction_mm_s2: float) -> list[Run]:
         return []
     still = _pieces_that_stayed(seen)
     tracks = [kept for track in seen.tracks if (kept := _clear_of(still, track))]
+    tracks = [part for track in tracks for part in _parted(track, tracks)]
     runs = [Run.of(_own_part(track, tracks, seen.layout.radius_mm), seen.layout, friction_mm_s2) for track in tracks]
     following = _links(runs, seen, still)
     joined = []
@@ -55,6 +57,15 @@ def _clear_of(still: Sequence[RestingPiece], track: Track) -> Track | None:
         return track
     points = tuple(point for point, keep in zip(track.points, is_clear, strict=True) if keep)
     return replace(track, points=points) if points else None
+
+
+def _parted(track: Track, tracks: Sequence[Track]) -> list[Track]:
+    """Cut a track wherever it lost its piece for all the time that another had one, so that the other can join in."""
+    steps_mm = np.abs(np.diff(as_complex(track.path_mm)))
+    lost = np.flatnonzero((np.diff(track.times_s) > SLIDING.unseen_s) & (steps_mm > DISTANCES.least_run_mm)).tolist()
+    others = [other.times_s for other in tracks if len(other.points) > 1] if lost else []
+    cuts = [at + 1 for at in lost if any(track.times_s[at] < t[0] and t[-1] < track.times_s[at + 1] for t in others)]
+    return [replace(track, points=track.points[a:b]) for a, b in pairwise([0, *cuts, None])] if cuts else [track]
 
 
 def _own_part(track: Track, tracks: Sequence[Track], radius_mm: float) -> Track:

@@ -70,7 +70,8 @@ class Memory:
     lost_s: float = 0.0  # the most video lost at once since the last shot
     is_fetched: bool = False  # the last shot piece has been seen to be gone from where it stopped
     out_of_sight: Area | None = None  # what hands have hidden at every reading since the last shot, if there was one
-    handled: Area | None = None  # where hands have been since then; None once anything else may have moved a piece
+    handled: Area | None = None  # where hands have been since then; None if that was not all seen
+    has_slid: bool = False  # something may have slid since then, to where no hand came
     is_partly_unseen: bool = False  # some of the open round, or of the time just before it, was not watched
     frictions_mm_s2: tuple[float, ...] = ()  # measured over recent stretches
     idle_flicks: int = 0

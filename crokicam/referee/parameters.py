@@ -111,6 +111,7 @@ class Costs:
     unread_hit: float = 3  # it was hit, though only the log had it there
     stayed_despite_run: float = 4  # it is where it was, though a track leads from, to or through there
     broken_track: float = 1.6  # no one track joins its start to its end
+    unseen_slide: float = 3  # what that adds at most, if it was tracked at first and not as it stopped
     spare_track: float = 1.5  # a track ends where no piece did
     unseen_return: float = 7  # it left the surface and came back, with no sign of that
     # Where a piece ends that is not read.
@@ -141,6 +142,8 @@ class Costs:
     strange_colour: float = 4  # something as far from both sides' colours as `unlike_colour` is a piece
     # What the board says later.
     miscount: float = 5  # for each piece by which the board that the players go on with differs
+    left_in_sink: float = 3  # no hand came for a piece in a shallow sink
+    needless_reach: float = 2  # a hand came there, with nothing to fetch
     unshot: float = 3.5  # at most, for a piece that stood ready and then left the line to have been shot
     undone_shot: float = 5.5  # a shot that a player undid was played all the same
 

@@ -17,10 +17,10 @@ from crokicam.referee.explain import Situation, Weighing, weigh
 from crokicam.referee.explanation import Explanation, Kind, Way
 from crokicam.referee.game import Call, RefereeGame
 from crokicam.referee.memory import Memory, PhaseResult, RuledShot
-from crokicam.referee.parameters import BELIEFS, COSTS, MEMORIES, SLIDING
+from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, MEMORIES, SLIDING
 from crokicam.referee.questions import questions_about
 from crokicam.referee.sides import Palette
-from vision.observation import Observation
+from vision.observation import Area, Observation
 
 
 def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situation:
@@ -63,7 +63,7 @@ def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchSta
     last, suspect, reweighed = memory.last, memory.suspect, None
     cost = misfit(positions.logged_counts(game, state), state.play.turn)
     if last and last.is_open(state):
-        reweighed = _reweighed(game, last, misfit)
+        reweighed = _reweighed(game, last, misfit, memory.handled)
         cost = min(reweighed.calls[0].cost, reweighed.handling.cost) - last.weighing.calls[0].cost
     if suspect and suspect.cost + misfit(suspect.call.leaves, suspect.call.next_team) < cost:
         return record_shot(game, suspect.weighing, None, memory, state)
@@ -127,6 +127,7 @@ def _write_shot(
             is_fetched=False,
             out_of_sight=shot.observation.after.hidden,
             handled=shot.observation.after.hidden,
+            has_slid=False,
             frictions_mm_s2=(*memory.frictions_mm_s2, *_frictions_in(shot))[-MEMORIES.frictions :],
             is_partly_unseen=memory.is_partly_unseen and not game.would_end_round(weighing.calls[0], state),
             idle_flicks=0,
@@ -168,12 +169,31 @@ def _miscount(leaves: Counter[Kind], board: positions.Counts) -> float:
     return COSTS.miscount * min(board.misfit(leaves), 2)
 
 
-def _reweighed(game: RefereeGame, last: RuledShot, misfit: Callable[[Counter[Kind], int], float]) -> Weighing:
+def _fetching_cost(call: Call, handled: Area | None) -> float:
+    """Cost of where hands went after a shot. They come to a shallow sink if it holds a piece, and seldom otherwise."""
+    seen = call.explanation.observation
+    sink = next((each for each in seen.layout.sinks if each.is_shallow), None)
+    if sink is None or handled is None:
+        return 0.0
+    if any(sink.gap_mm(mm) < 0 for mm in call.to_fetch_mm):
+        is_fetched = min(handled.gap_mm(sink.mm), seen.covered.gap_mm(sink.mm)) < DISTANCES.aiming_hand_mm
+        return COSTS.left_in_sink * (not is_fetched)
+    return COSTS.needless_reach * (not call.to_fetch_mm and handled.gap_mm(sink.mm) < DISTANCES.at_hand_mm)
+
+
+def _reweighed(
+    game: RefereeGame, last: RuledShot, misfit: Callable[[Counter[Kind], int], float], handled: Area | None = None
+) -> Weighing:
     """Add to each of the last shot's calls, and to its being no shot, the cost of its misfit with what followed."""
     calls: Sequence[Call] = last.weighing.calls
-    if misfit(calls[0].leaves, calls[0].next_team):
+    if misfit(calls[0].leaves, calls[0].next_team) or _fetching_cost(calls[0], handled):
         calls = weigh(last.situation, last.observation, BELIEFS.keep_within).calls or calls
-    calls = [replace(call, cost=call.cost + misfit(call.leaves, call.next_team)) for call in calls]
+    fetching = [_fetching_cost(call, handled) for call in calls]
+    # Hands say which reading of the shot is right, and nothing of whether there was one.
+    calls = [
+        replace(call, cost=call.cost + misfit(call.leaves, call.next_team) + cost - fetching[0])
+        for call, cost in zip(calls, fetching, strict=True)
+    ]
     handling, before = last.weighing.handling, last.situation.state
     handling = replace(handling, cost=handling.cost + misfit(positions.logged_counts(game, before), before.play.turn))
     return Weighing(handling, tuple(sorted(calls, key=lambda call: call.cost)))

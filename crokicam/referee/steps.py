@@ -129,20 +129,23 @@ def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
         return PhaseResult(memory, then=(partial(_close_round, game), partial(_end_round, game)))
     compare = partial(shots.confirm, game, handling), partial(positions.after_handling, game, handling)
-    if last and (fuller := _with_later_evidence(last.weighing, handling.observation, memory.handled)):
+    handled = None if memory.has_slid else memory.handled
+    if last and (fuller := _with_later_evidence(last.weighing, handling.observation, handled)):
         return PhaseResult(memory, then=(partial(shots.revise, game, fuller), *compare))
     return PhaseResult(memory, then=compare)
 
 
 def _with_hands_of(seen: Observation, memory: Memory) -> Memory:
     """Add an observation to what is remembered of where hands have been since the last shot."""
-    if seen.gaps or (memory.suspect and memory.suspect.cost < COSTS.out_of_turn):  # another shot may have been played
+    if seen.gaps:
         return replace(memory, out_of_sight=None, handled=None)
+    may_have_shot = memory.suspect is not None and memory.suspect.cost < COSTS.out_of_turn
     has_slid = any(math.dist(track.path_mm[0], track.path_mm[-1]) > DISTANCES.least_run_mm for track in seen.tracks)
     return replace(
         memory,
-        out_of_sight=memory.out_of_sight and memory.out_of_sight.overlap(seen.after.hidden),
-        handled=Area.union([memory.handled, seen.covered]) if memory.handled and not has_slid else None,
+        out_of_sight=None if may_have_shot else memory.out_of_sight and memory.out_of_sight.overlap(seen.after.hidden),
+        handled=memory.handled and Area.union([memory.handled, seen.covered]),
+        has_slid=memory.has_slid or has_slid or may_have_shot,
     )
 
 

@@ -144,12 +144,15 @@ class _Look:
     def unread(self, known: Sequence[RestingPiece]) -> list[RestingPiece]:
         """Return the changes that look like pieces, though the reader passed over them."""
         found: list[RestingPiece] = []
+        is_sink_full = any(piece.place == "hole" and piece.logit > 0 for piece in known)
         layout = self.backdrop.overhead.layout
         for blob in self.others.pieces:
             for mm in map(to_point, blob.spots_mm):
                 # The shadow of a hand on the rim lies nearer to the edge than a whole piece can.
                 has_room = layout.depth_mm(mm) > layout.radius_mm - REST.spot_error_mm
-                is_new = has_room and not _has_near([*known, *found], mm)
+                # From the side, a piece in a sink shows beside it.
+                is_sunk_piece = is_sink_full and layout.sink_gap_mm(mm) < layout.radius_mm
+                is_new = has_room and not is_sunk_piece and not _has_near([*known, *found], mm)
                 if is_new and (layout.sink_gap_mm(mm) < 0 or not self._is_barer(mm)):
                     is_clear = self.others.hand_gap_mm(np.array(mm)) > BLOBS.outside_mm and not self.is_guessed(mm)
                     is_alike = is_clear and blob.likeness > 2 * BLOBS.least_likeness

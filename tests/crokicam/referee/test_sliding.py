@@ -88,6 +88,20 @@ def test_knuckle_where_the_board_was_seen_bare_is_not_a_disc_that_the_aiming_han
     assert told(refereeing.finish()) == [(RED, None, (20, 0)), (BLUE, None, (20, 20))]
 
 
+@pytest.mark.parametrize("is_lifted", [True, False])
+def test_hand_that_comes_to_the_hole_or_does_not_settles_whether_a_lost_disc_dropped_in(is_lifted):
+    table = Table()
+    disc = shoot(table, RED, speed_mm_s=TO_THE_HOLE)
+    seen = table.observations[-1]
+    tracks = tuple(replace(track, points=track.points[:3]) for track in seen.tracks)
+    table.observations[-1] = replace(seen, after=replace(seen.after, pieces=()), tracks=tracks)
+    table.handle(take=[disc]) if is_lifted else table.bodies.clear()
+    table.observations[-1] = replace(table.observations[-1], before=replace(table.observations[-1].before, pieces=()))
+    shoot(table, BLUE)
+    state = Refereeing(table).finish()
+    assert state.play.twenties == (int(is_lifted), 0)
+
+
 def test_disc_that_the_reader_misses_after_a_shot_and_sees_next_time_was_there_all_along():
     table, refereeing = opened()
     shoot(table, BLUE, table.bodies[0].at + 20, 800)

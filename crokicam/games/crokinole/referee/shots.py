@@ -156,6 +156,7 @@ def _call(
         questions=tuple(questions.about_value("hidden", "It stopped out of sight.", disc) for disc in hidden),
     )
     facts = shot.facts()
+    leaving = (disc for disc in shot.discs if disc.id in (*ruling.out, *ruling.twenties))
     cost += (COSTS.foul + OWN_DISC_HIT * (len(facts.own_discs_moved) - 1)) * bool(ruling.foul)
     cost += OPEN_SHOT_OFF * (not facts.had_target and shot.discs[0].left_surface)
     cost += SECOND_TWENTY * max(sum(disc.points == TWENTY for disc in shot.discs) - 1, 0)
@@ -168,4 +169,5 @@ def _call(
         next_team=1 - explanation.team,
         movers=[(fate, disc.id) for fate, disc in entries if disc.moved],
         turns_on_a_hit=bool(ruling.foul),
+        to_fetch_mm=[disc.mm for disc in leaving if disc.mm and disc.points],
     )
