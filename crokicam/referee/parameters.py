@@ -164,6 +164,7 @@ class Memories:
     """What is remembered from shot to shot. Colours are distances between appearances, as in `vision.colour`."""
 
     colour_samples: int = 7  # a side's colour is the median of its last few shot pieces, so that it follows the light
+    settled_samples: int = 3  # with fewer, a side's colour may be a mistake
     other_colour: float = 15  # two sides' colours lie at least this far apart
     third_colour: float = 30  # what has lain there from the start, this far from both colours, is paint
     unlike_colour: float = 40  # something this far from both colours is a piece of neither

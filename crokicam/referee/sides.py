@@ -6,6 +6,7 @@ import cmath
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Palette:
     logged: tuple[Rgb | None, ...] = (None, None)  # the colours that the log had when this was last compared with it
     presumed: int | None = None  # a side that has not shot yet, whose colour is that of what lay on the board
 
-    @property
+    @cached_property
     def shades(self) -> list[Appearance | None]:
         """Each side's median appearance, or None for a side that has not been seen."""
         return [_median(samples) if samples else None for samples in self.samples]
@@ -37,7 +38,9 @@ class Palette:
     def team_costs(self, shade: Appearance) -> tuple[float, float]:
         """Return the cost of a piece of this appearance being each side's."""
         first, second = self.shades
-        if first and second:
+        if self._casts_doubt(shade):
+            logit = 0.0
+        elif first and second:
             logit = -float(side_logit(shade, first, second))
         elif known := first or second:
             logit = (math.dist(shade, known) - MEMORIES.other_colour) / 3 * (1 if first else -1)
@@ -47,6 +50,8 @@ class Palette:
 
     def strangeness(self, shade: Appearance) -> float:
         """Return what to take from a piece's logit for its having neither side's colour."""
+        if self._casts_doubt(shade):
+            return 0.0
         gaps = [math.dist(shade, known) if known else 0 for known in self.shades]
         return min(COSTS.strange_colour * (min(gaps) / MEMORIES.unlike_colour) ** 2, COSTS.other_kind)
 
@@ -58,9 +63,17 @@ class Palette:
         )
 
     def refutes(self, team: int, rgb: Rgb, light: Rgb) -> bool:
-        """Whether a side's first shot piece shows that the side had been given the colour of something else."""
-        known = self.shades[team] if self.presumed == team else None
-        return known is not None and math.dist(self.shade_of(rgb, light), known) > MEMORIES.unlike_colour
+        """Whether a shot piece shows that the side had been given the colour of something else."""
+        known, shade = self.shades[team] if self.presumed == team else None, self.shade_of(rgb, light)
+        return self._casts_doubt(shade) or (known is not None and math.dist(shade, known) > MEMORIES.unlike_colour)
+
+    def _casts_doubt(self, shade: Appearance) -> bool:
+        """Whether the sides, on few samples, may be two shades of one colour, and this the other colour."""
+        first, second = self.shades
+        if not (first and second) or min(map(len, self.samples)) >= MEMORIES.settled_samples:
+            return False
+        least = max(math.dist(first, second), MEMORIES.unlike_colour)
+        return min(math.dist(shade, first), math.dist(shade, second)) > least
 
     def with_sample(self, team: int, rgb: Rgb, light: Rgb, is_shot: bool) -> Palette:
         """Add a piece to a side's samples. One that was not shot leaves the side's colour only presumed."""

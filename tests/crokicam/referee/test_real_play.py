@@ -94,6 +94,18 @@ def test_side_is_named_after_a_plain_disc_rather_than_a_fingertip():
     assert [team.colour for team in Refereeing(table).finish().teams] == ["red", "blue"]
 
 
+def test_two_shades_of_one_colour_do_not_keep_the_other_side_out():
+    table = Table()
+    table.handle(take=[shoot(table, RED, speed_mm_s=TO_THE_HOLE)])
+    refereeing = Refereeing(table)
+    refereeing.catch_up()
+    refereeing.match.add({"type": "colours", "colours": [None, {"name": "orange", "rgb": (200, 80, 30)}]})
+    for team in BLUE, RED, BLUE:
+        table.handle(take=[shoot(table, team, speed_mm_s=TO_THE_HOLE)])
+    state = refereeing.finish()
+    assert (told(state)[-1], state.teams[1].colour) == ((BLUE, None, (40, 40)), "blue")
+
+
 def test_painted_circle_of_a_third_colour_names_no_side_and_is_asked_out_of_the_score():
     table, paint = Table(), RestingPiece((170, 120), 16, (130, 200, 150), "green", 5.0)
     shoot(table, RED)

@@ -93,7 +93,7 @@ def test_hand_that_comes_to_the_hole_or_does_not_settles_whether_a_lost_disc_dro
     table = Table()
     disc = shoot(table, RED, speed_mm_s=TO_THE_HOLE)
     seen = table.observations[-1]
-    tracks = tuple(replace(track, points=track.points[:3]) for track in seen.tracks)
+    tracks = tuple(replace(track, points=track.points[:-14]) for track in seen.tracks)
     table.observations[-1] = replace(seen, after=replace(seen.after, pieces=()), tracks=tracks)
     table.handle(take=[disc]) if is_lifted else table.bodies.clear()
     table.observations[-1] = replace(table.observations[-1], before=replace(table.observations[-1].before, pieces=()))
