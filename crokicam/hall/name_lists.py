@@ -33,7 +33,7 @@ LINE_LIMIT, COLUMN_LIMIT = 1000, 99
 
 
 @dataclass(frozen=True)
-class Choice:
+class NameColumns:
     """Where the names are. Columns count from 1, and a name's parts are joined in the order given."""
 
     columns: tuple[int, ...]
@@ -43,7 +43,7 @@ class Choice:
 @dataclass(frozen=True)
 class NameList:
     rows: Sequence[SheetRow]
-    choice: Choice  # as it was asked for, or else the likeliest
+    choice: NameColumns  # as it was asked for, or else the likeliest
     doubt: str | None = None  # why the organiser must choose
 
     @property
@@ -88,7 +88,7 @@ def read_list(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line
     found = _under_headings(rows, in_pairs) or _without_headings(rows)
     if not columns and first_line is None:
         return replace(found, doubt=found.doubt or _odd_line(found))
-    chosen = Choice(tuple(columns) or found.choice.columns, first_line or found.choice.first_line)
+    chosen = NameColumns(tuple(columns) or found.choice.columns, first_line or found.choice.first_line)
     if found.width > 1 and not columns:
         return replace(found, choice=chosen)
     if first_line is None and (unsure := _unsure_start(rows, chosen)):
@@ -119,11 +119,11 @@ def _under_headings(rows: Sequence[SheetRow], in_pairs: bool) -> NameList | None
         return None
     heading = rows[at]
     columns, is_plain = _named_columns(heading, in_pairs)
-    found = NameList(rows, Choice(columns, heading.number + 1))
+    found = NameList(rows, NameColumns(columns, heading.number + 1))
     # A title has fewer cells than the headings. Anything else above them may be an entrant.
     above = rows[_has_title(rows) : at]
     if any(sum(map(bool, row.cells)) >= sum(map(bool, heading.cells)) for row in above):
-        return replace(found, choice=Choice(columns, rows[0].number), doubt=_heading_doubt(heading))
+        return replace(found, choice=NameColumns(columns, rows[0].number), doubt=_heading_doubt(heading))
     if not is_plain:
         return replace(found, doubt="The headings do not say plainly which columns hold the names.")
     if wider := next((row for row in found.body if row.width > len(heading.cells)), None):
@@ -152,12 +152,12 @@ def _without_headings(rows: Sequence[SheetRow]) -> NameList:
     counts = {at + 1: sum(_may_be_name(row.cell(at)) for row in rows) for at in range(width)}
     columns = [column for column, count in counts.items() if count]
     likeliest = next((column for column in columns if 2 * counts[column] > len(rows)), columns[0] if columns else 1)
-    found = NameList(rows, Choice((likeliest,), rows[0].number if rows else 1))
+    found = NameList(rows, NameColumns((likeliest,), rows[0].number if rows else 1))
     if len(columns) > 1:
         return replace(found, doubt="There is more than one column, and no heading that says which holds the names.")
     if _has_title(rows):
         doubt = f"Line {rows[0].number}, {rows[0].cells[0]!r:.40}, may be a title."
-        return NameList(rows, Choice((likeliest,), rows[1].number), doubt)
+        return NameList(rows, NameColumns((likeliest,), rows[1].number), doubt)
     return found
 
 
@@ -169,7 +169,7 @@ def _has_title(rows: Sequence[SheetRow]) -> bool:
     return bool(_ENDS_A_TITLE.search(first)) or (first.islower() and not any(map(str.islower, others)))
 
 
-def _unsure_start(rows: Sequence[SheetRow], choice: Choice) -> str | None:
+def _unsure_start(rows: Sequence[SheetRow], choice: NameColumns) -> str | None:
     """Says why the first row of the chosen columns may not be an entrant."""
     found = NameList(rows, choice)
     has_no_heading = found.width > 1 and choice.first_line <= rows[0].number

@@ -18,7 +18,7 @@ from crokicam.store.roster import Player
 from crokicam.web.hall.site import HallSite, ThisHall
 from crokicam.web.hall.watching import FileName, exported
 from crokicam.web.routes.answers import download
-from crokicam.web.routes.players import GameName, Merge, NameBody, UndoBody
+from crokicam.web.routes.players import GameName, Merge, NameBody, UndoChangeBody
 from crokicam.web.site import NEEDS_CONTROL
 
 router = APIRouter(tags=["club"], dependencies=[NEEDS_CONTROL])
@@ -89,7 +89,7 @@ def add_player(site: ThisHall, body: NameBody) -> Player:
 
 
 @router.post("/players/undo")
-def undo_change(site: ThisHall, body: UndoBody | None = None) -> Player:
+def undo_change(site: ThisHall, body: UndoChangeBody | None = None) -> Player:
     with _changing_players(site):
         return site.club.statistics.undo(body.change if body else None)
 

@@ -37,7 +37,7 @@ class Merge(Body):
     into: Name = Field(description="The id of the player who stays.")
 
 
-class UndoBody(Body):
+class UndoChangeBody(Body):
     change: int | None = Field(default=None, ge=1, description="As in the list's `undo`. The last, if left out.")
 
 
@@ -54,7 +54,7 @@ def add_player(site: ThisSite, body: NameBody) -> Player:
 
 
 @router.post("/players/undo")
-def undo_change(site: ThisSite, body: UndoBody | None = None) -> Player:
+def undo_change(site: ThisSite, body: UndoChangeBody | None = None) -> Player:
     """Take back the last rename, merge or delete. Answers with the player as they were."""
     with _changing_players(site):
         return site.statistics.undo(body.change if body else None)
