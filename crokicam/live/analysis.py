@@ -15,7 +15,8 @@ from crokicam.games import game_named
 from crokicam.heap import share_one_heap, suit_heap_to
 from crokicam.live.calibrations import CalibrationStore
 from crokicam.live.camera_status import CameraStatus
-from crokicam.live.clips import ClipBuffer
+from crokicam.live.clips import ClipRecorder
+from crokicam.live.footage import FootageKeeper
 from crokicam.live.session import MatchSession
 from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
@@ -44,11 +45,12 @@ class AnalysisWorker:
         capture: Capture,
         calibrations: CalibrationStore,
         session: MatchSession,
-        clips: ClipBuffer,
+        clips: ClipRecorder,
+        footage: FootageKeeper,
         publisher: Publisher,
     ) -> None:
         self._capture, self._calibrations, self._session, self._clips = capture, calibrations, session, clips
-        self._publisher = publisher
+        self._footage, self._publisher = footage, publisher
         self._shedder = Shedder()
         self._status = CameraStatus(capture, self._shedder, publisher)
         self._match = session.watched
@@ -73,6 +75,7 @@ class AnalysisWorker:
         self._stop.set()
         self._capture.stop()
         self._thread.join(STOP_S)
+        self._clips.stop()
 
     def frame(self) -> Frame:
         if self._capture.latest is None:
@@ -155,6 +158,7 @@ class AnalysisWorker:
     def _record(self, frame: Frame, calls: Iterator[Event]) -> None:
         """The call is shown first, and its pictures are made after."""
         has_played = False
+        shots: list[tuple[int | None, Seen]] = []
         for event in calls:
             recorded = self._session.observe(self._match, event)
             seen = self._referee.last_shot
@@ -163,21 +167,30 @@ class AnalysisWorker:
                 has_played = True
                 self._publisher.notify("referee", None)
                 if seen and is_new:
-                    trails = [{"piece_id": trail.piece, "points": trail.points} for trail in seen.trails]
-                    self._status.show_shot(recorded.id, self._clips.cut(seen.flick_s, seen.rest_s, trails))
+                    shots.append((recorded.id, seen))
             calibration = self._referee.calibration
             if isinstance(recorded, Sighted) and (recorded.picture or recorded.questions) and calibration:
                 asked_on = self._referee.frame_at(recorded.questions[0].time_s) if recorded.questions else None
                 read_on = asked_on or (seen.frame if seen and is_new else frame)
                 self._session.illustrate(recorded, Still(read_on, calibration))
+        self._film(frame, is_resting=self._referee.at_rest and not shots)
+        for shot_id, shot in shots:
+            self._status.show_shot(shot_id, self._clips.cut(shot, frame.time_s))
         if has_played:
             self._session.start_if_due()
+            self._footage.keep(self._clips.clips)
+
+    def _film(self, frame: Frame, is_resting: bool) -> None:
+        calibration, capture = self._referee.calibration, self._capture
+        if self._shedder.is_shedding:
+            self._clips.stop()
+        elif calibration and self._referee.status is not ObserverStatus.NO_BOARD:
+            game = game_named(self._match.game.name).broadcast
+            self._clips.add(frame, calibration.camera, game, capture.tape, is_resting, capture.feed.can_wait)
 
     def _after(self, frame: Frame) -> None:
         referee, feed, shedder = self._referee, self._capture.feed, self._shedder
         feed.is_between_shots = referee.status in (ObserverStatus.AT_REST, ObserverStatus.NO_BOARD)
-        if not feed.is_between_shots and not shedder.is_shedding:
-            self._clips.add(frame)
         if not feed.can_wait:  # a recording just waits
             is_searching = referee.status is ObserverStatus.NO_BOARD or referee.calibration is not self._fitted
             shedder.note(frame.time_s, self._capture.behind_s, is_searching)

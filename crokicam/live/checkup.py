@@ -19,7 +19,9 @@ from calibration.board import Calibration, Hints
 from crokicam.errors import CrokicamError
 from crokicam.games import Game, game_named
 from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
-from crokicam.live.clips import ClipBuffer
+from crokicam.live.board_encoder import BoardEncoder
+from crokicam.live.clips import LEAST_GAP_S
+from crokicam.recordings.framing import board_box
 from crokicam.live.report import versions
 from crokicam.live.settings import load_settings
 from crokicam.live.shedding import SHED_MESSAGE
@@ -141,8 +143,9 @@ def _check_speed(frame: Frame, fps: float, game: Game, calibration: Calibration)
 
 def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, keeps_replays: bool) -> float:
     """The time taken over the time available, with a hand painted in to keep the referee busy on a still board."""
-    referee, clips, match = Watcher(game, calibration), ClipBuffer(), Match.start(game.match, practice=True)
+    referee, match = Watcher(game, calibration), Match.start(game.match, practice=True)
     camera, board = calibration.camera, frame.image()
+    encoder = BoardEncoder(board_box(camera.resized(frame.size_px), game.broadcast), frame)
     orbit_mm, hand_px = 0.8 * calibration.reach_mm, round(HAND_RADIUS_MM * float(camera.px_per_mm()))
     count, spent_s = round(TRIAL_S * fps), 0.0
     for index in range(-2, count):  # the first two build the referee's maps
@@ -152,7 +155,7 @@ def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, keeps_
             cv2.circle(image, (round(x), round(y)), hand_px, (255, 0, 255), cv2.FILLED)
         trial, start_s = ArrayFrame(image, index / fps), time.perf_counter()
         list(referee.watch(trial, lambda: match.state))
-        if keeps_replays:
-            clips.add(trial)
+        if keeps_replays and index % math.ceil(LEAST_GAP_S * fps) == 0:
+            encoder.add(trial.time_s, encoder.shrunk(trial))
         spent_s += (time.perf_counter() - start_s) * (index >= 0)
     return spent_s / TRIAL_S

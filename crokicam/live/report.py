@@ -6,19 +6,24 @@ import io
 import json
 import platform
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from importlib.metadata import PackageNotFoundError, version
+from itertools import chain
 
 import av
-import PIL.Image
 
-from crokicam.live.clips import ClipBuffer
+from crokicam.live.clips import ClipRecorder
 from crokicam.live.snapshots import Snapshot
 from crokicam.match import Match
+from crokicam.photo.stills import jpeg_of
+from crokicam.recordings.film import even_size
+from crokicam.sources.frame import Frame
 from crokicam.store.exports import export
 
 VERSION = 1
+CLIPS = 3
+VIDEO_SIDE_PX, VIDEO_QUALITY = 400, 70
 _PACKAGES = ("crokicam", "numpy", "opencv-python-headless", "opencv-python", "av", "pillow", "picamera2")
 _MILLISECOND = Fraction(1, 1000)
 
@@ -33,32 +38,34 @@ def versions() -> dict[str, str]:
     return found
 
 
-def bug_report(snapshot: Snapshot, match: Match, buffer: ClipBuffer, files: Mapping[str, bytes]) -> bytes:
+def bug_report(snapshot: Snapshot, match: Match, recorder: ClipRecorder, files: Mapping[str, bytes]) -> bytes:
     """A zip file. `files` are put in as they are."""
-    clips = buffer.clips
+    clips = recorder.clips[-CLIPS:]
     # The latest motion goes in too, since the fault may be a shot that was never seen.
-    frames = sorted({*buffer.recent, *(frame for clip in clips for frame in clip.frames)})
-    about = {"version": VERSION, "versions": versions(), "video_starts_s": frames[0][0] if frames else None}
+    video, starts_s = _video(recorder.latest_frames(CLIPS))
+    about = {"version": VERSION, "versions": versions(), "video_starts_s": starts_s}
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("report.json", json.dumps(about | {"state": snapshot.data}, indent=1))
         archive.writestr("match.json", export(match, "json"))
         archive.writestr("tracks.json", json.dumps([clip.tracks() for clip in clips]))
-        for name, data in {**files, **({"shots.mkv": _video(frames)} if frames else {})}.items():
+        for name, data in {**files, **({"shots.mkv": video} if video else {})}.items():
             archive.writestr(name, data, zipfile.ZIP_STORED)
     return file.getvalue()
 
 
-def _video(frames: Sequence[tuple[float, bytes]]) -> bytes:
-    """The JPEG frames as they are, with their true times: a Pi 5 has no video encoder."""
-    file = io.BytesIO()
+def _video(frames: Iterator[Frame]) -> tuple[bytes, float | None]:
+    """Return the frames as Motion JPEG with their true gaps, and the time of the first. A Pi 5 has no video encoder."""
+    if (first := next(frames, None)) is None:
+        return b"", None
+    file, size_px = io.BytesIO(), even_size(first.size_px, VIDEO_SIDE_PX)
     with av.open(file, "w", format="matroska") as video:
         stream = video.add_stream("mjpeg", rate=30)
-        stream.width, stream.height = PIL.Image.open(io.BytesIO(frames[0][1])).size
+        stream.width, stream.height = size_px
         stream.pix_fmt = "yuvj420p"
-        for time_s, jpeg in frames:
-            packet = av.Packet(jpeg)
+        for frame in chain([first], frames):
+            packet = av.Packet(jpeg_of(frame.small(size_px), VIDEO_QUALITY))
             packet.stream, packet.time_base, packet.is_keyframe = stream, _MILLISECOND, True
-            packet.pts = packet.dts = round((time_s - frames[0][0]) / _MILLISECOND)
+            packet.pts = packet.dts = round((frame.time_s - first.time_s) / _MILLISECOND)
             video.mux(packet)
-    return file.getvalue()
+    return file.getvalue(), first.time_s

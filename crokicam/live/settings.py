@@ -34,6 +34,7 @@ class BoardSettings(Value):
     hide_overlay: bool = False
     overlay: OverlaySettings = Field(default_factory=OverlaySettings)
     auto_start: bool = True
+    keep_footage: bool = True
 
     @model_validator(mode="before")
     @classmethod

@@ -62,6 +62,9 @@ class LastShotView(View):
     id: int | None
     serial: int
     replay: bool = Field(description="Its frames are kept.")
+    crop_px: tuple[int, int, int, int] | None = Field(
+        description="The left, top, width and height of the part of the camera's picture that those frames show."
+    )
     flick_s: float
     rest_s: float
     trails: tuple[TrailView, ...]

@@ -11,8 +11,9 @@ from crokicam.errors import CrokicamError
 from crokicam.files import clear_drafts
 from crokicam.home import data_folder
 from crokicam.live.calibrations import CalibrationStore
-from crokicam.live.clips import ClipBuffer
+from crokicam.live.clips import ClipRecorder
 from crokicam.live.drills import Drills
+from crokicam.live.footage import FootageKeeper
 from crokicam.live.lock import sole_table
 from crokicam.live.report import bug_report
 from crokicam.live.round_photo import RoundPhoto
@@ -52,7 +53,7 @@ class Table:
         self._feed = feed or (None if setup.source is None else feed_for(setup.source, setup.loop))
         self._publisher = Publisher()
         self._pictures = PictureStore(self.home / "pictures")
-        self._clips = ClipBuffer()
+        self._clips = ClipRecorder()
         self._analysis: AnalysisWorker | None = None
 
     def __enter__(self) -> Self:
@@ -63,6 +64,9 @@ class Table:
             self._session = MatchSession(self._setup, self.home, self._store, self._pictures, self._publisher)
             self.drills = Drills(self._session, self.home)
             self._calibrations = CalibrationStore(self._setup, self.home, self._game, self._publisher)
+            self._footage = FootageKeeper(self.home, self._store, self._session, self._publisher)
+            opened.callback(self._clips.close)
+            opened.callback(self._footage.close)
             opened.callback(self._stop_camera)
             self.use_camera(self._feed)
             self._opened = opened.pop_all()
@@ -78,7 +82,7 @@ class Table:
         if feed:
             from crokicam.live.analysis import AnalysisWorker
 
-            analysis = AnalysisWorker(Capture(feed), self._calibrations, self._session, self._clips, self._publisher)
+            analysis = AnalysisWorker(Capture(feed), self._calibrations, self._session, self._clips, self._footage, self._publisher)
             analysis.start()
             self._analysis = analysis
 
@@ -188,8 +192,10 @@ class Table:
         return self._session.scoring(starts_match=False)
 
     def change_settings(self, **changes: Any) -> Snapshot:
-        """Takes `board_name`, `hide_table`, `hide_overlay`, `overlay` and `auto_start`."""
+        """Takes `board_name`, `hide_table`, `hide_overlay`, `overlay`, `auto_start` and `keep_footage`."""
         self._session.change_settings(**changes)
+        if not self.snapshot.state.settings.keep_footage:
+            self.notify("footage", None)
         return self.snapshot
 
     def change_overlay(self, **changes: object) -> Snapshot:
@@ -241,11 +247,10 @@ class Table:
         return self._pictures.get(rounds[round_index].picture if 0 <= round_index < len(rounds) else None)
 
     def slow_replay(self) -> list[tuple[float, bytes]]:
-        """The last shot's frames, as (time_s, JPEG)."""
-        clips = self._clips.clips
-        if not clips or not clips[-1].frames:
+        """The last shot's frames, cropped to the board, as (time_s, JPEG)."""
+        if not (frames := self._clips.replay()):
             raise CrokicamError("no_picture", "There is no shot to replay.")
-        return list(clips[-1].frames)
+        return frames
 
     def bug_report(self) -> bytes:
         """A zip file of the last shots' video and observations, the profile, and the match's events."""

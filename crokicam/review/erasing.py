@@ -11,6 +11,7 @@ from crokicam.match.events import Play, Sighted
 from crokicam.match.picture_names import board_after, close_up_after
 from crokicam.recordings.footage import FOLDER as FOOTAGE_FOLDER
 from crokicam.recordings.footage import Footage
+from crokicam.recordings.shot_clips import MatchClips
 from crokicam.review.clips import forget_clips
 from crokicam.review.uploads import delete_video, is_uploaded
 from crokicam.store import MatchStore
@@ -30,6 +31,7 @@ def erase_match(store: MatchStore, id: str) -> None:
         PictureStore(home / "pictures").delete(_pictures_of(store, id) - shared)
         if footage and is_uploaded(footage):
             delete_video(home, footage)
+        MatchClips(home, id).delete()
         forget_clips(home, id)
         for path in (*_files_of(id, home / PUBLISHED_FOLDER), *_files_of(id, home / FOOTAGE_FOLDER)):
             path.unlink()

@@ -25,7 +25,7 @@ from crokicam.store.schemas import MATCHES_FILE
 VERSION = 1
 MANIFEST = "crokicam-backup.json"
 REPLACED_FOLDER = "replaced"
-VIDEO_FOLDERS = ("videos", "published")
+VIDEO_FOLDERS = ("videos", "published", "shots")
 # Videos are too large to back up, and the rest can be made again.
 LEFT_OUT_FOLDERS = (*VIDEO_FOLDERS, "cache", REPLACED_FOLDER)
 # Locks, half-written files, other backups, and the side files that SQLite's own copy takes in.
@@ -60,7 +60,8 @@ class BackupPlan:
         sentences = [f"{held}: {_size(self.size_bytes)}.", "It leaves out the links and the camera's password."]
         if self.videos_left_out:
             videos = f"{counted(self.videos_left_out, 'video')} ({_size(self.video_bytes)})"
-            sentences.append(f"It leaves out {videos}. To keep them, copy the folders {' and '.join(VIDEO_FOLDERS)}.")
+            folders = f"{', '.join(VIDEO_FOLDERS[:-1])} and {VIDEO_FOLDERS[-1]}"
+            sentences.append(f"It leaves out {videos}. To keep them, copy the folders {folders}.")
         return sentences
 
 

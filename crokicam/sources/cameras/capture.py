@@ -5,6 +5,7 @@ from __future__ import annotations
 import logging
 import time
 from contextlib import closing
+from dataclasses import replace
 from threading import Event, Thread
 
 from crokicam.errors import CrokicamError
@@ -12,6 +13,7 @@ from crokicam.sources.cameras.backlog import Backlog
 from crokicam.sources.cameras.feed import POLL_S, SILENCE_S, CameraError, Feed, PasswordRefusedError
 from crokicam.sources.cameras.patches import Patcher, Patches, can_patch, size_bytes
 from crokicam.sources.frame import Frame
+from crokicam.sources.packets import Tape
 from crokicam.sources.pictures import retimed
 
 # Two whole frames at 2304 x 1296, and a few seconds of play as patches.
@@ -33,6 +35,7 @@ class Capture:
     def __init__(self, feed: Feed) -> None:
         self.feed = feed
         self.latest: Frame | None = None
+        self.tape = Tape()  # the camera's own packets, if it encodes its video
         self.awaits_retry = False  # it will not try the camera again until `retry` is called
         self._status = ("starting", f"Opening {feed.name}.")
         self._started_s = self._arrived_s = 0.0  # when the first and the latest frame came, by time.monotonic
@@ -118,6 +121,8 @@ class Capture:
                 if start_s is None:
                     self._refusals, start_s = 0, self._resumed_s()
                     dropped += self.latest is not None  # play may have gone on during the fault
+                for packet in self.feed.take_packets():
+                    self.tape.add(replace(packet, time_s=start_s + packet.time_s))
                 self._put(retimed(frame, start_s + frame.time_s, dropped))
                 if self._stop.is_set():
                     return

@@ -11,11 +11,14 @@ from typing import Literal
 
 from crokicam.errors import CrokicamError
 from crokicam.sources.frame import Frame
+from crokicam.sources.packets import Packet
 
 # No camera sends fewer than a frame a second, so this much silence is a fault.
 SILENCE_S = 3.0
 # A thread that waits for video, or for room, looks this often whether it should stop.
 POLL_S = 0.1
+# A feed holds this many packets that have given no frame yet. A decoder never needs more.
+PACKETS_HELD = 32
 
 
 class CameraError(CrokicamError):
@@ -46,6 +49,10 @@ class Feed(ABC):
     @abstractmethod
     def frames(self, stop: Event) -> Generator[Frame, None, None]:
         """Open the source and read it, timed from 0. Raises CameraError on a fault; returns only at a true end."""
+
+    def take_packets(self) -> Iterator[Packet]:
+        """Hand over what was decoded for the frames so far, on their clock, if the camera encodes its own video."""
+        return iter(())
 
     @property
     def behind_s(self) -> float:

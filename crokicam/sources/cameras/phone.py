@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from threading import Event, Lock
 from typing import Literal
@@ -14,6 +14,7 @@ from crokicam.sources.cameras.backlog import VIDEO_BYTES, Backlog
 from crokicam.sources.cameras.feed import POLL_S, SILENCE_S, Advice, CameraError, Feed
 from crokicam.sources.cameras.phone_video import Chunk, Take, TakeDecoder
 from crokicam.sources.frame import Frame
+from crokicam.sources.packets import Packet
 
 # The page keeps this much video through a Wi-Fi drop, so until then no other phone may simply take its place.
 KEPT_PLACE_S = 30.0
@@ -80,6 +81,10 @@ class PhoneFeed(Feed):
                 if not self._decoder or take != self._decoder.take:
                     self._decoder = TakeDecoder(take)
                 yield from self._decoder.decode(chunk, taken.lost_before)
+
+    def take_packets(self) -> Iterator[Packet]:
+        while self._decoder and self._decoder.packets:
+            yield self._decoder.packets.popleft()
 
     @property
     def behind_s(self) -> float:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 import struct
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
@@ -15,8 +16,10 @@ from typing import Literal
 import av
 
 from crokicam.errors import CrokicamError
+from crokicam.sources.cameras.feed import PACKETS_HELD
 from crokicam.sources.decoding import frame_of
 from crokicam.sources.frame import Frame
+from crokicam.sources.packets import Coding, Packet
 
 HEADER = struct.Struct(">IdBI")
 # Twice what the page asks its camera for. More would not fit a Pi's memory.
@@ -66,6 +69,8 @@ class TakeDecoder:
         self._codec = av.VideoCodecContext.create(take.codec, "r")
         self._codec.options = {"max_pixels": str(MOST_PIXELS)}
         self._lost = 0
+        self._coding = Coding(take.codec)
+        self.packets: deque[Packet] = deque(maxlen=PACKETS_HELD)  # those that were decoded, until they are taken
 
     def decode(self, chunk: Chunk, lost_before: int) -> Iterator[Frame]:
         self._lost += lost_before
@@ -74,6 +79,8 @@ class TakeDecoder:
             self.is_failing = pictures is None
         if pictures is None:
             self._lost += 1
+        else:
+            self.packets.append(Packet(self._coding, chunk.time_s, chunk.is_key, chunk.data))
         for picture in pictures or ():
             time_s = chunk.time_s if picture.pts is None else picture.pts / av.time_base
             yield frame_of(picture, time_s, self._lost)

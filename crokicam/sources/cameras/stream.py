@@ -5,20 +5,23 @@ from __future__ import annotations
 import errno
 import re
 import time
+from collections import deque
 from collections.abc import Generator, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from threading import Event, Thread
-from typing import cast
+from typing import cast, get_args
 
 import av
 from av.container import InputContainer
 
 from crokicam.errors import CrokicamError
 from crokicam.sources.cameras.backlog import VIDEO_BYTES, Backlog
-from crokicam.sources.cameras.feed import POLL_S, SILENCE_S, CameraError, Feed, PasswordRefusedError, in_real_time
+from crokicam.sources.cameras.feed import PACKETS_HELD, POLL_S, SILENCE_S, CameraError, Feed, PasswordRefusedError, in_real_time
 from crokicam.sources.decoding import LONGEST_HEALING_S, Decoder, open_input
 from crokicam.sources.frame import Frame
+from crokicam.sources.packets import Codec, Coding, Packet
 
 SCHEMES = ("rtsp", "rtsps", "http", "https")
 # Long enough for a camera that sends a key frame only every few seconds.
@@ -53,7 +56,11 @@ class StreamFeed(Feed):
             raise CrokicamError("bad_source", f"{scheme}:// is not supported. Use rtsp://, http:// or https://.")
         self._url = f"{scheme.lower()}://{rest}"
         self._reader: _Reader | None = None
+        self._copier: _Copier | None = None
         self.name = public_name(url)
+
+    def take_packets(self) -> Iterator[Packet]:
+        return self._copier.take() if self._copier else iter(())
 
     @property
     def behind_s(self) -> float:
@@ -67,8 +74,9 @@ class StreamFeed(Feed):
             self.can_wait = bool(container.duration)  # a file on a web server
             self.keeps_backlog = not self.can_wait and container.format.name != "hls"
             if self.keeps_backlog:
+                self._copier = _Copier(decoder)
                 with _Reader(container, decoder.stream) as self._reader:
-                    yield from decoder.frames(self._reader.waiting(stop))
+                    yield from decoder.frames(map(self._copier.note, self._reader.waiting(stop)))
                 timed_out, self._reader = self._reader.timed_out, None
             else:  # these arrive faster than they were played
                 yield from in_real_time(decoder, stop)
@@ -106,6 +114,28 @@ class StreamFeed(Feed):
             if not (refuses_tcp and self._url.startswith("rtsp://")):
                 raise
         return open_input(self._url, _UDP, (CONNECT_S, SILENCE_S))
+
+
+class _Copier:
+    """Copies a stream's packets on their way to its decoder, if they are of a kind that is worth keeping."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder, codec = decoder, decoder.stream.codec_context
+        is_kept = codec.name in get_args(Codec)
+        self._coding = Coding(cast("Codec", codec.name), codec.extradata or b"") if is_kept else None
+        self._packets: deque[Packet] = deque(maxlen=PACKETS_HELD)
+
+    def note(self, packet: av.Packet[av.VideoStream] | None) -> av.Packet[av.VideoStream] | None:
+        if self._coding and packet is not None:
+            # RTSP leaves the first frame untimed.
+            stamp_s = float((packet.pts or 0) * (packet.time_base or 0))
+            self._packets.append(Packet(self._coding, stamp_s, packet.is_keyframe, bytes(packet)))
+        return packet
+
+    def take(self) -> Iterator[Packet]:
+        while self._packets:
+            packet = self._packets.popleft()
+            yield replace(packet, time_s=packet.time_s - (self._decoder.origin_s or 0.0))
 
 
 class _Reader(Thread):

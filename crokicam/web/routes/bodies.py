@@ -46,6 +46,7 @@ class SettingsChange(Body):
     hide_table: bool | None = Field(None, description="Hide score, shots left and hammer at the table.")
     hide_overlay: bool | None = None
     auto_start: bool | None = Field(None, description="Start a match when both sides have shot in turn.")
+    keep_footage: bool | None = Field(None, description="Keep a clip of each shot with its match.")
 
 
 class Handles(Body):
