@@ -74,13 +74,18 @@ def output_time_s(cuts: Sequence[Cut], time_s: float) -> float | None:
 
 
 def _tightened(timeline: Timeline) -> Iterator[Cut]:
+    filmed = set(timeline.shots)
     for cue in timeline.cues:
+        end_s = max(cue.at_s + PARAMETERS.lead_out_s, cue.until_s)
         if (cue.shot.flick_s if cue.shot else cue.at_s) >= timeline.end_s:
             break
-        if cue.shot:
-            yield Cut(cue.shot.flick_s - PARAMETERS.lead_in_s, max(cue.at_s + PARAMETERS.lead_out_s, cue.until_s))
+        if cue.shot and (timeline.clips_s is None or cue.shot in filmed):
+            yield Cut(timeline.start_of(cue.shot, PARAMETERS.lead_in_s), end_s)
+        elif timeline.clips_s is not None:  # of play with no footage, only a result is shown, over a held picture
+            if results := [showing for showing in cue.showings if showing.is_result]:
+                yield Cut(results[0].start_s, end_s)
         elif cue.unseen_since_s is not None:  # play was entered by hand, and could be anywhere in here
-            yield Cut(cue.unseen_since_s, max(cue.at_s + PARAMETERS.lead_out_s, cue.until_s))
+            yield Cut(cue.unseen_since_s, end_s)
 
 
 def _reel(timeline: Timeline) -> Iterator[Cut]:
@@ -91,7 +96,7 @@ def _reel(timeline: Timeline) -> Iterator[Cut]:
             continue
         earliest_s = min(played[index - 1][0].at_s + PARAMETERS.clear_s, shot.flick_s) if index else timeline.start_s
         latest_s = played[index + 1][1].flick_s - PARAMETERS.clear_s if index + 1 < len(played) else math.inf
-        start_s = max(shot.flick_s - PARAMETERS.reel_lead_in_s, earliest_s)
+        start_s = max(timeline.start_of(shot, PARAMETERS.reel_lead_in_s), earliest_s)
         end_s = min(max(cue.at_s + PARAMETERS.reel_lead_out_s, cue.until_s), latest_s)
         if shot in replayed:
             yield from _with_replay(cue, shot, start_s, end_s)

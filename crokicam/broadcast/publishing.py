@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from contextlib import closing
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,12 +16,14 @@ from crokicam.broadcast.compositor import Compositor
 from crokicam.broadcast.cuts import Cut, cuts_for
 from crokicam.broadcast.encoding import Encoder, check_name, encoding
 from crokicam.broadcast.fonts import runs_of
+from crokicam.broadcast.live_video import FPS as LIVE_FPS
+from crokicam.broadcast.live_video import LiveVideo
 from crokicam.broadcast.locating import Locator
 from crokicam.broadcast.options import Edit, EditorFile, Quality, Timing
 from crokicam.broadcast.planes import PictureFormat, Planes
 from crokicam.broadcast.sound import CutSound, sound_format
 from crokicam.broadcast.source import VideoSource
-from crokicam.broadcast.timeline import Timeline, cues_of, schedule
+from crokicam.broadcast.timeline import Cue, Timeline, cues_of, schedule, shifts_to
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.match import Match
@@ -40,20 +42,27 @@ class Publication:
     def __init__(self, match: Match, source: VideoSource, edit: Edit, look: OverlayLook, timing: Timing) -> None:
         self._state, self._look = match.state, look
         self._game = game_named(match.game.name)
+        self.notes: list[str] = []  # what the user should know about the result
+        self._live = LiveVideo(source.clips, match.state) if source.clips else None
         self._chapters = chapters_of(source.paths, is_measured=True)
-        self._fps, self._length_s = self._chapters[0].fps, self._chapters[-1].end_s or 0.0
-        picked = Video(self._chapters, timing.start_s, timing.end_s)
-        cues = cues_of(match, self._game.broadcast, timing.first_shot_s, self._length_s, source.ruled_s)
-        cues[1:] = [replace(cue, at_s=cue.at_s + look.delay_s) for cue in cues[1:]]
-        self._timeline = Timeline(picked.start_s, min(picked.end_s, self._length_s), cues)
-        schedule(cues, self._timeline.end_s, look.banners, look.cards, is_brisk=edit is not Edit.WHOLE)
-        self._locator = Locator(self._game, self._chapters, source.filmed if timing.first_shot_s is None else {})
+        if self._live:
+            self._fps, self._length_s = LIVE_FPS, self._live.length_s
+            self._timeline = self._live_timeline(match, self._live, timing)
+            edit = Edit.TIGHT if edit is Edit.WHOLE else edit  # the waiting was never kept
+        else:
+            self._fps, self._length_s = self._chapters[0].fps, self._chapters[-1].end_s or 0.0
+            picked = Video(self._chapters, timing.start_s, timing.end_s)
+            cues = self._cues(match, shifts_to(timing.first_shot_s, match.state), source.ruled_s)
+            self._timeline = Timeline(picked.start_s, min(picked.end_s, self._length_s), cues)
+        schedule(self._timeline.cues, self._timeline.end_s, look.banners, look.cards, is_brisk=edit is not Edit.WHOLE)
+        filmed = source.filmed if timing.first_shot_s is None else {}
+        self._locator = self._live or Locator(self._game, self._chapters, filmed)
         self._camera = self._check() if timing.is_checked else None
         if not self._timeline.shots:
             span = f"{clock(self._timeline.start_s)} and {clock(self._timeline.end_s)}"
-            raise CrokicamError("wrong_video", f"None of this match's shots lies between {span} in {picked.name}.")
+            name = self._chapters[0].path.name
+            raise CrokicamError("wrong_video", f"None of this match's shots lies between {span} in {name}.")
         self._cuts = cuts_for(edit, self._timeline, self._fps)
-        self.notes: list[str] = []  # what the user should know about the result
         if asked := len(self._state.questions):
             calls = "1 call is" if asked == 1 else f"{asked} calls are"
             self.notes.append(f"{calls} still in doubt, so the likelier answer is shown. Review the match to be sure.")
@@ -80,8 +89,8 @@ class Publication:
         check_name(path)
         for text in *self._state.names, self._state.board, self._look.event, self._look.stage:
             runs_of(text)  # a missing font is better found now than in an hour
-        with closing(Video(self._chapters)) as video:
-            format = PictureFormat.of(next(video.planar_frames()))
+        with self._opened(0.0, None) as frames:
+            format = PictureFormat.of(next(frames))
         sound = sound_format(self._chapters)
         shapes = self._game.broadcast.empty_board
         compositor = Compositor(self._timeline, format, self._look, logo, shapes, self._camera)
@@ -89,6 +98,33 @@ class Publication:
             for cut in self._cuts:
                 for time_s in self._write_cut(cut, encoder, compositor):
                     on_progress(min(time_s / self.length_s, 1.0))
+
+    def _cues(self, match: Match, shifts_s: Mapping[int, float], ruled_s: Mapping[int, float]) -> list[Cue]:
+        first, *later = cues_of(match, self._game.broadcast, shifts_s, self._length_s, ruled_s)
+        return [first, *(replace(cue, at_s=cue.at_s + self._look.delay_s) for cue in later)]
+
+    def _live_timeline(self, match: Match, live: LiveVideo, timing: Timing) -> Timeline:
+        if timing.start_s or timing.end_s is not None or timing.first_shot_s is not None:
+            cause = "--start, --end and --first-shot are times in a recording, and this match has a clip of each shot."
+            raise CrokicamError("bad_option", f"{cause} Name a recording, or leave them out.")
+        if live.missing:
+            shots = "1 shot has" if live.missing == 1 else f"{live.missing} shots have"
+            self.notes.append(f"{shots} no footage, and cannot be shown.")
+        return Timeline(0.0, live.length_s, self._cues(match, live.shifts_s, live.ruled_s), live.starts_s)
+
+    @contextmanager
+    def _opened(self, start_s: float, end_s: float | None) -> Iterator[Iterator[PlanarFrame]]:
+        """Give the frames of a stretch, and note what was wrong with them."""
+        if self._live:
+            yield self._live.frames(start_s, self._length_s if end_s is None else end_s)
+            faults = self._live.faults
+        else:
+            with closing(Video(self._chapters, start_s, end_s)) as video:
+                yield video.planar_frames()
+            faults = video.faults
+        self.notes += [
+            message for message in dict.fromkeys(each.message for each in faults) if message not in self.notes
+        ]
 
     def _check(self) -> Camera | None:
         last_s = max(cue.shot.flick_s for cue in self._timeline.cues if cue.shot)
@@ -105,18 +141,17 @@ class Publication:
         start_s = min(cut.start_s, max(self._timeline.end_s - LAST_FRAME_WITHIN_S, 0.0))
         end_s = None if is_to_the_end else min(cut.end_s, self._timeline.end_s)
         with (
-            closing(Video(self._chapters, start_s, end_s)) as video,
+            self._opened(start_s, end_s) as opened,
             closing(CutSound(self._chapters, cut, encoder.sound, fades=len(self._cuts) > 1)) as sound,
         ):
             draw = self._replayed if cut.replays else self._played
-            time_s, frames = cut.output_s, self._within(cut, video.planar_frames())
+            time_s, frames = cut.output_s, self._within(cut, opened)
             for number, (time_s, picture) in enumerate(draw(cut, frames, encoder.picture, compositor)):
                 # A cut can begin between two frames, and the picture must not be missing until the next.
                 encoder.add_picture(time_s if number else cut.output_s, picture)
                 encoder.add_sound(sound.until(time_s))
                 yield time_s
             encoder.add_sound(sound.until(time_s + 1 / self._fps if cut is self._cuts[-1] else cut.output_end_s))
-            self.notes += [fault.message for fault in video.faults if fault.message not in self.notes]
 
     def _within(self, cut: Cut, frames: Iterator[PlanarFrame]) -> Iterator[PlanarFrame]:
         """The cut's frames, with the recording's last one held if the cut runs on past it."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from crokicam.errors import CrokicamError
 from crokicam.recordings.footage import FilmedShot, Footage
+from crokicam.recordings.shot_clips import MatchClips
 
 
 @dataclass(frozen=True)
@@ -19,16 +20,19 @@ class VideoSource:
     end_s: float | None = None
     filmed: Mapping[int, FilmedShot] = field(default_factory=dict)
     ruled_s: Mapping[int, float] = field(default_factory=dict)  # when each shot was ruled on, whatever the files
+    clips: MatchClips | None = None  # live play's footage, in place of any files
 
 
 def source_of(home: Path, match_id: str, given: Sequence[Path] = ()) -> VideoSource:
-    """The files given, or else those that the match was refereed from."""
+    """The files given, or else those that the match was refereed from, or else the footage that it kept."""
     footage = Footage.load(home, match_id)
     ruled_s = {id: shot.rest_s for id, shot in footage.shots.items()} if footage else {}
     if footage and footage.is_at_hand(home):
         own = footage.paths(home)
         if not given or [path.resolve() for path in given] == [path.resolve() for path in own]:
             return VideoSource(own, footage.start_s, footage.end_s, footage.shots, ruled_s)
+    if not given and (clips := MatchClips(home, match_id)):
+        return VideoSource((), clips=clips)
     if not given:
         lack = f"{footage.name} is no longer where it was refereed." if footage else "No video is known for this match."
         raise CrokicamError("no_video", f"{lack} Name its recording: crokicam publish MATCH_ID VIDEO.")

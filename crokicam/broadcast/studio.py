@@ -20,6 +20,7 @@ from crokicam.match import Match, MatchState
 from crokicam.match.overlay import OverlayLook
 from crokicam.match.views import View
 from crokicam.recordings.footage import Footage
+from crokicam.recordings.shot_clips import MatchClips
 
 if TYPE_CHECKING:
     from crokicam.broadcast.publishing import Publication
@@ -47,6 +48,7 @@ class PublishedVideo(View):
 
 class MatchVideos(View):
     has_recording: bool
+    is_live: bool = Field(description="The recording is live play's clips, so `whole` is the same as `tight`.")
     videos: tuple[PublishedVideo, ...]
     job: PublishingJob | None = Field(description="The latest, if it is this match's.")
 
@@ -88,8 +90,12 @@ class Studio:
             for path in self._files(state.id, edit)[-1:]
         )
         has_recording = bool(footage and footage.is_at_hand(self._home) and footage.paths(self._home)[0].is_file())
+        is_live = not has_recording and bool(MatchClips(self._home, state.id))
         return MatchVideos(
-            has_recording=has_recording, videos=videos, job=job if job and job.match == state.id else None
+            has_recording=has_recording or is_live,
+            is_live=is_live,
+            videos=videos,
+            job=job if job and job.match == state.id else None,
         )
 
     def editor_file(self, match: Match, kind: EditorFile, edit: Edit | None, look: OverlayLook) -> str:

@@ -93,6 +93,8 @@ class Timeline:
     start_s: float
     end_s: float
     cues: Sequence[Cue]  # in order. The first is before any play
+    # If only some shots were filmed, each on its own: when the pictures of each begin, by its id.
+    clips_s: Mapping[int, float] | None = None
 
     @property
     def held_until_s(self) -> float:
@@ -101,38 +103,50 @@ class Timeline:
 
     @property
     def shots(self) -> list[TimedShot]:
-        """Those whose flick lies between the start and the end."""
-        return [cue.shot for cue in self.cues if cue.shot and self.start_s <= cue.shot.flick_s < self.end_s]
+        """Those that were filmed, and whose flick lies between the start and the end."""
+        shots = (cue.shot for cue in self.cues if cue.shot and (self.clips_s is None or cue.shot.id in self.clips_s))
+        return [shot for shot in shots if self.start_s <= shot.flick_s < self.end_s]
+
+    def start_of(self, shot: TimedShot, lead_in_s: float) -> float:
+        """Return the time this long before the flick, or when the shot's pictures begin if that is later."""
+        return max(shot.flick_s - lead_in_s, self.clips_s[shot.id] if self.clips_s else -math.inf)
+
+
+def shifts_to(first_shot_s: float | None, state: MatchState) -> dict[int, float]:
+    """Return what to add to each timed shot's time, by its id, to find it in a recording of the whole match."""
+    shots = (shot for played in sorted(state.rounds, key=lambda each: each.id) for shot in played.shots)
+    flicks_s = {shot.id: shot.time_s for shot in shots if shot.time_s is not None}
+    if not flicks_s:
+        raise CrokicamError("no_times", "This match has no timed shots, as no camera or recording saw it played.")
+    if any(later < earlier - PARAMETERS.usual_shot_s for earlier, later in pairwise(flicks_s.values())):
+        raise CrokicamError(
+            "no_times", "The camera's clock restarted during this match. Referee the recording instead."
+        )
+    return dict.fromkeys(flicks_s, 0.0 if first_shot_s is None else first_shot_s - next(iter(flicks_s.values())))
 
 
 def cues_of(
     match: Match,
     game: BroadcastGame,
-    first_shot_s: float | None,
+    shifts_s: Mapping[int, float],
     length_s: float,
     ruled_s: Mapping[int, float] | None = None,
 ) -> list[Cue]:
     """A cue for each change of the score, never before the picture has shown the play behind it.
 
-    `ruled_s` has the time at which the referee saw each shot's result, which may be well after a hidden shot's trails.
+    `shifts_s` moves each timed shot from the log's clock to the video's. `ruled_s` has the time at which the referee
+    saw each shot's result, which may be well after a hidden shot's trails.
     """
     # A finished video is never paused.
     steps = [replace(step, state=replace(step.state, paused=False)) for step in history(match)]
-    flicks = [step.shot.time_s if step.shot else None for step in steps]
-    known = [time_s for time_s in flicks if time_s is not None]
-    if not known:
-        raise CrokicamError("no_times", "This match has no timed shots, as no camera or recording saw it played.")
-    if any(later < earlier - PARAMETERS.usual_shot_s for earlier, later in pairwise(known)):
-        raise CrokicamError(
-            "no_times", "The camera's clock restarted during this match. Referee the recording instead."
-        )
-    shift_s = 0.0 if first_shot_s is None else first_shot_s - known[0]
+    flicks = [_flick_s(step, shifts_s) for step in steps]
     ratings = game.ratings(match.state)
     unplayed = replace(Match(match.game, match.header).state, teams=match.state.teams, board=match.state.board)
     cues = [Cue(0.0, _before(steps[0], unplayed, game))]
     for index, step in enumerate(steps):
         last, previous = cues[-1], steps[index - 1] if index else None
-        following_s = next((time_s + shift_s for time_s in flicks[index + 1 :] if time_s is not None), None)
+        following_s = next((time_s for time_s in flicks[index + 1 :] if time_s is not None), None)
+        shift_s = shifts_s.get(step.shot.id, 0.0) if step.shot else 0.0
         shot = _timed(step, game, shift_s, ratings.get(step.shot.id)) if step.shot else None
         cue = _cue(step, game, shot)
         if shot:
@@ -147,20 +161,24 @@ def cues_of(
             banners, caption = [*last.banners, *cue.banners], f"{last.caption} {cue.caption}".strip()
             cues[-1] = replace(last, scoreboard=cue.scoreboard, pieces=cue.pieces, banners=banners, caption=caption)
         else:
-            due_s = _sure_s(steps[index:], shift_s, length_s)
+            due_s = _sure_s(steps[index:], shifts_s, length_s)
             cues.append(replace(cue, at_s=max(due_s, last.at_s), unseen_since_s=last.at_s))
     return cues
 
 
-def _sure_s(steps: Sequence[Milestone], shift_s: float, length_s: float) -> float:
+def _flick_s(step: Milestone, shifts_s: Mapping[int, float]) -> float | None:
+    return None if step.shot is None or step.shot.time_s is None else step.shot.time_s + shifts_s[step.shot.id]
+
+
+def _sure_s(steps: Sequence[Milestone], shifts_s: Mapping[int, float], length_s: float) -> float:
     """Returns when the first of these steps, which has no time, is sure to be over.
 
     That is at the next flick, or once the board has been set up for it, or else at the end of the recording.
     """
     for step in steps:
-        if step.shot and step.shot.time_s is not None:
+        if (flick_s := _flick_s(step, shifts_s)) is not None:
             is_next_round = step.state.shown.id != steps[0].state.shown.id
-            return step.shot.time_s + shift_s - PARAMETERS.round_lead_in_s * is_next_round
+            return flick_s - PARAMETERS.round_lead_in_s * is_next_round
     return length_s - PARAMETERS.last_frames_s
 
 

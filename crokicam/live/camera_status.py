@@ -90,7 +90,12 @@ class CameraStatus:
         trails_px = tuple(_in_pixels(trail["points"], self._fit) for trail in clip.trails) if self._fit else ()
         self._publisher.publish(
             last_shot=LastShotView(
-                id=shot, serial=self._shots, replay=bool(clip.box), crop_px=clip.box, trails_px=trails_px, **clip.tracks()
+                id=shot,
+                serial=self._shots,
+                replay=bool(clip.box),
+                crop_px=clip.box,
+                trails_px=trails_px,
+                **clip.tracks(),
             )
         )
 

@@ -21,12 +21,12 @@ from crokicam.games import Game, game_named
 from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
 from crokicam.live.board_encoder import BoardEncoder
 from crokicam.live.clips import LEAST_GAP_S
-from crokicam.recordings.framing import board_box
 from crokicam.live.report import versions
 from crokicam.live.settings import load_settings
 from crokicam.live.shedding import SHED_MESSAGE
 from crokicam.match import Match
 from crokicam.photo.boards import find_board
+from crokicam.recordings.framing import board_box
 from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import ArrayFrame

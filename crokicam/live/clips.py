@@ -19,7 +19,7 @@ from crokicam.photo.stills import jpeg_of
 from crokicam.recordings.film import even_size
 from crokicam.recordings.footage import FilmedShot
 from crokicam.recordings.framing import board_box, view_through
-from crokicam.recordings.shot_clips import ClipHeader, ShotClip
+from crokicam.recordings.shot_clips import LATE_START_S, ClipHeader, ShotClip
 from crokicam.sources.cropping import Box, is_plain
 from crokicam.sources.frame import Frame
 from crokicam.sources.packets import Tape
@@ -127,7 +127,7 @@ class ClipRecorder:
         """Decode this many of the last clips, and then what has been seen since."""
         reel, videos = self._reel, [clip.video() for clip in self.clips[-clips:]]
         last_s = -math.inf
-        for video in filter(None, [*videos, reel and reel.clip(-math.inf, math.inf, math.inf)]):
+        for video in filter(None, [*videos, reel and reel.clip()]):
             for frame in video.frames():
                 if frame.time_s >= last_s + LEAST_GAP_S:
                     last_s = frame.time_s
@@ -161,16 +161,19 @@ class _Reel:
     clip_px: tuple[int, int]
     is_cropped: bool  # the tape holds the box alone
 
-    def clip(self, flick_s: float, ruled_s: float, end_s: float) -> ShotClip | None:
-        if not (packets := self.tape.between(flick_s - LEAD_IN_S, end_s)):
+    def clip(self, flick_s: float | None = None, ruled_s: float = 0.0, end_s: float = math.inf) -> ShotClip | None:
+        """Return the clip of a shot, unless the tape began too late for it. With no flick, return all the tape."""
+        start_s = -math.inf if flick_s is None else flick_s - LEAD_IN_S
+        packets = self.tape.between(start_s, end_s)
+        if not packets or (flick_s is not None and packets[0].time_s > flick_s + LATE_START_S):
             return None
         view = view_through(self.box, self.camera.resized(self.picture_px), self.game).resized(self.clip_px)
         header = ClipHeader(
             codec=packets[0].coding.codec,
             extradata=packets[0].coding.extradata,
             crop_px=None if self.is_cropped else self.box,
-            start_s=max(flick_s - LEAD_IN_S, packets[0].time_s),
-            shot=FilmedShot.of(flick_s, ruled_s, view),
+            start_s=max(start_s, packets[0].time_s),
+            shot=FilmedShot.of(flick_s or 0.0, ruled_s, view),
         )
         return ShotClip(header, packets)
 

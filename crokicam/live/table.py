@@ -82,7 +82,9 @@ class Table:
         if feed:
             from crokicam.live.analysis import AnalysisWorker
 
-            analysis = AnalysisWorker(Capture(feed), self._calibrations, self._session, self._clips, self._footage, self._publisher)
+            analysis = AnalysisWorker(
+                Capture(feed), self._calibrations, self._session, self._clips, self._footage, self._publisher
+            )
             analysis.start()
             self._analysis = analysis
 

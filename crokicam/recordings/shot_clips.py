@@ -19,6 +19,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from crokicam.errors import CrokicamError
 from crokicam.files import drafting
+from crokicam.match.rounds import Played
 from crokicam.recordings.footage import FilmedShot
 from crokicam.sources.cropping import Box, cropped
 from crokicam.sources.frame import Frame
@@ -29,6 +30,8 @@ FOLDER = "shots"
 VERSION = 1
 SUFFIX = ".clip"
 PACKET_HEADER = struct.Struct(">dBI")
+# A flick is worked out from the path after it, and may lie this long before the first frame that shows anything.
+LATE_START_S = 0.3
 
 
 class ClipHeader(BaseModel):
@@ -53,16 +56,20 @@ class ShotClip:
 
     def frames(self) -> Iterator[Frame]:
         """Decode the clip, cropped to the board and timed by the camera's clock."""
+        return self._frames_of(self.packets)
+
+    def _frames_of(self, packets: tuple[Packet, ...]) -> Iterator[Frame]:
         box = self.header.crop_px
-        for frame in decoded(self.packets):
+        for frame in decoded(packets):
             fits = not box or (box.left + box.width <= frame.size_px[0] and box.top + box.height <= frame.size_px[1])
             if fits and frame.time_s >= self.header.start_s - ROUNDING_S:
                 yield cropped(frame, box) if box else frame
 
     def frame_at(self, time_s: float) -> Frame:
         """Return the first frame from this time on, or else the last."""
+        keys = (at for at, packet in enumerate(self.packets) if packet.is_key and packet.time_s <= time_s)
         frame = None
-        for frame in self.frames():
+        for frame in self._frames_of(self.packets[max(keys, default=0) :]):
             if frame.time_s >= time_s - ROUNDING_S:
                 break
         if frame is None:
@@ -85,12 +92,12 @@ class MatchClips:
             return sum(path.stat().st_size for path in self._files())
         return 0
 
-    def has(self, shot_id: int) -> bool:
-        return self._path(shot_id).exists()
-
-    def header(self, shot_id: int) -> ClipHeader | None:
-        with suppress(OSError, ValueError), self._path(shot_id).open("rb") as file:
-            return ClipHeader.model_validate_json(file.readline())
+    def header_of(self, shot: Played) -> ClipHeader | None:
+        """Return the header of the shot's clip. A clip of another time shows a shot that had the same id."""
+        with suppress(OSError, ValueError), self._path(shot.id).open("rb") as file:
+            header = ClipHeader.model_validate_json(file.readline())
+            if shot.time_s is not None and header.start_s - LATE_START_S <= shot.time_s <= header.shot.rest_s:
+                return header
         return None
 
     def read(self, shot_id: int) -> ShotClip:

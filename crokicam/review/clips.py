@@ -8,7 +8,7 @@ from threading import Lock
 
 from crokicam.errors import CrokicamError
 from crokicam.recordings.film import Film, even_size
-from crokicam.review.pictures import MomentPictures, opened_part
+from crokicam.review.pictures import MomentPictures
 
 FOLDER = Path("cache", "clips")
 # Enough to see the hand come in.
@@ -23,16 +23,15 @@ _encoding = Lock()
 
 
 def clip_of(moment: MomentPictures) -> Path:
-    shot, footage = moment.filmed_shot(), moment.footage
-    if shot is None or footage is None:
+    if (video := moment.video) is None:
         raise CrokicamError("no_picture", "There is no video of that shot.")
+    shot = video.shot
     start_s, end_s = max(0.0, shot.flick_s - BEFORE_FLICK_S), min(shot.rest_s, shot.flick_s + LONGEST_SHOT_S)
-    path = moment.home / FOLDER / f"{moment.state.id}-{shot.flick_s:.3f}.mp4"
+    path = moment.home / FOLDER / f"{moment.state.id}-{video.shot_id}-{shot.flick_s:.3f}.mp4"
     with _encoding:
         if not path.exists():
-            paths = tuple(footage.paths(moment.home))
-            with opened_part(paths, footage.fps, start_s, end_s) as recording, Film(path) as film:
-                for frame in recording:
+            with Film(path) as film:
+                for frame in video.frames(start_s, end_s):
                     film.add(frame.time_s - start_s, frame.small(even_size(frame.size_px, LONGEST_SIDE_PX)))
             _prune(path.parent)
     return path

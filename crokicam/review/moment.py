@@ -13,6 +13,7 @@ from crokicam.match.calls import ShotCall, calls_in
 from crokicam.match.scoreboard import Scoreboard, scoreboard_of
 from crokicam.match.views import View
 from crokicam.recordings.footage import Footage
+from crokicam.recordings.shot_clips import MatchClips
 from crokicam.review.pictures import MomentPictures, PictureView
 from crokicam.review.uploads import is_uploaded
 from crokicam.store.pictures import PictureStore
@@ -71,12 +72,16 @@ def state_at(home: Path, match: Match, moment: Moment, with_pictures: bool) -> M
             "calls": calls_in(state, game, state.rounds),
             "picture": pictures.view() if with_pictures else None,
             "pictures": [place for place, played in enumerate(state.rounds) if kept.has(played.picture)],
-            "video": _video_view(home, pictures.footage) if pictures.footage and with_pictures else None,
+            "video": _video_view(home, state.id, pictures.footage) if with_pictures else None,
         }
     )
 
 
-def _video_view(home: Path, footage: Footage) -> VideoView:
+def _video_view(home: Path, match_id: str, footage: Footage | None) -> VideoView | None:
+    if footage is None:
+        size_bytes = MatchClips(home, match_id).size_bytes
+        live = VideoView(name="A clip of each shot", size_bytes=size_bytes, is_at_hand=True, is_uploaded=True)
+        return live if size_bytes else None
     return VideoView(
         name=footage.name.encode(errors="replace").decode(),  # a file's name need not be Unicode
         size_bytes=sum(file.size_bytes or 0 for file in footage.files),

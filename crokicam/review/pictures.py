@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -22,9 +21,8 @@ from crokicam.match import MatchState
 from crokicam.match.picture_names import board_after, close_up_after
 from crokicam.photo.stills import BOARD_PX, close_up, jpeg_of
 from crokicam.recordings.film import even_size
-from crokicam.recordings.footage import FilmedShot, Footage
-from crokicam.sources.frame import Frame
-from crokicam.sources.recording import Recording, open_recording
+from crokicam.recordings.footage import Footage
+from crokicam.review.shot_video import ShotVideo, video_of
 from crokicam.store.pictures import PictureStore, close_up_name
 
 # Sharp on a laptop, and about 150 KB.
@@ -54,15 +52,18 @@ class MomentPictures:
     footage: Footage | None
     round_id: int
     shot_id: int | None
+    uses_video: bool = True
 
     def view(self) -> PictureView | None:
         """None if nothing shows this moment."""
-        if shot := self.filmed_shot():
+        if self.video:
+            shot = self.video.shot
             return _view("video", shot.camera.resized(even_size(shot.size_px, LONGEST_SIDE_PX)), MARK_HEIGHT_MM)
         return _view("photo", self._plan_camera(), 0.0) if self._store.has(self._kept_picture()) else None
 
     def picture(self) -> bytes:
-        if frame := self._rest_frame():
+        if self.video:
+            frame = self.video.rest_frame()
             return jpeg_of(frame.small(even_size(frame.size_px, LONGEST_SIDE_PX)))
         return self._store.get(self._kept_picture())
 
@@ -75,25 +76,19 @@ class MomentPictures:
             if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
                 with suppress(CrokicamError):
                     return self._store.get(close_up_name(asked.question.mm))
-        if (shot := self.filmed_shot()) and (frame := self._rest_frame()):
-            return close_up(frame.image(), shot.camera, mm)
+        if self.video:
+            return close_up(self.video.rest_frame().image(), self.video.shot.camera, mm)
         return close_up(_decoded(self._store.get(self._kept_picture())), self._plan_camera(), mm)
 
-    def filmed_shot(self) -> FilmedShot | None:
+    @cached_property
+    def video(self) -> ShotVideo | None:
         shot_id = self._last_shot_id() if self.shot_id is None else self.shot_id
-        if shot_id is None or self.footage is None or not self.footage.is_at_hand(self.home):
-            return None
-        return self.footage.shots.get(shot_id)
+        shot = self.state.shot(shot_id) if shot_id is not None and self.uses_video else None
+        return video_of(self.home, self.state.id, self.footage, shot) if shot else None
 
     @property
     def _store(self) -> PictureStore:
         return PictureStore(self.home / "pictures")
-
-    def _rest_frame(self) -> Frame | None:
-        shot = self.filmed_shot()
-        if shot is None or self.footage is None:
-            return None
-        return _frame_at(tuple(self.footage.paths(self.home)), self.footage.fps, shot.rest_s)
 
     def _last_shot_id(self) -> int | None:
         shots = [shot for played in self.state.rounds if played.id == self.round_id for shot in played.shots]
@@ -119,22 +114,6 @@ class MomentPictures:
         px_per_mm, centre_px = BOARD_PX / (2 * reach_mm), (BOARD_PX - 1) / 2
         homography = np.array([[px_per_mm, 0, centre_px], [0, -px_per_mm, centre_px], [0, 0, 1]])
         return Camera((BOARD_PX, BOARD_PX), homography)
-
-
-@contextmanager
-def opened_part(paths: tuple[Path, ...], fps: float, start_s: float, end_s: float | None) -> Iterator[Recording]:
-    try:
-        with open_recording(paths, fps, start_s=start_s, end_s=end_s) as recording:
-            yield recording
-    except CrokicamError as error:
-        raise CrokicamError("no_picture", f"That moment of the video cannot be read. {error}") from None
-
-
-# A shot's picture and its close-ups are asked for one after another.
-@lru_cache(maxsize=2)
-def _frame_at(paths: tuple[Path, ...], fps: float, time_s: float) -> Frame:
-    with opened_part(paths, fps, time_s, None) as recording:
-        return next(iter(recording))
 
 
 def _view(kind: Literal["video", "photo"], camera: Camera, height_mm: float) -> PictureView:

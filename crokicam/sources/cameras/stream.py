@@ -18,7 +18,15 @@ from av.container import InputContainer
 
 from crokicam.errors import CrokicamError
 from crokicam.sources.cameras.backlog import VIDEO_BYTES, Backlog
-from crokicam.sources.cameras.feed import PACKETS_HELD, POLL_S, SILENCE_S, CameraError, Feed, PasswordRefusedError, in_real_time
+from crokicam.sources.cameras.feed import (
+    PACKETS_HELD,
+    POLL_S,
+    SILENCE_S,
+    CameraError,
+    Feed,
+    PasswordRefusedError,
+    in_real_time,
+)
 from crokicam.sources.decoding import LONGEST_HEALING_S, Decoder, open_input
 from crokicam.sources.frame import Frame
 from crokicam.sources.packets import Codec, Coding, Packet

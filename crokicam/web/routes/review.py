@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from dataclasses import replace
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Depends, Query, Request
 from fastapi.responses import FileResponse
@@ -10,6 +11,7 @@ from starlette.concurrency import run_in_threadpool
 
 from crokicam.live.table import version_seen
 from crokicam.recordings.footage import Footage
+from crokicam.recordings.shot_clips import MatchClips
 from crokicam.review.clips import clip_of, forget_clips
 from crokicam.review.moment import MomentState, nearest_moment, pictures_at, state_at
 from crokicam.review.pictures import MomentPictures
@@ -26,6 +28,10 @@ router = APIRouter(prefix="/matches/{match_id}", tags=["review"])
 
 RoundId = Annotated[int | None, Query(description="Its end, unless a shot is named. The last round when left out.")]
 ShotId = Annotated[int | None, Query(description="The board as this shot left it.")]
+PictureKind = Annotated[
+    Literal["video", "photo"],
+    Query(description="The moment's `picture.kind`, as a live clip may come later."),
+]
 
 
 def _pictures(site: ThisSite, match_id: MatchId, round: RoundId = None, shot: ShotId = None) -> MomentPictures:
@@ -47,9 +53,9 @@ def moment(
 
 
 @router.get("/moment/picture.jpg", response_class=Jpeg, dependencies=[NEEDS_VIEW])
-def picture(pictures: Pictures) -> Jpeg:
+def picture(pictures: Pictures, kind: PictureKind = "video") -> Jpeg:
     """The video's frame at that moment, or else the round's final picture."""
-    return Jpeg(pictures.picture())
+    return Jpeg(replace(pictures, uses_video=kind == "video").picture())
 
 
 @router.get("/moment/close-up.jpg", response_class=Jpeg, dependencies=[NEEDS_VIEW])
@@ -84,8 +90,11 @@ async def add_event(
 
 @router.delete("/video")
 def delete_uploaded_video(site: ThisSite, request: Request, match_id: MatchId) -> MomentState:
-    """Delete the board's copy of an uploaded video. The match stays."""
+    """Delete the board's copy of an uploaded video, or a live match's footage. The match stays."""
     home, whole_id = site.table.home, site.store.load(match_id).state.id
-    delete_video(home, Footage.load(home, whole_id))
+    if clips := MatchClips(home, whole_id):
+        clips.delete()
+    else:
+        delete_video(home, Footage.load(home, whole_id))
     forget_clips(home, whole_id)
     return moment(site, request, whole_id)

@@ -5,14 +5,18 @@ import pytest
 from crokicam.broadcast import editors
 from crokicam.broadcast.cuts import cuts_for
 from crokicam.broadcast.options import Edit
-from crokicam.broadcast.timeline import Timeline, cues_of, schedule
+from crokicam.broadcast.timeline import Timeline, cues_of, schedule, shifts_to
 from crokicam.games import CARROM, CROKINOLE, game_named
 from crokicam.match import Match
 from tests.crokicam.broadcast.filmed import FPS, LENGTH_S, disc, played_match
 
 
+def cues_in(match, length_s, **options):
+    return cues_of(match, game_named(match.game.name).broadcast, shifts_to(None, match.state), length_s, **options)
+
+
 def planned(match, edit=Edit.WHOLE, length_s=LENGTH_S):
-    timeline = Timeline(0, length_s, cues_of(match, game_named(match.game.name).broadcast, None, length_s))
+    timeline = Timeline(0, length_s, cues_in(match, length_s))
     schedule(timeline.cues, length_s, True, True, edit is not Edit.WHOLE)
     return timeline, cuts_for(edit, timeline, FPS)
 
@@ -65,12 +69,12 @@ def test_a_shot_entered_by_hand_counts_at_the_next_flick_and_its_stretch_is_kept
 
 
 def test_the_score_of_a_hidden_shot_waits_until_the_referee_saw_its_result():
-    cues = cues_of(played_match(), CROKINOLE.broadcast, None, LENGTH_S, ruled_s={1: 3.5, 2: 16.0})
+    cues = cues_in(played_match(), LENGTH_S, ruled_s={1: 3.5, 2: 16.0})
     assert [cue.at_s for cue in cues[1:3]] == pytest.approx([4.3, 16.0])
 
 
 def test_a_reel_of_part_of_a_recording_has_only_that_parts_shots():
-    timeline = Timeline(9, 24, cues_of(played_match(), CROKINOLE.broadcast, None, LENGTH_S))
+    timeline = Timeline(9, 24, cues_in(played_match(), LENGTH_S))
     cuts = cuts_for(Edit.HIGHLIGHTS, timeline, FPS)
     assert [(cut.start_s, cut.slower_by) for cut in cuts] == [(9, 1), (10.7, 3), (16.8, 1)]
 

@@ -8,7 +8,7 @@ from crokicam.broadcast.locating import Locator
 from crokicam.broadcast.options import Edit, Timing
 from crokicam.broadcast.publishing import Publication
 from crokicam.broadcast.source import VideoSource, source_of
-from crokicam.broadcast.timeline import cues_of
+from crokicam.broadcast.timeline import cues_of, shifts_to
 from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE
 from crokicam.match import Match
@@ -48,7 +48,8 @@ def refusal(match, path, **timing):
 def test_a_shot_is_found_in_its_video_however_the_matchs_axes_were_turned(events):
     locator, starts_px = Locator(CROKINOLE, chapters_of([SAMPLE_CLIP]), {}), []
     for turn in 1, 1j:
-        shot = cues_of(match_of(events, turn), CROKINOLE.broadcast, None, 70)[1].shot
+        match = match_of(events, turn)
+        shot = cues_of(match, CROKINOLE.broadcast, shifts_to(None, match.state), 70)[1].shot
         starts_px.append(locator.confirm([shot]).to_px(np.array(shot.trails[0].points[0][1:])))
     assert math.dist(*starts_px) < 2
 

@@ -49,22 +49,24 @@ function watchForReplays(onClip) {
   });
 }
 
-function draw(canvas, picture, timeS, { camera, last_shot: shot, trail_looks: looks }) {
-  [canvas.width, canvas.height] = camera.size_px ?? [picture.width, picture.height];
+function draw(canvas, picture, timeS, { last_shot: shot, trail_looks: looks }) {
+  const [left, top, width, height] = shot.crop_px;
+  [canvas.width, canvas.height] = [width, height];
   const pen = canvas.getContext("2d");
   const side = Math.min(canvas.width, canvas.height);
   pen.drawImage(picture, 0, 0, canvas.width, canvas.height);
+  pen.translate(-left, -top);
   pen.lineCap = pen.lineJoin = "round";
   // The shot piece's trail is the first, and lies on top.
   for (const [index, trail] of [...shot.trails_px.entries()].reverse()) {
     pen.beginPath();
     for (const [pointS, x, y] of trail) if (pointS <= timeS) pen.lineTo(x, y);
-    for (const [colour, width] of [
+    for (const [colour, share] of [
       ["#fff", TRAIL_EDGE_WIDTH],
       [`rgb(${looks[index]?.rgb ?? [255, 194, 75]})`, TRAIL_WIDTH],
     ]) {
       pen.strokeStyle = colour;
-      pen.lineWidth = width * side;
+      pen.lineWidth = share * side;
       pen.stroke();
     }
   }

@@ -20,7 +20,10 @@ const EDITOR_FILES = { chapters: "YouTube chapters", markers: "Markers (EDL)", c
 export function PublishCard({ state }) {
   const path = `/matches/${state.match.id}`;
   const { value, reload } = useResource(`${path}/published`, state.play.version);
-  const [edit, setEdit] = useState(EDITS[0].value);
+  const [chosen, setEdit] = useState(null);
+  // Live play keeps only the shots, so there is no whole recording.
+  const edits = EDITS.filter((each) => !(value?.is_live && each.value === "whole"));
+  const edit = chosen ?? edits[0].value;
   const job = value?.job;
   useEffect(() => {
     const timer = job?.is_running && setInterval(reload, POLL_MS);
@@ -36,12 +39,12 @@ export function PublishCard({ state }) {
     <//>`;
   return html`
     <${Card} title="Publish">
-      <${Group} label="Video"><${Choice} options=${EDITS} value=${edit} onChange=${setEdit} /><//>
+      <${Group} label="Video"><${Choice} options=${edits} value=${edit} onChange=${setEdit} /><//>
       <${Help}>${EDITS.find(({ value }) => value === edit).note}<//>
       ${job?.is_running ? html`<${Progress} job=${job} onCancel=${send("POST", "/cancel")} />` : value.has_recording && make}
       <${Help}>${job?.edit === edit && job.message}<//>
       ${video && html`<${Finished} video=${video} path=${path} onDelete=${send("DELETE", `/${edit}.mp4`)} />`}
-      ${value.has_recording && html`<${Extras} overlay=${state.settings.overlay} path=${path} edit=${edit} />`}
+      ${value.has_recording && html`<${Extras} overlay=${state.settings.overlay} path=${path} edit=${edit} isLive=${value.is_live} />`}
     <//>`;
 }
 
@@ -63,7 +66,7 @@ function Finished({ video, path, onDelete }) {
     <${Button} kind="plain" icon="bin" onClick=${onDelete}>Delete this video<//>`;
 }
 
-function Extras({ overlay, path, edit }) {
+function Extras({ overlay, path, edit, isLive }) {
   const { state, record } = useMatch();
   const title = state.match.title ?? { event: overlay.event, stage: overlay.stage };
   const files = (label, parameters) => html`
@@ -86,6 +89,6 @@ function Extras({ overlay, path, edit }) {
     </details>
     <details>
       <summary>Files for editors</summary>
-      ${files("For this video", { edit })}${files("For the original recording", {})}
+      ${files("For this video", { edit })}${!isLive && files("For the original recording", {})}
     </details>`;
 }

@@ -29,7 +29,7 @@ export function Stage() {
   }
   useKeys(hasClip ? { p: () => play(1), s: () => play(SLOW_SPEED) } : {});
 
-  const file = (name) => address(`${path}/moment/${name}`, momentQuery(moment));
+  const file = (name) => address(`${path}/moment/${name}`, { ...momentQuery(moment), kind: picture?.kind });
   const marked = html`
     <${MarkedPicture} state=${state} picture=${picture} source=${file("picture.jpg")} ...${taps}>
       ${speed > 0 && html`<${Clip} key=${speed} source=${file("clip.mp4")} speed=${speed} onEnd=${() => setSpeed(0)} />`}
