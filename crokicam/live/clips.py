@@ -127,7 +127,7 @@ class ClipRecorder:
         """Decode this many of the last clips, and then what has been seen since."""
         reel, videos = self._reel, [clip.video() for clip in self.clips[-clips:]]
         last_s = -math.inf
-        for video in filter(None, [*videos, reel and reel.clip()]):
+        for video in filter(None, [*videos, reel.clip() if reel else None]):
             for frame in video.frames():
                 if frame.time_s >= last_s + LEAST_GAP_S:
                     last_s = frame.time_s

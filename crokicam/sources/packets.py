@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain
 from threading import Lock
-from typing import Literal
+from typing import Any, Literal
 
 import av
 
@@ -94,8 +94,8 @@ def decoded(packets: Sequence[Packet]) -> Iterator[PlanarFrame]:
                     yield frame_of(picture, picture.pts / av.time_base)
 
 
-def _for_ffmpeg(packets: Iterable[Packet]) -> Iterator[av.Packet[av.VideoStream]]:
+def _for_ffmpeg(packets: Iterable[Packet]) -> Iterator[av.Packet[Any]]:
     for each in packets:
-        packet: av.Packet[av.VideoStream] = av.Packet(each.data)
+        packet = av.Packet(each.data)
         packet.pts = round(each.time_s * av.time_base)
         yield packet
