@@ -13,9 +13,7 @@ AFTER_SEARCH_S = 5.0
 # Players notice a ruling that comes this late.
 NOTICEABLE_S = 3.0
 
-SHED_MESSAGE = (
-    "This computer is barely keeping up, so the live picture is slowed, and clips and slow replays are off."
-)
+SHED_MESSAGE = "This computer is barely keeping up, so the live picture is slowed, and clips and slow replays are off."
 
 
 class Shedder:
