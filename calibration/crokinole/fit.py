@@ -48,7 +48,7 @@ class FitParameters:
 FIT = FitParameters()
 
 
-class Circle(IntEnum):
+class Ring(IntEnum):
     INNER = 0
     MIDDLE = 1
     OUTER = 2
@@ -164,21 +164,21 @@ def _landmark_points(model: Model, landmarks: Landmarks) -> _Points:
     camera = locate(model.camera, NO_HINTS, FIT.landmark_error_mm)
     points = replace(_Points.none(), lean=camera.lean((0, 0)))
     if landmarks.rim:
-        points += _on_circle(camera, landmarks.rim.points_px, Circle.RIM, together=6)
+        points += _on_circle(camera, landmarks.rim.points_px, Ring.RIM, together=6)
     if landmarks.hole_px is not None:
         outline_px = camera.to_px(camera.to_mm(landmarks.hole_px) + HOLE_MM * directions(8))
-        points += _on_circle(camera, outline_px, Circle.HOLE, together=4)
+        points += _on_circle(camera, outline_px, Ring.HOLE, together=4)
     if landmarks.pegs:
-        points += _on_circle(camera, landmarks.pegs.points_px, Circle.PEGS, together=3)
+        points += _on_circle(camera, landmarks.pegs.points_px, Ring.PEGS, together=3)
     return points
 
 
-def _on_circle(camera: Camera, points_px: Array, circle: Circle, together: int) -> _Points:
+def _on_circle(camera: Camera, points_px: Array, circle: Ring, together: int) -> _Points:
     """A landmark's points, of which `together` err as one."""
     points_mm = camera.to_mm(points_px)
     outward = points_mm / np.linalg.norm(points_mm, axis=1, keepdims=True)
     errors_mm = np.hypot(FIT.landmark_error_mm, FIT.landmark_error_px * camera.mm_per_px_along(points_mm, outward))
-    if circle == Circle.RIM:
+    if circle == Ring.RIM:
         errors_mm += FIT.wall_error_mm * np.maximum(-(camera.lean(points_mm) * outward).sum(axis=1), 0)
     return _Points(
         points_px, np.full(len(points_px), circle), errors_mm * math.sqrt(together), 4 * errors_mm, np.zeros(2)
@@ -195,7 +195,7 @@ class _Marks:
         self._bending = (bent_mm / OUTER_LINE_MM - self._points) / 1e-3
         self._radii_mm = np.array([*model.rings_mm, model.surface_mm, HOLE_MM, model.rings_mm[0]])[circles]
         self._radius_of = RADIUS_OF[circles]
-        self._lean = np.outer(lean, circles == Circle.PEGS)
+        self._lean = np.outer(lean, circles == Ring.PEGS)
         self._height_mm = model.peg_height_mm
 
     def misses(self, change: Array) -> tuple[Array, Array]:

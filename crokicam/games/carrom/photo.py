@@ -46,7 +46,7 @@ def _plain(word: object) -> str:
 
 
 @dataclass(frozen=True)
-class Team:
+class PhotoTeam:
     colour: str
     rgb: Rgb | None  # None when none of its coins is on the board
     left: int  # coins that it must still pocket
@@ -56,7 +56,7 @@ class Team:
 
 @dataclass(frozen=True, kw_only=True)
 class CarromScore(PhotoScore):
-    teams: tuple[Team, Team]  # white first
+    teams: tuple[PhotoTeam, PhotoTeam]  # white first
     discs: tuple[DetectedCoin, ...]
     queen: str  # "on_board", "pocketed", or the colour that covered her
     rules: Rules = field(repr=False)
@@ -94,7 +94,7 @@ class CarromScore(PhotoScore):
         }.get(self.queen, f"{self.queen.capitalize()} covered the queen, which counts {bonus}.")
         return [f"On the board: {', '.join(seen)}.", queen]
 
-    def _outlook(self, team: Team) -> str:
+    def _outlook(self, team: PhotoTeam) -> str:
         if team.points:
             return "has won the board"
         return f"{team.left} to pocket; winning now would score {team.worth}"
@@ -113,11 +113,11 @@ def _score(detections: Detections[DetectedCoin], calibration: CarromCalibration,
         warnings.append(PhotoWarning("queen", "The queen is on the board, so nobody has covered her."))
     queen = "on_board" if counts[Kind.QUEEN] else options.covered_by or "pocketed"
 
-    def team(colour: Kind, other: Kind) -> Team:
+    def team(colour: Kind, other: Kind) -> PhotoTeam:
         worth = rules.board_points(min(counts[other], COINS_EACH), queen == colour)
         has_won = not counts[colour] and counts[other] and not counts[Kind.QUEEN]
         rgb = next((coin.rgb for coin in detections.pieces if coin.kind == colour), None)
-        return Team(colour.value, rgb, counts[colour], worth, worth if has_won else 0)
+        return PhotoTeam(colour.value, rgb, counts[colour], worth, worth if has_won else 0)
 
     return CarromScore(
         game=GAME.name,

@@ -47,7 +47,7 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Team:
+class PhotoTeam:
     colour: str | None  # None when none of its discs is in the picture
     rgb: Rgb | None
     points: int  # with the lifted 20s
@@ -89,7 +89,7 @@ class ScoredDisc:
 
 @dataclass(frozen=True, kw_only=True)
 class CrokinoleScore(PhotoScore):
-    teams: tuple[Team, Team]  # the lighter colour first
+    teams: tuple[PhotoTeam, PhotoTeam]  # the lighter colour first
     discs: tuple[ScoredDisc, ...]  # from the centre outward; none in the ditch
     calibration: CrokinoleCalibration = field(repr=False, compare=False)
 
@@ -156,7 +156,7 @@ def _score(detections: DiscDetections, calibration: CrokinoleCalibration, option
             message = "Only one colour is in view, so the lifted 20s may be on the wrong side. Give them by colour."
             warnings.append(PhotoWarning("twenties", message))
     first, second = (
-        Team(
+        PhotoTeam(
             colour.name if colour else None,
             colour.rgb if colour else None,
             TWENTY * lifted[team] + sum(disc.points for disc in discs if disc.team == team),
