@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import configparser
 import tomllib
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,8 @@ FILE_VERSION = 1
 FILE_LIMIT_BYTES = 64 * 1024
 # No setting is this long, and the parser's memory grows with the square of a dotted key's length.
 LINE_LIMIT = 300
+_QUOTES = " \"'\u2018\u2019\u201c\u201d"
+_TOP = "above any heading"
 
 
 def read_settings(game: MatchGame, path: Path) -> dict[str, Any]:
@@ -56,8 +60,22 @@ def _table_in(text: str) -> dict[str, Any]:
     for number, line in enumerate(text.split("\n"), 1):
         if len(line) > LINE_LIMIT and not line.lstrip().startswith("#"):
             raise CrokicamError("bad_rules", f"Line {number} is too long. The limit is {LINE_LIMIT} characters.")
+    text = text.replace("\u00a0", " ")  # an error could not show a no-break space
     try:
-        return tomllib.loads(text.replace("\u00a0", " "))  # an error could not show a no-break space
+        return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        advice = 'Write one setting a line, with any word in straight quotes: preset = "tournament", best_of = 3.'
+        with suppress(configparser.Error):
+            return _unquoted_table_in(text)
+        advice = 'Write one setting a line: preset = "tournament", best_of = 3.'
         raise CrokicamError("bad_rules", f"This is not TOML: {error}. {advice}") from None
+
+
+def _unquoted_table_in(text: str) -> dict[str, Any]:
+    """Reads a file whose words are bare or in curly quotes, as version 1 allows. Such a file is INI, and not TOML."""
+    parser = configparser.ConfigParser(delimiters="=", interpolation=None, default_section="")
+    parser.read_file([f"[{_TOP}]", *(line.partition("#")[0].strip() for line in text.splitlines())])
+    tables = {
+        heading.strip(_QUOTES): {key.strip(_QUOTES): value.strip(_QUOTES) for key, value in parser.items(heading)}
+        for heading in parser.sections()
+    }
+    return tables.pop(_TOP) | tables

@@ -28,8 +28,11 @@ def read(text, game="crokinole", encoding="utf-8"):
         'PRESET = "Tournament "\r\nTarget = "9"\r\nplay-to-center = "No"\r\nedge_inset_mm = "1,2"',
         "Version = '1'\npreset = 'tournament'\ntarget = 5\n[Crokinole]\ntarget = 9.0\n"
         "'Play to centre' = 0\nedge_inset_mm = 1.2",
+        "Version = '1'\npreset = tournament # plain\n  target = 9.0\nPlay to centre = False\nedge_inset_mm = 1,2",
+        "preset = \u201ctournament\u201d\ntarget = 5\n[Crokinole]\ntarget\u00a0= 9\n"
+        "play_to_centre = no\nedge_inset_mm = 1.2",
     ],
-    ids=["clean", "quoted", "under a heading"],
+    ids=["clean", "quoted", "under a heading", "bare", "word processor"],
 )
 def test_a_rules_file_as_people_save_it_reads_as_a_clean_one(text, encoding):
     assert read(text, encoding=encoding) == CLEAN
@@ -46,8 +49,9 @@ def test_a_rules_file_as_people_save_it_reads_as_a_clean_one(text, encoding):
         ("preset = ['casual']", "preset must be"),
         ("target = 5\nTarget = 6", "target is given twice"),
         ("\ntarget: 50", "not TOML.*line 2"),
-        ("\ncombinations = yes", "line 2.*straight quotes"),
-        ("preset = \u201ccasual\u201d", "line 1.*straight quotes"),
+        ("target = 5\ntarget = 6\n", "not TOML.*line 2"),
+        ("target = 1,000", "target must be a whole number from 0 to 10000, not '1,000'"),
+        ("target =", "target must be"),
         ("\n", "empty"),
         ("version = 2", "version is 2"),
         ("game = 'carrom'", "for carrom, not crokinole"),
