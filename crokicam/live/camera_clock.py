@@ -1,9 +1,11 @@
-"""Relates the camera's clock to the computer's, to tell which taps were of play that lost video hid."""
+"""Relates the camera's clock to the computer's, to tell which entries the camera has yet to reach, and which it lost."""
 
 from __future__ import annotations
 
 import math
-from datetime import datetime
+import time
+from collections.abc import Callable
+from datetime import UTC, datetime
 
 from crokicam.match import Match, Record
 from crokicam.match.events import EndRound, Event, Play, RoundTotals, Warn
@@ -13,6 +15,27 @@ from crokicam.match.records import in_force
 SHORTEST_TURN_S = 3.0
 # A player taps a shot in about as long after it as the camera takes to rule on it, give or take this.
 TAP_SLACK_S = 2.0
+# No source holds its video back for longer: a phone keeps this much through a Wi-Fi drop.
+LONGEST_DELAY_S = 30.0
+
+
+class CameraClock:
+    """Tells a match when each frame was filmed, taking the frame that arrived soonest to have had no delay."""
+
+    def __init__(self, now_s: Callable[[], float] = time.time) -> None:
+        self._now_s = now_s
+        self._start_s = math.inf  # the computer's time at the camera's 0
+        self._last_frame_s = math.inf
+
+    def follow(self, match: Match, frame_s: float, waited_s: float) -> None:
+        """Takes the next frame's time, and how long video now waits in this computer's own queue."""
+        if_prompt_s = self._now_s() - frame_s
+        is_new_stream, self._last_frame_s = frame_s < self._last_frame_s, frame_s
+        self._start_s = if_prompt_s if is_new_stream else min(self._start_s, if_prompt_s)
+        # A longer delay than can be is the clocks having moved apart.
+        self._start_s = max(self._start_s, if_prompt_s - waited_s - LONGEST_DELAY_S)
+        is_late = if_prompt_s - self._start_s > TAP_SLACK_S
+        match.set_camera_time(datetime.fromtimestamp(self._start_s + frame_s, UTC) if is_late else None)
 
 
 def lost_until(match: Match, gap: Warn) -> int | None:

@@ -25,6 +25,7 @@ class Completion:
     ledger: Ledger
     scored: Scored
     is_entry: bool = False  # by a person, who can be told that it is impossible
+    filmed_before: int | None = None  # the first record made since the camera's present picture was filmed
 
     @property
     def game(self) -> MatchGame:
@@ -93,6 +94,8 @@ class Completion:
             shot = shot.but(questions=tuple(each for each in shot.questions if each.kind != "out_of_turn"))
         if tap and follows_on is not False:
             return self._in_round(shot.but(id=tap.id, team=team, ahead_of=seq), lag.seen, tap)
+        if follows_on is None and lag.ending and self.filmed_before:  # the board does not show which round it is in
+            follows_on = self.filmed_before <= lag.ending
         if lag.ending is not None and (follows_on or shot.round is not None):
             return self._in_round(shot.but(team=team, ahead_of=lag.ending), lag.seen)
         return self._in_round(shot)
@@ -132,7 +135,7 @@ class Completion:
 
     def _lag(self, round_id: int | None) -> Lag | None:
         if round_id is None:
-            return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id)
+            return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id, self.filmed_before)
         return lag_in(self.scorer, self.ledger, self.scored, round_id)
 
     def _has_had(self, shot: int) -> bool:

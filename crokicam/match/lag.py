@@ -12,7 +12,7 @@ from crokicam.match.events import Play, RoundTotals
 from crokicam.match.ledger import Ledger
 from crokicam.match.rounds import Round
 from crokicam.match.scoring import MatchScorer, Scored
-from crokicam.match.sheet import Entry
+from crokicam.match.sheet import Entry, Sheet
 
 
 @dataclass(frozen=True)
@@ -34,12 +34,26 @@ class Lag:
         return next((each.seq for each in self.unreported if not isinstance(each.event, Play)), None)
 
 
-def lag_of(scorer: MatchScorer, ledger: Ledger, scored: Scored, open_round: int) -> Lag | None:
-    """Finds the round in which the camera is behind: the last one, if it was watching that, or else the open one."""
+def lag_of(
+    scorer: MatchScorer, ledger: Ledger, scored: Scored, open_round: int, filmed_before: int | None
+) -> Lag | None:
+    """Finds the earliest round in which the camera is behind.
+
+    That may be the open round, the last if the camera was watching it, or any that was still being entered after the
+    camera's present picture was filmed. `filmed_before` is the number of the first record made since then.
+    """
+    first = open_round
+    while filmed_before and _is_entered_since(ledger.sheets.get(first - 1), filmed_before):
+        first -= 1
     last = ledger.sheets.get(open_round - 1)
-    was_watching = last and (last.is_watched or any(each.seq <= ledger.caught_up for each in last.entries))
-    in_last = lag_in(scorer, ledger, scored, open_round - 1) if was_watching else None
-    return in_last or lag_in(scorer, ledger, scored, open_round)
+    if last and (last.is_watched or any(each.seq <= ledger.caught_up for each in last.entries)):
+        first = min(first, open_round - 1)
+    lags = (lag_in(scorer, ledger, scored, round_id) for round_id in range(first, open_round + 1))
+    return next(filter(None, lags), None)
+
+
+def _is_entered_since(sheet: Sheet | None, seq: int) -> bool:
+    return sheet is not None and any(each.is_by_hand and each.seq >= seq for each in sheet.entries)
 
 
 def lag_in(scorer: MatchScorer, ledger: Ledger, scored: Scored, round_id: int) -> Lag | None:

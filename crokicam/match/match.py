@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from crokicam.errors import CrokicamError
@@ -40,6 +41,7 @@ class _Derived:
     scored: Scored
     counters: Counters
     state: MatchState
+    filmed_before: int | None = None  # see `Match.set_camera_time`
 
     @property
     def ledger(self) -> Ledger:
@@ -47,7 +49,7 @@ class _Derived:
 
     @cached_property
     def lag(self) -> Lag | None:
-        return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id)
+        return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id, self.filmed_before)
 
 
 class Match:
@@ -135,6 +137,16 @@ class Match:
         scored = self._scorer.score(now.lag.ledger, now.scored)
         counters = replace(now.counters, next_shot_id=next_shot_id)
         return state_of(self._scorer, self.header, now.lag.ledger, scored, counters)
+
+    def set_camera_time(self, filmed: datetime | None) -> None:
+        """Notes when the picture that a late camera has got to was filmed. None is for a camera that keeps up."""
+        if filmed is None and self._now.filmed_before is None:
+            return
+        with self.lock:
+            since = takewhile(lambda each: filmed and datetime.fromisoformat(each.at) > filmed, reversed(self._records))
+            first = min((each.seq for each in since), default=None)
+            if first != self._now.filmed_before:
+                self._now = replace(self._now, filmed_before=first)
 
     def add(self, event: Event | Mapping[str, Any], key: str | None = None) -> Record | None:
         """Adds what the camera or a file says. Returns None if it would change nothing, or its `key` has been seen."""
@@ -226,7 +238,7 @@ class Match:
         self._keys.update([record.key] if record.key else [])
         self._undos += undos_in([record])
         self._records.append(record)
-        self._now = after
+        self._now = replace(after, filmed_before=self._now.filmed_before)
 
     def _after(self, record: Record) -> _Derived:
         records = [*self._records, record]
@@ -274,7 +286,7 @@ class Match:
         if isinstance(event, events.Redo):
             return events.Undo(event=now.state.redoable.undo) if now.state.redoable else None
         if not isinstance(event, events.Undo):
-            return Completion(self._scorer, now.state, now.ledger, now.scored, is_entry).of(event)
+            return Completion(self._scorer, now.state, now.ledger, now.scored, is_entry, now.filmed_before).of(event)
         target = now.state.undoable if event.event is None else event.event
         if target is not None and not 1 <= target <= len(self._records):
             raise CrokicamError("conflict", f"There is no event {target} to undo.")

@@ -143,7 +143,7 @@ def test_a_best_of_three_card_has_game_totals_and_says_why_a_round_no_longer_cou
     board.post("/match", players=NAMES, rules={"preset": "tournament", "best_of": 3})
     for winner in "BAABBAABBA-BB":
         board.record("totals", points={"A": [5, 0], "B": [0, 5], "-": [0, 0]}[winner])
-    press(console, "Change round 1.4")
+    press(console, "Change round 4")
     console.get_by_label("Points for Ann").fill("10")
     press(console, "Save the round")
     expect(console.locator(".result")).to_contain_text("Ann won 2–0")
