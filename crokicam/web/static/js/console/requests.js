@@ -1,8 +1,9 @@
 import { request } from "../api.js";
-import { toast } from "./toast.js";
+import { clearRefusal, toast } from "./toast.js";
 
 /** Resolves to the board's answer, or shows why it refused and resolves to null. */
 export async function attempt(method, path, body) {
+  clearRefusal();
   try {
     return (await request(method, path, body)) ?? {};
   } catch (error) {

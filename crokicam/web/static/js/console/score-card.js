@@ -19,11 +19,11 @@ const FLAGS = {
 
 const hasGames = (match) => match.rules.best_of > 1 || match.rounds.some((round) => round.game > 1);
 
-/** "3", or "2.3" in a match of several games. */
+/** "3", or in a later game "3 of game 2". */
 export function roundLabel(match, id) {
   const game =
     match.rounds.find((round) => round.id === id)?.game ?? match.games.filter(({ complete }) => complete).length + 1;
-  return `${hasGames(match) ? `${game}.` : ""}${roundNumber(match, id)}`;
+  return `${roundNumber(match, id)}${game > 1 ? ` of game ${game}` : ""}`;
 }
 
 /** A shot's call in a list, with what is unusual about it. */
@@ -86,7 +86,9 @@ function RoundLine({ match, round, onRound }) {
         onClick=${() => onRound(round.id)} />
     </td>`;
   return html`
-    <tr class=${round.complete && round.counted ? null : "quiet"}><th scope="row">${label}</th>${SIDES.map(cell)}${onRound && pencil}</tr>`;
+    <tr class=${round.complete && round.counted ? null : "quiet"}>
+      <th scope="row">${roundNumber(match, round.id)}</th>${SIDES.map(cell)}${onRound && pencil}
+    </tr>`;
 }
 
 /** Latest first. With `onShot(id)`, each can be corrected. */

@@ -23,6 +23,11 @@ export function toast(message, mood = "good") {
   show({ message: withoutCommands(message), mood });
 }
 
+/** Takes down a refusal that is still on show, so that it is not taken for the answer to the next try. */
+export function clearRefusal() {
+  if (current?.mood === "bad") show(null);
+}
+
 export function Toasts() {
   const [note, setNote] = useState(null);
   useLayoutEffect(() => {

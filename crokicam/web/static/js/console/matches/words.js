@@ -9,5 +9,9 @@ export const particulars = (match) => [viewOf(match)?.title, match.board, starte
 /** In tournament play the score of the match on the board is kept from the table until it is over. */
 export const isHidden = (live, match) => live.settings.hide_table && match.id === live.match.id && !isOver(match);
 
+/** "40–25", or after a game has been won "1–0 in games". */
+export const standing = ({ score, games_won: games }) =>
+  games.some(Boolean) ? `${games.join("–")} in games` : score.join("–");
+
 /** "Ann won 100–85", or how it stands. */
-export const outcome = (match) => (isOver(match) ? result(match) : `Unfinished, ${match.score.join("–")}`);
+export const outcome = (match) => (isOver(match) ? result(match) : `Unfinished, ${standing(match)}`);
