@@ -14,6 +14,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.heap import share_one_heap, suit_heap_to
 from crokicam.live.calibrations import CalibrationStore
+from crokicam.live.camera_clock import CameraClock
 from crokicam.live.camera_status import CameraStatus
 from crokicam.live.clips import ClipRecorder
 from crokicam.live.footage import FootageKeeper
@@ -52,6 +53,7 @@ class AnalysisWorker:
         self._capture, self._calibrations, self._session, self._clips = capture, calibrations, session, clips
         self._footage, self._publisher = footage, publisher
         self._shedder = Shedder()
+        self._clock = CameraClock()
         self._status = CameraStatus(capture, self._shedder, publisher)
         self._match = session.watched
         self._referee = self._new_referee()
@@ -134,6 +136,7 @@ class AnalysisWorker:
             if frame.time_s < self._last_frame_s or referee.status is ObserverStatus.NO_BOARD:
                 self._session.catch_up(self._match)
             self._last_frame_s = frame.time_s
+            self._clock.follow(self._match, frame.time_s, self._capture.behind_s)
             self._record(frame, referee.watch(frame, lambda: self._match.camera_state))
             self._after(frame)
         elif has_ended and not self._has_finished and self._capture.latest:

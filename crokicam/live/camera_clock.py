@@ -1,4 +1,4 @@
-"""Relates the camera's clock to the computer's, to tell which entries the camera has yet to reach, and which it lost."""
+"""Relates the camera's clock to the computer's, to tell which entries it has yet to reach, and which it lost."""
 
 from __future__ import annotations
 
