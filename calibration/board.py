@@ -58,8 +58,8 @@ class Calibration(ABC):
 
     @abstractmethod
     def lines_mm(self) -> list[Array]:
-        """The fitted lines as polylines, to draw over the picture."""
+        """Return the fitted lines as polylines, to draw over the picture."""
 
     @abstractmethod
     def handles_mm(self) -> Array:
-        """The four points that `Hints.points_px` names."""
+        """Return the four points that `Hints.points_px` names."""

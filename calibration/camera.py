@@ -28,7 +28,7 @@ class Camera:
     height_error: float = 0.3  # one standard deviation, as a share of the height
 
     def to_px(self, points_mm: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
-        """Where points that stand `height_mm` above the surface appear."""
+        """Return where points that stand `height_mm` above the surface appear."""
         foot, lens_mm = complex(*self.position_mm[:2]), self.position_mm[2]
         # As complex numbers, since numpy is slow along a last axis of two.
         points = np.ascontiguousarray(points_mm, float).view(complex)
@@ -43,24 +43,24 @@ class Camera:
         return np.asarray((x + 1j * y + complex(*self.centre_px)).reshape(points.shape).view(float))
 
     def to_mm(self, points_px: ArrayLike, height_mm: ArrayLike = 0.0) -> Array:
-        """What the pixels show of the plane `height_mm` above the surface."""
+        """Return what the pixels show of the plane `height_mm` above the surface."""
         foot, lens_mm = np.array(self.position_mm[:2]), self.position_mm[2]
         shrink = (1 - np.asarray(height_mm, float) / lens_mm)[..., None]
         return np.asarray(foot + (project(self._inverse, self.undistort(points_px)) - foot) * shrink)
 
     def lean(self, points_mm: ArrayLike) -> Array:
-        """How far an upright post at each point seems to lean across the surface, per millimetre of its height."""
+        """Return how far an upright post at each point seems to lean across the surface, per millimetre of height."""
         return np.asarray((np.asarray(points_mm, float) - self.position_mm[:2]) / self.position_mm[2])
 
     def px_per_mm(self, points_mm: ArrayLike = (0.0, 0.0)) -> Array:
-        """The picture's scale at each point, averaged over directions."""
+        """Return the picture's scale at each point, averaged over directions."""
         points = np.asarray(points_mm, float)
         corners = self.to_px(points[..., None, :] + [(0, 0), (1, 0), (0, 1)])
         across, up = corners[..., 1, :] - corners[..., 0, :], corners[..., 2, :] - corners[..., 0, :]
         return np.asarray(np.sqrt(np.abs(across[..., 0] * up[..., 1] - across[..., 1] * up[..., 0])))
 
     def mm_per_px_along(self, points_mm: ArrayLike, directions: ArrayLike) -> Array:
-        """How far a one-pixel error can move each point along a unit direction on the board.
+        """Return how far a one-pixel error can move each point along a unit direction on the board.
 
         From the side this is several times larger in depth than across the picture.
         """
@@ -84,18 +84,18 @@ class Camera:
         return math.degrees(math.atan2(math.hypot(x, y), z))
 
     def resized(self, size_px: tuple[int, int]) -> Camera:
-        """The same view for the same picture at another size."""
+        """Return the same view for the same picture at another size."""
         sx, sy = size_px[0] / self.size_px[0], size_px[1] / self.size_px[1]
         scale = np.array([[sx, 0, (sx - 1) / 2], [0, sy, (sy - 1) / 2], [0, 0, 1]])
         return replace(self, size_px=size_px, homography=scale @ self.homography)
 
     def scaled(self, scale: float) -> Camera:
-        """The same view with every length on the board `scale` times as many millimetres."""
+        """Return the same view with every length on the board `scale` times as many millimetres."""
         x, y, z = (scale * length_mm for length_mm in self.position_mm)
         return replace(self, homography=self.homography @ np.diag([1 / scale, 1 / scale, 1]), position_mm=(x, y, z))
 
     def turned(self, angle_rad: float) -> Camera:
-        """The same view with the board's axes turned anticlockwise."""
+        """Return the same view with the board's axes turned anticlockwise."""
         cos, sin = math.cos(angle_rad), math.sin(angle_rad)
         x, y, z = self.position_mm
         turn = np.array([[cos, -sin, 0], [sin, cos, 0], [0, 0, 1]])
@@ -107,7 +107,7 @@ class Camera:
         return np.asarray(self.centre_px + offsets * (1 + self.distortion * radii_squared)[..., None])
 
     def _distorting(self, radii_squared_px: Array) -> Array:
-        """The factor that takes undistorted radii to the picture's: the root of a cubic, in closed form."""
+        """Return the factor that takes undistorted radii to the picture's: the root of a cubic, in closed form."""
         bend = np.sqrt(radii_squared_px * (6.75 * abs(self.distortion) / self._half_diagonal_squared_px) + 1e-30)
         if self.distortion > 0:
             return np.asarray(3 * np.sinh(np.arcsinh(bend) / 3) / bend)

@@ -46,7 +46,7 @@ class Plan:
 
 
 def resampled(image: Image, source_px: Array) -> Image:
-    """A new picture, each of whose pixels comes from a point of this one."""
+    """Return a new picture, each of whose pixels comes from a point of this one."""
     if image.shape[2:] == (3,) and 6 * math.prod(source_px.shape[:2]) > math.prod(image.shape[:2]):
         # OpenCV samples four channels over twice as fast as three, which repays converting a small picture.
         return cv2.cvtColor(sample(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA), source_px), cv2.COLOR_BGRA2BGR)
@@ -54,7 +54,7 @@ def resampled(image: Image, source_px: Array) -> Image:
 
 
 def sample(image: Image, points_px: Array) -> Image:
-    """The picture's colour at each of a grid of points; past its edge, the edge's colour."""
+    """Return the picture's colour at each of a grid of points; past its edge, the edge's colour."""
     rows = points_px.astype(np.float32, copy=False).reshape(-1, points_px.shape[-2], 2)
     if rows.shape[1] < SHORT_ROW:
         rows = rows.reshape(-1, math.gcd(len(rows), 120) * rows.shape[1], 2)
@@ -68,7 +68,7 @@ def sample(image: Image, points_px: Array) -> Image:
 
 
 def shrunk_size(size_px: tuple[int, int], scale: float) -> tuple[int, int]:
-    """A picture's size at `scale`, never larger than it is."""
+    """Return a picture's size at `scale`, never larger than it is."""
     scale = min(scale, 1.0)
     return max(1, round(size_px[0] * scale)), max(1, round(size_px[1] * scale))
 

@@ -46,7 +46,7 @@ POSE = PoseParameters()
 
 
 def locate(camera: Camera, hints: Hints, fit_mm: float = 0.05) -> Camera:
-    """The camera with its position, and the doubt about its height, filled in."""
+    """Work out the camera's position, and the doubt about its height."""
     skew_noise = POSE.skew_noise + POSE.skew_per_fit_mm * fit_mm
     least_cost, best = _fit(camera, hints, skew_noise, cropped=False)
     for assumed_cost, noise in ((POSE.crop_cost, skew_noise), (POSE.stretch_cost, POSE.stretch_noise)):
@@ -58,7 +58,7 @@ def locate(camera: Camera, hints: Hints, fit_mm: float = 0.05) -> Camera:
 
 
 def with_same_lens(hints: Hints, old: Camera) -> Hints:
-    """A bump does not change the focal length, so keep it if it was well known and the hints give nothing better."""
+    """Keep a well-known focal length unless the hints give a better one, as a bump does not change it."""
     if hints.focal_px or hints.camera_height_mm or old.height_error > POSE.known_lens_error:
         return hints
     x, y, z = old.position_mm
@@ -70,7 +70,7 @@ def with_same_lens(hints: Hints, old: Camera) -> Hints:
 
 
 def _fit(camera: Camera, hints: Hints, skew_noise: float, cropped: bool) -> tuple[float, Camera]:
-    """The lens under which the board's axes are square and equal, its chi squared, and the camera that it gives.
+    """Return the lens under which the board's axes are square and equal, its chi squared, and the camera that it gives.
 
     The unknowns are the log of the focal length, and the offset of the lens axis, all in diagonals.
     """

@@ -61,7 +61,7 @@ class CarromCalibration(Calibration):
         return np.asarray(CORNERS * self.half_mm)
 
     def to_pocket_mm(self, points_mm: ArrayLike) -> Array:
-        """How far each point is from the nearest pocket's rim; negative over the pocket."""
+        """Return how far each point is from the nearest pocket's rim; negative over the pocket."""
         from_corner = self.half_mm - np.abs(np.asarray(points_mm, float))
         radius_mm = self.pocket_mm / POCKET_REACH
         round_pocket = np.linalg.norm(from_corner - radius_mm, axis=-1) - radius_mm

@@ -68,7 +68,7 @@ def calibrate(image: Image, hints: Hints = NO_HINTS) -> CarromCalibration:
 
 
 def refit(image: Image, calibration: CarromCalibration, hints: Hints = NO_HINTS) -> CarromCalibration:
-    """The same board after the camera or the board has moved. Each seat keeps its axis."""
+    """Fit the same board again after the camera or the board has moved. Each seat keeps its axis."""
     before = calibration.camera.resized(size_of(image))
     found = _search(image, replace(hints, size_mm=2 * calibration.half_mm), before)
     x, y = found.camera.to_mm(before.to_px((100, 0))) - found.camera.to_mm(before.to_px((0, 0)))
@@ -159,7 +159,7 @@ def _working_copy(image: Image) -> Image:
 
 
 def _best_guesses(ink: Print, *kinds: list[Array]) -> list[Array]:
-    """The most symmetric guesses that differ from each other; the best of each kind come first."""
+    """Return the most symmetric guesses that differ from each other; the best of each kind come first."""
     ranked = [
         (score + (score == scores.max()), guess)
         for guesses in kinds
@@ -232,7 +232,7 @@ def _check_view(board: CarromCalibration) -> None:
 
 
 def _from_corners(image: Image, hints: Hints) -> CarromCalibration:
-    """The user's corners are trusted, so this works on a board with no print at all."""
+    """Fit a board to the user's corners. They are trusted, so this works on a board with no print at all."""
     corners_px = np.array(hints.points_px, float)
     if corners_px.shape != (4, 2) or not np.isfinite(corners_px).all():
         raise CalibrationError("bad_points", "Give four points: the corners of the playing surface.")

@@ -48,7 +48,7 @@ def is_one_surface(image: Image, camera: Camera) -> bool:
 
 
 def find_frame(image: Image, camera: Camera) -> tuple[float, Array]:
-    """The distance from the centre to the frame, and to where the surface is seen to end on each side."""
+    """Return the distance from the centre to the frame, and to where the surface is seen to end on each side."""
     steps_mm = np.arange(OUTER_BASE_LINE_MM + 15, FRAME.range_mm[1] + 15)
     along_mm = np.linspace(-260, 260, 48)
     edges = np.stack([_edges(image, camera, side, steps_mm, along_mm) for side in SIDES])
@@ -72,7 +72,7 @@ def find_frame(image: Image, camera: Camera) -> tuple[float, Array]:
 
 
 def find_pockets(image: Image, camera: Camera, half_mm: float) -> float:
-    """How far the pockets reach from the corners: the step in colour that all four diagonals share."""
+    """Return how far the pockets reach from the corners: the step in colour that all four diagonals share."""
     reaches_mm = np.arange(FRAME.pocket_range_mm[1] + 4, FRAME.pocket_range_mm[0] - 4, -1)
     inward = CORNERS[:, None, None] * (half_mm - reaches_mm[:, None, None] / np.sqrt(2))
     points_px = camera.to_px(inward + CORNERS[:, None, None] * (1, -1) * np.linspace(-7, 7, 9)[:, None])
@@ -85,7 +85,9 @@ def find_pockets(image: Image, camera: Camera, half_mm: float) -> float:
 
 
 def pocket_contrasts(image: Image, camera: Camera, edges_mm: Array) -> Array:
-    """How far each corner's colour is from the wood along both its sides, where the surface is seen to end there."""
+    """Return how far each corner's colour is from the wood along both its sides, where the surface is seen to end
+    there.
+    """
     corners_mm = CORNERS * np.asarray(edges_mm)[[(0, 1), (2, 1), (2, 3), (0, 3)]]
     insets_mm = np.array([9.0, 15.0, 22.0, 30.0])[:, None, None, None]
     patch_mm = np.array([(0, 0), (4, -4), (-4, 4), (4, 4), (-3, -3)])
@@ -102,7 +104,7 @@ def pocket_contrasts(image: Image, camera: Camera, edges_mm: Array) -> Array:
 
 
 def seen_edges(camera: Camera, halves_mm: Array) -> Array:
-    """For frames of each size, where each side's foot is seen, or its top if that hides the foot."""
+    """Return, for frames of each size, where each side's foot is seen, or its top if that hides the foot."""
     foot_mm = SIDES @ camera.position_mm[:2]
     lens_mm = camera.position_mm[2]
     tops_mm = foot_mm + (halves_mm[:, None] - foot_mm) * lens_mm / (lens_mm - FRAME_HEIGHT_MM)

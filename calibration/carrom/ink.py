@@ -30,7 +30,7 @@ INK = InkParameters()
 
 
 def line_ink(image: Image) -> Array:
-    """From 0 to 1: thin marks, dark or light."""
+    """Score each pixel from 0 to 1 for being a thin mark, dark or light."""
     grey = cv2.GaussianBlur(cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), (0, 0), 0.7)
     ground = cv2.medianBlur(grey, INK.line_window_px)
     contrast = cv2.absdiff(grey, ground).astype(np.float32) / (ground.astype(np.float32) + INK.black_level)
@@ -42,7 +42,7 @@ def line_ink(image: Image) -> Array:
 
 
 def spot_ink(image: Image) -> Array:
-    """From 0 to 1: patches up to a coin's size that are redder than what surrounds them."""
+    """Score each pixel from 0 to 1 for being in a patch, up to a coin's size, that is redder than its surroundings."""
     width, height = size_of(image)
     red, green = image[..., 2].astype(np.float32), image[..., 1].astype(np.float32)
     redness = (red - green) / (red + green + 2 * INK.black_level)

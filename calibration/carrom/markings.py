@@ -49,7 +49,7 @@ class Markings:
 
 
 def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = MARKINGS.outer_line_range_mm) -> Markings:
-    """The best pair of base lines whose outer line is `within_mm` of the centre."""
+    """Return the best pair of base lines whose outer line is `within_mm` of the centre."""
     plan, seen = ink.view(camera, MARKINGS.cell_mm, within_mm[1] * PRINT_MM / OUTER_BASE_LINE_MM)
     printed = common(seen)
 
@@ -77,7 +77,7 @@ def markings(ink: Print, camera: Camera, within_mm: tuple[float, float] = MARKIN
 
 
 def _base_lines(profile: Array, within_mm: tuple[float, float]) -> tuple[float, float, float]:
-    """In a profile with a step of 1 mm: two lines with bare wood inside and outside them."""
+    """Find two lines with bare wood inside and outside them, in a profile with a step of 1 mm."""
     peaks = np.flatnonzero((profile[1:-1] > profile[:-2]) & (profile[1:-1] >= profile[2:])) + 1
     best = (*BASE_LINES_MM, 0.0)
     boldest = 0.0

@@ -52,7 +52,7 @@ def anticlockwise(quads_px: Array) -> Array:
 
 
 def could_be_square(quads_px: Array, shortest_px: float) -> Array:
-    """Which anticlockwise quadrilaterals a camera could make of a square."""
+    """Mark the anticlockwise quadrilaterals that a camera could make of a square."""
     sides = np.roll(quads_px, -1, axis=-2) - quads_px
     lengths = np.linalg.norm(sides, axis=-1) + 1e-9
     sines = _cross(np.roll(sides, -1, axis=-2), sides) / (lengths * np.roll(lengths, -1, axis=-1))
@@ -65,19 +65,22 @@ def could_be_square(quads_px: Array, shortest_px: float) -> Array:
 
 
 def find_quadrilaterals(image: Image) -> Array:
-    """The corners, anticlockwise, of every four long lines that could be a square, and of the picture itself."""
+    """Return the corners, anticlockwise, of every four long lines that could be a square, and of the picture itself."""
     height, width = image.shape[:2]
     border = np.array([[(width, 0), (0, 0), (0, height), (width, height)]], float)
     return np.concatenate([_quadrilaterals(_long_lines(image), SQUARES.shortest_side * min(width, height)), border])
 
 
 def from_quadrilaterals(quads_px: Array) -> list[Array]:
-    """Each may be the base lines or the foot of the frame."""
+    """Guess views from quadrilaterals, taking each as the base lines and as the foot of the frame."""
     return [from_corners(quad, CORNERS * half_mm) for quad in quads_px for half_mm in (OUTER_BASE_LINE_MM, HALF_MM)]
 
 
 def from_spots(spot_ink: Array) -> list[Array]:
-    """The red base circles outlast the lines on a worn board. Four propose, and two more must agree."""
+    """Guess views from the red base circles, which outlast the lines on a worn board.
+
+    Four spots propose a view, and two more must agree.
+    """
     spots = _spots(spot_ink)
     if len(spots) < 6:
         return []
@@ -110,7 +113,7 @@ def _spots(spot_ink: Array) -> Array:
 
 
 def _long_lines(image: Image) -> Array:
-    """The two ends of each of the longest and boldest straight lines, joined across the coins that break them."""
+    """Return both ends of each of the longest and boldest straight lines, joined across the coins that break them."""
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     grey = cv2.convertScaleAbs(grey, alpha=220 / max(float(np.percentile(grey[::8, ::8], 95)), 20))
     found = cv2.createLineSegmentDetector(cv2.LSD_REFINE_STD, 0.7, quant=1.2).detect(grey)[0]
@@ -141,7 +144,7 @@ def _long_lines(image: Image) -> Array:
 
 
 def _quadrilaterals(lines: Array, shortest_px: float) -> Array:
-    """Those whose sides best match the lines' own extents."""
+    """Return the quadrilaterals whose sides best match the lines' own extents."""
     starts, spans = lines[:, 0], lines[:, 1] - lines[:, 0]
     lengths = np.linalg.norm(spans, axis=1)
     crossed = _cross(spans[:, None], spans[None])

@@ -73,7 +73,7 @@ class Surface:
 
 
 def find_surface(image: Image, quads_px: Array) -> Surface | None:
-    """The best surface near any of these anticlockwise quadrilaterals."""
+    """Return the best surface near any of these anticlockwise quadrilaterals."""
     smooth = cv2.medianBlur(image, 5)  # without lines and grain
     guesses = [Camera(size_of(image), squares.from_corners(quad, CORNERS * HALF_MM)) for quad in quads_px]
     best, tried = None, list[Camera]()
@@ -91,7 +91,10 @@ def find_surface(image: Image, quads_px: Array) -> Surface | None:
 
 
 def fit_surface(smooth: Image, camera: Camera) -> Surface | None:
-    """The surface whose edges are near those of a rough view. None if it is not plain, or no camera could see it so."""
+    """Return the surface whose edges are near those of a rough view.
+
+    None if it is not plain, or no camera could see it so.
+    """
     seen_mm = np.full(4, HALF_MM)
     for window_mm in SURFACE.windows_mm:
         edges = [trace_edge(smooth, camera, side, at_mm, window_mm) for side, at_mm in zip(SIDES, seen_mm, strict=True)]
@@ -116,7 +119,7 @@ def fit_surface(smooth: Image, camera: Camera) -> Surface | None:
 
 
 def trace_edge(image: Image, camera: Camera, side: Array, at_mm: float, window_mm: tuple[float, float]) -> Array:
-    """The points, in pixels, of the first straight change of colour outward on one side; empty if it has none."""
+    """Return the pixels of the first straight change of colour outward on one side; empty if it has none."""
     along = np.linspace(-1, 1, SURFACE.places)
     offsets_mm = np.arange(-window_mm[0] - 8, window_mm[1] + 9)
     points_mm = (at_mm + offsets_mm)[:, None] * side + (0.75 * at_mm * along)[:, None, None] * side[::-1]
@@ -145,7 +148,7 @@ def trace_edge(image: Image, camera: Camera, side: Array, at_mm: float, window_m
 
 
 def _through(camera: Camera, edges: list[Array], seen_mm: Array) -> Camera:
-    """The view and lens that put each side's points at its distance from the centre."""
+    """Return the view and lens that put each side's points at its distance from the centre."""
     points_px = np.concatenate(edges)
     if not len(points_px):
         return camera
@@ -170,7 +173,7 @@ def _through(camera: Camera, edges: list[Array], seen_mm: Array) -> Camera:
 
 
 def _promise(smooth: Image, guesses: list[Camera]) -> Array:
-    """How much each guess looks like a surface: a change of colour at its edge, none inside, and pockets."""
+    """Return how much each guess looks like a surface: a change of colour at its edge, none inside, and pockets."""
     insets_mm = np.array(SURFACE.sides_mm)[:, None, None, None]
     sides_mm = (HALF_MM + insets_mm) * SIDES[:, None] + np.linspace(-250, 250, 9)[:, None] * SIDES[:, None, ::-1]
     corners_mm = CORNERS[:, None] * (HALF_MM - np.array([(28, 28), (28, 120), (120, 28)]))

@@ -39,18 +39,18 @@ ALIGNMENT = AlignmentParameters()
 
 
 def eight_views(plan: Array) -> Array:
-    """A square plan, or a stack of them along the last axis, turned and mirrored in every way."""
+    """Turn and mirror a square plan, or a stack of them along the last axis, in all eight ways."""
     flips = [plan, plan[::-1], plan[:, ::-1], plan[::-1, ::-1]]
     return np.stack(flips + [flip.swapaxes(0, 1) for flip in flips])
 
 
 def common(plan: Array) -> Array:
-    """What most of the eight views show: the print without the coins, hands and stains."""
+    """Return what most of the eight views show: the print without the coins, hands and stains."""
     return np.asarray(np.sort(eight_views(plan), axis=0)[3:5].mean(axis=0))
 
 
 def agreement(plans: Array) -> Array:
-    """For a stack of plans that reach PRINT_MM, the share of each one's pattern that the eight views have in common.
+    """Return, for a stack of plans that reach PRINT_MM, the share of each one's pattern that its eight views share.
 
     Rings are left out, or every round thing would pass.
     """
@@ -77,7 +77,7 @@ class Print:
             self._pyramid.append(cv2.pyrDown(self._pyramid[-1]))
 
     def glance(self, homographies: list[Array]) -> Array:
-        """The agreement under each of many guesses, coarsely."""
+        """Return the agreement under each of many guesses, coarsely."""
         cell_mm = 2 * PRINT_MM / ALIGNMENT.glance_cells
         first_mm = PRINT_MM - cell_mm / 2
         to_mm = np.array([[cell_mm, 0, -first_mm], [0, -cell_mm, first_mm], [0, 0, 1]])
@@ -166,7 +166,7 @@ def _step(camera: Camera, plan: Plan, seen: Array, bend: bool) -> tuple[Camera, 
 
 
 def _bending(camera: Camera, plan: Plan, gradient_x: Array, gradient_y: Array) -> Array:
-    """How the view changes per unit of distortion."""
+    """Return how the view changes per unit of distortion."""
     knots = (np.arange(32) + 0.5) * plan.size_px / 32 - 0.5
     knots_mm = plan.to_mm(np.stack(np.meshgrid(knots, knots), axis=-1))
     shift_mm = (camera.to_mm(_bent(camera, 0.01).to_px(knots_mm)) - knots_mm) / 0.01
@@ -175,7 +175,7 @@ def _bending(camera: Camera, plan: Plan, gradient_x: Array, gradient_y: Array) -
 
 
 def _bent(camera: Camera, more: float) -> Camera:
-    """The camera with more distortion, and the base lines' corners still where they were in the picture."""
+    """Return the camera with more distortion, and the base lines' corners still where they were in the picture."""
     corners_mm = (CORNERS * OUTER_BASE_LINE_MM).astype(np.float32)
     bent = replace(camera, distortion=camera.distortion + more)
     corners_px = bent.undistort(camera.to_px(corners_mm)).astype(np.float32)

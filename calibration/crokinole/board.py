@@ -42,7 +42,7 @@ class CrokinoleCalibration(Calibration):
     painted: bool = False  # the zones differ in colour, and have no lines between them
 
     def line_error_mm(self, ring_indexes: ArrayLike, points_mm: ArrayLike) -> Array:
-        """One standard deviation of where a line (0 is the inner) lies beside each point, along the radius.
+        """Return one standard deviation of where a line (0 is the inner) lies beside each point, along the radius.
 
         It grows with the depth of a pixel there, and where the line is faint, hidden or burnt out.
         """
@@ -75,7 +75,7 @@ class CrokinoleCalibration(Calibration):
 
 
 def oddness(rings_mm: Array) -> float:
-    """How far the rings are from regulation. It settles ties, as between the outer line and the board's edge."""
+    """Return how far the rings are from regulation. It settles ties, as between the outer line and the board's edge."""
     return float(np.abs(rings_mm[:2] / rings_mm[2] - (1 / 3, 2 / 3)).sum() * 2)
 
 

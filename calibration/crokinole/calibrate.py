@@ -76,7 +76,7 @@ def _working_copy(image: Image) -> Image:
 
 
 def _view(points_px: tuple[tuple[float, float], ...]) -> Array:
-    """The homography from the unit circle to four points, given in any order."""
+    """Return the homography from the unit circle to four points, given in any order."""
     points = np.array(points_px, np.float32)
     if points.shape == (4, 2) and np.isfinite(points).all():
         hull = cv2.convexHull(points).reshape(-1, 2)
@@ -109,7 +109,7 @@ def _finish(image: Image, fit: Fit, size_px: tuple[int, int], hints: Hints, old:
 
 
 def _turn(image: Image, fit: Fit, old: Camera | None) -> float:
-    """Of the four turns that put the quadrant lines on the diagonals, the nearest to before, or to upright."""
+    """Choose, of the four turns that put the quadrant lines on the diagonals, the nearest to before or to upright."""
     camera = fit.camera
     centre_px = camera.to_px((0, 0))
     rightward = np.array([10.0, 0]) if old is None else old.to_px((10, 0)) - old.to_px((0, 0))
@@ -122,7 +122,7 @@ def _turn(image: Image, fit: Fit, old: Camera | None) -> float:
 
 
 def _shift_mm(old: Camera, new: Camera) -> float:
-    """How far the outer line has moved across the board, at most."""
+    """Return how far the outer line has moved across the board, at most."""
     radii_mm = np.linalg.norm(new.to_mm(old.to_px(directions(8) * OUTER_LINE_MM)), axis=1)
     return float(np.abs(radii_mm - OUTER_LINE_MM).max())
 

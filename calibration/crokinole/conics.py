@@ -29,7 +29,7 @@ class Ellipse:
         return float(np.sqrt(np.linalg.det(self.shape)))
 
     def view(self, centre: Array) -> Array:
-        """The homography that takes the unit circle to this ellipse, and the origin to `centre` in that circle."""
+        """Return the homography taking the unit circle to this ellipse, and the origin to `centre` in that circle."""
         stretch = 1 / math.sqrt(1 - centre @ centre)
         block = np.eye(2) + np.outer(centre, centre) * stretch**2 / (1 + stretch)
         recentre = np.vstack([np.column_stack([block, stretch * centre]), [*stretch * centre, stretch]])
@@ -37,7 +37,7 @@ class Ellipse:
 
 
 def conic_terms(points_px: Array) -> Array:
-    """The six terms that a conic's coefficients multiply, for each point."""
+    """Return the six terms that a conic's coefficients multiply, for each point."""
     x, y = points_px.T / UNIT_PX
     return np.stack([x * x - y * y, x * y, x, y, np.ones_like(x), x * x + y * y], axis=-1)
 
@@ -53,7 +53,7 @@ def are_ellipses(conics: Array) -> Array:
 
 
 def distances_px(conics: Array, terms: Array) -> tuple[Array, Array, Array]:
-    """Each point's distance from each conic, to first order, and the x and y of the conic's unit normal there."""
+    """Return each point's distance from each conic, to first order, and the x and y of the unit normal there."""
     a, b, c, d = (conics[..., n, None] for n in range(4))
     x, y = terms[:, 2], terms[:, 3]
     gradient_x, gradient_y = 2 * (1 + a) * x + b * y + c, 2 * (1 - a) * y + b * x + d
@@ -62,7 +62,7 @@ def distances_px(conics: Array, terms: Array) -> tuple[Array, Array, Array]:
 
 
 def to_ellipse(conic: Array, smallest_px: float) -> Ellipse | None:
-    """None if the conic is no ellipse, or its radius is under `smallest_px`."""
+    """Convert a conic to an ellipse. Return None if it is no ellipse, or its radius is under `smallest_px`."""
     if not are_ellipses(conic):
         return None
     a, b, c, d, e, _ = conic
@@ -76,6 +76,6 @@ def to_ellipse(conic: Array, smallest_px: float) -> Ellipse | None:
 
 
 def unmirrored(homography: Array) -> Array:
-    """The same circles with the board's y going up, while the picture's rows count down."""
+    """Return the same circles with the board's y going up, while the picture's rows count down."""
     homography = homography / homography[2, 2]
     return np.asarray(homography @ np.diag([1, -np.sign(np.linalg.det(homography)), 1]))

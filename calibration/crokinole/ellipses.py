@@ -31,7 +31,7 @@ ELLIPSES = EllipseParameters()
 
 
 def find_ellipses(ridges: Ridges) -> list[Ellipse]:
-    """The best covered first."""
+    """Find the ellipses that the ridges trace, the best covered first."""
     runs = ridges.runs[: ELLIPSES.longest_runs]
     arcs = list(compress(runs, _are_arcs(ridges.points, runs)))[: ELLIPSES.most_arcs] if runs else []
     if len(arcs) < 2:
@@ -63,7 +63,7 @@ def find_ellipses(ridges: Ridges) -> list[Ellipse]:
 
 
 def _are_arcs(points: Array, runs: list[Array]) -> Array:
-    """Which runs are smooth and bent, from a cubic fitted along each."""
+    """Mark the runs that are smooth and bent, from a cubic fitted along each."""
     counts = np.array([len(run) for run in runs])
     starts, owners = np.cumsum(counts) - counts, np.repeat(np.arange(len(runs)), counts)
 
@@ -82,14 +82,14 @@ def _are_arcs(points: Array, runs: list[Array]) -> Array:
 
 
 def _on(conics: Array, terms: Array, normals: Array, slack: float = 1.0) -> Array:
-    """Which ridge points lie on each conic and run along it."""
+    """Mark the ridge points that lie on each conic and run along it."""
     gaps_px, normal_x, normal_y = distances_px(conics, terms)
     along = np.abs(normal_x * normals[:, 0] + normal_y * normals[:, 1]) > ELLIPSES.along_ellipse
     return np.asarray(along & (gaps_px < slack * ELLIPSES.on_ellipse_px))
 
 
 def _grow(conic: Array, terms: Array, ridges: Ridges) -> tuple[Ellipse | None, Array]:
-    """The ellipse refitted to all the ridge points along it, and which points those are."""
+    """Return the ellipse refitted to all the ridge points along it, and which points those are."""
     nearby = np.flatnonzero(_on(conic, terms, ridges.normals, slack=12))
     near_terms, near_normals = terms[nearby], ridges.normals[nearby]
     for slack in (1.5, 2, 2, 1.5, 1, 1):

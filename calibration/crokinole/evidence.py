@@ -57,7 +57,7 @@ class FitEvidence:
 
 
 def weigh(image: Image, fit: Fit) -> FitEvidence | None:
-    """What speaks for and against the fit. None if it is no board."""
+    """Weigh the evidence for and against a fit. Return None if it is no board."""
     covers, (rim, hole, pegs) = fit.covers, _landmarks_on_model(fit)
     has_lines = covers.min() >= EVIDENCE.least_cover and covers.mean() >= EVIDENCE.least_mean_cover
     if not has_lines and rim < EVIDENCE.least_rim:
@@ -82,7 +82,7 @@ def weigh(image: Image, fit: Fit) -> FitEvidence | None:
 
 
 def _doubts(image: Image, fit: Fit) -> float:
-    """What speaks for another reading of the same rings, such as the board's edge taken for its outer line."""
+    """Return the evidence for another reading of the rings, such as the board's edge taken for its outer line."""
     if fit.model.painted:
         return oddness(fit.rings_mm)
     depths = np.maximum(fit.trace.usual_depths, EVIDENCE.faint_depth)
@@ -93,7 +93,7 @@ def _doubts(image: Image, fit: Fit) -> float:
 
 
 def _landmarks_on_model(fit: Fit) -> tuple[float, bool, int]:
-    """The share of the rim, whether the hole, and how many of the pegs lie where the fit has them."""
+    """Check the landmarks against the fit: the share of the rim, the hole, and the count of pegs that agree."""
     marks, camera = fit.landmarks, fit.camera
     if marks is None:
         return 0.0, False, 0

@@ -99,7 +99,7 @@ class Fit:
         return np.asarray(self.on_line.sum(axis=1) / np.maximum(self.trace.in_view.sum(axis=1), 1))
 
     def line_errors_mm(self, headings: Array) -> Array:
-        """One standard deviation of where the model puts each line, in each direction."""
+        """Return one standard deviation of where the model puts each line, in each direction."""
         points_px = self.camera.to_px(self.rings_mm[:, None, None] * headings).reshape(-1, 2)
         marks = _Marks(self.model, points_px, np.repeat(np.arange(3), len(headings)), np.zeros(2))
         jacobian = marks.misses(np.zeros(UNKNOWNS))[1]
@@ -109,7 +109,7 @@ class Fit:
 def refine(
     image: Image, model: Model, landmarks: Landmarks | None = None, windows_mm: tuple[float, ...] = FIT.windows_mm
 ) -> Fit | None:
-    """The model that best fits the lines near a rough one, and the landmarks. None if too little shows."""
+    """Return the model that best fits the lines near a rough one, and the landmarks. None if too little shows."""
     count, width = FIT.faint_sampling if landmarks else FIT.bold_sampling
     fixed = _landmark_points(model, landmarks) if landmarks else _Points.none()
     ink = None
@@ -174,7 +174,7 @@ def _landmark_points(model: Model, landmarks: Landmarks) -> _Points:
 
 
 def _on_circle(camera: Camera, points_px: Array, circle: Ring, together: int) -> _Points:
-    """A landmark's points, of which `together` err as one."""
+    """Take a landmark's points as lying on one circle. Their errors are shared in groups of `together`."""
     points_mm = camera.to_mm(points_px)
     outward = points_mm / np.linalg.norm(points_mm, axis=1, keepdims=True)
     errors_mm = np.hypot(FIT.landmark_error_mm, FIT.landmark_error_px * camera.mm_per_px_along(points_mm, outward))
@@ -217,13 +217,13 @@ class _Marks:
 
 
 def _nudge(change: Array) -> Array:
-    """The homography, in radii of the outer line, that a change of the view applies to what was seen."""
+    """Return the homography, in radii of the outer line, that a change of the view applies to what was seen."""
     a, b, c, tx, ty, px, py = change[VIEW] / OUTER_LINE_MM
     return np.array([[1 + a, c, tx], [c, 1 + b, ty], [px, py, 1]])
 
 
 def _solve(model: Model, points: _Points) -> tuple[Model, Array]:
-    """The better model, and the covariance of the unknowns."""
+    """Solve for a better model. Return it, and the covariance of the unknowns."""
     marks = _Marks(model, points.px, points.circles, points.lean)
     departures, spreads = _priors(model)
     jacobians: dict[bytes, Array] = {}
@@ -258,7 +258,7 @@ def _solve(model: Model, points: _Points) -> tuple[Model, Array]:
 
 
 def _priors(model: Model) -> tuple[Array, Array]:
-    """How far each unknown is from what is usual, and how far it may be."""
+    """Return how far each unknown is from what is usual, and how far it may be."""
     departures, spreads = np.zeros(UNKNOWNS), np.full(UNKNOWNS, OUTER_LINE_MM / 3)
     departures[DISTORTION] = model.camera.distortion
     spreads[DISTORTION] = FIT.barrel_spread if model.camera.distortion > 0 else FIT.pincushion_spread

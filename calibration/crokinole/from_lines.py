@@ -68,7 +68,7 @@ class _Guess:
 
 
 def guesses_from_lines(image: Image, pointed: Camera | None = None) -> Iterator[list[Model]]:
-    """The likeliest guesses from the dark lines and then the light lines of each look at the picture.
+    """Yield the likeliest guesses from the dark lines and then the light lines of each look at the picture.
 
     `pointed` takes the unit circle to the outer line.
     """
@@ -131,7 +131,7 @@ def _near(hinted: Array, ridges: Ridges, size_px: tuple[int, int]) -> list[Array
 
 
 def _pulled_in(view: Array, ridges: Ridges) -> Array:
-    """The view, shifted and stretched until the ridges round it line up best."""
+    """Return the view, shifted and stretched until the ridges round it line up best."""
     inside = np.flatnonzero(np.hypot(*project(np.linalg.inv(view), ridges.points).T) < 1.15)
     few = inside[:: len(inside) // 2500 + 1]
     ridges = Ridges(ridges.points[few], ridges.normals[few], [])
@@ -143,7 +143,7 @@ def _pulled_in(view: Array, ridges: Ridges) -> Array:
 
 
 def _common_centre(outer: Ellipse, inner: Ellipse) -> Array | None:
-    """The centre of two circles seen in perspective: the one point that has the same polar line in both."""
+    """Return the centre of two circles seen in perspective: the one point that has the same polar line in both."""
     cone = np.diag([1.0, 1.0, -1.0])
     to_inner = np.linalg.solve(inner.from_circle, outer.from_circle)
     values, vectors = np.linalg.eig(cone @ to_inner.T @ cone @ to_inner)
@@ -154,7 +154,7 @@ def _common_centre(outer: Ellipse, inner: Ellipse) -> Array | None:
 
 
 def _rings(ridges: Ridges, homography: Array, size_px: tuple[int, int]) -> list[_Guess]:
-    """Every three rings round this view's centre whose radii are in a board's proportions."""
+    """Return every three rings round this view's centre whose radii are in a board's proportions."""
     cover = _cover(ridges, homography)
     peaks = np.flatnonzero(
         (cover >= RINGS.least_cover) & (cover >= cv2.dilate(cover[None], np.ones((1, 5), np.uint8))[0])
@@ -174,7 +174,7 @@ def _rings(ridges: Ridges, homography: Array, size_px: tuple[int, int]) -> list[
 
 
 def _cover(ridges: Ridges, homography: Array) -> Array:
-    """For each step of radius, the share of the way round that has a ridge, over what its neighbours have."""
+    """Return, for each step of radius, the share of the way round that has a ridge, over what its neighbours have."""
     if not len(ridges.points):
         return np.zeros(RINGS.steps_below + RINGS.steps_above, np.float32)
     inverse = np.linalg.inv(homography)
@@ -196,7 +196,7 @@ def _cover(ridges: Ridges, homography: Array) -> Array:
 
 
 def _distinct(found: list[_Guess]) -> list[_Guess]:
-    """The best supported guesses that differ from each other."""
+    """Return the best supported guesses that differ from each other."""
     kept: list[_Guess] = []
     for guess in sorted(found, key=lambda g: -g.support):
         if len(kept) == RINGS.most_guesses or (kept and guess.support < 0.65 * kept[0].support):

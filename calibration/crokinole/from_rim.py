@@ -62,7 +62,7 @@ def guess_from_pegs(image: Image, pegs: PegRing) -> tuple[Model, Landmarks] | No
 
 
 def _round_pegs(image: Image, rim: Rim, pegs: PegRing) -> tuple[Model, Landmarks] | None:
-    """The best layout whose centre is under the pegs' centre, for a likely height of peg."""
+    """Return the best layout whose centre is under the pegs' centre, for a likely height of peg."""
     if (camera := _centred(image, rim.ellipse, pegs.centre_px)) is None:
         return None
     camera = locate(camera, NO_HINTS, LAYOUT.rough_fit_mm)
@@ -76,7 +76,7 @@ def _round_pegs(image: Image, rim: Rim, pegs: PegRing) -> tuple[Model, Landmarks
 
 
 def guess_from_outline(image: Image, outline: Ellipse) -> tuple[Model, Landmarks] | None:
-    """`outline` is the rim, or the rail beyond it."""
+    """Guess a board from an outline, which is its rim or the rail beyond it."""
     rough = _camera(image, outline.from_circle, SURFACE_MM)
     rim = find_rim(image, rough, *np.multiply(LAYOUT.rim_from_outline, SURFACE_MM))
     if rim is None:
@@ -91,7 +91,7 @@ def guess_from_outline(image: Image, outline: Ellipse) -> tuple[Model, Landmarks
 def _best_layout(
     image: Image, rim: Rim, holes_px: list[Array], other_centres_px: list[Array], pegs: PegRing | None
 ) -> tuple[Model, Landmarks] | None:
-    """Of the places where the centre may be, the one round which the lines show best."""
+    """Choose, of the places where the centre may be, the one round which the lines show best."""
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     layouts = []
     for number, centre_px in enumerate([*holes_px, *other_centres_px]):
@@ -113,7 +113,7 @@ def _best_layout(
 
 
 def _lines(grey: Image, camera: Camera) -> list[tuple[Array, Array]]:
-    """For dark ink and for light: the likeliest radius of each line, and on how much of the way round it shows."""
+    """Find each line's likeliest radius, and on how much of the way round it shows, for dark ink and for light."""
     radii_mm = np.arange(LAYOUT.line_shares[0][0] - 0.05, 1, LAYOUT.step_mm / SURFACE_MM) * SURFACE_MM
     points_mm = (directions(5 * LAYOUT.sectors)[:, None] * radii_mm[:, None]).astype(np.float32)
     polar: Array = sample(grey, cv2.perspectiveTransform(points_mm, camera.homography)).astype(np.float32)
@@ -141,13 +141,16 @@ def _camera(image: Image, from_unit_circle: Array, radius_mm: float) -> Camera:
 
 
 def _centred(image: Image, rim: Ellipse, centre_px: Array) -> Camera | None:
-    """The view in which the rim is a circle round this point. None if no camera could see it so far off centre."""
+    """Return the view in which the rim is a circle round this point.
+
+    None if no camera could see it so far off centre.
+    """
     centre = project(np.linalg.inv(rim.from_circle), centre_px)
     return _camera(image, rim.view(centre), SURFACE_MM) if np.linalg.norm(centre) < 0.6 else None
 
 
 def _facing(camera: Camera) -> Camera:
-    """The same view with the y axis along the board's most foreshortened direction."""
+    """Return the same view with the y axis along the board's most foreshortened direction."""
     axes_px = camera.to_px(np.eye(2)) - camera.to_px((0, 0))
     x, y = np.linalg.svd(axes_px)[0][:, 0]
     return camera.turned(math.atan2(y, x))

@@ -30,14 +30,17 @@ HOLE = HoleParameters()
 
 
 def find_holes(image: Image, rough: Camera, reach_mm: tuple[float, float], most: int = 1) -> list[Array]:
-    """Where the hole's centre may be, in pixels, within `reach_mm` of the centre in x and y. The plainest first."""
+    """Return where the hole's centre may be, in pixels, within `reach_mm` of the centre in x and y.
+
+    The plainest first.
+    """
     margin = round((HOLE_MM + 3 * HOLE.outside_mm) / HOLE.cell_mm)
     xs, ys = (np.arange(-n, n + 1) * HOLE.cell_mm for n in (round(mm / HOLE.cell_mm) + margin for mm in reach_mm))
     source_px = rough.to_px(np.stack(np.meshgrid(xs, ys), axis=-1))
     levels = cv2.GaussianBlur(np.log(sample(image, source_px).astype(np.float32) + 16), (0, 0), 0.7)
 
     def circle(radius_mm: float) -> Array:
-        """For every place of the centre, the colours on a circle round it."""
+        """Sample the colours on a circle round every place where the centre may be."""
         corners = (directions(HOLE.directions) * radius_mm / HOLE.cell_mm).round().astype(int) + margin
         return np.stack([levels[y : y + len(ys) - 2 * margin, x : x + len(xs) - 2 * margin] for x, y in corners])
 

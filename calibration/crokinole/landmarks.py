@@ -23,7 +23,7 @@ class Landmarks:
 
 
 def landmarks_near(image: Image, camera: Camera, rings_mm: Array) -> Landmarks:
-    """The landmarks of a board whose lines are roughly known."""
+    """Return the landmarks of a board whose lines are roughly known."""
     holes_px = find_holes(image, camera, (HOLE_REACH_MM, HOLE_REACH_MM))
     return Landmarks(
         rim=find_rim(image, camera, rings_mm[2] + MARGINS_MM[0], rings_mm[2] + MARGINS_MM[1]),

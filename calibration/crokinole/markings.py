@@ -39,7 +39,7 @@ MARKINGS = MarkingParameters()
 
 
 def quadrant_angle(image: Image, fit: Fit, before_rad: float | None = None) -> float:
-    """The angle of one quadrant line.
+    """Return the angle of one quadrant line.
 
     Where they are too faint to be sure of, it is tied to the pegs, and kept near what it was in an earlier fit.
     """
@@ -60,7 +60,7 @@ def quadrant_angle(image: Image, fit: Fit, before_rad: float | None = None) -> f
 
 
 def quadrant_lines(image: Image, fit: Fit, favour: Array | float = 1.0) -> tuple[float, float]:
-    """The angle of one quadrant line, and how deep the typical one is as a share of the middle ring."""
+    """Return the angle of one quadrant line, and how deep the typical one is as a share of the middle ring."""
     radii = np.linspace(fit.rings_mm[1] + 8, fit.rings_mm[2] - 8, 15)
     inkiness = _levels(image, fit, radii[:, None, None] * directions(MARKINGS.quadrant_steps)) @ fit.trace.ink.astype(
         np.float32
@@ -77,7 +77,7 @@ def quadrant_lines(image: Image, fit: Fit, favour: Array | float = 1.0) -> tuple
 
 
 def hole_share(image: Image, fit: Fit) -> float:
-    """On how much of the way round the centre there is a rim, stronger than anything in the wood just outside it."""
+    """Return the share of the way round the centre that has a rim stronger than anything in the wood just outside."""
     steps_mm = np.arange(MARKINGS.hole_rims_mm[0], MARKINGS.hole_rims_mm[1] + 10, 0.8)
     levels = _levels(image, fit, steps_mm[:, None] * directions(36)[:, None])
     changes = np.linalg.norm(levels[:, 2:] - levels[:, :-2], axis=-1)
@@ -86,7 +86,7 @@ def hole_share(image: Image, fit: Fit) -> float:
 
 
 def step_across_outer_line(image: Image, fit: Fit) -> float:
-    """How much the board's colour usually differs between the two sides of the outer line, in log levels."""
+    """Return how much the board's colour usually differs between the two sides of the outer line, in log levels."""
     inside, outside = _levels(image, fit, (fit.rings_mm[2] + np.array([-6, 6]))[:, None, None] * directions(36))
     return float(np.median(np.abs(inside - outside).mean(axis=-1)))
 
@@ -96,7 +96,7 @@ def _levels(image: Image, fit: Fit, points_mm: Array) -> Array:
 
 
 def strays(fit: Fit, turn_rad: float) -> Array:
-    """Each line's smoothed offset from its circle, for axes turned by `turn_rad`."""
+    """Return each line's smoothed offset from its circle, for axes turned by `turn_rad`."""
     kernel = _kernel(fit, turn_rad, MARKINGS.stray_smoothing_degrees)
     offsets_mm, smoothed = fit.trace.offsets_mm, np.zeros((3, MARKINGS.stray_steps))
     # Beside a disc, its shadow pulls the trace aside; the second round leaves such places out.
@@ -108,7 +108,10 @@ def strays(fit: Fit, turn_rad: float) -> Array:
 
 
 def line_doubts(fit: Fit, turn_rad: float) -> Array:
-    """In the same steps, the model's own error at each line, and what the line may have done where it does not show."""
+    """Return the model's own error at each line, and how far the line may stray where it does not show.
+
+    The steps are those of `strays`.
+    """
     kernel = _kernel(fit, turn_rad, MARKINGS.unseen_degrees)
     unseen = np.clip(1 - 2 * fit.on_line @ (kernel / kernel.sum(axis=0)), 0, 1)
     angles = turn_rad + np.arange(MARKINGS.stray_steps) * 2 * math.pi / MARKINGS.stray_steps
@@ -124,7 +127,7 @@ def _kernel(fit: Fit, turn_rad: float, spread_degrees: float) -> Array:
 
 
 def misfit_mm(fit: Fit) -> float:
-    """The root mean square distance from the lines that show to the model."""
+    """Return the root mean square distance from the lines that show to the model."""
     offsets_mm = fit.trace.offsets_mm[fit.on_line]
     if len(offsets_mm) < MARKINGS.least_line_points:
         return MARKINGS.unmeasured_fit_mm
@@ -132,7 +135,10 @@ def misfit_mm(fit: Fit) -> float:
 
 
 def line_widths(image: Image, fit: Fit) -> Array:
-    """Each line's width. Blur makes a thin line look wide and pale, but does not change how much light it takes."""
+    """Return each line's width.
+
+    Blur makes a thin line look wide and pale, but does not change how much light it takes.
+    """
     if fit.model.painted:
         return np.zeros(3)
     # From the side, only the stretches that run away from the camera are sharp enough.
@@ -153,7 +159,7 @@ def line_widths(image: Image, fit: Fit) -> Array:
 
 
 def _width(shape: Array, steps_mm: Array, mm_per_px: float) -> float:
-    """The width of the blurred band that best explains a profile."""
+    """Return the width of the blurred band that best explains a profile."""
     widths, blurs = np.meshgrid(np.arange(0.6, 5.5, 0.05), np.geomspace(0.45, 3, 24) * mm_per_px)
     edges = [(steps_mm + sign * widths[..., None] / 2) / blurs[..., None] for sign in (1, -1)]
     rise, fall = (np.tanh(0.7979 * edge * (1 + 0.0447 * edge * edge)) for edge in edges)  # nearly erf
@@ -168,12 +174,12 @@ def _width(shape: Array, steps_mm: Array, mm_per_px: float) -> float:
 
 
 def trace_rim(image: Image, camera: Camera, surface_mm: float, count: int = MARKINGS.stray_steps) -> Trace:
-    """Where the surface's edge lies. Any ink serves, as it is traced as a change of colour."""
+    """Return where the surface's edge lies. Any ink serves, as it is traced as a change of colour."""
     return trace(image, camera, np.array([surface_mm]), MARKINGS.rim_window_mm, count, ink=np.ones(3), edges=True)
 
 
 def surface_radius(image: Image, fit: Fit) -> float:
-    """Where the board's colour ends, most of the way round."""
+    """Return where the board's colour ends, most of the way round."""
     if fit.landmarks and fit.landmarks.rim:
         return fit.model.surface_mm
     headings, steps_mm = directions(90), np.arange(MARGINS_MM[0] - 2, MARGINS_MM[1] + 2)

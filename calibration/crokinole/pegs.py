@@ -57,7 +57,7 @@ class PegRing:
 
 
 def find_peg_rings(image: Image) -> list[PegRing]:
-    """The likeliest rings of pegs anywhere in the picture, the largest first."""
+    """Return the likeliest rings of pegs anywhere in the picture, the largest first."""
     grey, (width, height) = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY), size_of(image)
     rings: list[PegRing] = []
     for size in dict.fromkeys(shrunk_size((width, height), side / math.sqrt(width * height)) for side in PEGS.sides_px):
@@ -68,7 +68,7 @@ def find_peg_rings(image: Image) -> list[PegRing]:
 
 
 def pegs_near(image: Image, camera: Camera, inner_mm: float) -> PegRing | None:
-    """The ring of pegs on a board whose inner line is known, if it shows."""
+    """Return the ring of pegs on a board whose inner line is known, if it shows."""
     circle_px = camera.to_px(directions(16) * inner_mm)
     centre_px = circle_px.mean(axis=0)
     radius_px = float(np.linalg.norm(circle_px - centre_px, axis=1).max())
@@ -109,14 +109,14 @@ def _rings_in(grey: Image) -> list[PegRing]:
 
 
 def _contrast(grey: Image) -> Array:
-    """How far each pixel is from the ground round it, lighter or darker, in grey levels."""
+    """Return how far each pixel is from the ground round it, lighter or darker, in grey levels."""
     width, height = size_of(grey)
     ground = cv2.resize(cv2.medianBlur(shrink(grey, (max(width // 4, 1), max(height // 4, 1))), 5), (width, height))
     return np.asarray(cv2.GaussianBlur(cv2.absdiff(grey, ground).astype(np.float32), (0, 0), PEGS.blur_px))
 
 
 def _spots(contrast: Array) -> Array:
-    """The peaks of contrast that fall away in every direction, as points on a line or an edge do not."""
+    """Return the peaks of contrast that fall away in every direction, as points on a line or an edge do not."""
     peaks = (contrast >= cv2.dilate(contrast, np.ones((5, 5), np.uint8))) & (contrast > 3 * PEGS.noise_levels)
     points = np.argwhere(peaks[3:-3, 3:-3])[:, ::-1] + 3
     if not len(points):
@@ -134,7 +134,9 @@ def _spots(contrast: Array) -> Array:
 
 
 def _octagons(spots: Array) -> tuple[Array, Array]:
-    """An octagon for each spot with two neighbours that could be two pegs either way from it, and its longer radius."""
+    """Return an octagon for each spot with two neighbours that could be two pegs either way from it, and its longer
+    radius.
+    """
     nearest = np.argsort(np.linalg.norm(spots[:, None] - spots, axis=-1), axis=1)[:, 1 : PEGS.neighbours + 1]
     one, other = (spots[nearest[:, index]].reshape(-1, 2) for index in np.triu_indices(nearest.shape[1], 1))
     centres = (one + other) / 2
@@ -147,7 +149,7 @@ def _octagons(spots: Array) -> tuple[Array, Array]:
 
 
 def _contrast_ratios(grey: Image, contrast: Array, octagons: Array) -> Array:
-    """How much more contrast the pegs have than the ground between, inside and outside them."""
+    """Return how much more contrast the pegs have than the ground between, inside and outside them."""
     centres = octagons.mean(axis=1, keepdims=True)
     spokes = octagons - centres
     between = (spokes + np.roll(spokes, 1, axis=1)) / 2
@@ -162,7 +164,7 @@ def _contrast_ratios(grey: Image, contrast: Array, octagons: Array) -> Array:
 
 
 def _fitted(grey: Image, contrast: Array, spots: Array, octagon: Array) -> PegRing | None:
-    """The view of an octagon that best fits the spots near a rough one. None if too few do."""
+    """Return the view of an octagon that best fits the spots near a rough one. None if too few do."""
     radius_px = np.linalg.norm(octagon - octagon.mean(axis=0), axis=1).max()
     for reach in (PEGS.slack, 0.7 * PEGS.slack, 1.5 * PEGS.worst_fit):
         gaps_px = np.linalg.norm(octagon[:, None] - spots, axis=-1)
@@ -191,7 +193,7 @@ def _moved(ring: PegRing, homography: Array) -> PegRing:
 
 
 def _distinct(rings: list[PegRing]) -> list[PegRing]:
-    """The best ring at each place."""
+    """Return the best ring at each place."""
     kept: list[PegRing] = []
     for ring in sorted(rings, key=lambda ring: -len(ring.points_px) - math.log(ring.contrast)):
         if all(math.dist(ring.centre_px, other.centre_px) > 0.3 * other.radius_px for other in kept):

@@ -43,12 +43,12 @@ class Ridges:
 
 
 def find_ridges(channel: Image) -> Iterator[Ridges]:
-    """The dark lines of a one-channel picture, then, if asked for, the light ones."""
+    """Return the dark lines of a one-channel picture, then, if asked for, the light ones."""
     return _ridges(cv2.log(channel.astype(np.float32) + 16), (1, -1))
 
 
 def find_edges(image: Image) -> Ridges:
-    """The edges between colours, which are light lines in a picture of the colour's gradient."""
+    """Return the edges between colours, which are light lines in a picture of the colour's gradient."""
     levels = cv2.log(image.astype(np.float32) + 16)
     across, down = cv2.Sobel(levels, -1, 1, 0, scale=1 / 8), cv2.Sobel(levels, -1, 0, 1, scale=1 / 8)
     gradient = cv2.sqrt(cv2.transform(across * across + down * down, np.full((1, 3), 1 / 3)))
@@ -56,7 +56,7 @@ def find_edges(image: Image) -> Ridges:
 
 
 def _ridges(picture: Array, signs: tuple[int, ...]) -> Iterator[Ridges]:
-    """For each sign, 1 for dark and -1 for light, the lines where the picture's curvature peaks."""
+    """Find the lines where the picture's curvature peaks, for each sign: 1 for dark and -1 for light."""
     levels = cv2.GaussianBlur(picture, (0, 0), RIDGES.smoothing_px)
     xx = cv2.Sobel(levels, cv2.CV_32F, 2, 0, scale=0.25)
     yy = cv2.Sobel(levels, cv2.CV_32F, 0, 2, scale=0.25)
@@ -91,7 +91,7 @@ def _of_sign(levels: Array, curvature: Array, cos_twice: Array, sin_twice: Array
 
 
 def _runs(shape: tuple[int, ...], rows: Array, columns: Array, angles: Array) -> tuple[list[Array], Array]:
-    """The longest runs of touching points of about one direction, and which points are in any long enough."""
+    """Return the longest runs of touching points of about one direction, and which points are in any long enough."""
     sectors = np.floor(angles / np.pi * RIDGES.fans).astype(int) % RIDGES.fans
     members, labels, taken = [], [], 0
     for fan in range(RIDGES.fans):

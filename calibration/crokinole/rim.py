@@ -44,7 +44,7 @@ class Rim:
 
 
 def find_rim(image: Image, rough: Camera, near_mm: float, far_mm: float) -> Rim | None:
-    """The rim, between two distances from the centre of a rough view. None if too little of it shows."""
+    """Return the rim, between two distances from the centre of a rough view. None if too little of it shows."""
     radius_px = np.linalg.norm(rough.to_px(directions(8) * near_mm) - rough.to_px((0, 0)), axis=1).max()
     step_px = max(1.0, 1.15 * float(radius_px) / RIM.radius_steps)
     points_px, weights = _edges(image, rough, near_mm, far_mm, step_px)
@@ -73,7 +73,7 @@ def find_rim(image: Image, rough: Camera, near_mm: float, far_mm: float) -> Rim 
 
 
 def _edges(image: Image, rough: Camera, near_mm: float, far_mm: float, step_px: float) -> tuple[Array, Array]:
-    """For each ray, its likeliest edges and their weights, the likeliest first."""
+    """Return each ray's likeliest edges and their weights, the likeliest first."""
     headings = directions(RIM.rays * 3)
     starts = rough.to_px(headings * near_mm)
     spans = rough.to_px(headings * far_mm) - starts

@@ -60,7 +60,7 @@ class CandidateFit:
         return is_small and shortest < SEARCH.side_view_flatness * longest
 
     def beats(self, other: CandidateFit) -> bool:
-        """Of two fits to one board the better wins, and of two boards the nearer."""
+        """Whether this is to be preferred: of two fits to one board the better wins, and of two boards the nearer."""
         apart_mm = np.linalg.norm(other.fit.camera.to_mm(self.fit.camera.to_px((0, 0))))
         if apart_mm > OUTER_LINE_MM and min(self.evidence.merit, other.evidence.merit) > SEARCH.rival_merit:
             return self.spans_px[1] > other.spans_px[1]
@@ -68,7 +68,10 @@ class CandidateFit:
 
 
 def search(image: Image, pointed: Camera | None = None) -> Fit | None:
-    """The best board in the picture. `pointed` takes the unit circle to the outer line that the user pointed at."""
+    """Return the best board in the picture.
+
+    `pointed` takes the unit circle to the outer line that the user pointed at.
+    """
     best = _best_of(image, _guesses(image, pointed), pointed)
     if best and not pointed and best.could_have_neighbours:
         # The plainest board draws every guess to itself, so a neighbour is looked for with that one painted out.
@@ -118,7 +121,7 @@ def _judged(image: Image, fit: Fit | None) -> CandidateFit | None:
 
 
 def _guesses(image: Image, pointed: Camera | None) -> Iterator[Guesses]:
-    """One kind of guess after another, the cheap and likely first. Nothing is worked out until it is asked for."""
+    """Yield one kind of guess after another, the cheap and likely first. Each is worked out only when asked for."""
     from_lines = ([(model, None) for model in models] for models in guesses_from_lines(image, pointed))
     yield from islice(from_lines, 1)
     yield filter(None, (guess_from_pegs(image, pegs) for pegs in find_peg_rings(image)))

@@ -48,7 +48,10 @@ def fits(image: Image, calibration: CrokinoleCalibration) -> bool:
 
 
 def _movement(traced: Trace, strays_mm: Array, least_share: float) -> float | None:
-    """How far the circles have moved as a whole, where 1 is the limit. None if too little is near its old place."""
+    """Return how far the circles have moved as a whole, where 1 is the limit.
+
+    None if too little is near its old place.
+    """
     moves_mm, count = traced.offsets_mm - strays_mm, traced.offsets_mm.shape[1]
     near = traced.found & (np.abs(moves_mm) < STILL.near_mm + STILL.near_px * traced.mm_per_px)
     if near.sum() < least_share * max(traced.in_view.sum(), count):

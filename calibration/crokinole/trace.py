@@ -126,7 +126,7 @@ def trace(
 
 
 def _changes(levels: Array) -> Array:
-    """How fast the colour changes along each profile. An edge is a line in this."""
+    """Return how fast the colour changes along each profile. An edge is a line in this."""
     colours = cv2.exp(levels)  # in log levels an edge would seem to lie on its dark side
     steps = np.linalg.norm(cv2.Sobel(colours, -1, 1, 0, ksize=1), axis=-1)
     return np.asarray(steps / colours.mean(axis=(1, 2))[:, None])
@@ -139,7 +139,7 @@ def _running_median(values: Array) -> Array:
 
 
 def _ink(levels: Array, side: int) -> Array:
-    """The colour in which most profiles have their strongest ridge."""
+    """Return the colour in which most profiles have their strongest ridge."""
     if not len(levels):
         return np.full(3, -(3**-0.5))
     rise, fall = levels[:, side:-side] - levels[:, : -2 * side], levels[:, side:-side] - levels[:, 2 * side :]

@@ -88,7 +88,7 @@ class Canvas:
     def circle(
         self, centre: Point, radius: float, fill: Colour | None, edge: Colour | None = None, edge_width: float = 0
     ) -> None:
-        """The edge straddles the radius, as in SVG."""
+        """Draw a circle whose edge straddles the radius, as in SVG."""
         self._pen.circle(self._px(centre), (radius + edge_width / 2) * self._scale, fill, edge, self._width(edge_width))
 
     def line(self, points: Sequence[Point], colour: Colour, width: float) -> None:
@@ -128,7 +128,7 @@ class Canvas:
         self._image.alpha_composite(picture.resize(size_px, Image.Resampling.LANCZOS), place)
 
     def finished(self, corner: float = 0) -> Image.Image:
-        """At its true size, with rounded corners and a shadow. It grows by SHADOW_EM on every side."""
+        """Return the picture at its true size, with rounded corners and a shadow that adds SHADOW_EM on every side."""
         outline = Image.new("L", self._image.size)
         right, bottom = (side - 1 for side in outline.size)
         ImageDraw.Draw(outline).rounded_rectangle((0, 0, right, bottom), corner * self._scale, 255)

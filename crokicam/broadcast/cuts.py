@@ -68,7 +68,7 @@ def cuts_for(edit: Edit, timeline: Timeline, fps: float) -> list[Cut]:
 
 
 def output_time_s(cuts: Sequence[Cut], time_s: float) -> float | None:
-    """When a moment of the recording is first shown at its own speed, or None if it was cut out."""
+    """Return when a moment of the recording is first shown at its own speed, or None if it was cut out."""
     shown_in = (cut for cut in cuts if not cut.replays and cut.start_s <= time_s < cut.end_s)
     return next((cut.output_s + time_s - cut.start_s for cut in shown_in), None)
 
@@ -105,7 +105,10 @@ def _reel(timeline: Timeline) -> Iterator[Cut]:
 
 
 def _with_replay(cue: Cue, shot: TimedShot, start_s: float, end_s: float) -> Iterator[Cut]:
-    """The replay comes before a round's result, so that the reel ends on the result."""
+    """Insert a slow replay among the cuts.
+
+    The replay comes before a round's result, so that the reel ends on the result.
+    """
     result_s = min((showing.start_s for showing in cue.showings if showing.is_result), default=end_s)
     yield Cut(start_s, min(result_s, end_s))
     stop_s = min(shot.rest_s + PARAMETERS.replay_lead_out_s, shot.flick_s + PARAMETERS.longest_replay_s)

@@ -27,7 +27,7 @@ LINE_MM, DOT_MM, DOT_SPACING_MM, VALUE_MM, CORNER_SHARE = 2.5, 2.5, 12.0, 22.0, 
 
 
 def turn_like(camera: Camera | None, shapes: Sequence[Shape]) -> complex:
-    """The rotation that lays the diagram as the board lies in the picture. A square only takes quarter turns."""
+    """Return the rotation that lays the diagram as the board lies in the picture. A square only takes quarter turns."""
     if camera is None:
         return 1
     across, down = camera.to_px((100, 0)) - camera.to_px((-100, 0))

@@ -28,7 +28,7 @@ class Marker:
 
 
 def chapters(timeline: Timeline, cuts: Sequence[Cut]) -> str:
-    """A chapter for each round. Where those are too few, highlights and then other shots start chapters too."""
+    """Return a chapter for each round. Where those are too few, highlights and then other shots start chapters too."""
     rounds: dict[str, float] = {}
     others = []
     for shot in timeline.shots:
@@ -55,7 +55,7 @@ def chapters(timeline: Timeline, cuts: Sequence[Cut]) -> str:
 
 
 def markers(timeline: Timeline, cuts: Sequence[Cut], fps: float, title: str) -> str:
-    """A marker at each flick and each result, in non-drop timecode, as DaVinci Resolve imports them."""
+    """Return a marker at each flick and each result, in non-drop timecode, as DaVinci Resolve imports them."""
     fps = timeline_rate(fps)
     lines = [f"TITLE: {title}", "FCM: NON-DROP FRAME", ""]
     for number, marker in enumerate(_markers(timeline, cuts), 1):
@@ -68,13 +68,16 @@ def markers(timeline: Timeline, cuts: Sequence[Cut], fps: float, title: str) -> 
 
 
 def timeline_rate(fps: float) -> float:
-    """The standard rate that an editor gives the timeline of such a video. It shows a slow one's frames twice."""
+    """Return the standard rate that an editor gives the timeline of such a video.
+
+    It shows a slow one's frames twice.
+    """
     shown = fps if fps >= 0.95 * min(TIMECODE_RATES) else 2 * fps
     return min(TIMECODE_RATES, key=lambda rate: abs(rate - shown))
 
 
 def captions(timeline: Timeline, cuts: Sequence[Cut]) -> str:
-    """Each call, from when the score shows it until the next."""
+    """Return a caption for each call, from when the score shows it until the next."""
     timed = ((output_time_s(cuts, cue.at_s), cue.caption) for cue in timeline.cues if cue.caption)
     calls = [(time_s, caption) for time_s, caption in timed if time_s is not None]
     blocks = ["WEBVTT\n"]

@@ -56,7 +56,10 @@ def font_at(path: Path, size_px: int, weight: int) -> ImageFont.FreeTypeFont:
 
 @lru_cache(maxsize=1024)
 def runs_of(text: str) -> tuple[TextRun, ...]:
-    """The runs of a line from left to right. Raises CrokicamError, naming a font to install, if one is missing."""
+    """Return the runs of a line from left to right.
+
+    Raises CrokicamError, naming a font to install, if one is missing.
+    """
     runs: list[TextRun] = []
     for _, letters in groupby(text, str.isspace):
         for run in _word_runs("".join(letters)):
@@ -67,7 +70,7 @@ def runs_of(text: str) -> tuple[TextRun, ...]:
 
 
 def _word_runs(word: str) -> list[TextRun]:
-    """One font for the whole word if there is one, so that its letters match and join."""
+    """Split a word into runs by font. One font for the whole word is preferred, so that its letters match and join."""
     _check_shaping(word)
     if font := _font_for(word):
         return [TextRun(word, font, _is_right_to_left(word))]
@@ -105,7 +108,10 @@ def _script(letter: str) -> str:
 
 
 def _check_shaping(word: str) -> None:
-    """Without FriBiDi, Pillow would draw Arabic backwards and leave Devanagari's letters apart."""
+    """Refuse a word whose letters must be shaped, if the library for that is missing.
+
+    Without FriBiDi, Pillow would draw Arabic backwards and leave Devanagari's letters apart.
+    """
     needs_shaping = any(unicodedata.category(letter) == "Lo" and _script(letter) not in UNJOINED for letter in word)
     if needs_shaping and not features.check("raqm"):
         message = f"Drawing {word} needs the FriBiDi library. Install it (Debian: libfribidi0; Homebrew: fribidi)."
@@ -142,7 +148,7 @@ def _has_glyph(path: Path, letter: str) -> bool:
 
 @cache
 def system_fonts() -> tuple[Path, ...]:
-    """Those most like the overlay's type first: upright, bold and without serifs."""
+    """List the installed fonts, first those most like the overlay's type: upright, bold and without serifs."""
 
     def unlikeness(path: Path) -> tuple[bool, bool, bool, bool, int, str]:
         name = path.stem.casefold()

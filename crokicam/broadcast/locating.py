@@ -51,7 +51,10 @@ class Locator:
         self._calibration: Calibration | None = None
 
     def confirm(self, shots: Sequence[TimedShot]) -> Camera | None:
-        """The view of the match's shots, or None if it has no trails to go by. Refuses a video that lacks them."""
+        """Return the view of the match's shots, or None if it has no trails to go by.
+
+        Refuses a video that lacks them.
+        """
         usable = [
             shot for shot in shots if shot.id in self._filmed or len(_points_passed(shot)) >= PARAMETERS.least_points
         ]
@@ -69,7 +72,7 @@ class Locator:
         return camera
 
     def view_of(self, shot: TimedShot) -> Camera | None:
-        """The camera in which the shot's trails lie where its pieces moved, or None if there is none."""
+        """Return the camera in which the shot's trails lie where its pieces moved, or None if there is none."""
         if shot.id in self._filmed:
             return self._filmed[shot.id].camera.resized(self._chapters[0].size_px)
         points = _points_passed(shot)
@@ -128,7 +131,7 @@ class Locator:
 
 
 def _points_passed(shot: TimedShot) -> Array:
-    """Where a piece was, as (time_s, x_mm, y_mm), at places that it did not cover when the shot began."""
+    """Return where a piece was, as (time_s, x_mm, y_mm), at places that it did not cover when the shot began."""
     points = []
     for trail in shot.trails:
         last = start = trail.points[0]

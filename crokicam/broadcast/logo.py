@@ -21,7 +21,7 @@ KEPT_PX = (1024, 512)
 
 
 def saved_logo(home: Path) -> Image.Image | None:
-    """The one that was chosen in the console."""
+    """Return the logo that was chosen in the console."""
     return read_logo(home / LOGO_FILE) if (home / LOGO_FILE).is_file() else None
 
 

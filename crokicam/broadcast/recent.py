@@ -36,7 +36,7 @@ class RecentStates:
         self._kept = ((self._clock(), snapshot.state),)
 
     def since(self, seconds: float) -> list[PastState]:
-        """The state as it stood that long ago, and each change after it."""
+        """Return the state as it stood that long ago, and each change after it."""
         return [PastState(age_s=self._clock() - time_s, state=state) for time_s, state in self._from(seconds)]
 
     def _from(self, seconds: float) -> tuple[tuple[float, ServerState], ...]:

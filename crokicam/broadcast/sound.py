@@ -43,7 +43,7 @@ class SoundFormat:
 
 
 def sound_format(chapters: Sequence[Chapter]) -> SoundFormat | None:
-    """What the recording's sound becomes, or None if it has none."""
+    """Return what the recording's sound becomes, or None if it has none."""
     for chapter in chapters:
         with open_video(chapter.path, chapter.span) as decoder:
             if stream := _track(decoder.container):
@@ -63,7 +63,7 @@ class CutSound:
         self._time_s = cut.output_s
 
     def until(self, time_s: float) -> Samples | None:
-        """The samples from the last call up to this time in the finished video."""
+        """Return the samples from the last call up to this time in the finished video."""
         if self._format is None or time_s <= self._time_s:
             return None
         first, last = (round(each * self._format.rate) for each in (self._time_s, time_s))
@@ -88,7 +88,10 @@ class CutSound:
 
 
 def _joined(chapters: Sequence[Chapter], start_s: float, format: SoundFormat) -> Generator[Samples, None, None]:
-    """Each chapter's sound is placed by its own pictures and cut at their end, so no error carries into the next."""
+    """Yield the sound of all the chapters, from `start_s` on.
+
+    Each chapter's sound is placed by its own pictures and cut at their end, so no error carries into the next.
+    """
     position = round(start_s * format.rate)
     for chapter, following in zip(chapters, [*chapters[1:], None], strict=False):
         if following and following.start_s <= start_s:
@@ -105,7 +108,7 @@ def _joined(chapters: Sequence[Chapter], start_s: float, format: SoundFormat) ->
 
 
 def _placed(chapter: Chapter, start_s: float, format: SoundFormat) -> Iterator[tuple[int, Samples]]:
-    """A chapter's sound in blocks, each with the number of its first sample in the whole recording."""
+    """Yield a chapter's sound in blocks, each with the number of its first sample in the whole recording."""
     with open_video(chapter.path, chapter.span) as decoder:
         container = decoder.container
         if (stream := _track(container)) is None:
@@ -122,7 +125,7 @@ def _placed(chapter: Chapter, start_s: float, format: SoundFormat) -> Iterator[t
 
 
 def _track(container: InputContainer) -> av.AudioStream | None:
-    """The first that can be decoded. Recent iPhones add a spatial track that cannot."""
+    """Return the first sound track that can be decoded. Recent iPhones add a spatial track that cannot."""
     return next((stream for stream in container.streams.audio if stream.codec_context is not None), None)
 
 

@@ -99,7 +99,7 @@ class Studio:
         )
 
     def editor_file(self, match: Match, kind: EditorFile, edit: Edit | None, look: OverlayLook) -> str:
-        """With no `edit`, it has the times of the recording as it is."""
+        """Return the text of a file for an editor. With no `edit`, it has the times of the recording as it is."""
         return self._plan(match, edit, look).text_of(kind)
 
     def file(self, match_id: str, edit: Edit) -> Path:

@@ -105,7 +105,7 @@ def _light(grey: Image, calibration: Calibration) -> Iterator[Advice]:
 
 
 def _edge_mm(grey: Image, calibration: Calibration, lines_mm: list[Array]) -> float:
-    """How wide the printed lines' sides look: their depth over their steepest slope."""
+    """Return how wide the printed lines' sides look: their depth over their steepest slope."""
     middles = np.concatenate([(line[1:] + line[:-1])[::3] / 2 for line in lines_mm])[:, None, None]
     steps = np.concatenate([np.diff(line, axis=0)[::3] for line in lines_mm])[:, None, None]
     along = steps / np.maximum(np.linalg.norm(steps, axis=-1, keepdims=True), 1e-9)

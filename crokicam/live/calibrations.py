@@ -29,7 +29,10 @@ class CalibrationStore:
             self._known[game] = load_profile(setup.calibration, game_named(game).photo)
 
     def calibration(self, game: str) -> Calibration | None:
-        """The latest, else the remembered one. A height or size that the user has just given outranks that."""
+        """Return the latest calibration, or else the saved one.
+
+        A height or size that the user has just given outranks that.
+        """
         if game not in self._known and self._uses_profiles:
             try:
                 self._known[game] = load_profile(default_profile(game, self._home), game_named(game).photo)
@@ -42,12 +45,15 @@ class CalibrationStore:
         self._known, self._uses_profiles = {}, False
 
     def profile(self, game: str) -> bytes | None:
-        """The latest calibration as its file would hold it."""
+        """Return the latest calibration as its file would hold it."""
         calibration = self.calibration(game)
         return encode_profile(game_named(game).photo, calibration) if calibration else None
 
     def remember(self, game: str, calibration: Calibration | None, is_own: bool = True) -> None:
-        """The fit to a recording is not this board's own, and never takes the place of a profile that is."""
+        """Keep a game's calibration, and save it as the board's profile.
+
+        The fit to a recording is not this board's own, and never takes the place of a profile that is.
+        """
         self._known[game] = calibration
         path = default_profile(game, self._home)
         if calibration is None or (not is_own and path.exists()):

@@ -109,7 +109,7 @@ def check_camera(feed: Feed, game: str, hints: Hints) -> Iterator[CheckResult]:
 
 
 def _watch(feed: Feed) -> tuple[Frame, float, float]:
-    """The last frame, the rate at which the camera takes them, and the share that did not arrive in time."""
+    """Return the last frame, the rate at which the camera takes them, and the share that did not arrive in time."""
     frame, arrived, taken, start_s = None, 0, 0, 0.0
     with closing(feed.frames(Event())) as frames:
         for frame in frames:
@@ -142,7 +142,7 @@ def _check_speed(frame: Frame, fps: float, game: Game, calibration: Calibration)
 
 
 def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, keeps_replays: bool) -> float:
-    """The time taken over the time available, with a hand painted in to keep the referee busy on a still board."""
+    """Measure the share of the time available that refereeing takes. A hand is painted in to keep it busy."""
     referee, match = Watcher(game, calibration), Match.start(game.match, practice=True)
     camera, board = calibration.camera, frame.image()
     encoder = BoardEncoder(board_box(camera.resized(frame.size_px), game.broadcast), frame)

@@ -39,7 +39,7 @@ def versions() -> dict[str, str]:
 
 
 def bug_report(snapshot: Snapshot, match: Match, recorder: ClipRecorder, files: Mapping[str, bytes]) -> bytes:
-    """A zip file. `files` are put in as they are."""
+    """Return a zip file. `files` are put in as they are."""
     clips = recorder.clips[-CLIPS:]
     # The latest motion goes in too, since the fault may be a shot that was never seen.
     video, starts_s = _video(recorder.latest_frames(CLIPS))

@@ -84,7 +84,10 @@ def load_settings(home: Path) -> BoardSettings:
 
 
 def save_settings(home: Path, settings: BoardSettings) -> None:
-    """A file that could not be read is set aside, not written over: it may be a newer release's."""
+    """Write the settings file.
+
+    A file that could not be read is set aside, not written over: it may be a newer release's.
+    """
     path = home / FILE_NAME
     try:
         load_settings(home)

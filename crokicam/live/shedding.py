@@ -23,7 +23,10 @@ class Shedder:
         self._behind_s = 0.0
 
     def note(self, time_s: float, behind_s: float, is_searching: bool = False) -> None:
-        """`behind_s` is how long the next frame has waited, when the frame of `time_s` is done."""
+        """Note that the frame of `time_s` is done, and decide whether to shed work.
+
+        The next frame has waited `behind_s`.
+        """
         if is_searching:
             self._searched_s = time_s
         elif behind_s >= STRAINED_S and time_s - self._searched_s > AFTER_SEARCH_S:

@@ -76,7 +76,7 @@ class Publisher:
         self._lock = RLock()
 
     def publish(self, news: Sequence[Announcement] = (), **sections: object) -> None:
-        """`sections` are fields of `ServerState`, which checks them."""
+        """Publish a new snapshot if anything has changed. `sections` are fields of `ServerState`, which checks them."""
         with self._lock:
             is_unchanged = not news and sections.items() <= self._sections.items()
             if is_unchanged and (not self._version or self.snapshot.state.events == self._events):

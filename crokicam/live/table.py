@@ -114,7 +114,7 @@ class Table:
         return self._publisher.of_snapshots.add(callback)
 
     def subscribe_to_events(self, callback: Callable[[Announcement], object]) -> Callable[[], None]:
-        """As `subscribe`, with each named event once, after the snapshot that shows it."""
+        """Call `callback` with each named event once, after the snapshot that shows it. Return a way to unsubscribe."""
         return self._publisher.of_events.add(callback)
 
     def new_match(
@@ -124,7 +124,7 @@ class Table:
         rules: Mapping[str, Any] | None = None,
         colours: Sequence[Colour | None] | None = None,
     ) -> Snapshot:
-        """What is left out stays as in the last match. If that is unfinished, it is abandoned."""
+        """Start a match, and abandon an unfinished one. What is left out stays as in the last match."""
         self._session.new_match(game, players, rules, colours)
         return self.snapshot
 
@@ -133,7 +133,7 @@ class Table:
         return self.snapshot
 
     def practise(self) -> Snapshot:
-        """That was practice: the match comes off the record."""
+        """Take the match off the record, as practice."""
         return self._add(events.Practice())
 
     def replay_round(self) -> Snapshot:
@@ -153,7 +153,7 @@ class Table:
         return self.snapshot
 
     def correct(self, correction: Mapping[str, Any], seen: str = "") -> Snapshot:
-        """Any event of the match, as JSON. Nobody scores practice by hand, so doing so starts a match.
+        """Add any event of the match, given as JSON. Nobody scores practice by hand, so doing so starts a match.
 
         `seen` names the state that the sender saw, as `<match id>:<version>`.
         """
@@ -182,7 +182,7 @@ class Table:
 
     @contextmanager
     def editing(self, match_id: str) -> Iterator[Match]:
-        """Any stored match, to change. If it is the one on the table, the screens follow."""
+        """Open any stored match for changes. If it is the one on the table, the screens follow."""
         with self._session.scoring(starts_match=False) as current:
             is_current = (
                 current.state.id == match_id or (stored := self._store.load(match_id)).state.id == current.state.id
@@ -190,7 +190,10 @@ class Table:
             yield current if is_current else stored
 
     def editing_live(self) -> AbstractContextManager[Match]:
-        """The match on the table, or the warm-up. No match on this board is changed by anything else meanwhile."""
+        """Open the match on the table, or the warm-up, for changes.
+
+        No match on this board is changed by anything else meanwhile.
+        """
         return self._session.scoring(starts_match=False)
 
     def change_settings(self, **changes: Any) -> Snapshot:
@@ -226,11 +229,11 @@ class Table:
         return self.snapshot
 
     def picture(self, annotated: bool = False) -> bytes:
-        """The camera's latest, as JPEG. The same object comes back until there is a new one."""
+        """Return the camera's latest picture, as JPEG. The same object comes back until there is a new one."""
         return self._camera().picture(annotated)
 
     def close_up(self, mm: Point) -> bytes:
-        """A place on the board as it was when a question about it arose, or else when it was last ruled on."""
+        """Return a picture of a place as it was when a question about it arose, or else when it was last ruled on."""
         state = self._session.match.state
         for asked in state.questions:
             if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
@@ -255,7 +258,7 @@ class Table:
         return frames
 
     def bug_report(self) -> bytes:
-        """A zip file of the last shots' video and observations, the profile, and the match's events."""
+        """Return a zip file of the last shots' video and observations, the profile, and the match's events."""
         files = {"observations.json": self._analysis.records().to_json()} if self._analysis else {}
         if profile := self._calibrations.profile(self._game):
             files["profile.json"] = profile
@@ -281,7 +284,7 @@ class Table:
 
 
 def version_seen(seen: str, state: MatchState) -> int | None:
-    """The version of this match that a sender saw. One who saw an earlier match has seen none of this one."""
+    """Return the version of this match that a sender saw. One who saw an earlier match has seen none of this one."""
     id, _, version = seen.rpartition(":")
     if not (id and version.isdecimal() and len(version) < 10):
         return None

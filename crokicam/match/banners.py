@@ -29,7 +29,7 @@ class Banner(View):
 
 
 def banners_for(news: Sequence[Announcement], state: MatchState, game: BroadcastGame) -> list[Banner]:
-    """`news` is what one change brought, and `state` the match after it."""
+    """Returns the banners for `news`, which one change brought. `state` is the match after that change."""
     banners: list[Banner] = []
     for shot, group in groupby(news, lambda each: each.shot):
         if shot is None:

@@ -104,11 +104,11 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
 
     @abstractmethod
     def pieces_in(self, event: RoundEvent) -> Sequence[int]:
-        """The ids of the pieces that an event brings into a round."""
+        """Returns the ids of the pieces that an event brings into a round."""
 
     @abstractmethod
     def stats(self, rounds: Sequence[RoundT], team: int) -> dict[str, int | float | None]:
-        """One side's figures."""
+        """Returns one side's figures."""
 
     @abstractmethod
     def events_from_summary(self, data: dict[str, Any]) -> Sequence[RoundEvent]:
@@ -116,7 +116,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
 
     @abstractmethod
     def photo_options(self, rules: RulesT) -> dict[str, float | str]:
-        """The options to score photos with under these rules."""
+        """Returns the options to score photos with under these rules."""
 
     @abstractmethod
     def from_photo(
@@ -139,7 +139,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
         return []
 
     def own(self, state: MatchState) -> MatchState[RulesT, RoundT]:
-        """The state, typed as this game's."""
+        """Returns the state, typed as this game's."""
         if state.game is not self:
             raise CrokicamError("conflict", f"That is a {state.game.name} match, not {self.name}.")
         return cast("MatchState[RulesT, RoundT]", state)

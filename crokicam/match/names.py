@@ -47,7 +47,7 @@ def is_player_name(name: str) -> bool:
 
 
 def renamed(side: tuple[str, ...], old: str, new: str) -> tuple[str, ...]:
-    """One side's names, with `old` changed to `new`, or taken off if `new` is empty."""
+    """Returns one side's names, with `old` changed to `new`, or taken off if `new` is empty."""
     names = [(new or GUEST) if name_key(name) == name_key(old) else name for name in side]
     if names != list(side) and not any(map(is_player_name, names)):
         return ()

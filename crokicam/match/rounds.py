@@ -45,7 +45,7 @@ class Opening:
 
 
 def round_label(round_word: str, game: int, number: int) -> str:
-    """ "Round 3", or in a later game "Game 2, round 3"."""
+    """Returns "Round 3", or in a later game "Game 2, round 3"."""
     return f"Game {game}, {round_word} {number}" if game > 1 else f"{round_word.capitalize()} {number}"
 
 
@@ -140,7 +140,7 @@ class Round:
         return ""
 
     def tallies(self) -> dict[str, Pair | None]:
-        """The figures for each side that a score card shows. None is unknown."""
+        """Returns the figures for each side that a score card shows. None is unknown."""
         return {"points": self.points, "awarded": self.awarded}
 
     def team_of(self, piece: int | None, shot: int | None) -> int | None:

@@ -56,7 +56,7 @@ class MatchScorer:
     kept: dict[tuple[int, int], KeptResult] = field(default_factory=dict)  # by round and basis
 
     def keep(self, results: Iterable[KeptResult]) -> None:
-        """From now on, a round with the same basis as one of these gets that result."""
+        """Remembers stored results, so that a round with the same basis as one of them gets that result."""
         for result in results:
             self.kept.setdefault((result.round, result.basis), result)
 
@@ -141,7 +141,10 @@ class MatchScorer:
         return played, result
 
     def _round_to_come(self, ledger: Ledger, scored: Scored) -> ScoredRound:
-        """A match that has run out of games with nobody on a majority goes back to a game that was left level."""
+        """Returns the empty round that is to be played next.
+
+        A match that has run out of games with nobody on a majority goes back to a game that was left level.
+        """
         last = scored[-1] if scored else None
         is_current = ledger.play_version >= _EXTRA_ROUNDS_VERSION
         if last and is_current and ledger.ended is None and last.series.is_decided and not last.series.has_majority:

@@ -17,7 +17,7 @@ EventT = TypeVar("EventT", bound=RoundEvent)
 
 
 def _asked_in(question: str) -> int:
-    """A question's id is its event's number, and its place among that event's questions."""
+    """Returns the number of the event that asked a question, which is the first part of the question's id."""
     return int(question.partition("-")[0])
 
 
@@ -124,7 +124,7 @@ class Sheet:
         return [each.event for each in self.entries if isinstance(each.event, kind)]
 
     def latest(self, kind: type[EventT], name: str) -> Any:
-        """The last value that an event of this kind gave to a field, if any did."""
+        """Returns the last value that an event of this kind gave to a field, if any did."""
         values = (getattr(event, name) for event in reversed(self.events(kind)))
         return next((value for value in values if value is not None), None)
 
@@ -156,7 +156,7 @@ class Sheet:
         return next(filter(None, pictures), None)
 
     def asked(self) -> list[Asked]:
-        """Every question, whether it is open or not."""
+        """Returns every question, whether it is open or not."""
         asked, shot = [], None
         for each in self.standing():
             if isinstance(event := each.event, Sighted):

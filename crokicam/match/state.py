@@ -42,7 +42,7 @@ class Team:
     rgb: tuple[int, int, int] | None
 
     def name(self, team: int) -> str:
-        """Its players' names, or else its colour, or else its letter."""
+        """Returns the side's players' names, or else its colour, or else its letter."""
         return " & ".join(self.players) or (self.colour or "").capitalize() or f"Side {'AB'[team]}"
 
 
@@ -132,7 +132,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return next(shot for shot in played.shots if shot.id == id) if played else None
 
     def stats(self) -> list[dict[str, int | float | None]]:
-        """Each side's figures."""
+        """Returns each side's figures."""
         counted = [played for played in self.rounds if played.counted]
         return [self.game.stats(counted, team) for team in (0, 1)]
 
@@ -140,7 +140,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return self.match_view().as_json()
 
     def match_view(self) -> MatchView:
-        """What `replay --json` prints."""
+        """Returns what `replay --json` prints."""
         view = self.game.match_view
         round_view = get_args(view.model_fields["rounds"].annotation)[0]
         for played in self.rounds:
@@ -157,7 +157,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return view.model_validate({name: getattr(self, name) for name in view.model_fields.keys() - own} | own)
 
     def play_view(self) -> PlayView:
-        """What a live display needs beside `match_view`."""
+        """Returns what a live display needs beside `match_view`."""
         shown, team, player = self.shown, self.play.turn, self.play.seat // 2
         players = self.teams[team].players
         turn = TurnView(team=team, seat=self.play.seat, player=players[player] if player < len(players) else None)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def taken_back(undos: Iterable[tuple[int, int]]) -> set[int]:
-    """The numbers of the entries that are not in force, from (number, number that it takes back) of each undo."""
+    """Returns the numbers of the entries that are undone. Each undo is (its number, the number that it takes back)."""
     undone: set[int] = set()
     for number, target in sorted(undos, reverse=True):
         if number not in undone:

@@ -28,7 +28,7 @@ def _on_one_line(text: str) -> str:
 
 
 def _encodable(text: Any) -> Any:
-    """A message may quote a file's name, whose bytes need not be Unicode. Those are spelled out."""
+    """Spells out any bytes that are not Unicode, as a message may quote a file's name."""
     return text.encode(errors="backslashreplace").decode() if isinstance(text, str) else text
 
 
@@ -37,7 +37,7 @@ def utc_text(moment: datetime) -> str:
 
 
 def _in_utc(text: str) -> str:
-    """Any ISO 8601 date or time. One with no zone is taken as UTC."""
+    """Converts any ISO 8601 date or time to UTC. One with no zone is taken as UTC."""
     try:
         moment = datetime.fromisoformat(text.upper())
         return utc_text(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
@@ -80,14 +80,14 @@ class Value(BaseModel):
         return {name: value for name, value in data.items() if name in cls.model_fields}
 
     def but(self, **changes: Any) -> Self:
-        """A copy with some fields changed, unchecked."""
+        """Returns a copy with some fields changed, unchecked."""
         return self.model_copy(update=changes)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def swapped(self, parse: Callable[[Mapping[str, Any]], Value]) -> Self:
-        """The same with the teams' numbers exchanged. `parse` reads the corrections that ride in questions."""
+        """Returns a copy with the teams' numbers exchanged. `parse` reads the corrections that questions hold."""
         changes: dict[str, Any] = {}
         for name, value in self:
             if name in self.SIDED and value is not None:
@@ -184,7 +184,7 @@ class KeptResult(Value):
 
 
 def checked(model: type[ModelT], data: object, what: str, kind: str = "bad_event") -> ModelT:
-    """`data` as a `model`, or an error that names the first field at fault."""
+    """Validates `data` as a `model`. The error names the first field at fault."""
     try:
         return model.model_validate(data)
     except ValidationError as error:

@@ -118,7 +118,7 @@ class Decoder:
         self.time_s = -1 / self.fps
 
     def measure_length_s(self) -> float:
-        """From the first frame to the end of the last, by the packets' times. This uses the decoder up."""
+        """Measure from the first frame to the end of the last, by the packets' times. This uses the decoder up."""
         self.seek(max((self.stated_length_s or 0.0) - TAIL_S, 0.0))
         count, last_s = 0, None
         with suppress(av.FFmpegError, IndexError):
@@ -161,7 +161,7 @@ class Decoder:
             yield None
 
     def _pictures(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Iterator[av.VideoFrame | None]:
-        """None stands for a packet that could not be read or decoded."""
+        """Decode packets to frames, yielding None for a packet that could not be read or decoded."""
         for packet in packets:
             if self.skimmer and packet is not None:
                 # Deinterlacing a frame needs its neighbours.

@@ -16,7 +16,7 @@ PHOTO_SIGNATURE = re.compile(rb"\xff\xd8\xff|\x89PNG|RIFF....WEBP|....ftyp(hei[c
 
 
 def photos_in(folder: str | Path) -> list[Path]:
-    """The folder's own photos, with `round 2` before `round 10`. Hidden files and subfolders are left out."""
+    """Return the folder's own photos, with `round 2` before `round 10`. Hidden files and subfolders are left out."""
     folder = Path(folder)
     with reading(folder):
         files = [path for path in folder.iterdir() if not path.name.startswith(".") and path.is_file()]

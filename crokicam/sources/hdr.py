@@ -42,7 +42,7 @@ class Hdr:
 
     @classmethod
     def tagged(cls, transfer: int, primaries: int) -> Hdr | None:
-        """What a file's colour tags describe, or None for an ordinary picture."""
+        """Return what a file's colour tags describe, or None for an ordinary picture."""
         if transfer not in (PQ, HLG):
             return None
         return cls(transfer, primaries if primaries in _TO_BT709 else BT2020_PRIMARIES)
@@ -61,7 +61,7 @@ class Hdr:
 
 @cache
 def _light(transfer: int) -> Image:
-    """For each 8-bit level, its light as a share of an ordinary display's white."""
+    """Return, for each 8-bit level, its light as a share of an ordinary display's white."""
     light = (_pq_nits(_LEVELS) if transfer == PQ else _hlg_nits(_LEVELS)) / WHITE_NITS
     squeezed = KNEE + (1 - KNEE) * np.tanh((light - KNEE) / (1 - KNEE))
     return np.where(light > KNEE, squeezed, light).astype(np.float32)

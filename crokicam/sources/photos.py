@@ -245,7 +245,7 @@ def _eight_bits(values: Image) -> Image:
 
 
 def _other_profile(picture: PIL.Image.Image) -> bytes | None:
-    """The picture's colour profile, unless its description, in ASCII or UTF-16, says sRGB."""
+    """Return the picture's colour profile, unless its description, in ASCII or UTF-16, says sRGB."""
     profile = picture.info.get("icc_profile")
     if not isinstance(profile, bytes) or not profile or b"sRGB" in profile.replace(b"\0", b""):
         return None
@@ -265,7 +265,7 @@ def _in_srgb(picture: PIL.Image.Image, profile: bytes | None) -> PIL.Image.Image
 
 
 def _exif(picture: PIL.Image.Image, aspect: float) -> tuple[int, float | None]:
-    """The orientation and the 35 mm-equivalent focal length. Broken notes never cost the picture."""
+    """Return the orientation and the 35 mm-equivalent focal length. Broken notes never cost the picture."""
     orientation = 1
     try:
         exif = picture.getexif()

@@ -102,7 +102,7 @@ class PlanarFrame:
         return 2.0 ** (8 - self.layout.bits)
 
     def upright(self, plane: Image, size_px: tuple[int, int]) -> Image:
-        """One of the planes, turned and resized."""
+        """Return one of the planes, turned and resized."""
         turns = self.layout.quarter_turns
         plane = resample(plane, (size_px[1], size_px[0]) if turns % 2 else size_px)
         plane = cv2.flip(plane, 1) if self.layout.is_mirrored else plane
@@ -110,7 +110,7 @@ class PlanarFrame:
 
 
 def retimed(frame: Frame, time_s: float, dropped: int) -> Frame:
-    """The same pixels at another place in a sequence."""
+    """Return the same pixels at another place in a sequence."""
     assert isinstance(frame, ArrayFrame | PlanarFrame)
     return replace(frame, time_s=time_s, dropped=dropped)
 
@@ -131,7 +131,7 @@ def resample(image: Image, size_px: tuple[int, int]) -> Image:
 
 @cache
 def bgr_matrix(standard: tuple[float, float], full_range: bool, bits: int) -> Array:
-    """For `cv2.transform`, from Y, Cb and Cr to B, G and R of the same depth."""
+    """Return the matrix with which `cv2.transform` turns Y, Cb and Cr into B, G and R of the same depth."""
     red, blue = standard
     green = 1 - red - blue
     from_cb, from_cr = 2 * (1 - blue), 2 * (1 - red)

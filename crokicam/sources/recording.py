@@ -64,7 +64,7 @@ class Recording(ABC):
         self._frames.close()
 
     def share_done(self, time_s: float) -> float | None:
-        """How much of the picked part lies before `time_s`, or None if its length is unknown."""
+        """Return how much of the picked part lies before `time_s`, or None if its length is unknown."""
         end_s = min(self.end_s, self.duration_s or math.inf)
         return None if math.isinf(end_s) else min(max(time_s - self.start_s, 0) / (end_s - self.start_s), 1.0)
 
@@ -122,7 +122,7 @@ class Video(Recording):
                 self.faults.append(Fault(message, after.start_s))
 
     def planar_frames(self) -> Iterator[PlanarFrame]:
-        """The same frames, as the planes that they were decoded to."""
+        """Return the same frames, as the planes that they were decoded to."""
         return (frame for frame in self if isinstance(frame, PlanarFrame))
 
     def _read(self) -> Generator[PlanarFrame, None, None]:

@@ -85,7 +85,7 @@ def back_up(home: Path, target: Path) -> int:
 
 
 def names_in(home: Path) -> list[str]:
-    """The data folder's files that belong in a backup, by their names in one."""
+    """Return the data folder's files that belong in a backup, by their names in one."""
     return list(_belonging_in(home))
 
 
@@ -119,7 +119,7 @@ def write_archive(home: Path, names: Sequence[str], target: Path, accept_damage:
 
 
 def counted(count: int, noun: str) -> str:
-    """The count with its noun, such as "1 match" or "2 matches"."""
+    """Return the count with its noun, such as "1 match" or "2 matches"."""
     ending = "" if count == 1 else "es" if noun.endswith("ch") else "s"
     return f"{count:,} {noun}{ending}"
 
@@ -138,7 +138,10 @@ def _belonging_in(home: Path) -> dict[str, os.DirEntry[str]]:
 
 
 def _files_in(folder: Path, prefix: str = "") -> Iterator[tuple[str, os.DirEntry[str]]]:
-    """Each file that is not hidden, with its name. Only a folder at the top may be a link, as to a larger disk."""
+    """Yield each file that is not hidden, with its name.
+
+    Only a folder at the top may be a link, as to a larger disk.
+    """
     for entry in sorted(os.scandir(folder), key=lambda entry: entry.name) if folder.is_dir() else ():
         name = f"{prefix}/{entry.name}" if prefix else entry.name
         if entry.name.startswith(".") or name in LEFT_OUT_FOLDERS:

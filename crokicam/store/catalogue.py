@@ -39,7 +39,7 @@ class Catalogue:
         self._facts: dict[int, _Facts] = {}
 
     def numbers(self, set_aside: bool, search: str, at_most: int | None) -> Iterator[int]:
-        """The listed matches, newest first, of which the caller will take `at_most`."""
+        """Yield the listed matches, newest first, of which the caller will take `at_most`."""
         doubtful = {number for (number,) in self._database.rows(_MAY_BE_PRACTICE)}
         words = name_key(search).split()
         found = self._found(words) if words else None
@@ -56,7 +56,7 @@ class Catalogue:
             yield number
 
     def _found(self, words: list[str]) -> dict[int, bool]:
-        """The matches that have held every word, each with whether its names have changed, so that it may not now."""
+        """Find the matches that have ever held every word. True marks one whose names have changed since."""
         roster, found = self._players.load(), {}
         for number, outline in outlines(self._database):
             outline.look_up(roster)

@@ -70,7 +70,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """A transaction, which is on the disk when the block ends. One inside another is part of the outer."""
+        """Open a transaction, which is on the disk when the block ends. One inside another is part of the outer."""
         with self._lock:
             if self._connection and self._connection.in_transaction:
                 yield self._connection
@@ -85,7 +85,7 @@ class Database:
                     yield self._connection
 
     def damaged(self, cause: object) -> CrokicamError:
-        """The error for contents that cannot be read."""
+        """Return the error for contents that cannot be read."""
         advice = "Restore it from a backup, or move it aside to start a new one."
         message = f"{self.path}: The {self._schema.what} is damaged ({cause}), and was left as it is. {advice}"
         return CrokicamError("damaged_log", message)
@@ -174,7 +174,7 @@ class Database:
 
 
 def connect(path: Path | str, options: str = "") -> sqlite3.Connection:
-    """A plain connection, for caches and copies. `options` are those of SQLite's URIs."""
+    """Return a plain connection, for caches and copies. `options` are those of SQLite's URIs."""
     name = f"{Path(path).absolute().as_uri()}?{options}" if options else path
     return sqlite3.connect(name, BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=bool(options))
 
@@ -207,7 +207,7 @@ def code_of(error: Exception) -> int:
 
 
 def _looks_of(path: Path) -> list[tuple[int, int] | None]:
-    """The size and time of a database and of its write-ahead log, or None for one that is missing or empty."""
+    """Return the size and time of a database and of its write-ahead log, or None for one that is missing or empty."""
     files = path, path.with_name(f"{path.name}-wal")
     statuses = (file.stat() if file.exists() else None for file in files)
     return [(status.st_size, status.st_mtime_ns) if status and status.st_size else None for status in statuses]

@@ -21,7 +21,7 @@ def is_database(path: Path) -> bool:
 
 
 def files_of(path: Path) -> Iterator[tuple[str, Path]]:
-    """The database's own file and any side files, each with what it adds to the name."""
+    """Yield the database's own file and any side files, each with what it adds to the name."""
     for ending in ("", *SIDE_FILE_ENDINGS):
         if (file := path.with_name(path.name + ending)).is_file():
             yield ending, file

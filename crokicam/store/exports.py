@@ -20,7 +20,7 @@ _FORMULA_SIGNS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
 
 def export(match: Match, format: str) -> str:
-    """The text of the file, to be saved as UTF-8."""
+    """Return the text of the file, to be saved as UTF-8."""
     with match.lock:
         state, records = match.state, match.records
     notations = state.game.notations
@@ -38,7 +38,7 @@ def export(match: Match, format: str) -> str:
 
 
 def _csv(state: MatchState) -> str:
-    """One row for each round."""
+    """Return CSV text with one row for each round."""
     text = io.StringIO()
     # Excel needs the byte-order mark to read names as UTF-8.
     text.write("\ufeff")
@@ -54,5 +54,5 @@ def _csv(state: MatchState) -> str:
 
 
 def as_text(name: str) -> str:
-    """A cell that a spreadsheet shows as it is, and never runs."""
+    """Escape a cell so that a spreadsheet shows it as it is, and never runs it."""
     return f"'{name}" if name.startswith(_FORMULA_SIGNS) else name

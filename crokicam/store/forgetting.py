@@ -38,7 +38,10 @@ def forget_deleted_players(copies: Path) -> None:
 
 
 def _forget_in_settings(path: Path, players: PlayerStore) -> None:
-    """The settings hold the last match's names, and a kill may have come before they were saved again."""
+    """Bring the names in the settings up to date with the list of players.
+
+    The settings hold the last match's names, and a kill may have come before they were saved again.
+    """
     with suppress(FileNotFoundError, *MALFORMED):
         settings = json.loads(path.read_bytes())
         sides = [list(players.renamed_since(side, path.stat().st_mtime)) for side in settings["players"]]
@@ -47,7 +50,10 @@ def _forget_in_settings(path: Path, players: PlayerStore) -> None:
 
 
 def _forget_in_hall(path: Path, roster: Roster) -> None:
-    """Only the entries of the hall's first version hold names: in `named` events, and in their labels."""
+    """Take deleted players' names out of a hall's log.
+
+    Only the entries of the hall's first version hold names: in `named` events, and in their labels.
+    """
     with closing(connect(path)) as connection, transaction(connection):
         for rowid, text in connection.execute("SELECT rowid, entry FROM entries").fetchall():
             with suppress(CrokicamError, *MALFORMED):

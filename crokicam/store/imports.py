@@ -55,7 +55,7 @@ class _Summary(Loose):
 
 
 def read_matches(text: str, name: str) -> list[Match]:
-    """The matches in a file's text: one, a list of them, or one on each line. One bad match refuses them all."""
+    """Return the matches in a file's text: one, a list of them, or one on each line. One bad match refuses them all."""
     matches: list[Match] = []
     documents = _documents(text, name)
     first_two = list(islice(documents, 2))
@@ -75,7 +75,7 @@ def read_matches(text: str, name: str) -> list[Match]:
 
 
 def _documents(text: str, name: str) -> Iterator[object]:
-    """Each match's JSON. A file whose first line is a whole object is read a line at a time."""
+    """Yield each match's JSON. A file whose first line is a whole object is read a line at a time."""
     is_json_lines = re.match(r"\s*\{.*\}[ \t]*\n\s*\{", text)
     for part in re.finditer(r"\S.*", text, 0 if is_json_lines else re.DOTALL):
         if sum(map(part[0].count, ",:[{")) > VALUE_LIMIT:

@@ -27,7 +27,7 @@ class Journal:
             connection.execute(f"INSERT INTO {self._table} VALUES (?, ?, ?)", (subject, number, text))
 
     def entries(self, subject: Subject, after: int = 0, limit: int = -1) -> list[str]:
-        """The texts of the entries that follow number `after`, in order."""
+        """Return the texts of the entries that follow number `after`, in order."""
         query = (
             f"SELECT {self._text} FROM {self._table} WHERE {self._subject} = ? AND {self._number} > ?"
             f" ORDER BY {self._number} LIMIT ?"
@@ -35,7 +35,7 @@ class Journal:
         return [text for (text,) in self._database.rows(query, subject, after, limit)]
 
     def length(self, subject: Subject) -> int:
-        """The number of the subject's last entry, or 0."""
+        """Return the number of the subject's last entry, or 0."""
         query = f"SELECT max({self._number}) FROM {self._table} WHERE {self._subject} = ?"
         return next((last or 0 for (last,) in self._database.rows(query, subject)), 0)
 

@@ -58,7 +58,7 @@ class Tail:
 
 
 def match_from_json(header: object, records: Sequence[object]) -> Match:
-    """A match of whichever game its header names."""
+    """Return a match of whichever game its header names."""
     game = game_named(checked(Header, header, "Match", "bad_match").game)
     return Match.from_json(game.match, header, records)
 
@@ -106,7 +106,7 @@ class MatchStore:
         return bool(self._rows("SELECT 1 FROM matches WHERE id = ?", id))
 
     def load(self, id: str) -> Match:
-        """The match with this id, or the only one whose id starts so. Events added to it are stored."""
+        """Return the match with this id, or the only one whose id starts so. Events added to it are stored."""
         return self._match(*self._row_of(id))
 
     def look_up_again(self, match: Match, since_s: float) -> None:
@@ -126,7 +126,7 @@ class MatchStore:
         match.restate(match.header.but(players=present(match.header.players)), records)
 
     def whole_id(self, id: str) -> str:
-        """The id of the match that `load` would give, even if that is damaged."""
+        """Return the id of the match that `load` would give, even if that is damaged."""
         return self._row_of(id)[1]
 
     def tail(self, id: str, after: int, limit: int) -> Tail | None:
@@ -139,26 +139,26 @@ class MatchStore:
         return None
 
     def recent(self, limit: int | None = 20, offset: int = 0) -> list[MatchState]:
-        """The newest matches first, less practice and those that cannot be read."""
+        """Return the newest matches first, less practice and those that cannot be read."""
         return [each for each in self.listing(offset=offset, limit=limit) if isinstance(each, MatchState)]
 
     def listing(
         self, set_aside: bool = False, search: str = "", offset: int = 0, limit: int | None = None
     ) -> Iterator[MatchState | Unreadable]:
-        """The matches, newest first. With `set_aside`, also those that can be brought back from practice.
+        """Return the matches, newest first. With `set_aside`, also those that can be brought back from practice.
 
         Each word of `search` must be part of a player's name, the board's or the game's.
         """
         return filter(None, (self.read(stamp.number) for stamp in self.page(set_aside, search, offset, limit)))
 
     def page(self, set_aside: bool, search: str, offset: int, limit: int | None) -> Iterator[Stamp]:
-        """The stamps of `listing`'s matches, for a caller that remembers what it has read."""
+        """Yield the stamps of `listing`'s matches, for a caller that remembers what it has read."""
         end = None if limit is None else offset + limit
         for number in islice(self._catalogue.numbers(set_aside, search, end), offset, end):
             yield from (Stamp(*row) for row in self._rows(f"{STAMPS_QUERY} WHERE number = ?", number))
 
     def read(self, number: int) -> MatchState | Unreadable | None:
-        """The match at this place in the log, or None if it has been erased."""
+        """Return the match at this place in the log, or None if it has been erased."""
         for id, started, header in self._rows("SELECT id, started, header FROM matches WHERE number = ?", number):
             try:
                 return self._match(number, id, header).state
@@ -169,16 +169,16 @@ class MatchStore:
         return None
 
     def count(self) -> int:
-        """How many matches are listed."""
+        """Return how many matches are listed."""
         return len(self.ids())
 
     def ids(self, set_aside: bool = False) -> list[str]:
-        """The ids of `listing`'s matches."""
+        """Return the ids of `listing`'s matches."""
         ids = dict(self._rows("SELECT number, id FROM matches"))
         return [ids[number] for number in self._catalogue.numbers(set_aside, "", None) if number in ids]
 
     def last_live(self) -> Match | None:
-        """The match that was last on this table."""
+        """Return the match that was last on this table."""
         id = self.last_live_id()
         return self.load(id) if id else None
 
@@ -187,12 +187,14 @@ class MatchStore:
         return next((str(id) for (id,) in self._rows(query)), None)
 
     def mark_live(self, id: str) -> None:
-        """This match is on the table again."""
+        """Note that this match is on the table again."""
         with self.database.writing() as connection:
             connection.execute(f"UPDATE matches SET live = {_NEXT_LIVE} WHERE id = ?", (id,))
 
     def stamps(self, since: LogMark | None = None) -> Stamps:
-        """A stamp for each match that has changed since the mark, or for all if the log no longer continues from it."""
+        """Return a stamp for each match that has changed since the mark, or for all if the log no longer continues
+        from it.
+        """
         mark = LogMark(*self._rows(MARK_QUERY)[0]) if self._rows("SELECT 1") else LogMark()
         if since and self._rows(MARK_AT_QUERY, *since.places) == [astuple(since)]:
             rows = self._rows(f"{STAMPS_QUERY} WHERE number IN ({CHANGED_QUERY})", *since.places)
@@ -200,7 +202,7 @@ class MatchStore:
         return Stamps(mark, [Stamp(*row) for row in self._rows(STAMPS_QUERY)], is_whole=True)
 
     def started_with(self, id: str) -> list[str]:
-        """The ids of the other matches that started at the same moment as this one."""
+        """Return the ids of the other matches that started at the same moment as this one."""
         query = "SELECT id FROM matches WHERE id != ? AND started = (SELECT started FROM matches WHERE id = ?)"
         return [other for (other,) in self._rows(query, id, id)]
 
@@ -252,7 +254,7 @@ class MatchStore:
         return match
 
     def _looked_up(self, number: int, id: str, header: str) -> NamedRecords:
-        """All of a match as JSON, with its players' present names."""
+        """Return the whole match as JSON, with its players' present names."""
         texts, links = self._events.entries(number), links_of(self.database, number)
         roster = self.players.load() if links else Roster()
         with self._reading(id):

@@ -68,7 +68,7 @@ class NamedRecords:
         return any(name_key(name) == key and not self._link_of(seq, name) for seq, name in self.names())
 
     def names(self) -> Iterator[tuple[int, str]]:
-        """Every name, with the number of the event that holds it, or 0 for the header."""
+        """Yield every name, with the number of the event that holds it, or 0 for the header."""
         for seq, holder in self._holders():
             yield from ((seq, name) for side in holder.get("players") or () for name in side)
             yield from ((seq, name) for name, _ in holder.get("player_ids") or ())
@@ -124,7 +124,7 @@ class NamedRecords:
 
 
 def outlines(database: Database, number: int | None = None) -> Iterator[tuple[int, NamedRecords]]:
-    """The outline of one match or of all, by number, without reading their play. Damaged ones are passed over."""
+    """Yield the outline of one match or of all, by number, without reading their play. Damaged ones are passed over."""
     first, last = (0, 2**62) if number is None else (number, number)
     records: defaultdict[int, list[str]] = defaultdict(list)
     query = f"SELECT match, record FROM events INDEXED BY outline_events WHERE ({IS_OUTLINE_EVENT})"
@@ -153,5 +153,5 @@ def _without_names(text: str, sides: Sequence[Sequence[str]], stand_ins: tuple[s
 
 
 def _with_names(side: list[str]) -> list[str]:
-    """A side whose empty names, which are deleted players, keep their seats only beside a partner."""
+    """Drop a side's empty names, which are deleted players, unless one holds a seat beside a partner."""
     return list(renamed(tuple(side), "", ""))

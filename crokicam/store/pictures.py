@@ -23,7 +23,7 @@ def new_name() -> str:
 
 
 def close_up_name(mm: tuple[float, float]) -> str:
-    """A question's place, to a hundredth of a millimetre, outlasts its number and its match's id."""
+    """Name a close-up by its place, which stays the same when its question is renumbered or its match changes id."""
     return f"close_{round(mm[0] * 100)}_{round(mm[1] * 100)}"
 
 
@@ -41,7 +41,7 @@ class PictureStore:
             write_whole(path, jpeg)
 
     def warning(self) -> str | None:
-        """What to tell people while the disk is filling up, before any picture goes unkept."""
+        """Return what to tell people while the disk is filling up, before any picture goes unkept."""
         if (free_bytes := self._free_bytes()) >= WARNING_BYTES:
             return None
         return (

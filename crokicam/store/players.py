@@ -47,21 +47,21 @@ class PlayerStore:
             return self._roster(database, self._texts(database))
 
     def stamp(self) -> str:
-        """A text that changes whenever the list does, whichever program changed it."""
+        """Return a text that changes whenever the list does, whichever program changed it."""
         query = "SELECT number || substr(change, 1, 40) FROM player_changes ORDER BY list DESC, number DESC LIMIT 1"
         with self._opened() as database:
             return next((str(stamp) for (stamp,) in database.rows(query)), "")
 
     def get(self, id: str) -> Player | None:
-        """A player who has been added, under their present name. None if they have been deleted."""
+        """Return a player who has been added, under their present name. None if they have been deleted."""
         return self.load().get(id)
 
     def add(self, name: str) -> Player:
-        """The player of that name, who stays on the list from now on even with no matches."""
+        """Add a player, who then stays on the list even with no matches."""
         return self.add_all([name])[0]
 
     def add_all(self, names: Sequence[str]) -> list[Player]:
-        """As `add` for each name, in one write."""
+        """Add a player for each name, as `add` does, in one write."""
         roster = self.load()
         if not all(roster.get(roster.named(name).id) for name in names):
             with self._writing() as (database, roster):
@@ -75,7 +75,7 @@ class PlayerStore:
         return after
 
     def merge(self, player: Player, kept: Player) -> Player:
-        """The first player's id leads to the second from now on."""
+        """Merge `player` into `kept`, so that the first one's id leads to the second."""
         after = kept.but(merged_ids=(*kept.merged_ids, *player.ids))
         self._change(RosterChange(kind="merged", was=player, players=(after,)), [player, kept])
         return after
@@ -93,7 +93,7 @@ class PlayerStore:
             self._link(database, roster.get(was.id) if roster.undoable[1].kind == "renamed" else None, was, undo)
 
     def renamed_since(self, side: Sequence[str], time_s: float) -> tuple[str, ...]:
-        """One side's names, noted at that Unix time outside the match log, as those players are called now."""
+        """Return one side's names, noted at that Unix time outside the match log, as those players are called now."""
         with self._opened() as database:
             changes = [RosterChange.model_validate_json(text) for text in self._texts(database)]
         names = tuple(side)
@@ -112,7 +112,7 @@ class PlayerStore:
             self._append(database, roster.as_change())
 
     def _change(self, change: RosterChange, seen: Sequence[Player]) -> None:
-        """`seen` are the players as the caller found them."""
+        """Store a change, unless the players in `seen` have changed since the caller read them."""
         assert change.was
         with self._writing() as (database, roster):
             for player in seen:

@@ -32,13 +32,13 @@ class PracticeStore:
         self.path = data_folder(folder) / FILE_NAME
 
     def save(self, session: str, sets: Sequence[SetResult]) -> None:
-        """These are now all the sets of that session."""
+        """Replace all of a session's sets with these."""
         with Database(self.path, PRACTICE) as database, database.writing() as connection:
             connection.execute("DELETE FROM sets WHERE session = ?", (session,))
             connection.executemany("INSERT INTO sets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", sets)
 
     def sets_of(self, player_ids: Sequence[str]) -> list[SetResult]:
-        """The oldest first."""
+        """Return the stored sets, the oldest first."""
         query = "SELECT * FROM sets WHERE player IN (SELECT value FROM json_each(?)) ORDER BY started, rowid"
         with Database(self.path, PRACTICE) as database:
             return [SetResult(*row) for row in database.rows(query, json.dumps(player_ids))]

@@ -135,7 +135,7 @@ def _manifest_of(archive: zipfile.ZipFile, source: Path) -> Manifest:
 
 
 def _names_of(archive: zipfile.ZipFile, source: Path) -> list[str]:
-    """The files to restore. An earlier release's backup also holds links, which are passed over."""
+    """Return the files to restore. An earlier release's backup also holds links, which are passed over."""
     names = {member.filename for member in archive.infolist() if not member.is_dir()} - {MANIFEST}
     for name in names:
         if not backup.is_plain_name(name):
@@ -203,7 +203,7 @@ def _line_of(state: MatchState) -> str:
 
 
 def _day(moment: str) -> str:
-    """The local day of a time in UTC."""
+    """Return the local day of a time in UTC."""
     with suppress(ValueError, OverflowError, OSError):
         return datetime.fromisoformat(moment).astimezone().date().isoformat()
     return "an unknown day"

@@ -81,21 +81,24 @@ class Roster:
         return cls(tuple(players.values()), frozenset(deleted_ids), first_holders, undoable)
 
     def as_change(self) -> RosterChange:
-        """One entry that gives this list, with no history."""
+        """Return one entry that gives this list, with no history."""
         deleted_ids = tuple(sorted(self.deleted_ids))
         return RosterChange(players=self.players, deleted_ids=deleted_ids, first_holders=dict(self.first_holders))
 
     def get(self, id: str) -> Player | None:
-        """The listed player whom this id leads to, through any merges. None if they have been deleted."""
+        """Return the listed player whom this id leads to, through any merges. None if they have been deleted."""
         return self._by_id.get(id)
 
     def named(self, name: str) -> Player:
-        """The player that a name stands for now, whether or not they have played."""
+        """Return the player that a name stands for now, whether or not they have played."""
         name = checked_name(name)
         return self._by_key.get(name_key(name)) or self._newcomer(name)
 
     def first_named(self, name: str) -> Player | None:
-        """The first player who had this name, as they are now, for a record that holds no id. None if deleted."""
+        """Return the first player who had this name, as they are now, for a record that holds no id.
+
+        None if deleted.
+        """
         if not is_player_name(name):
             return None
         first_id = _id_for(name_key(name))
@@ -103,7 +106,7 @@ class Roster:
         return self.get(id) if id else self.named(name)
 
     def with_names(self, names: Iterable[str]) -> list[Player]:
-        """Its own players and those that the names stand for, in alphabetical order."""
+        """Return the roster's players, and those that these names stand for, in alphabetical order."""
         by_key = dict(self._by_key)
         for name in filter(is_player_name, names):
             if (key := name_key(name)) not in by_key:
@@ -127,7 +130,7 @@ class Roster:
 
 
 def checked_name(name: str) -> str:
-    """The name on one line, or an error if it cannot be a player's."""
+    """Return the name on one line. Refuse one that cannot be a player's."""
     name = checked(Player, {"id": "", "name": name}, "Player", "bad_name").name
     if not is_player_name(name):
         raise CrokicamError("bad_name", f"A player needs a name, and {GUEST} is kept for those who have none.")

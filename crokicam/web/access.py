@@ -42,11 +42,14 @@ class Access:
         return self.source.tokens if isinstance(self.source, TokenFile) else self.source
 
     def ask_for_tokens(self, folder: Path) -> None:
-        """From now on, callers on other machines need the tokens that are kept in this folder."""
+        """Start asking callers on other machines for the tokens that are kept in this folder."""
         self.source = self.source or TokenFile(folder)
 
     def token_of(self, given: str, is_this_computer: bool) -> str:
-        """The token that a caller is judged by. On a trusted computer, one who has no valid token is in control."""
+        """Return the token that a caller is judged by.
+
+        On a trusted computer, one who has no valid token is in control.
+        """
         if not (is_this_computer and self.trusts_this_computer):
             return given
         return given if self.role_of(given) is Role.VIEW or self.is_camera(given) else self._own_token
@@ -72,7 +75,7 @@ class Access:
         self.source.renew()
 
     def knows_host(self, host_header: str) -> bool:
-        """A page on the internet can point its own name at this machine, so only local names are answered."""
+        """Whether the Host header is a local name, as a page on the internet can point its own name at this machine."""
         try:
             name = (urlsplit(f"//{host_header}").hostname or "").removesuffix(".")
         except ValueError:

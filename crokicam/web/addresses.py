@@ -23,11 +23,11 @@ class Addresses:
     key: Path | None = None
 
     def own_origin(self) -> str:
-        """Where this computer reaches the server."""
+        """Return where this computer reaches the server."""
         return origin_at("127.0.0.1" if self.host in EVERY_INTERFACE else self.host, self.port)
 
     def phones_origin(self, used: str | None = None) -> str:
-        """Where a phone reaches the server now. `used` is the name by which the caller did."""
+        """Return where a phone reaches the server now. `used` is the name by which the caller did."""
         return origin_at(self._address(used), self.port)
 
     def secure_origin(self, access: Access, used: str | None = None) -> str | None:
@@ -37,7 +37,10 @@ class Addresses:
         return origin_at(name, self.https_port, "https")
 
     def camera_origin(self, access: Access, used: str | None = None) -> str:
-        """Where the camera's QR code leads. With a made certificate that is plain HTTP, to explain the warning."""
+        """Return where the camera's QR code leads.
+
+        With a made certificate that is plain HTTP, to explain the warning.
+        """
         secure_origin = self.secure_origin(access, used) if self.certificate else None
         return secure_origin or self.phones_origin(used)
 

@@ -40,7 +40,7 @@ def tls_context(certificate: Path, key: Path | None = None) -> ssl.SSLContext:
 
 
 def stored_certificate(folder: Path, names: Sequence[str]) -> Path:
-    """The folder's self-signed certificate and key. Each new one costs every phone a warning, so it is kept."""
+    """Return the folder's self-signed certificate and key. Each new one costs every phone a warning, so it is kept."""
     from cryptography import x509
 
     path, now = folder / FILE_NAME, datetime.now(UTC)
@@ -53,7 +53,7 @@ def stored_certificate(folder: Path, names: Sequence[str]) -> Path:
 
 
 def self_signed(names: Sequence[str], now: datetime) -> bytes:
-    """A new certificate for these host names and addresses, followed by its key, as PEM."""
+    """Return a new certificate for these host names and addresses, followed by its key, as PEM."""
     from cryptography import x509
     from cryptography.hazmat.primitives import hashes
     from cryptography.hazmat.primitives.asymmetric import ec

@@ -37,7 +37,10 @@ class Choices(Value):
 
 
 def load_choices(home: Path) -> Choices:
-    """A file that cannot be read is set aside, as it may be a newer release's, and the app asks again."""
+    """Read what was chosen in the app.
+
+    A file that cannot be read is set aside, as it may be a newer release's, and the app asks again.
+    """
     path = home / FILE_NAME
     try:
         return read_private(path, Choices) or Choices()

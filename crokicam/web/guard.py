@@ -91,17 +91,20 @@ class Guard:
 
 
 def is_this_computer(caller: HTTPConnection) -> bool:
-    """A proxy on this computer also connects from it, but passes on its caller's address or the name that they used."""
+    """Whether the caller's address and the name that it used are both loopback.
+
+    A proxy on this computer also connects from it, but passes on its caller's address or the name that they used.
+    """
     return caller.client is not None and is_loopback(caller.client.host) and is_loopback(caller.url.hostname or "")
 
 
 def _is_embedded_elsewhere(caller: HTTPConnection) -> bool:
-    """A picture on another site's page is fetched with no Origin."""
+    """Whether this fetches a picture for another site's page. Such a request has no Origin."""
     return caller.headers.get("sec-fetch-site") == "cross-site" and caller.headers.get("sec-fetch-mode") == "no-cors"
 
 
 def _own_path(scope: Scope) -> str:
-    """The path without the prefix under which its part is served."""
+    """Return the path without the prefix under which its part is served."""
     path: str = scope["path"]
     return path.removeprefix(scope.get("root_path", ""))
 
@@ -111,7 +114,7 @@ def _is_change(scope: Scope) -> bool:
 
 
 def _size_limit(path: str) -> tuple[int, str]:
-    """The most bytes that a request to this path may hold, and what to say of one that holds more."""
+    """Return the most bytes that a request to this path may hold, and what to say of one that holds more."""
     if path.endswith(("/photo", "/overlay/logo")):
         return PHOTO_BYTES, f"A photo may be up to {PHOTO_BYTES // MB} MB."
     if path == PHONE_VIDEO_PATH:
@@ -144,7 +147,7 @@ def _replaying(body: bytes, receive: Receive) -> Receive:
 
 
 def role_of(caller: HTTPConnection) -> Role:
-    """As it is now: the links may be replaced while a stream is open."""
+    """Look up the caller's role afresh, as the links may be replaced while a stream is open."""
     access: Access = caller.state.access
     return access.role_of(caller.state.token)
 

@@ -27,7 +27,7 @@ WAKE_EVERY_S = 1.0
 
 
 def launch(start: Start, announce: Callable[[Station], None]) -> None:
-    """`announce` is called once the server answers."""
+    """Run a station until it stops. `announce` is called once the server answers."""
     _prepare_process()
     claim = listen_anywhere if start.is_app else listen
     with claim(start.addresses.host, start.addresses.port) as listener, Station(start, listener, create_app) as station:
@@ -68,7 +68,7 @@ def _prepare_process() -> None:
 
 
 def _spare_loaded_objects() -> None:
-    """All that is loaded stays. Searching it for garbage would now and then stall an answer for 0.1 s."""
+    """Exempt all loaded objects from garbage collection, which would now and then stall an answer for 0.1 s."""
     gc.freeze()
 
 

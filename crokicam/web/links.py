@@ -47,7 +47,7 @@ def camera_link(origin: str, tokens: Tokens | None) -> str:
 
 
 def origins(host: str, port: int) -> list[str]:
-    """Where a server that listens on `host` is reached, the most lasting address first."""
+    """Return where a server that listens on `host` is reached, the most lasting address first."""
     return [origin_at(name, port) for name in names_of(host)]
 
 
@@ -56,7 +56,7 @@ def origin_at(name: str, port: int, scheme: str = "http") -> str:
 
 
 def names_of(host: str) -> list[str]:
-    """This machine's .local name and then its addresses, for phones that cannot look that up."""
+    """Return this machine's .local name, and then its addresses for phones that cannot look that up."""
     if host not in EVERY_INTERFACE:
         return [host]
     found = [

@@ -37,7 +37,7 @@ class Network:
         self._plain.close()
 
     def port_beside(self, step: int) -> int:
-        """A port that stays the same from one start to the next, or 0 if the system chooses them."""
+        """Return a port that stays the same from one start to the next, or 0 if the system chooses them."""
         return self._asked.port and self.addresses.port + step
 
     def let_phones_in(self) -> None:

@@ -34,7 +34,7 @@ class RunningPart:
 
     @staticmethod
     def callers_request() -> Request:
-        """The request that the calling thread is working for, if any."""
+        """Return the request that the calling thread is working for, if any."""
         return _request.get()
 
     def running(self) -> AbstractAsyncContextManager[object]:
@@ -91,6 +91,6 @@ class Parts:
 
 
 def _absent(error: CrokicamError, path: str) -> Response:
-    """A program gets the usual refusal. A page says it in words, and keeps trying."""
+    """Answer for a part that is not running: a refusal for a program, or a page that says so and reloads."""
     answer = refusal(error)
     return answer if API in path else Response(error.message, answer.status_code, {"refresh": "3"}, "text/plain")

@@ -32,7 +32,10 @@ class Running(BaseModel):
 
 @contextmanager
 def noted(home: Path, running: Running) -> Iterator[None]:
-    """The caller holds the folder's lock. A full disk does not stop the server."""
+    """Write down where the server runs, until the block ends. The caller holds the folder's lock.
+
+    A full disk does not stop the server.
+    """
     path = home / FILE_NAME
     with suppress(CrokicamError):
         write_whole(path, running.model_dump_json().encode())

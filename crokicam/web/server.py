@@ -76,7 +76,7 @@ class Server:
 
 @contextmanager
 def open_server(is_hall_at_root: bool = False) -> Iterator[Server]:
-    """A server with no part and no port yet. Its event loop has a thread of its own."""
+    """Start a server with no part and no port yet. Its event loop has a thread of its own."""
     with start_blocking_portal() as portal:
         yield Server(portal, Parts(is_hall_at_root))
 

@@ -138,7 +138,7 @@ class Station:
                 self._hide_sample()
 
     def picture_from(self, source: str) -> bytes:
-        """A JPEG from one of this computer's cameras, whether or not it is in use."""
+        """Return a JPEG from one of this computer's cameras, whether or not it is in use."""
         with self._lock:
             return self.board.table.picture() if source == self.source else picture_from(source)
 
@@ -207,7 +207,7 @@ class Station:
             self.board.table.notify("choices", f"Not everything is as it was last time. {error}")
 
     def _remember(self, **changes: Any) -> None:
-        """On a full disk the choice still holds, until the app stops."""
+        """Change the choices and save them. On a full disk they still hold, until the app stops."""
         if (choices := self.choices.but(**changes)) == self.choices:
             return
         self.choices = choices
@@ -248,7 +248,7 @@ class Station:
                 yield site, part
 
     def _show_sample(self) -> None:
-        """The sample plays on a board of its own in a scratch folder, so that it leaves no trace in this one."""
+        """Play the sample on a board of its own in a scratch folder, so that it leaves no trace in this one."""
         with ExitStack() as opened:
             folder = Path(opened.enter_context(TemporaryDirectory(prefix="crokicam-sample-")))
             setup = Setup(rules={"preset": "tournament"}, board_name="Sample", home=folder)

@@ -31,7 +31,7 @@ class Tokens:
 
 
 def stored_tokens(folder: Path) -> Tokens:
-    """The folder's tokens, made on first use."""
+    """Return the folder's tokens, made on first use."""
     path = folder / FILE_NAME
     try:
         if not path.exists():

@@ -15,7 +15,7 @@ from crokicam.sources.cameras.usb import UsbFeed
 
 
 def is_phone(source: str | None) -> bool:
-    """A phone is not opened like other sources: it sends its video to a server."""
+    """Whether the source is a phone, which is not opened like the others: it sends its video to a server."""
     return source is not None and source.lower() == "phone" and not Path(source).is_file()
 
 

@@ -50,7 +50,7 @@ class Backlog(Generic[Item]):
             return time.monotonic() - self._waiting[0].since_s if self._waiting else 0.0
 
     def put(self, item: Item, size_bytes: int, is_key: bool, lost_before: int = 0) -> None:
-        """Never waits. After a loss, everything up to the next key frame is lost too."""
+        """Add an item without waiting. After a loss, everything up to the next key frame is lost too."""
         with self._changed:
             if self._is_over_limits(size_bytes) and not is_key:
                 self._give_up(max((at for at, each in enumerate(self._waiting) if each.is_key), default=0))
@@ -88,7 +88,7 @@ class Backlog(Generic[Item]):
         return self._size_bytes + more_bytes > self._most_bytes or self.waited_s > LONGEST_WAIT_S
 
     def _give_up(self, count: int) -> None:
-        """The oldest items. The next that is taken tells how many."""
+        """Drop the oldest `count` items. The next item that is taken says how many were lost."""
         given_up = [self._waiting.popleft() for _ in range(count)]
         self._size_bytes -= sum(each.size_bytes for each in given_up)
         lost = sum(1 + each.lost_before for each in given_up)

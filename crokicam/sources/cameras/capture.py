@@ -77,7 +77,7 @@ class Capture:
         return max(self._backlog.waited_s, self.feed.behind_s)
 
     def take(self, wait_s: float) -> Frame | None:
-        """The next frame. Only one thread may call this."""
+        """Return the next frame. Only one thread may call this."""
         if not (taken := self._backlog.take(wait_s)):
             return None
         if isinstance(taken.item, Patches):
@@ -128,7 +128,7 @@ class Capture:
                     return
 
     def _resumed_s(self) -> float:
-        """The time of a feed's first frame: now, but never before the last frame that it sent."""
+        """Return the time of a feed's first frame: now, but never before the last frame that it sent."""
         now_s = time.monotonic()
         if self.latest is None:
             self._started_s = now_s

@@ -42,7 +42,7 @@ class AttachedCamera:
 
 
 def checked_source(source: str) -> str:
-    """The source without the spaces around it, or an error if a page may not choose it."""
+    """Return the source without the spaces around it. Refuse one that a page may not choose."""
     source = source.strip()
     if source in (NO_CAMERA, PHONE, SAMPLE) or _ATTACHED.fullmatch(source):
         return source
@@ -54,7 +54,7 @@ def checked_source(source: str) -> str:
 
 
 def shown_source(source: str) -> str:
-    """The source as a page may see it: a stream without its password, and a file without its folder."""
+    """Return the source as a page may see it: a stream without its password, and a file without its folder."""
     if "://" in source:
         return public_name(source)
     return source if _ATTACHED.fullmatch(source) else Path(source).name
@@ -88,7 +88,10 @@ def _pi_cameras() -> Iterator[AttachedCamera]:
 
 
 def _linux_webcams() -> Iterator[AttachedCamera]:
-    """A webcam has a second device, for its metadata. A Pi has many more, for its codecs, which are not on USB."""
+    """Yield each webcam's video device.
+
+    A webcam has a second device, for its metadata. A Pi has many more, for its codecs, which are not on USB.
+    """
     for device in sorted(LINUX_DEVICES.glob("video*")):
         try:
             index, name = ((device / fact).read_text("utf-8", "replace").strip() for fact in ("index", "name"))

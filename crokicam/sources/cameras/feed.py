@@ -64,7 +64,7 @@ class Feed(ABC):
         return None
 
     def advice(self) -> list[Advice]:
-        """What the camera knows, and its pictures would not show."""
+        """Return what the camera knows, and its pictures would not show."""
         return []
 
 

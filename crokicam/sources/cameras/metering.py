@@ -105,7 +105,9 @@ class Meter:
         return self._held
 
     def _least_banded_us(self, metadata: Mapping[str, Any]) -> int:
-        """The held exposure if it shows no bands; else a lamp's flicker that is still to be tried; else the best."""
+        """Return the held exposure if it shows no bands; else a lamp's flicker that is still to be tried; else the
+        best.
+        """
         held_us: int = self._held.get("ExposureTime", 0)
         if not held_us or "AnalogueGain" not in self._held or held_us in self._bands:
             return held_us
@@ -128,10 +130,10 @@ class Meter:
 
 
 def _gain_at(exposure_us: float, metadata: Mapping[str, Any]) -> float:
-    """The gain that keeps this frame's brightness at another exposure."""
+    """Return the gain that keeps this frame's brightness at another exposure."""
     return float(metadata["AnalogueGain"] * metadata["ExposureTime"] / exposure_us)
 
 
 def _band_depth(rows: list[Array]) -> float:
-    """The share by which a row's brightness usually changes between frames. Medians leave a passing arm out."""
+    """Return the share by which a row's brightness usually changes between frames. Medians leave a passing arm out."""
     return float(np.median(np.abs(np.diff(np.log1p(rows), axis=0)))) if len(rows) > 1 else 0.0

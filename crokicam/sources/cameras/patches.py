@@ -125,7 +125,7 @@ class Patcher:
         return Patches(frame.time_s, frame.dropped, jpeg, moving, settled, settled_pixels)
 
     def _changed_cells(self, shrunk: Image) -> Array:
-        """With their neighbours, which hold the faint edge of a disc or a shadow."""
+        """Mark the cells that have changed, and their neighbours, which hold the faint edge of a disc or a shadow."""
         (rows, columns), side = self._still_for.shape, CELL_PX // COMPARED_SHRINK
         differences = cv2.absdiff(shrunk, self._kept)[: rows * side, : columns * side]
         levels = LEAST_CHANGE_LEVELS + min(NOISE_MULTIPLE * max(cv2.mean(differences)), MOST_NOISE_LEVELS)
@@ -158,7 +158,7 @@ def _with_planes(frame: Frame, planes: tuple[Image, ...]) -> Frame:
 
 
 def _cells(plane: Image, size_px: tuple[int, int]) -> Image:
-    """A view of a picture's plane, by row and column of cells. Parts of cells at the edge are left out."""
+    """Return a view of a picture's plane, by row and column of cells. Parts of cells at the edge are left out."""
     width, height = size_px
     rows, columns, side = height // CELL_PX, width // CELL_PX, round(CELL_PX * plane.shape[1] / width)
     return plane[: rows * side, : columns * side].reshape(rows, side, columns, side, -1).swapaxes(1, 2)

@@ -151,7 +151,7 @@ def _configure(camera: Any) -> float:
 
 
 def _layouts(configuration: Mapping[str, Any]) -> tuple[Layout, Layout]:
-    """Of the main and the small stream, whose sizes the camera may have adjusted."""
+    """Return the layouts of the main and the small stream, whose sizes the camera may have adjusted."""
     (width, height), (small_width, small_height) = configuration["main"]["size"], configuration["lores"]["size"]
     # picamera2 picks the colour standard of both streams by the main one's size.
     standard = BT709 if width >= 1280 and height >= 720 else BT601

@@ -48,7 +48,7 @@ _ARRIVAL_TICK_S = Fraction(1, 90_000)
 
 
 def public_name(url: str) -> str:
-    """The scheme and host alone. Cameras take passwords before the host, in the path and in the query."""
+    """Return the scheme and host alone. Cameras take passwords before the host, in the path and in the query."""
     scheme, _, rest = url.partition("://")
     authority = re.split(r"[/?#]", rest, maxsplit=1)[0]
     host = authority.rpartition("@")[2]
@@ -166,7 +166,7 @@ class _Reader(Thread):
         self.join()  # the container must not be closed under a read
 
     def waiting(self, stop: Event) -> Iterator[av.Packet[av.VideoStream] | None]:
-        """The packets in order, with None where some were given up, until the stream or the caller stops."""
+        """Yield the packets in order, with None where some were given up, until the stream or the caller stops."""
         while not stop.is_set():
             was_reading = self.is_alive()
             if taken := self.packets.take(POLL_S if was_reading else 0):

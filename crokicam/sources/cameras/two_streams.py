@@ -28,7 +28,7 @@ class TwoStreamFrame(PlanarFrame):
 
 
 def small_stream_of(half: PlanarFrame) -> PlanarFrame:
-    """From a half-size YUV 4:2:0 frame, a quarter-size one with colour for every pixel, in half the memory."""
+    """Make a quarter-size frame with colour for every pixel from a half-size YUV 4:2:0 one, in half the memory."""
     luma, blue, red = half.planes
     size_px = blue.shape[1], blue.shape[0]
     planes = resample(luma, size_px), blue.copy(), red.copy()

@@ -79,7 +79,7 @@ class UsbFeed(Feed):
 
 
 def stable_name(device: int | str) -> int | str:
-    """A name for the same camera that will still be right after it is plugged in again, if there is one."""
+    """Return a name for the same camera that will still be right after it is plugged in again, if there is one."""
     if isinstance(device, int) or Path(device).is_symlink():
         return device
     return next((str(link) for link in STABLE_NAMES.glob("*") if link.resolve() == Path(device).resolve()), device)

@@ -16,7 +16,7 @@ _TABLE_PATH = re.compile(rf"{API}/tables/([0-9]{{1,3}})/")
 
 class HallAccess(Access):
     def table_token(self, board: int) -> str | None:
-        """It follows from the organiser's token, and does not reveal it."""
+        """Derive a table's token from the organiser's, which it does not reveal."""
         if (tokens := self.tokens) is None:
             return None
         return hmac.digest(tokens.control.encode(), b"table %d" % board, "sha256")[:TOKEN_BYTES].hex()

@@ -27,6 +27,6 @@ def table_link(origin: str, access: HallAccess, board: int) -> str:
 
 
 def name_for_phones(host: str) -> str:
-    """An address if there is one, as some phones cannot look up a .local name."""
+    """Return this machine's address, or failing that its .local name, which some phones cannot look up."""
     name, *addresses = names_of(host)
     return addresses[0] if addresses else name

@@ -13,7 +13,7 @@ class Jpeg(Response):
 
 
 def download(content: bytes | str, file_name: str, media_type: str) -> Response:
-    """`file_name` goes into a header, so it never holds a user's text."""
+    """Return content as a file to save. `file_name` goes into a header, so it must never hold a user's text."""
     return Response(content, 200, {"content-disposition": f'attachment; filename="{file_name}"'}, media_type)
 
 

@@ -117,6 +117,6 @@ def _changing_players(site: Site) -> Iterator[None]:
 
 
 def _hidden_match(site: Site) -> str | None:
-    """The match in play, while its score is hidden at the table. A player's figures would give that away."""
+    """Return the match in play, while its score is hidden at the table. A player's figures would give that away."""
     state = site.table.snapshot.state
     return state.match.id if state.settings.hide_table and state.match.status == Status.PLAYING else None

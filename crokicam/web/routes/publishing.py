@@ -48,7 +48,7 @@ router = APIRouter(prefix="/matches/{match_id}", tags=["publishing"], lifespan=_
 
 
 def _look(site: ThisSite, match: Match) -> OverlayLook:
-    """A match that was never given a title takes the one that is on air."""
+    """Return the overlay's look with the match's own title, or with the one on air if it has none."""
     look, title = site.table.snapshot.state.settings.overlay, match.state.title
     return look.but(event=title.event, stage=title.stage) if title else look
 
