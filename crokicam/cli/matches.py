@@ -87,7 +87,10 @@ def show(
 def export(
     id: MatchId,
     format: Annotated[
-        str, typer.Option("--format", metavar="json|csv|cmn", help="cmn is the game's own match notation.")
+        str,
+        typer.Option(
+            "--format", metavar="json|csv|cmn|html", help="cmn is the game's own notation; html is a page to share."
+        ),
     ] = "json",
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help="A file, in place of standard output.")
@@ -95,15 +98,21 @@ def export(
     force: Force = False,
     home: HomeFlag = None,
 ) -> None:
-    """Write a match for other programs. The JSON holds every event, so importing it loses nothing."""
+    """Write a match for other programs, or to share. The JSON holds every event, so importing it loses nothing."""
     from crokicam.files import guarding_outputs, write_whole
     from crokicam.store import MatchStore, exports
 
-    if format.lower() not in exports.FORMATS:
-        raise typer.BadParameter(f"choose {', '.join(exports.FORMATS)}.", param_hint="--format")
+    formats = (*exports.FORMATS, "html")
+    if format.lower() not in formats:
+        raise typer.BadParameter(f"choose {', '.join(formats)}.", param_hint="--format")
     with MatchStore(home) as store:
         match = store.load(id)
-    data = exports.export(match, format.lower()).encode()
+    if format.lower() == "html":
+        from crokicam.web.sharing.page import page_of
+
+        data = page_of(store.path.parent, match)
+    else:
+        data = exports.export(match, format.lower()).encode()
     if output is None:
         # As bytes, so that names survive whatever the terminal's encoding.
         sys.stdout.buffer.write(data)
@@ -146,7 +155,7 @@ def import_matches(
 
 @app.command()
 def erase(id: MatchId, yes: Yes = False, home: HomeFlag = None) -> None:
-    """Erase a match for good, with its pictures and any uploaded or published video of it."""
+    """Erase a match for good, with its pictures and any footage, uploaded or published video of it."""
     from crokicam.live.lock import sole_table
     from crokicam.review.erasing import erase_match
     from crokicam.store import MatchStore

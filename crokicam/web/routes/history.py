@@ -21,6 +21,7 @@ from crokicam.store.log import Unreadable
 from crokicam.store.pictures import PictureStore
 from crokicam.store.stamps import Stamp
 from crokicam.web.routes.answers import Jpeg, download
+from crokicam.web.sharing.page import page_of
 from crokicam.web.site import NEEDS_VIEW, ThisSite
 from rules.series import Pair
 
@@ -122,6 +123,13 @@ def export_match(site: ThisSite, match_id: MatchId, format: Literal["json", "csv
     match = site.store.load(match_id)
     suffix, media_type = FORMATS[format]
     return download(export(match, format), f"crokicam-{match.state.id[:8]}{suffix}", media_type)
+
+
+@router.get("/{match_id}/page.html", response_class=Response, dependencies=[NEEDS_VIEW])
+def shared_page(site: ThisSite, match_id: MatchId) -> Response:
+    """The match as one page of under 10 MB, with its best clips. It needs no server, and holds no link or token."""
+    match = site.store.load(match_id)
+    return download(page_of(site.table.home, match), f"crokicam-{match.state.id[:8]}.html", "text/html")
 
 
 @router.get("/{match_id}/rounds/{index}/picture.jpg", response_class=Jpeg, dependencies=[NEEDS_VIEW])

@@ -3,11 +3,12 @@
 import { html } from "../ui.js";
 import { PublishCard } from "./publish/card.js";
 import { FinalReportLink } from "./report/link.js";
+import { ShareCard } from "./share/match-card.js";
 
 const PANELS = {
   play: [FinalReportLink], // under the score card; `state` is the live one
   newMatch: [], // above the form
-  storedMatch: [PublishCard], // on a stored match's page; `state.match` is that match
+  storedMatch: [ShareCard, PublishCard], // on a stored match's page; `state.match` is that match
 };
 
 export const Panels = ({ on, state }) => PANELS[on].map((Panel) => html`<${Panel} state=${state} />`);

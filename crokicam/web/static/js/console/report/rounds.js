@@ -7,6 +7,7 @@ import { Card, Help } from "../../parts/layout.js";
 import { Named } from "../../parts/looks.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
+import { usePlaying } from "./playing.js";
 import { shortLabel } from "./story.js";
 
 export function Rounds({ match, rounds, path, revision }) {
@@ -28,7 +29,7 @@ export function Rounds({ match, rounds, path, revision }) {
 function Steps({ match, round, path, revision }) {
   const view = viewOf(match);
   const steps = useResource(path, revision);
-  const [chosen, setChosen] = useState(0);
+  const { place: chosen, shown, isPlaying, goTo: setChosen, play } = usePlaying(steps.value);
   if (!steps.value) return html`<div class="stepped"><${Help}>${steps.error}<//></div>`;
   const last = steps.value.length - 1;
   const place = Math.min(chosen, last);
@@ -37,11 +38,13 @@ function Steps({ match, round, path, revision }) {
   if (!shot && view.pieces(state).length === 0) return html`<${Help}>Only its total was kept.<//>`;
   const shooter = shot && (match.teams[shot.team].players[Math.floor(shot.seat / 2)] ?? match.names[shot.team]);
   return html`
-    <div class="stepped"><${Diagram} state=${state} /></div>
+    <div class="stepped"><${Diagram} state=${{ ...state, play: shown ?? state.play }} /></div>
     ${
       shot &&
       html`
         <div class="scrubber">
+          <${IconButton} icon=${isPlaying ? "pause" : "play"} label=${isPlaying ? "Stop" : "Play"}
+            onClick=${isPlaying ? () => setChosen(place) : play} />
           <${IconButton} icon="back" label="Earlier" disabled=${place === 0} onClick=${() => setChosen(place - 1)} />
           <input type="range" min="0" max=${last} value=${place} aria-label=${view.shotWord}
             onInput=${({ target }) => setChosen(target.valueAsNumber)} />

@@ -1,0 +1,1 @@
+"""A match as one HTML file, which opens anywhere with no server."""
