@@ -173,7 +173,7 @@ def _fetching_cost(call: Call, handled: Area | None) -> float:
     """Cost of where hands went after a shot. They come to a shallow sink if it holds a piece, and seldom otherwise."""
     seen = call.explanation.observation
     sink = next((each for each in seen.layout.sinks if each.is_shallow), None)
-    if sink is None or handled is None:
+    if sink is None or handled is None or seen.gaps:
         return 0.0
     if any(sink.gap_mm(mm) < 0 for mm in call.to_fetch_mm):
         is_fetched = min(handled.gap_mm(sink.mm), seen.covered.gap_mm(sink.mm)) < DISTANCES.aiming_hand_mm

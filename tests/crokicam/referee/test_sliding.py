@@ -118,10 +118,10 @@ def test_disc_that_the_reader_misses_after_a_shot_and_sees_next_time_was_there_a
 
 @pytest.mark.parametrize("game", ["crokinole", "carrom"])
 def test_every_question_has_short_distinct_answers_and_the_time_of_a_reading(game):
-    _, refereeing = played(game, 1, Noise().times(6))
+    refereeings = (played(game, seed, Noise().times(6))[1] for seed in range(20))
+    refereeing = next(each for each in refereeings if set(asked(each.match.state)) - {"close_line"})
     questions = [each.question for each in refereeing.match.state.questions if each.question.kind != "close_line"]
     readings_s = {round(seen.after.time_s, 3) for seen in refereeing.table.observations}
-    assert questions
     for question in questions:
         labels = [choice.label for choice in question.choices]
         assert 2 <= len(set(labels)) == len(labels) <= 6
