@@ -86,6 +86,7 @@ class MapLayer:
     label: str
     help: str
     finding: Callable[[Sequence[MapMark]], Finding | None]
+    hole_reach_mm: float | None = None  # for shots at a central hole: how far round it the map shows
 
 
 class GameStatistics(ABC, Generic[RoundT]):

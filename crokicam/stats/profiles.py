@@ -137,7 +137,15 @@ def _maps(sql: sqlite3.Connection, player: Player, game: str) -> tuple[ShotMap, 
         made, missed = (tuple(mark.mm for mark in marks if mark.made is is_made) for is_made in (True, False))
         finding = layer.finding(marks)
         maps.append(
-            ShotMap(key=layer.key, label=layer.label, help=layer.help, made=made, missed=missed, finding=finding)
+            ShotMap(
+                key=layer.key,
+                label=layer.label,
+                help=layer.help,
+                made=made,
+                missed=missed,
+                finding=finding,
+                hole_reach_mm=layer.hole_reach_mm,
+            )
         )
     return tuple(maps)
 

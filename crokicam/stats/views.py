@@ -41,6 +41,7 @@ class ShotMap(View):
     made: tuple[Point, ...]
     missed: tuple[Point, ...]
     finding: Finding | None
+    hole_reach_mm: float | None = Field(description="For shots at a central hole: how far round it to draw.")
 
 
 class Rating(View):

@@ -152,7 +152,7 @@ class CrokinoleStatistics(GameStatistics[Round]):
         Figure("perfect_rounds", "Perfect rounds", "count", "round", _perfect_rounds),
     )
     layers = (
-        MapLayer("open", "Open shots", "Where each one stopped", usual_miss),
+        MapLayer("open", "Open shots", "Where each one stopped", usual_miss, hole_reach_mm=125),
         MapLayer(
             "takeouts",
             "Takeouts",

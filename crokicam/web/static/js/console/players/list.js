@@ -35,7 +35,7 @@ export function PlayerList({ state }) {
           ? html`<${Ladder} players=${players} usualGame=${state.game} />`
           : html`
             <${Nothing} icon="people" title="Nobody yet">
-              Put names on a match, and each player gets a page with their rating, their 20s and a map of their shots.
+              Put names on a match, and each player gets a page with their rating, their figures and a map of their shots.
             <//>`
       }
       ${

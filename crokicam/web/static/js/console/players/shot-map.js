@@ -5,8 +5,6 @@ import { Choice } from "../../parts/buttons.js";
 import { Card, Help } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
 
-// Open shots stop near the hole, so their map shows the inner circle and its pegs.
-const CLOSE_REACH_MM = { open: 125 };
 // Of the map's half-width.
 const MARK_SHARE = 0.022;
 
@@ -30,11 +28,12 @@ const Ring = ({ mm: [x, y], size }) => html`<circle class="made" cx=${x} cy=${-y
 export function ShotMap({ game, maps }) {
   const filled = maps.filter(({ made, missed }) => made.length + missed.length > 0);
   const [key, setKey] = useState(filled[0].key);
-  const { label, help, made, missed, finding } = filled.find((each) => each.key === key) ?? filled[0];
-  const reachMm = CLOSE_REACH_MM[key] ?? VIEWS[game].reachMm;
+  const shown = filled.find((each) => each.key === key) ?? filled[0];
+  const { label, help, made, missed, finding, hole_reach_mm: holeReachMm } = shown;
+  const reachMm = holeReachMm ?? VIEWS[game].reachMm;
   const size = reachMm * MARK_SHARE;
   const beyond = missed.filter((mm) => Math.max(...mm.map(Math.abs)) > reachMm).length;
-  const isAtHole = key === "open";
+  const isAtHole = holeReachMm !== null;
   return html`
     <${Card} title="Shot map">
       ${filled.length > 1 && html`<${Choice} options=${filled.map((each) => ({ value: each.key, label: each.label }))} value=${key} onChange=${setKey} />`}
