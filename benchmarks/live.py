@@ -26,7 +26,7 @@ from crokicam.web.access import Access
 from crokicam.web.addresses import Addresses
 from crokicam.web.app import create_app
 from crokicam.web.server import listen
-from crokicam.web.station import Start, Station
+from crokicam.web.station import StartOptions, Station
 
 HOST, LIVE = "127.0.0.1", "/api/v1/live"
 VIEWERS, STALLED = 18, 2
@@ -78,7 +78,7 @@ class Sample(Feed):
 def serving(feed, listener):
     with tempfile.TemporaryDirectory() as home:
         setup = Setup(home=Path(home), rules={"preset": "tournament"})
-        start = Start(setup=setup, addresses=Addresses(HOST, 0), access=Access(), feed=feed)
+        start = StartOptions(setup=setup, addresses=Addresses(HOST, 0), access=Access(), feed=feed)
         with Station(start, listener, create_app) as station:
             yield station.board.table
 

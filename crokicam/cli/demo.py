@@ -17,12 +17,12 @@ def demo(host: Host = LOCALHOST, port: Port = DEFAULT_PORT, as_json: AsJson = Fa
     from crokicam.web.access import Access, is_loopback
     from crokicam.web.addresses import Addresses
     from crokicam.web.launch import launch
-    from crokicam.web.station import Start
+    from crokicam.web.station import StartOptions
     from crokicam.web.tokens import TokenFile
 
     with TemporaryDirectory(prefix="crokicam-demo-") as folder:
         home = Path(folder)
         access = Access(None if is_loopback(host) else TokenFile(home))
         setup = Setup(source=str(SAMPLE_CLIP), rules={"preset": "tournament"}, board_name="Demo", loop=True, home=home)
-        start = Start(setup=setup, addresses=Addresses(host, port), access=access, is_demo=True)
+        start = StartOptions(setup=setup, addresses=Addresses(host, port), access=access, is_demo=True)
         launch(start, lambda station: print_links(station.network.addresses, access, as_json))

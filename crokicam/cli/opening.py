@@ -32,10 +32,10 @@ def open_app(
     from crokicam.web.addresses import Addresses
     from crokicam.web.launch import launch
     from crokicam.web.running import find_running
-    from crokicam.web.station import Start
+    from crokicam.web.station import StartOptions
 
     folder = data_folder(home)
-    start = Start(setup=Setup(home=folder), addresses=Addresses(LOCALHOST, port), access=Access(), is_app=True)
+    start = StartOptions(setup=Setup(home=folder), addresses=Addresses(LOCALHOST, port), access=Access(), is_app=True)
     try:
         launch(start, _announce)
     except CrokicamError as error:

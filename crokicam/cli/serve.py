@@ -100,7 +100,7 @@ def serve(
     from crokicam.live.settings import remembered_game
     from crokicam.photo.boards import hints_for
     from crokicam.web.launch import launch
-    from crokicam.web.station import Start
+    from crokicam.web.station import StartOptions
 
     with as_usage():
         hints = hints_for(camera_height_mm=camera_height, board_size_mm=board_size)
@@ -114,7 +114,7 @@ def serve(
         board_name=board,
         home=folder,
     )
-    start = Start(setup=setup, addresses=addresses, access=access, hall_code=hall_code, home_assistant=broker)
+    start = StartOptions(setup=setup, addresses=addresses, access=access, hall_code=hall_code, home_assistant=broker)
     launch(start, lambda station: print_links(station.network.addresses, access, as_json, station.source == "phone"))
 
 

@@ -10,7 +10,7 @@ from calibration.arrays import Array, Image
 from calibration.board import Calibration
 from calibration.plan import sample, shrunk_size
 from crokicam.photo.drawing import in_steps
-from crokicam.sources.cameras.feed import Advice
+from crokicam.sources.cameras.feed import CameraAdvice
 from crokicam.sources.frame import Frame
 
 # Under this, a printed line is thinner than two pixels, and many calls are close ones.
@@ -37,20 +37,22 @@ _ACROSS_MM = np.arange(-7, 7.1, 0.5)
 _ALONG_MM = np.arange(-3, 3.1, 1.0)
 
 
-SLOW_CAMERA = Advice("speed", "The camera sends few frames a second. Add light, or choose a faster mode.")
-_DARK = Advice("light", "The picture is dark. Put a lamp over the board, or take off the lens cap.")
-_BLURRED = Advice("focus", "The lines are blurred. Wipe the lens, and focus it on the board.")
-_SMALL = Advice("framing", "The board covers few pixels. Lower the camera, or raise its resolution.")
+SLOW_CAMERA = CameraAdvice("speed", "The camera sends few frames a second. Add light, or choose a faster mode.")
+_DARK = CameraAdvice("light", "The picture is dark. Put a lamp over the board, or take off the lens cap.")
+_BLURRED = CameraAdvice("focus", "The lines are blurred. Wipe the lens, and focus it on the board.")
+_SMALL = CameraAdvice("framing", "The board covers few pixels. Lower the camera, or raise its resolution.")
 # A phone's page has no modes, no choice of resolution and no focus ring.
 FOR_A_PHONE = {
-    SLOW_CAMERA: Advice("speed", "The phone sends few frames a second. Add light, and switch off its power saving."),
-    _DARK: Advice("light", "The picture is dark. Put a lamp over the board."),
-    _BLURRED: Advice("focus", "The lines are blurred. Wipe the lens, and keep the phone still."),
-    _SMALL: Advice("framing", "The board is small in the picture. Bring the phone closer."),
+    SLOW_CAMERA: CameraAdvice(
+        "speed", "The phone sends few frames a second. Add light, and switch off its power saving."
+    ),
+    _DARK: CameraAdvice("light", "The picture is dark. Put a lamp over the board."),
+    _BLURRED: CameraAdvice("focus", "The lines are blurred. Wipe the lens, and keep the phone still."),
+    _SMALL: CameraAdvice("framing", "The board is small in the picture. Bring the phone closer."),
 }
 
 
-def advice_on(frame: Frame, calibration: Calibration | None) -> list[Advice]:
+def advice_on(frame: Frame, calibration: Calibration | None) -> list[CameraAdvice]:
     if calibration is None:
         grey = frame.grey(shrunk_size(frame.size_px, 1 / 8))
         return [_DARK] if np.percentile(grey, 90) < DARK_LEVEL else []
@@ -64,27 +66,27 @@ def advice_on(frame: Frame, calibration: Calibration | None) -> list[Advice]:
         message = (
             f"The fitted lines are {calibration.fit_mm:.1f} mm off the printed ones. Check them, and drag the handles."
         )
-        advice.append(Advice("fit", message))
+        advice.append(CameraAdvice("fit", message))
     return advice
 
 
-def _framing(calibration: Calibration, lines_mm: Array) -> Iterator[Advice]:
+def _framing(calibration: Calibration, lines_mm: Array) -> Iterator[CameraAdvice]:
     camera = calibration.camera
     lines_px = camera.to_px(lines_mm)
     beyond = [*(lines_px.min(axis=0) < 0), *(lines_px.max(axis=0) > np.subtract(camera.size_px, 1))]
     if sides := [side for side, is_cut in zip(("left", "top", "right", "bottom"), beyond, strict=True) if is_cut]:
-        yield Advice(
+        yield CameraAdvice(
             "framing", f"The board is cut off at the {' and '.join(sides)}. Raise the camera, or aim it again."
         )
     elif camera.px_per_mm() < LEAST_PX_PER_MM:
         yield _SMALL
     if camera.tilt_degrees > MOST_TILT_DEGREES:
-        yield Advice(
+        yield CameraAdvice(
             "framing", f"The camera is {camera.tilt_degrees:.0f} degrees off overhead. Raise it for fewer close calls."
         )
 
 
-def _light(grey: Image, calibration: Calibration) -> Iterator[Advice]:
+def _light(grey: Image, calibration: Calibration) -> Iterator[CameraAdvice]:
     steps = np.linspace(-1, 1, _GRID)
     grid = np.stack(np.meshgrid(steps, steps), axis=-1)
     # Three quarters of the reach is playing surface in any game.
@@ -96,12 +98,12 @@ def _light(grey: Image, calibration: Calibration) -> Iterator[Advice]:
     if np.percentile(levels, 90) < DARK_LEVEL:
         yield _DARK
     elif np.mean(levels >= CLIPPED_LEVEL) > GLARE_SHARE:
-        yield Advice("light", "Glare washes out part of the board. Dim the lamp, or move it to one side.")
+        yield CameraAdvice("light", "Glare washes out part of the board. Dim the lamp, or move it to one side.")
     else:
         halves = [(levels[along > 0.3], levels[along < -0.3]) for along in (x, y, x + y, x - y)]
         pairs = [sorted(float(np.median(half)) for half in pair) for pair in halves if min(map(len, pair))]
         if any(darker < UNEVEN_RATIO * brighter for darker, brighter in pairs):
-            yield Advice("light", "One side of the board is much darker than the other. Light it evenly.")
+            yield CameraAdvice("light", "One side of the board is much darker than the other. Light it evenly.")
 
 
 def _edge_mm(grey: Image, calibration: Calibration, lines_mm: list[Array]) -> float:

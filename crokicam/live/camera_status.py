@@ -19,7 +19,7 @@ from crokicam.live.snapshots import Publisher
 from crokicam.live.state import CameraView, FitView, LastShotView
 from crokicam.photo.drawing import in_steps
 from crokicam.sources.cameras.capture import Capture
-from crokicam.sources.cameras.feed import Advice
+from crokicam.sources.cameras.feed import CameraAdvice
 from crokicam.sources.cameras.phone import PhoneFeed
 from crokicam.sources.frame import Frame
 
@@ -38,7 +38,7 @@ class CameraStatus:
     def __init__(self, capture: Capture, shedder: Shedder, publisher: Publisher) -> None:
         self._capture, self._shedder, self._publisher = capture, shedder, publisher
         self._updated_s = self._advised_s = -math.inf
-        self._advice: list[Advice] = []
+        self._advice: list[CameraAdvice] = []
         self._fit: Calibration | None = None
         self._shots = 0
         self._fps: int | None = None

@@ -20,13 +20,13 @@ from crokicam.web.hall.access import HallAccess
 from crokicam.web.hall.site import HallSite, open_hall
 from crokicam.web.running import Running, noted
 from crokicam.web.server import listen, listen_anywhere, open_server
-from crokicam.web.station import Start, Station
+from crokicam.web.station import StartOptions, Station
 
 # On Windows, Ctrl-C does not interrupt a wait, and is noticed when the wait ends.
 WAKE_EVERY_S = 1.0
 
 
-def launch(start: Start, announce: Callable[[Station], None]) -> None:
+def launch(start: StartOptions, announce: Callable[[Station], None]) -> None:
     """Run a station until it stops. `announce` is called once the server answers."""
     _prepare_process()
     claim = listen_anywhere if start.is_app else listen

@@ -47,7 +47,7 @@ BROKER_PORT_STEP = 11
 
 
 @dataclass(frozen=True, kw_only=True)
-class Start:
+class StartOptions:
     """How a station was asked to start."""
 
     setup: Setup
@@ -64,7 +64,9 @@ class Start:
 class Station:
     """Use it in a `with` block, from any thread but the server's own. A change returns once it is in force."""
 
-    def __init__(self, start: Start, listener: socket.socket, create_app: Callable[[Site | HallSite], FastAPI]) -> None:
+    def __init__(
+        self, start: StartOptions, listener: socket.socket, create_app: Callable[[Site | HallSite], FastAPI]
+    ) -> None:
         self.start = start
         self.home = data_folder(start.setup.home)
         self.hall: HallSite | None = None

@@ -33,7 +33,7 @@ class PasswordRefusedError(CameraError):
 
 
 @dataclass(frozen=True)
-class Advice:
+class CameraAdvice:
     """Something that the players could do to get better calls."""
 
     kind: Literal["framing", "focus", "light", "fit", "speed", "phone"]
@@ -63,7 +63,7 @@ class Feed(ABC):
         """Why no pictures come, for a feed that waits for them instead of raising."""
         return None
 
-    def advice(self) -> list[Advice]:
+    def advice(self) -> list[CameraAdvice]:
         """Return what the camera knows, and its pictures would not show."""
         return []
 

@@ -11,7 +11,7 @@ from typing import Literal
 
 from crokicam.errors import CrokicamError
 from crokicam.sources.cameras.backlog import VIDEO_BYTES, Backlog
-from crokicam.sources.cameras.feed import POLL_S, SILENCE_S, Advice, CameraError, Feed
+from crokicam.sources.cameras.feed import POLL_S, SILENCE_S, CameraAdvice, CameraError, Feed
 from crokicam.sources.cameras.phone_video import Chunk, Take, TakeDecoder
 from crokicam.sources.frame import Frame
 from crokicam.sources.packets import Packet
@@ -34,9 +34,9 @@ _FAULTS: dict[PhoneState, CameraError] = {
     "focusing": CameraError("busy", "The phone is setting its focus and exposure. Wait a moment to shoot."),
     "stopped": _NO_PHONE,
 }
-_TURNED = Advice("phone", "The phone was turned. Check that it still sees the whole board.")
-_SECOND_PHONE = Advice("phone", "A second phone asked to be the camera. The first is still in use.")
-_REPLACED = Advice("phone", "Another phone has taken over as the camera.")
+_TURNED = CameraAdvice("phone", "The phone was turned. Check that it still sees the whole board.")
+_SECOND_PHONE = CameraAdvice("phone", "A second phone asked to be the camera. The first is still in use.")
+_REPLACED = CameraAdvice("phone", "Another phone has taken over as the camera.")
 
 
 class PhoneFeed(Feed):
@@ -54,7 +54,7 @@ class PhoneFeed(Feed):
         self._take: Take | None = None
         self._last: Chunk | None = None  # of that take, with the phone's own time
         self._time_s = 0.0  # of that chunk, on the feed's clock
-        self._mentioned_s: dict[Advice, float] = {}
+        self._mentioned_s: dict[CameraAdvice, float] = {}
         self._decoder: TakeDecoder | None = None
 
     def report(self, phone: str, state: PhoneState, takes_over: bool = False) -> None:
@@ -97,7 +97,7 @@ class PhoneFeed(Feed):
             return _OUT_OF_REACH
         return _UNREADABLE if self._decoder and self._decoder.is_failing else None
 
-    def advice(self) -> list[Advice]:
+    def advice(self) -> list[CameraAdvice]:
         with self._lock:
             return [advice for advice, time_s in self._mentioned_s.items() if time.monotonic() - time_s < MENTIONED_S]
 

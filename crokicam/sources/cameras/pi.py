@@ -13,7 +13,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from calibration.arrays import Image
-from crokicam.sources.cameras.feed import SILENCE_S, Advice, CameraError, Feed
+from crokicam.sources.cameras.feed import SILENCE_S, CameraAdvice, CameraError, Feed
 from crokicam.sources.cameras.metering import Meter
 from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
 from crokicam.sources.frame import Frame
@@ -32,7 +32,9 @@ METER_STEP_PX = 8
 # Between picamera2's thread and the capture thread: a tenth of a second, should the second be held up.
 HANDOVER_FRAMES = 6
 
-ADD_LIGHT = Advice("light", "The room is dim, so the picture is grainy and fast shots blur. Add light over the board.")
+ADD_LIGHT = CameraAdvice(
+    "light", "The room is dim, so the picture is grainy and fast shots blur. Add light over the board."
+)
 
 
 class _Exposure(NamedTuple):
@@ -64,7 +66,7 @@ class PiFeed(Feed):
                 with suppress(RuntimeError, OSError):
                     release()
 
-    def advice(self) -> list[Advice]:
+    def advice(self) -> list[CameraAdvice]:
         meter = self._meter
         return [ADD_LIGHT] if meter and meter.is_too_dim else []
 

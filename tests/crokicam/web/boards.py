@@ -16,7 +16,7 @@ from crokicam.web.addresses import Addresses
 from crokicam.web.app import create_app
 from crokicam.web.limits import Limits
 from crokicam.web.server import listen
-from crokicam.web.station import Start, Station
+from crokicam.web.station import StartOptions, Station
 from crokicam.web.tokens import Tokens
 
 TOKENS = Tokens(control="control-token", view="view-token")
@@ -75,7 +75,7 @@ def refusal(answer):
 def serving(home, tokens=None, limits=None, port=0, host_names=(), feed=None, is_app=False, **setup):
     """The board gets its `station`."""
     access = Access(tokens, host_names)
-    start = Start(
+    start = StartOptions(
         setup=Setup(home=home, **setup),
         addresses=Addresses("127.0.0.1", port),
         access=access,
