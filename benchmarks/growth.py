@@ -74,6 +74,8 @@ BODIES = {
     "DELETE /practice": None,
     "POST /matches/{match_id}/events": {"type": "names", "board": "Two"},
     "DELETE /matches/{match_id}/video": None,
+    "PUT /matches/{match_id}/coach": {"during_play": False},
+    "POST /matches/{match_id}/coach/{shot}/practice": None,
     "POST /matches/{match_id}/published": {"edit": "whole"},
     "POST /matches/{match_id}/published/cancel": None,
     "DELETE /matches/{match_id}/published/{edit}.mp4": None,

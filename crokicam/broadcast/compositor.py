@@ -51,7 +51,7 @@ class Compositor:
         self._unit_px = EM_PX * min(long_px / 1920, short_px / 1080)
         # One width for the whole video, so that the bug never twitches.
         self._width = max(graphics.bug_width(cue.scoreboard) for cue in self._cues)
-        self._bug_height = graphics.bug_height(self._cues[0].scoreboard, self._branding)
+        self._bug_height = max(graphics.bug_height(cue.scoreboard, self._branding) for cue in self._cues)
         needed = self._bug_height + BANNER_ROOM + LEAST_DIAGRAM_SIDE * look.board
         self._em_px = min(self._unit_px * look.size, self._room_px[0] / self._width, self._room_px[1] / needed)
         self._diagram_side = min(DIAGRAM_SIDE, self._room_px[1] / self._em_px - self._bug_height - BANNER_ROOM)

@@ -8,7 +8,7 @@ from PIL import Image
 
 from crokicam.broadcast.canvas import GOLD, PAGE, QUIET, TEXT, Canvas, fitted_size, text_width, wrapped
 from crokicam.match.banners import Banner
-from crokicam.match.scoreboard import Scoreboard, SideLine
+from crokicam.match.scoreboard import ChanceBar, Scoreboard, SideLine
 
 CORNER = 0.5
 LEAST_WIDTH, MOST_WIDTH = 24.0, 32.0
@@ -22,6 +22,7 @@ NAME_SIZE, NAME_LINE, BELOW_NAME = 1.15, 1.35, 1.7
 PIP_PITCH, PIPS_MOST_WIDTH, BADGE_WIDTH, BADGE_SIZE = 0.8, 8.4, 5.3, 0.9
 FIGURE_WIDTH, TOTAL_WIDTH, TOTAL_GAP = 3.0, 3.65, 0.25
 TURN_MARK_WIDTH = 1.3
+CHANCE_HEIGHT, CHANCE_WORDS_HEIGHT, CHANCE_BAR_HEIGHT, CHANCE_EDGE, CHANCE_GAP = 2.0, 1.35, 0.45, 0.05, 0.15
 REPLAY_TAG_HEIGHT = 2.1
 HEADLINE_SIZE, LINE_SPACING = 1.3, 1.2
 CARD_CELL_WIDTH, CARD_ROUNDS, CARD_MOST_WIDTH = 3.0, 8, 46.0
@@ -51,7 +52,7 @@ def bug_width(board: Scoreboard) -> float:
 
 
 def bug_height(board: Scoreboard, branding: Branding) -> float:
-    return TITLE_HEIGHT * bool(branding) + HEADING_HEIGHT + 2 * _row_height(board)
+    return TITLE_HEIGHT * bool(branding) + HEADING_HEIGHT + 2 * _row_height(board) + CHANCE_HEIGHT * bool(board.chance)
 
 
 def draw_bug(board: Scoreboard, branding: Branding, width: float, em_px: float) -> Image.Image:
@@ -66,6 +67,8 @@ def draw_bug(board: Scoreboard, branding: Branding, width: float, em_px: float) 
         if board.is_playing:
             _draw_under_name(canvas, side, top + height - 0.85, room, board.is_under_way)
         top += height
+    if board.chance:
+        _draw_chance(canvas, board.chance, board.sides, top)
     return canvas.finished(CORNER)
 
 
@@ -183,6 +186,21 @@ def _draw_row(
     for index, x in enumerate(_column_middles(canvas, len(cells) - 1, column_width)):
         canvas.text((x, middle), cells[index], NAME_SIZE, colours[index] if colours else TEXT, 500, align=0.5)
     canvas.text((canvas.width - TOTAL_WIDTH / 2, middle), cells[-1], 1.65, PAGE, 700, align=0.5)
+
+
+def _draw_chance(canvas: Canvas, chance: ChanceBar, sides: tuple[SideLine, SideLine], top: float) -> None:
+    """The first side's share is on the left. A pale ground shows as an edge, or a dark share would look empty."""
+    canvas.box(0, top, canvas.width, CHANCE_HEIGHT, HEADING_PANEL)
+    middle, top, width = top + CHANCE_WORDS_HEIGHT / 2, top + CHANCE_WORDS_HEIGHT, canvas.width - 2 * PADDING
+    canvas.text((canvas.width / 2, middle), chance.label, HEADING_SIZE, QUIET, 400, align=0.5)
+    canvas.box(PADDING, top, width, CHANCE_BAR_HEIGHT, PIP_EDGE)
+    for team, (side, percent) in enumerate(zip(sides, chance.percents, strict=True)):
+        edge, inward = PADDING + team * width, 1 - 2 * team
+        canvas.disc((edge + inward * 0.42, middle), 0.4, side.look, CHIP_EDGE)
+        canvas.text((edge + inward * 1.1, middle), f"{percent}%", HEADING_SIZE, TEXT, 700, align=team)
+        share = (width - 2 * CHANCE_EDGE - CHANCE_GAP) * percent / 100
+        left = edge + inward * CHANCE_EDGE - team * share
+        canvas.box(left, top + CHANCE_EDGE, share, CHANCE_BAR_HEIGHT - 2 * CHANCE_EDGE, side.look.rgb)
 
 
 def _draw_name(canvas: Canvas, side: SideLine, middle: float, room: float) -> None:

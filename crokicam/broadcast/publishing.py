@@ -12,6 +12,7 @@ from PIL import Image
 
 from calibration.camera import Camera
 from crokicam.broadcast import editors
+from crokicam.broadcast.chances import with_chances
 from crokicam.broadcast.compositor import Compositor
 from crokicam.broadcast.cuts import Cut, cuts_for
 from crokicam.broadcast.encoding import Encoder, check_name, encoding
@@ -100,7 +101,8 @@ class Publication:
                     on_progress(min(time_s / self.length_s, 1.0))
 
     def _cues(self, match: Match, shifts_s: Mapping[int, float], ruled_s: Mapping[int, float]) -> list[Cue]:
-        first, *later = cues_of(match, self._game.broadcast, shifts_s, self._length_s, ruled_s)
+        cues = cues_of(match, self._game.broadcast, shifts_s, self._length_s, ruled_s)
+        first, *later = with_chances(cues, match.state, self._look.chance)
         return [first, *(replace(cue, at_s=cue.at_s + self._look.delay_s) for cue in later)]
 
     def _live_timeline(self, match: Match, live: LiveVideo, timing: Timing) -> Timeline:

@@ -57,6 +57,7 @@ class TimedShot:
     reason: str
     is_foul: bool
     rating: Merit | None
+    swing: float = 0.0  # how far it moved the chance of its round, where that is known
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,9 @@ def publish(
     board: Annotated[bool, typer.Option("--board", help="Add a diagram of the board.", rich_help_panel=LOOK)] = False,
     banners: Annotated[bool, typer.Option(help="For 20s, fouls and results.", rich_help_panel=LOOK)] = True,
     cards: Annotated[bool, typer.Option(help="A card between rounds.", rich_help_panel=LOOK)] = True,
+    chance: Annotated[
+        bool, typer.Option("--chance", help="A bar for the simulated chance of the round.", rich_help_panel=LOOK)
+    ] = False,
     event: Annotated[str, typer.Option(metavar="NAME", help="Such as 'Spring Open'.", rich_help_panel=LOOK)] = "",
     stage: Annotated[str, typer.Option(metavar="NAME", help="Such as 'Semi-final'.", rich_help_panel=LOOK)] = "",
     logo: Annotated[Path | None, typer.Option(metavar="FILE", help="PNG, JPEG or WebP.", rich_help_panel=LOOK)] = None,
@@ -91,7 +94,8 @@ def publish(
         if output:
             check_name(output)
         given = {"position": position.lower(), "size": size, "board": board, "banners": banners, "cards": cards}
-        look = checked(OverlayLook, given | {"event": event, "stage": stage, "delay_s": delay}, "Look", "bad_option")
+        given |= {"chance": chance, "event": event, "stage": stage, "delay_s": delay}
+        look = checked(OverlayLook, given, "Look", "bad_option")
     picture = read_logo(logo) if logo else None
     with MatchStore(home) as store:
         match = store.load(match_id)

@@ -28,6 +28,8 @@ class Progress:
     sets: Sequence[Set]
     pieces: tuple[PieceView, ...]
     target: TargetView | None = None
+    targets: tuple[TargetView, ...] = ()
+    path: tuple[Point, ...] = ()
     coins_left: int | None = None
     message: str = ""
 

@@ -42,6 +42,7 @@ class TargetView(View):
     within_mm: float
     words: str
     placed: bool = Field(description="The camera sees a piece there.")
+    is_own: bool | None = Field(default=None, description="In a position, whether it is for the player's own piece.")
 
 
 class PracticeView(View):
@@ -61,6 +62,8 @@ class PracticeView(View):
     earlier_scores: tuple[int, ...] = Field(description="Of this session's other finished sets.")
     coins_left: int | None
     target: TargetView | None
+    targets: tuple[TargetView, ...] = Field(description="Of a position, which needs a piece on each.")
+    path: tuple[Point, ...] = Field(description="In a position, the simulated line of the shot to play.")
     pieces: tuple[PieceView, ...]
     last_stop_mm: Point | None
     message: str = Field(description="Why the last shot was not counted, or the results are not being saved.")

@@ -6,13 +6,14 @@ Places are in the board's frame, as in the match's log, and angles run anticlock
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from rules.layout import Point
 
 if TYPE_CHECKING:
+    from crokicam.drills.drill import Drill
     from crokicam.match import MatchState
     from crokicam.match.values import Trail
     from crokicam.physics.fitting import Estimate, FittedBoard
@@ -50,11 +51,31 @@ class AimedShot:
 
 
 @dataclass(frozen=True)
+class Goal:
+    """What a fair shot must do, to have come off."""
+
+    takes_out: int = 0  # opposing pieces
+    sinks: bool = False  # one of the player's own
+    stays_for: int = 0  # the least that the shot piece is left worth
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A position, and the shot to practise in it."""
+
+    words: str
+    goal: Goal
+    lying: tuple[tuple[bool, Point], ...]  # whether each piece is the player's own, and where it lies
+    path: tuple[Point, ...]  # of the shot piece, from its start
+
+
+@dataclass(frozen=True)
 class Advice:
     win: float  # the shooter's chance of the round after the shot, errors included, with a tie as a half
     shot: AimedShot
     kind: str  # a key of the game's `kinds`
     words: str  # such as "Take out the 10 and stay in the 15"
+    goal: Goal | None  # what the words ask for. None if the piece is given up
     trails: tuple[Trail, ...]  # of each piece that moves if it is played exactly, from time 0. The shot piece is first
 
 
@@ -76,6 +97,7 @@ class ShotAnalysis:
     shot: int  # its id in the log, as `round` is
     team: int
     seat: int
+    lying: tuple[tuple[int, Point], ...]  # each piece in play before it, as its team and place
     before: float  # with the best shot
     after: float
     kind: str  # of the best shot: what the position asked for
@@ -100,6 +122,10 @@ class ShotKind:
     drill: str | None  # the key of the drill that practises it
 
 
+# By seat: that player's earlier matches, each with their seat in it.
+Earlier = Mapping[int, Sequence[tuple["MatchState", int]]]
+
+
 class CoachGame(ABC):
     kinds: Mapping[str, ShotKind]
 
@@ -108,12 +134,20 @@ class CoachGame(ABC):
         """The best shot in a position given as JSON data. `source` names it in errors."""
 
     @abstractmethod
-    def fit(self, state: MatchState) -> Fits:
-        """The board and the players, as far as this match's tracks show them."""
+    def fit(self, state: MatchState, earlier: Earlier | None = None) -> Fits:
+        """The board as this match's tracks show it, and each player as these and their earlier ones do."""
 
     @abstractmethod
     def chance(self, state: MatchState, fits: Fits | None) -> float | None:
         """The first side's chance of the round shown, or None if the log does not know how it stands."""
+
+    @abstractmethod
+    def chances(self, state: MatchState, fits: Fits | None) -> dict[int, tuple[float, float]]:
+        """The same before and after each shot that `analyse` would take, by its id. It simulates nothing."""
+
+    @abstractmethod
+    def drill(self, exercise: Exercise) -> Drill:
+        """The drill of setting that position up, and playing its shot."""
 
     @abstractmethod
     def analyse(self, state: MatchState, fits: Fits) -> list[ShotAnalysis]:

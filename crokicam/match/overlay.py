@@ -18,6 +18,7 @@ class OverlayLook(Value):
     board: bool = Field(default=False, description="A diagram of the board.")
     banners: bool = True
     cards: bool = Field(default=True, description="A card between rounds.")
+    chance: bool = Field(default=False, description="A bar for the simulated chance of the round.")
     event: Name = ""
     stage: Name = ""
     delay_s: float = Field(default=0.0, ge=0, le=LONGEST_DELAY_S)

@@ -94,6 +94,11 @@ class RoundLine(View):
     winner: int | None
 
 
+class ChanceBar(View):
+    label: str = "Chance of the round · simulated"
+    percents: Pair = Field(description="For each side, with a tie as a half.")
+
+
 class Scoreboard(View):
     board: str
     status: Literal["practice", "playing", "paused", "finished", "abandoned"]
@@ -108,6 +113,7 @@ class Scoreboard(View):
     sides: tuple[SideLine, SideLine]
     card_title: str
     rounds: tuple[RoundLine, ...] = Field(description="The finished rounds of this game.")
+    chance: ChanceBar | None = Field(default=None, description="If it was asked for, while a round is under way.")
 
 
 @dataclass(frozen=True)
@@ -225,6 +231,14 @@ def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = Fa
         card_title=_in_game(state, shown, "Final" if state.is_over else after),
         rounds=tuple(map(_line_of, finished)),
     )
+
+
+def with_chance(board: Scoreboard, chance: float | None) -> Scoreboard:
+    """Adds the first side's chance of the round. It is an estimate, so it is never shown as a certainty."""
+    if chance is None or not board.is_under_way:
+        return board
+    percent = min(max(round(100 * chance), 1), 99)
+    return board.model_copy(update={"chance": ChanceBar(percents=(percent, 100 - percent))})
 
 
 def _line_of(played: Round) -> RoundLine:

@@ -87,6 +87,8 @@ class PracticeSession:
             earlier_scores=tuple(result.score for result in results[:-1] if result.complete),
             coins_left=progress.coins_left,
             target=progress.target,
+            targets=progress.targets,
+            path=progress.path,
             pieces=progress.pieces,
             last_stop_mm=from_seat(stop_mm, start_mm) if start_mm and stop_mm else None,
             message=failure or progress.message,

@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from crokicam.broadcast.studio import FOLDER as PUBLISHED_FOLDER
+from crokicam.coach.cache import forget_analysis
 from crokicam.errors import CrokicamError
 from crokicam.match.events import Play, Sighted
 from crokicam.match.picture_names import board_after, close_up_after
@@ -33,6 +34,7 @@ def erase_match(store: MatchStore, id: str) -> None:
             delete_video(home, footage)
         MatchClips(home, id).delete()
         forget_clips(home, id)
+        forget_analysis(home, id)
         for path in (*_files_of(id, home / PUBLISHED_FOLDER), *_files_of(id, home / FOOTAGE_FOLDER)):
             path.unlink()
     except OSError as error:

@@ -21,6 +21,7 @@ from crokicam.stats.shot_rows import rows_of
 from crokicam.stats.views import PlayerList, PlayerPage, ShotRow
 from crokicam.store import MatchStore
 from crokicam.store.roster import Player, checked_name
+from crokicam.store.stamps import Stamp
 
 AnswerT = TypeVar("AnswerT")
 
@@ -110,6 +111,19 @@ class Statistics:
         by_key = {each.key: each for each in self._everyone()}
         rows = (row for id in ids for row in rows_of(self._store.load(id).state, by_key))
         return (row for row in rows if player is None or row.player_id == player.id)
+
+    def matches_of(self, name: str, game: str, most: int, before: str | None = None) -> list[tuple[Stamp, int]]:
+        """List the latest matches that a player is credited with, newest first, each with their seat in it.
+
+        `before` is the id of a match that they must all precede.
+        """
+        query = (
+            "SELECT id, number, last_record, seat FROM seats JOIN matches USING (place) WHERE key = ?"
+            " AND seats.game = ? AND tallies NOT NULL"
+            " AND (? IS NULL OR place < (SELECT place FROM matches WHERE id = ?)) ORDER BY place DESC LIMIT ?"
+        )
+        values = (name_key(name), game, before, before, most)
+        return self._ask(lambda cache, _: [(Stamp(*row[:3]), row[3]) for row in cache.sql.execute(query, values)])
 
     def add(self, name: str) -> Player:
         with self._lock:

@@ -10,6 +10,7 @@ from typing import Annotated
 from fastapi import Depends, Response
 from starlette.requests import HTTPConnection
 
+from crokicam.coach.coaching import Coaching
 from crokicam.hall.mqtt.hall_link import HallLink
 from crokicam.hall.nights import StoredNights
 from crokicam.live import Table
@@ -41,6 +42,7 @@ class Site:
         self.once = Once()
         self.statistics = Statistics(store, STATISTICS_PATIENCE_S, StoredNights(store.path.parent))
         self.uploads = Uploads(table.home)
+        self.coaching = Coaching(store, self.statistics)
         self.hall_link = HallLink(table, store)
         self.phone: PhoneInlet | None = None  # set when a phone is the camera
         self.stopping = asyncio.Event()
@@ -53,7 +55,7 @@ class Site:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Run the background work, while the site is served."""
-        with self.hall_link, self.feed.running(), self.uploads.running():
+        with self.hall_link, self.feed.running(), self.uploads.running(), self.coaching.analyst.running():
             yield
 
     def dismiss_viewers(self) -> None:

@@ -43,7 +43,7 @@ class OpenTwenties(Drill):
                 scores[shot.id] = said[shot.id]
             elif events[shot.id].shooter is not None:
                 scores[shot.id] = int(_is_twenty(shot, events[shot.id]))
-        return Progress(_in_sets(scores, self.size), _pieces(match))
+        return Progress(in_sets(scores, self.size), pieces_in(match))
 
     def shot_by_hand(self) -> Shot:
         return Shot()
@@ -60,15 +60,15 @@ class Takeouts(Drill):
             if shot.id in said:
                 scores[shot.id] = said[shot.id]
             elif target and events[shot.id].shooter is not None:
-                scores[shot.id] = int(any(d.id == target.id and _is_out(d) for d in events[shot.id].discs))
+                scores[shot.id] = int(any(d.id == target.id and is_out(d) for d in events[shot.id].discs))
             seat_mm, message = start_of(shot) or seat_mm, "" if shot.id in scores else NO_TARGET
         mm, words = TARGETS[len(scores) % len(TARGETS)]
         is_placed = _disc_at(mm, play.discs, seat_mm) is not None
         # Until the first shot, only the target shows where the player sits.
         seat_mm = seat_mm or next((seat for seat in SEATS_MM if _disc_at(mm, play.discs, seat)), None)
         target_view = TargetView(mm=mm, within_mm=TARGET_WITHIN_MM, words=words, placed=is_placed)
-        sets = _in_sets(scores, self.size)
-        return Progress(sets, _pieces(match, seat_mm), target_view, message="" if is_placed else message)
+        sets = in_sets(scores, self.size)
+        return Progress(sets, pieces_in(match, seat_mm), target_view, message="" if is_placed else message)
 
     def shot_by_hand(self) -> Shot:
         return Shot()
@@ -82,7 +82,7 @@ def _is_twenty(shot: Played, event: Shot) -> bool:
     return sum(shot.twenties) > sum(id != event.shooter for id in sunk)
 
 
-def _is_out(disc: Disc) -> bool:
+def is_out(disc: Disc) -> bool:
     return not disc.points or disc.left_surface
 
 
@@ -93,14 +93,14 @@ def _disc_at(mm: Point, discs: Iterable[Disc], seat_mm: Point | None) -> Disc | 
     return next(near, None)
 
 
-def _in_sets(scores: Mapping[int, int], size: int | None) -> list[Set]:
+def in_sets(scores: Mapping[int, int], size: int | None) -> list[Set]:
     remaining, sets = iter(scores.items()), []
     while own := dict(islice(remaining, size)):
         sets.append(Set(own, complete=len(own) == size))
     return sets
 
 
-def _pieces(match: Match, seat_mm: Point | None = None) -> tuple[PieceView, ...]:
+def pieces_in(match: Match, seat_mm: Point | None = None) -> tuple[PieceView, ...]:
     seat_mm = seat_mm or last_start(match.state) or SEATS_MM[0]
     discs = GAME.own(match.state).play.discs
     return tuple(PieceView(kind="disc", mm=from_seat(disc.mm, seat_mm)) for disc in discs if disc.mm)

@@ -140,13 +140,21 @@ def test_the_reel_has_the_takeout_twenty_slowly_with_its_trail_and_ends_on_the_r
     remember(video, tmp_path / "home", match)
     seen = published("--highlights")
     times = np.round(seen.source_times_s, 1).tolist()
-    assert [times.count(time_s) for time_s in (3.5, 11.5, 19.5, 27.5)] == [0, 1 + 3, 0, 1]
-    assert_in_sync(seen, (11.0, 27.0))
+    assert [times.count(time_s) for time_s in (3.5, 11.5, 19.5, 27.5)] == [1, 1 + 3, 0, 1]  # the first shot cost much
+    assert_in_sync(seen, (3.0, 11.0, 27.0))
     live, *_, replayed = (seen.pictures[at].astype(int) for at, time_s in enumerate(times) if time_s == 11.5)
     drawn = np.abs(replayed - live).max(axis=2)[:, 236:245].max(axis=1) > 20
     assert drawn[135:155].all() and not drawn[100:125].any()
     card = seen.pictures[-5][85:95, 100:200].mean()
     assert card < 70 < seen.picture_at(27)[85:95, 100:200].mean()
+
+
+def test_the_chance_bar_is_drawn_under_the_scoreboard_only_when_asked_for(published, video):
+    plain, barred = (published(video, "--no-banners", "--end", 14, *flags) for flags in ((), ("--chance",)))
+    is_changed = np.abs(barred.picture_at(8).astype(int) - plain.picture_at(8)).max(axis=2) > 60
+    rows = np.flatnonzero(is_changed.sum(axis=1) > 100)
+    assert len(rows) >= 8 and rows[0] >= BUG[0].stop - 4
+    assert np.abs(barred.picture_at(2).astype(int) - plain.picture_at(2)).max() < 60
 
 
 def test_a_tightened_match_holds_its_last_picture_for_the_result(published, tmp_path):

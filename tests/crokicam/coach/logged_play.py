@@ -14,8 +14,8 @@ from rules.crokinole.layout import REGULATION
 
 
 class LoggedPlay:
-    def __init__(self, constants=None, noise_mm=0.0, **rules):
-        self.match = Match.start(CROKINOLE.match, {"preset": "tournament", **rules}, play_on=True)
+    def __init__(self, constants=None, noise_mm=0.0, players=((), ()), **rules):
+        self.match = Match.start(CROKINOLE.match, {"preset": "tournament", **rules}, players, play_on=True)
         self.constants, self.noise_mm, self.rng = constants or Constants(), noise_mm, np.random.default_rng(0)
 
     def shoot(self, aim_mm=(0, 0), speed_mm_s=750, left_degrees=0.0, along_mm=0.0):
@@ -50,3 +50,22 @@ class LoggedPlay:
         ]
         first, last = (time_s, *motion.mm_at(index, 0)), (time_s + end_s, *motion.mm_at(index, end_s))
         return Trail(piece=id, points=(first, *running, last))
+
+
+def short_round(players=((), ()), **last_shot):
+    """Two discs each. Three go in, and the last must too, to tie."""
+    play = LoggedPlay(players=players, discs_singles=2)
+    for _ in range(3):
+        play.shoot()
+    play.shoot(**last_shot)
+    return play
+
+
+def play_onto(board, play, players=(("Ann",), ("Bo",)), shots=None):
+    """Starts the same match on a served board, and sends it the shots. Returns its id."""
+    id = board.post("/match", game="crokinole", players=players, rules=play.match.header.rules)["match"]["id"]
+    events = [record.event for record in play.match.records if isinstance(record.event, Shot)]
+    seen = {"type", "team", "shooter", "discs", "time_s", "start_mm", "stop_mm", "trails"}
+    for event in events[:shots]:
+        board.record("shot", **event.model_dump(mode="json", include=seen - {"type"}))
+    return id

@@ -1,24 +1,17 @@
 import subprocess
 import sys
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from crokicam import coach
+from crokicam.coach.analysis import turning_points
 from crokicam.games import CARROM, CROKINOLE
 from crokicam.match import Match
 from crokicam.physics import Constants
-from tests.crokicam.coach.logged_play import LoggedPlay
-
-
-def short_round(**last_shot):
-    """Two discs each. Three go in, and the last must too, to tie."""
-    play = LoggedPlay(discs_singles=2)
-    for _ in range(3):
-        play.shoot()
-    play.shoot(**last_shot)
-    return play
+from tests.crokicam.coach.logged_play import LoggedPlay, short_round
 
 
 def test_a_missed_last_shot_is_the_turning_point_and_its_fault_is_named():
@@ -31,6 +24,23 @@ def test_a_missed_last_shot_is_the_turning_point_and_its_fault_is_named():
     assert last.best.shot.start_mm[1] > 200
     worst = analysis.costs[0]
     assert (worst.seat, worst.kind, worst.shots) == (1, "open_twenty", 2)
+
+
+def test_a_bad_slip_is_a_fault_of_execution_and_not_of_choice():
+    last = coach.analyse(short_round(left_degrees=7).match.state).shots[-1]
+    assert last.words == "The right shot, well to the left" and not last.is_best_better
+
+
+def test_each_round_gives_the_turning_point_that_led_to_its_result():
+    like = coach.analyse(short_round().match.state).shots[0]
+    chances = {1: [0.5, 0.95, 0.3, 0.9, 0.0], 2: [0.5, 0.8, 0.9, 1.0], 3: [0.5, 0.6, 0.4, 0.25, 0.1, 0.0]}
+    shots = [
+        replace(like, round=round, shot=10 * round + number, team=0, before=before, after=after)
+        for round, own in chances.items()
+        for number, (before, after) in enumerate(pairwise(own), 1)
+    ]
+    assert [shot.shot for shot in turning_points(shots)] == [14, 21, 32]
+    assert [shot.shot for shot in turning_points(shots[:4])] == [14, 12, 13]
 
 
 def test_a_soft_shot_is_called_soft():
@@ -81,7 +91,7 @@ def test_the_live_chance_and_the_fits_never_load_numba():
     code = """
 import sys
 from crokicam import coach, games
-from tests.crokicam.coach.logged_play import LoggedPlay
+from tests.crokicam.coach.logged_play import LoggedPlay, short_round
 play = LoggedPlay()
 play.shoot()
 fits = games.CROKINOLE.coach.fit(play.match.state)

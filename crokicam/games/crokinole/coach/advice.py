@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from calibration.arrays import Array
-from crokicam.games.coach import Advice, AimedShot
+from crokicam.games.coach import Advice, AimedShot, Goal
 from crokicam.games.crokinole.coach.situation import SEAT_DEGREES, turned_point
 from crokicam.games.crokinole.coach.trials import Trials
 from crokicam.match.values import Trail
@@ -19,6 +20,7 @@ _TRAIL_STEP_S = 1 / 30
 _TRIALS = 64
 # A shot is named for what it does at least this often.
 _OFTEN = 0.3
+_MOVED_MM = 1.0
 
 
 def advice_of(shot: Array, win: float, trials: Trials, seat_degrees: float) -> Advice:
@@ -49,24 +51,30 @@ def _trails(shot: AimedShot, lying: list[Slider], constants: Constants) -> Itera
         yield Trail(points=tuple(points))
 
 
-def purpose_of(shot: Array, trials: Trials) -> tuple[str, str]:
-    """The kind of shot and its words, from what it often does with the player's errors."""
+def purpose_of(shot: Array, trials: Trials) -> tuple[str, str, Goal | None]:
+    """The kind of shot, its words and its goal, from what it often does with the player's errors."""
     situation, outcomes = trials.situation, trials.with_errors(shot[None], _TRIALS)
     fair = ~outcomes.is_foul
     if not fair.any():
-        return "touch" if (~situation.is_own).any() else "placing", "Give up the disc, and leave the board as it is"
-    sinks = np.mean(outcomes.lead[fair] > situation.lead) > _OFTEN / 2
+        kind = "touch" if (~situation.is_own).any() else "placing"
+        return kind, "Give up the disc, and leave the board as it is", None
+    sinks = bool(np.mean(outcomes.lead[fair] > situation.lead) > _OFTEN / 2)
     gone = (outcomes.points[fair, 1:] == 0) & ~situation.is_own
-    stays = np.bincount(outcomes.points[fair, 0]).argmax()
+    stays = int(np.bincount(outcomes.points[fair, 0]).argmax())
     if situation.is_own.all():
         if sinks or not stays:
             is_direct = np.mean(outcomes.points[fair, 0] == 0) > _OFTEN / 2
-            return "open_twenty", "Shoot for the 20" if is_direct else "Knock your own disc in for a 20"
-        return "placing", f"Leave a disc in the {stays}"
+            words = "Shoot for the 20" if is_direct else "Knock your own disc in for a 20"
+            return "open_twenty", words, Goal(sinks=True)
+        return "placing", f"Leave a disc in the {stays}", Goal(stays_for=stays)
+    goal = Goal(sinks=True) if sinks else Goal(stays_for=stays)
     ending = ", and go on for the 20" if sinks else f", and stay in the {stays}" if stays else ""
+    is_moved = np.abs(outcomes.mm[fair, 1:] - situation.mm).max(axis=2) > _MOVED_MM
+    if np.mean((is_moved & situation.is_own).any(axis=1)) > 1 - _OFTEN:
+        ending = f" with the help of your own{ending}"
     if np.mean(gone.sum(axis=1) >= 2) > _OFTEN:
-        return "double_takeout", f"Take out two discs{ending}"
+        return "double_takeout", f"Take out two discs{ending}", replace(goal, takes_out=2)
     if np.mean(gone.any(axis=1)) > _OFTEN:
         words = f"Take out the disc in the {situation.points[gone.mean(axis=0).argmax()]}{ending}"
-        return "takeout_twenty" if sinks else "takeout", words
-    return "takeout_twenty" if sinks else "touch", f"Touch an opposing disc{ending}"
+        return "takeout_twenty" if sinks else "takeout", words, replace(goal, takes_out=1)
+    return "takeout_twenty" if sinks else "touch", f"Touch an opposing disc{ending}", goal

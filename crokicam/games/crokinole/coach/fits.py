@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -30,11 +31,30 @@ def priors(players: int) -> Fits:
     return Fits(FittedBoard(), (FittedPlayer(HEADING_PRIOR, SPEED_PRIOR),) * players)
 
 
-def fit(rounds: Sequence[Round], players: int) -> Fits:
+@dataclass(frozen=True)
+class Misses:
+    """A player's errors in one match."""
+
+    degrees: Array
+    meant_degrees: Array  # how far off centre each of those may have been aimed on purpose
+    speed_shares: Array  # about that match's own mean, since the right speed differs from board to board
+
+
+def fit(rounds: Sequence[Round], players: int, earlier: Mapping[int, Sequence[Misses]]) -> Fits:
+    """`earlier` has each seat's errors in other matches."""
+    board, shots = _board_and_shots(rounds)
+    pooled = ([_misses(shots, seat, board), *earlier.get(seat, ())] for seat in range(players))
+    return Fits(board, tuple(map(_fit_player, pooled)))
+
+
+def misses_in(rounds: Sequence[Round], seat: int) -> Misses:
+    board, shots = _board_and_shots(rounds)
+    return _misses(shots, seat, board)
+
+
+def _board_and_shots(rounds: Sequence[Round]) -> tuple[FittedBoard, list[tuple[Played, TrackedShot]]]:
     shots = [(shot, tracked(shot)) for played in rounds for shot in played.shots if shot.trails]
-    board = fit_board([track for _, track in shots], REGULATION)
-    by_seat = ([pair for pair in shots if pair[0].seat == seat] for seat in range(players))
-    return Fits(board, tuple(_fit_player(own, board.friction_mm_s2.value) for own in by_seat))
+    return fit_board([track for _, track in shots], REGULATION), shots
 
 
 def tracked(shot: Played) -> TrackedShot:
@@ -42,11 +62,11 @@ def tracked(shot: Played) -> TrackedShot:
     return TrackedShot([trail.points for trail in shot.trails], is_at_hole and shot.twenties[shot.team] > 0)
 
 
-def _fit_player(shots: Sequence[tuple[Played, TrackedShot]], friction_mm_s2: float) -> FittedPlayer:
+def _misses(shots: Sequence[tuple[Played, TrackedShot]], seat: int, board: FittedBoard) -> Misses:
     """Heading is judged against the hole or the opposing disc most nearly aimed at. Speed is judged on open shots."""
     misses, log_speeds = [], []
     for shot, track in shots:
-        launch = track.launch(friction_mm_s2)
+        launch = track.launch(board.friction_mm_s2.value) if shot.seat == seat else None
         if not launch or (shot.open and is_own_disc_in_way(shot)):
             continue
         (x, y), heading, speed = launch
@@ -59,9 +79,14 @@ def _fit_player(shots: Sequence[tuple[Played, TrackedShot]], friction_mm_s2: flo
             if shot.open and speed:
                 log_speeds.append(math.log(speed))
     errors_degrees, meant_degrees = np.degrees(misses).reshape(-1, 2).T
-    return FittedPlayer(
-        _deviation(HEADING_PRIOR, errors_degrees, meant_degrees), _deviation(SPEED_PRIOR, _about_mean(log_speeds), 0)
-    )
+    return Misses(errors_degrees, meant_degrees, _about_mean(log_speeds))
+
+
+def _fit_player(matches: Sequence[Misses]) -> FittedPlayer:
+    degrees = np.concatenate([each.degrees for each in matches])
+    meant_degrees = np.concatenate([each.meant_degrees for each in matches])
+    speed_shares = np.concatenate([each.speed_shares for each in matches])
+    return FittedPlayer(_deviation(HEADING_PRIOR, degrees, meant_degrees), _deviation(SPEED_PRIOR, speed_shares, 0))
 
 
 def _about_mean(values: Sequence[float]) -> Array:

@@ -6,9 +6,11 @@ from types import MappingProxyType
 
 import numpy as np
 
-from crokicam.games.coach import Advice, CoachGame, Fits, ShotAnalysis, ShotKind
-from crokicam.games.crokinole.coach.fits import fit, priors
-from crokicam.games.crokinole.coach.logged import result_for, turn_of
+from crokicam.drills.drill import Drill
+from crokicam.games.coach import Advice, CoachGame, Earlier, Exercise, Fits, ShotAnalysis, ShotKind
+from crokicam.games.crokinole.coach.fits import Misses, fit, misses_in, priors
+from crokicam.games.crokinole.coach.logged import chances_through, result_for, turn_of
+from crokicam.games.crokinole.coach.position_drill import PositionDrill
 from crokicam.games.crokinole.coach.position_file import read_position
 from crokicam.games.crokinole.coach.value import trained
 from crokicam.games.crokinole.match.game import GAME as MATCH
@@ -37,18 +39,28 @@ class CrokinoleCoach(CoachGame):
         trials = Trials(situation, conditions, trained(), np.random.default_rng(0))
         return advice_of(*best_shot(trials, FULL.among(len(situation.mm))), trials, seat_degrees)
 
-    def fit(self, state: MatchState) -> Fits:
+    def fit(self, state: MatchState, earlier: Earlier | None = None) -> Fits:
         own = MATCH.own(state)
-        return fit(own.rounds, own.rules.players)
+        misses: dict[int, list[Misses]] = {
+            seat: [misses_in(MATCH.own(then).rounds, seat_then) for then, seat_then in matches]
+            for seat, matches in (earlier or {}).items()
+        }
+        return fit(own.rounds, own.rules.players, misses)
 
     def chance(self, state: MatchState, fits: Fits | None) -> float | None:
         own = MATCH.own(state)
         if own.shown.complete:
             return result_for(0, own.shown)
         turn = turn_of(own.shown, len(own.shown.shots), own.rules, fits or priors(own.rules.players))
-        if turn is None:
-            return None
-        return 1 - turn.chance() if turn.team else turn.chance()
+        return turn.first_side_chance() if turn else None
+
+    def chances(self, state: MatchState, fits: Fits | None) -> dict[int, tuple[float, float]]:
+        own = MATCH.own(state)
+        fits, counted = fits or priors(own.rules.players), (played for played in own.rounds if played.counted)
+        return {id: pair for played in counted for id, pair in chances_through(played, own.rules, fits)}
+
+    def drill(self, exercise: Exercise) -> Drill:
+        return PositionDrill.of(exercise)
 
     def analyse(self, state: MatchState, fits: Fits) -> list[ShotAnalysis]:
         from crokicam.games.crokinole.coach.review import analyse_round

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,9 +25,10 @@ class LoggedTurn:
     situation: Situation
     conditions: Conditions
 
-    def chance(self) -> float:
-        """The shooter's, from the network alone."""
-        return float(trained().chances(features_of(self.situation, self.conditions))[0])
+    def first_side_chance(self) -> float:
+        """From the network alone."""
+        shooters = float(trained().chances(features_of(self.situation, self.conditions))[0])
+        return 1 - shooters if self.team else shooters
 
 
 def turn_of(played: Round, number: int, rules: Rules, fits: Fits) -> LoggedTurn | None:
@@ -58,6 +59,17 @@ def turn_of(played: Round, number: int, rules: Rules, fits: Fits) -> LoggedTurn 
     )
     shooter, opponent = (fits.players[each % rules.players].accuracy for each in (seat, seat + 1))
     return LoggedTurn(team, seat_degrees, situation, Conditions(rules, fits.board.constants, shooter, opponent))
+
+
+def chances_through(played: Round, rules: Rules, fits: Fits) -> Iterator[tuple[int, tuple[float, float]]]:
+    """Each shot's id, with the first side's chance before and after it, where the log knows both boards."""
+    turns = (turn_of(played, number, rules, fits) for number in range(len(played.shots) + 1))
+    chances = [turn.first_side_chance() if turn else None for turn in turns]
+    if played.complete:
+        chances[-1] = result_for(0, played)
+    for shot, before, after in zip(played.shots, chances, chances[1:], strict=False):
+        if before is not None and after is not None:
+            yield shot.id, (before, after)
 
 
 def result_for(team: int, played: Round) -> float:

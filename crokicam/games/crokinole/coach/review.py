@@ -18,11 +18,19 @@ from crokicam.games.crokinole.coach.trials import HEADING_RAD, SPEED_MM_S, Trial
 from crokicam.games.crokinole.coach.value import trained
 from crokicam.games.crokinole.match.round import Played, Round
 from rules.crokinole import Rules
+from rules.crokinole.value import RING_POINTS
 
 # A smaller difference in chance than this is within the coach's own error.
 WORTH_SHOWING = 0.05
 # Of two shots that explain what was seen equally well, one that is better by this much is e times as likely meant.
 _PREFERENCE = 0.02
+# A slip can be many times a player's usual error, and is no choice of another shot. So errors are taken to follow
+# Student's t with this many degrees of freedom, and are looked for out to this many deviations.
+_FREEDOM, _WIDEST = 3, 8.0
+# Beyond this a round is as good as over, and any shot is as good as another.
+_DECIDED = 0.98
+# Beyond these, what was meant is too unsure for a figure.
+_MOST_STATED_DEGREES, _MOST_STATED_SHARE = 5.0, 0.25
 _SHOT_TRIALS = 48
 _ANOTHER_PLACE_MM = 15.0
 
@@ -78,6 +86,7 @@ class _Searched:
             shot=shot.id,
             team=shot.team,
             seat=shot.seat,
+            lying=tuple((disc.team, disc.mm) for disc in shot.discs_before if disc.mm and disc.points in RING_POINTS),
             before=self.win,
             after=after,
             kind=best.kind,
@@ -90,6 +99,8 @@ class _Searched:
         )
 
     def _words(self, best: Advice, after: float, is_foul: bool) -> str:
+        if min(self.win, after) > _DECIDED or max(self.win, after) < 1 - _DECIDED:
+            return "The round was all but decided"
         if not (execution := self._execution):
             return ""
         is_right = self.win - execution.win <= WORTH_SHOWING
@@ -102,30 +113,38 @@ class _Searched:
         else:
             choice = "The right idea with the wrong line or weight"
         if execution.win - after > WORTH_SHOWING:
-            return f"{choice}, {_fault(execution, self.turn.conditions.shooter)}"
+            fault = _fault(execution, self.turn.conditions.shooter)
+            if not fault:
+                return f"{choice}, {'but' if is_right else 'and'} it did not come off"
+            return f"{choice}, {fault}" if is_right else f"{choice}, and {fault}"
         if after - max(execution.win, self.win - WORTH_SHOWING) > WORTH_SHOWING and not is_foul:
             return f"{choice}, {'and' if is_right else 'but'} it came off"
         return choice
 
 
 def _fault(execution: Execution, accuracy: Accuracy) -> str:
-    """The larger of the two errors, each measured against the player's usual one."""
+    """The larger of the two errors, each measured against the player's usual one. Empty if both are slight."""
     wide = abs(execution.left_degrees) / accuracy.heading_degrees
     off_weight = abs(execution.harder_share) / accuracy.speed_share
     if max(wide, off_weight) < 0.5:
-        return "and it did not come off"
+        return ""
     if off_weight > wide:
-        return f"{abs(execution.harder_share):.0%} too {'hard' if execution.harder_share > 0 else 'soft'}"
+        share = abs(execution.harder_share)
+        amount = "much" if share > _MOST_STATED_SHARE else f"{share:.0%}"
+        return f"{amount} too {'hard' if execution.harder_share > 0 else 'soft'}"
     degrees = max(round(2 * abs(execution.left_degrees)) / 2, 0.5)
-    return f"{degrees:g} degree{'s' * (degrees != 1)} to the {'left' if execution.left_degrees > 0 else 'right'}"
+    amount = "well" if degrees > _MOST_STATED_DEGREES else f"{degrees:g} degree{'s' * (degrees != 1)}"
+    return f"{amount} to the {'left' if execution.left_degrees > 0 else 'right'}"
 
 
 def _most_likely_meant(seen: Array, trials: Trials) -> Array:
     """Of the shots from the same start, the one that best joins being good with being near to what was seen."""
     accuracy = trials.conditions.shooter
-    wide, hard = (each.ravel() for each in np.meshgrid(np.linspace(-3, 3, 19), np.linspace(-3, 3, 13)))
+    across, along = (np.sinh(np.linspace(-1, 1, count) * np.arcsinh(_WIDEST)) for count in (29, 17))
+    wide, hard = (each.ravel() for each in np.meshgrid(across, along))
     shots = np.tile(seen, (len(wide), 1))
     shots[:, HEADING_RAD] -= math.radians(accuracy.heading_degrees) * wide
     shots[:, SPEED_MM_S] /= np.exp(accuracy.speed_share * hard)
-    log_odds = trials.chance_of(shots, _SHOT_TRIALS) / _PREFERENCE - (wide**2 + hard**2) / 2
+    surprise = (_FREEDOM + 2) / 2 * np.log1p((wide**2 + hard**2) / _FREEDOM)
+    log_odds = trials.chance_of(shots, _SHOT_TRIALS) / _PREFERENCE - surprise
     return np.asarray(shots[log_odds.argmax()])

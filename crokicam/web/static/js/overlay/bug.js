@@ -12,7 +12,8 @@ const nameLines = ({ sides }) => Math.max(...sides.map(({ lines }) => lines.leng
 const hasBranding = ({ event, stage, logo }) => Boolean(event || stage || logo);
 
 /** In ems, with room for "Under review", so that the page can tell what else will fit. */
-export const bugHeight = (board, branding) => 2.3 * hasBranding(branding) + 3 + 2 * (nameLines(board) * 1.35 + 1.7);
+export const bugHeight = (board, branding) =>
+  2.3 * hasBranding(branding) + 3 + 2 * (nameLines(board) * 1.35 + 1.7) + (board.chance ? 2 : 0);
 
 export const Bug = ({ board, branding }) => html`
   <div class="bug" style=${{ "--name-lines": nameLines(board) }}>
@@ -25,8 +26,21 @@ export const Bug = ({ board, branding }) => html`
           ${board.is_playing && html`<${UnderName} side=${side} hasPips=${board.is_under_way} />`}
         <//>`,
     )}
+    ${board.chance && html`<${Chance} chance=${board.chance} sides=${board.sides} />`}
     ${board.under_review && html`<div class="review"><${Icon} name="question" />Under review</div>`}
   </div>`;
+
+/** The first side's share of the bar is on the left. */
+function Chance({ chance: { label, percents }, sides }) {
+  const figure = (team) => html`<b><${Chip} look=${sides[team].look} />${percents[team]}%</b>`;
+  const share = (team) =>
+    html`<i style=${{ width: `${percents[team]}%`, background: `rgb(${sides[team].look.rgb.join(",")})` }} />`;
+  return html`
+    <div class="chance">
+      <p>${figure(0)}<span>${label}</span>${figure(1)}</p>
+      <div>${share(0)}${share(1)}</div>
+    </div>`;
+}
 
 export function Card({ board, branding, durationMs }) {
   const rounds = board.rounds.slice(-CARD_ROUNDS);

@@ -6,6 +6,7 @@ import { IconButton, LinkButton } from "../../parts/buttons.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
+import { CostliestShot } from "../coach/player.js";
 import { useMatch } from "../match-scope.js";
 import { BestsLine } from "../practice/bests.js";
 import { isInControl } from "../state.js";
@@ -47,6 +48,7 @@ export function PlayerPage({ state, id, firstGame }) {
     ${!IS_HALL && player.waiting.length > 0 && html`<${AwaitingColours} matches=${player.waiting} />`}
     ${player.club && html`<${ClubNights} club=${player.club} />`}
     ${hasFigures && html`<${Figures} figures=${player.figures} />`}
+    ${!IS_HALL && hasFigures && VIEWS[player.game]?.hasCoach && html`<${CostliestShot} key=${player.id} state=${state} player=${player} />`}
     ${hasShots && html`<${ShotMap} key=${player.game} game=${player.game} maps=${player.maps} />`}
     ${player.head_to_head.length > 0 && html`<${HeadToHead} opponents=${player.head_to_head} game=${player.game} />`}
     ${player.recent.length > 0 && html`<${RecentMatches} matches=${player.recent} />`}

@@ -26,7 +26,8 @@ const scoresOf = (drill) => (drill.size ? MADE_OR_MISSED : COINS_POCKETED);
 
 export function Drill({ state }) {
   const { practice } = state;
-  const { drill, target, earlier_scores } = practice;
+  const { drill, target, path, earlier_scores } = practice;
+  const isPosition = path.length > 0;
   const isWatched = state.camera.state === "running";
   const byHand = html`
     <${Row}>
@@ -40,8 +41,9 @@ export function Drill({ state }) {
     <${Count} practice=${practice} />
     ${practice.message && html`<p class="alert lock" role="status"><${Icon} name="info" /><span>${practice.message}</span></p>`}
     ${target && html`<${TargetCall} target=${target} isWatched=${isWatched} />`}
+    ${isPosition && html`<${PositionCall} practice=${practice} isWatched=${isWatched} />`}
     ${!isWatched && html`<div class="by-hand">${byHand}</div>`}
-    ${(isWatched || target) && html`<${Board} practice=${practice} />`}
+    ${(isWatched || target || isPosition) && html`<${Board} practice=${practice} />`}
     <${Card}>
       ${earlier_scores.length > 0 && html`<${Help}>Earlier sets: ${earlier_scores.join(", ")}<//>`}
       ${isWatched && html`<div class="group"><${Help}>Tap a shot to correct it, or add one that was not seen:<//>${byHand}</div>`}
@@ -122,20 +124,36 @@ const TargetCall = ({ target, isWatched }) => html`
     </span>
   </div>`;
 
-function Board({ practice: { drill, pieces, target, last_stop_mm } }) {
+function PositionCall({ practice: { drill, targets }, isWatched }) {
+  const missing = targets.filter(({ placed }) => !placed);
+  const own = missing.filter(({ is_own: isOwn }) => isOwn).length;
+  const opposing = missing.length - own;
+  const needed = [own && `${own} of yours on blue`, opposing && `${opposing} opposing on red`].filter(Boolean);
+  const setUp =
+    missing.length > 0 ? `Put ${needed.join(", and ")}` : targets.length > 0 ? "In place" : "Clear the board";
+  return html`
+    <div class=${classes("target-call", missing.length === 0 && "placed")} role="status">
+      <${Icon} name=${missing.length === 0 ? "check" : "target"} />
+      <span class="what">
+        <b>${drill.help}</b>
+        <small>${setUp}${isWatched && missing.length > 0 && ", then take your hand away"}. The line is simulated.</small>
+      </span>
+    </div>`;
+}
+
+function Board({ practice: { drill, pieces, target, targets, path, last_stop_mm } }) {
   const at = ([x, y]) => `translate(${x} ${-y})`;
   const piece = ({ kind, mm }) =>
     html`<g transform=${at(mm)}><${DiscShape} look=${LOOKS[kind] ?? unseenLook(1)} radius=${PIECE_MM} /></g>`;
+  const mark = ({ mm, within_mm: withinMm, placed, is_own: isOwn }) => html`
+    <g class=${classes("target", placed && "placed", isOwn === false && "opposing")} transform=${at(mm)}>
+      <circle r=${withinMm} /><path d="M-12 0H12M0-12V12" />
+    </g>`;
   return html`
     <div class="drill-board">
       <${SeatedBoard} game=${drill.game} label=${target?.words ?? "The board"}>
-        ${
-          target &&
-          html`
-            <g class=${classes("target", target.placed && "placed")} transform=${at(target.mm)}>
-              <circle r=${target.within_mm} /><path d="M-12 0H12M0-12V12" />
-            </g>`
-        }
+        ${path.length > 0 && html`<polyline class="advised" points=${path.map(([x, y]) => `${x},${-y}`).join(" ")} />`}
+        ${(target ? [target] : targets).map(mark)}
         ${pieces.map(piece)}
         ${drill.size && !target && last_stop_mm && html`<${Cross} mm=${last_stop_mm} size=${LAST_STOP_MM} />`}
       <//>

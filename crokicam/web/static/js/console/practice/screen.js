@@ -15,11 +15,17 @@ import { Drill, stopDrill } from "./drill.js";
 // Whoever practised last on this phone, since the page opened.
 let lastName = "";
 
-export const PracticeScreen = ({ state }) =>
-  state.practice ? html`<${Drill} state=${state} />` : html`<${Drills} state=${state} />`;
+/** #practice/DRILL/NAME offers that one drill to that player. */
+export function PracticeScreen({ state, argument }) {
+  if (state.practice) return html`<${Drill} state=${state} />`;
+  const [only, name = ""] = argument.split("/");
+  // Unlike decodeURIComponent, this takes a mistyped address without throwing.
+  const player = new URLSearchParams(`name=${name}`).get("name");
+  return html`<${Drills} key=${argument} state=${state} only=${only} player=${player} />`;
+}
 
-function Drills({ state }) {
-  const [name, setName] = useState(lastName);
+function Drills({ state, only, player }) {
+  const [name, setName] = useState(player || lastName);
   const drills = useResource(`/practice?${new URLSearchParams({ player: name })}`);
 
   function start(drill) {
@@ -33,6 +39,7 @@ function Drills({ state }) {
         <span class="emblem"><${Icon} name="play" /></span><${BestsLine} bests=${bests} />
       </button>
     </li>`;
+  const isOffered = ({ drill }) => drill.game === state.game && (!only || drill.key === only);
   const isMatchOpen = state.match.status === "playing" && state.match.rounds.length > 0;
   const how = hasCamera(state) ? "Just shoot: the camera counts." : "With no camera, you tap each shot in.";
   return html`
@@ -44,9 +51,10 @@ function Drills({ state }) {
       ${isMatchOpen && html`<${Help}>The match in progress waits until you stop.<//>`}
       ${
         drills.value
-          ? html`<ul class="lines">${drills.value.filter(({ drill }) => drill.game === state.game).map(line)}</ul>`
+          ? html`<ul class="lines">${drills.value.filter(isOffered).map(line)}</ul>`
           : html`<${Waiting} resource=${drills} />`
       }
+      ${only && html`<${LinkButton} kind="plain" href="#practice">All drills<//>`}
     <//>
     <${Card}><${CallerToggle} /><//>`;
 }

@@ -8,6 +8,8 @@ import { Empty } from "../../parts/layout.js";
 import { Named } from "../../parts/looks.js";
 import { roundResult, SIDES, shownRound } from "../../story.js";
 import { classes, html, useEffect, useRef } from "../../ui.js";
+import { CoachLine, CoachSection } from "../coach/review.js";
+import { useMatchCoach } from "../coach/use-coach.js";
 import { MatchMenu } from "../corrections/match-menu.js";
 import { Question } from "../corrections/question.js";
 import { ShotSheet } from "../corrections/shot-sheet.js";
@@ -24,8 +26,9 @@ import { Timeline } from "./timeline.js";
 
 /** `asked` is the moment last given to `onMoment`. The state's own may lag behind it, or differ if it has gone. */
 export function Review({ asked, onMoment }) {
-  const { state } = useMatch();
+  const { state, path } = useMatch();
   const { match } = state;
+  const coach = useMatchCoach(path, state);
   const moments = momentsOf(match);
   const place = usePlace(moments, asked ?? state.moment, onMoment);
   const step = (by) => moments[place + by] && onMoment(moments[place + by]);
@@ -52,9 +55,12 @@ export function Review({ asked, onMoment }) {
       </div>
       <${Stage} />
       <div class="calls" aria-live="polite"><${Verdict} onMoment=${onMoment} /></div>
+      ${questionsAt(match, state.moment).length === 0 && html`<${CoachLine} coach=${coach} />`}
       ${isInControl(state) && html`<${Tools} moment=${moments[Math.min(place, moments.length - 1)]} />`}
     </div>
-    <${Timeline} state=${state} onMoment=${jumpTo} />`;
+    <${Timeline} state=${state} onMoment=${jumpTo}>
+      <${CoachSection} coach=${coach} onMoment=${onMoment} onJump=${jumpTo} />
+    <//>`;
 }
 
 /** The moment's place among the others. If it is removed, review goes on from the one that takes its place. */

@@ -8,7 +8,8 @@ import { subjectOf } from "../corrections/question.js";
 import { roundLabel, ShotWords } from "../score-card.js";
 import { isSameMoment, momentOfQuestion, questionsAt } from "./moments.js";
 
-export function Timeline({ state, onMoment }) {
+/** `children` go between the questions and the rounds. */
+export function Timeline({ state, onMoment, children }) {
   const { match, moment } = state;
   const list = useRef(null);
   useEffect(() => keepInView(list.current), [moment.round, moment.shot]);
@@ -16,6 +17,7 @@ export function Timeline({ state, onMoment }) {
   return html`
     <div class="timeline card" ref=${list}>
       ${match.questions.length > 0 && html`<${OpenQuestions} state=${state} onMoment=${onMoment} />`}
+      ${children}
       ${match.rounds.map(round)}
     </div>`;
 }

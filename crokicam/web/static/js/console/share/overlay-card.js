@@ -1,12 +1,14 @@
 // The overlay's look and links for a streaming program, its titles, and the instant replay.
 
 import { address } from "../../api.js";
+import { viewOf } from "../../games/views.js";
 import { CONSOLE_LOOK, DELAY_S, POSITIONS, SIZE } from "../../overlay/options.js";
 import { Button, Choice, FileButton, LinkButton, Row, Toggle } from "../../parts/buttons.js";
 import { Field, NumberField } from "../../parts/fields.js";
 import { Card, Group, Help } from "../../parts/layout.js";
 import { capitalised } from "../../story.js";
 import { html, useLayoutEffect, useRef, useState } from "../../ui.js";
+import { useMatch } from "../match-scope.js";
 import { attempt, changeSettings } from "../requests.js";
 import { hasCamera } from "../state.js";
 import { toast } from "../toast.js";
@@ -87,7 +89,14 @@ export const LookFields = ({ overlay }) => html`
   <${Group} label="Size"><${Choice} options=${SIZES} value=${overlay.size} onChange=${set("size")} /><//>
   <${Toggle} label="Board diagram" note="With the last shot's trail." value=${overlay.board} onChange=${set("board")} />
   <${Toggle} label="Banners" note="For fine shots, fouls and results." value=${overlay.banners} onChange=${set("banners")} />
-  <${Toggle} label="Card between rounds" value=${overlay.cards} onChange=${set("cards")} />`;
+  <${Toggle} label="Card between rounds" value=${overlay.cards} onChange=${set("cards")} />
+  <${ChanceToggle} overlay=${overlay} />`;
+
+const ChanceToggle = ({ overlay }) =>
+  viewOf(useMatch().state.match).hasCoach &&
+  html`
+    <${Toggle} label="Chance of the round" note="A simulated bar. It is not shown live while the score is hidden."
+      value=${overlay.chance} onChange=${set("chance")} />`;
 
 /** `onChange` gets the field that changed. */
 export const TitleFields = ({ title, onChange }) => html`

@@ -5,6 +5,7 @@ export { EmptyBoard, OUTLINE_MM, reachMm } from "./board.js";
 export const title = "Crokinole";
 export const roundWord = "Round";
 export const shotWord = "Shot";
+export const hasCoach = true;
 export const howPlayStarts = "both sides have shot in turn on an empty board";
 export const handlesHelp = "Drag the four handles to where the quadrant lines meet the outer line.";
 export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)", cmn: "Crokinole Match Notation" };

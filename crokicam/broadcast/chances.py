@@ -1,0 +1,25 @@
+"""The chance of the round in a published video: its bar, and how far each shot moved it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from crokicam.broadcast.timeline import Cue
+from crokicam.coach import chances_in
+from crokicam.match import MatchState
+from crokicam.match.scoreboard import with_chance
+
+
+def with_chances(cues: Sequence[Cue], state: MatchState, has_bar: bool) -> list[Cue]:
+    """Gives each shot its swing, and with `has_bar` puts the chance on the scoreboard that follows it."""
+    chances = chances_in(state, is_fitted=True)
+
+    def coached(cue: Cue) -> Cue:
+        if cue.shot is None or cue.shot.id not in chances:
+            return cue
+        before, after = chances[cue.shot.id]
+        scoreboard = with_chance(cue.scoreboard, after if has_bar else None)
+        return replace(cue, shot=replace(cue.shot, swing=abs(after - before)), scoreboard=scoreboard)
+
+    return list(map(coached, cues))
