@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
 
 from crokicam.errors import CrokicamError
@@ -188,13 +188,6 @@ class Table:
                 current.state.id == match_id or (stored := self._store.load(match_id)).state.id == current.state.id
             )
             yield current if is_current else stored
-
-    def editing_live(self) -> AbstractContextManager[Match]:
-        """Open the match on the table, or the warm-up, for changes.
-
-        No match on this board is changed by anything else meanwhile.
-        """
-        return self._session.scoring(starts_match=False)
 
     def change_settings(self, **changes: Any) -> Snapshot:
         """Takes `board_name`, `hide_table`, `hide_overlay`, `overlay`, `auto_start` and `keep_footage`."""

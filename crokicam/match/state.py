@@ -95,13 +95,8 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         """The open round, or the last finished one until the next begins."""
         return self.rounds[-1] if self.rounds and not self.play.is_begun else self.play
 
-    @property
-    def opening_shot(self) -> int | None:
-        """The id of the last shot on a fresh board since which both sides have shot, all in turn."""
-        return self.opening_shot_of(2)
-
     def opening_shot_of(self, least: int) -> int | None:
-        """As `opening_shot`, for a run of at least this many shots."""
+        """Returns the id of the last shot on a fresh board that began `least` or more shots in turn by both sides."""
         teams = set()
         for count, shot in enumerate(reversed(self.play.shots), 1):
             teams.add(shot.team)

@@ -159,10 +159,10 @@ class TestPractice:
         for _ in range(20):
             shoot(match, 20, team=1)
         first = shoot(match, 15, team=1)
-        assert (match.state.status, match.state.opening_shot) == ("practice", None)
+        assert (match.state.status, match.state.opening_shot_of(2)) == ("practice", None)
         shoot(match, 10, {first: 0}, team=0, questions=[MISSED])
         match.add({"type": "colours", "colours": [{"name": "red"}, {"name": "blue"}]})
-        real = match_from(match, match.state.opening_shot).state
+        real = match_from(match, match.state.opening_shot_of(2)).state
         assert (real.status, real.teams[0].colour, real.play.points) == ("playing", "blue", (0, 10))
         assert ([shot.team for shot in real.play.shots], len(real.questions)) == ([0, 1], 1)
 
@@ -170,7 +170,7 @@ class TestPractice:
         match = Match.start(CROKINOLE.match, practice=True)
         for team in (0, 0, 1):
             shoot(match, 15, team=team)
-        assert match.state.opening_shot is None
+        assert match.state.opening_shot_of(2) is None
 
     def test_that_was_practice_takes_all_play_off_the_record(self):
         match = totals(tournament(), WIN)

@@ -157,7 +157,7 @@ def test_a_match_opens_from_the_rosette():
     match = Match.start(CARROM.match, practice=True)
     show(match, at_mm=200)
     strike(match, team=0), strike(match, team=1)
-    assert match.state.opening_shot is None
+    assert match.state.opening_shot_of(2) is None
     show(match)
     strike(match, team=1, coins=[{"kind": "white", "mm": [200, 0]}]), strike(match, team=0)
-    assert [shot.team for shot in match_from(match, match.state.opening_shot).state.play.shots] == [0, 1]
+    assert [shot.team for shot in match_from(match, match.state.opening_shot_of(2)).state.play.shots] == [0, 1]
