@@ -62,7 +62,8 @@ def try_app(program):
     origin = f"http://127.0.0.1:{port}"
 
     def has_ruled():
-        return json.loads(fetch(f"{origin}/api/v1/state"))["play"]["shots"]
+        match = json.loads(fetch(f"{origin}/api/v1/state"))["match"]
+        return match and any(played["shots"] for played in match["rounds"])
 
     with subprocess.Popen([program, "app", "--port", str(port)]) as app:
         try:
