@@ -62,7 +62,19 @@ def test_carrom_boards_follow_the_break_and_the_queens_limit():
     match = Match.start(CARROM.match, {"preset": "tournament", "queen_bonus_below": 5})
     photos = [carrom_photo(0, 4, "white"), carrom_photo(2, 0, "black"), carrom_photo(3, 0, "pocketed")]
     assert [add(match, photo) for photo in photos] == [(7, 0), (2, 0), (0, 3)]
-    assert [warning.kind for warning in match.state.warnings] == ["queen"]
+    assert [asked.round for asked in match.state.questions if asked.question.kind == "queen"] == [3]
+
+
+@pytest.mark.parametrize(("choice", "points"), [(0, (7, 0)), (1, (2, 0))])
+def test_it_is_asked_who_covered_a_queen_that_a_photo_shows_down(choice, points):
+    match = Match.start(CARROM.match, "casual")
+    match.enter({"type": "sides", "white": 0})
+    assert add(match, carrom_photo(0, 2, "pocketed")) == (2, 0)
+    [asked] = match.state.questions
+    match.enter({"type": "answer", "question": asked.id, "choice": choice})
+    assert (match.state.score, match.state.questions) == (points, ())
+    match.enter({"type": "undo"})
+    assert (match.state.score, match.state.questions) == ((2, 0), (asked,))
 
 
 def test_an_unfinished_carrom_board_is_refused():

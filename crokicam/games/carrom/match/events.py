@@ -83,6 +83,14 @@ class Sides(RoundEvent):
     white: Side
 
 
+class QueenCovered(RoundEvent):
+    """Which colour covered the queen, on a board whose photo came without that."""
+
+    type = "queen_covered"
+    WHAT = "who covered the queen"
+    colour: Literal["white", "black"]
+
+
 class FinalPosition(Value):
     """A finished board, as a photo shows it: by colour, as it cannot show who played which."""
 

@@ -9,7 +9,15 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any
 
 from crokicam.errors import CrokicamError
-from crokicam.games.carrom.match.events import CorrectStroke, Position, Sides, Stroke, TechnicalFoul, Totals
+from crokicam.games.carrom.match.events import (
+    CorrectStroke,
+    Position,
+    QueenCovered,
+    Sides,
+    Stroke,
+    TechnicalFoul,
+    Totals,
+)
 from crokicam.games.carrom.match.photos import board_from_photo
 from crokicam.games.carrom.match.play import play, ruled
 from crokicam.games.carrom.match.result import points_in, worth
@@ -123,7 +131,7 @@ def _from_summary(data: dict[str, Any]) -> list[RoundEvent]:
 class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
     name = "carrom"
     round_word = "board"
-    events = (Stroke, Position, CorrectStroke, TechnicalFoul, Sides, Totals)
+    events = (Stroke, Position, CorrectStroke, TechnicalFoul, Sides, QueenCovered, Totals)
     highlights = ("queen",)
     match_view, play_view = CarromMatchView, CarromPlayView
     presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})

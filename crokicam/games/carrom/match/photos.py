@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from crokicam.errors import CrokicamError
-from crokicam.games.carrom.match.events import FinalPosition, Sides, Totals
+from crokicam.games.carrom.match.events import FinalPosition, QueenCovered, Sides, Totals
 from crokicam.games.carrom.match.result import queen_owner
 from crokicam.match.events import Event, Warn
 from crokicam.match.game import Lifted
@@ -30,14 +30,14 @@ def board_from_photo(
     doubts = [(warning.kind, warning.sentence) for warning in score.warnings]
     coins_left, queen_unknown = score.teams[1 - won].left, score.queen == "pocketed"
     played = state.shown if _ended_so_on_camera(state.shown, COLOURS[won], coins_left) else state.play
-    if queen_unknown and queen_owner(played.board) is None:
-        doubts.append(("queen", "Nobody said who covered the queen, so she is not counted."))
     white, questions = played.board.white_team, []
     # Where the breaker is white, the first board settles all the rest.
     if white is None and not (state.rules.colours == "break" and state.rounds):
         white = next((each.board.white_team for each in reversed(state.rounds) if each.board.white_team is not None), 0)
         choices = tuple(Choice(mention(team), fix=Sides(white=team).as_json()) for team in (0, 1))
         questions = [Question(kind="white", text="Who played white on this board?", choices=choices, applied=white)]
+    if queen_unknown and queen_owner(played.board) is None and any(played.queen_bonus):
+        questions.append(_queen_question(loser=1 - won))
     covered = score.queen == score.teams[won].colour
     photo = FinalPosition(
         winner=COLOURS[won], coins_left=coins_left, covered=covered, queen_unknown=queen_unknown, white=white
@@ -46,6 +46,15 @@ def board_from_photo(
         Warn(kind=kind, message=f"{state.label_of(played)}: {message}") for kind, message in dict.fromkeys(doubts)
     ]
     return [Totals(round=played.id, photo=photo, picture=picture, questions=tuple(questions)), *warnings]
+
+
+def _queen_question(loser: int) -> Question:
+    """Asks who covered the queen. She counts for nobody until it is answered."""
+    choices = (
+        Choice("White", fix=QueenCovered(colour="white").as_json()),
+        Choice("Black", fix=QueenCovered(colour="black").as_json()),
+    )
+    return Question(kind="queen", text="Who covered the queen?", choices=choices, applied=loser)
 
 
 def _ended_so_on_camera(played: Round, winner: Piece, coins_left: int) -> bool:

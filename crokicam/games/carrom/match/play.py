@@ -12,6 +12,7 @@ from crokicam.games.carrom.match.events import (
     Coin,
     CorrectStroke,
     Position,
+    QueenCovered,
     Ruling,
     Sides,
     Stroke,
@@ -36,6 +37,8 @@ ROSETTE_MM = 85.0
 def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
     totals = next((each for each in reversed(sheet.events(Totals)) if each.points or each.photo), None)
     photo = totals.photo if totals else None
+    if totals and photo and photo.queen_unknown and (coverer := sheet.latest(QueenCovered, "colour")):
+        totals = totals.but(photo=photo.but(covered=coverer == photo.winner, queen_unknown=False))
     white = sheet.latest(Sides, "white")
     if white is None and rules.keep_colours:
         white = opening.carried
