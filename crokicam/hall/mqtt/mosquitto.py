@@ -109,7 +109,7 @@ class Mosquitto:
             with socket.create_server((self._host, port), family=family) as probe:
                 return int(probe.getsockname()[1])
         except (OSError, OverflowError):
-            message = f"The broker for camera boards cannot use port {port}. Choose another with --mqtt-port."
+            message = f"Camera boards need port {port}, which is not free. Close the program that has it, and restart."
             raise CrokicamError("no_broker", message) from None
 
     def _write_settings(self) -> None:

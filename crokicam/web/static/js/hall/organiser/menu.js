@@ -32,7 +32,7 @@ export function ScreensScreen() {
   const { pages, boards, is_local_only: isLocalOnly } = links.value;
   const overlays = boards.map(({ number }) => ({ value: `?table=${number}`, label: `Board ${number}` }));
   return html`
-    <${Alert} icon="lock" text=${isLocalOnly && `Only this computer can open these links. For phones and TVs, ${BASE ? "let phones in under This board" : "start the hall with --host 0.0.0.0"}.`} />
+    <${Alert} icon="lock" text=${isLocalOnly && `Only this computer can open these links. For phones and TVs, ${BASE ? "let phones in under This board" : "start the club night from the crokicam app"}.`} />
     <${Card} title="Big screen">
       <${Help}>Open this on a TV or a projector. Click it to fill the screen.<//>
       <${Link} label="Address" href=${pages.screen} />
