@@ -51,3 +51,12 @@ export function roundResult(match, round) {
   if (team === null) return { team, headline: `${name} tied`, count, detail: "" };
   return { team, headline: `${name} to ${match.names[team]}`, count, detail: `+${round.awarded[team]}` };
 }
+
+/** "Game 1 to Ann, 105–80." for the round that ended a game, and otherwise nothing. */
+export function gameResult(match, round) {
+  const game = match.games.find(({ number }) => number === round.game);
+  if (!game?.complete || !round.counted) return "";
+  const { number, winner, score } = game;
+  if (winner === null) return `Game ${number} drawn, ${score.join("–")}.`;
+  return `Game ${number} to ${match.names[winner]}, ${score[winner]}–${score[1 - winner]}.`;
+}

@@ -10,7 +10,7 @@ from crokicam.sources.cameras import capture
 from crokicam.sources.recording import open_recording
 from crokicam.web.tokens import TokenFile
 from tests.crokicam.sources.cameras.loopback import PASSWORD, NetworkCamera
-from tests.crokicam.web.boards import PATIENCE_S, serving
+from tests.crokicam.web.boards import PATIENCE_S, disc, serving, shoot
 from tests.crokicam.web.browser.fake_phone import BOARD_NAME, UPRIGHT, phone_browser, phone_server, rulings, write_film
 from tests.crokicam.web.browser.pages import go_to, press
 from tests.waiting import until
@@ -128,6 +128,21 @@ def test_a_lock_a_call_a_turn_and_a_second_phone_are_named_on_the_console(scan, 
         press(second, "Stop filming")
         expect(findings).to_contain_text("No phone is filming")
         expect(scan(f"{board.links['camera']}-old").get_by_role("alert")).to_contain_text("an old one")
+
+
+def test_the_filming_phone_shows_a_foul_the_disc_to_take_off_and_a_question(scan, tmp_path):
+    with phone_server(tmp_path) as board:
+        board.post("/match", players=[["Ann"], ["Bob"]])
+        page = scan(board.links["camera_https"])
+        page.route("**/phone/video?*", lambda route: route.fulfill(status=204))  # so that only these shots are ruled
+        press(page, "Start")
+        doubt = {"kind": "contact", "text": "Did it touch?", "choices": [{"label": "No"}, {"label": "Yes"}]}
+        shoot(board, disc(1, 0, 5, [0, 250]), questions=[doubt])
+        expect(page.locator(".ruling .said")).to_contain_text("Foul, Ann")
+        expect(page.locator(".ruling .chores")).to_contain_text("Take off")
+        expect(page.locator(".ruling .asked")).to_contain_text("Did it touch?")
+        board.record("answer", question=board.state()["match"]["questions"][0]["id"], choice=0)
+        expect(page.locator(".ruling .asked")).to_be_hidden()
 
 
 def test_during_a_match_focus_is_held_only_when_asked_and_the_board_is_told_of_the_pause(scan, tmp_path):

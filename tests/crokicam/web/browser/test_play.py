@@ -268,3 +268,11 @@ def test_the_reports_picture_has_every_name_whole(board, visit):
     widths = dict(page.evaluate("drawn"))
     assert all(widths[line] <= 372 for first, second in players for line in (f"{first} &", second))
     assert widths[f"{' & '.join(players[0])} won"] <= 900
+
+
+def test_a_best_of_three_says_who_took_each_game_and_names_later_rounds_in_words(console, board):
+    board.post("/match", players=[["Ann"], ["Bob"]], rules={"best_of": 3})
+    board.record("totals", points=[5, 110])
+    expect(console.locator(".calls")).to_contain_text("Game 1 to Bob, 105\N{EN DASH}0.")
+    press(console, "Score the round")
+    expect(console.get_by_role("dialog")).to_contain_text("Round 1 of game 2")

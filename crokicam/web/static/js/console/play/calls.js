@@ -6,7 +6,7 @@ import { CallLine, lastCall, moodOf } from "../../parts/call.js";
 import { ChoreList, hasChores } from "../../parts/chores.js";
 import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
-import { isOver, isSecret, result, roundResult, shownRound } from "../../story.js";
+import { gameResult, isOver, isSecret, result, roundResult, shownRound } from "../../story.js";
 import { classes, html } from "../../ui.js";
 import { setPaused } from "../corrections/match-menu.js";
 import { OpenGames } from "../corrections/open-games.js";
@@ -105,10 +105,11 @@ function Ruling({ isInDoubt }) {
     const { headline, count, detail } = isSecret(state)
       ? { headline: `${view.roundWord} over` }
       : roundResult(match, round);
+    const notes = [!isSecret(state) && gameResult(match, round), view.noteAfterRound?.(state)];
     return html`
       <${Call} kind="round">
         <${Headline} icon="check" aside=${detail}>${headline}${count && html`, <span class="count-of-round">${count}</span>`}<//>
-        <${Help}>${view.noteAfterRound?.(state)}<//>
+        <${Help}>${notes.filter(Boolean).join(" ")}<//>
       <//>`;
   }
   if (play.awaits_count) {
