@@ -5,30 +5,30 @@ The names in `__all__` are the whole public API. Each is imported on first use, 
 
 from __future__ import annotations
 
-from importlib import import_module
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from crokicam.api.photos import calibrate as calibrate
     from crokicam.api.photos import score_image as score_image
     from crokicam.api.recordings import replay as replay
-    from crokicam.api.rulebooks import RulesError as RulesError
-    from crokicam.api.rulebooks import carrom as carrom
-    from crokicam.api.rulebooks import crokinole as crokinole
     from crokicam.errors import CrokicamError as CrokicamError
     from crokicam.photo.profiles import Profile as Profile
     from crokicam.photo.results import PhotoScore as PhotoScore
+    from rules import carrom as carrom
+    from rules import crokinole as crokinole
+    from rules.settings import RulesError as RulesError
 
-_MODULE_OF = {
-    "replay": "crokicam.api.recordings",
-    "CrokicamError": "crokicam.errors",
-    "score_image": "crokicam.api.photos",
-    "PhotoScore": "crokicam.photo.results",
-    "calibrate": "crokicam.api.photos",
-    "Profile": "crokicam.photo.profiles",
-    "crokinole": "crokicam.api.rulebooks",
-    "carrom": "crokicam.api.rulebooks",
-    "RulesError": "crokicam.api.rulebooks",
+_SOURCES = {
+    "replay": "crokicam.api.recordings:replay",
+    "CrokicamError": "crokicam.errors:CrokicamError",
+    "score_image": "crokicam.api.photos:score_image",
+    "PhotoScore": "crokicam.photo.results:PhotoScore",
+    "calibrate": "crokicam.api.photos:calibrate",
+    "Profile": "crokicam.photo.profiles:Profile",
+    "crokinole": "rules.crokinole",
+    "carrom": "rules.carrom",
+    "RulesError": "rules.settings:RulesError",
 }
 
 __all__ = [
@@ -51,6 +51,6 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # a type checker should still catch a misspelt name
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
+        if name not in _SOURCES:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(_MODULE_OF[name]), name)
+        return resolve_name(_SOURCES[name])

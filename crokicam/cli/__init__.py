@@ -27,9 +27,10 @@ from crokicam.cli import (
 from crokicam.cli.opening import open_app
 from crokicam.cli.output import complain
 from crokicam.errors import CrokicamError
+from crokicam.games import GAMES
 
 app = typer.Typer(
-    help="A camera referee for crokinole and carrom. With no command, it opens the app.",
+    help=f"A camera referee for {' and '.join(GAMES)}. With no command, it opens the app.",
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )

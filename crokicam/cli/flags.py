@@ -34,7 +34,9 @@ CameraHeight = Annotated[
 BoardSize = Annotated[
     float | None,
     typer.Option(
-        "--board-size", metavar="MM", help="Across the outer line (carrom: the surface), if it is not regulation."
+        "--board-size",
+        metavar="MM",
+        help="Across a round board's outer line, or a square board's surface, if it is not regulation.",
     ),
 ]
 Points = Annotated[
@@ -42,8 +44,8 @@ Points = Annotated[
     typer.Option(
         "--points",
         metavar='"X,Y X,Y X,Y X,Y"',
-        help="If the board is not found: the four pixels where the quadrant lines meet the outer line "
-        "(carrom: the surface's corners), in order round the board.",
+        help="If the board is not found: four pixels, in order round it. On a round board, where the quadrant "
+        "lines meet the outer line. On a square one, the surface's corners.",
     ),
 ]
 

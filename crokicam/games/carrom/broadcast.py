@@ -21,6 +21,7 @@ from crokicam.match.scoreboard import (
 )
 from rules.carrom import Board, Piece, Queen
 from rules.carrom.board import COINS_EACH, COLOURS
+from rules.carrom.layout import BASE_LINES_MM, HALF_MM, REGULATION
 
 LOOKS = {
     Piece.WHITE: Look(rgb=(250, 244, 228), name="white"),
@@ -33,6 +34,8 @@ LETTERS = {Piece.QUEEN: "Q", Piece.STRIKER: "S"}
 ANY_COIN = Look(rgb=(255, 194, 75))
 QUEEN_BADGES = {Queen.COVERED: "Queen", Queen.PENDING: "Cover her"}
 COIN_MM, STRIKER_MM = 16, 20.5
+# Drawn only: nothing is ruled by these.
+FRAME_MM, CENTRE_CIRCLE_MM, BASE_CIRCLE_MM, ARROW_MM = 26, 85, 219, (120, 300)
 FOULS = {
     "striker_pocketed": "the striker fell",
     "opponent_coin": "an opponent's coin fell",
@@ -42,13 +45,15 @@ FOULS = {
 
 
 def _side_print(turn: complex) -> Iterator[Shape]:
+    """Yield one side's base lines, base circles and corner arrow. `turn` is a rotation about the centre."""
+
     def turned(*points: complex) -> tuple[tuple[float, float], ...]:
         return tuple(((point * turn).real, (point * turn).imag) for point in points)
 
-    for ends in (-219 + 270j, 219 + 270j), (-219 + 238j, 219 + 238j), (120 + 120j, 300 + 300j):
-        yield Shape("line", "line", 0, turned(*ends))
-    yield from (Shape("ring", "red-print", COIN_MM, turned(x + 254j)) for x in (-219, 219))
-    yield Shape("disc", "sunk", 24, turned(346 + 346j))
+    ends_mm, middle_mm = (-BASE_CIRCLE_MM, BASE_CIRCLE_MM), sum(BASE_LINES_MM) / 2
+    yield from (Shape("line", "line", 0, turned(*(complex(x, y) for x in ends_mm))) for y in BASE_LINES_MM)
+    yield from (Shape("ring", "red-print", COIN_MM, turned(complex(x, middle_mm))) for x in ends_mm)
+    yield Shape("line", "line", 0, turned(*(complex(mm, mm) for mm in ARROW_MM)))
 
 
 class CarromBroadcast(BroadcastGame):
@@ -56,12 +61,13 @@ class CarromBroadcast(BroadcastGame):
     piece_radius_mm = COIN_MM
     picture_reach_mm = 400
     empty_board = (
-        Shape("square", "rail", 396),
-        Shape("square", "surface", 370),
-        Shape("disc", "inlay", 85),
-        Shape("ring", "line", 85),
+        Shape("square", "rail", HALF_MM + FRAME_MM),
+        Shape("square", "surface", HALF_MM),
+        Shape("disc", "inlay", CENTRE_CIRCLE_MM),
+        Shape("ring", "line", CENTRE_CIRCLE_MM),
         Shape("ring", "red-print", COIN_MM),
         *(shape for turn in (1, 1j, -1, -1j) for shape in _side_print(turn)),
+        *(Shape("disc", "sunk", pocket.radius_mm, (pocket.mm,)) for pocket in REGULATION.sinks),
     )
 
     def look(self, state: MatchState, played: rounds.Round, team: int) -> Look:
@@ -124,6 +130,8 @@ def _deed(stroke: Played, played: Round) -> Deed:
     team, queen = stroke.team, stroke.board.queen
     if stroke.foul:
         return Deed("foul", "Foul", team, [FOULS[stroke.foul]] if stroke.foul in FOULS else [])
+    if not stroke.touched and _board_before(stroke, played).awaits_break:
+        return Deed("plain", "Missed break", team)
     fallen = [_coins(stroke.pocketed.count(colour), colour) for colour in COLOURS if colour in stroke.pocketed]
     coins = " and ".join(fallen)
     if Piece.QUEEN in stroke.pocketed and queen is not Queen.UP:

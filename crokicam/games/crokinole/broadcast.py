@@ -23,9 +23,12 @@ from crokicam.match.scoreboard import (
     turning_shot,
 )
 from rules.crokinole import Foul
-from rules.crokinole.value import DISC_RADIUS_MM, Rings
+from rules.crokinole.layout import HOLE_MM, REGULATION, SURFACE_MM
+from rules.crokinole.value import DISC_RADIUS_MM
 
-INNER_MM, MIDDLE_MM, OUTER_MM = Rings().radii_mm
+INNER_MM, MIDDLE_MM, OUTER_MM = REGULATION.rings_mm
+# The ditch is drawn narrow, to leave room for the surface.
+DRAWN_DITCH_MM, DRAWN_RAIL_MM, DRAWN_PEG_MM = 13, 9, 5.5
 # A little over life size, so that a disc's value can be read.
 DRAWN_DISC_MM = 20
 MULTIPLES = {2: "Double", 3: "Triple", 4: "Quadruple"}
@@ -41,14 +44,14 @@ class CrokinoleBroadcast(BroadcastGame):
     piece_radius_mm = DISC_RADIUS_MM
     picture_reach_mm = 1.27 * OUTER_MM
     empty_board = (
-        Shape("disc", "rail", 352),
-        Shape("disc", "sunk", 343),
-        Shape("disc", "surface", 330),
+        Shape("disc", "rail", SURFACE_MM + DRAWN_DITCH_MM + DRAWN_RAIL_MM),
+        Shape("disc", "sunk", SURFACE_MM + DRAWN_DITCH_MM),
+        Shape("disc", "surface", SURFACE_MM),
         Shape("disc", "inlay", INNER_MM),
         *(Shape("ring", "line", radius_mm) for radius_mm in (INNER_MM, MIDDLE_MM, OUTER_MM)),
         *(Shape("line", "line", 0, (_at(MIDDLE_MM, angle), _at(OUTER_MM, angle))) for angle in range(45, 360, 90)),
-        *(Shape("disc", "rail", 5.5, (_at(INNER_MM, 22.5 + 45 * peg),)) for peg in range(8)),
-        Shape("disc", "sunk", 17.5),
+        *(Shape("disc", "rail", DRAWN_PEG_MM, (peg.mm,)) for peg in REGULATION.fixtures),
+        Shape("disc", "sunk", HOLE_MM),
     )
 
     def look(self, state: MatchState, played: rounds.Round, team: int) -> Look:

@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import json
 import mimetypes
 import os
+from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
+from starlette.types import Scope
+
+from crokicam.games import GAMES, game_named
 
 STATIC = Path(__file__).parent.parent / "static"
+EMPTY_BOARDS = Path("js/games/empty-boards.js")
 # Windows may have .js registered as plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 # OBS applies a source's "Custom CSS" as an inline style.
@@ -22,7 +28,20 @@ PAGE_COLOUR = "#0e1517"
 router = APIRouter(include_in_schema=False)
 
 
+def module_source(name: str) -> str:
+    """Return a module's text, by its path under `static`. One is made here, so that pages draw what videos do."""
+    if Path(name) != EMPTY_BOARDS:
+        return (STATIC / name).read_text("utf-8")
+    shapes = {game: [asdict(shape) for shape in game_named(game).broadcast.empty_board] for game in GAMES}
+    return f"export const EMPTY_BOARDS = {json.dumps(shapes)};"
+
+
 class Assets(StaticFiles):
+    async def get_response(self, path: str, scope: Scope) -> Response:
+        if Path(path) != EMPTY_BOARDS:
+            return await super().get_response(path, scope)
+        return Response(module_source(path), media_type="text/javascript")
+
     def lookup_path(self, path: str) -> tuple[str, os.stat_result | None]:
         try:
             return super().lookup_path(path)

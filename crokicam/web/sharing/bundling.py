@@ -6,9 +6,10 @@ import base64
 import posixpath
 import re
 from collections.abc import Iterable, Mapping
-from pathlib import Path
 
-STATIC = Path(__file__).parent.parent / "static"
+from crokicam.web.routes.pages import STATIC as STATIC
+from crokicam.web.routes.pages import module_source
+
 # The relative address in `from "./a.js"` or `import("./a.js")`.
 _IMPORTED = re.compile(r'(\bfrom ?|\bimport\()"(\.\.?/[\w./-]+\.js)"')
 _FONT = re.compile(r'url\("\.\./(fonts/[\w-]+\.woff2)"\)')
@@ -48,4 +49,4 @@ def _with_whole_paths(name: str) -> tuple[str, list[str]]:
         imported.append(posixpath.normpath(posixpath.join(posixpath.dirname(name), found[2])))
         return f'{found[1]}"{imported[-1]}"'
 
-    return _IMPORTED.sub(rewritten, (STATIC / name).read_text("utf-8")), imported
+    return _IMPORTED.sub(rewritten, module_source(name)), imported

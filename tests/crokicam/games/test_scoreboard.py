@@ -123,6 +123,15 @@ def test_a_carrom_call_names_the_player_and_the_deed(strokes, text):
     assert last_call(match).text == text
 
 
+def test_a_break_that_touches_no_coin_is_called_a_missed_break():
+    match = started("carrom", "tournament")
+    match.add({"type": "stroke", "touched": False})
+    assert last_call(match).text == "Missed break, Ann"
+    match.add({"type": "stroke"})
+    match.add({"type": "stroke", "touched": False})
+    assert last_call(match).text == "Nothing pocketed, Bob"
+
+
 def test_the_banner_for_a_leader_who_concedes_says_so_and_gives_no_score():
     match = started("crokinole")
     match.add({"type": "totals", "points": [50, 20]})

@@ -1,6 +1,6 @@
 // What the caller says. Results come from the named events, so a doubt is never spoken before it is settled.
 
-import { viewOf } from "../../games/views.js";
+import { VIEWS, viewOf } from "../../games/views.js";
 import { newIn } from "../../overlay/on-air.js";
 import { callText } from "../../parts/call.js";
 import { isSecret } from "../../story.js";
@@ -85,7 +85,8 @@ function shotInWords({ drill, target, streak, coins_left, complete }, { score, u
   if (unsure) return "Not sure of that one.";
   if (!drill.size) return score > 0 && !complete && `${coins_left} left.`;
   if (!score) return "Missed.";
-  return streak >= STREAK_WORTH_SAYING ? `${streak} in a row!` : target ? "Out!" : "Twenty!";
+  if (streak >= STREAK_WORTH_SAYING) return `${streak} in a row!`;
+  return VIEWS[drill.game].drillCheer?.(target) ?? "Made!";
 }
 
 /** The lines to speak for a new snapshot. The first of a connection has no `previous`, and its news may be old. */

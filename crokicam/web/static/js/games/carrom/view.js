@@ -1,7 +1,4 @@
 import { unseenLook } from "../../parts/looks.js";
-import { COIN_MM } from "./board.js";
-
-export { EmptyBoard, OUTLINE_MM, reachMm } from "./board.js";
 
 export const title = "Carrom";
 export const roundWord = "Board";
@@ -18,6 +15,7 @@ export const LOOKS = {
 };
 export const COINS_EACH = 9;
 const LETTERS = { queen: "Q", striker: "S" };
+const COIN_MM = 16;
 const STRIKER_MM = 20.5;
 
 // Colours change from board to board, so outside a board a side has none.

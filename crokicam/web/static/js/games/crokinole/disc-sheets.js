@@ -9,8 +9,8 @@ import { Button } from "../../parts/buttons.js";
 import { Help } from "../../parts/layout.js";
 import { shownRound } from "../../story.js";
 import { html } from "../../ui.js";
-import { OUTER_LINE_MM } from "./board.js";
 
+const OUTER_LINE_MM = 304.8;
 const VALUES = [20, 15, 10, 5, 0].map((value) => ({ value, label: value || "Out" }));
 
 export const isInPlay = (mm) => Math.hypot(...mm) <= OUTER_LINE_MM;

@@ -1,7 +1,5 @@
 import { unseenLook } from "../../parts/looks.js";
 
-export { EmptyBoard, OUTLINE_MM, reachMm } from "./board.js";
-
 export const title = "Crokinole";
 export const roundWord = "Round";
 export const shotWord = "Shot";
@@ -50,6 +48,9 @@ export function pieces({ match, play, moment }) {
 }
 
 export const shotsEach = (rules) => (rules.players === 2 ? rules.discs_singles : 2 * rules.discs_doubles);
+
+/** What the caller says of a shot that is made in a drill. */
+export const drillCheer = (target) => (target ? "Out!" : "Twenty!");
 
 /** What the players must do to the board before the next shot. */
 export const chores = ({ match, play }) =>
