@@ -8,7 +8,7 @@ import socket
 import tempfile
 import threading
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -20,8 +20,9 @@ from crokicam.live import Setup
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras.feed import Feed, in_real_time
 from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
+from crokicam.sources.chapters import chapters_of
 from crokicam.sources.pictures import Layout, PlanarFrame, retimed
-from crokicam.sources.recording import open_recording
+from crokicam.sources.recording import Video
 from crokicam.web.access import Access
 from crokicam.web.addresses import Addresses
 from crokicam.web.app import create_app
@@ -52,7 +53,8 @@ class Sample(Feed):
     def _looped(self):
         made = 0
         for lap in count():
-            with open_recording(SAMPLE_CLIP) as recording:
+            # Not `open_recording`, which decodes 60 MB of frames ahead. A camera has none ahead.
+            with closing(Video(chapters_of([SAMPLE_CLIP]))) as recording:
                 for frame in recording:
                     self.started_s = self.started_s or time.monotonic()
                     until_s = lap * recording.duration_s + frame.time_s
