@@ -21,7 +21,7 @@ from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.cameras.feed import Feed, in_real_time
 from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
 from crokicam.sources.chapters import chapters_of
-from crokicam.sources.pictures import Layout, PlanarFrame, retimed
+from crokicam.sources.pictures import PlanarFrame, PlaneLayout, retimed
 from crokicam.sources.recording import Video
 from crokicam.web.access import Access
 from crokicam.web.addresses import Addresses
@@ -72,8 +72,8 @@ class Sample(Feed):
             scaled = cv2.resize(plane, (plane.shape[1] * height // plane.shape[0], height))
             planes.append(cv2.copyMakeBorder(scaled, 0, 0, 0, width - scaled.shape[1], cv2.BORDER_REPLICATE))
         halves = tuple(cv2.resize(plane, None, fx=0.5, fy=0.5) for plane in planes)
-        small = small_stream_of(PlanarFrame(halves, Layout(halves[0].shape[::-1]), frame.time_s))
-        return TwoStreamFrame(tuple(planes), Layout(self.size_px), frame.time_s, small_stream=small)
+        small = small_stream_of(PlanarFrame(halves, PlaneLayout(halves[0].shape[::-1]), frame.time_s))
+        return TwoStreamFrame(tuple(planes), PlaneLayout(self.size_px), frame.time_s, small_stream=small)
 
 
 @contextmanager

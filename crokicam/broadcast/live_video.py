@@ -16,7 +16,7 @@ from crokicam.errors import CrokicamError
 from crokicam.match import MatchState
 from crokicam.recordings.shot_clips import ClipHeader, MatchClips
 from crokicam.sources.frame import Frame
-from crokicam.sources.pictures import BT709, ArrayFrame, Layout, PlanarFrame
+from crokicam.sources.pictures import BT709, ArrayFrame, PlanarFrame, PlaneLayout
 from crokicam.sources.recording import Fault
 
 FPS = 30.0
@@ -31,8 +31,10 @@ FLICK_IN_SLOT_S = 10.0
 class LiveVideo:
     """The camera's clock may restart during a match, so shots are placed by their order alone."""
 
-    def __init__(self, clips: MatchClips, state: MatchState) -> None:
+    def __init__(self, clips: MatchClips, state: MatchState, scoreboard_position: str) -> None:
         self._clips = clips
+        # The share of the spare width that lies to the board's left, which keeps it clear of the scoreboard.
+        self._across = {"left": 1.0, "right": 0.0}.get(scoreboard_position.rpartition("-")[2], 0.5)
         self._shots = [shot for played in sorted(state.rounds, key=lambda each: each.id) for shot in played.shots]
         self.length_s = (len(self._shots) + 1) * SLOT_S
         self.shifts_s = {  # from the camera's clock to the timeline's, by shot
@@ -56,7 +58,7 @@ class LiveVideo:
         return self.view_of(shots[0])
 
     def view_of(self, shot: TimedShot) -> Camera:
-        left, top, size_px = _placed(self._headers[shot.id])
+        left, top, size_px = _placed(self._headers[shot.id], self._across)
         camera = self._headers[shot.id].shot.camera.resized(size_px)
         moved = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ camera.homography
         return replace(camera, size_px=FORMAT.size_px, homography=moved)
@@ -75,23 +77,23 @@ class LiveVideo:
             due = None if shown else following
             while following and following.time_s + self.shifts_s[shot_id] <= (number + 0.5) / FPS:
                 due, following = following, next(frames, None)
-            shown = _framed(due, header) if due else shown
+            shown = _framed(due, header, self._across) if due else shown
             assert shown
             yield replace(shown, time_s=number / FPS)
 
 
-def _placed(header: ClipHeader) -> tuple[int, int, tuple[int, int]]:
-    """Return the left, top and size of a clip in the middle of the finished picture."""
+def _placed(header: ClipHeader, across: float) -> tuple[int, int, tuple[int, int]]:
+    """Return the left, top and size of a clip in the finished picture."""
     (width, height), (room_across, room_down) = header.shot.size_px, FORMAT.size_px
     scale = min(room_across / width, room_down / height)
     width, height = max(round(width * scale), 1), max(round(height * scale), 1)
-    return (room_across - width) // 2, (room_down - height) // 2, (width, height)
+    return round(across * (room_across - width)), (room_down - height) // 2, (width, height)
 
 
-def _framed(frame: Frame, header: ClipHeader) -> PlanarFrame:
-    left, top, (width, height) = _placed(header)
+def _framed(frame: Frame, header: ClipHeader, across: float) -> PlanarFrame:
+    left, top, (width, height) = _placed(header, across)
     right, bottom = FORMAT.size_px[0] - left - width, FORMAT.size_px[1] - top - height
     board = frame.small((width, height))
     image = cv2.copyMakeBorder(board, top, bottom, left, right, cv2.BORDER_CONSTANT, value=BACKGROUND_BGR)
     planes = tuple(cv2.split(cv2.transform(image, FORMAT.from_bgr())))
-    return PlanarFrame(planes, Layout(FORMAT.size_px, standard=FORMAT.standard), frame.time_s)
+    return PlanarFrame(planes, PlaneLayout(FORMAT.size_px, standard=FORMAT.standard), frame.time_s)

@@ -41,10 +41,10 @@ class Publication:
     """The plan of one video. Making it refuses a recording that does not show the match."""
 
     def __init__(self, match: Match, source: VideoSource, edit: Edit, look: OverlayLook, timing: Timing) -> None:
-        self._state, self._look = match.state, look
+        self._names, self._board, self._look = match.state.names, match.state.board, look
         self._game = game_named(match.game.name)
         self.notes: list[str] = []  # what the user should know about the result
-        self._live = LiveVideo(source.clips, match.state) if source.clips else None
+        self._live = LiveVideo(source.clips, match.state, look.position) if source.clips else None
         self._chapters = chapters_of(source.paths, is_measured=True)
         if self._live:
             self._fps, self._length_s = LIVE_FPS, self._live.length_s
@@ -64,7 +64,7 @@ class Publication:
             name = self._chapters[0].path.name
             raise CrokicamError("wrong_video", f"None of this match's shots lies between {span} in {name}.")
         self._cuts = cuts_for(edit, self._timeline, self._fps)
-        if asked := len(self._state.questions):
+        if asked := len(match.state.questions):
             calls = "1 call is" if asked == 1 else f"{asked} calls are"
             self.notes.append(f"{calls} still in doubt, so the likelier answer is shown. Review the match to be sure.")
 
@@ -75,7 +75,7 @@ class Publication:
     def text_of(self, kind: EditorFile) -> str:
         """With the finished video's times."""
         if kind is EditorFile.MARKERS:
-            return editors.markers(self._timeline, self._cuts, self._fps, " v ".join(self._state.names))
+            return editors.markers(self._timeline, self._cuts, self._fps, " v ".join(self._names))
         if kind is EditorFile.CAPTIONS:
             return editors.captions(self._timeline, self._cuts)
         chapters = editors.chapters(self._timeline, self._cuts)
@@ -88,7 +88,7 @@ class Publication:
     ) -> None:
         """`on_progress` hears the share that is done, and may raise to stop the work."""
         check_name(path)
-        for text in *self._state.names, self._state.board, self._look.event, self._look.stage:
+        for text in *self._names, self._board, self._look.event, self._look.stage:
             runs_of(text)  # a missing font is better found now than in an hour
         with self._opened(0.0, None) as frames:
             format = PictureFormat.of(next(frames))

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
+from itertools import chain, pairwise
 
+import numpy as np
+
+from calibration.arrays import Array
 from crokicam.errors import CrokicamError
 from crokicam.match import Match, MatchState
 from crokicam.match.banners import Banner, banners_for
 from crokicam.match.calls import call_of
 from crokicam.match.history import Milestone, history
 from crokicam.match.scoreboard import BroadcastGame, DrawnPiece, Look, Merit, Scoreboard, scoreboard_of
-
-TrailPoint = tuple[float, float, float]  # time_s, x_mm, y_mm
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,10 @@ class TimelineParameters:
 PARAMETERS = TimelineParameters()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class DrawnTrail:
     look: Look
-    points: tuple[TrailPoint, ...]
+    points: Array  # rows of time_s, x_mm and y_mm. As tuples, an hour's would take 10 MB
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,15 +140,24 @@ def cues_of(
     `shifts_s` moves each timed shot from the log's clock to the video's. `ruled_s` has the time at which the referee
     saw each shot's result, which may be well after a hidden shot's trails.
     """
-    # A finished video is never paused.
-    steps = [replace(step, state=replace(step.state, paused=False)) for step in history(match)]
-    flicks = [_flick_s(step, shifts_s) for step in steps]
+    # Timed shots that are still to come, as (flick_s, the round's id).
+    coming = deque(
+        (shot.time_s + shifts_s[shot.id], played.id)
+        for played in sorted(match.state.rounds, key=lambda each: each.id)
+        for shot in played.shots
+        if shot.time_s is not None
+    )
+    # One at a time, as each holds a state of the whole match. A finished video is never paused.
+    steps = (replace(step, state=replace(step.state, paused=False)) for step in history(match))
     ratings = game.ratings(match.state)
     unplayed = replace(Match(match.game, match.header).state, teams=match.state.teams, board=match.state.board)
-    cues = [Cue(0.0, _before(steps[0], unplayed, game))]
-    for index, step in enumerate(steps):
-        last, previous = cues[-1], steps[index - 1] if index else None
-        following_s = next((time_s for time_s in flicks[index + 1 :] if time_s is not None), None)
+    cues: list[Cue] = []
+    for previous, step in pairwise(chain([None], steps)):
+        assert step
+        cues = cues or [Cue(0.0, _before(step, unplayed, game))]
+        if step.shot and step.shot.time_s is not None:
+            coming.popleft()
+        last, following_s = cues[-1], coming[0][0] if coming else None
         shift_s = shifts_s.get(step.shot.id, 0.0) if step.shot else 0.0
         shot = _timed(step, game, shift_s, ratings.get(step.shot.id)) if step.shot else None
         cue = _cue(step, game, shot)
@@ -162,25 +173,20 @@ def cues_of(
             banners, caption = [*last.banners, *cue.banners], f"{last.caption} {cue.caption}".strip()
             cues[-1] = replace(last, scoreboard=cue.scoreboard, pieces=cue.pieces, banners=banners, caption=caption)
         else:
-            due_s = _sure_s(steps[index:], shifts_s, length_s)
+            due_s = _sure_s(step, coming, length_s)
             cues.append(replace(cue, at_s=max(due_s, last.at_s), unseen_since_s=last.at_s))
     return cues
 
 
-def _flick_s(step: Milestone, shifts_s: Mapping[int, float]) -> float | None:
-    return None if step.shot is None or step.shot.time_s is None else step.shot.time_s + shifts_s[step.shot.id]
-
-
-def _sure_s(steps: Sequence[Milestone], shifts_s: Mapping[int, float], length_s: float) -> float:
-    """Returns when the first of these steps, which has no time, is sure to be over.
+def _sure_s(step: Milestone, coming: Sequence[tuple[float, int]], length_s: float) -> float:
+    """Returns when a step that has no time is sure to be over.
 
     That is at the next flick, or once the board has been set up for it, or else at the end of the recording.
     """
-    for step in steps:
-        if (flick_s := _flick_s(step, shifts_s)) is not None:
-            is_next_round = step.state.shown.id != steps[0].state.shown.id
-            return flick_s - PARAMETERS.round_lead_in_s * is_next_round
-    return length_s - PARAMETERS.last_frames_s
+    if not coming:
+        return length_s - PARAMETERS.last_frames_s
+    flick_s, round_id = coming[0]
+    return flick_s - PARAMETERS.round_lead_in_s * (round_id != step.state.shown.id)
 
 
 def _follows_at_once(result: Milestone, previous: Milestone, last: Cue) -> bool:
@@ -241,7 +247,7 @@ def _timed(step: Milestone, game: BroadcastGame, shift_s: float, rating: Merit |
     if shot is None or shot.time_s is None:
         return None
     trails = tuple(
-        DrawnTrail(look, tuple((time_s + shift_s, x_mm, y_mm) for time_s, x_mm, y_mm in trail.points))
+        DrawnTrail(look, np.add(trail.points, (shift_s, 0, 0)))
         for trail, look in zip(shot.trails, game.trail_looks(state, shot), strict=True)
         if trail.points
     )
@@ -249,7 +255,7 @@ def _timed(step: Milestone, game: BroadcastGame, shift_s: float, rating: Merit |
     return TimedShot(
         id=shot.id,
         flick_s=flick_s,
-        rest_s=max((trail.points[-1][0] for trail in trails), default=flick_s + PARAMETERS.usual_shot_s),
+        rest_s=max((float(trail.points[-1, 0]) for trail in trails), default=flick_s + PARAMETERS.usual_shot_s),
         trails=trails,
         stage=state.label_of(state.shown),
         label=f"{game.shot_word} {len(state.shown.shots)}",

@@ -16,7 +16,7 @@ from calibration.arrays import Image
 from crokicam.errors import CrokicamError
 from crokicam.sources.fields import deinterlaced
 from crokicam.sources.hdr import Hdr
-from crokicam.sources.pictures import BT601, BT709, BT2020, Layout, PlanarFrame
+from crokicam.sources.pictures import BT601, BT709, BT2020, PlanarFrame, PlaneLayout
 from crokicam.sources.skimming import Skimmer
 
 USUAL_FPS = 30.0
@@ -217,7 +217,7 @@ def frame_of(
     width, height = round(picture.width * max(aspect, 1)), round(picture.height / min(aspect, 1))
     size_px = (height, width) if quarter_turns % 2 else (width, height)
     bits = picture.format.components[0].bits
-    layout = Layout(size_px, quarter_turns, standard, full_range, bits, hdr, is_mirrored)
+    layout = PlaneLayout(size_px, quarter_turns, standard, full_range, bits, hdr, is_mirrored)
     return PlanarFrame(_planes(picture, bits), layout, time_s, dropped=dropped)
 
 

@@ -46,7 +46,7 @@ class ArrayFrame:
 
 
 @dataclass(frozen=True)
-class Layout:
+class PlaneLayout:
     """How stored planes become an upright BGR picture."""
 
     size_px: tuple[int, int]  # upright, with square pixels
@@ -63,7 +63,7 @@ class PlanarFrame:
     """Each view shrinks the planes first and converts after, so a small one never pays for the full picture."""
 
     planes: tuple[Image, ...]  # Y, Cb, Cr
-    layout: Layout
+    layout: PlaneLayout
     time_s: float
     focal_px: float | None = None
     dropped: int = 0

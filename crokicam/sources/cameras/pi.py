@@ -17,7 +17,7 @@ from crokicam.sources.cameras.feed import SILENCE_S, CameraAdvice, CameraError, 
 from crokicam.sources.cameras.metering import Meter
 from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
 from crokicam.sources.frame import Frame
-from crokicam.sources.pictures import BT601, BT709, Layout, PlanarFrame
+from crokicam.sources.pictures import BT601, BT709, PlanarFrame, PlaneLayout
 
 LEAST_FPS = 25.0
 MOST_FPS = 60.0
@@ -152,12 +152,12 @@ def _configure(camera: Any) -> float:
     return fps
 
 
-def _layouts(configuration: Mapping[str, Any]) -> tuple[Layout, Layout]:
+def _layouts(configuration: Mapping[str, Any]) -> tuple[PlaneLayout, PlaneLayout]:
     """Return the layouts of the main and the small stream, whose sizes the camera may have adjusted."""
     (width, height), (small_width, small_height) = configuration["main"]["size"], configuration["lores"]["size"]
     # picamera2 picks the colour standard of both streams by the main one's size.
     standard = BT709 if width >= 1280 and height >= 720 else BT601
-    return Layout((width, height), standard=standard), Layout((small_width, small_height), standard=standard)
+    return PlaneLayout((width, height), standard=standard), PlaneLayout((small_width, small_height), standard=standard)
 
 
 def _start(camera: Any) -> Queue[_Exposure]:

@@ -14,7 +14,7 @@ from crokicam.games import game_named
 from crokicam.match import Match
 from crokicam.match.scoreboard import scoreboard_of
 from crokicam.sources.hdr import BT2020_PRIMARIES, HLG, Hdr
-from crokicam.sources.pictures import BT709, BT2020, Layout, PlanarFrame
+from crokicam.sources.pictures import BT709, BT2020, PlanarFrame, PlaneLayout
 
 
 @pytest.fixture
@@ -57,16 +57,16 @@ def test_right_to_left_names_read_from_the_right_within_an_english_line(installe
 @pytest.mark.parametrize(
     ("layout", "levels"),
     [
-        (Layout((64, 48), full_range=True), (200, 90, 170)),
-        (Layout((64, 48), standard=BT709, bits=10), (400, 380, 800)),
-        (Layout((65, 49), standard=BT2020, bits=10, hdr=Hdr(HLG, BT2020_PRIMARIES)), (420, 450, 640)),
+        (PlaneLayout((64, 48), full_range=True), (200, 90, 170)),
+        (PlaneLayout((64, 48), standard=BT709, bits=10), (400, 380, 800)),
+        (PlaneLayout((65, 49), standard=BT2020, bits=10, hdr=Hdr(HLG, BT2020_PRIMARIES)), (420, 450, 640)),
     ],
 )
 def test_full_range_deep_and_hdr_pictures_keep_their_colour_as_plain_video(layout, levels):
     kind = np.uint8 if layout.bits == 8 else np.uint16
     frame = PlanarFrame(tuple(np.full(layout.size_px[::-1], level, kind) for level in levels), layout, 0)
     format = PictureFormat.of(frame)
-    plain = PlanarFrame(Planes.of(frame, format).planes, Layout((64, 48), standard=format.standard), 0)
+    plain = PlanarFrame(Planes.of(frame, format).planes, PlaneLayout((64, 48), standard=format.standard), 0)
     assert format.size_px == (64, 48)
     assert plain.image()[20, 20] == pytest.approx(frame.image()[20, 20].astype(int), abs=3)
 

@@ -142,7 +142,7 @@ def test_a_reel_has_the_shots_from_both_sides_of_a_restart(played, home):
     with av.open(str(home / "reel.mp4")) as video:
         pictures = [frame.to_ndarray(format="gray")[360] for frame in video.decode(video=0)]
     assert len(pictures) == pytest.approx(30 * reel.length_s, abs=2)
-    assert all(row[-20:].max() < 40 < row[400:880].mean() for row in pictures)  # the board, and nothing beside it
+    assert all(row[:20].max() < 40 < row[700:1100].mean() for row in pictures)  # the board, and nothing beside it
     with pytest.raises(CrokicamError, match="times in a recording"):
         Publication(match, source, Edit.TIGHT, OverlayLook(), Timing(start_s=5))
 

@@ -4,7 +4,7 @@ import pytest
 
 from crokicam.sources.cameras.patches import Patcher, can_patch, size_bytes
 from crokicam.sources.cameras.two_streams import TwoStreamFrame, small_stream_of
-from crokicam.sources.pictures import ArrayFrame, Layout, PlanarFrame
+from crokicam.sources.pictures import ArrayFrame, PlanarFrame, PlaneLayout
 
 SIZE_PX, HALF_PX = (1280, 968), (640, 484)
 BOARD = np.full((*SIZE_PX[::-1], 3), (150, 200, 230), np.uint8)
@@ -14,7 +14,7 @@ PALE_DISC = (162, 212, 242)
 def planar(image, time_s):
     luma, red, blue = cv2.split(cv2.cvtColor(image, cv2.COLOR_BGR2YCrCb))
     planes = luma, *(cv2.resize(plane, None, fx=0.5, fy=0.5) for plane in (blue, red))
-    return PlanarFrame(planes, Layout(image.shape[1::-1], full_range=True), time_s)
+    return PlanarFrame(planes, PlaneLayout(image.shape[1::-1], full_range=True), time_s)
 
 
 def two_streams(image, time_s):
