@@ -21,6 +21,7 @@ from pathlib import Path
 import typer.main
 
 from benchmarks.club_log import write_log
+from benchmarks.growth_in_a_hall import measure_hall
 from crokicam.cli import app
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.stats.statistics import Statistics
@@ -32,6 +33,7 @@ from tests.crokicam.web.boards import serving
 SMALL_MATCHES = 50
 # A club's year is about 500 matches among 12 regulars.
 LARGE_MATCHES = 5000
+SMALL_YEARS, LARGE_YEARS = 1, 10  # of weekly nights in a hall
 MATCHES_A_PLAYER = 42
 PICTURES_A_MATCH = 4
 REPEATS = 3
@@ -48,7 +50,7 @@ NOT_RUN = {
     "advise": "reads no store, and has a benchmark of its own",
     "app": "is serve, and opens a browser",
     "demo": "is serve, on an empty store of its own",
-    "hall": "has a store and a benchmark of its own",
+    "hall": "has a store of its own, and its routes are timed below",
 }
 # Changes that need nothing made for them, with their bodies.
 BODIES = {
@@ -291,21 +293,29 @@ def measure(stores, matches, wanted):
     return {label: rest for label, *rest in rows}
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, nargs=2, default=[SMALL_MATCHES, LARGE_MATCHES], metavar="N")
-    parser.add_argument("--keep", type=Path, help="a folder in which to keep the filled stores for the next run")
-    parser.add_argument("--only", default="", help="part of the name of the routes or commands to time")
-    asked = parser.parse_args()
-    with tempfile.TemporaryDirectory() as stores:
-        small, large = (measure(asked.keep or Path(stores), matches, asked.only) for matches in asked.matches)
+def print_ratios(headings, small, large):
     ratios = {label: large[label][0] / ms for label, (ms, _) in small.items() if ms}
-    print("\n| Command or route | {:,} matches, ms | {:,} matches, ms | Ratio | |".format(*asked.matches))
+    print("\n| Command or route | {}, ms | {}, ms | Ratio | |".format(*headings))
     print("| --- | --- | --- | --- | --- |")
     for label in sorted(small, key=lambda label: -ratios.get(label, 0)):
         times = f"{small[label][0]:.1f} | {large[label][0]:.1f} | {ratios[label]:.1f}" if label in ratios else " | |"
         print(f"| `{label}` | {times} | {large[label][1]} |")
-    sys.exit(any(remark == "NO PLAN" for _, remark in small.values()))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--matches", type=int, nargs="*", default=[SMALL_MATCHES, LARGE_MATCHES], help="two, or none")
+    parser.add_argument("--years", type=int, nargs="*", default=[SMALL_YEARS, LARGE_YEARS], help="two, or none")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep the filled stores for the next run")
+    parser.add_argument("--only", default="", help="part of the name of the routes or commands to time")
+    asked, remarks = parser.parse_args(), []
+    with tempfile.TemporaryDirectory() as stores:
+        for unit, sizes, measuring in ("matches", asked.matches, measure), ("years", asked.years, measure_hall):
+            if sizes:
+                small, large = (measuring(asked.keep or Path(stores), size, asked.only) for size in sizes)
+                print_ratios([f"{size:,} {unit}" for size in sizes], small, large)
+                remarks += [remark for _, remark in small.values()]
+    sys.exit("NO PLAN" in remarks)
 
 
 if __name__ == "__main__":
