@@ -12,18 +12,22 @@ from importlib.metadata import PackageNotFoundError, version
 from itertools import chain
 
 import av
+import numpy as np
 
+from crokicam.games import game_named
 from crokicam.live.clips import ClipRecorder
 from crokicam.live.snapshots import Snapshot
 from crokicam.match import Match
-from crokicam.photo.stills import jpeg_of
+from crokicam.photo.stills import Still, jpeg_of
 from crokicam.recordings.film import even_size
+from crokicam.recordings.framing import board_box
 from crokicam.sources.frame import Frame
 from crokicam.store.exports import export
 
 VERSION = 1
 CLIPS = 3
 VIDEO_SIDE_PX, VIDEO_QUALITY = 400, 70
+STILL_QUALITY = 95
 _PACKAGES = ("crokicam", "numpy", "opencv-python-headless", "opencv-python", "av", "pillow", "picamera2")
 _MILLISECOND = Fraction(1, 1000)
 
@@ -52,6 +56,16 @@ def bug_report(snapshot: Snapshot, match: Match, recorder: ClipRecorder, files: 
         for name, data in {**files, **({"shots.mkv": video} if video else {})}.items():
             archive.writestr(name, data, zipfile.ZIP_STORED)
     return file.getvalue()
+
+
+def without_the_room(still: Still, game: str) -> bytes:
+    """Return the picture as JPEG, black outside the board's box. It keeps its size, so that the profile still fits."""
+    box = board_box(still.calibration.camera.resized(still.frame.size_px), game_named(game).broadcast)
+    inside = np.s_[box.top : box.top + box.height, box.left : box.left + box.width]
+    image = still.frame.image()
+    shown = np.zeros_like(image)
+    shown[inside] = image[inside]
+    return jpeg_of(shown, STILL_QUALITY)
 
 
 def _video(frames: Iterator[Frame]) -> tuple[bytes, float | None]:

@@ -15,7 +15,7 @@ from crokicam.live.clips import ClipRecorder
 from crokicam.live.drills import Drills
 from crokicam.live.footage import FootageKeeper
 from crokicam.live.lock import sole_table
-from crokicam.live.report import bug_report
+from crokicam.live.report import bug_report, without_the_room
 from crokicam.live.round_photo import RoundPhoto
 from crokicam.live.session import MatchSession
 from crokicam.live.setup import Setup
@@ -26,7 +26,7 @@ from crokicam.match.announcements import Announcement
 from crokicam.match.game import Lifted
 from crokicam.match.picture_names import close_up_after
 from crokicam.match.values import Colour
-from crokicam.photo.stills import jpeg_of
+from crokicam.photo.stills import Still
 from crokicam.sources.cameras import feed_for
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.cameras.feed import Feed
@@ -40,7 +40,6 @@ if TYPE_CHECKING:
 # Places are published to a hundredth of a millimetre.
 SAME_PLACE_MM = 0.1
 # Fine enough to calibrate from and to read discs in.
-REPORT_QUALITY = 95
 
 
 class Table:
@@ -256,9 +255,10 @@ class Table:
         if profile := self._calibrations.profile(self._game):
             files["profile.json"] = profile
         if still := self._session.still:
-            files["last-ruling.jpg"] = jpeg_of(still.frame.image(), REPORT_QUALITY)
-        with suppress(CrokicamError):
-            files["now.jpg"] = jpeg_of(self._camera().frame().image(), REPORT_QUALITY)
+            files["last-ruling.jpg"] = without_the_room(still, self._game)
+        if calibration := self._calibrations.calibration(self._game):
+            with suppress(CrokicamError):
+                files["now.jpg"] = without_the_room(Still(self._camera().frame(), calibration), self._game)
         return bug_report(self.snapshot, self._session.match, self._clips, files)
 
     @property

@@ -65,6 +65,8 @@ def test_a_match_starts_by_itself_from_its_first_shot_and_keeps_its_pictures(tmp
     )  # since the match began
     assert running_points(json.loads((tmp_path / "report/match.json").read_text())) == right_points(3)
     assert (tmp_path / "report/profile.json").read_bytes() == (tmp_path / "profiles/crokinole.json").read_bytes()
+    picture = decoded((tmp_path / "report/now.jpg").read_bytes())
+    assert (picture[:, :16].max(), picture[:, -16:].max(), picture.max() > 100) == (0, 0, True)
     start_s = json.loads((tmp_path / "report/report.json").read_text())["video_starts_s"]
     with open_recording(tmp_path / "report/shots.mkv") as video:
         assert {round(start_s + frame.time_s, 1) for frame in video} >= {round(shot["time_s"], 1) for shot in SHOTS[:3]}
