@@ -11,7 +11,7 @@ from crokicam.match.events import Event, RoundEvent
 from crokicam.match.game import MatchGame
 from crokicam.match.lag import Lag, lag_in, lag_of
 from crokicam.match.ledger import Ledger
-from crokicam.match.names import check_distinct
+from crokicam.match.names import check_distinct, renamed
 from crokicam.match.rounds import Round
 from crokicam.match.scoring import MatchScorer, Scored
 from crokicam.match.state import MatchState, Status
@@ -40,6 +40,8 @@ class Completion:
                 return self._chosen_colours(event) if self.is_entry else self._seen_colours(event)
             case events.Names() if self.is_entry and event.players:
                 check_distinct(event.players)
+            case events.RenamePlayer() if self.is_entry:
+                check_distinct([renamed(side, event.old, event.new) for side in self.ledger.players])
             case events.EndMatch() if self.state.is_over and event.reason != "declared":
                 return None
             case events.BringBack() if not (self.state.can_bring_back or self.state.status is Status.ABANDONED):

@@ -75,11 +75,12 @@ def plan_restore(source: Path, home: Path) -> RestorePlan:
         dropped, named, turned_back = 0, [], 0
         with suppress(CrokicamError), MatchStore(home) as store:  # a damaged log can be restored over
             stamps = store.stamps().matches
-            turned_back = sum(stamp.id in kept and not stamp.has_same_events(kept[stamp.id]) for stamp in stamps)
+            turned_back = sum(stamp.id in kept and not stamp.ends_as(kept[stamp.id]) for stamp in stamps)
             newest_first = store.ids(set_aside=True)
             dropped = len(ids := [id for id in newest_first if id not in kept])
             named = [_line_of(store.load(id).state) for id in ids[:NAMED_MATCHES]]
-        return RestorePlan(created, count, dropped, tuple(named), turned_back, len(_extra_names(home, names)))
+        removed = set(_extra_names(home, names)) - {OLD_FILE_NAME}  # the backup's log may have taken that file in
+        return RestorePlan(created, count, dropped, tuple(named), turned_back, len(removed))
 
 
 def restore(source: Path, home: Path) -> Restored:

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
 # A record begins with its number and its time, which with its length tell it from any that a restore puts there.
 _RECORD_STAMP = "length(record) || substr(record, 1, 80)"
+_NUMBER_AND_TIME = re.compile(r'"seq":\d+,"at":"[^"]*"')
 STAMPS_QUERY = (
     "SELECT id, number, coalesce((SELECT max(change) FROM links WHERE match = number), 0) || ' ' ||"
     f" coalesce((SELECT {_RECORD_STAMP} FROM events WHERE match = number ORDER BY seq DESC LIMIT 1), '') FROM matches"
@@ -56,6 +58,10 @@ class Stamp(NamedTuple):
 
     def has_same_events(self, other: Stamp) -> bool:
         return self.last_record.partition(" ")[2] == other.last_record.partition(" ")[2]
+
+    def ends_as(self, other: Stamp) -> bool:
+        """Checks that both last records have one number and time. A backup may have changed the names in them."""
+        return _NUMBER_AND_TIME.findall(self.last_record) == _NUMBER_AND_TIME.findall(other.last_record)
 
 
 @dataclass(frozen=True)

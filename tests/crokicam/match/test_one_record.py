@@ -259,6 +259,10 @@ class TestNames:
             with pytest.raises(CrokicamError, match="such as Sam A and Sam B"):
                 start()
 
+    def test_a_player_cannot_take_the_opponents_name(self):
+        with pytest.raises(CrokicamError, match="Two players are called"):
+            short(NAMES).enter({"type": "rename_player", "old": "Ann", "new": "bob"})
+
     def test_any_number_may_be_guests(self):
         assert rematch(short([["Ann", "Guest"], ["Guest", "Bob"]])).state.names == ("Ann & Guest", "Guest & Bob")
 

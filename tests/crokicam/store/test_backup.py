@@ -13,6 +13,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import CROKINOLE
 from crokicam.live.lock import sole_table
 from crokicam.match import Match
+from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore, database, database_copies
 from crokicam.store.backup import MANIFEST, back_up, names_in, plan_backup
 from crokicam.store.database import Database
@@ -170,6 +171,15 @@ def test_the_plans_say_what_is_left_out_dropped_and_turned_back(home, saved):
     assert (plan.matches, plan.dropped, plan.turned_back, plan.files_removed) == (1, 12, 1, 1)
     assert re.search("drops 12 matches.*Ann v Bo 11 .*Ann v Bo 2 .*and 2 more", " ".join(plan.sentences))
     assert plan_backup(home).matches == 13
+
+
+def test_a_match_whose_names_the_backup_brought_up_to_date_is_not_said_to_lose_play(home, tmp_path):
+    with MatchStore(home) as store:
+        store.keep(Match.start(CROKINOLE.match)).enter({"type": "names", "players": [["Ann"], ["Bo"]]})
+        statistics = Statistics(store)
+        statistics.delete(statistics.add("Ann").id)
+    back_up(home, tmp_path / "saved.zip")
+    assert plan_restore(tmp_path / "saved.zip", home).turned_back == 0
 
 
 def with_member(saved, name, data):
