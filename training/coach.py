@@ -18,7 +18,7 @@ import numpy as np
 
 from crokicam.games.coach import Accuracy
 from crokicam.games.crokinole.coach.search import QUICK, best_shot
-from crokicam.games.crokinole.coach.situation import Conditions, Situation
+from crokicam.games.crokinole.coach.situation import Conditions, SeatedPosition
 from crokicam.games.crokinole.coach.trials import Trials
 from crokicam.games.crokinole.coach.value import HEADING_DEGREES, WEIGHTS, ValueNetwork, features_of
 from crokicam.physics import Constants
@@ -34,13 +34,13 @@ EPOCHS, BATCH, LEARNING_RATE, DECAY = 20, 256, 3e-3, 0.05
 
 @dataclass(frozen=True)
 class Turn:
-    situation: Situation
+    situation: SeatedPosition
     conditions: Conditions
     chance: float  # that the shooter gave the shot
 
 
 def empty_board(shots, lead=0):
-    return Situation(np.zeros((0, 2)), np.zeros(0, int), np.zeros(0, bool), lead, shots)
+    return SeatedPosition(np.zeros((0, 2)), np.zeros(0, int), np.zeros(0, bool), lead, shots)
 
 
 def coach(trials):

@@ -70,6 +70,11 @@ class Analyst:
             self._changed.notify()
             return "working"
 
+    def unfinished(self) -> set[str]:
+        """The matches that are waiting, or being analysed."""
+        with self._changed:
+            return {*self._waiting, *([self._in_hand[0].match_id] if self._in_hand else [])}
+
     @contextmanager
     def running(self) -> Iterator[None]:
         self._is_running = True

@@ -79,10 +79,13 @@ class Coaching:
 
     def of_player(self, name: str, game: str, in_play: InPlay | None) -> CoachedPlayer:
         """From their latest matches, of which the one in play is never one."""
-        pending = matches = rounds = 0
+        latest = self._matches_of(name, game, None, in_play) if game_named(game).coach else []
+        # A page asks again and again meanwhile, and loading every match each time would slow the referee.
+        if pending := len(self.analyst.unfinished() & {id for id, _, _ in latest}):
+            return CoachedPlayer(pending=pending, matches=0, rounds=0, costliest=None)
+        matches = rounds = 0
         costs: defaultdict[str, list[KindCost]] = defaultdict(list)
-        has_coach = game_named(game).coach is not None
-        for id, seat, _ in self._matches_of(name, game, None, in_play) if has_coach else ():
+        for id, seat, _ in latest:
             match = self._store.load(id)
             if not any(seat in each.part.seats for each in seats_in(match.state)) or not chances_in(match.state):
                 continue

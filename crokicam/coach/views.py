@@ -27,7 +27,7 @@ class PieceRun(View):
 class BestShot(View):
     words: str
     goal: Goal | None = Field(description="What a try at it must do. Null if there is nothing to practise.")
-    pieces: tuple[PieceRun, ...] = Field(description="Every piece, when it is played exactly. The shot piece is first.")
+    pieces: tuple[PieceRun, ...] = Field(description="Every piece, when it comes off. The shot piece is first.")
 
 
 class CoachedShot(View):

@@ -14,8 +14,8 @@ from crokicam.errors import CrokicamError
 from crokicam.stats.seats import seats_in
 from crokicam.store import MatchStore
 
-# Below the live board, and below an upload that is being scored.
-NICENESS = 15
+# The live board comes first.
+NICENESS = 10
 
 
 def analysed(task_json: bytes) -> bytes:

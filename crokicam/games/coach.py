@@ -76,7 +76,7 @@ class Advice:
     kind: str  # a key of the game's `kinds`
     words: str  # such as "Take out the 10 and stay in the 15"
     goal: Goal | None  # what the words ask for. None if the piece is given up
-    trails: tuple[Trail, ...]  # of each piece that moves if it is played exactly, from time 0. The shot piece is first
+    trails: tuple[Trail, ...]  # of each piece that moves when it comes off, from time 0. The shot piece is first
 
 
 @dataclass(frozen=True)

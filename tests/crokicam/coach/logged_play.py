@@ -1,6 +1,7 @@
 """Matches whose shots are simulated and written straight into the log, with tracks as a camera would give them."""
 
 import math
+import sys
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from crokicam.match.values import Trail
 from crokicam.physics import Constants, Happening, Slider, Whereabouts, simulate
 from rules.crokinole import disc_value
 from rules.crokinole.layout import REGULATION
+
+# The coach's worker at the usual priority, since on a loaded machine a low one would starve.
+EAGER_WORKER = (sys.executable, "-c", "from crokicam.coach import worker; worker.NICENESS = 0; worker.main()")
 
 
 class LoggedPlay:
@@ -65,7 +69,7 @@ def play_onto(board, play, players=(("Ann",), ("Bo",)), shots=None):
     """Starts the same match on a served board, and sends it the shots. Returns its id."""
     id = board.post("/match", game="crokinole", players=players, rules=play.match.header.rules)["match"]["id"]
     events = [record.event for record in play.match.records if isinstance(record.event, Shot)]
-    seen = {"type", "team", "shooter", "discs", "time_s", "start_mm", "stop_mm", "trails"}
+    seen = {"team", "shooter", "discs", "time_s", "start_mm", "stop_mm", "trails"}
     for event in events[:shots]:
-        board.record("shot", **event.model_dump(mode="json", include=seen - {"type"}))
+        board.record("shot", **event.model_dump(mode="json", include=seen))
     return id

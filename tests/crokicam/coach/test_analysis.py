@@ -1,3 +1,4 @@
+import math
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,6 +12,8 @@ from crokicam.coach.analysis import turning_points
 from crokicam.games import CARROM, CROKINOLE
 from crokicam.match import Match
 from crokicam.physics import Constants
+from rules.crokinole import disc_value
+from rules.crokinole.layout import HOLE_MM
 from tests.crokicam.coach.logged_play import LoggedPlay, short_round
 
 
@@ -41,6 +44,22 @@ def test_each_round_gives_the_turning_point_that_led_to_its_result():
     ]
     assert [shot.shot for shot in turning_points(shots)] == [14, 21, 32]
     assert [shot.shot for shot in turning_points(shots[:4])] == [14, 12, 13]
+
+
+def test_the_shot_that_is_drawn_does_what_its_words_say():
+    play = LoggedPlay()
+    play.shoot(speed_mm_s=620)
+    for left_degrees in (2, -3, 1, -2, 3):
+        opposing = [disc.mm for disc in play.match.state.play.discs if disc.team != play.match.state.play.turn]
+        play.shoot(*((opposing[0], 1300) if opposing else ((0, 0), 620)), left_degrees=left_degrees)
+    goals = [shot.best for shot in coach.analyse(play.match.state).shots if shot.best.goal]
+    assert any(best.goal.stays_for for best in goals) and any(best.goal.sinks for best in goals)
+    for best in goals:
+        from_centre_mm = [math.hypot(*trail.points[-1][1:]) for trail in best.trails]
+        if best.goal.sinks:
+            assert min(from_centre_mm) < HOLE_MM
+        else:
+            assert disc_value(from_centre_mm[0]).points == best.goal.stays_for
 
 
 def test_a_soft_shot_is_called_soft():

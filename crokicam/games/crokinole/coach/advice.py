@@ -11,7 +11,7 @@ import numpy as np
 from calibration.arrays import Array
 from crokicam.games.coach import Advice, AimedShot, Goal
 from crokicam.games.crokinole.coach.situation import SEAT_DEGREES, turned_point
-from crokicam.games.crokinole.coach.trials import Trials
+from crokicam.games.crokinole.coach.trials import HEADING_RAD, SPEED_MM_S, Trials
 from crokicam.match.values import Trail
 from crokicam.physics import Constants, Slider, simulate
 from rules.crokinole.layout import REGULATION
@@ -27,8 +27,24 @@ def advice_of(shot: Array, win: float, trials: Trials, seat_degrees: float) -> A
     """`shot` is in the situation's frame, and the advice in the board's."""
     aimed = in_board_frame(shot, seat_degrees)
     lying = [turned_point((x, y), seat_degrees - SEAT_DEGREES) for x, y in trials.situation.mm.tolist()]
-    trails = tuple(_trails(aimed, [Slider(mm) for mm in lying], trials.conditions.constants))
-    return Advice(win, aimed, *purpose_of(shot, trials), trails)
+    kind, words, goal = purpose_of(shot, trials)
+    drawn = in_board_frame(_coming_off(shot, goal, trials) if goal else shot, seat_degrees)
+    trails = tuple(_trails(drawn, [Slider(mm) for mm in lying], trials.conditions.constants))
+    return Advice(win, aimed, kind, words, goal, trails)
+
+
+def _coming_off(shot: Array, goal: Goal, trials: Trials) -> Array:
+    """The nearest shot that does what the words say, which tell of the usual outcome and not always the exact one."""
+    situation, accuracy = trials.situation, trials.conditions.shooter
+    wide, hard = (each.ravel() for each in np.meshgrid(np.linspace(-2, 2, 21), np.linspace(-2, 2, 11)))
+    shots = np.tile(shot, (len(wide), 1))
+    shots[:, HEADING_RAD] += math.radians(accuracy.heading_degrees) * wide
+    shots[:, SPEED_MM_S] *= np.exp(accuracy.speed_share * hard)
+    outcomes = trials.exactly(shots)
+    taken_out = ((outcomes.points[:, 1:] == 0) & ~situation.is_own).sum(axis=1)
+    has_ended_so = outcomes.lead > situation.lead if goal.sinks else outcomes.points[:, 0] == goal.stays_for
+    is_met = ~outcomes.is_foul & (taken_out >= goal.takes_out) & has_ended_so
+    return np.asarray(shots[np.where(is_met, wide**2 + hard**2, np.inf).argmin()]) if is_met.any() else shot
 
 
 def in_board_frame(shot: Array, seat_degrees: float) -> AimedShot:

@@ -10,7 +10,7 @@ import numpy as np
 
 from crokicam.figures.figure import start_of
 from crokicam.games.coach import Fits
-from crokicam.games.crokinole.coach.situation import SEAT_DEGREES, Conditions, Situation, turned
+from crokicam.games.crokinole.coach.situation import SEAT_DEGREES, Conditions, SeatedPosition, turned
 from crokicam.games.crokinole.coach.value import features_of, trained
 from crokicam.games.crokinole.match.events import Disc
 from crokicam.games.crokinole.match.round import Round
@@ -22,7 +22,7 @@ from rules.crokinole.value import RING_POINTS, TWENTY
 class LoggedTurn:
     team: int
     seat_degrees: float
-    situation: Situation
+    situation: SeatedPosition
     conditions: Conditions
 
     def first_side_chance(self) -> float:
@@ -49,7 +49,7 @@ def turn_of(played: Round, number: int, rules: Rules, fits: Fits) -> LoggedTurn 
         # A player may have corrected the total, and the 20s are what is left of it.
         lead = round((played.points[team] - played.points[1 - team] - _margin(in_play, team)) / TWENTY)
     seat_degrees = _seat_degrees(played, number, seat, rules.players)
-    situation = Situation(
+    situation = SeatedPosition(
         turned(np.array([disc.mm for disc in in_play], float).reshape(-1, 2), SEAT_DEGREES - seat_degrees),
         np.array([disc.points for disc in in_play], int),
         np.array([disc.team == team for disc in in_play], bool),

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.arrays import Array
-from crokicam.games.crokinole.coach.situation import Situation
+from crokicam.games.crokinole.coach.situation import SeatedPosition
 from crokicam.physics import core
 from rules.crokinole import Disc, DiscValue, Rules, Shot, base_radius_mm, disc_value, rule_on
 from rules.crokinole.layout import SURFACE_MM
@@ -42,7 +42,7 @@ class Outcomes:
         return np.asarray(TWENTY * self.lead + self.points @ np.where(self.is_own, 1, -1))
 
 
-def ruled(situation: Situation, rests: NDArray[np.void], rules: Rules) -> Outcomes:
+def ruled(situation: SeatedPosition, rests: NDArray[np.void], rules: Rules) -> Outcomes:
     """`rests` are as `Batch.play` gives them for the situation's discs."""
     limits_mm, values = _bands(rules.edge_inset_mm)
     is_own, history = np.append(True, situation.is_own), rests["history"]

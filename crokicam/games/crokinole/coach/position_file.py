@@ -12,7 +12,7 @@ from pydantic import Field
 
 from crokicam.errors import CrokicamError
 from crokicam.games.coach import Accuracy
-from crokicam.games.crokinole.coach.situation import SEAT_DEGREES, Conditions, Situation, turned
+from crokicam.games.crokinole.coach.situation import SEAT_DEGREES, Conditions, SeatedPosition, turned
 from crokicam.games.crokinole.match.events import DISC_LIMIT, Count
 from crokicam.games.crokinole.match.game import GAME
 from crokicam.match.settings import rules_for
@@ -56,7 +56,7 @@ class _PositionFile(Value):
     error: _Errors | None = None
 
 
-def read_position(data: object, source: str) -> tuple[Situation, Conditions, float]:
+def read_position(data: object, source: str) -> tuple[SeatedPosition, Conditions, float]:
     """The situation, its conditions, and the direction of the shooter's seat in degrees."""
     given = checked(_PositionFile, data, source, "bad_position")
     try:
@@ -68,7 +68,7 @@ def read_position(data: object, source: str) -> tuple[Situation, Conditions, flo
     points = [disc_value(math.hypot(*disc.mm), base_mm=base_mm).points for disc in given.discs]
     if fault := next(_faults_of_count(given, rules), None) or next(_faults_of_place(given, points, board), None):
         raise CrokicamError("impossible_position", f"{source}: {fault}")
-    situation = Situation(
+    situation = SeatedPosition(
         turned(np.array([disc.mm for disc in given.discs], float).reshape(-1, 2), SEAT_DEGREES - given.seat_degrees),
         np.array(points, int),
         np.array([disc.team == given.team for disc in given.discs], bool),

@@ -21,7 +21,7 @@ LAUNCH_LINE = REGULATION.launch_lines[3]
 
 
 @dataclass(frozen=True, eq=False)
-class Situation:
+class SeatedPosition:
     """The board is turned so that the shooter sits at negative y."""
 
     mm: Array  # (D, 2): the discs in play

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from crokicam.games.crokinole.coach.outcomes import Outcomes, ruled
-from crokicam.games.crokinole.coach.situation import Conditions, Situation, turned
+from crokicam.games.crokinole.coach.situation import Conditions, SeatedPosition, turned
 from crokicam.games.crokinole.coach.value import ValueNetwork, features
 from crokicam.physics import Constants, Slider
 from crokicam.physics.batch import Batch
@@ -28,7 +28,7 @@ _VALUED_AT_ONCE = 2048
 
 @dataclass(frozen=True, eq=False)
 class Trials:
-    situation: Situation
+    situation: SeatedPosition
     conditions: Conditions
     network: ValueNetwork
     rng: np.random.Generator
@@ -65,12 +65,12 @@ class Trials:
         """The mean chance that each of (N, 4) shots gives, errors included."""
         return np.asarray(self.chances(self.with_errors(shots, times)).reshape(-1, times).mean(axis=1))
 
-    def next_situation(self, outcomes: Outcomes) -> Situation:
+    def next_situation(self, outcomes: Outcomes) -> SeatedPosition:
         """The first outcome, as the next player sees it."""
         stays = outcomes.points[0] > 0
         mm = turned(outcomes.mm[0, stays].astype(float), -self.conditions.next_seat_degrees)
         lead, shots = -int(outcomes.lead[0]), self.situation.shots - 1
-        return Situation(mm, outcomes.points[0, stays], ~outcomes.is_own[stays], lead, shots)
+        return SeatedPosition(mm, outcomes.points[0, stays], ~outcomes.is_own[stays], lead, shots)
 
 
 def _spread_normals(count: int, rng: np.random.Generator) -> tuple[Array, Array]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from calibration.arrays import Array
 from crokicam.games.coach import Accuracy
-from crokicam.games.crokinole.coach.situation import LAUNCH_LINE, Conditions, Situation, open_twenty, turned
+from crokicam.games.crokinole.coach.situation import LAUNCH_LINE, Conditions, SeatedPosition, open_twenty, turned
 from rules.crokinole.layout import REGULATION
 from rules.crokinole.value import RING_POINTS, TWENTY
 
@@ -60,7 +60,7 @@ def trained() -> ValueNetwork:
     return ValueNetwork(arrays[: len(arrays) // 2], arrays[len(arrays) // 2 :])
 
 
-def features_of(situation: Situation, conditions: Conditions) -> Array:
+def features_of(situation: SeatedPosition, conditions: Conditions) -> Array:
     """(1, F)."""
     mm, points, lead = situation.mm[None], situation.points[None], np.array([situation.lead])
     return features(mm, points, situation.is_own, lead, situation.shots, conditions)

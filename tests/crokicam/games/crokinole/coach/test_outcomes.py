@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from crokicam.games.crokinole.coach.outcomes import ruled
-from crokicam.games.crokinole.coach.situation import Situation
+from crokicam.games.crokinole.coach.situation import SeatedPosition
 from crokicam.physics import Constants, Happening, Slider, Whereabouts, simulate
 from crokicam.physics.batch import Batch
 from rules.crokinole import CASUAL, TOURNAMENT, Disc, Shot, disc_value, rule_on
@@ -39,7 +39,7 @@ def test_a_batch_is_ruled_as_each_of_its_shots_would_be(rules, teams):
     rng = np.random.default_rng(1)
     headings, speeds = rng.normal(1.55, 0.15, 500), np.exp(rng.uniform(6, 8.2, 500))
     points = np.array([disc_value(math.hypot(*mm)).points for mm in PLACES_MM])
-    situation = Situation(np.array(PLACES_MM), points, np.array(teams[1:]) == 0, lead=0, shots=1)
+    situation = SeatedPosition(np.array(PLACES_MM), points, np.array(teams[1:]) == 0, lead=0, shots=1)
     rests = Batch(REGULATION, [LIVELY]).play([*map(Slider, PLACES_MM)], np.tile(START_MM, (500, 1)), headings, speeds)
     outcomes = ruled(situation, rests, rules)
     expected = [ruled_one_by_one(teams, *shot, rules) for shot in zip(headings, speeds, strict=True)]

@@ -34,8 +34,14 @@ function useShotTime(lengthS) {
   return timeS;
 }
 
+/** Clockwise, so that the diagram lies as the board does in the clip: the picture's way along the board's x axis. */
+function turnLike({ homography: [[a, , c], [d, , f], [g, , i]] }) {
+  return Math.round((Math.atan2(d * i - f * g, a * i - c * g) * 180) / Math.PI);
+}
+
 export function BestShot({ state, best }) {
   const { EmptyBoard, reachMm, turnDegrees, currentLook } = viewOf(state.match);
+  const turn = state.picture?.kind === "video" ? turnLike(state.picture) : turnDegrees(state);
   const timeS = useShotTime(Math.max(...best.pieces.map(({ points }) => points.at(-1)[0])));
   const path = ({ points }, index) =>
     points.length > 1 &&
@@ -49,7 +55,7 @@ export function BestShot({ state, best }) {
   };
   return html`
     <svg class="diagram" viewBox="${-reachMm} ${-reachMm} ${2 * reachMm} ${2 * reachMm}" role="img" aria-label=${best.words}>
-      <g transform="rotate(${turnDegrees(state)})">
+      <g transform="rotate(${turn})">
         <${EmptyBoard} />${best.pieces.map(path)}${best.pieces.map(piece)}
       </g>
     </svg>`;

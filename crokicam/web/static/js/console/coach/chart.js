@@ -26,7 +26,7 @@ export function ChanceChart({ state, coach, onMoment }) {
 function RoundChart({ state, coach, round, onMoment }) {
   const view = viewOf(state.match);
   const title = `${view.roundWord} ${roundLabel(state.match, round.id)}`;
-  const step = (WIDTH - 2 * MARGIN) / round.shots.length;
+  const step = (WIDTH - 2 * MARGIN) / Math.max(...state.match.rounds.map(({ shots }) => shots.length));
   // A shot whose board is not known leaves a gap.
   const moves = round.shots.flatMap(({ id }, index) => {
     const shot = coachedShot(coach, id);

@@ -42,8 +42,9 @@ export function Drill({ state }) {
     ${practice.message && html`<p class="alert lock" role="status"><${Icon} name="info" /><span>${practice.message}</span></p>`}
     ${target && html`<${TargetCall} target=${target} isWatched=${isWatched} />`}
     ${isPosition && html`<${PositionCall} practice=${practice} isWatched=${isWatched} />`}
+    ${isPosition && html`<${Board} practice=${practice} />`}
     ${!isWatched && html`<div class="by-hand">${byHand}</div>`}
-    ${(isWatched || target || isPosition) && html`<${Board} practice=${practice} />`}
+    ${!isPosition && (isWatched || target) && html`<${Board} practice=${practice} />`}
     <${Card}>
       ${earlier_scores.length > 0 && html`<${Help}>Earlier sets: ${earlier_scores.join(", ")}<//>`}
       ${isWatched && html`<div class="group"><${Help}>Tap a shot to correct it, or add one that was not seen:<//>${byHand}</div>`}
@@ -128,7 +129,9 @@ function PositionCall({ practice: { drill, targets }, isWatched }) {
   const missing = targets.filter(({ placed }) => !placed);
   const own = missing.filter(({ is_own: isOwn }) => isOwn).length;
   const opposing = missing.length - own;
-  const needed = [own && `${own} of yours on blue`, opposing && `${opposing} opposing on red`].filter(Boolean);
+  const needed = [own && `${own} of yours on a blue mark`, opposing && `${opposing} opposing on a red mark`].filter(
+    Boolean,
+  );
   const setUp =
     missing.length > 0 ? `Put ${needed.join(", and ")}` : targets.length > 0 ? "In place" : "Clear the board";
   return html`
