@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
-from vision.colour import tint
+from vision.colour import tint, to_lab
 from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import BLOBS
 from vision.motion.tints import Tints
@@ -93,7 +93,8 @@ def _pieces_in(
     pieces = cv2.countNonZero(own) / (np.pi * PIXELS_PER_RADIUS**2)
     board_bgr = overhead.board_colour(view)
     colour = cv2.mean(view[box], own)[:3]
-    change, on_bare_board = tint(colour, np.array([cv2.mean(backdrop[box], own)[:3], board_bgr]))
+    lab, backdrop_lab, board_lab = to_lab(np.array([colour, cv2.mean(backdrop[box], own)[:3], board_bgr]))
+    change, on_bare_board = lab - backdrop_lab, lab - board_lab  # tints, for one conversion
     likeness, strength = tints.likeness(change, pieces), math.hypot(*change)
     if likeness < BLOBS.least_likeness and strength > BLOBS.strong_tint / 2:  # over print, or in a sink
         likeness = tints.likeness(on_bare_board, pieces)
