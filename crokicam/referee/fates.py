@@ -16,7 +16,7 @@ from crokicam.referee.explanation import Fate, Kind, KindCosts, Logged, Way
 from crokicam.referee.flicks import Flick
 from crokicam.referee.game import Physics
 from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, SLIDING
-from crokicam.referee.rebounds import hit_logit, rebound_in
+from crokicam.referee.rebounds import return_logits
 from crokicam.referee.runs import Run
 from vision.observation import Point, RestingPiece
 
@@ -227,11 +227,8 @@ class Fates:
         """Return the log odds that a run came back over the edge, and that it then hit something."""
         assert self._flick
         if run not in self._returns:
-            rebound = rebound_in(self._evidence, run, self._flick.time_s + SLIDING.unseen_s * (run is self._flick.run))
-            if rebound.logit <= -COSTS.unseen_return:
-                self._returns[run] = -COSTS.unseen_return, -COSTS.unseen_return
-            else:
-                self._returns[run] = rebound.logit, hit_logit(self._evidence, run, rebound.time_s)
+            after_s = self._flick.time_s + SLIDING.unseen_s * (run is self._flick.run)
+            self._returns[run] = return_logits(self._evidence, run, after_s)
         return self._returns[run]
 
     def _reach_cost(self, piece: RestingPiece) -> float:

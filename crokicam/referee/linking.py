@@ -121,7 +121,9 @@ def _path_cost(first: Run, second: Run, was_at_rest: bool) -> float:
     # It went on as simulated, or straight on if the fixtures are not where the layout has them.
     times_s = np.linspace(1 / LINKS.pace_slack, LINKS.pace_slack, 7) * unseen_s
     simulated = np.array([first.onward.mm_at(0, time_s) for time_s in times_s.tolist()])
-    paths = simulated, end + times_s[:, None] * first.velocities_mm_s[-1]
+    # Its last step may be off, in a knot of pieces, so the mean of the last few is tried too.
+    headings = first.velocities_mm_s[-1], (end - first.path_mm[-3:][0]) / (first.times_s[-1] - first.times_s[-3:][0])
+    paths = simulated, *(end + times_s[:, None] * heading for heading in headings)
     miss_mm = min(float(segment_gaps_mm(start, path[:-1], np.diff(path, axis=0)).min()) for path in paths)
     cost = (miss_mm / _slack_mm(speed * unseen_s)) ** 2
     if is_second_sliding and unseen_s < LINKS.turn_s:

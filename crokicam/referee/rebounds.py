@@ -18,6 +18,16 @@ from vision.layout import as_complex, depths_mm
 class Rebound:
     logit: float = -COSTS.unseen_return
     time_s: float = math.inf  # when the piece was first seen after it
+    is_unsteady: bool = False  # it did not then slide steadily, which has lowered the logit
+
+
+def return_logits(evidence: Evidence, run: Run, after_s: float) -> tuple[float, float]:
+    """Return the log odds that a run came back over the edge later than `after_s`, and that it then hit something."""
+    rebound = rebound_in(evidence, run, after_s)
+    if rebound.logit <= -COSTS.unseen_return:
+        return -COSTS.unseen_return, -COSTS.unseen_return
+    hit = hit_logit(evidence, run, rebound.time_s)
+    return rebound.logit + REBOUNDS.stopped_logit * (rebound.is_unsteady and hit > 0), hit
 
 
 def rebound_in(evidence: Evidence, run: Run, after_s: float = -math.inf) -> Rebound:
@@ -32,8 +42,9 @@ def rebound_in(evidence: Evidence, run: Run, after_s: float = -math.inf) -> Rebo
     for index in np.flatnonzero(is_possible).tolist():
         if np.hypot(*(run.path_mm[index:] - run.path_mm[index]).T).max() > DISTANCES.least_run_mm:
             logit = min(_logit_at(evidence, run, index), COSTS.unseen_return)
-            logit -= REBOUNDS.unsteady_cost * _is_unsteady(run, index)
-            best = max(best, Rebound(logit, float(run.times_s[index])))
+            is_unsteady = _is_unsteady(run, index)
+            logit -= REBOUNDS.unsteady_cost * is_unsteady
+            best = max(best, Rebound(logit, float(run.times_s[index]), is_unsteady))
     return best
 
 
@@ -42,10 +53,19 @@ def hit_logit(evidence: Evidence, run: Run, since_s: float) -> float:
     first = max(int(np.searchsorted(run.times_s, since_s)) - 1, 0)
     gaps_mm = [evidence.clearance_mm(mm, [run.path_mm[first + 1 :]]) for mm, _ in evidence.nudges_mm]
     for other in evidence.runs:
-        if other is not run and other.length_mm:
+        if other is not run and other.length_mm and not _is_one_piece(run, other):
             gaps_mm += _gaps_mm(evidence, run, other, since_s - SLIDING.unseen_s / 3)
     logit = REBOUNDS.touching_logit - min(gaps_mm, default=math.inf) / DISTANCES.path_slack_mm
     return float(np.clip(logit, -COSTS.unseen_return, COSTS.unseen_return))
+
+
+def _is_one_piece(run: Run, other: Run) -> bool:
+    """Whether two runs lie closer than two pieces can for several frames, as the two ends of one streak do."""
+    is_shared = (other.times_s >= run.times_s[0]) & (other.times_s <= run.times_s[-1])
+    apart_mm = np.hypot(*(run.at(other.times_s[is_shared]) - other.path_mm[is_shared]).T)
+    speeds = np.hypot(*other.velocities_mm_s.T)
+    is_fast = np.append(speeds, speeds[-1])[is_shared] > REBOUNDS.streak_mm_s
+    return int(np.count_nonzero(is_fast & (apart_mm < REBOUNDS.overlap_radii * run.layout.radius_mm))) > 2
 
 
 def _gaps_mm(evidence: Evidence, run: Run, other: Run, since_s: float) -> list[float]:
@@ -93,11 +113,11 @@ def _logit_at(evidence: Evidence, run: Run, index: int) -> float:
 
 
 def _is_unsteady(run: Run, index: int) -> bool:
-    """Whether no two of the next three steps go the same way, as a sliding piece's do and a jumping spot's do not."""
-    steps = as_complex(run.velocities_mm_s[index : index + 3])
-    sizes = np.abs(steps)
+    """Whether no two of the next few steps go the same way, as a sliding piece's do and a jumping spot's do not."""
+    steps = as_complex(run.velocities_mm_s[index : index + REBOUNDS.steady_steps])
+    slower, faster = np.sort(np.abs([steps[1:], steps[:-1]]), axis=0)
     is_aligned = np.abs(np.angle(steps[1:] * steps[:-1].conj())) < math.radians(REBOUNDS.steady_degrees)
-    return not (is_aligned & (np.minimum(sizes[1:], sizes[:-1]) > np.maximum(sizes[1:], sizes[:-1]) / 4)).any()
+    return not (is_aligned & (slower > np.maximum(faster / 4, SLIDING.stopped_mm_s))).any()
 
 
 def _kicks_s(evidence: Evidence, run: Run, since_s: float) -> list[Array]:

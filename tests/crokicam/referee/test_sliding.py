@@ -44,6 +44,18 @@ def test_disc_that_comes_back_from_the_ditch_is_out_though_its_track_breaks_agai
     assert [removal.disc.left_surface for removal in refereeing.catch_up().play.to_remove] == [True]
 
 
+def test_streak_that_two_tracks_follow_back_from_the_ditch_does_not_hit_itself():
+    table, refereeing = opened()
+    shoot(table, BLUE, 200, 4000, rebound=0.6)
+    seen = table.observations[-1]
+    points = [point for track in seen.tracks for point in track.points]
+    back = next(index for index in range(1, len(points)) if points[index][0] - points[index - 1][0] > 0.04)
+    twin = Track(tuple((time_s, x + 17, y) for time_s, x, y in points[back + 1 : back + 6]), seen.tracks[0].rgb)
+    table.observations[-1] = replace(seen, tracks=(*seen.tracks, twin))
+    shot = refereeing.catch_up().play.shots[-1]
+    assert (shot.foul, shot.damage) == ("no_contact", False)
+
+
 def test_spot_that_jumps_in_from_the_edge_is_no_rebound():
     table = Table()
     shoot(table, RED)
