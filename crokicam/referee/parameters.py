@@ -74,7 +74,6 @@ class Rebounds:
     steady_steps: int = 6  # a piece that comes back slides freely within so many steps, even if it hits another
     steady_degrees: float = 40  # by which one step of a sliding piece turns from the last at most
     unsteady_cost: float = 8.5  # what came back did not slide steadily
-    stopped_logit: float = 2  # what is given back of that if it hit a piece, which may have stopped it dead
     unseen_leaving_cost: float = 1  # it was not seen going out
     streak_mm_s: float = 800  # a faster piece is smeared enough for two tracks to follow it
     overlap_radii: float = 1.4  # the tracks of two pieces seldom come this near

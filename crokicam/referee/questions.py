@@ -81,6 +81,8 @@ def _alternatives(game: RefereeGame, calls: Sequence[Call]) -> list[Question]:
         if call.cost < best.cost + BELIEFS.ask_within and call.verdict != best.verdict:
             is_same_side = call.explanation.team == best.explanation.team
             question = game.question(best, call) if is_same_side else _about_side(game, best.explanation.team)
+            if any(each.choices == question.choices for each in found.values()):
+                continue
             known = found.setdefault(question.kind, question)
             if (known.text, known.disc) == (question.text, question.disc):
                 more = (choice for choice in question.choices if choice not in known.choices)

@@ -18,7 +18,6 @@ from vision.layout import as_complex, depths_mm
 class Rebound:
     logit: float = -COSTS.unseen_return
     time_s: float = math.inf  # when the piece was first seen after it
-    is_unsteady: bool = False  # it did not then slide steadily, which has lowered the logit
 
 
 def return_logits(evidence: Evidence, run: Run, after_s: float) -> tuple[float, float]:
@@ -26,8 +25,7 @@ def return_logits(evidence: Evidence, run: Run, after_s: float) -> tuple[float, 
     rebound = rebound_in(evidence, run, after_s)
     if rebound.logit <= -COSTS.unseen_return:
         return -COSTS.unseen_return, -COSTS.unseen_return
-    hit = hit_logit(evidence, run, rebound.time_s)
-    return rebound.logit + REBOUNDS.stopped_logit * (rebound.is_unsteady and hit > 0), hit
+    return rebound.logit, hit_logit(evidence, run, rebound.time_s)
 
 
 def rebound_in(evidence: Evidence, run: Run, after_s: float = -math.inf) -> Rebound:
@@ -42,9 +40,8 @@ def rebound_in(evidence: Evidence, run: Run, after_s: float = -math.inf) -> Rebo
     for index in np.flatnonzero(is_possible).tolist():
         if np.hypot(*(run.path_mm[index:] - run.path_mm[index]).T).max() > DISTANCES.least_run_mm:
             logit = min(_logit_at(evidence, run, index), COSTS.unseen_return)
-            is_unsteady = _is_unsteady(run, index)
-            logit -= REBOUNDS.unsteady_cost * is_unsteady
-            best = max(best, Rebound(logit, float(run.times_s[index]), is_unsteady))
+            logit -= REBOUNDS.unsteady_cost * _is_unsteady(run, index)
+            best = max(best, Rebound(logit, float(run.times_s[index])))
     return best
 
 

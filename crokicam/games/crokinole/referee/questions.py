@@ -26,7 +26,7 @@ def about_difference(best: Call, other: Call) -> Question:
         other_disc = rivals.get(disc.id, disc)
         if TWENTY in (values := {_worth(disc), _worth(other_disc)}) and len(values) > 1:
             return about_value("twenty", "It was close to the hole.", disc)
-        if len(values) > 1 and disc.left_surface != other_disc.left_surface and disc.mm:
+        if len(values) > 1 and disc.left_surface != other_disc.left_surface and disc.mm == other_disc.mm:
             return about_value("damage", "It may have bounced back on.", disc)
         if len(values) > 1:
             return about_value("lost_piece", "It was hard to follow.", disc)
