@@ -100,7 +100,7 @@ def _flick_along(
     )
     cost += unlike_sliding
     if has_stood:
-        is_from_the_line = miss < 1 or len(run.times_s) > 1
+        is_from_the_line = unseen_mm < FARTHEST_UNSEEN_MM or run.is_long
     else:
         is_from_the_line = miss < 1 and run.is_straight and unlike_sliding < COSTS.pushed / 2
     is_plain = is_from_the_line and not (is_aiming or is_late)
