@@ -12,14 +12,19 @@ from crokicam.match.scoreboard import with_chance
 
 
 def with_chances(cues: Sequence[Cue], state: MatchState, has_bar: bool) -> list[Cue]:
-    """Gives each shot its swing, and with `has_bar` puts the chance on the scoreboard that follows it."""
+    """Gives each shot its swing, and with `has_bar` puts the chance on the scoreboard that follows it.
+
+    The swing is in the shooter's favour. The largest either way are mostly fouls and misses, which make no reel.
+    """
     chances = chances_in(state, is_fitted=True)
+    teams = {shot.id: shot.team for played in state.rounds for shot in played.shots}
 
     def coached(cue: Cue) -> Cue:
         if cue.shot is None or cue.shot.id not in chances:
             return cue
         before, after = chances[cue.shot.id]
         scoreboard = with_chance(cue.scoreboard, after if has_bar else None)
-        return replace(cue, shot=replace(cue.shot, swing=abs(after - before)), scoreboard=scoreboard)
+        swing = before - after if teams[cue.shot.id] else after - before
+        return replace(cue, shot=replace(cue.shot, swing=swing), scoreboard=scoreboard)
 
     return list(map(coached, cues))

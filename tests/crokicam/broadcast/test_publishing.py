@@ -140,8 +140,8 @@ def test_the_reel_has_the_takeout_twenty_slowly_with_its_trail_and_ends_on_the_r
     remember(video, tmp_path / "home", match)
     seen = published("--highlights")
     times = np.round(seen.source_times_s, 1).tolist()
-    assert [times.count(time_s) for time_s in (3.5, 11.5, 19.5, 27.5)] == [1, 1 + 3, 0, 1]  # the first shot cost much
-    assert_in_sync(seen, (3.0, 11.0, 27.0))
+    assert [times.count(time_s) for time_s in (3.5, 11.5, 19.5, 27.5)] == [0, 1 + 3, 0, 1]
+    assert_in_sync(seen, (11.0, 27.0))
     live, *_, replayed = (seen.pictures[at].astype(int) for at, time_s in enumerate(times) if time_s == 11.5)
     drawn = np.abs(replayed - live).max(axis=2)[:, 236:245].max(axis=1) > 20
     assert drawn[135:155].all() and not drawn[100:125].any()

@@ -25,7 +25,10 @@ export function Timeline({ state, onMoment, children }) {
 /** Scrolls the list alone. On a phone it has no scroll bar of its own, and the picture must stay in view. */
 function keepInView(list) {
   const line = list.querySelector("[aria-current]");
-  if (!line) return;
+  // The coach's chart must stay under the pointer that is choosing shots on it.
+  if (!line || list.querySelector(".coach:hover, .coach:focus-within")) return;
+  // A review opens at its first shot, and what is above the rounds is not to be scrolled past unseen.
+  if (line === list.querySelector(".round .line")) return list.scrollTo(0, 0);
   const [inner, outer] = [line, list].map((element) => element.getBoundingClientRect());
   if (inner.top < outer.top || inner.bottom > outer.bottom) list.scrollTop += inner.top - outer.top - outer.height / 2;
 }
@@ -81,7 +84,7 @@ function Round({ state, round, onMoment }) {
       <span class="after">${round.points.join("–")}</span>
     <//>`;
   return html`
-    <section aria-label=${title}>
+    <section class="round" aria-label=${title}>
       <h3>${title}</h3>
       <ol class="lines">${round.shots.map(shotLine)}${(round.complete || round.shots.length === 0) && endLine}</ol>
     </section>`;
