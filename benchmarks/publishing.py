@@ -127,7 +127,8 @@ def main() -> None:
         video, output = folder / "match.mov", folder / "out.mp4"
         for rounds in options.rounds:
             looped(clip, rounds, video)
-            flags = ["--home", folder, "--output", output, "--event", "Final", *["--no-check"] * bool(options.width)]
+            flags = ["--home", folder, "--output", output, "--force", "--event", "Final"]
+            flags += ["--no-check"] * bool(options.width)
             used_s, peak_mb = cost(publish, stored_match(events, rounds, folder), video, *flags)
             late_ms = last_beep_late_ms(output, rounds)
             print(f"{rounds * ROUND_S} s: {used_s:.1f} processor s, {peak_mb:.0f} MB, last beep {late_ms:+.1f} ms")

@@ -97,7 +97,7 @@ function CameraSettings({ state }) {
       <${Toggle} label="Start matches by themselves" note="Once ${viewOf(state.match).howPlayStarts}"
         value=${state.settings.auto_start} onChange=${(on) => changeSettings({ auto_start: on })} />
       <${Toggle} label="Keep a clip of each shot" value=${state.settings.keep_footage}
-        note="For review, highlights and sharing. An evening takes up to ${state.camera.is_phone ? "2.5 GB" : "300 MB"}"
+        note="For review, highlights and sharing. An evening takes about 130 MB, or 2 GB from a phone or a network camera"
         onChange=${(on) => changeSettings({ keep_footage: on })} />
       <details><summary>Camera height and board size</summary><${Measures} /></details>
       <details>
