@@ -24,7 +24,7 @@ class VideoSource:
 
 
 def source_of(home: Path, match_id: str, given: Sequence[Path] = ()) -> VideoSource:
-    """The files given, or else those that the match was refereed from, or else the footage that it kept."""
+    """Return the files given, or else those that the match was refereed from, or else the footage that it kept."""
     footage = Footage.load(home, match_id)
     ruled_s = {id: shot.rest_s for id, shot in footage.shots.items()} if footage else {}
     if footage and footage.is_at_hand(home):

@@ -244,7 +244,7 @@ class Table:
         return self._pictures.get(rounds[round_index].picture if 0 <= round_index < len(rounds) else None)
 
     def slow_replay(self) -> list[tuple[float, bytes]]:
-        """The last shot's frames, cropped to the board, as (time_s, JPEG)."""
+        """Return the last shot's frames, cropped to the board, as (time_s, JPEG)."""
         if not (frames := self._clips.replay()):
             raise CrokicamError("no_picture", "There is no shot to replay.")
         return frames

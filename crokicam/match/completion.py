@@ -105,7 +105,10 @@ class Completion:
     def _in_round(
         self, event: RoundEvent, late_in: Round | None = None, tap: events.Play | None = None
     ) -> RoundEvent | None:
-        """`late_in` is the round as the camera knows it, for a late report. `tap` is the shot that it joins."""
+        """Completes an event in its round, or returns None if there is nothing to record.
+
+        `late_in` is the round as the camera knows it, for a late report. `tap` is the shot that it joins.
+        """
         state = self.state
         played = late_in or self._round_for(event)
         if played is None or (isinstance(event, events.EndRound) and (played.complete or not played.is_begun)):

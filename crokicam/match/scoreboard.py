@@ -82,7 +82,10 @@ class SideLine(View):
     @model_validator(mode="before")
     @classmethod
     def _main_defaults_to_the_score(cls, data: Any) -> Any:
-        """A hall's own scoreboards, and those of boards on an older release, have only a score."""
+        """Uses the score as the big figure where none is given.
+
+        A hall's own scoreboards, and those of boards on an older release, have only a score.
+        """
         if isinstance(data, dict) and "main" not in data and "score" in data:
             return data | {"main": {"label": "Score", "value": data["score"]}}
         return data
@@ -164,11 +167,11 @@ class BroadcastGame(ABC):
 
     @abstractmethod
     def look(self, state: MatchState, played: Round, team: int) -> Look:
-        """How a side's pieces are drawn in that round."""
+        """Returns how a side's pieces are drawn in that round."""
 
     @abstractmethod
     def side(self, state: MatchState, played: Round, team: int) -> SideFigures:
-        """A side's figures in that round."""
+        """Returns a side's figures in that round."""
 
     @abstractmethod
     def deed(self, state: MatchState, played: Round, shot: Played) -> Deed:
@@ -176,15 +179,15 @@ class BroadcastGame(ABC):
 
     @abstractmethod
     def pieces(self, state: MatchState) -> Sequence[DrawnPiece]:
-        """Those on the board in the round on show."""
+        """Returns the pieces on the board in the round on show."""
 
     @abstractmethod
     def trail_looks(self, state: MatchState, shot: Played) -> Sequence[Look]:
-        """One for each of the trails of the last shot of the round on show."""
+        """Returns a look for each trail of the last shot of the round on show."""
 
     @abstractmethod
     def ratings(self, state: MatchState) -> Mapping[int, Merit]:
-        """The notable shots of a match, by id."""
+        """Returns the notable shots of a match, by id."""
 
 
 def scoreboard_of(state: MatchState, game: BroadcastGame, looks_ahead: bool = False) -> Scoreboard:
@@ -264,7 +267,7 @@ def _goal(format: Format, round_word: str) -> str:
 
 
 def turning_shot(played: Round, leads: Sequence[int]) -> Played | None:
-    """The shot with which a round's winner went ahead for good. `leads` are team 0's, after each shot."""
+    """Returns the shot with which a round's winner went ahead for good. `leads` are team 0's, after each shot."""
     if played.winner is None or not played.complete:
         return None
     is_ahead = [lead < 0 if played.winner else lead > 0 for lead in leads]

@@ -24,7 +24,7 @@ _TOP = "above any heading"
 
 
 def read_settings(game: MatchGame, path: Path) -> dict[str, Any]:
-    """The settings that a rules file gives, checked."""
+    """Return the settings that a rules file gives, checked."""
     text = read_text(path, FILE_LIMIT_BYTES, "rules file")
     try:
         settings = understood(game, _settings_in(text, game.name))
@@ -35,7 +35,7 @@ def read_settings(game: MatchGame, path: Path) -> dict[str, Any]:
 
 
 def _settings_in(text: str, game: str) -> dict[str, Any]:
-    """A file's settings for one game: those at the top, then those under the game's own heading."""
+    """Return a file's settings for one game: those at the top, then those under the game's own heading."""
     table = _table_in(text)
     if not text.strip():
         raise CrokicamError("bad_rules", "It is empty. `crokicam rules` prints a file to start from.")

@@ -1,6 +1,6 @@
 // The drill in play, to be read from the seat: the count, each shot, and the board.
 
-import { LOOKS } from "../../games/carrom/view.js";
+import { VIEWS } from "../../games/views.js";
 import { Button, Choice, Row } from "../../parts/buttons.js";
 import { Icon } from "../../parts/icon.js";
 import { Card, Help } from "../../parts/layout.js";
@@ -146,8 +146,9 @@ function PositionCall({ practice: { drill, targets }, isWatched }) {
 
 function Board({ practice: { drill, pieces, target, targets, path, last_stop_mm } }) {
   const at = ([x, y]) => `translate(${x} ${-y})`;
+  const lookOf = (kind) => VIEWS[drill.game].LOOKS?.[kind] ?? unseenLook(1);
   const piece = ({ kind, mm }) =>
-    html`<g transform=${at(mm)}><${DiscShape} look=${LOOKS[kind] ?? unseenLook(1)} radius=${PIECE_MM} /></g>`;
+    html`<g transform=${at(mm)}><${DiscShape} look=${lookOf(kind)} radius=${PIECE_MM} /></g>`;
   const mark = ({ mm, within_mm: withinMm, placed, is_own: isOwn }) => html`
     <g class=${classes("target", placed && "placed", isOwn === false && "opposing")} transform=${at(mm)}>
       <circle r=${withinMm} /><path d="M-12 0H12M0-12V12" />
