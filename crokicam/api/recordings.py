@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from io import BytesIO, TextIOBase
-from itertools import chain, islice
+from itertools import chain, groupby, islice
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,17 +22,22 @@ from crokicam.photo.boards import hints_for
 from crokicam.photo.profiles import Profile
 from crokicam.recordings.given import GivenFrames, Pictures
 from crokicam.recordings.playback import Playback, check_fps
+from crokicam.recordings.telling import Teller, Told
 from crokicam.sources.decoding import USUAL_FPS
 from crokicam.sources.folders import PHOTO_SUFFIXES
 from crokicam.sources.recording import Paths, Recording
 
 
 class Replay:
-    """The events of a recording, each a dict as in a match's JSON export, worked out as they are asked for."""
+    """The events of a recording's matches, worked out as they are asked for.
+
+    Each is a dict as in a match's JSON export, with its match's id as `match`. A round's first events wait until it is
+    plain that it is no warm-up.
+    """
 
     def __init__(self, playback: Playback) -> None:
         self._playback = playback
-        self._state = playback.match.state  # as the last event that was given left it
+        self._states = {playback.blank.state.id: playback.blank.state}  # as the events that were given left them
         self._events = self._final_events()
 
     def __iter__(self) -> Replay:
@@ -42,35 +47,40 @@ class Replay:
         return next(self._events)
 
     def to_json(self) -> dict[str, Any]:
-        """The match so far, as `crokicam replay --json` prints it."""
-        return self._playback.to_json() | self._state.as_json()
+        """The match of the latest event so far, as `crokicam replay --json` prints it."""
+        return self._playback.json_of(list(self._states.values())[-1])
+
+    def matches(self) -> list[dict[str, Any]]:
+        """Each match so far, in the same form."""
+        return [self._playback.json_of(state) for state in self._states.values()]
 
     def _final_events(self) -> Iterator[dict[str, Any]]:
-        for record, state in _once_final(self._playback):
-            self._state = state
-            yield record.event.as_json()
-        self._state = self._playback.match.state
+        teller = Teller(self._playback.finder)
+        for record, state in once_final(told for step in self._playback.steps() for told in teller.all_of(step.found)):
+            self._states[state.id] = state
+            if record:
+                yield record.event.as_json() | {"match": state.id}
 
 
-def _once_final(playback: Playback) -> Iterator[tuple[Record, MatchState]]:
+def once_final(every: Iterable[Told]) -> Iterator[tuple[Record | None, MatchState]]:
     """Each record with the state after it. A shot waits for the next, as until then it may be ruled again."""
-    match = playback.match
-    held: dict[int | None, tuple[Record, MatchState]] = {}
-    for event in (event for step in playback.steps() for event in step.events):
-        record = match.add(event)
-        if record is None:
-            continue
-        if isinstance(record.event, Undo) and record.event.event in held:
-            del held[record.event.event]
-            continue
-        if isinstance(record.event, Play):
-            yield from held.values()
-            held = {}
-        if held or isinstance(record.event, Play):
-            held[record.seq] = record, match.state
-        else:
-            yield record, match.state
-    yield from held.values()
+    held: dict[int | None, Told] = {}
+    for _, of_match in groupby(every, key=lambda told: told.state.id):
+        for told in of_match:
+            event = told.record.event
+            if isinstance(event, Undo) and event.event in held:
+                del held[event.event]
+                continue
+            if isinstance(event, Play):
+                yield from held.values()
+                held = {}
+            if held or isinstance(event, Play):
+                held[told.record.seq] = told
+            else:
+                yield told
+        yield from held.values()
+        held = {}
+        yield None, told.state  # which takes in any last undo
 
 
 def replay(
@@ -87,7 +97,7 @@ def replay(
     start_s: float = 0.0,
     end_s: float | None = None,
 ) -> Replay:
-    """Referee a recording. Iterate to get its events.
+    """Referee a recording. Iterate to get the events of its matches, without their warm-ups.
 
     The recording is a video, as a path, bytes or an open binary file; a list of its chapter files; a folder of frames;
     or any iterable of pictures as `score_image` takes them. Frames were taken at `fps`, unless each comes as

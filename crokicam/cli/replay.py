@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -32,11 +32,13 @@ from crokicam.heap import reuse_large_blocks
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from crokicam.evening.finder import Stretch
     from crokicam.match import MatchState
     from crokicam.match.events import Event
     from crokicam.recordings.film import Film
     from crokicam.recordings.keeper import Keeper
     from crokicam.recordings.playback import Playback
+    from crokicam.recordings.telling import Told
 
 INTERRUPTED = 130
 
@@ -54,7 +56,7 @@ def replay(
     start: Start = None,
     end: End = None,
     as_json: AsJson = False,
-    save: Annotated[bool, typer.Option("--save", help="Keep the match, to review it in the console.")] = False,
+    save: Annotated[bool, typer.Option("--save", help="Keep each match, to review it in the console.")] = False,
     annotate: Annotated[
         Path | None, typer.Option(metavar="FILE.mp4", help="Write a video with the lines, values and score drawn in.")
     ] = None,
@@ -66,7 +68,7 @@ def replay(
     force: Force = False,
     home: HomeFlag = None,
 ) -> None:
-    """Referee a recorded game, shot by shot."""
+    """Find the matches in a recording, and referee each shot by shot."""
     reuse_large_blocks()
     with _loading():
         from crokicam.files import guarding_outputs
@@ -93,12 +95,10 @@ def replay(
             from crokicam.recordings.keeper import Keeper
 
             keeper = stack.enter_context(closing(Keeper(playback, home)))
-        is_whole = _watch(playback, film, keeper, quietly=as_json)
-    _report(playback, as_json)
-    if keeper:
-        complain(
-            f"Saved as match {match.state.id[:8]}." if keeper.is_kept else "No shot was seen, so nothing was saved."
-        )
+        is_whole = _watch(playback, film, keeper, as_json)
+        if keeper:
+            kept = [f"Saved as match {id[:8]}." for id in keeper.keep()]
+            complain("\n".join(kept) or "No shot was seen, so nothing was saved.")
     if annotate and annotate.exists():
         complain(f"Saved {annotate}")
     raise typer.Exit(0 if is_whole else INTERRUPTED)
@@ -115,27 +115,40 @@ def _loading() -> Iterator[None]:
         gc.enable()
 
 
-def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, quietly: bool) -> bool:
-    """False if the user stopped it. What was scored until then stands."""
-    match, referee, frame = playback.match, playback.referee, None
+def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, as_json: bool) -> bool:
+    """Print each match as it is found. Return False if the user stopped it; what was scored until then stands."""
+    from crokicam.recordings.telling import Teller
+
+    teller, shown = Teller(playback.finder), None
     playback.needs_every_frame = film is not None
+
+    def tell(every: Iterable[Told], bar: Progress | None) -> None:
+        if not as_json and (lines := [line for told in every for line in _account(told.record.event, told.state)]):
+            with _aside(bar):
+                print(*lines, sep="\n", flush=True)
+
+    def take(found: list[Stretch], bar: Progress | None) -> None:
+        for stretch in found:
+            if keeper:
+                keeper.add(stretch)
+            tell(teller.rest_of(stretch), bar)
+            with _aside(bar):
+                _report(playback, stretch, as_json)
+
     try:
         with _progress_bar() as bar:
             for step in playback.steps():
-                is_news, frame = step.frame is not frame, step.frame
-                for event in step.events:
-                    record = keeper.add(event) if keeper else match.add(event)
-                    is_news |= record is not None
-                    if record and not quietly and (lines := list(_account(record.event, match.state))):
-                        _say(lines, bar)
-                if film and is_news:
-                    film.add(
-                        frame.time_s - playback.start_s, referee.draw(frame.small(film.size_for(frame)), match.state)
-                    )
+                take(step.found, bar)
+                tell(teller.news(), bar)
+                frame, state = step.frame, playback.finder.latest.state
+                if film and shown != (frame.time_s, state):
+                    picture = playback.watcher.draw(frame.small(film.size_for(frame)), state)
+                    film.add(frame.time_s - playback.start_s, picture)
+                    shown = frame.time_s, state
                 if bar and step.share_done is not None:
                     bar.update(bar.task_ids[0], total=1.0, completed=step.share_done)
     except KeyboardInterrupt:
-        match.add(playback.interruption())
+        take(playback.stop(), None)
         return False
     return True
 
@@ -162,24 +175,33 @@ def _progress_bar() -> Iterator[Progress | None]:
         return
     from rich.progress import Progress
 
+    # Its usual columns end with the time left.
     with Progress(console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
         bar.add_task("Watching", total=None)
         yield bar
 
 
-def _say(lines: list[str], bar: Progress | None) -> None:
+@contextmanager
+def _aside(bar: Progress | None) -> Iterator[None]:
     """The account goes to another stream than the bar, which steps aside for it."""
     if bar:
         bar.stop()
-    print(*lines, sep="\n", flush=True)
+    yield
     if bar:
         bar.start()
 
 
-def _report(playback: Playback, as_json: bool) -> None:
-    state = playback.match.state
+def _report(playback: Playback, stretch: Stretch, as_json: bool) -> None:
+    from crokicam.sources.recording import clock
+
+    state = stretch.match.state
+    if stretch.is_warm_up:
+        if times_s := [shot.time_s or 0 for played in state.rounds for shot in played.shots]:
+            shots = "1 shot" if len(times_s) == 1 else f"{len(times_s)} shots"
+            complain(f"Warm-up, not counted: {shots} from {clock(times_s[0])} to {clock(times_s[-1])}.")
+        return
     if as_json:
-        print_json(playback.to_json())
+        print_json(playback.json_of(state))
     elif playback.stills:
         for still in playback.stills:
             rows = still.score.rows() if still.score else []
@@ -188,6 +210,7 @@ def _report(playback: Playback, as_json: bool) -> None:
     else:
         print()
         print_score_card(state)
+        sys.stdout.flush()
         return
     for warning in state.warnings:
         complain(f"Warning: {warning.message}")

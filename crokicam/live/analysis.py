@@ -18,6 +18,7 @@ from crokicam.live.camera_clock import CameraClock
 from crokicam.live.camera_status import CameraStatus
 from crokicam.live.clips import ClipRecorder
 from crokicam.live.footage import FootageKeeper
+from crokicam.live.restarts import Restarts
 from crokicam.live.session import MatchSession
 from crokicam.live.shedding import Shedder
 from crokicam.live.snapshots import Publisher
@@ -56,6 +57,7 @@ class AnalysisWorker:
         self._clock = CameraClock()
         self._status = CameraStatus(capture, self._shedder, publisher)
         self._match = session.watched
+        self._restarts = Restarts(session)
         self._referee = self._new_referee()
         self._fitted = calibrations.calibration(self._match.game.name)
         self._seen: Seen | None = None
@@ -117,7 +119,7 @@ class AnalysisWorker:
         while not self._stop.is_set():
             try:
                 if is_broken:
-                    self._referee, is_broken = self._new_referee(), False
+                    self._referee, self._restarts, is_broken = self._new_referee(), Restarts(self._session), False
                 self._step()
             except Exception:  # the match is safe in its log, and a fresh referee reads it from there
                 log.exception("The referee failed.")
@@ -181,6 +183,8 @@ class AnalysisWorker:
             self._status.show_shot(shot_id, self._clips.cut(shot, frame.time_s))
         if has_played:
             self._session.start_if_due()
+        self._restarts.see(self._referee.observed)
+        if has_played:
             self._footage.keep(self._clips.clips)
 
     def _film(self, frame: Frame, is_resting: bool) -> None:

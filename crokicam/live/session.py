@@ -63,6 +63,7 @@ class MatchSession:
         self.match = self._resumed(warm_up, is_asked_for=bool(setup.game or setup.rules)) or warm_up
         # What the camera plays into: the match, or practice for the next while a result is held.
         self.watched = self.match
+        self.is_by_camera = False  # nobody pressed anything to start the match
         self.drill: PracticeSession | None = None  # while there is one, the camera plays into that instead
         self.still: Still | None = None  # the board as it was last ruled on
         self._announcer = Announcer(self.match.state)
@@ -141,9 +142,10 @@ class MatchSession:
                 self.watched = Match.start(state.game, rules, board=self._settings.board_name, practice=True)
             is_undo = any(isinstance(last.event, events.Undo) for last in self.match.records[-1:])
             news = self._announcer.news(state, is_undo)
+            has_bar = self._settings.overlay.chance and not self._settings.hide_table
             self._publisher.publish(
                 news,
-                **self._on_air.sections(state, news, self._settings.board_name),
+                **self._on_air.sections(state, news, self._settings.board_name, has_bar=has_bar),
                 board=self._settings.board_name,
                 game=state.game.name,
                 match=state.match_view(),
@@ -209,7 +211,24 @@ class MatchSession:
             is_warm_up = state.status is Status.PRACTICE and not state.is_solo
             if not (self._settings.auto_start and is_warm_up) or (opening := state.opening_shot_of(least)) is None:
                 return
-            self._begin(match_from(self.watched, opening))
+            self.begin_by_camera(match_from(self.watched, opening))
+
+    @contextmanager
+    def starting_afresh(self) -> Iterator[bool]:
+        """Holds the table while the camera changes matches, and yields whether it may."""
+        with self.changing(), self._noting_faults():
+            yield self._settings.auto_start
+
+    def stored(self, id: str) -> Match | None:
+        """Returns a match of this table's to change, unless it has been erased or was never kept."""
+        if id == self.match.state.id:
+            return self.match
+        return self._store.load(id) if self._store.has(id) else None
+
+    def begin_by_camera(self, match: Match) -> None:
+        """Puts a match that the camera has found on the table. One that is still being played is abandoned."""
+        self._begin(match)
+        self.is_by_camera = True
 
     def new_match(
         self,
@@ -292,7 +311,7 @@ class MatchSession:
 
     def _put_on_table(self, match: Match) -> None:
         self.match = self.watched = match
-        self.drill = None
+        self.drill, self.is_by_camera = None, False
         self._remember_players()
         for subject in "resumed", "log":
             self._publisher.notify(subject, None)

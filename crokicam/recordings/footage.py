@@ -77,6 +77,7 @@ class Footage(BaseModel):
     start_s: float = 0.0
     end_s: float | None = None
     shots: dict[int, FilmedShot] = {}  # by the shot's id
+    evening: str | None = None  # the id of the note that lists all the recording's matches
 
     @classmethod
     def of(cls, paths: Sequence[Path], home: Path, fps: float, start_s: float, end_s: float | None) -> Self:

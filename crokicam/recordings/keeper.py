@@ -1,77 +1,113 @@
-"""Keeping a replayed match in the log, with each round's final picture and a note of its video."""
+"""Keeps a recording's matches in the log, with their pictures, and the observations that they were ruled from."""
 
 from __future__ import annotations
 
+import math
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
-from crokicam.files import protect
+from crokicam.evening.finder import Stretch
+from crokicam.files import move_into_place, protect, scratch_in
 from crokicam.home import data_folder
-from crokicam.match import Record
-from crokicam.match.events import Event, Play, Warn
-from crokicam.photo.stills import Still
+from crokicam.match import Match
+from crokicam.match.events import Practice
+from crokicam.recordings.evenings import FOLDER, Arrangement, Evening, Part, observations_path
+from crokicam.recordings.fitting import suggestion_for
 from crokicam.recordings.footage import FilmedShot, Footage
+from crokicam.recordings.illustrating import Illustrator
+from crokicam.recordings.observations import Filmed, ObservationWriter
 from crokicam.recordings.playback import Playback
 from crokicam.store import MatchStore
-from crokicam.store.pictures import PictureStore, close_up_name, new_name
+from vision.observation import Observation
 
 
 class Keeper:
-    """The match is stored from its first shot on, so a recording with none leaves nothing behind.
+    """Nothing is stored until `keep` is called, so a pass that is cancelled leaves nothing behind.
 
-    With `waits`, it is stored only when `keep` is called, so a pass that is cancelled leaves no match or picture.
+    With `asks_colours`, which of the players' names has which colour becomes a question.
     """
 
-    def __init__(self, playback: Playback, home: Path | None, waits: bool = False) -> None:
-        self.is_kept = False
-        self._waits = waits
-        self._home = data_folder(home)
-        self._match, self._referee = playback.match, playback.referee
+    def __init__(self, playback: Playback, home: Path | None, asks_colours: bool = False) -> None:
+        self._playback, self._home, self._asks_colours = playback, data_folder(home), asks_colours
         self.footage = Footage.of(playback.paths, self._home, playback.fps, playback.start_s, playback.end_s)
-        self._store = MatchStore(home)
-        self._pictures = PictureStore(self._home / "pictures")
-        self._unkept: dict[str, bytes] = {}  # pictures, by name
+        self._id = self.footage.evening = uuid.uuid4().hex
+        self._found: list[Stretch] = []
+        with ExitStack() as opened, self._explained():
+            self._draft = opened.enter_context(scratch_in(self._home / FOLDER))
+            self._writer = ObservationWriter(self._draft)
+            opened.callback(self._writer.close)
+            self._opened = opened.pop_all()
+        playback.on_observation = self._observe
 
-    def add(self, event: Event) -> Record | None:
-        if not isinstance(event, Play):
-            return self._match.add(event)
-        # Each shot's picture replaces the last, so that however the round ends, its final one is there.
-        name = self._match.state.play.picture or new_name()
-        record = self._match.add(event.but(picture=name))
-        if record and isinstance(record.event, Play):
-            self._illustrate(record.event, name)
-            if not self._waits:
-                self.keep()
-        return record
+    def add(self, stretch: Stretch) -> None:
+        self._found.append(stretch)
 
-    def keep(self) -> None:
-        try:
-            while self._unkept:
-                self._pictures.keep(*self._unkept.popitem())
-        except CrokicamError as error:
-            self._unkept.clear()
-            if not any(warning.kind == "pictures" for warning in self._match.state.warnings):
-                self._match.add(Warn(kind="pictures", message=f"Not every picture was kept. {error}"))
-        self.footage.save(self._home, self._match.state.id)
-        if not self.is_kept:
-            for path in self.footage.paths(self._home):
-                protect(path, self._home)
-            self._store.keep(self._match)
-            self.is_kept = True
+    def keep(self, named_s: float | None = None) -> list[str]:
+        """Store all the matches at once, and return their ids. Warm-ups are stored as practice.
+
+        Players who have been changed since the Unix time `named_s` get their present names.
+        """
+        found = [stretch for stretch in self._found if stretch.match.state.rounds]
+        if not found:
+            return []
+        home, header, path = self._home, self._playback.blank.header, observations_path(self._home, self._id)
+        with self._explained():
+            self._writer.close()
+            move_into_place(self._draft, path)
+        evening = Evening(
+            id=self._id,
+            game=header.game,
+            started=header.started,
+            footage=self.footage,
+            warnings=self._playback.warnings,
+            now=Arrangement(rules=header.rules, parts=[part_of(stretch) for stretch in found]),
+        )
+        illustrator, matches = Illustrator(home, evening), list[Match]()
+        for stretch, part in zip(found, evening.now.parts, strict=True):
+            matches.append(illustrator.illustrated(stretch.match, self._asks_colours))
+            part.camera_version = matches[-1].state.version
+            set_aside_if_warm_up(part, matches[-1])
+        evening.now.suggestion = suggestion_for(home, evening)
+        for video in self.footage.paths(home):
+            protect(video, home)
+        evening.save(home)
+        with MatchStore(home) as store, store.database.writing():
+            for match in matches:
+                if named_s is not None:
+                    store.look_up_again(match, named_s)
+                store.keep(match)
+        return [part.match for part in evening.now.parts if not part.is_warm_up]
 
     def close(self) -> None:
-        self._store.close()
+        self._opened.close()
 
-    def _illustrate(self, shot: Play, picture_name: str) -> None:
-        seen, calibration = self._referee.last_shot, self._referee.calibration
-        if not (seen and calibration):
-            return
-        still = Still(seen.frame, calibration)
-        self._unkept[picture_name] = still.board()
-        # A ruling that is revised comes again after later shots, whose frames do not show it.
-        if shot.id is None or shot.time_s != seen.flick_s:
-            return
-        self.footage.shots[shot.id] = FilmedShot.of(seen.flick_s, seen.frame.time_s, calibration.camera)
-        for question in shot.questions:
-            if question.mm:
-                self._unkept[close_up_name(question.mm)] = still.close_up(question.mm)
+    def _observe(self, observation: Observation) -> None:
+        calibration, time_s = self._playback.watcher.calibration, observation.after.time_s
+        view = FilmedShot.of(time_s, time_s, calibration.camera) if calibration else None
+        with self._explained():
+            self._writer.add(Filmed(observation=observation, view=view))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise CrokicamError("unwritable", f"{self._home} cannot be written to: {error.strerror}.") from None
+
+
+def part_of(stretch: Stretch) -> Part:
+    state, end_s = stretch.match.state, stretch.end_s if stretch.end_s < math.inf else None
+    is_abandoned = state.ended == "abandoned"
+    return Part(
+        match=state.id, spans=[(stretch.start_s, end_s)], is_warm_up=stretch.is_warm_up, is_abandoned=is_abandoned
+    )
+
+
+def set_aside_if_warm_up(part: Part, match: Match) -> None:
+    """Finish making a part's match."""
+    if part.is_warm_up:
+        match.add(Practice())
+    part.made_version = match.state.version

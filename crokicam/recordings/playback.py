@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+import uuid
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
 from calibration.board import Hints
 from crokicam.errors import CrokicamError
+from crokicam.evening.finder import Finder, Stretch
 from crokicam.games import game_named
-from crokicam.match import Match
-from crokicam.match.events import Event, Warn
+from crokicam.match import Match, MatchState
+from crokicam.match.events import Warn
 from crokicam.photo.boards import refuse_other_game
 from crokicam.photo.profiles import Profile, load_profile
 from crokicam.recordings.stills import ScoredStill, score_stills
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import Paths, Recording, as_paths, check_part, clock, open_recording
 from crokicam.watch.referee import Watcher
+from vision.observation import Observation
 
 # Below the first rate a shot falls between frames. Below the second its rebounds do.
 SPARSE_FPS, SLOW_FPS = 8, 20
@@ -33,15 +37,16 @@ STILLS_WARNING = (
 
 @dataclass(frozen=True)
 class WatchedFrame:
-    """A frame has been watched. The events that it completed have still to be added to the match."""
-
     frame: Frame
-    events: Iterator[Event]
     share_done: float | None
+    found: list[Stretch] = field(default_factory=list)  # the matches and warm-ups that it showed to be over
 
 
 class Playback:
-    """A recording with its match and its referee. Several paths are the chapter files of one recording."""
+    """A recording with the finder of its matches. Several paths are the chapter files of one recording.
+
+    The first match takes the id and the players of `match`. Later ones take only its rules.
+    """
 
     def __init__(
         self,
@@ -57,30 +62,63 @@ class Playback:
         check_part(start_s, end_s)
         self._given = source if isinstance(source, Recording) else None
         self.paths = [] if isinstance(source, Recording) else as_paths(source)
-        self.match, self._hints, self.fps = match, hints, fps
+        self.blank, self._hints, self.fps = match, hints, fps
         self.start_s, self.end_s = start_s, end_s
-        game = self._game = game_named(match.game.name)
-        self.referee = Watcher(game, None if profile is None else load_profile(profile, game.photo), hints)
+        game = self.game = game_named(match.game.name)
+        self.finder = Finder(game.referee, self._new_match, start_s)
+        self.on_observation: Callable[[Observation], None] | None = None
+        self.warnings: list[Warn] = []  # about the recording itself
+        self._warned_to_s = 0.0
+        self._has_shots = False
+        self.watcher = Watcher(game, None if profile is None else load_profile(profile, game.photo), hints)
         self._time_s = start_s
         self.stills: list[ScoredStill] = []
         self.needs_every_frame = False
 
     def steps(self) -> Iterator[WatchedFrame]:
-        """Take all of a step's events, and add them to the match, before asking for the next."""
+        """Watch the recording. The last step finds a match at least, though it may be an empty one."""
+        last = None
         with self._open() as recording:
             is_sparse = recording.fps < SPARSE_FPS
             if not is_sparse:
-                yield from self._watch(recording)
-        if is_sparse or not (recording.is_timed or self.match.state.rounds):
+                for last in self._watch(recording):
+                    yield last
+        found = list(self.finder.finish())
+        self._has_shots |= any(stretch.match.state.rounds for stretch in found)
+        if is_sparse or not (recording.is_timed or self._has_shots):
+            self.warnings.clear()
             with self._open() as recording:
-                yield from self._score_stills(recording)
+                for last in self._score_stills(recording):
+                    yield last
+            found = [Stretch(self.start_s, math.inf, self._new_match(0))]
+        elif not self._has_shots:
+            self.warnings.append(Warn(kind="no_shots", message="The board was found, but no shot was seen."))
+        assert last
+        yield WatchedFrame(last.frame, 1.0, self._with_warnings(found))
 
-    def interruption(self) -> Warn:
-        return Warn(kind="stopped", message=f"Stopped at {clock(self._time_s)}, before the end.", time_s=self._time_s)
+    def stop(self) -> list[Stretch]:
+        """Return what has been found of a recording that is not watched to its end."""
+        message = f"Stopped at {clock(self._time_s)}, before the end."
+        self.warnings.append(Warn(kind="stopped", message=message, time_s=self._time_s))
+        return self._with_warnings(self.finder.finish())
 
-    def to_json(self) -> dict[str, Any]:
+    def json_of(self, state: MatchState) -> dict[str, Any]:
         positions = {"positions": [still.to_json() for still in self.stills]} if self.stills else {}
-        return self.match.state.as_json() | positions
+        return state.as_json() | positions
+
+    def _new_match(self, number: int) -> Match:
+        header = self.blank.header
+        return Match(self.blank.game, header.but(id=str(uuid.uuid4()), players=((), ())) if number else header)
+
+    def _with_warnings(self, stretches: Iterable[Stretch]) -> list[Stretch]:
+        found = list(stretches)
+        for stretch in found:
+            self._has_shots |= bool(stretch.match.state.rounds)
+            # What goes wrong in a warm-up may go on into the match that follows it.
+            add_warnings(stretch.match, self.warnings, self._warned_to_s, stretch.end_s)
+            if not stretch.is_warm_up:
+                self._warned_to_s = stretch.end_s
+        return found
 
     def _open(self) -> AbstractContextManager[Recording]:
         if self._given:
@@ -90,51 +128,58 @@ class Playback:
     def _watch(self, recording: Recording) -> Iterator[WatchedFrame]:
         frame = seen_s = None
         was_lost = False
+        if recording.fps < SLOW_FPS:
+            message = f"At {recording.fps:.0f} frames a second, fast shots may be misjudged."
+            self.warnings.append(Warn(kind="slow", message=message))
         for number, frame in enumerate(recording):
             self._time_s = frame.time_s
-            yield WatchedFrame(
-                frame, self.referee.watch(frame, lambda: self.match.state), recording.share_done(frame.time_s)
-            )
-            if not self.referee.message:
+            found = self._find(self.watcher.observe(frame), recording)
+            if not self.watcher.message:
                 if was_lost and frame.time_s - (seen_s or self.start_s) > LOST_S:
-                    yield WatchedFrame(
-                        frame, iter([_lost(seen_s or self.start_s, frame.time_s)]), recording.share_done(frame.time_s)
-                    )
+                    self.warnings.append(_lost(seen_s or self.start_s, frame.time_s))
                 seen_s = frame.time_s
             elif not number:
                 self._refuse_other_game(frame)
-            was_lost = bool(self.referee.message)
-            recording.is_skimming = not self.needs_every_frame and self.referee.is_idle
+            was_lost = bool(self.watcher.message)
+            recording.is_skimming = not self.needs_every_frame and self.watcher.is_idle
+            yield WatchedFrame(frame, recording.share_done(frame.time_s), found)
         assert frame
         if seen_s is None and recording.is_timed:
-            raise self._no_board(self.referee.message)
-        yield WatchedFrame(frame, self.referee.finish(lambda: self.match.state), 1.0)
-        if seen_s is not None and (recording.is_timed or self.match.state.rounds):
-            yield WatchedFrame(frame, self._warnings(recording, seen_s, frame.time_s), 1.0)
+            raise self._no_board(self.watcher.message)
+        found = self._find(self.watcher.close(), recording)
+        if seen_s is not None and frame.time_s - seen_s > LOST_S:
+            self.warnings.append(_lost(seen_s, frame.time_s))
+        self._note_faults(recording)
+        yield WatchedFrame(frame, 1.0, found)
 
-    def _warnings(self, recording: Recording, seen_s: float, end_s: float) -> Iterator[Event]:
-        if end_s - seen_s > LOST_S:
-            yield _lost(seen_s, end_s)
-        if recording.fps < SLOW_FPS:
-            yield Warn(kind="slow", message=f"At {recording.fps:.0f} frames a second, fast shots may be misjudged.")
-        if not self.match.state.rounds:
-            yield Warn(kind="no_shots", message="The board was found, but no shot was seen.")
-        yield from _faults(recording)
+    def _find(self, observations: Iterable[Observation], recording: Recording) -> list[Stretch]:
+        found = []
+        for observation in observations:
+            if self.on_observation:
+                self.on_observation(observation)
+            self._note_faults(recording)
+            found += self._with_warnings(self.finder.see(observation))
+        return found
+
+    def _note_faults(self, recording: Recording) -> None:
+        faults = [Warn(kind="damaged", message=fault.message, time_s=fault.time_s) for fault in recording.faults]
+        self.warnings += [fault for fault in faults if fault not in self.warnings]
 
     def _score_stills(self, recording: Recording) -> Iterator[WatchedFrame]:
         frame = None
-        for frame, still in score_stills(self._game, recording, self.referee.calibration, self._hints):
+        for frame, still in score_stills(self.game, recording, self.watcher.calibration, self._hints):
             self.stills += [still] if still else []
-            yield WatchedFrame(frame, iter(()), recording.share_done(frame.time_s))
+            yield WatchedFrame(frame, recording.share_done(frame.time_s))
         assert frame
         if not any(still.score for still in self.stills):
             self._refuse_other_game(frame)
             raise self._no_board(self.stills[0].message)
-        yield WatchedFrame(frame, iter([Warn(kind="stills", message=STILLS_WARNING), *_faults(recording)]), 1.0)
+        self.warnings.append(Warn(kind="stills", message=STILLS_WARNING))
+        self._note_faults(recording)
 
     def _refuse_other_game(self, frame: Frame) -> None:
         try:
-            refuse_other_game(self._game.photo, frame.image(), self._hints)
+            refuse_other_game(self.game.photo, frame.image(), self._hints)
         except CrokicamError as error:
             raise self._no_board(error.message) from error
 
@@ -147,8 +192,11 @@ def check_fps(fps: float) -> None:
         raise CrokicamError("bad_option", f"The frame rate must be above 0 and at most {FASTEST_FPS}, not {fps:g}.")
 
 
-def _faults(recording: Recording) -> list[Warn]:
-    return [Warn(kind="damaged", message=fault.message, time_s=fault.time_s) for fault in recording.faults]
+def add_warnings(match: Match, warnings: Iterable[Warn], start_s: float, end_s: float) -> None:
+    """Give a match the warnings about its part of a recording, and those about the whole."""
+    for warning in warnings:
+        if warning.time_s is None or start_s <= warning.time_s < end_s:
+            match.add(warning)
 
 
 def _lost(start_s: float, end_s: float) -> Warn:

@@ -10,6 +10,8 @@ from crokicam.coach.cache import forget_analysis
 from crokicam.errors import CrokicamError
 from crokicam.match.events import Play, Sighted
 from crokicam.match.picture_names import board_after, close_up_after
+from crokicam.recordings.arranging import Arranger
+from crokicam.recordings.evenings import note_path
 from crokicam.recordings.footage import FOLDER as FOOTAGE_FOLDER
 from crokicam.recordings.footage import Footage
 from crokicam.recordings.shot_clips import MatchClips
@@ -22,15 +24,26 @@ from crokicam.store.pictures import PictureStore, close_up_name
 def erase_match(store: MatchStore, id: str) -> None:
     """Delete the match with this whole id, its pictures and the board's own videos of it. A user's recording stays.
 
+    An uploaded video goes with the last of its matches.
     The log goes last, so a match whose erasing was cut short is still listed, and can be erased again.
     """
+    home, footage = store.path.parent, Footage.load(store.path.parent, id)
+    evening = footage.evening if footage else None
+    if evening and note_path(home, evening).exists():
+        for other in Arranger(store, evening).forget(id):
+            if store.has(other):
+                _erase(store, other, is_video_shared=True)
+    _erase(store, id, is_video_shared=bool(evening and note_path(home, evening).exists()))
+
+
+def _erase(store: MatchStore, id: str, is_video_shared: bool) -> None:
     home = store.path.parent
     # An edited export that was imported again names the same pictures as its original.
     shared = {name for other in store.started_with(id) for name in _pictures_of(store, other)}
     footage = Footage.load(home, id)
     try:
         PictureStore(home / "pictures").delete(_pictures_of(store, id) - shared)
-        if footage and is_uploaded(footage):
+        if footage and is_uploaded(footage) and not is_video_shared:
             delete_video(home, footage)
         MatchClips(home, id).delete()
         forget_clips(home, id)

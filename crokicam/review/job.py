@@ -19,7 +19,7 @@ class Instructions(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     game: str = DEFAULT_GAME
-    players: tuple[list[str], list[str]] = Field(default=([], []), description="The side that shoots first is first.")
+    players: tuple[list[str], list[str]] = Field(default=([], []), description="Of the first match. First shot first.")
     rules: dict[str, bool | int | float | str] = {}
     start_s: float = Field(default=0.0, ge=0)
     end_s: float | None = None
@@ -33,15 +33,17 @@ class Task(BaseModel):
     """What the worker reads from its standard input."""
 
     home: Path
-    video: Path
+    videos: list[Path]  # the chapters of one recording
     instructions: Instructions
     match_id: str
+    instructed_s: float  # in Unix time
 
 
 class WorkerReport(BaseModel):
     """A line of the worker's output. The last has a `match` or an `error`."""
 
     share_done: float | None = None
+    seconds_left: float | None = None
     shots: int = 0
     match: str | None = None
     error: str | None = None

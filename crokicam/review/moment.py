@@ -29,6 +29,7 @@ class VideoView(View):
     size_bytes: int
     is_at_hand: bool
     is_uploaded: bool = Field(description="It is the board's own copy, which can be deleted.")
+    evening: str | None = Field(default=None, description="The id under which all the video's matches are listed.")
 
 
 class MomentState(View):
@@ -87,4 +88,5 @@ def _video_view(home: Path, match_id: str, footage: Footage | None) -> VideoView
         size_bytes=sum(file.size_bytes or 0 for file in footage.files),
         is_at_hand=footage.is_at_hand(home),
         is_uploaded=is_uploaded(footage),
+        evening=footage.evening,
     )

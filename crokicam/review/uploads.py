@@ -9,7 +9,7 @@ import shutil
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
@@ -27,11 +27,10 @@ FOLDER = "videos"
 # Beside a video until it has been scored, so that a restart picks the work up again.
 NOTE_NAME = ".upload.json"
 GB = 10**9
-# About an hour and a half of a phone's 1080p, or half an hour of its 4K.
-LIMIT_BYTES = 10 * GB
 # Left free on the disk, so that a video never stops the live match from being saved.
 RESERVE_BYTES = GB // 2
 MOST_UNSCORED = 10
+MOST_CHAPTERS = 100
 # An upload that no piece has reached for this long has lost its page, and a scored one has been seen.
 FORGOTTEN_AFTER_S = 3600.0
 LONGEST_NAME = 60  # characters; at four bytes each, still within what a file system allows
@@ -48,16 +47,25 @@ class UploadStage(StrEnum):
     FAILED = "failed"  # the video is kept, for another try
 
 
+class ChapterFile(BaseModel):
+    name: str = Field(description="The file's name.")
+    size_bytes: int = Field(ge=1, le=10**15)
+
+
 class Upload(BaseModel):
     id: str
     name: str
-    size_bytes: int
+    size_bytes: int = Field(description="Of all its files.")
+    chapters: list[ChapterFile] = Field(default=[], description="The files that follow the first.")
     received_bytes: int = 0
     stage: UploadStage = UploadStage.RECEIVING
     instructions: Instructions | None = None
+    instructed_s: float = Field(default=0.0, description="When the instructions came, in Unix time.")
     share_done: float | None = Field(default=None, description="Of the scoring.")
+    seconds_left: float | None = Field(default=None, description="Of the scoring.")
     shots: int = Field(default=0, description="Seen so far.")
-    match: str | None = Field(default=None, description="The stored match's id, once it is done.")
+    match: str | None = Field(default=None, description="The first stored match's id, once it is done.")
+    evening: str | None = Field(default=None, description="The id under which all its matches are listed.")
     error: str | None = None
 
 
@@ -101,12 +109,21 @@ class Uploads:
     def room_bytes(self) -> int:
         """The largest video that would be taken now."""
         promised_bytes = sum(upload.size_bytes - upload.received_bytes for upload in self.all())
-        return max(0, min(LIMIT_BYTES, shutil.disk_usage(self._home).free - RESERVE_BYTES - promised_bytes))
+        return max(0, shutil.disk_usage(self._home).free - RESERVE_BYTES - promised_bytes)
 
-    def begin(self, name: str, size_bytes: int) -> Upload:
+    def begin(self, name: str, size_bytes: int, chapters: Sequence[ChapterFile] = ()) -> Upload:
+        """`chapters` are the files that follow the first. All are then sent as if they were one, end to end."""
+        names = [_file_name(name)]
+        for number, chapter in enumerate(chapters, 2):
+            safe = _file_name(chapter.name)
+            while safe.casefold() in map(str.casefold, names):
+                safe = f"{number} {safe}"[:LONGEST_NAME]
+            names.append(safe)
+        chapters = [each.model_copy(update={"name": safe}) for each, safe in zip(chapters, names[1:], strict=True)]
+        size_bytes += sum(chapter.size_bytes for chapter in chapters)
         with self._changed:
             self._refuse_if_no_room(size_bytes)
-            upload = Upload(id=uuid.uuid4().hex, name=_file_name(name), size_bytes=size_bytes)
+            upload = Upload(id=uuid.uuid4().hex, name=names[0], size_bytes=size_bytes, chapters=chapters)
             return self._update(upload, is_saved=True)
 
     def receive(self, id: str, offset_bytes: int, piece: bytes) -> Upload:
@@ -120,11 +137,12 @@ class Uploads:
             if end_bytes <= upload.received_bytes:
                 return upload
             try:
-                with self._video_of(upload).open("ab") as file:
-                    file.truncate(offset_bytes)
-                    file.write(piece)
-                    file.flush()
-                    os.fsync(file.fileno())
+                start_bytes = 0
+                for video, size_bytes in self._videos_of(upload).items():
+                    at_bytes = offset_bytes - start_bytes
+                    if -len(piece) < at_bytes < size_bytes:
+                        _write_at(video, max(at_bytes, 0), piece[max(-at_bytes, 0) : size_bytes - at_bytes])
+                    start_bytes += size_bytes
             except OSError as error:
                 raise CrokicamError("unwritable", f"The board cannot save the video: {error.strerror}.") from None
             return self._advance(upload.model_copy(update={"received_bytes": end_bytes}))
@@ -137,7 +155,8 @@ class Uploads:
             upload = self.get(id)
             if upload.stage in (UploadStage.SCORING, UploadStage.DONE):
                 raise CrokicamError("conflict", "Scoring that video has already begun.")
-            return self._advance(upload.model_copy(update={"instructions": instructions, "error": None}))
+            instructed = {"instructions": instructions, "instructed_s": time.time(), "error": None}
+            return self._advance(upload.model_copy(update=instructed))
 
     def cancel(self, id: str) -> None:
         """Stop, and delete the video. One that has been scored stays with its match."""
@@ -151,10 +170,8 @@ class Uploads:
 
     def _refuse_if_no_room(self, size_bytes: int) -> None:
         size = f"This video is {size_bytes / GB:.1f} GB"
-        if size_bytes > LIMIT_BYTES:
-            raise CrokicamError("too_large", f"{size}, and the limit is {LIMIT_BYTES // GB} GB. Trim it first.")
         if size_bytes > (room_bytes := self.room_bytes()):
-            advice = "Trim it, or delete the video of an older match."
+            advice = "Delete the video of an older match, or free some space."
             raise CrokicamError("too_large", f"{size}, and the board has room for {room_bytes / GB:.1f} GB. {advice}")
         if sum(upload.stage is not UploadStage.DONE for upload in self._uploads.values()) >= MOST_UNSCORED:
             raise CrokicamError("conflict", f"{MOST_UNSCORED} videos are not yet scored. Wait for one, or remove one.")
@@ -188,8 +205,8 @@ class Uploads:
                     upload = Upload.model_validate_json(note.read_bytes())
                     if upload.id != note.parent.name:
                         continue
-                    video = self._video_of(upload)
-                    if (video.stat().st_size if video.exists() else 0) < upload.received_bytes:
+                    held_bytes = sum(video.stat().st_size for video in self._videos_of(upload) if video.exists())
+                    if held_bytes < upload.received_bytes:
                         error = "Part of the video was lost. Remove it, and upload it again."
                         lost = {"stage": UploadStage.FAILED, "received_bytes": 0, "error": error}
                         upload = upload.model_copy(update=lost)
@@ -217,8 +234,14 @@ class Uploads:
             if self._is_stopping or not (upload and upload.instructions) or self._stored_match(id):
                 return
             self._update(upload.model_copy(update={"stage": UploadStage.SCORING, "share_done": None, "shots": 0}))
-            video, match_id = self._video_of(upload), _match_id_of(id)
-            task = Task(home=self._home, video=video, instructions=upload.instructions, match_id=match_id)
+            videos, match_id = list(self._videos_of(upload)), _match_id_of(id)
+            task = Task(
+                home=self._home,
+                videos=videos,
+                instructions=upload.instructions,
+                match_id=match_id,
+                instructed_s=upload.instructed_s or time.time(),
+            )
             job = self._job = ScoringJob(task)
         for report in job.reports():
             with self._changed:
@@ -232,7 +255,14 @@ class Uploads:
             if upload and (match := upload.match or self._stored_match(id)):
                 with suppress(OSError):
                     (self._folder / id / NOTE_NAME).unlink()
-                self._update(upload.model_copy(update={"stage": UploadStage.DONE, "match": match, "error": None}))
+                footage = Footage.load(self._home, match)
+                done = {
+                    "stage": UploadStage.DONE,
+                    "match": match,
+                    "evening": footage and footage.evening,
+                    "error": None,
+                }
+                self._update(upload.model_copy(update=done))
             elif upload and not self._is_stopping:
                 error = upload.error or "Scoring stopped unexpectedly. The board may have run out of memory."
                 failed = self._update(upload.model_copy(update={"stage": UploadStage.FAILED, "error": error}))
@@ -250,8 +280,18 @@ class Uploads:
             self._job.stop()
         self._job = None
 
-    def _video_of(self, upload: Upload) -> Path:
-        return self._folder / upload.id / upload.name
+    def _videos_of(self, upload: Upload) -> dict[Path, int]:
+        """Return its files in order, with their sizes."""
+        later = {self._folder / upload.id / chapter.name: chapter.size_bytes for chapter in upload.chapters}
+        return {self._folder / upload.id / upload.name: upload.size_bytes - sum(later.values())} | later
+
+
+def _write_at(path: Path, offset_bytes: int, data: bytes) -> None:
+    with path.open("ab") as file:
+        file.truncate(offset_bytes)
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def is_uploaded(footage: Footage) -> bool:
@@ -267,7 +307,7 @@ def delete_video(home: Path, footage: Footage | None) -> None:
 
 
 def _match_id_of(upload_id: str) -> str:
-    """An upload's match has its id, so it cannot be stored twice."""
+    """An upload's first match has its id, so it cannot be stored twice."""
     return str(uuid.UUID(upload_id))
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from crokicam.errors import CrokicamError
-from crokicam.match.events import Colours
+from crokicam.match import Match
 from crokicam.photo.boards import NO_HINTS
 from crokicam.recordings.keeper import Keeper
 from crokicam.recordings.playback import Playback
@@ -19,27 +20,39 @@ from crokicam.sources.decoding import USUAL_FPS
 NICENESS = 10
 # Of the recording's time.
 REPORT_EVERY_S = 1.0
+# Until then, finding the board outweighs watching it.
+PACE_KNOWN_S = 5.0
 
 
 def score(task: Task) -> Iterator[WorkerReport]:
-    """The match is stored only once all of the recording has been watched."""
-    instructions = task.instructions
+    """The matches are stored only once all of the recording has been watched."""
+    instructions, began_s = task.instructions, time.monotonic()
     match = instructions.new_match(task.match_id)
-    playback = Playback(task.video, match, None, NO_HINTS, USUAL_FPS, instructions.start_s, instructions.end_s)
-    with closing(Keeper(playback, task.home, waits=True)) as keeper:
+    playback = Playback(task.videos, match, None, NO_HINTS, USUAL_FPS, instructions.start_s, instructions.end_s)
+    # Nothing in the video says which name plays which colour, so that becomes a question.
+    with closing(Keeper(playback, task.home, asks_colours=True)) as keeper:
         next_report_s = shots = 0
         for step in playback.steps():
-            for event in step.events:
-                # Nothing in the video says which name plays which colour, so that becomes a question.
-                keeper.add(event.but(guessed=True) if isinstance(event, Colours) else event)
-            shots = sum(len(played.shots) for played in match.state.rounds)
-            if step.frame.time_s >= next_report_s:
+            for stretch in step.found:
+                keeper.add(stretch)
+                shots += 0 if stretch.is_warm_up else _shots_in(stretch.match)
+            if step.frame.time_s >= next_report_s and not step.found:
                 next_report_s = round(step.frame.time_s + REPORT_EVERY_S)
-                yield WorkerReport(share_done=step.share_done, shots=shots)
-        if not shots:
+                left_s = seconds_left(step.share_done, time.monotonic() - began_s)
+                so_far = shots + _shots_in(playback.finder.latest)
+                yield WorkerReport(share_done=step.share_done, seconds_left=left_s, shots=so_far)
+        if not (kept := keeper.keep(named_s=task.instructed_s)):
             raise CrokicamError("no_shots", "The board was found, but no shot was seen. Check the start and the end.")
-        keeper.keep()
-    yield WorkerReport(share_done=1.0, shots=shots, match=match.state.id)
+    yield WorkerReport(share_done=1.0, shots=shots, match=kept[0])
+
+
+def seconds_left(share_done: float | None, taken_s: float) -> float | None:
+    """Return how long the rest will take at the pace so far, once there is a pace to go by."""
+    return taken_s * (1 - share_done) / share_done if share_done and taken_s >= PACE_KNOWN_S else None
+
+
+def _shots_in(match: Match) -> int:
+    return sum(len(played.shots) for played in match.state.rounds)
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -72,6 +72,7 @@ class Watcher:
 
     def __init__(self, game: WatchedGame, calibration: Calibration | None = None, hints: Hints = NO_HINTS) -> None:
         self._game = game
+        self.observed: list[Observation] = []  # those that the last call of `watch` or `finish` ruled on
         self._tracker = BoardTracker(game.photo, hints)
         self.use(calibration)
         self.new_match()
@@ -114,16 +115,26 @@ class Watcher:
 
     def watch(self, frame: Frame, match: CurrentMatch) -> Iterator[Event]:
         """Yield the events that this frame completes. Apply each to the match before taking the next."""
-        if frame.time_s < self._observer.time_s:
-            self._observer = Observer(ViewpointFinder(self._tracker))
-        for observation in self._observer.see(frame):
+        self.observed = []
+        for observation in self.observe(frame):
             yield from self._rule_on(observation, match)
 
     def finish(self, match: CurrentMatch) -> Iterator[Event]:
         """Yield the events that are due at the end of the source, as for a shot that is still open."""
-        for observation in self._observer.close():
+        self.observed = []
+        for observation in self.close():
             yield from self._rule_on(observation, match)
         yield from self._referee.finish(match)
+
+    def observe(self, frame: Frame) -> Iterable[Observation]:
+        """Return the observations that this frame completes, for a caller that rules on them itself."""
+        if frame.time_s < self._observer.time_s:
+            self._observer = Observer(ViewpointFinder(self._tracker))
+        return self._observer.see(frame)
+
+    def close(self) -> Iterable[Observation]:
+        """Return the observations that the end of the source completes."""
+        return self._observer.close()
 
     def draw(self, image: Image, match: MatchState | CurrentMatch) -> Image:
         """Return a copy of a frame's picture, at any size, with the lines, the values and the score."""
@@ -140,10 +151,7 @@ class Watcher:
         return ShotRecords(tuple(self._shown.copy()))
 
     def _rule_on(self, observation: Observation, match: CurrentMatch) -> Iterator[Event]:
-        for gap in observation.gaps:
-            if gap.cause == "lost_frames" and gap.end_s - gap.start_s >= WARN_GAP_S:
-                message = f"Frames were lost from {clock(gap.start_s)} to {clock(gap.end_s)}; play there was not seen."
-                yield Warn(kind="lost_frames", message=message, time_s=gap.start_s, until_s=gap.end_s)
+        yield from lost_frames(observation)
         version = match().version
         wanted_s = {round(time_s, 3) for time_s in (observation.before.time_s, *self._referee.memory.open_readings_s)}
         self._read_on = {time_s: frame for time_s, frame in self._read_on.items() if time_s in wanted_s}
@@ -156,4 +164,13 @@ class Watcher:
                 flick_s = event.time_s or 0
                 self.last_shot = Seen(flick_s, max(self._observer.rest_s, flick_s), frame, event.trails)
             yield event
+        self.observed.append(observation)
         self._shown.append(Shown(observation, version, match().version))
+
+
+def lost_frames(observation: Observation) -> Iterator[Warn]:
+    """Yield a warning for each long run of frames that an observation lost."""
+    for gap in observation.gaps:
+        if gap.cause == "lost_frames" and gap.end_s - gap.start_s >= WARN_GAP_S:
+            message = f"Frames were lost from {clock(gap.start_s)} to {clock(gap.end_s)}; play there was not seen."
+            yield Warn(kind="lost_frames", message=message, time_s=gap.start_s, until_s=gap.end_s)

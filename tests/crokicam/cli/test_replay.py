@@ -83,6 +83,24 @@ def test_python_yields_the_events_of_the_match_that_the_command_prints(video):
     assert printed["rules"]["players"] == 4
 
 
+def test_each_match_is_a_line_and_is_saved_and_each_event_says_its_match(tmp_path):
+    table = table_with()
+    for _ in range(2):
+        table.flick(WHITE, SOUTH, speed_mm_s=TO_THE_FIFTEEN)
+        table.flick(BLUE, SOUTH + 180, (200, 0), 400)
+        table.sweep()
+        table.wait(0.6)
+    video = save_video(tmp_path / "rematch.mkv", list(film(table, scene())), FPS)
+    flags = "--set", "discs_singles=1", "--set", "rounds=1", "--side", "Ann", "--save", "--home", tmp_path
+    lines = [json.loads(line) for line in replay(video, "--json", *flags).stdout.splitlines()]
+    assert [(len(fouls_in(match)), match["teams"][0]["players"]) for match in lines] == [(2, ["Ann"]), (2, [])]
+    with MatchStore(tmp_path) as store:
+        assert store.ids() == [match["id"] for match in reversed(lines)]
+    events = crokicam.replay(video, rules={"discs_singles": 1, "rounds": 1})
+    ids = [event["match"] for event in events if event["type"] == "shot"]
+    assert ids == [match["id"] for match in events.matches() for _ in range(2)]
+
+
 def reusing_one_array(frames):
     array = frames[0].image().copy()
     for frame in frames:
@@ -159,14 +177,14 @@ def test_cut_off_video_gives_what_could_be_scored_and_says_where_it_stopped(vide
 
 
 def test_ctrl_c_keeps_what_was_scored(video, monkeypatch):
-    watch = Watcher.watch
+    observe = Watcher.observe
 
-    def interrupted(referee, frame, match):
+    def interrupted(watcher, frame):
         if frame.time_s > 2.5:
             raise KeyboardInterrupt
-        return watch(referee, frame, match)
+        return observe(watcher, frame)
 
-    monkeypatch.setattr(Watcher, "watch", interrupted)
+    monkeypatch.setattr(Watcher, "observe", interrupted)
     done = replay(video, "--json")
     match = json.loads(done.stdout)
     assert (done.exit_code, fouls_in(match), match["warnings"][-1]["kind"]) == (130, [None], "stopped")

@@ -12,7 +12,6 @@ import pytest
 
 from crokicam.errors import CrokicamError
 from crokicam.live import Setup, Table, analysis
-from crokicam.match import Match
 from crokicam.referee.records import ShotRecords
 from crokicam.sources.cameras import capture
 from crokicam.sources.cameras.feed import CameraError
@@ -148,7 +147,7 @@ def test_a_shot_that_cannot_be_stored_is_not_shown_and_the_screens_say_why(tmp_p
     film = Film(after_shot(1), hold_s=0)
     with at(tmp_path, film) as table:
         table.new_match()
-        monkeypatch.setattr(Match, "add", full_disk)
+        monkeypatch.setattr(table.session.match, "commit", full_disk)
         film.hold_s = 99
         data = camera_state(table, "ended")
     assert (data["match"]["rounds"], data["notice"].endswith("The disk is full.")) == ([], True)

@@ -13,7 +13,6 @@ from calibration.camera import project
 from crokicam.cli import main
 from crokicam.games import CROKINOLE
 from crokicam.match import Match
-from crokicam.match.events import Play, Undo
 from crokicam.photo.boards import NO_HINTS
 from crokicam.recordings.footage import Footage
 from crokicam.recordings.keeper import Keeper
@@ -157,12 +156,11 @@ def test_a_disc_is_corrected_as_a_moment_shows_it_after_hands_have_moved_it(boar
     assert [moment(board, shot=shot)["play"]["points"] for shot in (1, 2)] == [[5, 10], [5, 15]]
 
 
-def test_a_ruling_that_is_revised_later_keeps_its_own_moment_of_the_video(tmp_path):
+def test_each_shot_keeps_its_own_moment_of_the_video(tmp_path):
     playback = Playback(SAMPLE_CLIP, Match.start(CROKINOLE.match), None, NO_HINTS, 30, end_s=after_shot(2))
     with closing(Keeper(playback, tmp_path)) as keeper:
-        records = [keeper.add(event) for step in playback.steps() for event in step.events]
-        first, second = (record for record in records if record and isinstance(record.event, Play))
-        for event in Undo(event=second.seq), Undo(event=first.seq), first.event, second.event:
-            assert keeper.add(event)
-    shots = Footage.load(tmp_path, playback.match.state.id).shots
-    assert shots[1].flick_s < shots[1].rest_s < shots[2].flick_s
+        for stretch in (stretch for step in playback.steps() for stretch in step.found):
+            keeper.add(stretch)
+        (id,) = keeper.keep()
+    shots = Footage.load(tmp_path, id).shots
+    assert shots[1].flick_s < shots[1].rest_s < shots[2].flick_s < shots[2].rest_s

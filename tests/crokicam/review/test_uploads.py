@@ -6,6 +6,7 @@ import pytest
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.review import uploads
 from crokicam.review.job import Instructions
+from crokicam.review.worker import seconds_left
 from crokicam.store import MatchStore
 from tests.crokicam.live.film import TOURNAMENT, after_shot, running_points
 from tests.crokicam.match.playing import totals
@@ -57,14 +58,25 @@ def test_pieces_join_up_in_order_and_one_sent_twice_counts_once(board, tmp_path)
     assert (tmp_path / "videos" / id / "_Café_ 1_2.mp4").read_bytes() == b"abcdef"
 
 
-def test_a_video_past_the_limit_or_the_disks_room_is_refused_before_it_is_sent(board, tmp_path, monkeypatch):
-    limit_bytes = board.api.get("/uploads").json()["limit_bytes"]
-    answer = board.api.post("/uploads", json={"name": "long.mp4", "size_bytes": limit_bytes + 1})
-    assert (answer.status_code, "the limit is 10 GB" in answer.text) == (413, True)
+def test_chapter_files_are_sent_end_to_end_and_kept_apart_even_under_one_name(board, tmp_path):
+    chapters = [{"name": "b.mp4", "size_bytes": 1}, {"name": "A.mp4", "size_bytes": 4}]
+    id = board.post("/uploads", name="a.mp4", size_bytes=3, chapters=chapters)["id"]
+    stages = [
+        send(board, id, piece, offset).json()["stage"] for offset, piece in [(0, b"ab"), (2, b"cdef"), (6, b"gh")]
+    ]
+    assert stages == ["receiving", "receiving", "received"]
+    held = {name: (tmp_path / "videos" / id / name).read_bytes() for name in videos_in(tmp_path)}
+    assert held == {"a.mp4": b"abc", "b.mp4": b"d", "3 A.mp4": b"efgh"}
 
-    usage = shutil.disk_usage(tmp_path)._replace(free=uploads.RESERVE_BYTES + 3 * uploads.GB)
+
+def test_the_time_left_follows_the_pace_so_far():
+    assert [seconds_left(*given) for given in [(0.25, 60), (None, 60), (0.01, 1)]] == [180, None, None]
+
+
+def test_a_video_past_the_disks_room_is_refused_before_it_is_sent(board, tmp_path, monkeypatch):
+    usage = shutil.disk_usage(tmp_path)._replace(free=uploads.RESERVE_BYTES + 41 * uploads.GB)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
-    begin(board, 2 * uploads.GB)
+    begin(board, 40 * uploads.GB)
     answer = board.api.post("/uploads", json={"name": "second.mp4", "size_bytes": 2 * uploads.GB})
     assert (answer.status_code, "has room for 1.0 GB" in answer.text) == (413, True)
 

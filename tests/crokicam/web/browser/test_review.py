@@ -27,18 +27,21 @@ def open_stored(console, board):
 def test_a_recording_is_uploaded_reviewed_corrected_and_exported(console, board):
     go_to(console, "Matches")
     follow(console, "Score a video")
-    expect(console.get_by_text("Up to 10 GB")).to_be_visible()
+    expect(console.get_by_text("has room for")).to_be_visible()
     console.locator("input[type=file]").set_input_files(SAMPLE_CLIP)
-    console.get_by_label("Name", exact=True).first.fill("Ann")
-    console.get_by_label("Name", exact=True).last.fill("Bob")
     console.get_by_text("Score only part").click()
     console.get_by_label("End", exact=True).fill("0:16")
     press(console, "Score it")
+    press(console, "Who played?")
+    console.get_by_label("Name", exact=True).first.fill("Ann")
+    console.get_by_label("Name", exact=True).last.fill("Bob")
+    press(console, "Save")
 
-    follow(console, "Settle 1 call")
-    expect(console.locator(".question")).to_contain_text("Who is")
-    is_about_green = "green" in console.locator(".question h2").inner_text()
-    console.locator(".question").get_by_role("button", name="Bob" if is_about_green else "Ann").click()
+    follow(console, "Ann")
+    follow(console, "Review")
+    for _ in range(2):
+        expect(console.locator(".standing")).to_contain_text("of 3")
+        console.keyboard.press("ArrowRight")
     expect(console.locator(".running")).to_have_text(["20", "35"])
     expect(console.get_by_alt_text("The board as it lay")).to_have_js_property("naturalWidth", 1280)
 
@@ -64,7 +67,7 @@ def test_a_recording_is_uploaded_reviewed_corrected_and_exported(console, board)
 def test_an_upload_outlasts_a_wifi_drop_and_a_change_of_screen_and_can_be_cancelled(console, board):
     go_to(console, "Matches")
     follow(console, "Score a video")
-    expect(console.get_by_text("Up to 10 GB")).to_be_visible()
+    expect(console.get_by_text("has room for")).to_be_visible()
     console.route("**/piece?offset=4000000", lambda route: route.abort())
     video = {"name": "long.mp4", "mimeType": "video/mp4", "buffer": bytes(5_000_000)}
     console.locator("input[type=file]").set_input_files(video)

@@ -20,6 +20,7 @@ import { PracticeScreen } from "./practice/screen.js";
 import { ReportScreen } from "./report/screen.js";
 import { ShareScreen } from "./share/screen.js";
 import { isInControl } from "./state.js";
+import { EveningScreen } from "./upload/evening.js";
 import { UploadScreen } from "./upload/screen.js";
 
 const MenuScreen = ({ state }) => html`<${Menu} screens=${screensOpenTo(state).filter(({ note }) => note)} />`;
@@ -37,6 +38,7 @@ const SCREENS = [
   },
   { name: "matches", label: "Matches", icon: "list", Screen: MatchesScreen, isTab: true },
   { name: "review", Screen: ReviewScreen, under: "matches" },
+  { name: "evening", Screen: EveningScreen, under: "matches", needsControl: true, keeps: true },
   { name: "upload", Screen: UploadScreen, under: "matches", needsControl: true, keeps: true },
   { name: "report", Screen: ReportScreen, under: "matches" },
   { name: "players", label: "Players", icon: "people", Screen: PlayersScreen, isTab: true, keeps: true },
@@ -60,6 +62,7 @@ const SCREENS = [
   },
   {
     name: "share",
+    keeps: true,
     label: "Screens",
     note: "A TV at the table, and the overlay for a stream",
     icon: "screen",

@@ -18,17 +18,17 @@ export const LinkButton = ({ kind = "", icon, children, ...attributes }) => html
 export const IconButton = ({ icon, label, ...attributes }) =>
   html`<button type="button" aria-label=${label} ...${attributes}><${Icon} name=${icon} /></button>`;
 
-/** Opens the phone's file chooser, and calls `onFile` with what was chosen. */
-export function FileButton({ kind = "", icon, accept, disabled, onFile, children }) {
+/** Opens the phone's file chooser, and calls `onFile` with what was chosen: with `multiple`, each file. */
+export function FileButton({ kind = "", icon, accept, disabled, multiple, onFile, children }) {
   function onChange({ target }) {
-    const [file] = target.files;
+    const files = [...target.files];
     target.value = ""; // so that the same file can be chosen again
-    if (file) onFile(file);
+    if (files.length > 0) onFile(...files);
   }
   return html`
     <label class="button ${kind}">
       <${Icon} name=${icon} /><span>${children}</span>
-      <input class="unseen" type="file" accept=${accept} disabled=${disabled} onChange=${onChange} />
+      <input class="unseen" type="file" accept=${accept} disabled=${disabled} multiple=${multiple} onChange=${onChange} />
     </label>`;
 }
 

@@ -143,12 +143,17 @@ function Video({ onChange }) {
 
   const confirm = html`
     <${ConfirmSheet} title="Delete the video?" action="Delete it" isFinal onConfirm=${remove}>
-      This frees ${fileSize(size)} on the board. The match stays, and review then shows diagrams in place of the video.
+      This frees ${fileSize(size)} on the board. Its matches stay, and review then shows diagrams in place of the video.
     <//>`;
   const gone = isUploaded ? "has been deleted" : "is no longer where it was scored from";
   return html`
     <${Card} title="Video">
       <${Help}>${isAtHand ? `${name} · ${fileSize(size)}` : `${name} ${gone}, so review shows diagrams.`}<//>
+      ${
+        state.video.evening &&
+        isInControl(state) &&
+        html`<${LinkButton} kind="item" icon="list" href="#evening/${state.video.evening}">Its matches and rules<//>`
+      }
       ${
         isAtHand &&
         isUploaded &&

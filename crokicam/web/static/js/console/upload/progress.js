@@ -10,6 +10,12 @@ export function fileSize(bytes) {
   return `${Number((bytes / 1e9).toFixed(1))} GB`;
 }
 
+function timeLeft(seconds) {
+  if (seconds == null) return "";
+  const minutes = Math.round(seconds / 60);
+  return minutes < 2 ? ", about a minute left" : `, about ${minutes} minutes left`;
+}
+
 /** {words, share, isTrouble}. `share` is undefined where there is no bar, and null for one of unknown length. */
 export function progressOf(upload) {
   const { stage, received_bytes: received, size_bytes: size, shots } = upload;
@@ -22,11 +28,14 @@ export function progressOf(upload) {
       : `${sent} came from a page that may have closed.`;
     return { words, share: received / size };
   }
-  if (stage === "received") return { words: "Uploaded. Say who played, then have it scored." };
+  if (stage === "received") return { words: "Uploaded. Choose the rules, then have it scored." };
   if (stage === "waiting") return { words: "Waiting for another video to be scored", share: null };
   if (stage === "failed") return { words: withoutCommands(upload.error), isTrouble: true };
   const seen = `${shots} ${shots === 1 ? "shot" : "shots"} so far`;
-  return { words: `Scoring, ${seen}. You can close this page.`, share: upload.share_done };
+  return {
+    words: `Scoring, ${seen}${timeLeft(upload.seconds_left)}. You can close this page.`,
+    share: upload.share_done,
+  };
 }
 
 export function Progress({ upload }) {
@@ -35,7 +44,7 @@ export function Progress({ upload }) {
   const bar = share === null ? html`<progress key="unknown" />` : html`<progress key="known" value=${share} />`;
   return html`
     <span class="what">
-      <b class="name">${upload.name}</b>
+      <b class="name">${[upload, ...upload.chapters].map(({ name }) => name).join(", ")}</b>
       ${share !== undefined && bar}
       <small class=${isTrouble ? "bad" : null}>${words}</small>
     </span>`;

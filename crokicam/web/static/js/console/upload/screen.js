@@ -1,4 +1,4 @@
-// Scoring a recording: choose it, say who played while it uploads, and wait for the match.
+// Scoring a recording: choose it, choose the rules while it uploads, and wait for its matches.
 
 import { Button, FileButton, LinkButton } from "../../parts/buttons.js";
 import { Form, Submit } from "../../parts/fields.js";
@@ -7,13 +7,13 @@ import { Card, Empty, Help, Waiting } from "../../parts/layout.js";
 import { clock } from "../../story.js";
 import { html, useEffect, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
-import { GameAndPlayers, HouseRules, RulesRefusal } from "../new-match/draft-fields.js";
-import { useMatchDraft } from "../new-match/use-match-draft.js";
+import { RulesRefusal } from "../new-match/draft-fields.js";
 import { attempt } from "../requests.js";
 import { goTo } from "../route.js";
 import { ConfirmSheet } from "../sheet.js";
 import { toast } from "../toast.js";
 import { fileSize, Progress } from "./progress.js";
+import { GameChoice, RulesFields, useRulesDraft } from "./rules.js";
 import { beginSending, sendings, stopSending } from "./sending.js";
 import { secondsOf, Trim } from "./trim.js";
 import { useUploads } from "./use-uploads.js";
@@ -29,7 +29,8 @@ export function UploadScreen({ state, argument: id }) {
   const upload = resource.value?.uploads.find((each) => each.id === id);
   useEffect(() => {
     // In place of this screen, so that Back does not return to it and come straight here again.
-    if (upload?.stage === "done") location.replace(`#matches/${upload.match}`);
+    if (upload?.stage === "done")
+      location.replace(upload.evening ? `#evening/${upload.evening}` : `#matches/${upload.match}`);
   }, [upload?.stage]);
 
   const back = html`<${LinkButton} kind="plain back" icon="back" href="#matches">All matches<//>`;
@@ -43,10 +44,10 @@ export function UploadScreen({ state, argument: id }) {
     ${needsInstructions && html`<${InstructionsForm} state=${state} upload=${upload} onSent=${resource.reload} />`}`;
 }
 
-function Chooser({ limits: { limit_bytes: limit, room_bytes: room, piece_bytes: pieceBytes } }) {
-  async function send(file) {
+function Chooser({ limits: { room_bytes: room, piece_bytes: pieceBytes } }) {
+  async function send(...files) {
     try {
-      location.replace(`#upload/${(await beginSending(file, pieceBytes)).id}`);
+      location.replace(`#upload/${(await beginSending(files, pieceBytes)).id}`);
     } catch (error) {
       toast(error.message, "bad");
     }
@@ -54,11 +55,11 @@ function Chooser({ limits: { limit_bytes: limit, room_bytes: room, piece_bytes: 
   const tip = (text) => html`<li class="good"><${Icon} name="check" /><span>${text}</span></li>`;
   return html`
     <${Card} title="Score a video">
-      <${Help}>The board watches it and calls every shot. You then check the calls that it was unsure of.<//>
+      <${Help}>The board finds each match in it and calls every shot. You then say who played.<//>
       <ul class="findings">${TIPS.map(tip)}</ul>
-      <${FileButton} kind="primary wide" icon="upload" accept="video/*,.mkv,.mts" onFile=${send}>Choose the video<//>
+      <${FileButton} kind="primary wide" icon="upload" accept="video/*,.mkv,.mts" multiple onFile=${send}>Choose the video<//>
       <${Help}>
-        Up to ${fileSize(limit)}.${room < limit && ` The board has room for ${fileSize(room)} at present.`}
+        The board has room for ${fileSize(room)}. If the camera cut the video into several files, choose them all.
       <//>
     <//>`;
 }
@@ -88,7 +89,7 @@ function UploadCard({ upload }) {
 
 function InstructionsForm({ state, upload, onSent }) {
   const last = upload.instructions;
-  const draft = useMatchDraft(state, last);
+  const draft = useRulesDraft(state, last ?? { game: state.match.game, rules: null });
   const [part, setPart] = useState({
     start: last?.start_s ? clock(last.start_s) : "",
     end: last?.end_s ? clock(last.end_s) : "",
@@ -96,7 +97,8 @@ function InstructionsForm({ state, upload, onSent }) {
   if (!draft.games.value) return html`<${Waiting} resource=${draft.games} />`;
 
   async function send() {
-    const match = await draft.finished();
+    const rules = await draft.settled();
+    const match = rules && { game: draft.game, rules };
     const times = { start_s: secondsOf(part.start) ?? 0, end_s: secondsOf(part.end) };
     if (!match || !(await attempt("PUT", `/uploads/${upload.id}/instructions`, { ...match, ...times }))) return;
     onSent();
@@ -105,17 +107,17 @@ function InstructionsForm({ state, upload, onSent }) {
 
   return html`
     <${Form} onSubmit=${send}>
-      <${Card} title="Who played?"><${GameAndPlayers} draft=${draft} /><//>
+      <${Card} title="What was played?">
+        <${GameChoice} draft=${draft} />
+        <${RulesFields} draft=${draft} />
+        <${Help}>If you are not sure, go on. Other rules can be applied afterwards, in seconds.<//>
+      <//>
       <${Card}>
         <details open=${Boolean(last?.start_s || last?.end_s)}>
           <summary>Score only part of the video</summary>
           <div class="folded">
             <${Trim} file=${sendings.get(upload.id)?.file} part=${part} onChange=${setPart} />
           </div>
-        </details>
-        <details>
-          <summary>House rules: ${draft.rules.preset}</summary>
-          <div class="folded"><${HouseRules} draft=${draft} /></div>
         </details>
       <//>
       <div class="launch">

@@ -10,11 +10,17 @@ export const sendings = new Map();
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const warnOfLeaving = (event) => event.preventDefault();
 
-/** Resolves to the upload once the board has agreed to take it, or rejects with why it will not. */
-export async function beginSending(file, pieceBytes) {
-  if (file.size === 0) throw new Error(`${file.name} is empty.`);
-  const upload = await request("POST", "/uploads", { name: file.name, size_bytes: file.size });
-  const sending = { file, problem: "", isRunning: true };
+/**
+ * Resolves to the upload once the board has agreed to take it, or rejects with why it will not.
+ * Several files are the chapters of one recording, which cameras name in order.
+ */
+export async function beginSending(chosen, pieceBytes) {
+  const files = [...chosen].sort((one, other) => one.name.localeCompare(other.name, "en", { numeric: true }));
+  const empty = files.find(({ size }) => size === 0);
+  if (empty) throw new Error(`${empty.name} is empty.`);
+  const [first, ...chapters] = files.map(({ name, size }) => ({ name, size_bytes: size }));
+  const upload = await request("POST", "/uploads", { ...first, chapters });
+  const sending = { file: files.length === 1 ? files[0] : new Blob(files), problem: "", isRunning: true };
   sendings.set(upload.id, sending);
   addEventListener("beforeunload", warnOfLeaving);
   // A phone that falls asleep stops sending. Browsers offer the lock only over HTTPS.

@@ -1,4 +1,4 @@
-// Picking one match out of a longer video.
+// Picking part of a longer video.
 
 import { Button } from "../../parts/buttons.js";
 import { Field } from "../../parts/fields.js";
@@ -40,7 +40,7 @@ export function Trim({ file, part, onChange }) {
           onError=${() => setPlayable(false)} />`
     }
     <div class="fields">${edge("start", "Start", "0:00")}${edge("end", "End", "The end")}</div>
-    <${Help}>Start on an empty board, just before the first shot that counts.<//>`;
+    <${Help}>There is no need to cut off warm-ups or breaks. The board finds the matches by itself.<//>`;
 }
 
 function useObjectUrl(file) {

@@ -1,0 +1,93 @@
+from dataclasses import replace
+
+import pytest
+
+from crokicam.evening.finder import Finder, Refereeing
+from crokicam.match import Match
+from crokicam.recordings.telling import Teller
+from tests.crokicam.evening.simulated import found_in, night, owners, times_in, two_matches
+from tests.simulation.evenings import Evening
+from tests.simulation.table import NO_NOISE, Noise
+
+
+def states_in(evening, rules=None):
+    return [stretch.match.state for stretch in found_in(evening, rules) if not stretch.is_warm_up]
+
+
+def as_one_match(evening, rules=None):
+    match = Match.start(evening.game.match, rules or evening.rules, play_on=True)
+    return Refereeing(evening.game.referee, match).finish(evening.table.observations).state
+
+
+@pytest.mark.parametrize(("game", "seed"), [("crokinole", 1), ("crokinole", 4), ("carrom", 1)])
+def test_a_club_night_is_cut_into_its_matches_and_no_warm_up_is_counted(game, seed):
+    evening = night(game, seed)
+    states = states_in(evening)
+    assert [set(owners(state, evening)) for state in states] == [{0}, {1}, {2}, {3}]
+    assert [state.status for state in states] == ["finished", "finished", "abandoned", "finished"]
+    for state, played in zip(states, evening.matches, strict=True):
+        assert len(times_in(state)) >= sum(map(len, played)) - 1
+
+
+def test_a_warm_up_is_set_aside_with_its_shots():
+    warm_up, *_ = found_in(evening := two_matches())
+    assert warm_up.is_warm_up
+    assert owners(warm_up.match.state, evening) == [None] * (len(evening.table.flicks_s) - 64)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_one_match_is_ruled_as_if_nothing_were_looked_for_however_badly_it_is_seen(seed):
+    evening = Evening("crokinole", seed, Noise().times(4))
+    evening.match()
+    (state,) = states_in(evening)
+    assert state.rounds == as_one_match(evening).rounds
+
+
+@pytest.mark.parametrize(("rounds", "shots"), [(3, 0), (2, 4)])
+def test_play_that_goes_straight_on_past_the_end_of_the_only_match_stays_in_it(rounds, shots):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.match(rounds, given_up_after=shots)
+    (state,) = states_in(evening)
+    assert len(times_in(state)) == 16 * rounds + shots
+
+
+@pytest.mark.parametrize(("played", "told"), [(8, 12), (12, 8)])
+def test_rules_with_the_wrong_number_of_discs_turn_no_play_into_warm_up(played, told):
+    evening = Evening("crokinole", 2, NO_NOISE)
+    evening.rules = replace(evening.rules, discs_singles=played)
+    evening.match()
+    rules = replace(evening.rules, discs_singles=told, rounds=8)
+    assert [stretch.match.state.rounds for stretch in found_in(evening, rules)] == [as_one_match(evening, rules).rounds]
+
+
+def test_a_long_break_between_rounds_ends_no_match():
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.match(rounds=1)
+    evening.rest(600)
+    evening.match(rounds=1)
+    assert [state.status for state in states_in(evening)] == ["finished"]
+
+
+def test_flicks_after_the_last_match_are_set_aside():
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.match()
+    evening.warm_up_alone()
+    evening.warm_up_alone()
+    assert [(each.is_warm_up, set(owners(each.match.state, evening))) for each in found_in(evening)] == [
+        (False, {0}),
+        (True, {None}),
+    ]
+
+
+def test_each_record_is_told_once_and_before_the_recording_ends():
+    evening = night("crokinole", 1)
+    finder = Finder(evening.game.referee, lambda _: Match.start(evening.game.match, evening.rules, play_on=True))
+    teller, found, told = Teller(finder), [], []
+    for seen in evening.table.observations:
+        found += (new := list(finder.see(seen)))
+        told += teller.all_of(new)
+    found += (new := list(finder.finish()))
+    late = list(teller.all_of(new))
+    records = [record for each in found if not each.is_warm_up for record in each.match.records]
+    assert [each.record for each in (*told, *late)] == records
+    assert len(late) < 5
