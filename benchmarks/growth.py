@@ -45,6 +45,10 @@ NOT_RUN = {
     **dict.fromkeys(("POST /app/quit", "POST /app/shut-down", "PATCH /app", "DELETE /app/sample"), OF_THE_MACHINE),
     **dict.fromkeys(("GET /camera/sources", "GET /camera/sources/picture.jpg", "PUT /camera/source"), OF_THE_MACHINE),
     **dict.fromkeys(("PUT /camera/measures", "PUT /hall", "POST /phone/video", "doctor"), OF_THE_MACHINE),
+    **{
+        f"{method} /evenings/{{evening_id}}/{action}": "needs a scored video, and reads only its matches"
+        for method, action in (("POST", "split"), ("POST", "join"), ("PUT", "rules"), ("POST", "undo"))
+    },
     "GET /camera/stream.mjpeg": "never ends",
     "POST /backup/restore": "is matches restore",
     "advise": "reads no store, and has a benchmark of its own",
