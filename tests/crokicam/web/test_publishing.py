@@ -22,7 +22,7 @@ def filmed(tmp_path):
 
 def test_a_video_is_made_fetched_outdated_by_a_correction_and_deleted(filmed, tmp_path):
     board, path = filmed
-    assert board.api.get(path).json() == {"has_recording": True, "videos": [], "job": None}
+    assert board.api.get(path).json() == {"has_recording": True, "is_live": False, "videos": [], "job": None}
     board.post(path, edit="tight", quality="draft")
     until(lambda: not board.api.get(path).json()["job"]["is_running"])
     (tmp_path / "fetched.mp4").write_bytes(board.api.get(f"{path}/tight.mp4").content)
