@@ -16,6 +16,7 @@ from pathlib import Path
 
 import cv2
 
+from crokicam.cores import usable_cores
 from crokicam.errors import CrokicamError
 from crokicam.files import guarding_outputs
 from crokicam.home import data_folder
@@ -59,10 +60,6 @@ def score_all(jobs: Sequence[PhotoJob], make_scorer: Callable[[], Scorer]) -> Ge
             pass  # out of memory, or a system without semaphores: one process can still do the rest
     for job in jobs[done:]:
         yield _run(scorer, job)
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _run(scorer: Scorer, job: PhotoJob) -> Outcome:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import inspect
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import fields
@@ -16,6 +15,7 @@ import numpy as np
 from numba.extending import register_jitable
 from numpy.typing import ArrayLike, NDArray
 
+from crokicam.cores import usable_cores
 from crokicam.physics import core
 from crokicam.physics.constants import Constants
 from crokicam.physics.motion import Slider, body_of, scenery_of
@@ -35,7 +35,7 @@ class Batch:
 
     def __init__(self, layout: Layout, constants: Sequence[Constants], threads: int | None = None) -> None:
         edge, posts, wells = scenery_of(layout)
-        self._layout, self._threads = layout, threads or _cores()
+        self._layout, self._threads = layout, threads or usable_cores()
         self._scenery = (
             _records(core.Edge, [edge])[0],
             _records(core.Post, posts),
@@ -101,7 +101,3 @@ def _dtype(kind: type) -> np.dtype[np.void]:
 def _records(kind: type, values: Sequence[Any]) -> Records:
     dtype = _dtype(kind)
     return np.array(list(map(attrgetter(*dtype.names or ()), values)), dtype)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import sys
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -14,12 +12,6 @@ T = TypeVar("T")
 
 # Frames cross between the threads in batches, as each crossing wakes the other thread.
 BATCHES_AHEAD = 8
-
-
-def usable_cores() -> int:
-    if sys.platform == "linux":
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 def read_ahead(items: Iterator[T], most: int) -> Generator[T, None, None]:

@@ -12,8 +12,9 @@ from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 
+from crokicam.cores import usable_cores
 from crokicam.errors import CrokicamError
-from crokicam.sources.ahead import read_ahead, usable_cores
+from crokicam.sources.ahead import read_ahead
 from crokicam.sources.chapters import LENGTH_SLACK_S, Chapter, chapters_of, is_video, open_video
 from crokicam.sources.decoding import USUAL_FPS, Decoder
 from crokicam.sources.folders import photos_in
