@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import subprocess
 import sys
 import threading
@@ -131,4 +132,6 @@ def _started_worker() -> subprocess.Popen[bytes]:
     if sys.platform == "win32":
         priority = subprocess.IDLE_PRIORITY_CLASS
     pipe = subprocess.PIPE
-    return subprocess.Popen(WORKER, stdin=pipe, stdout=pipe, start_new_session=True, creationflags=priority)
+    # The network's matrices are so small that more threads only spin, and treble the processor time.
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
+    return subprocess.Popen(WORKER, stdin=pipe, stdout=pipe, env=env, start_new_session=True, creationflags=priority)

@@ -30,15 +30,16 @@ class HeldRecording(Feed):
 
 def counted(video, drill, home, wait=until):
     """The score of each shot that was counted, the sets that were saved, and the table's last state."""
+    drill = DRILLS.get(drill, drill)  # given by its key, or itself
     feed, scores = HeldRecording(video), {}
 
     def note(snapshot):
         if practice := snapshot.state.practice:
             scores[practice.number] = [attempt.score for attempt in practice.attempts]
 
-    with Table(Setup(home=home, game=DRILLS[drill].game), feed) as table:
+    with Table(Setup(home=home, game=drill.game), feed) as table:
         table.subscribe(note)
-        table.drills.start(DRILLS[drill], None)
+        table.drills.start(drill, None)
         feed.may_start.set()
         wait(lambda: table.snapshot.state.camera.state == "ended")
         state = table.snapshot.state
@@ -55,13 +56,18 @@ def open_shot(table, speed_mm_s, team=0, seat=SOUTH, towards_mm=(0, 0), clears=T
     return int(is_twenty)
 
 
+def put(table, mm, team, seat=SOUTH):
+    """Places a disc where the seat sees `mm`. Returns it, and its place on the board."""
+    mark = shapes.heading(seat + 90) * mm[0] - shapes.heading(seat) * mm[1]
+    disc, hand = table.place(team, seat)
+    table.move(table.move(hand, disc.mm, mark, 0.3, disc), mark, shapes.heading(seat) * 520, 0.3)
+    table.wait(0.7)
+    return disc, mark
+
+
 def takeout(table, number, speed_mm_s, teams=(0, 1), seat=SOUTH, off_mm=(0, 0), wide_mm=(0, 0)):
     """Places that target, shoots at it, and clears the board. Returns 1 if the target went out."""
-    x, y = np.add(TARGETS[number % len(TARGETS)][0], off_mm)
-    mark = shapes.heading(seat + 90) * x - shapes.heading(seat) * y
-    target, hand = table.place(teams[1], seat)
-    table.move(table.move(hand, target.mm, mark, 0.3, target), mark, shapes.heading(seat) * 520, 0.3)
-    table.wait(0.7)
+    target, mark = put(table, np.add(TARGETS[number % len(TARGETS)][0], off_mm), teams[1], seat)
     table.flick(teams[0], seat, mark + wide_mm, speed_mm_s)
     is_out = target.has_left or np.hypot(*target.mm) > table.board.rings_mm[2] - table.board.disc_radius_mm
     for disc in list(table.bodies):
