@@ -184,7 +184,7 @@ class AnalysisWorker:
         if has_played:
             self._session.start_if_due()
         self._restarts.see(self._referee.observed)
-        if has_played:
+        if has_played or self._session.watched is not self._match:
             self._footage.keep(self._clips.clips)
 
     def _film(self, frame: Frame, is_resting: bool) -> None:

@@ -22,6 +22,7 @@ from crokicam.games import CARROM, CROKINOLE
 from crokicam.live import Setup, Table, footage
 from crokicam.live.shedding import Shedder
 from crokicam.match.overlay import OverlayLook
+from crokicam.match.sequels import match_from
 from crokicam.recordings.framing import board_box, view_through
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.recordings.shot_clips import FOLDER, MatchClips
@@ -212,6 +213,22 @@ def test_a_stalled_disk_holds_up_no_ruling(tmp_path, monkeypatch):
         finally:
             mended.set()
     assert len(list(tmp_path.rglob("*.clip"))) == 2
+
+
+def test_a_match_that_the_camera_finds_late_gets_the_clips_that_the_last_one_took(tmp_path):
+    film = Film(after_shot(2), hold_s=after_shot(1), start_s=START_S)
+    with Table(Setup(home=tmp_path, rules=TOURNAMENT)) as table:
+        table.new_match()
+        table.use_camera(film)
+        until(lambda: list(tmp_path.rglob("*.clip")))
+        table.session.begin_by_camera(match_from(table.session.match, 1))
+        film.hold_s = 99
+        until(lambda: table.snapshot.data["last_shot"]["serial"] == 2)
+    state = table.session.match.state
+    headers = [MatchClips(tmp_path, state.id).header_of(shot) for shot in state.rounds[0].shots]
+    assert [header.shot.flick_s + START_S for header in headers] == pytest.approx(
+        [shot["time_s"] for shot in SHOTS[:2]], abs=0.1
+    )
 
 
 def test_a_version_1_clip_opens(tmp_path):
