@@ -19,7 +19,7 @@ RoundT = TypeVar("RoundT", bound=Round, default=Any)
 
 
 @dataclass(frozen=True)
-class Part(Generic[RoundT]):
+class PlayerPart(Generic[RoundT]):
     """One player's part in a match, or one whole side's."""
 
     rounds: Sequence[RoundT]  # those that count
@@ -43,7 +43,7 @@ class Figure(Generic[RoundT]):
     label: str
     kind: FigureKind
     basis: str  # what one of those is, in the singular
-    observe: Callable[[Part[RoundT]], Iterable[float]]
+    observe: Callable[[PlayerPart[RoundT]], Iterable[float]]
     unit: str = ""
     usual: Usual | None = None
     lower_is_better: bool = False
@@ -94,7 +94,7 @@ class GameStatistics(ABC, Generic[RoundT]):
     figures: tuple[Figure[RoundT], ...]  # the first is the game's headline
 
     @abstractmethod
-    def marks(self, part: Part[RoundT]) -> Iterable[MapMark]:
+    def marks(self, part: PlayerPart[RoundT]) -> Iterable[MapMark]:
         """Its shots for the shot map, turned to the player's seat."""
 
     @property
@@ -106,7 +106,7 @@ class GameStatistics(ABC, Generic[RoundT]):
     def facts(self, played: RoundT) -> Sequence[ShotFacts]:
         """What the game knows of each of the round's shots."""
 
-    def tallies(self, part: Part[RoundT]) -> list[Tally]:
+    def tallies(self, part: PlayerPart[RoundT]) -> list[Tally]:
         return [Tally.of(figure.observe(part)) for figure in self.figures]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from crokicam.figures.figure import Part
+from crokicam.figures.figure import PlayerPart
 from crokicam.match import MatchState
 from crokicam.match.names import is_player_name, name_key
 from crokicam.match.state import Status
@@ -19,16 +19,16 @@ SIDE_QUESTIONS = ("colours", "photo_colours", "white")
 class Seat:
     number: int  # its team's for the first player, and two more for the partner
     name: str  # empty for someone who is not a player
-    part: Part
+    part: PlayerPart
 
     @property
     def key(self) -> str:
         return name_key(self.name)
 
 
-def side_of(state: MatchState, team: int) -> Part:
+def side_of(state: MatchState, team: int) -> PlayerPart:
     rounds = [played for played in state.rounds if played.counted]
-    return Part(rounds, team, frozenset(range(team, state.rules.players, 2)), is_whole_side=True)
+    return PlayerPart(rounds, team, frozenset(range(team, state.rules.players, 2)), is_whole_side=True)
 
 
 def seats_in(state: MatchState) -> list[Seat]:
@@ -40,7 +40,7 @@ def seats_in(state: MatchState) -> list[Seat]:
             number = team + 2 * place
             # Two names on a side of a singles match share its results, and its shots are nobody's in particular.
             own = frozenset([number] if size == len(whole.seats) else [])
-            part = Part(whole.rounds, team, own, is_whole_side=size == 1)
+            part = PlayerPart(whole.rounds, team, own, is_whole_side=size == 1)
             seats.append(Seat(number, name if is_player_name(name) else "", part))
     return seats
 

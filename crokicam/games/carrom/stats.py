@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import accumulate, groupby
 
-from crokicam.figures.figure import Figure, GameStatistics, MapLayer, Part, from_seat, start_of
+from crokicam.figures.figure import Figure, GameStatistics, MapLayer, PlayerPart, from_seat, start_of
 from crokicam.figures.findings import weaker_side
 from crokicam.figures.views import MapMark, ShotFacts
 from crokicam.games.carrom.match.round import Played, Round
@@ -44,25 +44,25 @@ def _has_scored(stroke: Played) -> bool:
     return own_coins(stroke) > 0 or _took_queen(stroke)
 
 
-def _seen_strokes(part: Part[Round]) -> list[Played]:
+def _seen_strokes(part: PlayerPart[Round]) -> list[Played]:
     # Players who score by hand tap a stroke when something happens, so their taps are no sample of their strokes.
     return [each for played in part.rounds for each in played.shots if part.took(each) and each.time_s is not None]
 
 
-def _runs(part: Part[Round]) -> Iterator[int]:
+def _runs(part: PlayerPart[Round]) -> Iterator[int]:
     turns = (turn for played in part.rounds for turn in turns_of(played) if part.took(turn[0]))
     return (sum(map(own_coins, turn)) for turn in turns if any(s.time_s is not None or s.pocketed for s in turn))
 
 
-def _boards_with_strokes(part: Part[Round]) -> list[Round]:
+def _boards_with_strokes(part: PlayerPart[Round]) -> list[Round]:
     return [played for played in part.finished_rounds if played.shots and part.seats]
 
 
-def _coins_a_board(part: Part[Round]) -> Iterator[int]:
+def _coins_a_board(part: PlayerPart[Round]) -> Iterator[int]:
     return (sum(own_coins(s) for s in played.shots if part.took(s)) for played in _boards_with_strokes(part))
 
 
-def _queens(part: Part[Round]) -> Iterator[bool]:
+def _queens(part: PlayerPart[Round]) -> Iterator[bool]:
     """In doubles, a covered queen is credited to the partner who pocketed her."""
     for played in _boards_with_strokes(part):
         taker = next((stroke for stroke in reversed(played.shots) if Piece.QUEEN in stroke.pocketed), None)
@@ -74,13 +74,13 @@ def _queens(part: Part[Round]) -> Iterator[bool]:
             yield part.took(taker)
 
 
-def _slams(colour: Piece, part: Part[Round]) -> Iterator[bool]:
+def _slams(colour: Piece, part: PlayerPart[Round]) -> Iterator[bool]:
     for played in _boards_with_strokes(part):
         slam = slam_in(played)
         yield slam is not None and part.took(slam[0]) and slam[-1].colour == colour
 
 
-def _boards_won(has_break: bool, part: Part[Round]) -> Iterator[bool]:
+def _boards_won(has_break: bool, part: PlayerPart[Round]) -> Iterator[bool]:
     boards = (played for played in part.finished_rounds if played.shots and played.winner is not None)
     return (played.winner == part.team for played in boards if (played.starter == part.team) == has_break)
 
@@ -130,7 +130,7 @@ class CarromStatistics(GameStatistics[Round]):
         ),
     )
 
-    def marks(self, part: Part[Round]) -> Iterator[MapMark]:
+    def marks(self, part: PlayerPart[Round]) -> Iterator[MapMark]:
         for stroke in _seen_strokes(part):
             if start := start_of(stroke):
                 yield MapMark(layer="strokes", mm=from_seat(start, start), made=_has_scored(stroke))

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from functools import partial
 
-from crokicam.figures.figure import Figure, GameStatistics, MapLayer, Part, from_seat, start_of
+from crokicam.figures.figure import Figure, GameStatistics, MapLayer, PlayerPart, from_seat, start_of
 from crokicam.figures.findings import usual_miss, weaker_side
 from crokicam.figures.views import MapMark, ShotFacts, Usual
 from crokicam.games.crokinole.match.round import Played, Round
@@ -41,15 +41,15 @@ def miss_of(start_mm: Point, stop_mm: Point) -> Point:
     return round(-miss.imag, 1), round(miss.real, 1)
 
 
-def _shots(part: Part[Round]) -> list[Played]:
+def _shots(part: PlayerPart[Round]) -> list[Played]:
     return [shot for played in part.rounds for shot in played.shots if part.took(shot)]
 
 
-def _open_shots(part: Part[Round]) -> list[Played]:
+def _open_shots(part: PlayerPart[Round]) -> list[Played]:
     return [shot for shot in _shots(part) if shot.open and not is_own_disc_in_way(shot)]
 
 
-def _takeout_shots(part: Part[Round]) -> list[Played]:
+def _takeout_shots(part: PlayerPart[Round]) -> list[Played]:
     return [shot for shot in _shots(part) if shot.open is False]
 
 
@@ -61,12 +61,12 @@ def _takeouts(shot: Played) -> int:
     return 0 if shot.foul else shot.takeouts or 0
 
 
-def _fouls(part: Part[Round]) -> Iterator[bool]:
+def _fouls(part: PlayerPart[Round]) -> Iterator[bool]:
     # Players who score by hand tap a shot when something happens, so their taps are no sample of their shots.
     return (shot.foul is not None for shot in _shots(part) if shot.open is not None or shot.time_s is not None)
 
 
-def _twenties_a_round(part: Part[Round]) -> Iterator[int]:
+def _twenties_a_round(part: PlayerPart[Round]) -> Iterator[int]:
     for played in part.finished_rounds:
         if part.is_whole_side:
             if played.twenties_known:
@@ -75,16 +75,16 @@ def _twenties_a_round(part: Part[Round]) -> Iterator[int]:
             yield sum(shot.twenties[part.team] for shot in own)
 
 
-def _points_a_round(part: Part[Round]) -> Iterator[int]:
+def _points_a_round(part: PlayerPart[Round]) -> Iterator[int]:
     return (played.points[part.team] for played in part.finished_rounds if played.points_known)
 
 
-def _rounds_won(has_hammer: bool, part: Part[Round]) -> Iterator[bool]:
+def _rounds_won(has_hammer: bool, part: PlayerPart[Round]) -> Iterator[bool]:
     hammer = part.team if has_hammer else 1 - part.team
     return (played.winner == part.team for played in part.finished_rounds if played.known_hammer == hammer)
 
 
-def _twenty_races(part: Part[Round]) -> Iterator[bool]:
+def _twenty_races(part: PlayerPart[Round]) -> Iterator[bool]:
     """A round's opening exchange of open 20s is lost by the first side to miss."""
     for played in part.rounds:
         miss = next((shot for shot in played.shots if not (shot.open and _is_twenty(shot))), None)
@@ -92,7 +92,7 @@ def _twenty_races(part: Part[Round]) -> Iterator[bool]:
             yield miss.team != part.team
 
 
-def _perfect_rounds(part: Part[Round]) -> Iterator[bool]:
+def _perfect_rounds(part: PlayerPart[Round]) -> Iterator[bool]:
     for played in part.finished_rounds:
         own = [shot for shot in played.shots if part.took(shot)]
         if own and played.has_all_shots and all(shot.open is not None for shot in own):
@@ -161,7 +161,7 @@ class CrokinoleStatistics(GameStatistics[Round]):
         ),
     )
 
-    def marks(self, part: Part[Round]) -> Iterator[MapMark]:
+    def marks(self, part: PlayerPart[Round]) -> Iterator[MapMark]:
         for shot in _open_shots(part):
             start = start_of(shot)
             if _is_twenty(shot):
