@@ -9,12 +9,21 @@ from typing import Literal
 from pydantic import Field
 
 from crokicam.coach.analysis import Analysis, KindCost
-from crokicam.games.coach import Goal, ShotAnalysis
+from crokicam.games.coach import Fits, Goal, ShotAnalysis
 from crokicam.match.views import View
-from crokicam.physics.fitting import Estimate
 
 # A trail begins where its piece lay, to within the rounding of the two.
 _SAME_PLACE_MM = 1.0
+_PLAYER_LABELS = {"heading_degrees": "Aim", "speed_share": "Weight"}
+_FORMS = {
+    "heading_degrees": "±{:.1f} degrees",
+    "speed_share": "±{:.0%}",
+    "friction_mm_s2": "{:.0f} mm/s²",
+    "piece_restitution": "{:.2f}",
+    "fixture_restitution": "{:.2f}",
+    "sinks_within_mm": "{:.0f} mm",
+    "sinks_below_mm_s": "{:.0f} mm/s",
+}
 
 
 class PieceRun(View):
@@ -84,10 +93,10 @@ class CoachedPlayer(View):
     costliest: CostliestKind | None
 
 
-def view_of(analysis: Analysis) -> AnalysisView:
+def view_of(analysis: Analysis, board_labels: Mapping[str, str]) -> AnalysisView:
     turning = [shot.shot for shot in analysis.shots if shot in analysis.turning_points]
-    shots = tuple(map(_shot_view, analysis.shots))
-    return AnalysisView(shots=shots, turning_points=tuple(turning), fits=tuple(_fits(analysis)), costs=analysis.costs)
+    shots, fits = tuple(map(_shot_view, analysis.shots)), tuple(_fits(analysis.fits, board_labels))
+    return AnalysisView(shots=shots, turning_points=tuple(turning), fits=fits, costs=analysis.costs)
 
 
 def _shot_view(shot: ShotAnalysis) -> CoachedShot:
@@ -109,20 +118,9 @@ def _shot_view(shot: ShotAnalysis) -> CoachedShot:
     )
 
 
-def _fits(analysis: Analysis) -> Iterator[FitLine]:
-    def lines(seat: int | None, fitted: Mapping[str, tuple[Estimate, str]]) -> Iterator[FitLine]:
-        for label, (estimate, form) in fitted.items():
-            yield FitLine(label=label, seat=seat, words=form.format(estimate.value), shots=estimate.shots)
-
-    for seat, player in enumerate(analysis.fits.players):
-        errors = {"Aim": (player.heading_degrees, "±{:.1f} degrees"), "Weight": (player.speed_share, "±{:.0%}")}
-        yield from lines(seat, errors)
-    board = analysis.fits.board
-    constants = {
-        "Friction": (board.friction_mm_s2, "{:.0f} mm/s²"),
-        "Bounce off a piece": (board.piece_restitution, "{:.2f}"),
-        "Bounce off a peg": (board.fixture_restitution, "{:.2f}"),
-        "The hole catches within": (board.sinks_within_mm, "{:.0f} mm"),
-        "The hole catches below": (board.sinks_below_mm_s, "{:.0f} mm/s"),
-    }
-    yield from lines(None, constants)
+def _fits(fits: Fits, board_labels: Mapping[str, str]) -> Iterator[FitLine]:
+    parts = [(seat, player, _PLAYER_LABELS) for seat, player in enumerate(fits.players)]
+    for seat, fitted, labels in (*parts, (None, fits.board, board_labels)):
+        for field, label in labels.items():
+            estimate = getattr(fitted, field)
+            yield FitLine(label=label, seat=seat, words=_FORMS[field].format(estimate.value), shots=estimate.shots)

@@ -11,6 +11,7 @@ from crokicam.coach.analysis import analyse
 from crokicam.coach.analyst import Task
 from crokicam.coach.views import view_of
 from crokicam.errors import CrokicamError
+from crokicam.games import game_named
 from crokicam.stats.seats import seats_in
 from crokicam.store import MatchStore
 
@@ -28,8 +29,8 @@ def analysed(task_json: bytes) -> bytes:
                     then = store.load(id).state
                     if any(seat_then in each.part.seats for each in seats_in(then)):
                         earlier[seat].append((then, seat_then))
-    analysis = analyse(state, earlier)
-    return view_of(analysis).model_dump_json().encode() if analysis else b""
+    analysis, coach = analyse(state, earlier), game_named(state.game.name).coach
+    return view_of(analysis, coach.fit_labels).model_dump_json().encode() if analysis and coach else b""
 
 
 def main() -> None:

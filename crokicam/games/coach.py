@@ -128,6 +128,7 @@ Earlier = Mapping[int, Sequence[tuple["MatchState", int]]]
 
 class CoachGame(ABC):
     kinds: Mapping[str, ShotKind]
+    fit_labels: Mapping[str, str]  # for each field of `FittedBoard` that means something on this board
 
     @abstractmethod
     def advise(self, position: object, source: str) -> Advice:

@@ -28,6 +28,15 @@ class CrokinoleCoach(CoachGame):
             "touch": ShotKind("Touch shots", "takeouts"),
         }
     )
+    fit_labels = MappingProxyType(
+        {
+            "friction_mm_s2": "Friction",
+            "piece_restitution": "Bounce off a disc",
+            "fixture_restitution": "Bounce off a peg",
+            "sinks_within_mm": "The hole catches within",
+            "sinks_below_mm_s": "The hole catches below",
+        }
+    )
 
     def advise(self, position: object, source: str) -> Advice:
         situation, conditions, seat_degrees = read_position(position, source)
