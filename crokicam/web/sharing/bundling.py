@@ -7,8 +7,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping
 
-from crokicam.web.routes.pages import STATIC as STATIC
-from crokicam.web.routes.pages import module_source
+from crokicam.web.routes.pages import STATIC, module_source
 
 # The relative address in `from "./a.js"` or `import("./a.js")`.
 _IMPORTED = re.compile(r'(\bfrom ?|\bimport\()"(\.\.?/[\w./-]+\.js)"')

@@ -13,8 +13,9 @@ from typing import Any
 from crokicam.errors import CrokicamError
 from crokicam.match import Match
 from crokicam.stats.report import report_of, steps_of
+from crokicam.web.routes.pages import STATIC
 from crokicam.web.sharing.best_clips import best_clips
-from crokicam.web.sharing.bundling import STATIC, modules_from, styles_of
+from crokicam.web.sharing.bundling import modules_from, styles_of
 
 # Every mail service and messenger takes a file of under 10 MB.
 LIMIT_BYTES = 9_900_000
