@@ -161,7 +161,7 @@ class Video(Recording):
         skimmer = decoder.skimmer = Skimmer(chapter.fps)
         frames = iter(decoder)
         if has_cores and not self._is_exact:
-            frames = read_ahead(frames, max(PIXELS_AHEAD // math.prod(chapter.size_px), 1))
+            frames = read_ahead(frames, max(PIXELS_AHEAD // math.prod(chapter.size_px), 1), owner=self)
         with closing(frames):
             for frame in frames:
                 if not skimmer.leaves_out(chapter.origin_s + frame.time_s):
