@@ -48,15 +48,15 @@ class Encoder:
         options = {"g": str(max(1, round(KEY_FRAME_S * fps))), "x264-params": _COLOUR_TAGS[picture.standard]}
         rate = Fraction(fps).limit_denominator(1001)
         self._video = container.add_stream("libx264", rate, options=X264_OPTIONS[quality] | options)
-        self._video.width, self._video.height = picture.size_px
+        self._video.codec_context.width, self._video.codec_context.height = picture.size_px
         self._video.time_base = self._video.codec_context.time_base = TICK_S
-        self._video.thread_type = "FRAME"
+        self._video.codec_context.thread_type = "FRAME"
         self._frame_ticks, self._last_tick = round(1 / rate / TICK_S), -1
         self._samples_written = 0
         self._audio = None
         if sound:
             self._audio = container.add_stream("aac", sound.rate, layout=sound.layout)
-            self._audio.bit_rate = BIT_RATE_PER_CHANNEL * sound.channels
+            self._audio.codec_context.bit_rate = BIT_RATE_PER_CHANNEL * sound.channels
 
     def add_picture(self, time_s: float, picture: Planes) -> None:
         frame = av.VideoFrame.from_numpy_buffer(picture.data, "yuv420p")

@@ -75,8 +75,8 @@ def _video(frames: Iterator[Frame]) -> tuple[bytes, float | None]:
     file, size_px = io.BytesIO(), even_size(first.size_px, VIDEO_SIDE_PX)
     with av.open(file, "w", format="matroska") as video:
         stream = video.add_stream("mjpeg", rate=30)
-        stream.width, stream.height = size_px
-        stream.pix_fmt = "yuvj420p"
+        stream.codec_context.width, stream.codec_context.height = size_px
+        stream.codec_context.pix_fmt = "yuvj420p"
         for frame in chain([first], frames):
             packet = av.Packet(jpeg_of(frame.small(size_px), VIDEO_QUALITY))
             packet.stream, packet.time_base, packet.is_keyframe = stream, _MILLISECOND, True

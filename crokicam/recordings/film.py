@@ -54,7 +54,7 @@ class Film:
         tick = max(round(time_s / TICK_S), self._last_tick + 1)
         self._last_word = image if tick > round(time_s / TICK_S) else None
         if self._last_tick < 0:
-            self._stream.height, self._stream.width = image.shape[:2]
+            self._stream.codec_context.height, self._stream.codec_context.width = image.shape[:2]
         picture = av.VideoFrame.from_ndarray(image, format="bgr24")
         picture.pts = self._last_tick = tick
         picture.time_base = TICK_S

@@ -155,7 +155,7 @@ class Video(Recording):
     def _decoded(self, chapter: Chapter, decoder: Decoder) -> Generator[PlanarFrame, None, None]:
         """Decode from just before the start, on the other cores if there are any, and skim while that is asked for."""
         has_cores = usable_cores() > 1
-        decoder.stream.thread_type = "AUTO" if has_cores else "NONE"
+        decoder.stream.codec_context.thread_type = "AUTO" if has_cores else "NONE"
         if self.start_s > chapter.start_s:
             decoder.seek(self.start_s - chapter.start_s)
         skimmer = decoder.skimmer = Skimmer(chapter.fps)

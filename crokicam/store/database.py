@@ -176,7 +176,9 @@ class Database:
 def connect(path: Path | str, options: str = "") -> sqlite3.Connection:
     """Return a plain connection, for caches and copies. `options` are those of SQLite's URIs."""
     name = f"{Path(path).absolute().as_uri()}?{options}" if options else path
-    return sqlite3.connect(name, BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=bool(options))
+    return sqlite3.connect(
+        name, timeout=BUSY_TIMEOUT_S, isolation_level=None, check_same_thread=False, uri=bool(options)
+    )
 
 
 def connect_frozen(path: Path) -> sqlite3.Connection:
