@@ -33,7 +33,7 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Start:
+class MatchStart:
     """Where the latest match seems to have begun. The other fields are as in `Restart`."""
 
     start_s: float
@@ -112,7 +112,7 @@ class Finder:
         self._held: list[Observation] = []  # those that may yet be ruled on again
         self._dropped = 0  # how many came before them
         self._refuted_s = -math.inf
-        self._start: Start | None = None  # of the standing match
+        self._start: MatchStart | None = None  # of the standing match
         self.settled = 0  # this many of `standing`'s records are certain to be part of a match
 
     @property
@@ -126,12 +126,14 @@ class Finder:
         return self._trial.match
 
     @property
-    def start(self) -> Start | None:
+    def start(self) -> MatchStart | None:
         """Where `latest` began, unless that was at the first observation."""
         trial, first = self._trial, self._first
         if trial is self._standing or not (trial.restart and first):
             return self._start
-        return Start(trial.start_s, first.end_s, trial.restart.is_plain, first.is_by_the_rules, first.has_other_pieces)
+        return MatchStart(
+            trial.start_s, first.end_s, trial.restart.is_plain, first.is_by_the_rules, first.has_other_pieces
+        )
 
     def see(self, observation: Observation) -> Iterator[Stretch]:
         """Yield the stretches that this observation shows to be over."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
-from crokicam.evening.finder import Finder, Start
+from crokicam.evening.finder import Finder, MatchStart
 from crokicam.evening.scout import has_break, in_turn
 from crokicam.games import game_named
 from crokicam.live.session import MatchSession
@@ -30,7 +30,7 @@ class Restarts:
         self._time_s = 0.0
         # The matches on the table since the last certain start, and whether each was seen from its first shot.
         self._tabled: dict[str, bool] = {}
-        self._acted_on: Start | None = None
+        self._acted_on: MatchStart | None = None
 
     def see(self, observations: Iterable[Observation]) -> None:
         """Take observations that the live referee has ruled on."""
@@ -68,7 +68,7 @@ class Restarts:
         self._followed, self._time_s = watched, time_s
         return self._finder
 
-    def _act_on(self, start: Start, found: Match) -> None:
+    def _act_on(self, start: MatchStart, found: Match) -> None:
         """Put right each match that has strayed past the start, and begin a new one if the table's has."""
         session = self._session
         for id, has_seen_all in list(self._tabled.items()):
@@ -89,7 +89,7 @@ class Restarts:
             self._tabled = {id: seen for id, seen in self._tabled.items() if id == session.match.state.id}
 
 
-def _has_strayed(match: Match, start: Start, has_seen_all: bool) -> bool:
+def _has_strayed(match: Match, start: MatchStart, has_seen_all: bool) -> bool:
     """Whether a match was begun before the start, and is still open or has shots from after its own end."""
     state = match.state
     has_earlier = any(shot.time_s is not None and shot.time_s < start.start_s for shot in _shots(state))
@@ -101,15 +101,15 @@ def _has_strayed(match: Match, start: Start, has_seen_all: bool) -> bool:
     return not start.is_by_the_rules
 
 
-def _strays(state: MatchState, start: Start) -> list[Played]:
+def _strays(state: MatchState, start: MatchStart) -> list[Played]:
     return [shot for shot in _shots(state) if shot.time_s is not None and shot.time_s >= (start.end_s or 0)]
 
 
-def _is_warm_up(state: MatchState, start: Start) -> bool:
+def _is_warm_up(state: MatchState, start: MatchStart) -> bool:
     return all(shot.time_s is None or shot.time_s >= (start.end_s or 0) for shot in _shots(state))
 
 
-def _successor(old: Match, found: Match, start: Start, is_warm_up: bool) -> Match:
+def _successor(old: Match, found: Match, start: MatchStart, is_warm_up: bool) -> Match:
     """Return the finder's match with the table's corrections. Names stay only after the same people's warm-up."""
     state = old.state
     is_same_people = is_warm_up and not (start.has_other_pieces or has_break(_shots(state)))
@@ -120,7 +120,7 @@ def _successor(old: Match, found: Match, start: Start, is_warm_up: bool) -> Matc
     return match
 
 
-def _is_sure(start: Start, found: MatchState) -> bool:
+def _is_sure(start: MatchStart, found: MatchState) -> bool:
     if start.is_certain or start.has_other_pieces:
         return True
     return start.is_plain and start.end_s is None and sum(in_turn(_shots(found))) >= SHOTS_AFTER_A_WARM_UP

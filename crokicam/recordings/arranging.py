@@ -18,7 +18,7 @@ from crokicam.games import game_named
 from crokicam.match import Match, events
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.recordings.carrying import as_played, carry
-from crokicam.recordings.evenings import Arrangement, Change, Evening, Part, Span, note_path, observations_path
+from crokicam.recordings.evenings import Arrangement, Change, Evening, FilmedMatch, Span, note_path, observations_path
 from crokicam.recordings.fitting import suggestion_for
 from crokicam.recordings.footage import FOLDER as FOOTAGE_FOLDER
 from crokicam.recordings.illustrating import Illustrator
@@ -51,7 +51,7 @@ class Arranger:
         cut_s = max(each.before.time_s for each in self._observations([part]) if each.before.time_s <= first_s)
         halves = _within(part.spans, 0, cut_s), _within(part.spans, cut_s, math.inf)
         is_practice = match.state.can_bring_back
-        first, second = (Part(match="", spans=spans, is_warm_up=is_practice) for spans in halves)
+        first, second = (FilmedMatch(match="", spans=spans, is_warm_up=is_practice) for spans in halves)
         second.is_abandoned = part.is_abandoned
         self._replace("the split", [part], [self._refereed(each) for each in (first, second)])
 
@@ -62,7 +62,7 @@ class Arranger:
         if part not in counted[1:]:
             raise CrokicamError("conflict", "Only a match that follows another can be joined to it.")
         earlier = counted[counted.index(part) - 1]
-        whole = Part(match="", spans=[*earlier.spans, *part.spans], is_abandoned=part.is_abandoned)
+        whole = FilmedMatch(match="", spans=[*earlier.spans, *part.spans], is_abandoned=part.is_abandoned)
         self._replace("the join", [earlier, part], [self._refereed(whole)])
 
     def score_under(self, rules: Mapping[str, Any]) -> None:
@@ -127,8 +127,8 @@ class Arranger:
     def _replace(
         self,
         what: str,
-        old_parts: Sequence[Part],
-        made: Sequence[tuple[Part, Match]],
+        old_parts: Sequence[FilmedMatch],
+        made: Sequence[tuple[FilmedMatch, Match]],
         rules: dict[str, Any] | None = None,
         is_by_hand: bool = True,
     ) -> None:
@@ -157,17 +157,17 @@ class Arranger:
                 store.keep(match)
             evening.save(self._home)
 
-    def _carry(self, olds: Sequence[tuple[Match, int]], match: Match, part: Part) -> None:
+    def _carry(self, olds: Sequence[tuple[Match, int]], match: Match, part: FilmedMatch) -> None:
         if lost := sum(carry(old, since, match, part.holds) for old, since in olds):
             match.add(events.Warn(kind="not_carried", message=NOT_CARRIED.format(lost)))
 
-    def _refereed(self, part: Part) -> tuple[Part, Match]:
+    def _refereed(self, part: FilmedMatch) -> tuple[FilmedMatch, Match]:
         match = Refereeing(self._game.referee, self._new_match()).finish(self._observations([part]))
         if part.is_abandoned:
             match.add(events.EndMatch(reason="abandoned"))
         return part.model_copy(update={"match": match.state.id}), match
 
-    def _found(self) -> list[tuple[Part, Match]]:
+    def _found(self) -> list[tuple[FilmedMatch, Match]]:
         finder = Finder(self._game.referee, lambda _: self._new_match(), self.evening.footage.start_s)
         every = (each.observation for each in read_observations(observations_path(self._home, self.evening.id)))
         stretches = [*(stretch for each in every for stretch in finder.see(each)), *finder.finish()]
@@ -176,12 +176,12 @@ class Arranger:
     def _new_match(self) -> Match:
         return Match.start(self._game.match, self.evening.now.rules, play_on=True)
 
-    def _observations(self, parts: Sequence[Part]) -> Iterator[Observation]:
+    def _observations(self, parts: Sequence[FilmedMatch]) -> Iterator[Observation]:
         for filmed in read_observations(observations_path(self._home, self.evening.id)):
             if any(part.holds(filmed.observation.before.time_s) for part in parts):
                 yield filmed.observation
 
-    def _is_practice(self, part: Part) -> bool:
+    def _is_practice(self, part: FilmedMatch) -> bool:
         return self._store.load(part.match).state.can_bring_back
 
 

@@ -32,11 +32,11 @@ def carry(old: Match, since: int, new: Match, holds: Callable[[float], bool]) ->
     times_s = [shot.time_s for shot in _filmed(old.state)]
     if not any(holds(time_s or 0) for time_s in times_s):
         return 0
-    # After a split, the second part may well be other people's.
-    if holds(times_s[0] or 0):
-        is_renamed = any(isinstance(record.event, events.Names | events.SwapColours) for record in said)
-        if is_renamed or not any(team.players for team in new.state.teams):
-            _carry_names(old.state, new)
+    # After a split the second part may well be other people's, and after a join the first part's names stand.
+    is_renamed = any(isinstance(record.event, events.Names | events.SwapColours) for record in said)
+    begins_it = any(shot is _at(new.state, times_s[0]) for shot in _filmed(new.state)[:1])
+    if holds(times_s[0] or 0) and ((is_renamed and begins_it) or not any(team.players for team in new.state.teams)):
+        _carry_names(old.state, new)
     for record in said:
         event = record.event
         if isinstance(event, _WHOLE_MATCH) and holds(times_s[-1] or 0):

@@ -20,7 +20,7 @@ FOLDER = "evenings"
 Span = tuple[float, float | None]  # seconds of the recording; None is its end
 
 
-class Part(BaseModel):
+class FilmedMatch(BaseModel):
     """One stored match. Its log holds the camera's records, then those carried over, then people's corrections."""
 
     match: str
@@ -43,7 +43,7 @@ class Suggestion(BaseModel):
 
 class Arrangement(BaseModel):
     rules: dict[str, Any]
-    parts: list[Part]
+    parts: list[FilmedMatch]
     is_by_hand: bool = False  # somebody has chosen the parts, so other rules do not find them anew
     suggestion: Suggestion | None = None
 
@@ -84,7 +84,7 @@ class Evening(BaseModel):
         # A file's name need not be Unicode, and only the standard encoder can escape one that is not.
         write_whole(note_path(home, self.id), json.dumps(self.model_dump()).encode())
 
-    def part(self, match_id: str) -> Part:
+    def part(self, match_id: str) -> FilmedMatch:
         for part in self.now.parts:
             if part.match == match_id:
                 return part

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
-from crokicam.evening.finder import Refereeing
+from crokicam.evening.finder import Finder
 from crokicam.evening.scout import quarter_of
 from crokicam.games import game_named
 from crokicam.match import Match, MatchState
@@ -16,8 +16,8 @@ from crokicam.recordings.evenings import Evening, Suggestion, observations_path
 from crokicam.recordings.observations import read_observations
 from rules.settings import BaseRules
 
-# The first match is tried as far as this many observations, which is two or three rounds.
-TRIED_OBSERVATIONS = 130
+# The first match is tried as far as this many observations, which is three or four rounds.
+TRIED_OBSERVATIONS = 160
 # A round that ends where the rules do not end it counts as this many shots that went against them.
 ROUND_MISFIT = 3
 # Other rules must explain this many more.
@@ -33,10 +33,13 @@ def suggestion_for(home: Path, evening: Evening) -> Suggestion | None:
         return None
     game = game_named(evening.game)
     every = (each.observation for each in read_observations(observations_path(home, evening.id)))
-    tried = list(islice((each for each in every if part.holds(each.before.time_s)), TRIED_OBSERVATIONS))
+    tried = list(islice((each for each in every if each.before.time_s >= part.spans[0][0]), TRIED_OBSERVATIONS))
 
     def played_under(rules: BaseRules) -> MatchState:
-        return Refereeing(game.referee, Match.start(game.match, rules, play_on=True)).finish(tried).state
+        """Return the first match. Rules that fit may show that it began with a warm-up."""
+        finder = Finder(game.referee, lambda _: Match.start(game.match, rules, play_on=True))
+        found = chain((stretch for each in tried for stretch in finder.see(each)), finder.finish())
+        return next(stretch.match.state for stretch in found if not stretch.is_warm_up)
 
     used = rules_for(game.match, evening.now.rules)
     state = played_under(used)

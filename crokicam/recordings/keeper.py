@@ -14,7 +14,7 @@ from crokicam.files import move_into_place, protect, scratch_in
 from crokicam.home import data_folder
 from crokicam.match import Match
 from crokicam.match.events import Practice
-from crokicam.recordings.evenings import FOLDER, Arrangement, Evening, Part, observations_path
+from crokicam.recordings.evenings import FOLDER, Arrangement, Evening, FilmedMatch, observations_path
 from crokicam.recordings.fitting import suggestion_for
 from crokicam.recordings.footage import FilmedShot, Footage
 from crokicam.recordings.illustrating import Illustrator
@@ -98,15 +98,15 @@ class Keeper:
             raise CrokicamError("unwritable", f"{self._home} cannot be written to: {error.strerror}.") from None
 
 
-def part_of(stretch: Stretch) -> Part:
+def part_of(stretch: Stretch) -> FilmedMatch:
     state, end_s = stretch.match.state, stretch.end_s if stretch.end_s < math.inf else None
     is_abandoned = state.ended == "abandoned"
-    return Part(
+    return FilmedMatch(
         match=state.id, spans=[(stretch.start_s, end_s)], is_warm_up=stretch.is_warm_up, is_abandoned=is_abandoned
     )
 
 
-def set_aside_if_warm_up(part: Part, match: Match) -> None:
+def set_aside_if_warm_up(part: FilmedMatch, match: Match) -> None:
     """Finish making a part's match."""
     if part.is_warm_up:
         match.add(Practice())

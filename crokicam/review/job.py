@@ -29,7 +29,7 @@ class Instructions(BaseModel):
         return Match(match.game, match.header.but(id=id))
 
 
-class Task(BaseModel):
+class UploadTask(BaseModel):
     """What the worker reads from its standard input."""
 
     home: Path
@@ -50,7 +50,7 @@ class WorkerReport(BaseModel):
 
 
 class ScoringJob:
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: UploadTask) -> None:
         message = task.model_dump_json().encode()
         # -P keeps a folder called crokicam in the working directory from being run.
         command = [sys.executable, "-P", "-m", "crokicam.review.worker"]

@@ -19,7 +19,7 @@ from pydantic import BaseModel, Field
 from crokicam.errors import CrokicamError
 from crokicam.files import write_whole
 from crokicam.recordings.footage import Footage
-from crokicam.review.job import Instructions, ScoringJob, Task
+from crokicam.review.job import Instructions, ScoringJob, UploadTask
 from crokicam.sources.recording import check_part
 from crokicam.store import MatchStore
 
@@ -235,7 +235,7 @@ class Uploads:
                 return
             self._update(upload.model_copy(update={"stage": UploadStage.SCORING, "share_done": None, "shots": 0}))
             videos, match_id = list(self._videos_of(upload)), _match_id_of(id)
-            task = Task(
+            task = UploadTask(
                 home=self._home,
                 videos=videos,
                 instructions=upload.instructions,

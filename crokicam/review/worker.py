@@ -13,7 +13,7 @@ from crokicam.match import Match
 from crokicam.photo.boards import NO_HINTS
 from crokicam.recordings.keeper import Keeper
 from crokicam.recordings.playback import Playback
-from crokicam.review.job import Task, WorkerReport
+from crokicam.review.job import UploadTask, WorkerReport
 from crokicam.sources.decoding import USUAL_FPS
 
 # The live board comes first.
@@ -24,7 +24,7 @@ REPORT_EVERY_S = 1.0
 PACE_KNOWN_S = 5.0
 
 
-def score(task: Task) -> Iterator[WorkerReport]:
+def score(task: UploadTask) -> Iterator[WorkerReport]:
     """The matches are stored only once all of the recording has been watched."""
     instructions, began_s = task.instructions, time.monotonic()
     match = instructions.new_match(task.match_id)
@@ -60,7 +60,7 @@ def main() -> None:
         os.nice(NICENESS)
     with suppress(BrokenPipeError):
         try:
-            for report in score(Task.model_validate_json(sys.stdin.buffer.read())):
+            for report in score(UploadTask.model_validate_json(sys.stdin.buffer.read())):
                 _send(report)
         except CrokicamError as error:
             _send(WorkerReport(error=error.message))

@@ -56,9 +56,11 @@ def test_a_split_and_its_undo_keep_the_corrections_of_before_and_after(board):
     assert [[team["players"] for team in match["teams"]] for match in matches(board)[:2]] == [NAMES, [[], []]]
 
     enter(board, matches(board)[0], type="add_disc", round=1, team=0, points=5)
+    enter(board, matches(board)[1], type="names", players=[["Player 3"], []])
     rounds[0][0] += 5
     assert board.post(f"{board.evening}/undo")["undo"] is None
     assert (matches(board)[0]["id"], points(board)) == (first["id"], [rounds, others])
+    assert matches(board)[0]["names"] == ["Player 1", "Player 2"]
     assert len(board.api.get("/matches", params={"set_aside": True}).json()) == 3
 
 

@@ -35,7 +35,7 @@ export function EveningScreen({ state, argument: id }) {
       path=${path} change=${change} />`;
   return html`
     ${back}
-    <fieldset class="evening" disabled=${isBusy} aria-busy=${isBusy}>
+    <fieldset class="found-matches" disabled=${isBusy} aria-busy=${isBusy}>
       <${Heading} state=${state} evening=${evening} count=${counted.length} path=${path} change=${change} />
       ${evening.matches.map(card)}
     </fieldset>
