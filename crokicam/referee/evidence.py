@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from crokicam.referee.linking import runs_in
-from crokicam.referee.parameters import COSTS, DISTANCES, SLIDING
+from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, SLIDING
 from crokicam.referee.runs import Run, segment_gaps_mm
 from vision.layout import depths_mm
 from vision.observation import Area, Observation, Point
@@ -43,6 +43,17 @@ class Evidence:
             and math.dist(before.mm, after.mm) < DISTANCES.least_run_mm
             and not self.run_from(before.mm)
         ]
+
+    @cached_property
+    def untracked_slides_mm(self) -> list[tuple[Point, Point]]:
+        """The start and end of each short slide that may have been made with no track, as beside a hand."""
+        before, after = (
+            [piece.mm for piece in board.pieces if piece.place == "surface" and piece.logit > BELIEFS.sure_logit]
+            for board in (self.observation.before, self.observation.after)
+        )
+        left = [mm for mm in before if not _has_near(after, mm) and not self.run_from(mm)]
+        came = [mm for mm in after if not _has_near(before, mm) and not self.run_to(mm)]
+        return [(start, end) for start in left for end in came if math.dist(start, end) < SLIDING.heading_mm]
 
     @cached_property
     def paths_to_come_mm(self) -> list[Array]:
@@ -140,6 +151,10 @@ class Evidence:
         return run.length_mm > DISTANCES.least_run_mm and any(
             not self.is_at_a_hand(mm, time_s) for time_s, mm in points
         )
+
+
+def _has_near(places_mm: Sequence[Point], mm: Point) -> bool:
+    return any(math.dist(place, mm) < DISTANCES.same_place_mm for place in places_mm)
 
 
 def _longest_near(runs: Sequence[Run], places_mm: Sequence[Array], mm: Point) -> Run | None:

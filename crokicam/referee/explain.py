@@ -201,7 +201,8 @@ class _Hypotheses:
         if not known:
             counts = game.counts(piece, likeliest(kinds), seen.layout, state)
             is_in_play = counts and is_credible(piece) and not (state.shown.complete or was_last_shot)
-            is_stray = is_in_play and bool(state.play.shots) and not state.is_solo
+            may_have_missed = self._situation.out_of_turn < COSTS.out_of_turn  # a shot, which would explain it
+            is_stray = is_in_play and bool(state.play.shots) and not (state.is_solo or may_have_missed)
             return Start(piece, kinds, piece.logit, None, is_in_play, was_last_shot, is_stray)
         # The log's kind was weighed over earlier readings, so it is never far less likely than this one's.
         costs = {

@@ -238,7 +238,8 @@ class Fates:
             return COSTS.hit_at_a_hand * evidence.is_at_a_hand(run.path_mm[0], run.times_s[0])
         paths = [np.vstack([run.path_mm, run.ahead_mm(SLIDING.unseen_s / 2)[-1:]]) for run in evidence.runs]
         paths += evidence.paths_to_come_mm
-        paths += [np.array(nudge) for nudge in evidence.nudges_mm if nudge[0] != piece.mm]
+        slides = (*evidence.nudges_mm, *evidence.untracked_slides_mm)
+        paths += [np.array(slide) for slide in slides if slide[0] != piece.mm]
         if flick and flick.mm and flick.run:
             paths.append(np.array([flick.mm, flick.run.path_mm[0]]))
         cost = min(max(evidence.clearance_mm(piece.mm, paths), 0) / COSTS.reach_mm, COSTS.out_of_reach)

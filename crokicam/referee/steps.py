@@ -182,7 +182,9 @@ def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState
         return old
     shot, cost = weighing.calls[0].explanation, -weighing.margin
     end_mm, layout = shot.fates[0].mm, shot.observation.layout
-    if shot.flick and shot.flick.has_stood and (not end_mm or layout.launch_gap_mm(end_mm) > DISTANCES.track_end_mm):
+    # A piece that was only remembered under a hand was not seen standing ready.
+    was_ready = shot.flick and shot.flick.has_stood and not (shot.flick.piece and shot.flick.piece.is_hidden)
+    if was_ready and (not end_mm or layout.launch_gap_mm(end_mm) > DISTANCES.track_end_mm):
         cost = min(cost, COSTS.unshot + cost / BELIEFS.keep_within / 2)
     new = Suspect(weighing, cost)
     if not old:

@@ -91,6 +91,18 @@ def test_fast_disc_that_passes_close_and_moves_nothing_is_a_foul_with_no_questio
     assert (told(state)[-1][1], asked(state)) == ("no_contact", [])
 
 
+def test_disc_nudged_by_one_that_slid_with_no_track_was_hit():
+    table = Table()
+    table.lay(BLUE, -150j)
+    far = table.lay(BLUE, -95j)
+    shoot(table, RED, speed_mm_s=525)
+    seen = table.observations[-1]
+    table.observations[-1] = replace(seen, tracks=tuple(track for track in seen.tracks if track.rgb[0] > 100))
+    assert 1 < abs(far.at + 95j) < 16
+    state = Refereeing(table).finish()
+    assert (len(state.play.shots[0].trails), asked(state)) == (3, [])
+
+
 def test_knuckle_where_the_board_was_seen_bare_is_not_a_disc_that_the_aiming_hand_hid():
     refereeing = Refereeing(table := Table())
     table.handle(take=[shoot(table, RED, speed_mm_s=TO_THE_HOLE)])
