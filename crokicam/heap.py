@@ -34,6 +34,13 @@ def suit_heap_to(size_px: tuple[int, int]) -> None:
         _mallopt(_M_TRIM_THRESHOLD, SPARE_BYTES)
 
 
+def release_spare_pages() -> None:
+    """Hand the free pages inside the heap back to the system. By default only those at its end go."""
+    if sys.platform == "linux":
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 def _mallopt(parameter: int, value: int) -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # another C library

@@ -12,7 +12,7 @@ from threading import Lock, Thread
 from calibration.board import Calibration
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
-from crokicam.heap import share_one_heap, suit_heap_to
+from crokicam.heap import release_spare_pages, suit_heap_to
 from crokicam.live.calibrations import CalibrationStore
 from crokicam.live.camera_clock import CameraClock
 from crokicam.live.camera_status import CameraStatus
@@ -34,6 +34,8 @@ from crokicam.watch import ObserverStatus, Seen, Watcher
 IDLE_S = 0.1
 # A fault that comes with every frame must not fill the log.
 FAULT_PAUSE_S = 1.0
+# Frames come and go in many sizes, and the holes that they leave in the heap grow by 20 MB in a few seconds.
+TRIM_EVERY_S = 0.5
 STOP_S = 10.0
 PICTURE_WIDTH_PX = 1280
 PICTURE_EVERY_S, SHED_PICTURE_EVERY_S = 0.1, 1.0
@@ -67,11 +69,11 @@ class AnalysisWorker:
         self._pictures: dict[bool, tuple[float, object, bytes]] = {}
         self._picture_lock = Lock()
         self._stop = Signal()
+        self._trimmed_s = 0.0
         self._thread = Thread(target=self._run, name="analysis", daemon=True)
         self._status.update(None, self._referee)
 
     def start(self) -> None:
-        share_one_heap()
         self._capture.start()
         self._thread.start()
 
@@ -141,6 +143,9 @@ class AnalysisWorker:
             self._clock.follow(self._match, frame.time_s, self._capture.behind_s)
             self._record(frame, referee.watch(frame, lambda: self._match.camera_state))
             self._after(frame)
+            if abs(frame.time_s - self._trimmed_s) > TRIM_EVERY_S:
+                self._trimmed_s = frame.time_s
+                release_spare_pages()
         elif has_ended and not self._has_finished and self._capture.latest:
             self._has_finished = True
             self._record(self._capture.latest, referee.finish(lambda: self._match.camera_state))

@@ -25,7 +25,7 @@ class Frame(Protocol):
         """How many frames were lost just before this one."""
 
     def image(self) -> Image:
-        """Full size, BGR."""
+        """Return the picture at full size, in BGR, as a new array that the caller may change."""
 
     def small(self, size_px: tuple[int, int]) -> Image:
         """Shrunk, BGR."""

@@ -36,7 +36,7 @@ class ArrayFrame:
         return size_of(self.pixels)
 
     def image(self) -> Image:
-        return self.pixels
+        return self.pixels.copy()
 
     def small(self, size_px: tuple[int, int]) -> Image:
         return resample(self.pixels, size_px)

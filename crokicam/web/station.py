@@ -18,6 +18,7 @@ from crokicam.hall.hall import FOLDER as HALL_FOLDER
 from crokicam.hall.mqtt.cameras import OwnBroker
 from crokicam.hall.mqtt.connection import BrokerAddress
 from crokicam.hall.mqtt.home_assistant import HomeAssistant
+from crokicam.heap import share_one_heap
 from crokicam.home import data_folder
 from crokicam.live import Setup, Table
 from crokicam.photo.boards import NO_HINTS, hints_for
@@ -79,6 +80,7 @@ class Station:
 
     def __enter__(self) -> Self:
         start = self.start
+        share_one_heap()  # before the first thread takes one of its own
         with ExitStack() as opened:
             self._server = opened.enter_context(open_server())
             self.network = Network(self._server, self._listener, start.addresses, start.access, self.home)

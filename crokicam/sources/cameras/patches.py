@@ -82,7 +82,7 @@ class PatchedFrame:
         return self.sharp.focal_px
 
     def image(self) -> Image:
-        image, moving = self.sharp.image().copy(), self.patches.moving
+        image, moving = self.sharp.image(), self.patches.moving
         if moving.any():
             enlarged = cv2.resize(_decoded(self.patches), self.size_px)
             _cells(image, self.size_px)[moving] = _cells(enlarged, self.size_px)[moving]
