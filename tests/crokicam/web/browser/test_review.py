@@ -139,4 +139,4 @@ def test_address_that_changes_just_as_the_console_appears_is_followed(visit, boa
       observer.disconnect();
       location.hash = "upload";
     }).observe(document, { childList: true, subtree: true });"""
-    expect(visit(f"{board.origin}/?token={TOKENS.control}", change).get_by_text("Up to 10 GB")).to_be_visible()
+    expect(visit(f"{board.origin}/?token={TOKENS.control}", change).get_by_text("has room for")).to_be_visible()
