@@ -131,7 +131,7 @@ class Scene:
         """Read the board in some kept frames of one rest. `start_mm` are places that a piece may be about to leave."""
         image = self._steadied(frames[0])
         for count, kept in enumerate(frames[1:], 2):
-            image = cv2.addWeighted(image, 1 - 1 / count, self._steadied(kept), 1 / count, 0)
+            cv2.addWeighted(image, 1 - 1 / count, self._steadied(kept), 1 / count, 0, dst=image)
         time_s, view, is_steadied = frames[-1].frame.time_s, frames[-1].view, frames[-1].shift is not None
         tracks = self.tracker.tracks(self.reading.board.time_s, time_s)
         read = self._recalled(image, tracks, start_mm) or pieces_of(self.viewpoint.reader.read(image), is_steadied)
