@@ -158,7 +158,8 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
 
     def parse(self, data: Mapping[str, Any]) -> Event:
         kind = self.event_type(data)
-        return checked(kind, {key: value for key, value in data.items() if key != "type"}, kind.type)
+        # `crokicam.replay` labels each event with its match, and a program may pass such an event on as it is.
+        return checked(kind, {key: value for key, value in data.items() if key not in ("type", "match")}, kind.type)
 
     def parse_fix(self, data: Mapping[str, Any], may_ask: bool = False) -> RoundEvent:
         """Parses the correction that an answer makes. It may hold questions only once the answer has been given."""
