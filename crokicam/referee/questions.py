@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from crokicam.match import MatchState
 from crokicam.match.names import mention
@@ -45,8 +46,13 @@ def about_lost_video(situation: Situation, before: int | None) -> Iterator[Quest
     """
     game, state = situation.game, situation.state
     if situation.lost_s >= MEMORIES.two_shots_s and state.play.shots and not state.is_solo:
+        lost = f"{situation.lost_s:.0f} seconds were not filmed"
+        tapped = len(list(takewhile(lambda shot: shot.time_s is None, reversed(state.play.shots))))
+        entered = "1 shot was" if tapped == 1 else f"{tapped} shots were"
         for team in state.play.turn, 1 - state.play.turn:
-            text = f"{situation.lost_s:.0f} seconds were not filmed or counted. Did {mention(team)} shoot?"
+            text = f"{lost} or counted. Did {mention(team)} shoot?"
+            if tapped:  # "Did they shoot?" would be true of the tapped shots, and count them again
+                text = f"{lost}, and {entered} entered by hand. Is one more by {mention(team)} missing?"
             choices = Choice("No"), Choice("Yes, add a shot", fix=game.unseen_shot(team, before).as_json())
             yield Question(kind="unseen", text=text, choices=choices)
 

@@ -37,6 +37,18 @@ def test_stall_long_enough_for_a_shot_by_each_side_asks_each_and_can_add_both():
     assert [shot.team for shot in refereeing.match.state.play.shots] == [RED, BLUE, RED, BLUE]
 
 
+def test_stall_whose_shots_were_tapped_in_asks_only_whether_more_are_missing():
+    table, refereeing = opened()
+    for _ in range(2):
+        refereeing.match.enter({"type": "shot", "missed": True})
+    stall(table)
+    shoot(table, BLUE, table.bodies[0].at + 20, 800)
+    assert [each.question.text for each in refereeing.catch_up().questions] == [
+        f"6 seconds were not filmed, and 2 shots were entered by hand. Is one more by {side} missing?"
+        for side in ("Blue", "Red")
+    ]
+
+
 def test_long_stall_that_no_shot_follows_is_asked_about_when_the_recording_ends():
     table, refereeing = opened()
     stall(table)
