@@ -19,9 +19,9 @@ from crokicam.coach.cache import CachedAnalysis, forget_analysis, load_analysis,
 from crokicam.coach.views import AnalysisView
 from crokicam.errors import CrokicamError
 from crokicam.store import MatchStore
+from crokicam.workers import command_for, start_worker
 
-# -P keeps a folder called crokicam in the working directory from being run.
-WORKER = (sys.executable, "-P", "-m", "crokicam.coach.worker")
+WORKER = command_for("crokicam.coach.worker")
 # A match whose analysis failed is not tried again sooner, or a page that keeps asking would keep a core busy.
 RETRY_AFTER_S = 60.0
 # Older requests give way. A page that still wants one asks again.
@@ -127,11 +127,10 @@ class Analyst:
 
 
 def _started_worker() -> subprocess.Popen[bytes]:
-    """In a session of its own, so that Ctrl-C reaches the server alone. But for Windows, it lowers its own priority."""
+    """Start the worker. Except on Windows, it lowers its own priority."""
     priority = 0
     if sys.platform == "win32":
         priority = subprocess.IDLE_PRIORITY_CLASS
-    pipe = subprocess.PIPE
     # The network's matrices are so small that more threads only spin, and treble the processor time.
     env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.Popen(WORKER, stdin=pipe, stdout=pipe, env=env, start_new_session=True, creationflags=priority)
+    return start_worker(WORKER, env, priority)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections import defaultdict
 from contextlib import suppress
@@ -14,9 +13,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.stats.seats import seats_in
 from crokicam.store import MatchStore
-
-# The live board comes first.
-NICENESS = 10
+from crokicam.workers import give_way
 
 
 def analysed(task_json: bytes) -> bytes:
@@ -34,8 +31,7 @@ def analysed(task_json: bytes) -> bytes:
 
 
 def main() -> None:
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    give_way()
     with suppress(BrokenPipeError):
         sys.stdout.buffer.write(analysed(sys.stdin.buffer.read()))
         sys.stdout.buffer.flush()

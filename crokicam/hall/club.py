@@ -15,6 +15,7 @@ from crokicam.hall.hall import Hall
 from crokicam.hall.nights import StoredNights
 from crokicam.hall.seasons import EventLine, Season, SeasonList, SeasonTable, StoredSeason
 from crokicam.stats.statistics import Statistics
+from crokicam.workers import in_background
 
 # A page shows what has been read after this long, and fills in.
 PATIENCE_S = 2.0
@@ -34,9 +35,8 @@ class Club:
     @contextmanager
     def running(self) -> Iterator[None]:
         """Follow the list of players, and finish any reading that a page has had to leave."""
-        stopping = threading.Event()
 
-        def keep_up() -> None:
+        def keep_up(stopping: threading.Event) -> None:
             fault = None
             while not stopping.wait(PAUSE_S if self.statistics.is_behind and not fault else LOOK_EVERY_S):
                 try:
@@ -49,13 +49,8 @@ class Club:
                         log.warning("%s", error)
                     fault = error.message
 
-        thread = threading.Thread(target=keep_up, name="club", daemon=True)
-        thread.start()
-        try:
+        with in_background("club", keep_up):
             yield
-        finally:
-            stopping.set()
-            thread.join()
 
     def events(self) -> list[EventLine]:
         """Lists every event, the latest first, however long that takes."""

@@ -16,6 +16,7 @@ from crokicam.hall.hall import Hall
 from crokicam.hall.results import RoundScore, RoundsEntry
 from crokicam.hall.settings import EventSettings, StagePlan
 from crokicam.hall.tournament import FixtureProgress
+from crokicam.workers import in_background
 
 NAMES = "Ada, Bashir, Chloé, Dmitri, Esi, Finn, Greta, Hiro, Inés, Jonah, Kavya, Liam"
 _GAME = game_named(DEFAULT_GAME).hall
@@ -35,7 +36,7 @@ PACE_S = 4.0
 @contextmanager
 def playing_demo(hall: Hall) -> Iterator[None]:
     """The tables go on entering rounds. Calling the next games is left to whoever tries it."""
-    random, stopping = Random(), threading.Event()
+    random = Random()
     hall.begin(changes.Begin(settings=SETTINGS, names=NAMES))
     for _ in range(GAMES_ALREADY_PLAYED):
         while awaited := drawing.awaited(hall.current):
@@ -45,19 +46,14 @@ def playing_demo(hall: Hall) -> Iterator[None]:
     for fixture in drawing.awaited(hall.current):
         _play_round(hall, fixture, random)
 
-    def play_on() -> None:
+    def play_on(stopping: threading.Event) -> None:
         while not stopping.wait(PACE_S):
             with suppress(CrokicamError):  # a person has got there first
                 if awaited := drawing.awaited(hall.current):
                     _play_round(hall, random.choice(awaited), random)
 
-    thread = threading.Thread(target=play_on, name="demo", daemon=True)
-    thread.start()
-    try:
+    with in_background("demo", play_on):
         yield
-    finally:
-        stopping.set()
-        thread.join()
 
 
 def _play_round(hall: Hall, fixture: Fixture, random: Random) -> None:

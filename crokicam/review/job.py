@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.match import Match
+from crokicam.workers import command_for, start_worker
 
 
 class Instructions(BaseModel):
@@ -52,10 +51,7 @@ class WorkerReport(BaseModel):
 class ScoringJob:
     def __init__(self, task: UploadTask) -> None:
         message = task.model_dump_json().encode()
-        # -P keeps a folder called crokicam in the working directory from being run.
-        command = [sys.executable, "-P", "-m", "crokicam.review.worker"]
-        # In a session of its own, so that Ctrl-C reaches the server alone, which then stops it.
-        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True)
+        self._process = start_worker(command_for("crokicam.review.worker"))
         assert self._process.stdin
         with self._process.stdin as stdin:
             stdin.write(message)

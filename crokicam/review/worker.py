@@ -15,9 +15,8 @@ from crokicam.recordings.keeper import Keeper
 from crokicam.recordings.playback import Playback
 from crokicam.review.job import UploadTask, WorkerReport
 from crokicam.sources.decoding import USUAL_FPS
+from crokicam.workers import give_way
 
-# The live board comes first.
-NICENESS = 10
 # Of the recording's time.
 REPORT_EVERY_S = 1.0
 # Until then, finding the board outweighs watching it.
@@ -56,8 +55,7 @@ def _shots_in(match: Match) -> int:
 
 
 def main() -> None:
-    if sys.platform != "win32":
-        os.nice(NICENESS)
+    give_way()
     with suppress(BrokenPipeError):
         try:
             for report in score(UploadTask.model_validate_json(sys.stdin.buffer.read())):

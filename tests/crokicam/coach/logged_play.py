@@ -14,7 +14,8 @@ from rules.crokinole import disc_value
 from rules.crokinole.layout import REGULATION
 
 # The coach's worker at the usual priority, since on a loaded machine a low one would starve.
-EAGER_WORKER = (sys.executable, "-c", "from crokicam.coach import worker; worker.NICENESS = 0; worker.main()")
+EAGERLY = "from crokicam import workers; from crokicam.coach import worker; workers.NICENESS = 0; worker.main()"
+EAGER_WORKER = (sys.executable, "-c", EAGERLY)
 
 
 class LoggedPlay:
