@@ -17,7 +17,7 @@ def with_chances(cues: Sequence[Cue], state: MatchState, has_bar: bool) -> list[
     The swing is in the shooter's favour. The largest either way are mostly fouls and misses, which make no reel.
     """
     chances = chances_in(state, is_fitted=True)
-    teams = {shot.id: shot.team for played in state.rounds for shot in played.shots}
+    teams = {shot.id: shot.team for shot in state.all_shots()}
 
     def coached(cue: Cue) -> Cue:
         if cue.shot is None or cue.shot.id not in chances:

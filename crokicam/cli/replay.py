@@ -196,7 +196,7 @@ def _report(playback: Playback, stretch: Stretch, as_json: bool) -> None:
 
     state = stretch.match.state
     if stretch.is_warm_up:
-        if times_s := [shot.time_s or 0 for played in state.rounds for shot in played.shots]:
+        if times_s := [shot.time_s or 0 for shot in state.all_shots()]:
             shots = "1 shot" if len(times_s) == 1 else f"{len(times_s)} shots"
             complain(f"Warm-up, not counted: {shots} from {clock(times_s[0])} to {clock(times_s[-1])}.")
         return

@@ -162,7 +162,7 @@ class Finder:
         first = self._first
         if first is None or first.end_s is None:
             return False
-        shots = [shot for played in trial.match.state.rounds for shot in played.shots]
+        shots = trial.match.state.all_shots()
         return self._has_cut or trial.restart is not first or not first.is_straight_on or is_played_alone(shots)
 
     def _catch_up(self) -> Iterator[Stretch]:

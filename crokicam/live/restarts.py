@@ -52,7 +52,7 @@ class Restarts:
     def _finder_for(self, observation: Observation) -> Finder:
         """Return the finder, which starts again when somebody puts a match on the table or the camera's clock does."""
         watched, last, time_s = self._session.watched, self._followed, observation.before.time_s
-        shots = _shots(watched.state)
+        shots = watched.state.all_shots()
         is_unseen = any(shot.time_s is None or shot.time_s < time_s for shot in shots)
         is_carried_on = watched is last or watched.header.practice or (is_unseen and self._session.is_by_camera)
         if (
@@ -92,7 +92,7 @@ class Restarts:
 def _has_strayed(match: Match, start: MatchStart, has_seen_all: bool) -> bool:
     """Whether a match was begun before the start, and is still open or has shots from after its own end."""
     state = match.state
-    has_earlier = any(shot.time_s is not None and shot.time_s < start.start_s for shot in _shots(state))
+    has_earlier = any(shot.time_s is not None and shot.time_s < start.start_s for shot in state.all_shots())
     if not has_earlier or state.status is Status.PRACTICE or (state.is_over and not _strays(state, start)):
         return False
     if _is_warm_up(state, start):
@@ -102,17 +102,17 @@ def _has_strayed(match: Match, start: MatchStart, has_seen_all: bool) -> bool:
 
 
 def _strays(state: MatchState, start: MatchStart) -> list[Played]:
-    return [shot for shot in _shots(state) if shot.time_s is not None and shot.time_s >= (start.end_s or 0)]
+    return [shot for shot in state.all_shots() if shot.time_s is not None and shot.time_s >= (start.end_s or 0)]
 
 
 def _is_warm_up(state: MatchState, start: MatchStart) -> bool:
-    return all(shot.time_s is None or shot.time_s >= (start.end_s or 0) for shot in _shots(state))
+    return all(shot.time_s is None or shot.time_s >= (start.end_s or 0) for shot in state.all_shots())
 
 
 def _successor(old: Match, found: Match, start: MatchStart, is_warm_up: bool) -> Match:
     """Return the finder's match with the table's corrections. Names stay only after the same people's warm-up."""
     state = old.state
-    is_same_people = is_warm_up and not (start.has_other_pieces or has_break(_shots(state)))
+    is_same_people = is_warm_up and not (start.has_other_pieces or has_break(state.all_shots()))
     players = [team.players if is_same_people else () for team in state.teams]
     header = Match.start(old.game, old.header.rules, players, state.board).header
     match = Match(old.game, header, [replace(each, event=_guessed(each.event)) for each in found.records])
@@ -123,7 +123,7 @@ def _successor(old: Match, found: Match, start: MatchStart, is_warm_up: bool) ->
 def _is_sure(start: MatchStart, found: MatchState) -> bool:
     if start.is_certain or start.has_other_pieces:
         return True
-    return start.is_plain and start.end_s is None and sum(in_turn(_shots(found))) >= SHOTS_AFTER_A_WARM_UP
+    return start.is_plain and start.end_s is None and sum(in_turn(found.all_shots())) >= SHOTS_AFTER_A_WARM_UP
 
 
 def _take_back(match: Match, shots: list[Played]) -> None:
@@ -139,7 +139,3 @@ def _take_back(match: Match, shots: list[Played]) -> None:
 
 def _guessed(event: events.Event) -> events.Event:
     return event.but(guessed=True) if isinstance(event, events.Colours) else event
-
-
-def _shots(state: MatchState) -> list[Played]:
-    return [shot for played in state.rounds for shot in played.shots]

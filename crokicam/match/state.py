@@ -122,6 +122,10 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
     def round_of(self, shot: int) -> RoundT_co | None:
         return next((each for each in reversed(self.rounds) if any(one.id == shot for one in each.shots)), None)
 
+    def all_shots(self) -> list[Played]:
+        """Return the shots of every round, in order."""
+        return [shot for played in self.rounds for shot in played.shots]
+
     def shot(self, id: int) -> Played | None:
         played = self.round_of(id)
         return next(shot for shot in played.shots if shot.id == id) if played else None

@@ -72,7 +72,7 @@ def _carry_names(old: MatchState, new: Match) -> None:
 
 
 def _filmed(state: MatchState) -> list[Played]:
-    return [shot for played in state.rounds for shot in played.shots if shot.time_s is not None]
+    return [shot for shot in state.all_shots() if shot.time_s is not None]
 
 
 def _at(state: MatchState, time_s: float | None) -> Played | None:

@@ -65,7 +65,7 @@ def _players_in(state: MatchState) -> int:
 
 def _misfit(state: MatchState) -> int:
     """Count the times that the players did otherwise than the rules say."""
-    shots = [shot for played in state.rounds for shot in played.shots]
+    shots = state.all_shots()
     against = sum(Flag.OUT_OF_TURN in shot.flags or Flag.OVERRULED in shot.flags for shot in shots)
     cut_short = sum(played.complete and not played.is_played_out for played in state.rounds)
     return against + ROUND_MISFIT * (cut_short + any(warning.kind == "after_round" for warning in state.warnings))
