@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -89,9 +90,17 @@ def chapters_of(paths: Sequence[Path], is_measured: bool = False) -> list[Chapte
 
 def _spans(path: Path) -> Sequence[ByteSpan | None]:
     """Split a file where its clock restarts, since no length or seek holds across that."""
+    status = path.stat()
+    restarts = _restarts_in(path.absolute(), status.st_size, status.st_mtime_ns)
+    return list(pairwise([0, *restarts, status.st_size])) if restarts else [None]
+
+
+# Finding them reads all of a TS file, and a recording is opened again for each picture and each clip.
+@lru_cache(maxsize=32)
+def _restarts_in(path: Path, size_bytes: int, changed_ns: int) -> tuple[int, ...]:
+    """Return where a file's clock restarts. Its size and date tell the cache when the file has changed."""
     with open_video(path) as decoder:
-        restarts = clock_restarts(decoder.stream)
-    return list(pairwise([0, *restarts, path.stat().st_size])) if restarts else [None]
+        return tuple(clock_restarts(decoder.stream))
 
 
 def _chapter(path: Path, span: ByteSpan | None, start_s: float, is_measured: bool) -> Chapter:
