@@ -10,7 +10,7 @@ import numpy as np
 import PIL.Image
 
 from calibration.arrays import Array, Image
-from crokicam.sources.pictures import BT709, PlanarFrame, bgr_matrix
+from crokicam.sources.pictures import BT709, PlanarFrame, yuv_matrix
 
 # OpenCV draws between pixels when it is given coordinates with this many binary places.
 SUBPIXEL_BITS = 4
@@ -29,7 +29,7 @@ class PictureFormat:
         return cls((width, height), BT709 if frame.layout.hdr else frame.layout.standard)
 
     def from_bgr(self) -> Array:
-        return np.linalg.inv(np.vstack([bgr_matrix(self.standard, False, 8), (0, 0, 0, 1)]))[:3]
+        return yuv_matrix(self.standard, full_range=False)
 
 
 class Planes:

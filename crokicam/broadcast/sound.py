@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from crokicam.broadcast.cuts import Cut
 from crokicam.sources.chapters import Chapter, open_video
+from crokicam.sources.filters import drained
 
 Samples = NDArray[np.float32]  # channels by samples
 
@@ -153,13 +154,7 @@ def _resampled(frames: Iterator[av.AudioFrame], format: SoundFormat) -> Iterator
             graph.link_nodes(source, *steps).configure()
         with suppress(av.FFmpegError):  # damage can make one frame claim another format
             graph.push(frame)
-        yield from _drained(graph)
+        yield from drained(graph, av.AudioFrame)
     if graph is not None:
         graph.push(None)
-        yield from _drained(graph)
-
-
-def _drained(graph: av.filter.Graph) -> Iterator[av.AudioFrame]:
-    with suppress(av.BlockingIOError, av.EOFError):
-        while isinstance(frame := graph.pull(), av.AudioFrame):
-            yield frame
+        yield from drained(graph, av.AudioFrame)

@@ -15,7 +15,7 @@ from crokicam.recordings.film import even_size
 from crokicam.sources.cropping import Box, cropped, is_plain
 from crokicam.sources.frame import Frame
 from crokicam.sources.packets import Coding, Packet, Tape
-from crokicam.sources.pictures import BT601, BT709, BT2020, bgr_matrix, resample
+from crokicam.sources.pictures import BT601, BT709, BT2020, resample, yuv_matrix
 
 # A disc is 25 pixels across. A Pi 5 has no video encoder, so its cost goes by the pixel.
 LONGEST_SIDE_PX = 640
@@ -50,7 +50,7 @@ class BoardEncoder:
         if is_plain(board) and _colours_of(board) == self._colours:
             planes = board.planes
         else:
-            to_yuv = np.linalg.inv(np.vstack([bgr_matrix(*self._colours, 8), (0, 0, 0, 1)]))[:3]
+            to_yuv = yuv_matrix(*self._colours)
             planes = tuple(cv2.split(cv2.transform(board.small(self.size_px), to_yuv)))
         sizes_px = (width, height), (width // 2, height // 2), (width // 2, height // 2)
         resized = [resample(plane, size_px).ravel() for plane, size_px in zip(planes, sizes_px, strict=True)]

@@ -27,7 +27,7 @@ def is_plain(frame: Frame) -> TypeGuard[PlanarFrame]:
     if not isinstance(frame, PlanarFrame):
         return False
     layout = frame.layout
-    is_upright = not (layout.quarter_turns or layout.is_mirrored) and frame.planes[0].shape[::-1] == layout.size_px
+    is_upright = layout.is_upright and frame.planes[0].shape[::-1] == layout.size_px
     return is_upright and layout.bits == 8 and not layout.hdr
 
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import av
 import av.filter
+
+from crokicam.sources.filters import drained
 
 
 def deinterlaced(pictures: Iterator[av.VideoFrame | None]) -> Iterator[av.VideoFrame | None]:
@@ -36,6 +37,4 @@ def _filtered(graph: av.filter.Graph | None, picture: av.VideoFrame | None) -> I
     if graph is None:
         return
     graph.push(picture)
-    with suppress(av.BlockingIOError, av.EOFError):
-        while isinstance(ready := graph.pull(), av.VideoFrame):
-            yield ready
+    yield from drained(graph, av.VideoFrame)

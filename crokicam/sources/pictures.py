@@ -57,6 +57,11 @@ class PlaneLayout:
     hdr: Hdr | None = None
     is_mirrored: bool = False  # left to right, before it is turned
 
+    @property
+    def is_upright(self) -> bool:
+        """Whether the planes are stored the way round that they are shown."""
+        return not (self.quarter_turns or self.is_mirrored)
+
 
 @dataclass(frozen=True, eq=False)
 class PlanarFrame:
@@ -139,3 +144,9 @@ def bgr_matrix(standard: tuple[float, float], full_range: bool, bits: int) -> Ar
     if not full_range:
         matrix *= (255 / 219, 255 / 224, 255 / 224)
     return np.column_stack([matrix, -matrix @ (0 if full_range else 16, 128, 128) * 2 ** (bits - 8)])
+
+
+@cache
+def yuv_matrix(standard: tuple[float, float], full_range: bool) -> Array:
+    """Return the inverse of `bgr_matrix` for 8 bits: from B, G and R to Y, Cb and Cr."""
+    return np.linalg.inv(np.vstack([bgr_matrix(standard, full_range, 8), (0, 0, 0, 1)]))[:3]

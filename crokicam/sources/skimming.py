@@ -24,7 +24,7 @@ class Skimmer:
     def __init__(self, fps: float) -> None:
         self._fps = fps
         self._needed = deque[int](maxlen=REORDER_FRAMES)
-        self._spare: set[float] = set()  # by their stamps, until they have been passed
+        self._spare: set[int] = set()  # by their numbers, until they have been passed
         self._asked: tuple[tuple[int, bool], ...] = ()  # after each of the latest frames, the newest first
 
     def ask(self, stamp_s: float, skims: bool) -> None:

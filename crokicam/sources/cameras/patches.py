@@ -137,7 +137,7 @@ class Patcher:
 def can_patch(frame: Frame, previous: Frame) -> bool:
     """Whether both frames are stored upright and unstretched in planes of the same shapes, as a camera's are."""
     (width, height), shapes = frame.size_px, [plane.shape for plane in _planes_of(frame)]
-    is_turned = isinstance(frame, PlanarFrame) and frame.layout.quarter_turns
+    is_turned = isinstance(frame, PlanarFrame) and not frame.layout.is_upright
     is_plain = all(shape[:2] in ((height, width), (height // 2, width // 2)) for shape in shapes)
     is_alike = shapes == [plane.shape for plane in _planes_of(previous)]
     return is_plain and is_alike and not is_turned and min(width, height) >= CELL_PX

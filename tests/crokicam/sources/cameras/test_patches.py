@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -58,3 +60,10 @@ def test_light_that_flickers_too_little_to_count_as_motion_still_changes_the_who
 
 def test_a_frame_of_another_size_is_kept_whole():
     assert not can_patch(ArrayFrame(BOARD[:480], 0.1), ArrayFrame(BOARD, 0.0))
+
+
+@pytest.mark.parametrize("stored", [{"is_mirrored": True}, {"quarter_turns": 2}])
+def test_a_frame_that_is_not_stored_upright_is_kept_whole(stored):
+    frame = planar(BOARD, 0.0)
+    frame = replace(frame, layout=replace(frame.layout, **stored))
+    assert not can_patch(frame, frame)
