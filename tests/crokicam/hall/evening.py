@@ -32,6 +32,22 @@ def restore_version_1(folder):
     return folder
 
 
+def line(*cells):
+    return " | ".join(map(str, cells))
+
+
+def summary(view):
+    games, standings = [], []
+    for index, stage in enumerate(view.stages):
+        for at, sitting in enumerate(stage.sittings):
+            for game in sitting.fixtures:
+                scores = (game.result.points, game.result.twenties) if game.result else (None, None)
+                games.append(line(index, at, game.board, " v ".join(game.names), game.status, *scores))
+        for group in stage.groups:
+            standings += [line(index, group.name, r.rank, r.name, r.games, r.figures) for r in group.standings]
+    return {"name": view.settings.name, "champion": view.champion, "games": games, "standings": standings}
+
+
 class Evening:
     def __init__(self, hall):
         self.hall = hall

@@ -42,6 +42,16 @@ def last_shot(match):
     return match.state.rounds[-1].shots[-1]
 
 
+def result_of(match):
+    told = match.state.as_json()
+    rounds = [
+        {key: each[key] for key in ("id", "game", "points", "awarded", "complete", "counted")}
+        | {"shots": [[shot["id"], shot["team"], shot["foul"]] for shot in each["shots"]]}
+        for each in told["rounds"]
+    ]
+    return {key: told[key] for key in ("id", "names", "status", "score", "games_won", "winner")} | {"rounds": rounds}
+
+
 def random_event(state, random):
     """Anything that a camera or a player might send. It need not fit the match."""
     team, value = random.randint(0, 1), random.choice(list(DISTANCE_MM))

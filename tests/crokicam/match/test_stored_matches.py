@@ -12,7 +12,7 @@ from crokicam.store import MatchStore
 from crokicam.store.exports import export
 from crokicam.store.imports import read_matches
 from rules.crokinole import settings
-from tests.crokicam.match.playing import totals, tournament
+from tests.crokicam.match.playing import result_of, totals, tournament
 
 VERSION_2 = Path(__file__).with_name("version_2")
 RESULTS = [json.loads(line) for line in (VERSION_2 / "results.jsonl").read_text().splitlines()]
@@ -24,16 +24,6 @@ def store(tmp_path):
         connection.executescript((VERSION_2 / "matches.sql").read_text())
     with MatchStore(tmp_path) as store:
         yield store
-
-
-def result_of(match):
-    told = match.state.as_json()
-    rounds = [
-        {key: each[key] for key in ("id", "game", "points", "awarded", "complete", "counted")}
-        | {"shots": [[shot["id"], shot["team"], shot["foul"]] for shot in each["shots"]]}
-        for each in told["rounds"]
-    ]
-    return {key: told[key] for key in ("id", "names", "status", "score", "games_won", "winner")} | {"rounds": rounds}
 
 
 def test_a_version_2_log_opens_with_the_results_that_it_had(store):
