@@ -12,7 +12,7 @@ Array: TypeAlias = NDArray[Any]
 
 
 def quantile(values: ArrayLike, share: float) -> Array:
-    """Along the first axis. It equals numpy's, which takes ten times as long over a few finite values."""
+    """Return a quantile along the first axis. It equals numpy's, which is ten times slower on a few values."""
     ordered = np.sort(np.asarray(values, float), axis=0)
     below, part = divmod(share * (len(ordered) - 1), 1)
     low, high = ordered[int(below)], ordered[int(below) + (part > 0)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, TypeVar
 
 from calibration.arrays import Array
 from calibration.camera import Camera
@@ -63,3 +63,6 @@ class Calibration(ABC):
     @abstractmethod
     def handles_mm(self) -> Array:
         """Return the four points that `Hints.points_px` names."""
+
+
+CalibrationT = TypeVar("CalibrationT", bound=Calibration)

@@ -28,10 +28,9 @@ class Plan:
         self.size_px = knots * KNOT_PX
         self.mm_per_px = mm_per_px
         steps = (np.arange(-1, knots + 1) + 0.5) * KNOT_PX - 0.5
-        coarse = camera.to_px(self.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)), height_mm)
-        coarse = np.clip(np.nan_to_num(coarse), -3e4, 3e4).astype(np.float32)
-        inner = slice(KNOT_PX, -KNOT_PX)
-        self.source_px = np.ascontiguousarray(cv2.resize(coarse, None, fx=KNOT_PX, fy=KNOT_PX)[inner, inner])
+        self.source_px = between_knots(
+            camera.to_px(self.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)), height_mm)
+        )
         self.in_view = cv2.inRange(self.source_px, np.zeros(2), np.array(camera.size_px, float) - 1) > 0
 
     def view(self, image: Image) -> Image:
@@ -43,6 +42,12 @@ class Plan:
 
     def to_px(self, points_mm: ArrayLike) -> Array:
         return np.asarray(np.asarray(points_mm, float) / (self.mm_per_px, -self.mm_per_px) + (self.size_px - 1) / 2)
+
+
+def between_knots(knots_px: Array) -> Array:
+    """Interpolate a map to every pixel. It is given at every KNOT_PX, with one knot to spare on each side."""
+    knots_px, inner = np.clip(np.nan_to_num(knots_px), -3e4, 3e4).astype(np.float32), slice(KNOT_PX, -KNOT_PX)
+    return np.ascontiguousarray(cv2.resize(knots_px, None, fx=KNOT_PX, fy=KNOT_PX)[inner, inner])
 
 
 def resampled(image: Image, source_px: Array) -> Image:

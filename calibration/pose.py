@@ -46,7 +46,10 @@ POSE = PoseParameters()
 
 
 def locate(camera: Camera, hints: Hints, fit_mm: float = 0.05) -> Camera:
-    """Work out the camera's position, and the doubt about its height."""
+    """Return the camera with its position, and the doubt about its height.
+
+    The picture is taken to be whole, unless calling it cropped or stretched explains the view much better.
+    """
     skew_noise = POSE.skew_noise + POSE.skew_per_fit_mm * fit_mm
     least_cost, best = _fit(camera, hints, skew_noise, cropped=False)
     for assumed_cost, noise in ((POSE.crop_cost, skew_noise), (POSE.stretch_cost, POSE.stretch_noise)):
@@ -72,13 +75,15 @@ def with_same_lens(hints: Hints, old: Camera) -> Hints:
 def _fit(camera: Camera, hints: Hints, skew_noise: float, cropped: bool) -> tuple[float, Camera]:
     """Return the lens under which the board's axes are square and equal, its chi squared, and the camera that it gives.
 
-    The unknowns are the log of the focal length, and the offset of the lens axis, all in diagonals.
+    The unknowns are the log of the focal length, and the offset of the lens axis, all in diagonals. They give the
+    lens's matrix K, and K^-1 H = s [r1 r2 t] for the homography H. Under the right K, r1 and r2 are at right angles
+    and equally long: what is left of that is the skew. The camera stands at (-r1.t, -r2.t, |det [r1 r2 t]|).
     """
     diagonal_px = math.hypot(*camera.size_px)
     axis_spread = POSE.cropped_axis_spread if cropped else POSE.whole_axis_spread
     # A cropped photo keeps an EXIF focal length that no longer fits its frame.
     focal_spread = POSE.focal_spread + 2 * axis_spread * cropped
-    coarsest, finest = np.linalg.svd(camera.to_px(np.eye(2)) - camera.to_px((0, 0)), compute_uv=False)[::-1]
+    coarsest, finest = np.linalg.svd(camera.steps_px(), compute_uv=False)[::-1]
     distance_spread = POSE.distance_spread + POSE.side_distance_spread * (1 - coarsest / finest) ** 2
 
     def pose(lens: Array) -> tuple[Array, Array]:

@@ -138,5 +138,5 @@ def _validated(model: type[ModelT], values: object, *section: str) -> ModelT:
 
 
 def _rounded(value: object) -> object:
-    """Long lists are kept to a thousandth of a millimetre, so that the file stays small."""
+    """Round an array to a thousandth of a millimetre, so that the file stays small."""
     return value.astype(float).round(3) if isinstance(value, np.ndarray) else value

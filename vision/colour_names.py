@@ -27,12 +27,8 @@ EXAMPLES = {
 }
 
 
-def name_of(rgb: Rgb) -> str:
-    return names_of([rgb])[0]
-
-
 def names_of(colours: Sequence[Rgb]) -> list[str]:
-    """What players would call pieces of these colours: the name of the nearest example, by CIEDE2000."""
+    """Name each colour as players would: after the nearest example, by CIEDE2000."""
     from skimage.color import deltaE_ciede2000
 
     names, examples = _examples()

@@ -66,12 +66,12 @@ class Detections(Generic[PieceT]):
 
 
 def where(camera: Camera, mm: Point) -> str:
-    """A place on the board in words, as the picture shows it."""
+    """Describe a place on the board as the picture shows it, such as "at 4 o'clock"."""
     return where_all(camera, [mm])
 
 
 def where_all(camera: Camera, places_mm: Sequence[Point]) -> str:
-    """Several places in one phrase, such as "near the centre and at 4, 5 and 6 o'clock"."""
+    """Describe several places in one phrase, such as "near the centre and at 4, 5 and 6 o'clock"."""
     outer_mm = [mm for mm in places_mm if math.hypot(*mm) >= NEAR_CENTRE_MM]
     phrases = ["near the centre"] if len(outer_mm) < len(places_mm) else []
     if outer_mm:
@@ -86,5 +86,5 @@ def _hour(camera: Camera, mm: Point) -> int:
 
 
 def probability(logit: float) -> float:
-    """From the natural logarithm of the odds."""
+    """Convert log odds to a probability, 1 / (1 + exp(-logit)), in a form that cannot overflow."""
     return (1 + math.tanh(logit / 2)) / 2

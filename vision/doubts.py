@@ -54,7 +54,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 class BlindSpots:
-    """Keeps the cells that matter, so make one per calibration."""
+    """Finds where a piece could be hidden or out of view. Keep one for each calibration."""
 
     def __init__(self, camera: Camera, scanner: Scanner, matters: Array, noun: str) -> None:
         """`matters` says in which cells a piece's centre would count. `noun` is the game's word for a piece."""
@@ -64,7 +64,7 @@ class BlindSpots:
         self._cut_off = self._cut_off_doubts(matters & ~scanner.in_view)
 
     def find(self, cover_logits: Array, spots: list[Spot]) -> list[Doubt]:
-        """Whatever is cut off, covered, or lies across one of the spots."""
+        """Return a doubt for whatever is cut off, is covered, or lies across one of the spots."""
         solid = self._solid_cover(cover_logits)
         crossed = self._scanner.highest_round(cover_logits, [spot.mm for spot in spots]) > DOUBT.crossed_logit
         for spot in compress(spots, crossed):
@@ -79,7 +79,10 @@ class BlindSpots:
         return self._cut_off + self.doubts((covered > 0) & self._seen, "obstructed", message)
 
     def _with_arm(self, cells: Array) -> Array:
-        """Long cover is a hand or a cue, and runs on out of the board even where it cannot be made out."""
+        """Extend long cover to the board's edge.
+
+        It is a hand or a cue, which runs on even where it cannot be made out.
+        """
         points_mm = self._cells_mm[cells]
         centre_mm = points_mm.mean(axis=0)
         variances, axes = np.linalg.eigh((points_mm - centre_mm).T @ (points_mm - centre_mm) / len(points_mm))
@@ -90,6 +93,7 @@ class BlindSpots:
         return np.asarray(cells | (outward & (across_mm**2 < 3 * variances[0] + DOUBT.cell_mm**2)))
 
     def _solid_cover(self, cover_logits: Array) -> Array:
+        """Mark the patches of cover that have a sure core, and either reach in from outside or are mostly core."""
         edge, core = (cover_logits > logit for logit in DOUBT.cover_logits)
         count, found = cv2.connectedComponents(edge.astype(np.uint8))
         labels = found.astype(int)
@@ -98,7 +102,10 @@ class BlindSpots:
         return np.asarray(is_solid[labels])
 
     def _cut_off_doubts(self, cells: Array) -> list[Doubt]:
-        """Where much is cut off the cure is another picture, so that is one doubt, however wide."""
+        """Return doubts about the cells that are out of view.
+
+        If there are many, one says that a new picture is needed.
+        """
         message = f"The board is cut off {{}}; a {self._noun} there would be missed."
         doubts = self.doubts(cells, "cut_off", message)
         if len(doubts) <= DOUBT.most_cut_off_places:
@@ -109,7 +116,7 @@ class BlindSpots:
         return [Doubt("cut_off", message.format(where(self._camera, centre)), centre, radius_mm + DOUBT.cell_mm)]
 
     def doubts(self, cells: Array, kind: str, message: str) -> list[Doubt]:
-        """Doubts that point at all these cells between them. `message` has a gap for the place."""
+        """Return doubts that point at all these cells between them. `message` has a gap for the place."""
         if not cells.any():
             return []
         circles = circles_round(self._camera, self._cells_mm[cells], DOUBT.widest_mm - DOUBT.cell_mm)

@@ -48,7 +48,10 @@ EDGES = EdgeParameters()
 
 
 def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) -> list[Spot]:
-    """The spots, measured where the view allows. Those with the same number in `sets` are of one size."""
+    """Measure each spot's centre and radius, unless it is seen from too low.
+
+    Spots of one number in `sets` share a size.
+    """
     if not spots:
         return []
     leans = camera.lean([spot.mm for spot in spots])
@@ -59,6 +62,12 @@ def fit_edges(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) 
 
 
 def _fit(image: Image, camera: Camera, spots: list[Spot], sets: list[int]) -> list[Spot]:
+    """Fit the outlines of all the spots at once, reading each again while it moves.
+
+    The offset on a ray with normal n is linear in the unknowns:
+      n . shift + radius + wall |n . lean| + shrink r (|p|^2 + 2 (n . p)^2)
+    where r is the set's usual radius, and p is the piece's place as a share of `rim_mm`.
+    """
     count, members = len(spots), np.unique(sets, return_inverse=True)[1]
     first, sizes = np.array([spot.mm for spot in spots]), np.array([spot.radius_mm for spot in spots])
     usual = np.array([median(sizes[members == n]) for n in range(members.max() + 1)])
@@ -121,7 +130,7 @@ def _solve(jacobian: Array, offsets_mm: Array, errors_mm: Array, spreads: Array,
     target = np.pad(offsets_mm / errors_mm, (0, len(spreads)))
 
     def loss(squares: Array) -> Array:
-        """The loss and its slope. Leaving out its curvature keeps each step a plain reweighting."""
+        """Return the loss and its slope. Leaving out its curvature keeps each step a plain reweighting."""
         values, grown = np.array([squares, np.ones_like(squares), np.zeros_like(squares)]), 1 + squares[:rays] / knee
         values[:2, :rays] = knee * np.log(grown), 1 / grown
         return values
@@ -133,7 +142,7 @@ def _solve(jacobian: Array, offsets_mm: Array, errors_mm: Array, spreads: Array,
 
 
 def _read(image: Image, camera: Camera, starts_mm: Array, leans: Array) -> tuple[Array, Array]:
-    """The offsets and the errors, by piece and ray, and how dark each piece is against the board, from 0 to 1."""
+    """Return the rays' offsets and errors as (2, pieces, rays), and each piece's darkness against the board, 0 to 1."""
     origins, ahead = camera.to_px([starts_mm, starts_mm + NORMALS], MID_HEIGHT_MM)[..., None, :]
     profiles = sample(image, origins.astype(np.float32) + STEPS_MM[:, None] * (ahead - origins).astype(np.float32))
     offsets_mm, errors_mm = read_rays(profiles, leans)

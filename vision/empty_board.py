@@ -6,13 +6,12 @@ Print, a painted hole and a lamp's reflection are in both pictures. A piece, how
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from calibration.board import Calibration
+from calibration.board import Calibration, CalibrationT
 from calibration.plan import sample, shrink, shrunk_size, size_of
 from vision.finder import Picture, PieceFinder, Spot, sunflower
 from vision.patches import LOG_LEVELS, MID_HEIGHT_MM
@@ -38,11 +37,10 @@ class EmptyBoardParameters:
 
 
 EMPTY_BOARD = EmptyBoardParameters()
-CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 
 
 def with_empty_board(calibration: CalibrationT, image: Image) -> CalibrationT:
-    """The calibration, remembering a picture of its bare board."""
+    """Return the calibration with a small JPEG of its bare board."""
     px_per_mm = float(calibration.camera.resized(size_of(image)).px_per_mm())
     scale = min(EMPTY_BOARD.px_per_mm / px_per_mm, EMPTY_BOARD.longest_side_px / max(size_of(image)))
     small, quality = shrink(image, shrunk_size(size_of(image), scale)), EMPTY_BOARD.jpeg_quality
@@ -52,19 +50,17 @@ def with_empty_board(calibration: CalibrationT, image: Image) -> CalibrationT:
 
 
 def remembered(finder: PieceFinder, calibration: Calibration) -> Picture | None:
-    """The empty board, if the calibration has it."""
+    """Return the picture of the empty board, if the calibration has one."""
     if not calibration.empty_board_jpeg:
         return None
     image = cv2.imdecode(np.frombuffer(calibration.empty_board_jpeg, np.uint8), cv2.IMREAD_COLOR)
-    return (
-        None
-        if image is None
-        else finder.prepare(cv2.resize(image, finder.fine_camera.size_px, interpolation=cv2.INTER_CUBIC))
-    )
+    if image is None:
+        return None
+    return finder.prepare(cv2.resize(image, finder.fine_camera.size_px, interpolation=cv2.INTER_CUBIC))
 
 
 def compared_with_empty(finder: PieceFinder, picture: Picture, empty: Picture | None, spots: list[Spot]) -> list[Spot]:
-    """The spots, likelier where the board has changed and far less likely where it has not."""
+    """Make the spots likelier where the board has changed since it was empty, and far less likely where it has not."""
     if empty is None or not spots:
         return spots
     points_mm = np.array([spot.mm + sunflower(300) * spot.radius_mm * EMPTY_BOARD.reach_radii for spot in spots])
@@ -82,5 +78,5 @@ def compared_with_empty(finder: PieceFinder, picture: Picture, empty: Picture | 
 
 
 def _pattern(levels: Array) -> Array:
-    """A row per spot, with the light's strength and tint taken out."""
+    """Take each spot's mean colour out of (spots, points, 3) log levels, and flatten them to a row for each spot."""
     return np.asarray((levels - levels.mean(axis=1, keepdims=True)).reshape(len(levels), -1))

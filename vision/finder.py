@@ -79,7 +79,7 @@ class Picture:
 
 
 class PieceFinder:
-    """Keeps its maps, so make one per calibration."""
+    """Finds round pieces in one camera's pictures. It is slow to make, so keep one for each calibration."""
 
     def __init__(self, camera: Camera, outline_mm: Array, layout: Layout, game: networks.GameNetworks) -> None:
         """`outline_mm` goes round all that is searched."""
@@ -102,7 +102,7 @@ class PieceFinder:
         return Picture(fine, medium, shrink(medium, self.coarse_camera.size_px))
 
     def find(self, picture: Picture, scan: Scan, more_mm: ArrayLike = ()) -> list[Spot]:
-        """Every piece and near miss among the proposals and `more_mm`, the likeliest first. They may overlap."""
+        """Return every piece and near miss among the proposals and `more_mm`, the likeliest first. They may overlap."""
         places_mm = np.concatenate([scan.places_mm, np.reshape(more_mm, (-1, 2))])
         scales = np.ones(len(places_mm))
         if self._has_sizes:
@@ -120,7 +120,10 @@ class PieceFinder:
         return apart([spot for spot in spots if spot.logit > FINDER.least_logit], FINDER.same_share)
 
     def examine(self, picture: Picture, places_mm: ArrayLike, scales: ArrayLike = 1.0) -> list[Spot]:
-        """What lies within about 6 mm of each place, once. Radii of 11 to 22 mm, times the scale, can be told."""
+        """Return what lies within about 6 mm of each place, each thing once.
+
+        It tells radii of 11 to 22 mm, times `scales`.
+        """
         places = np.asarray(places_mm, float).reshape(-1, 2)
         scales = np.broadcast_to(scales, len(places))
         spots = self._look(picture, places, scales)
@@ -146,7 +149,7 @@ class PieceFinder:
         return float(self._ask(picture, places, np.full(2, scale), mirrored, [Query.SUNK] * 2)[0][:, 1].mean())
 
     def colours(self, picture: Picture, spots: list[Spot]) -> tuple[Array, Array]:
-        """The BGR of each piece, and of the board round it."""
+        """Return the BGR of each piece, and of the board round it, both (spots, 3)."""
         if not spots:
             return np.zeros((0, 3)), np.zeros((0, 3))
         centres, radii = np.array([s.mm for s in spots]), np.array([s.radius_mm for s in spots])[:, None, None]
@@ -167,7 +170,7 @@ class PieceFinder:
         return min(spot.logit, first - second) if self._has_kinds else spot.logit
 
     def _look(self, picture: Picture, places_mm: Array, scales: Array, mirrored: bool = False) -> list[Spot]:
-        """One look at each place, without centring on what is there."""
+        """Ask the verifier once about each place, without centring on what is there."""
         if not len(places_mm):
             return []
         # A piece that leans over a hole is told from the hole by its place, which measures better than asking.
@@ -185,7 +188,11 @@ class PieceFinder:
     def _ask(
         self, picture: Picture, places_mm: Array, scales: Array, mirrored: Array, questions: ArrayLike
     ) -> tuple[Array, Array, Array]:
-        """The verifier's answers, and the board millimetres in a millimetre along each axis of its patches."""
+        """Return the verifier's answers, and the step on the board for a millimetre along each axis of its patches.
+
+        An answer's columns are: the logit of a piece, the logit of a sunk one, the offsets along and across, the radius
+        less the usual, the logs of the two offsets' errors, and then each kind's logit.
+        """
         leans, along, across = self._axes(places_mm)
         along, across = along * scales[:, None], across * np.where(mirrored, -scales, scales)[:, None]
         origins, ahead, aside = self.camera.to_px([places_mm, places_mm + along, places_mm + across], MID_HEIGHT_MM)
@@ -197,7 +204,7 @@ class PieceFinder:
         return networks.run(f"{self._game.folder}/verifier", patches=patches, facts=facts).astype(float), along, across
 
     def _axes(self, places_mm: Array) -> tuple[Array, Array, Array]:
-        """The lean at each place, and the steps along and across it that make a piece there look round."""
+        """Return the lean at each place, and the steps along and across it that make a piece there look round."""
         x, y = self.camera.lean(places_mm).T
         leans, angles = np.hypot(x, y), np.arctan2(y, x)
         along = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
@@ -205,20 +212,20 @@ class PieceFinder:
 
 
 def sunflower(count: int) -> Array:
-    """Points spread evenly over a circle of radius 1."""
+    """Return `count` points spread evenly over the unit disc, from the centre outward, a golden angle apart."""
     points = np.sqrt((np.arange(count) + 0.5) / count) * np.exp(2.39996j * np.arange(count))
     return np.stack([points.real, points.imag], axis=-1)
 
 
 def overlaps(spots: list[Spot], share: float = FINDER.overlap_share) -> Array:
-    """For each pair, whether they are nearer than `share` of the sum of their radii."""
+    """Mark the pairs of spots that are nearer than `share` of the sum of their radii, as (spots, spots)."""
     x, y, radii = np.array([(*spot.mm, spot.radius_mm) for spot in spots]).reshape(-1, 3).T
     near = np.hypot(x[:, None] - x, y[:, None] - y) <= share * (radii[:, None] + radii)
     return np.asarray(near & ~np.eye(len(spots), dtype=bool))
 
 
 def apart(spots: list[Spot], share: float = FINDER.overlap_share) -> list[Spot]:
-    """The likeliest first. Where two claim one place, the likelier stays."""
+    """Return the spots that overlap no likelier one, the likeliest first."""
     spots = sorted(spots, key=lambda spot: -spot.logit)
     kept: list[int] = []
     for n, clashes in enumerate(overlaps(spots, share).tolist()):

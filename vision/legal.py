@@ -33,9 +33,10 @@ class Pick:
 
 
 def best_reading(logits: Array, clashes: Array, most: Sequence[int]) -> list[Pick]:
-    """`logits[n, k]` are the log odds of candidate n being of kind k, against its being nothing.
+    """Choose what each candidate is, so that the sum of the logits is the greatest that the game allows.
 
-    `clashes[n, m]` says that two cannot both be pieces, and `most[k]` is how many of a kind a set has.
+    `logits[n, k]` are the log odds of candidate n being of kind k, against its being nothing. `clashes[n, m]` says that
+    two cannot both be pieces, and `most[k]` is how many of a kind a set has.
     """
     if not len(logits):
         return []
@@ -61,7 +62,7 @@ def best_reading(logits: Array, clashes: Array, most: Sequence[int]) -> list[Pic
 
 
 def _lead(logits: Array, clashes: Array, most: Sequence[int], total: float, n: int, kind: int | None) -> float:
-    """How much worse the best reading is where candidate n is nothing, or, given a `kind`, a piece of another."""
+    """Return how much worse the best reading is if candidate n is nothing, or, given a `kind`, is of any other."""
     changed, bribe = logits.copy(), 0.0 if kind is None else _DECISIVE
     changed[n] += bribe
     changed[n, slice(None) if kind is None else kind] = -_DECISIVE
@@ -69,7 +70,7 @@ def _lead(logits: Array, clashes: Array, most: Sequence[int], total: float, n: i
 
 
 def _shortfall(logits: Array, clashes: Array, most: Sequence[int], total: float, n: int) -> float:
-    """The worth of the best reading that counts candidate n, less the best of all."""
+    """Return the worth of the best reading that counts candidate n, less that of the best of all."""
     changed = logits.copy()
     changed[n] += _DECISIVE
     return _worth(changed, *_solve(changed, clashes, most), most) - _DECISIVE - total
@@ -81,7 +82,7 @@ def _worth(logits: Array, kinds: Array, counted: Array, most: Sequence[int]) -> 
 
 
 def _solve(logits: Array, clashes: Array, most: Sequence[int]) -> tuple[Array, Array]:
-    """Each candidate's kind, and whether it is counted."""
+    """Return each candidate's kind, and whether it is counted. Where favourites conflict, it is an integer program."""
     kinds, counted = logits.argmax(axis=1), logits.max(axis=1) > 0
     pairs = np.argwhere(np.triu(clashes & counted & counted[:, None]))
     if not len(pairs) and (np.bincount(kinds[counted], minlength=len(most)) <= most).all():

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image
+from calibration.filters import log_levels
 
 USUAL_RADIUS_MM = 15.9
 # Halfway up a piece, its outline is symmetric about its centre from any viewpoint.
 MID_HEIGHT_MM = 4.75
-# Light scales brightness, so on a log scale the same piece looks the same in sun and in shade.
-LOG_LEVELS = np.log(np.arange(256, dtype=np.float32) + 16)
+LOG_LEVELS = log_levels(np.arange(256))
 
 PATCH_PX, PATCH_MM_PER_PX = 48, 1.35
 # The hole is judged on a closer patch, scaled to the pieces in play, so that a piece in it has a known size.
@@ -42,12 +42,12 @@ class Query(IntEnum):
 
 
 def squeeze_for(lean: ArrayLike) -> Array:
-    """How much to shorten a plan view along the lean, so that a piece's outline is as long as it is wide."""
+    """Return how much to shorten a plan view along the lean, so that a piece's outline is as long as it is wide."""
     return np.asarray(1 + _WALL_SHARE * np.asarray(lean))
 
 
 def verifier_inputs(patches: Image, leans: Array, game_codes: ArrayLike, questions: ArrayLike) -> tuple[Array, Array]:
-    """Patches with exposure, tint and contrast taken out, and a row of facts that includes what was taken out."""
+    """Return (n, 3, 48, 48) patches without their exposure, tint and contrast, and (n, 8) facts that include those."""
     count = len(patches)
     levels = np.asarray(cv2.LUT(np.ascontiguousarray(patches.transpose(0, 3, 1, 2)).reshape(count, -1), LOG_LEVELS))
     planes = levels.reshape(count, 3, -1)
@@ -63,7 +63,7 @@ def verifier_inputs(patches: Image, leans: Array, game_codes: ArrayLike, questio
 
 
 def scanner_input(view: Image, board_levels: Array, game_code: float) -> Array:
-    """Five planes: lightness and two tints against the board's log levels, locally stretched detail, and the game."""
+    """Return five planes: lightness and two tints against the board's, locally stretched detail, and the game."""
     blue, green, red = (cv2.LUT(plane, LOG_LEVELS - board_levels[n]) for n, plane in enumerate(cv2.split(view)))
     lightness = (blue + green + red) / 3
     detail = lightness - cv2.blur(lightness, (7, 7))

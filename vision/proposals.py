@@ -14,6 +14,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array
+from calibration.filters import is_peak
 from vision.patches import SCAN_MM_PER_PX
 
 
@@ -34,15 +35,18 @@ HOUGH = HoughParameters()
 
 
 def circles_in(levels: Array, allowed: Array, least_votes: float = HOUGH.least_votes) -> Array:
-    """Centres of likely circles in the log levels of a plan view, in pixels, the likeliest first."""
+    """Return the pixels of likely circles' centres in the log levels of a plan view, the likeliest first."""
     votes = _votes(levels)
-    apart = np.ones((2 * round(HOUGH.apart_mm / SCAN_MM_PER_PX) + 1,) * 2, np.uint8)
-    rows, columns = np.nonzero((votes >= cv2.dilate(votes, apart)) & (votes > least_votes) & allowed)
+    window_px = 2 * round(HOUGH.apart_mm / SCAN_MM_PER_PX) + 1
+    rows, columns = np.nonzero(is_peak(votes, window_px, window_px) & (votes > least_votes) & allowed)
     return np.stack([columns, rows], axis=-1)[np.argsort(-votes[rows, columns])].astype(float)
 
 
 def _votes(levels: Array) -> Array:
-    """For each pixel, the share of a perfect circle's votes that it gets as a centre."""
+    """Return the share of a perfect circle's votes that each pixel gets as a centre.
+
+    An edge whose normal lies at angle a, at bearing b from the centre, votes its strength times cos 2 (a - b).
+    """
     xx, yy, xy = np.zeros((3, *levels.shape[:2]), np.float32)
     for channel in range(3):
         plane = cv2.extractChannel(levels, channel)
@@ -63,7 +67,7 @@ def _votes(levels: Array) -> Array:
 
 @lru_cache(maxsize=4)
 def _band_spectrum(rows: int, columns: int) -> Array:
-    """The circle round each pixel, with twice the direction of its edge as a phase, in the frequency domain."""
+    """Return the spectrum of the band that votes come from, with twice each point's bearing as its phase."""
     x, y = np.meshgrid(*(np.fft.fftfreq(size, 1 / size) * SCAN_MM_PER_PX for size in (columns, rows)))
     band = np.exp(-0.5 * ((np.hypot(x, y) - HOUGH.radius_mm) / HOUGH.radius_spread_mm) ** 2)
     twice = 2 * np.arctan2(y, x)

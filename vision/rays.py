@@ -29,7 +29,7 @@ NORMALS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=-1)
 
 
 def outlines_mm(radii_mm: Array, leans: Array) -> Array:
-    """For each piece and ray, its outline from its centre, on the plane halfway up it.
+    """Return each piece's outline from its centre, as (pieces, rays, 2), on the plane halfway up it.
 
     Seen at a slant, that is its base on the near side and its top on the far side.
     """
@@ -41,7 +41,10 @@ def outlines_mm(radii_mm: Array, leans: Array) -> Array:
 
 
 def features(profiles: Image, leans: Array) -> Array:
-    """A row per ray, from colours by piece, ray and step: its own profile, its neighbours', and how it is seen."""
+    """Return a row for each ray: its profile, its neighbours', and how it is seen.
+
+    `profiles` is (pieces, rays, steps, 3).
+    """
     levels = np.asarray(cv2.LUT(profiles.reshape(-1, len(STEPS_MM) * 3), LOG_LEVELS)).reshape(profiles.shape)
     top = levels[:, :, :2].mean(axis=(1, 2), keepdims=True)
     own = (levels - top).reshape(len(profiles), RAYS, -1)
@@ -57,6 +60,6 @@ def features(profiles: Image, leans: Array) -> Array:
 
 
 def read_rays(profiles: Image, leans: Array) -> tuple[Array, Array]:
-    """How far out along each ray the outline lies, and the mean error to expect."""
+    """Return how far out along each ray the outline lies, and the mean error to expect."""
     offsets_mm, log_errors = networks.run("rays", rays=features(profiles, leans)).astype(float).T
     return offsets_mm, np.exp(log_errors)

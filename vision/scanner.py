@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image, median
 from calibration.camera import Camera
-from calibration.plan import KNOT_PX, resampled
+from calibration.filters import nearby_max
+from calibration.plan import KNOT_PX, between_knots, resampled
 from vision import networks
 from vision.patches import (
     LOG_LEVELS,
@@ -66,24 +67,24 @@ class Scanner:
         reach_px = np.abs(outline_mm @ np.linalg.inv(self._axes)).max(axis=0)
         knots = [math.ceil(2 * each / KNOT_PX) for each in reach_px]
         self._centre_px = (np.array(knots) * KNOT_PX - 1) / 2
-        # The map is smooth, so it is computed at knots and interpolated.
-        coarse = camera.to_px(self._grid_mm([np.arange(-1, each + 1) for each in knots], KNOT_PX), MID_HEIGHT_MM)
-        coarse = np.clip(np.nan_to_num(coarse), -3e4, 3e4).astype(np.float32)
-        inner = slice(KNOT_PX, -KNOT_PX)
-        self._source_px = np.ascontiguousarray(cv2.resize(coarse, None, fx=KNOT_PX, fy=KNOT_PX)[inner, inner])
+        knots_mm = self._grid_mm([np.arange(-1, each + 1) for each in knots], KNOT_PX)
+        self._source_px = between_knots(camera.to_px(knots_mm, MID_HEIGHT_MM))
 
         self.cells_mm = self._grid_mm([np.arange(each * KNOT_PX // SCAN_CELL_PX) for each in knots], SCAN_CELL_PX)
         self.in_view = camera.sees(camera.to_px(self.cells_mm, MID_HEIGHT_MM))
-        self._nearly_in_view = cv2.dilate(self.in_view.astype(np.uint8), np.ones((3, 3), np.uint8)) > 0
+        self._nearly_in_view = nearby_max(self.in_view.astype(np.uint8), 3, 3) > 0
         self._middle = np.linalg.norm(self.cells_mm, axis=-1) < SCAN.surface_share * np.abs(outline_mm).max()
 
     def scan(self, image: Image, allowed: Array, empty_board: Image | None = None) -> Scan:
-        """`allowed` says which cells can hold a piece's centre."""
-        view, allowed = self._view(image), allowed & self._nearly_in_view
+        """Propose places for pieces, and say what covers the board.
+
+        `allowed` marks the cells that can hold a centre.
+        """
+        view, allowed = resampled(image, self._source_px), allowed & self._nearly_in_view
         board_bgr = median(view[2::SCAN_CELL_PX, 2::SCAN_CELL_PX][self._middle][::5])
         planes = scanner_input(view, LOG_LEVELS[board_bgr.astype(int)], self._game.game_code)
         logits, cover, along, across, sizes = networks.run(f"{self._game.folder}/scanner", views=planes[None])[0]
-        nearby = cv2.dilate(logits, np.ones((3, 3), np.uint8))
+        nearby = nearby_max(logits, 3, 3)
         rows, columns = np.nonzero((logits >= nearby) & (logits > SCAN.least_logit) & allowed)
         order = np.argsort(-logits[rows, columns])[: SCAN.most_peaks]
         peaks = rows[order], columns[order]
@@ -91,7 +92,7 @@ class Scanner:
 
         levels: Array = np.asarray(cv2.LUT(view, LOG_LEVELS))
         if empty_board is not None:
-            levels -= cv2.LUT(self._view(empty_board), LOG_LEVELS)
+            levels -= cv2.LUT(resampled(empty_board, self._source_px), LOG_LEVELS)
         open_cells = allowed & ((nearby > SCAN.ruled_out_logit) | (empty_board is not None))
         circles_mm = self._to_mm(circles_in(levels, open_cells.repeat(SCAN_CELL_PX, 0).repeat(SCAN_CELL_PX, 1)))
         gaps_mm = np.linalg.norm(circles_mm[:, None] - peaks_mm, axis=-1).min(axis=1, initial=np.inf)
@@ -100,13 +101,10 @@ class Scanner:
         return Scan(np.concatenate([peaks_mm, circles_mm]), radii_mm, logits, cover, board_bgr)
 
     def highest_round(self, by_cell: Array, places_mm: ArrayLike) -> Array:
-        """The highest value among the four cells round each place."""
+        """Return the highest value among the four cells round each place."""
         px = np.reshape(places_mm, (-1, 2)) @ np.linalg.inv(self._axes) + self._centre_px
         column, row = np.clip((px + 0.5) / SCAN_CELL_PX - 0.5, 0, np.array(by_cell.shape[::-1]) - 2).astype(int).T
         return np.asarray(np.max([by_cell[row + down, column + right] for down in (0, 1) for right in (0, 1)], axis=0))
-
-    def _view(self, image: Image) -> Image:
-        return resampled(image, self._source_px)
 
     def _to_mm(self, px: Array) -> Array:
         return np.asarray((px - self._centre_px) @ self._axes)

@@ -11,16 +11,15 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from calibration.board import Calibration
+from rules.carrom.layout import HALF_MM as HALF_MM
 from rules.carrom.layout import layout
 from rules.layout import Layout
 
 # A regulation board, from its centre.
-HALF_MM = 370.0
 OUTER_BASE_LINE_MM = 270.0
 BASE_LINES_MM = (239.0, OUTER_BASE_LINE_MM)
 FRAME_HEIGHT_MM = 22.0
 FRAME_WIDTH_MM = 60.0
-POCKET_RADIUS_MM = 22.25
 # A round pocket that touches both sides reaches this many radii from its corner.
 POCKET_REACH = 1 + math.sqrt(2)
 
@@ -33,7 +32,7 @@ EIGHT_TURNS = np.array([[side, side[::-1] * (-1, 1) * mirror] for mirror in (1, 
 
 @dataclass(frozen=True, eq=False)
 class CarromCalibration(Calibration):
-    """The sides follow the axes, so the four seats are on the axes."""
+    """A carrom board in one view. Its sides follow the axes, so the four seats are on the axes."""
 
     half_mm: float  # from the centre to the frame
     base_lines_mm: tuple[float, float]  # to the inner and the outer line

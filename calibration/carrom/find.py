@@ -61,7 +61,7 @@ NO_BOARD = "No carrom board found. Keep the whole playing surface in view, or gi
 
 
 def calibrate(image: Image, hints: Hints = NO_HINTS) -> CarromCalibration:
-    """Raises CalibrationError when the picture holds no usable carrom board."""
+    """Find the board, unaided or from the corners in `hints`. Raises CalibrationError."""
     if hints.points_px is not None:
         return _from_corners(image, hints)
     return _search(image, hints, None)
@@ -76,7 +76,7 @@ def refit(image: Image, calibration: CarromCalibration, hints: Hints = NO_HINTS)
 
 
 def fits(image: Image, calibration: CarromCalibration) -> bool:
-    """Whether the base lines, or the frame if they are worn away, lie where they did. A hand may cover some."""
+    """Check whether the base lines, or the frame if they are worn away, lie where they did. A hand may cover some."""
     camera = calibration.camera.resized(size_of(image))
     strays = strays_mm(image, camera, calibration.base_lines_mm)
     near = np.abs(strays) < SEARCH.most_stray_mm + calibration.fit_mm
@@ -96,6 +96,7 @@ def _frame_fits(image: Image, camera: Camera, edges_mm: tuple[float, float, floa
 
 
 def _search(image: Image, hints: Hints, before: Camera | None) -> CarromCalibration:
+    """Find the board by its print, or else by its frame. The view from `before` is tried first."""
     small = _working_copy(image)
     ink, surface = Print(small), None
     tried = [] if before is None else [_settle(small, ink, before.resized(size_of(small)))]
@@ -130,6 +131,7 @@ def _search(image: Image, hints: Hints, before: Camera | None) -> CarromCalibrat
 
 
 def _guesses(ink: Print, surface: Surface | None, quads_px: Array, size_px: tuple[int, int]) -> Iterator[Camera]:
+    """Yield rough views to try, the likeliest first."""
     if surface and surface.is_board:
         yield surface.camera
     for homography in _best_guesses(ink, squares.from_quadrilaterals(quads_px), squares.from_spots(ink.red)):
@@ -139,12 +141,12 @@ def _guesses(ink: Print, surface: Surface | None, quads_px: Array, size_px: tupl
 
 
 def _is_face_on(camera: Camera) -> bool:
-    longer, shorter = np.linalg.svd(camera.to_px(np.eye(2)) - camera.to_px((0, 0)), compute_uv=False)
+    longer, shorter = np.linalg.svd(camera.steps_px(), compute_uv=False)
     return bool(shorter > math.cos(math.radians(SEARCH.face_on_degrees)) * longer)
 
 
 def _agrees(camera: Camera, found: Markings, surface: Surface) -> bool:
-    """Whether a view found from the print fits this frame. The fainter the print, the better it must."""
+    """Check whether a view found from the print fits this frame. The fainter the print, the better it must fit."""
     corners_mm = np.abs(camera.to_mm(surface.camera.to_px(CORNERS * HALF_MM)))
     is_outside = corners_mm.mean() > FRAME.range_mm[0]
     is_square = np.abs(corners_mm - corners_mm.mean()).max() < SEARCH.frame_slack_mm
@@ -186,7 +188,7 @@ def _settle(image: Image, ink: Print, guess: Camera) -> tuple[Camera, Markings]:
         camera = camera.scaled(OUTER_BASE_LINE_MM / found.outer_mm)
     camera = ink.align(ink.align(camera, MIDDLE_MM, 3), MIDDLE_MM, 4, bend=True)
     found = markings(ink, camera, SEARCH.near_regulation_mm)
-    square = squares.could_be_square(camera.to_px(CORNERS * PRINT_MM), squares.SQUARES.shortest_side_px)
+    square = squares.could_be_square(camera.to_px(CORNERS * PRINT_MM))
     if not square or not is_one_surface(image, camera):
         found = replace(found, agreement=0.0)
     return camera, found
@@ -236,9 +238,9 @@ def _from_corners(image: Image, hints: Hints) -> CarromCalibration:
     corners_px = np.array(hints.points_px, float)
     if corners_px.shape != (4, 2) or not np.isfinite(corners_px).all():
         raise CalibrationError("bad_points", "Give four points: the corners of the playing surface.")
-    if not squares.could_be_square(corners_px, squares.SQUARES.shortest_side_px):
+    if not squares.could_be_square(corners_px):
         corners_px = corners_px[[0, 3, 2, 1]]  # given clockwise
-    if not squares.could_be_square(corners_px, squares.SQUARES.shortest_side_px):
+    if not squares.could_be_square(corners_px):
         raise CalibrationError("bad_points", "Those points make no square. Give the surface's four corners in order.")
     camera = Camera(size_of(image), squares.from_corners(corners_px, CORNERS * HALF_MM))
     if not camera.sees(camera.to_px(CORNERS * HALF_MM / 2)).all():
@@ -251,5 +253,6 @@ def _half_mm(hints: Hints) -> float:
 
 
 def _turned(board: CarromCalibration, quarters: int) -> CarromCalibration:
+    """Turn the board's axes anticlockwise by quarter turns."""
     right, top, left, bottom = (board.edges_mm[(side + quarters) % 4] for side in range(4))
     return replace(board, camera=board.camera.turned(quarters * math.pi / 2), edges_mm=(right, top, left, bottom))

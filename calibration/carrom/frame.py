@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
@@ -14,11 +13,12 @@ from calibration.carrom.board import (
     FRAME_HEIGHT_MM,
     HALF_MM,
     OUTER_BASE_LINE_MM,
-    POCKET_RADIUS_MM,
     POCKET_REACH,
     SIDES,
 )
+from calibration.filters import is_peak, nearby_max
 from calibration.plan import sample
+from rules.carrom.layout import POCKET_MM
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ FRAME = FrameParameters()
 
 
 def is_one_surface(image: Image, camera: Camera) -> bool:
-    """Whether the same wood goes on past the supposed base lines. If not, they are the edges of a frame."""
+    """Check whether the same wood goes on past the supposed base lines. If not, they are the edges of a frame."""
     outward_mm = OUTER_BASE_LINE_MM * np.array([0.75, 0.94, 1.1])[:, None, None, None]
     points_mm = outward_mm * SIDES[:, None] + np.linspace(-150, 150, 15)[:, None] * SIDES[:, None, ::-1]
     inside, *beyond = np.median(log_colours(image, camera.to_px(points_mm)), axis=2)
@@ -62,9 +62,7 @@ def find_frame(image: Image, camera: Camera) -> tuple[float, Array]:
         return HALF_MM, seen_edges(camera, np.array([HALF_MM]))[0]
     votes *= np.exp(-0.5 * ((halves_mm - HALF_MM) / FRAME.spread_mm) ** 2)
     # A frame of the surface's own colour has a bolder edge outside it, but only the true one has pockets inside it.
-    rivals = np.flatnonzero(
-        (votes >= cv2.dilate(votes[None], np.ones((1, 9), np.uint8))[0]) & (votes > votes.max() / 5)
-    )
+    rivals = np.flatnonzero(is_peak(votes, 1, 9) & (votes > votes.max() / 5))
     pockets = np.array([pocket_contrasts(image, camera, expected_mm[rival]) for rival in rivals])
     best = int(rivals[(votes[rivals] + np.minimum(pockets, FRAME.bold_edge / 2).sum(axis=1)).argmax()])
     strays_mm = np.array([offsets_mm[side[best].argmax()] * (side[best].max() > FRAME.faint_edge) for side in near])
@@ -78,16 +76,14 @@ def find_pockets(image: Image, camera: Camera, half_mm: float) -> float:
     points_px = camera.to_px(inward + CORNERS[:, None, None] * (1, -1) * np.linspace(-7, 7, 9)[:, None])
     colours = np.median(log_colours(image, points_px), axis=2)  # an arrow is too thin to count
     steps = np.linalg.norm(colours[:, 4:] - colours[:, :-4], axis=-1) * camera.sees(points_px[:, 4:]).all(axis=2)
-    shared = np.minimum(cv2.dilate(steps, np.ones((1, 5), np.uint8)), FRAME.bold_edge).mean(axis=0)
+    shared = np.minimum(nearby_max(steps, 1, 5), FRAME.bold_edge).mean(axis=0)
     if shared.max() < FRAME.faint_edge:
-        return POCKET_RADIUS_MM * POCKET_REACH
+        return POCKET_MM * POCKET_REACH
     return float(reaches_mm[6 + int(np.argmax(shared[:-2] > 0.7 * shared.max()))])
 
 
 def pocket_contrasts(image: Image, camera: Camera, edges_mm: Array) -> Array:
-    """Return how far each corner's colour is from the wood along both its sides, where the surface is seen to end
-    there.
-    """
+    """Return how unlike the wood beside it each corner is, for a surface that is seen to end at `edges_mm`."""
     corners_mm = CORNERS * np.asarray(edges_mm)[[(0, 1), (2, 1), (2, 3), (0, 3)]]
     insets_mm = np.array([9.0, 15.0, 22.0, 30.0])[:, None, None, None]
     patch_mm = np.array([(0, 0), (4, -4), (-4, 4), (4, 4), (-3, -3)])
@@ -112,19 +108,19 @@ def seen_edges(camera: Camera, halves_mm: Array) -> Array:
 
 
 def _edges(image: Image, camera: Camera, side: Array, steps_mm: Array, along_mm: Array) -> Array:
-    """Going outward, how much each step looks like the first sharp edge that runs the whole side."""
+    """Score each step outward for being the first sharp edge that runs along the whole side."""
     points_px = camera.to_px(steps_mm[:, None, None] * side + along_mm[:, None] * side[::-1])
     colours = log_colours(image, points_px)
     change = np.linalg.norm(colours[4:] - colours[:-4], axis=-1)
     seen = camera.sees(points_px)[4:]
     # A frame is not quite parallel to hand-drawn lines.
-    tolerant = cv2.dilate(change * seen, np.ones((3, 1), np.uint8))
+    tolerant = nearby_max(change * seen, 3, 1)
     edge = np.pad(np.sort(tolerant, axis=1)[:, len(along_mm) // 3 :].mean(axis=1), 2)
-    peaks = (edge >= cv2.dilate(edge[:, None], np.ones((7, 1), np.uint8))[:, 0]) * np.minimum(edge, FRAME.bold_edge)
+    peaks = is_peak(edge, 1, 7) * np.minimum(edge, FRAME.bold_edge)
     before = np.pad(np.maximum.accumulate(peaks), (1, 0))[:-1]
     return np.asarray(np.maximum(peaks - (1 - FRAME.behind_edge) * before, 0))
 
 
 def log_colours(image: Image, points_px: Array) -> Array:
-    """Scaled so that the distance between two greys is the log of their ratio."""
+    """Sample the picture in log levels, scaled so that the distance between two greys is the log of their ratio."""
     return np.log(sample(image, points_px).astype(np.float32) + 20) / np.float32(np.sqrt(3))

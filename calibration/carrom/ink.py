@@ -56,6 +56,6 @@ def _disc(width_px: int) -> Array:
 
 
 def _saturated(contrast: Array, half: float) -> Array:
-    """Faint and bold print count about alike, and the wood's grain hardly at all."""
+    """Map contrast c to c^2 / (c^2 + half^2). Faint and bold print then count about alike, and grain hardly at all."""
     squared = contrast * contrast
     return np.asarray(squared / (squared + half * half))

@@ -30,7 +30,7 @@ MARKINGS = MarkingParameters()
 
 @dataclass(frozen=True)
 class Markings:
-    """The evidence runs from 0 for none to 1 for bold print on plain ground."""
+    """The print that was found. Each kind of evidence runs from 0 for none to 1 for bold print on plain ground."""
 
     inner_mm: float
     outer_mm: float
@@ -42,7 +42,10 @@ class Markings:
 
     @property
     def merit(self) -> float:
-        """Lines with marks at their corners make a board. So do red circles with a trace of line."""
+        """How like a board it is, from 0 to 1.
+
+        Lines with marks at their corners count, and so do red circles with a trace of line.
+        """
         agreed = max(0.0, self.agreement - MARKINGS.chance_agreement) / (1 - MARKINGS.chance_agreement)
         lined = self.base_lines**2 * max(self.arrows, self.circles) * math.sqrt(agreed)
         return max(lined, self.red_circles * max(self.arrows, self.base_lines) * agreed)
@@ -96,6 +99,7 @@ def _base_lines(profile: Array, within_mm: tuple[float, float]) -> tuple[float, 
 
 
 def _middle(profile: Array, peak: int) -> float:
+    """Return the centre of a peak, as the mean of what lies above half its height."""
     steps = np.arange(peak - 5, peak + 6)
     return float(np.average(steps, weights=np.maximum(profile[steps] - profile[peak] / 2, 0)))
 

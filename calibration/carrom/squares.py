@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from calibration.camera import project
+from calibration.camera import cross, project
 from calibration.carrom.board import CORNERS, HALF_MM, OUTER_BASE_LINE_MM
 
 
@@ -41,7 +41,7 @@ SPOTS_MM = np.concatenate([SPOTS_MM, (SPOTS_MM * (1, -1))[[3, 2, 1, 0]]])
 
 
 def from_corners(corners_px: Array, model_mm: Array) -> Array:
-    """Both run anticlockwise as seen."""
+    """Return the homography from four points of the board to their pixels. Both run anticlockwise as seen."""
     return np.asarray(cv2.getPerspectiveTransform(model_mm.astype(np.float32), corners_px.astype(np.float32)))
 
 
@@ -51,11 +51,11 @@ def anticlockwise(quads_px: Array) -> Array:
     return np.take_along_axis(quads_px, order[..., None], axis=-2)
 
 
-def could_be_square(quads_px: Array, shortest_px: float) -> Array:
+def could_be_square(quads_px: Array, shortest_px: float = SQUARES.shortest_side_px) -> Array:
     """Mark the anticlockwise quadrilaterals that a camera could make of a square."""
     sides = np.roll(quads_px, -1, axis=-2) - quads_px
     lengths = np.linalg.norm(sides, axis=-1) + 1e-9
-    sines = _cross(np.roll(sides, -1, axis=-2), sides) / (lengths * np.roll(lengths, -1, axis=-1))
+    sines = cross(np.roll(sides, -1, axis=-2), sides) / (lengths * np.roll(lengths, -1, axis=-1))
     least = lengths.min(axis=-1)
     return np.asarray(
         (sines.min(axis=-1) > SQUARES.least_corner_sine)
@@ -97,6 +97,7 @@ def from_spots(spot_ink: Array) -> list[Array]:
 
 
 def _spots(spot_ink: Array) -> Array:
+    """Return the centres of the roundest red patches that lie on plain ground, the likeliest first."""
     _, _, stats, centres = cv2.connectedComponentsWithStats((spot_ink > 0.4).astype(np.uint8))
     width, height, area = stats[1:, 2:].T
     longer = np.maximum(width, height)
@@ -133,8 +134,8 @@ def _long_lines(image: Image) -> Array:
         offsets = ends - ends[seed].mean(axis=0)
         places = offsets @ along[seed]
         slack = SQUARES.same_line_share * max(grey.shape) + 0.015 * np.abs(places)
-        joins = free & (np.abs(_cross(along, along[seed])) < SQUARES.same_line_rad)
-        joins &= (np.abs(_cross(offsets, along[seed])) < slack).all(axis=1)
+        joins = free & (np.abs(cross(along, along[seed])) < SQUARES.same_line_rad)
+        joins &= (np.abs(cross(offsets, along[seed])) < slack).all(axis=1)
         joins &= np.abs(places).min(axis=1) < 2.5 * lengths[seed] + lengths
         free &= ~joins
         points, places = ends[joins].reshape(-1, 2), places[joins].ravel()
@@ -147,11 +148,11 @@ def _quadrilaterals(lines: Array, shortest_px: float) -> Array:
     """Return the quadrilaterals whose sides best match the lines' own extents."""
     starts, spans = lines[:, 0], lines[:, 1] - lines[:, 0]
     lengths = np.linalg.norm(spans, axis=1)
-    crossed = _cross(spans[:, None], spans[None])
+    crossed = cross(spans[:, None], spans[None])
     parallel = np.abs(crossed) < np.sin(SQUARES.opposite_sides_rad) * np.outer(lengths, lengths)
     # Where line j cuts line i, as a share of line i from its start.
-    cuts = _cross(starts[None] - starts[:, None], spans[None]) / np.where(np.abs(crossed) < 1e-6, 1e-6, crossed)
-    apart = np.abs(_cross(lines.mean(axis=1)[None] - starts[:, None], spans[:, None])) > shortest_px * lengths[:, None]
+    cuts = cross(starts[None] - starts[:, None], spans[None]) / np.where(np.abs(crossed) < 1e-6, 1e-6, crossed)
+    apart = np.abs(cross(lines.mean(axis=1)[None] - starts[:, None], spans[:, None])) > shortest_px * lengths[:, None]
     pairs = np.argwhere(np.triu(parallel & apart))
     first, second = np.triu_indices(len(pairs), 1)
     sides = np.stack([pairs[first, 0], pairs[second, 0], pairs[first, 1], pairs[second, 1]], axis=1)
@@ -162,7 +163,3 @@ def _quadrilaterals(lines: Array, shortest_px: float) -> Array:
     likely = likely[np.argsort(-overlap[likely].mean(axis=1))]
     quads = anticlockwise(starts[sides[likely]] + end[likely, :, None] * spans[sides[likely]])
     return np.asarray(quads[could_be_square(quads, shortest_px)][: SQUARES.most_squares])
-
-
-def _cross(a: Array, b: Array) -> Array:
-    return np.asarray(a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0])

@@ -27,7 +27,7 @@ STRAYS = StrayParameters()
 
 
 def strays_mm(image: Image, camera: Camera, base_lines_mm: tuple[float, float]) -> Array:
-    """Outward, for each half of each side's pair of lines; NaN where none shows."""
+    """Return how far outward the lines lie, as (4 sides, 2 halves). It is NaN where they do not show."""
     reach_mm = STRAYS.search_mm + STRAYS.line_eraser_mm / 2
     offsets_mm = np.arange(-reach_mm, reach_mm + STRAYS.step_mm, STRAYS.step_mm)
     outward_mm = np.add.outer(base_lines_mm, offsets_mm)[..., None, None]

@@ -17,6 +17,7 @@ from calibration.camera import Camera
 from calibration.carrom import squares
 from calibration.carrom.board import CORNERS, HALF_MM, SIDES
 from calibration.carrom.frame import FRAME, log_colours, pocket_contrasts, seen_edges
+from calibration.filters import is_peak, nearby_max
 from calibration.plan import size_of
 from calibration.pose import locate
 
@@ -91,10 +92,7 @@ def find_surface(image: Image, quads_px: Array) -> Surface | None:
 
 
 def fit_surface(smooth: Image, camera: Camera) -> Surface | None:
-    """Return the surface whose edges are near those of a rough view.
-
-    None if it is not plain, or no camera could see it so.
-    """
+    """Return the surface near a rough view, or None if it is not plain or no camera could see it so."""
     seen_mm = np.full(4, HALF_MM)
     for window_mm in SURFACE.windows_mm:
         edges = [trace_edge(smooth, camera, side, at_mm, window_mm) for side, at_mm in zip(SIDES, seen_mm, strict=True)]
@@ -104,7 +102,7 @@ def fit_surface(smooth: Image, camera: Camera) -> Surface | None:
         if len(lost) == 1 and window_mm == SURFACE.windows_mm[0]:
             edges[lost[0]] = trace_edge(smooth, camera, SIDES[lost[0]], HALF_MM, SURFACE.lost_side_mm)
         camera = _through(camera, edges, seen_mm)
-        if not squares.could_be_square(camera.to_px(CORNERS * HALF_MM), squares.SQUARES.shortest_side_px):
+        if not squares.could_be_square(camera.to_px(CORNERS * HALF_MM)):
             return None
         # The near frame hides a strip, so the square that shows is smaller than the surface.
         camera = locate(camera, NO_HINTS, SURFACE.on_edge_mm)
@@ -128,16 +126,14 @@ def trace_edge(image: Image, camera: Camera, side: Array, at_mm: float, window_m
     change = np.linalg.norm(colours[:, 10:-6] - colours[:, 6:-10], axis=-1)
     # Past a bold base line, the wood's colour comes back.
     lasting = np.linalg.norm(colours[:, 16:] - colours[:, :-16], axis=-1)
-    peaks = (change >= cv2.dilate(change, np.ones((1, 7), np.uint8))) & camera.sees(points_px[:, 8:-8])
+    peaks = is_peak(change, 1, 7) & camera.sees(points_px[:, 8:-8])
     boldness = np.clip((np.minimum(change, lasting) - FRAME.faint_edge / 3) / (FRAME.bold_edge / 2), 0, 1) * peaks
     weights = np.sqrt(boldness) * (FRAME.behind_edge ** (np.cumsum(boldness, axis=1) - boldness) + 0.1)
     reach = round(SURFACE.on_edge_mm)
-    nearby = cv2.dilate(weights, np.ones((1, 2 * reach + 1), np.uint8)) + weights
+    nearby = nearby_max(weights, 1, 2 * reach + 1) + weights
     # Every straight line across the window, by its middle and its slant.
     middles, slants = np.meshgrid(np.arange(0, weights.shape[1], 2), np.linspace(-0.5, 0.5, 41) * min(window_mm[0], 80))
-    lines = np.clip(np.round(middles.reshape(-1, 1) + slants.reshape(-1, 1) * along), 0, weights.shape[1] - 1).astype(
-        int
-    )
+    lines = np.round(middles.reshape(-1, 1) + slants.reshape(-1, 1) * along).astype(int).clip(0, weights.shape[1] - 1)
     rows = np.arange(SURFACE.places)
     line = lines[nearby[rows, lines].sum(axis=1).argmax()]
     weights *= np.abs(np.arange(weights.shape[1]) - line[:, None]) <= reach + 1
@@ -148,7 +144,10 @@ def trace_edge(image: Image, camera: Camera, side: Array, at_mm: float, window_m
 
 
 def _through(camera: Camera, edges: list[Array], seen_mm: Array) -> Camera:
-    """Return the view and lens that put each side's points at its distance from the centre."""
+    """Return the view and lens that put each side's points at its distance from the centre.
+
+    The nine unknowns are eight entries of a homography, in half sides, and a change of distortion.
+    """
     points_px = np.concatenate(edges)
     if not len(points_px):
         return camera
@@ -167,9 +166,7 @@ def _through(camera: Camera, edges: list[Array], seen_mm: Array) -> Camera:
         return np.concatenate([misses_mm / SURFACE.edge_error_mm, departures / spreads])
 
     change = least_squares(residuals, np.zeros(9), method="lm", ftol=1e-3).x
-    to_mm = np.diag([HALF_MM, HALF_MM, 1])
-    homography = camera.homography @ to_mm @ np.linalg.inv(to_mm @ nudge(change))
-    return replace(camera, homography=homography / homography[2, 2], distortion=float(camera.distortion + change[8]))
+    return camera.corrected(nudge(change), HALF_MM, change[8])
 
 
 def _promise(smooth: Image, guesses: list[Camera]) -> Array:
@@ -192,7 +189,7 @@ def _promise(smooth: Image, guesses: list[Camera]) -> Array:
 
 
 def _goes_on(smooth: Image, camera: Camera) -> bool:
-    """Whether the same wood lies beyond the edges, which are then bold base lines with their circles for pockets."""
+    """Check whether the same wood lies beyond the edges. They are then base lines, and the pockets their circles."""
     outward_mm = HALF_MM + np.array([-60, 95, 140])[:, None, None, None]
     points_mm = outward_mm * SIDES[:, None] + np.linspace(-250, 250, 11)[:, None] * SIDES[:, None, ::-1]
     inside, *beyond = np.median(log_colours(smooth, camera.to_px(points_mm)), axis=2)
@@ -200,7 +197,7 @@ def _goes_on(smooth: Image, camera: Camera) -> bool:
 
 
 def _is_plain(smooth: Image, camera: Camera) -> bool:
-    """Whether most of the square is one patch of one colour, under light that changes smoothly."""
+    """Check whether most of the square is one patch of one colour, under light that changes smoothly."""
     steps = np.linspace(-0.9, 0.9, 24)
     grid = np.stack(np.meshgrid(steps, steps), axis=-1)
     colours = log_colours(smooth, camera.to_px(grid * HALF_MM))

@@ -50,9 +50,9 @@ def common(plan: Array) -> Array:
 
 
 def agreement(plans: Array) -> Array:
-    """Return, for a stack of plans that reach PRINT_MM, the share of each one's pattern that its eight views share.
+    """Return the share of each plan's pattern that its eight views have in common, from 0 to 1.
 
-    Rings are left out, or every round thing would pass.
+    `plans` is (cells, cells, n), and reaches PRINT_MM. Each ring's mean is taken out, or every round thing would pass.
     """
     cells = len(plans)
     steps = np.arange(cells) - (cells - 1) / 2
@@ -93,6 +93,7 @@ class Print:
         return agreement(np.stack(plans, axis=-1))
 
     def view(self, camera: Camera, cell_mm: float, reach_mm: float = PRINT_MM) -> tuple[Plan, Array]:
+        """Return a view from above, and the ink in it, blurred to suit its cells."""
         plan = Plan(camera, reach_mm, cell_mm)
         level = int(self._level(camera.px_per_mm() * cell_mm))
         return plan, sample(self._pyramid[level], plan.source_px / 2**level) * plan.in_view
@@ -107,10 +108,12 @@ class Print:
         return camera
 
     def _level(self, cell_px: Array) -> Array:
+        """Choose the level of the pyramid whose pixels are about this large."""
         return np.asarray(np.clip(np.log2(np.maximum(cell_px, 1e-6)), 0, len(self._pyramid) - 1).astype(int))
 
 
 def _template(plan: Plan, seen: Array) -> Array:
+    """Return the mean of the eight views, with the middle of each side's base lines made straight."""
     template = eight_views(seen).mean(axis=0)
     steps_mm = np.abs(plan.to_mm(np.arange(plan.size_px)[:, None])[:, 0])
     band = np.ix_(steps_mm > ALIGNMENT.band_mm, steps_mm < ALIGNMENT.straight_mm)

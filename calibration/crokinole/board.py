@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from calibration.board import Calibration
+from rules.crokinole.layout import HOLE_MM as HOLE_MM
+from rules.crokinole.layout import SURFACE_MM as SURFACE_MM
 from rules.crokinole.layout import layout
 from rules.layout import Layout
 
 # A regulation board's radii.
-HOLE_MM = 17.45
 OUTER_LINE_MM = 304.8
 REGULATION_RINGS_MM = OUTER_LINE_MM * np.array([1, 2, 3]) / 3
-SURFACE_MM = 330.2
 # On any board, the surface ends between these distances past the outer line.
 MARGINS_MM = (7.0, 48.0)
 # How well the middle of a bold line is measured: one standard deviation, in millimetres plus pixels.
@@ -28,7 +28,7 @@ DITCH_REACH = 1.27
 
 @dataclass(frozen=True, eq=False)
 class CrokinoleCalibration(Calibration):
-    """The quadrant lines lie on the diagonals, so the four seats are on the axes."""
+    """A crokinole board in one view. The quadrant lines lie on the diagonals, so the four seats are on the axes."""
 
     rings_mm: tuple[float, float, float]  # to the middle of the inner, middle and outer line
     line_widths_mm: tuple[float, float, float]
@@ -81,7 +81,7 @@ def oddness(rings_mm: Array) -> float:
 
 @lru_cache(maxsize=32)
 def directions(count: int, endpoint: bool = False) -> Array:
-    """Unit vectors at even steps anticlockwise from the x axis."""
+    """Return `count` unit vectors, at even steps anticlockwise from the x axis."""
     angles = np.linspace(0, 2 * np.pi, count, endpoint=endpoint)
     vectors = np.stack([np.cos(angles), np.sin(angles)], axis=-1)
     vectors.flags.writeable = False

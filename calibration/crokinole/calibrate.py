@@ -38,12 +38,12 @@ def calibrate(image: Image, hints: Hints = NO_HINTS) -> CrokinoleCalibration:
     """Find the board, unaided or from the four points of `hints`."""
     work = _working_copy(image)
     if hints.points_px is None:
-        fit = _search(work)
-    elif not (found := search(work, Camera(size_of(image), _view(hints.points_px)).resized(size_of(work)))):
+        fit: Fit | None = _search(work)
+    else:
+        fit = search(work, Camera(size_of(image), _view(hints.points_px)).resized(size_of(work)))
+    if fit is None:
         message = "No rings fit those four points. Put each where a quadrant line meets the outer line."
         raise CalibrationError("bad_points", message)
-    else:
-        fit = found
     return _finish(work, fit, size_of(image), hints, None)
 
 
@@ -128,6 +128,7 @@ def _shift_mm(old: Camera, new: Camera) -> float:
 
 
 def _check_view(camera: Camera, scale: float) -> None:
+    """Raise CalibrationError if too little of the board is in view, or it is seen from too low or too far."""
     equal_areas = np.sqrt(np.linspace(0.025, 0.975, 20))[:, None, None] * directions(72) * OUTER_LINE_MM * scale
     in_view = camera.sees(camera.to_px(equal_areas)).mean()
     if in_view < LIMITS.least_in_view:

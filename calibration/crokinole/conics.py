@@ -1,4 +1,8 @@
-"""Ellipses fitted to points, many at a time."""
+"""Ellipses fitted to points, many at a time.
+
+A conic is (a, b, c, d, e, 1), for a (x^2 - y^2) + b xy + c x + d y + e + (x^2 + y^2) = 0. Fixing the last term makes a
+fit linear.
+"""
 
 from __future__ import annotations
 
@@ -29,7 +33,10 @@ class Ellipse:
         return float(np.sqrt(np.linalg.det(self.shape)))
 
     def view(self, centre: Array) -> Array:
-        """Return the homography taking the unit circle to this ellipse, and the origin to `centre` in that circle."""
+        """Return the homography that takes the unit circle to this ellipse, and the origin to `centre` in that circle.
+
+        The homographies that keep the unit circle are the Lorentz boosts. This is the one with velocity `centre`.
+        """
         stretch = 1 / math.sqrt(1 - centre @ centre)
         block = np.eye(2) + np.outer(centre, centre) * stretch**2 / (1 + stretch)
         recentre = np.vstack([np.column_stack([block, stretch * centre]), [*stretch * centre, stretch]])
@@ -43,17 +50,21 @@ def conic_terms(points_px: Array) -> Array:
 
 
 def fit_conics(sums: Array) -> Array:
-    """Least squares conics with a fixed trace, from sums of outer products of `conic_terms`."""
+    """Fit (..., 6) conics by least squares, from (..., 6, 6) sums of outer products of `conic_terms`."""
     solved = np.linalg.solve(sums[..., :5, :5] + np.eye(5) * 1e-12, -sums[..., :5, 5:])[..., 0]
     return np.concatenate([solved, np.ones_like(solved[..., :1])], axis=-1)
 
 
 def are_ellipses(conics: Array) -> Array:
+    """Mark the conics that are ellipses no flatter than FLATTEST. The squared axes go as 1 / (1 ± hypot(a, b / 2))."""
     return np.asarray(np.hypot(conics[..., 0], conics[..., 1] / 2) < (1 - FLATTEST**2) / (1 + FLATTEST**2))
 
 
 def distances_px(conics: Array, terms: Array) -> tuple[Array, Array, Array]:
-    """Return each point's distance from each conic, to first order, and the x and y of the unit normal there."""
+    """Return each point's distance from each conic, and the x and y of the unit normal there, all (conics, points).
+
+    It is Sampson's distance: |f| / |gradient of f|, where f is the conic's left side.
+    """
     a, b, c, d = (conics[..., n, None] for n in range(4))
     x, y = terms[:, 2], terms[:, 3]
     gradient_x, gradient_y = 2 * (1 + a) * x + b * y + c, 2 * (1 - a) * y + b * x + d

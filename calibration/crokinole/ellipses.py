@@ -101,6 +101,7 @@ def _grow(conic: Array, terms: Array, ridges: Ridges) -> tuple[Ellipse | None, A
 
 
 def _cover(ellipse: Ellipse, points: Array) -> float:
+    """Return the share of the way round the ellipse that the points fill."""
     sectors = ELLIPSES.sectors
     x, y = np.linalg.solve(ellipse.shape, (points - ellipse.centre).T)
     counts = np.bincount((np.arctan2(y, x) / (2 * np.pi) % 1 * sectors).astype(int), minlength=sectors)

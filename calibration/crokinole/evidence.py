@@ -114,7 +114,7 @@ def _landmarks_on_model(fit: Fit) -> tuple[float, bool, int]:
 
 
 def _has_more_rings(image: Image, fit: Fit) -> bool:
-    """Whether there are rings of the same ink in both zones, or two more outside."""
+    """Check for rings of the same ink in both zones, or two more outside, as a target has."""
     radii_mm = OUTER_LINE_MM * np.array([3, 5, 8, 10]) / 6
     traced = trace(image, fit.camera, radii_mm, 42, 36, width=1, ink=fit.trace.ink, edges=fit.model.painted)
     ringed = np.quantile(traced.depths, 0.2, axis=1) > max(0.5 * fit.trace.usual_depths[1], EVIDENCE.faint_depth)

@@ -150,6 +150,7 @@ class _Points:
 
 
 def _line_points(model: Model, traced: Trace, points_px: Array, reach_mm: float) -> _Points:
+    """Take the traced points that show as lying on their lines, with the noise that their scatter suggests."""
     found = traced.found
     rings, blur = np.nonzero(found)[0], traced.blur[found]
     if not len(rings):
@@ -199,7 +200,10 @@ class _Marks:
         self._height_mm = model.peg_height_mm
 
     def misses(self, change: Array) -> tuple[Array, Array]:
-        """Outward in millimetres, and their Jacobian."""
+        """Return each point's miss after a change, in millimetres outward, and the (points, 12) Jacobian.
+
+        miss = |nudge(point + bending * distortion) - lean * peg height| - radius
+        """
         x, y = points = self._points + change[DISTORTION] * self._bending
         nudge = _nudge(change)
         *scaled, depth = nudge[:, :2] @ points + nudge[:, 2:]
@@ -242,13 +246,10 @@ def _solve(model: Model, points: _Points) -> tuple[Model, Array]:
         return jacobians[change.tobytes()]
 
     change = least_squares(residuals, np.zeros(UNKNOWNS), jacobian_at, method="lm", ftol=3e-3, max_nfev=8).x
-    to_mm = np.diag([OUTER_LINE_MM, OUTER_LINE_MM, 1])
-    homography = model.camera.homography @ to_mm @ np.linalg.inv(to_mm @ _nudge(change))
-    distortion = float(model.camera.distortion + change[DISTORTION])
     inner_mm, middle_mm, surface_mm = change[RADII]
     better = replace(
         model,
-        camera=replace(model.camera, homography=homography / homography[2, 2], distortion=distortion),
+        camera=model.camera.corrected(_nudge(change), OUTER_LINE_MM, change[DISTORTION]),
         rings_mm=model.rings_mm + np.array([inner_mm, middle_mm, 0]),
         surface_mm=float(model.surface_mm + surface_mm),
         peg_height_mm=float(model.peg_height_mm + change[PEG_HEIGHT]),
@@ -272,7 +273,7 @@ def _priors(model: Model) -> tuple[Array, Array]:
 
 
 def _is_possible(model: Model) -> bool:
-    """Whether a camera above a board, with an ordinary lens, could see this."""
+    """Check whether a camera above a board, with an ordinary lens, could see this."""
     view = model.camera.homography
     horizon_mm = 1 / (np.hypot(view[2, 0], view[2, 1]) + 1e-12)
     return bool(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import permutations
 
@@ -11,12 +11,13 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from calibration.camera import Camera, project
+from calibration.camera import Camera, project, resizing
 from calibration.crokinole.board import OUTER_LINE_MM, oddness
 from calibration.crokinole.conics import Ellipse, unmirrored
 from calibration.crokinole.ellipses import ELLIPSES, find_ellipses
 from calibration.crokinole.fit import Model
 from calibration.crokinole.ridges import Ridges, find_edges, find_ridges
+from calibration.filters import is_peak, nearby_max
 from calibration.plan import shrink, shrunk_size, size_of
 
 
@@ -60,11 +61,8 @@ NUDGES = np.array(
 )
 
 
-@dataclass(frozen=True)
-class _Guess:
-    camera: Camera
-    rings_mm: Array
-    support: float
+# A model, after how well the ridges support it.
+_Guess = tuple[float, Model]
 
 
 def guesses_from_lines(image: Image, pointed: Camera | None = None) -> Iterator[list[Model]]:
@@ -84,23 +82,21 @@ def guesses_from_lines(image: Image, pointed: Camera | None = None) -> Iterator[
                 if pointed
                 else _views(find_ellipses(ridges), size)
             )
-            found = [guess for view in views for guess in _rings(ridges, unmirrored(view), size)]
-            yield [Model(guess.camera.resized(size_of(image)), guess.rings_mm) for guess in _distinct(found)]
+            yield _best_models(ridges, views, size, size_of(image))
 
 
 def guesses_from_edges(image: Image) -> tuple[list[Model], list[Ellipse]]:
-    """Guesses at a board of painted zones, and the largest outlines that could be any board's rim or rail."""
+    """Return guesses at a board of painted zones, and the largest outlines that could be any board's rim or rail."""
     size = _size_for(image, RINGS.edges_side_px)
     if min(size) < 32:
         return [], []
     edges = find_edges(shrink(image, size))
     ellipses = find_ellipses(edges)
-    found = [guess for view in _views(ellipses, size) for guess in _rings(edges, unmirrored(view), size)]
-    painted = [guess for guess in _distinct(found) if guess.support >= RINGS.least_painted_support]
-    enlarge = Camera(size, np.eye(3)).resized(size_of(image)).homography
+    painted = _best_models(edges, _views(ellipses, size), size, size_of(image), RINGS.least_painted_support)
+    enlarge = resizing(size, size_of(image))
     largest = sorted(ellipses, key=lambda ellipse: -ellipse.radius_px)[: RINGS.most_outlines]
     return (
-        [Model(guess.camera.resized(size_of(image)), guess.rings_mm, painted=True) for guess in painted],
+        [replace(model, painted=True) for model in painted],
         [Ellipse(project(enlarge, ellipse.centre), enlarge[:2, :2] @ ellipse.shape) for ellipse in largest],
     )
 
@@ -111,7 +107,7 @@ def _size_for(image: Image, side_px: int) -> tuple[int, int]:
 
 
 def _views(ellipses: list[Ellipse], size_px: tuple[int, int]) -> Iterator[Array]:
-    """Homographies that take the unit circle to an ellipse, and the origin to where the board's centre may be."""
+    """Yield homographies that take the unit circle to an ellipse, and the origin to where the board's centre may be."""
     for outer, inner in permutations(ellipses, 2):
         if inner.radius_px < 0.85 * outer.radius_px and (centre := _common_centre(outer, inner)) is not None:
             yield outer.view(centre)
@@ -124,7 +120,7 @@ def _views(ellipses: list[Ellipse], size_px: tuple[int, int]) -> Iterator[Array]
 
 
 def _near(hinted: Array, ridges: Ridges, size_px: tuple[int, int]) -> list[Array]:
-    """Views for four points that may each be a finger's width off, from the ridges inside them alone."""
+    """Return views for four points that may each be a finger's width off, from the ridges inside them alone."""
     inside = np.hypot(*project(np.linalg.inv(hinted), ridges.points).T) < 1.15
     runs = [run for run in ridges.runs if inside[run].all()]
     return [hinted, _pulled_in(hinted, ridges), *_views(find_ellipses(replace(ridges, runs=runs)), size_px)]
@@ -143,7 +139,11 @@ def _pulled_in(view: Array, ridges: Ridges) -> Array:
 
 
 def _common_centre(outer: Ellipse, inner: Ellipse) -> Array | None:
-    """Return the centre of two circles seen in perspective: the one point that has the same polar line in both."""
+    """Return the centre of two concentric circles seen in perspective, in the outer's unit circle, or None.
+
+    It is the one point with the same polar line in both. For their matrices A and B, that is the eigenvector of A^-1 B
+    with the odd eigenvalue; the other two eigenvalues are equal if the circles are concentric.
+    """
     cone = np.diag([1.0, 1.0, -1.0])
     to_inner = np.linalg.solve(inner.from_circle, outer.from_circle)
     values, vectors = np.linalg.eig(cone @ to_inner.T @ cone @ to_inner)
@@ -156,9 +156,7 @@ def _common_centre(outer: Ellipse, inner: Ellipse) -> Array | None:
 def _rings(ridges: Ridges, homography: Array, size_px: tuple[int, int]) -> list[_Guess]:
     """Return every three rings round this view's centre whose radii are in a board's proportions."""
     cover = _cover(ridges, homography)
-    peaks = np.flatnonzero(
-        (cover >= RINGS.least_cover) & (cover >= cv2.dilate(cover[None], np.ones((1, 5), np.uint8))[0])
-    )
+    peaks = np.flatnonzero((cover >= RINGS.least_cover) & is_peak(cover, 1, 5))
     peaks = np.sort(peaks[np.argsort(-cover[peaks])[:12]])
     radii = np.exp((peaks + 0.5 - RINGS.steps_below) * RINGS.step)
     shares = radii[:, None] / radii
@@ -169,7 +167,7 @@ def _rings(ridges: Ridges, homography: Array, size_px: tuple[int, int]) -> list[
         scale = radii[trio[2]] / OUTER_LINE_MM
         rings_mm = radii[trio] / scale
         support = cover[peaks[trio]].sum() - oddness(rings_mm)
-        found.append(_Guess(Camera(size_px, homography @ np.diag([scale, scale, 1])), rings_mm, float(support)))
+        found.append((float(support), Model(Camera(size_px, homography @ np.diag([scale, scale, 1])), rings_mm)))
     return found
 
 
@@ -190,23 +188,32 @@ def _cover(ridges: Ridges, homography: Array) -> Array:
     seen = np.zeros((RINGS.sectors, RINGS.steps_below + RINGS.steps_above), np.float32)
     seen[sectors, steps[counted].astype(int)] = 1
     # The sharp count centres the peak; the wide one forgives a rough guess.
-    cover = (0.3 * seen + 0.7 * cv2.dilate(seen, np.ones((1, 3), np.uint8))).mean(axis=0)
+    cover = (0.3 * seen + 0.7 * nearby_max(seen, 1, 3)).mean(axis=0)
     cover = cv2.GaussianBlur(cover[None], (3, 1), 0.6)
     return np.asarray(cover - cv2.morphologyEx(cover, cv2.MORPH_OPEN, np.ones((1, 15), np.uint8))).ravel()
 
 
-def _distinct(found: list[_Guess]) -> list[_Guess]:
-    """Return the best supported guesses that differ from each other."""
-    kept: list[_Guess] = []
-    for guess in sorted(found, key=lambda g: -g.support):
-        if len(kept) == RINGS.most_guesses or (kept and guess.support < 0.65 * kept[0].support):
+def _best_models(
+    ridges: Ridges,
+    views: Iterable[Array],
+    size_px: tuple[int, int],
+    full_px: tuple[int, int],
+    least_support: float = -math.inf,
+) -> list[Model]:
+    """Return the best supported boards round these views that differ from each other, for a picture of `full_px`."""
+    found = sorted(
+        (guess for view in views for guess in _rings(ridges, unmirrored(view), size_px)), key=lambda g: -g[0]
+    )
+    kept: list[Model] = []
+    for support, model in found:
+        if len(kept) == RINGS.most_guesses or support < least_support or (kept and support < 0.65 * found[0][0]):
             break
-        if not any(_is_same(guess, other) for other in kept):
-            kept.append(guess)
-    return kept
+        if not any(_is_same(model, other) for other in kept):
+            kept.append(model)
+    return [replace(model, camera=model.camera.resized(full_px)) for model in kept]
 
 
-def _is_same(one: _Guess, other: _Guess) -> bool:
+def _is_same(one: Model, other: Model) -> bool:
     probes = one.rings_mm[:, None, None] * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
     radii = np.linalg.norm(other.camera.to_mm(one.camera.to_px(probes)), axis=-1)
     return bool(np.abs(radii - other.rings_mm[:, None]).max() < 5)

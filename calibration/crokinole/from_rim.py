@@ -47,6 +47,7 @@ LAYOUT = LayoutParameters()
 
 
 def guess_from_pegs(image: Image, pegs: PegRing) -> tuple[Model, Landmarks] | None:
+    """Guess a board from a ring of pegs, and the rim round it."""
     inner_mm = REGULATION_RINGS_MM[0]
     rough = _camera(image, pegs.homography, inner_mm)
     rim = find_rim(image, rough, *np.multiply(LAYOUT.rim_from_pegs, inner_mm))
@@ -141,16 +142,12 @@ def _camera(image: Image, from_unit_circle: Array, radius_mm: float) -> Camera:
 
 
 def _centred(image: Image, rim: Ellipse, centre_px: Array) -> Camera | None:
-    """Return the view in which the rim is a circle round this point.
-
-    None if no camera could see it so far off centre.
-    """
+    """Return the view in which the rim is a circle round this point, or None if that is too far off centre."""
     centre = project(np.linalg.inv(rim.from_circle), centre_px)
     return _camera(image, rim.view(centre), SURFACE_MM) if np.linalg.norm(centre) < 0.6 else None
 
 
 def _facing(camera: Camera) -> Camera:
     """Return the same view with the y axis along the board's most foreshortened direction."""
-    axes_px = camera.to_px(np.eye(2)) - camera.to_px((0, 0))
-    x, y = np.linalg.svd(axes_px)[0][:, 0]
+    x, y = np.linalg.svd(camera.steps_px())[0][:, 0]
     return camera.turned(math.atan2(y, x))

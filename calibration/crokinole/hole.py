@@ -10,6 +10,7 @@ import numpy as np
 from calibration.arrays import Array, Image
 from calibration.camera import Camera
 from calibration.crokinole.board import HOLE_MM, directions
+from calibration.filters import is_peak, log_levels
 from calibration.plan import sample
 
 
@@ -30,14 +31,11 @@ HOLE = HoleParameters()
 
 
 def find_holes(image: Image, rough: Camera, reach_mm: tuple[float, float], most: int = 1) -> list[Array]:
-    """Return where the hole's centre may be, in pixels, within `reach_mm` of the centre in x and y.
-
-    The plainest first.
-    """
+    """Return the pixels where the hole may be, the plainest first, within `reach_mm` of the centre in x and y."""
     margin = round((HOLE_MM + 3 * HOLE.outside_mm) / HOLE.cell_mm)
     xs, ys = (np.arange(-n, n + 1) * HOLE.cell_mm for n in (round(mm / HOLE.cell_mm) + margin for mm in reach_mm))
     source_px = rough.to_px(np.stack(np.meshgrid(xs, ys), axis=-1))
-    levels = cv2.GaussianBlur(np.log(sample(image, source_px).astype(np.float32) + 16), (0, 0), 0.7)
+    levels = cv2.GaussianBlur(log_levels(sample(image, source_px)), (0, 0), 0.7)
 
     def circle(radius_mm: float) -> Array:
         """Sample the colours on a circle round every place where the centre may be."""
@@ -53,8 +51,6 @@ def find_holes(image: Image, rough: Camera, reach_mm: tuple[float, float], most:
     ground = np.sort(ground, axis=0)[: round(0.75 * HOLE.directions)].mean(axis=0)
     contrast = rims[: round(HOLE.weakest_share * HOLE.directions)].mean(axis=0) / (ground + HOLE.noise)
     contrast = cv2.GaussianBlur(contrast, (0, 0), 1.0)
-    peaks = np.argwhere(
-        (contrast >= cv2.dilate(contrast, np.ones((9, 9), np.uint8))) & (contrast > HOLE.least_contrast)
-    )
+    peaks = np.argwhere(is_peak(contrast, 9, 9) & (contrast > HOLE.least_contrast))
     peaks = peaks[np.argsort(-contrast[tuple(peaks.T)])[:most]]
     return [source_px[row + margin, column + margin] for row, column in peaks]

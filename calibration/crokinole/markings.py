@@ -12,6 +12,7 @@ from calibration.camera import Camera
 from calibration.crokinole.board import MARGINS_MM, SURFACE_MM, directions
 from calibration.crokinole.fit import Fit
 from calibration.crokinole.trace import Trace, profiles, trace
+from calibration.filters import log_levels
 from calibration.plan import sample
 
 
@@ -62,9 +63,8 @@ def quadrant_angle(image: Image, fit: Fit, before_rad: float | None = None) -> f
 def quadrant_lines(image: Image, fit: Fit, favour: Array | float = 1.0) -> tuple[float, float]:
     """Return the angle of one quadrant line, and how deep the typical one is as a share of the middle ring."""
     radii = np.linspace(fit.rings_mm[1] + 8, fit.rings_mm[2] - 8, 15)
-    inkiness = _levels(image, fit, radii[:, None, None] * directions(MARKINGS.quadrant_steps)) @ fit.trace.ink.astype(
-        np.float32
-    )
+    points_mm = radii[:, None, None] * directions(MARKINGS.quadrant_steps)
+    inkiness = _levels(image, fit, points_mm) @ fit.trace.ink.astype(np.float32)
     side = 3 + round(1 / float(fit.camera.px_per_mm()))
     depths = inkiness - np.maximum(np.roll(inkiness, side, axis=1), np.roll(inkiness, -side, axis=1))
     depths = np.median(np.maximum(depths, np.roll(depths, 1, axis=1)), axis=0).clip(0, fit.trace.usual_depths[1])
@@ -92,7 +92,7 @@ def step_across_outer_line(image: Image, fit: Fit) -> float:
 
 
 def _levels(image: Image, fit: Fit, points_mm: Array) -> Array:
-    return np.log(sample(image, fit.camera.to_px(points_mm)).astype(np.float32) + 16)
+    return log_levels(sample(image, fit.camera.to_px(points_mm)))
 
 
 def strays(fit: Fit, turn_rad: float) -> Array:
@@ -120,7 +120,7 @@ def line_doubts(fit: Fit, turn_rad: float) -> Array:
 
 
 def _kernel(fit: Fit, turn_rad: float, spread_degrees: float) -> Array:
-    """Gaussian weights from each traced direction to each step of the turned axes."""
+    """Return Gaussian weights from each traced direction to each step of the turned axes, as (directions, steps)."""
     count, steps = fit.on_line.shape[1], MARKINGS.stray_steps
     apart = (np.arange(steps) / steps + turn_rad / (2 * math.pi))[:, None] - np.arange(count) / count
     return np.asarray(np.exp(-0.5 * (((apart + 0.5) % 1 - 0.5) * 360 / spread_degrees) ** 2).T)
@@ -159,7 +159,11 @@ def line_widths(image: Image, fit: Fit) -> Array:
 
 
 def _width(shape: Array, steps_mm: Array, mm_per_px: float) -> float:
-    """Return the width of the blurred band that best explains a profile."""
+    """Return the width of the blurred band that best explains a profile across a line.
+
+    A band of width w, blurred by s, has the shape depth * (erf((x + w / 2) / s') - erf((x - w / 2) / s')) / 2, where s'
+    = s sqrt(2). Every w and s on a grid is tried, with priors on the depth and the width.
+    """
     widths, blurs = np.meshgrid(np.arange(0.6, 5.5, 0.05), np.geomspace(0.45, 3, 24) * mm_per_px)
     edges = [(steps_mm + sign * widths[..., None] / 2) / blurs[..., None] for sign in (1, -1)]
     rise, fall = (np.tanh(0.7979 * edge * (1 + 0.0447 * edge * edge)) for edge in edges)  # nearly erf
@@ -184,7 +188,7 @@ def surface_radius(image: Image, fit: Fit) -> float:
         return fit.model.surface_mm
     headings, steps_mm = directions(90), np.arange(MARGINS_MM[0] - 2, MARGINS_MM[1] + 2)
     points = fit.camera.to_px((fit.rings_mm[2] + steps_mm)[:, None] * headings[:, None])
-    levels = np.log(sample(image, points).astype(np.float32) + 16)[fit.camera.sees(points[:, -1])]
+    levels = log_levels(sample(image, points))[fit.camera.sees(points[:, -1])]
     if not len(levels):
         return float(SURFACE_MM)
     changes = np.quantile(np.linalg.norm(levels[:, 4:] - levels[:, :-4], axis=-1), 0.4, axis=0)

@@ -9,9 +9,10 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from calibration.camera import Camera, project
+from calibration.camera import Camera, cross, project, resizing
 from calibration.crokinole.board import directions
 from calibration.crokinole.conics import FLATTEST
+from calibration.filters import is_peak
 from calibration.plan import sample, shrink, shrunk_size, size_of
 
 
@@ -41,7 +42,10 @@ OCTAGON = directions(8)
 
 @dataclass(frozen=True)
 class PegRing:
-    """Pegs stand above the surface, so from the side their ring is seen beyond the inner line."""
+    """A ring of pegs in the picture.
+
+    Pegs stand above the surface, so from the side it is seen beyond the inner line.
+    """
 
     homography: Array  # from the unit circle, with a peg at every 45 degrees, to the picture
     points_px: Array  # the middle of each peg that shows
@@ -62,8 +66,7 @@ def find_peg_rings(image: Image) -> list[PegRing]:
     rings: list[PegRing] = []
     for size in dict.fromkeys(shrunk_size((width, height), side / math.sqrt(width * height)) for side in PEGS.sides_px):
         if min(size) > 2 * PEGS.radii_px[0]:
-            enlarge = Camera(size, np.eye(3)).resized((width, height)).homography
-            rings += [_moved(ring, enlarge) for ring in _rings_in(shrink(grey, size))]
+            rings += [_moved(ring, resizing(size, (width, height))) for ring in _rings_in(shrink(grey, size))]
     return sorted(_distinct(rings), key=lambda ring: -ring.radius_px)
 
 
@@ -78,7 +81,7 @@ def pegs_near(image: Image, camera: Camera, inner_mm: float) -> PegRing | None:
     crop = cv2.cvtColor(image[low[1] : high[1], low[0] : high[0]], cv2.COLOR_BGR2GRAY)
     for wanted_px in (0.7 * PEGS.radii_px[1], 1.5 * PEGS.radii_px[0]):
         size = shrunk_size(size_of(crop), wanted_px / radius_px)
-        to_picture = Camera(size, np.eye(3)).resized(size_of(crop)).homography
+        to_picture = resizing(size, size_of(crop))
         to_picture[:2, 2] += low
         for ring in _distinct([_moved(ring, to_picture) for ring in _rings_in(shrink(crop, size))]):
             points_mm = camera.to_mm(project(ring.homography, OCTAGON))
@@ -89,6 +92,7 @@ def pegs_near(image: Image, camera: Camera, inner_mm: float) -> PegRing | None:
 
 
 def _rings_in(grey: Image) -> list[PegRing]:
+    """Return the rings of pegs in a grey picture, whose radii are within `PEGS.radii_px`."""
     contrast = _contrast(grey)
     spots = _spots(contrast)
     if len(spots) < PEGS.least_pegs:
@@ -117,7 +121,7 @@ def _contrast(grey: Image) -> Array:
 
 def _spots(contrast: Array) -> Array:
     """Return the peaks of contrast that fall away in every direction, as points on a line or an edge do not."""
-    peaks = (contrast >= cv2.dilate(contrast, np.ones((5, 5), np.uint8))) & (contrast > 3 * PEGS.noise_levels)
+    peaks = is_peak(contrast, 5, 5) & (contrast > 3 * PEGS.noise_levels)
     points = np.argwhere(peaks[3:-3, 3:-3])[:, ::-1] + 3
     if not len(points):
         return np.zeros((0, 2))
@@ -134,14 +138,15 @@ def _spots(contrast: Array) -> Array:
 
 
 def _octagons(spots: Array) -> tuple[Array, Array]:
-    """Return an octagon for each spot with two neighbours that could be two pegs either way from it, and its longer
-    radius.
+    """Return (n, 8, 2) octagons, and the longer radius of each.
+
+    Each comes from a spot and two neighbours, taken as the pegs a quarter turn either side of it.
     """
     nearest = np.argsort(np.linalg.norm(spots[:, None] - spots, axis=-1), axis=1)[:, 1 : PEGS.neighbours + 1]
     one, other = (spots[nearest[:, index]].reshape(-1, 2) for index in np.triu_indices(nearest.shape[1], 1))
     centres = (one + other) / 2
     first, second = one - centres, np.repeat(spots, len(one) // len(spots), axis=0) - centres
-    area = np.abs(first[:, 0] * second[:, 1] - first[:, 1] * second[:, 0])
+    area = np.abs(cross(first, second))
     squares = (first**2 + second**2).sum(axis=1)
     longer = (np.sqrt(squares + 2 * area) + np.sqrt(np.maximum(squares - 2 * area, 0))) / 2
     kept = (longer > PEGS.radii_px[0]) & (longer < PEGS.radii_px[1]) & (area > FLATTEST * longer**2)

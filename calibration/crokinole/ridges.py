@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
+from calibration.filters import is_peak
 from calibration.plan import sample
 
 
@@ -56,7 +57,11 @@ def find_edges(image: Image) -> Ridges:
 
 
 def _ridges(picture: Array, signs: tuple[int, ...]) -> Iterator[Ridges]:
-    """Find the lines where the picture's curvature peaks, for each sign: 1 for dark and -1 for light."""
+    """Find the lines where the picture's curvature peaks, for each sign: 1 for dark and -1 for light.
+
+    The curvatures are the Hessian's eigenvalues, (xx + yy ± hypot(xx - yy, 2 xy)) / 2. The normal of a line lies at
+    half the angle of (xx - yy, 2 xy).
+    """
     levels = cv2.GaussianBlur(picture, (0, 0), RIDGES.smoothing_px)
     xx = cv2.Sobel(levels, cv2.CV_32F, 2, 0, scale=0.25)
     yy = cv2.Sobel(levels, cv2.CV_32F, 0, 2, scale=0.25)
@@ -66,9 +71,9 @@ def _ridges(picture: Array, signs: tuple[int, ...]) -> Iterator[Ridges]:
 
 
 def _of_sign(levels: Array, curvature: Array, cos_twice: Array, sin_twice: Array, sign: int) -> Ridges:
+    """Return the points on dark or on light lines, placed to a fraction of a pixel and joined into runs."""
     # Across a line the curvature peaks, so also along a row or a column.
-    across = curvature >= cv2.dilate(curvature, np.ones((1, 3), np.uint8))
-    down = curvature >= cv2.dilate(curvature, np.ones((3, 1), np.uint8))
+    across, down = is_peak(curvature, 1, 3), is_peak(curvature, 3, 1)
     is_upright = cos_twice > 0
     peaks = ((across & is_upright) | (down & ~is_upright)) & (curvature > RIDGES.faintest_line / 3)
     rows, columns = np.divmod(np.flatnonzero(peaks), peaks.shape[1])

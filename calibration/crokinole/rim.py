@@ -11,6 +11,7 @@ from calibration.arrays import Array, Image
 from calibration.camera import Camera
 from calibration.crokinole.board import directions
 from calibration.crokinole.conics import Ellipse, conic_terms, distances_px, fit_conics, to_ellipse
+from calibration.filters import log_levels
 from calibration.plan import sample
 
 
@@ -82,7 +83,7 @@ def _edges(image: Image, rough: Camera, near_mm: float, far_mm: float, step_px: 
     steps = np.arange(-4, min(int(lengths.max()), 2 * RIM.radius_steps) + 6)
     colours = sample(image, starts[:, None] + steps[:, None] * strides[:, None])
     # The median wipes out printed lines and leaves edges where they are.
-    levels = np.log(cv2.medianBlur(colours, 5)[::3].astype(np.float32) + 16)
+    levels = log_levels(cv2.medianBlur(colours, 5)[::3])
     starts, strides, lengths = starts[::3], strides[::3], lengths[::3]
     change = np.linalg.norm(levels[:, 3:] - levels[:, :-3], axis=-1) / np.sqrt(3)
     change = cv2.GaussianBlur(change, (3, 1), 0.8)
@@ -104,7 +105,7 @@ def _edges(image: Image, rough: Camera, near_mm: float, far_mm: float, step_px: 
 
 
 def _trial_conics(terms: Array, weights: Array) -> Array:
-    """Conics through five edges, spread over most of the way round and drawn by weight. The draw is always the same."""
+    """Return conics through five edges each, drawn by weight from most of the way round. The draw is seeded."""
     rng = np.random.default_rng(0)
     spread = (np.arange(5) + rng.uniform(0, 0.6, (RIM.trials, 5))) / 5 * rng.uniform(0.7, 1, (RIM.trials, 1))
     rays = ((spread + rng.random((RIM.trials, 1))) % 1 * len(terms)).astype(int)

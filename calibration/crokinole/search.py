@@ -60,7 +60,10 @@ class CandidateFit:
         return is_small and shortest < SEARCH.side_view_flatness * longest
 
     def beats(self, other: CandidateFit) -> bool:
-        """Whether this is to be preferred: of two fits to one board the better wins, and of two boards the nearer."""
+        """Check whether this is to be preferred.
+
+        Of two fits to one board the better wins, and of two boards the nearer.
+        """
         apart_mm = np.linalg.norm(other.fit.camera.to_mm(self.fit.camera.to_px((0, 0))))
         if apart_mm > OUTER_LINE_MM and min(self.evidence.merit, other.evidence.merit) > SEARCH.rival_merit:
             return self.spans_px[1] > other.spans_px[1]
@@ -68,10 +71,7 @@ class CandidateFit:
 
 
 def search(image: Image, pointed: Camera | None = None) -> Fit | None:
-    """Return the best board in the picture.
-
-    `pointed` takes the unit circle to the outer line that the user pointed at.
-    """
+    """Return the best board in the picture. `pointed` takes the unit circle to the outer line that the user gave."""
     best = _best_of(image, _guesses(image, pointed), pointed)
     if best and not pointed and best.could_have_neighbours:
         # The plainest board draws every guess to itself, so a neighbour is looked for with that one painted out.
@@ -82,6 +82,7 @@ def search(image: Image, pointed: Camera | None = None) -> Fit | None:
 
 
 def _best_of(image: Image, kinds: Iterable[Guesses], pointed: Camera | None) -> CandidateFit | None:
+    """Fit each kind of guess in turn, until one is convincing. Return the best fit."""
     best: CandidateFit | None = None
     for guesses in kinds:
         for model, landmarks in guesses:
@@ -96,6 +97,7 @@ def _best_of(image: Image, kinds: Iterable[Guesses], pointed: Camera | None) -> 
 
 
 def _without(image: Image, board: CandidateFit) -> Image:
+    """Return the picture with a board painted out."""
     outline_px = board.fit.camera.to_px(directions(24) * board.fit.model.surface_mm).round().astype(np.int32)
     rest = image.copy()
     cv2.fillPoly(rest, [outline_px], cv2.mean(image))
@@ -133,7 +135,7 @@ def _guesses(image: Image, pointed: Camera | None) -> Iterator[Guesses]:
 
 
 def _agrees(fit: Fit, pointed: Camera | None) -> bool:
-    """Whether the outer line is the one that the user pointed at."""
+    """Check whether the outer line is the one that the user pointed at."""
     if pointed is None:
         return True
     misses = np.linalg.norm(fit.camera.to_mm(pointed.to_px(directions(4))), axis=1) / OUTER_LINE_MM - 1

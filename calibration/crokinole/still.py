@@ -32,7 +32,7 @@ STILL = StillParameters()
 
 
 def fits(image: Image, calibration: CrokinoleCalibration) -> bool:
-    """Whether the lines, or the rim if too little of them shows, lie where they did. Discs and hands do not matter."""
+    """Check whether the lines, or else the rim, lie where they did. Discs and hands do not matter."""
     camera, count = calibration.camera, calibration.strays_mm.shape[1]
     if size_of(image) != camera.size_px:
         return False
@@ -50,7 +50,7 @@ def fits(image: Image, calibration: CrokinoleCalibration) -> bool:
 def _movement(traced: Trace, strays_mm: Array, least_share: float) -> float | None:
     """Return how far the circles have moved as a whole, where 1 is the limit.
 
-    None if too little is near its old place.
+    Return None if too little of them is near its old place.
     """
     moves_mm, count = traced.offsets_mm - strays_mm, traced.offsets_mm.shape[1]
     near = traced.found & (np.abs(moves_mm) < STILL.near_mm + STILL.near_px * traced.mm_per_px)

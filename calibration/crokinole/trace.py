@@ -33,7 +33,7 @@ TRACE = TraceParameters()
 
 @dataclass(frozen=True)
 class Trace:
-    """Each array has a row per ring and a column per direction."""
+    """What was found across the rings. Each array has a row for each ring and a column for each direction."""
 
     offsets_mm: Array  # outward from the ring's radius
     depths: Array  # in log brightness along the ink's colour, against the weaker side
@@ -66,14 +66,12 @@ def side_mm(mm_per_px: Array) -> Array:
 
 
 def profiles(image: Image, camera: Camera, starts_mm: Array, strides_mm: Array, steps: Array) -> tuple[Array, Array]:
-    """Colours at `steps` strides from each start, and whether all of each profile is in view."""
+    """Return the colours at `steps` strides from each start, and whether all of each profile is in view."""
     # Over a few millimetres the view is as good as linear.
     origins = camera.to_px(starts_mm)
     strides_px = camera.to_px(starts_mm + strides_mm) - origins
-    points = origins.view(complex).astype(np.complex64) + strides_px.view(complex).astype(np.complex64) * np.float32(
-        steps
-    )
-    points = points[..., None].view(np.float32)
+    start, stride = (each.view(complex).astype(np.complex64) for each in (origins, strides_px))
+    points = (start + stride * np.float32(steps))[..., None].view(np.float32)
     return sample(image, points).astype(np.float32), camera.sees(points[..., 0, :]) & camera.sees(points[..., -1, :])
 
 

@@ -148,8 +148,18 @@ def test_coin_that_overhangs_a_pocket_is_still_on_the_board(scene):
 def test_print_and_bare_wood_are_not_cover_whatever_the_scanner_says_but_a_hand_is():
     scene = Scene(Board(star_points=8), OVERHEAD)
     image, places_mm = develop(scene.picture([], [Hand((60, -200))])), np.array([(0.0, 40), (-20, 170), (75, -255)])
-    star, wood, hand = cover_without_print(image, OVERHEAD.camera(), places_mm, np.full(3, 5.0))
+    star, wood, hand = cover_without_print(image, OVERHEAD.camera(), scene.calibration(), places_mm, np.full(3, 5.0))
     assert max(star, wood) < 0 < hand
+
+
+def test_bare_wood_beside_the_frame_is_not_cover_though_the_frame_shades_the_other_sides(scene):
+    camera, board = OVERHEAD.camera(), scene.calibration()
+    image = develop(scene.picture([], [Hand((60, -200), skin=(120, 80, 60))]))
+    shadow_px = camera.to_px([(366, -370), (366, 366), (-366, 366), (-366, -370)]).round().astype(np.int32)
+    cv2.polylines(image, [shadow_px], False, (20, 20, 20), 10)
+    places_mm = np.array([(-130.0, -356), (85, -356)])
+    wood, arm = cover_without_print(image, camera, board, places_mm, np.full(2, 5.0))
+    assert wood < 0 < arm
 
 
 def test_a_board_cut_off_all_round_is_one_doubt():

@@ -12,8 +12,9 @@ from tests.scenes.film import develop
 from tests.scenes.hands import SKIN_TONES, Cue, Hand
 from tests.scenes.stage import Light
 from tests.scenes.view import View
-from vision.colour_names import name_of
-from vision.crokinole import Place, Reader
+from vision.colour_names import names_of
+from vision.crokinole.discs import Place
+from vision.crokinole.reader import Reader
 from vision.empty_board import with_empty_board
 
 NATURAL, BLACK, WHITE, RED, ORANGE = (226, 196, 148), (32, 30, 30), (238, 234, 222), (200, 40, 35), (235, 125, 35)
@@ -191,7 +192,7 @@ def test_a_large_picture_gives_pixels_at_its_own_size():
     ],
 )
 def test_colours_are_named_as_players_name_them(rgb, name):
-    assert name_of(rgb) == name
+    assert names_of([rgb]) == [name]
 
 
 @pytest.mark.parametrize("radius_mm", [16, 17])

@@ -21,6 +21,7 @@ def about(mm, message="Something at 3 o'clock may be a disc.", radius_mm=24):
 def test_an_arm_across_the_board_is_told_of_once_and_each_part_is_pointed_at():
     score = score_image(develop(example.scene().picture([], [Hand((30, 0), 0)])))
     assert len({warning.message for warning in score.warnings}) == len(score.warnings) > 1
+    assert {warning["summary"] for warning in score.to_json()["warnings"]} == set(score.cautions())
     assert sum("covers" in caution for caution in score.cautions()) == 1
 
 

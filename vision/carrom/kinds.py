@@ -38,7 +38,10 @@ KIND = KindParameters()
 
 
 def kind_logits(spots: list[Spot], logits: Array, tops: Array, surrounds: Array, board: Array) -> Array:
-    """For each spot and kind, the log odds against its being nothing. The colours are BGR."""
+    """Return the log odds of each kind against nothing, as (spots, 4), from the verifier, the sizes and the colours.
+
+    `tops` and `surrounds` are the BGR of each spot and of the board round it, and `board` is the board's usual BGR.
+    """
     radii_mm = np.array([spot.radius_mm for spot in spots])
     kinds = np.array([spot.kind_logits for spot in spots])
     kinds[radii_mm > LARGEST_RADIUS_MM + 1, STRIKER] = kinds.max() - KIND.least_kind_logit
@@ -51,10 +54,8 @@ def kind_logits(spots: list[Spot], logits: Array, tops: Array, surrounds: Array,
             share = radii_mm[n] / median(radii_mm[others])
             # With few coins to go by, their size is less sure.
             spread = KIND.size_spread * (1 + 1 / others.sum())
-            misfits[n, :STRIKER], misfits[n, STRIKER] = (
-                (share - 1) / spread,
-                max(KIND.striker_share - share, 0) / spread,
-            )
+            misfits[n, :STRIKER] = (share - 1) / spread
+            misfits[n, STRIKER] = max(KIND.striker_share - share, 0) / spread
     sizes = np.clip(0.5 - misfits**2 / 2, KIND.wrong_size_logit, 0)
     logits = logits + sizes.max(axis=1)
     kinds = log_softmax(kinds + sizes, axis=1)

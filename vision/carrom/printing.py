@@ -28,6 +28,8 @@ class PrintParameters:
     # A place that seems covered is compared this far round, at so many points.
     cover_reach_mm: float = 15.0
     cover_points: int = 24
+    # The frame and its shadow look different from each seat, so nothing this near to it is compared.
+    frame_shadow_mm: float = 12.0
     # Wood can pass for skin, but has no outline. In log levels, uneven light makes it differ from the wood at the
     # other seats by less than the first, and its grain by less than the second.
     bare_gap: float = 0.2
@@ -106,7 +108,7 @@ def _gap_from_ink(inks: Array, bgr: Array, wood: Array) -> float:
 
 
 def base_circle_colours(image: Image, camera: Camera, board: CarromCalibration) -> Array:
-    """The reddest and, for a dark board, the lightest colour near the ends of the base lines, less the wood's."""
+    """Return the base circles' ink in log levels less the wood's, as (2, 3): the reddest colour, and the lightest."""
     # The search is wide, as a thin inner line may have been measured wrongly.
     out_mm, along_mm = np.linspace(0.78, 1.12, 19), np.linspace(0.6, 1.0, 23)
     corner_mm = np.stack(np.meshgrid(out_mm, along_mm), axis=-1).reshape(-1, 2) * board.base_lines_mm[1]
@@ -115,11 +117,16 @@ def base_circle_colours(image: Image, camera: Camera, board: CarromCalibration) 
     return np.asarray(np.median(levels[boldest], axis=1) - np.median(levels, axis=0))
 
 
-def cover_without_print(image: Image, camera: Camera, cells_mm: Array, cover_logits: Array) -> Array:
+def cover_without_print(
+    image: Image, camera: Camera, board: CarromCalibration, cells_mm: Array, cover_logits: Array
+) -> Array:
     """Return the scanner's logits of cover, cleared where the print or the bare wood shows as at the other seats."""
     cleared, doubted = cover_logits.copy(), cover_logits > DOUBT.hint_logit
     if (cover_logits > DOUBT.crossed_logit).any():
-        views = _from_every_seat(image, camera, cells_mm[doubted], PRINT.cover_reach_mm, PRINT.cover_points)
+        reach_mm = min(board.edges_mm) - PRINT.frame_shadow_mm - PRINT.cover_reach_mm
+        views = _from_every_seat(
+            image, camera, cells_mm[doubted].clip(-reach_mm, reach_mm), PRINT.cover_reach_mm, PRINT.cover_points
+        )
         is_bare = (_gaps(views) < PRINT.bare_gap) & (_gaps(_patterns(views)) < PRINT.grain_gap)
         shows = is_bare | (_novelties(views) < PRINT.novelties[0])
         cleared[doubted] = np.where(shows, DOUBT.hint_logit, cover_logits[doubted])

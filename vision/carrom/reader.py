@@ -52,7 +52,7 @@ READER = ReaderParameters()
 
 
 class Reader:
-    """Keeps its maps, so make one per calibration."""
+    """Finds the pieces on a carrom board. It is slow to make, so keep one for each calibration."""
 
     def __init__(self, calibration: CarromCalibration) -> None:
         self.calibration = calibration
@@ -72,7 +72,8 @@ class Reader:
         finder, board, picture = self.finder, self.calibration, self.finder.prepare(image)
         scan = finder.scanner.scan(picture.coarse, self._board, self._empty.coarse if self._empty else None)
         spots = [spot for spot in finder.find(picture, scan, (0, 0)) if self._depth_mm(spot.mm) > READER.depths_mm[0]]
-        cover = cover_without_print(picture.coarse, finder.coarse_camera, finder.scanner.cells_mm, scan.cover_logits)
+        cells_mm = finder.scanner.cells_mm
+        cover = cover_without_print(picture.coarse, finder.coarse_camera, board, cells_mm, scan.cover_logits)
         doubts = self._blind_spots.find(cover, spots) + self._behind_frame
         spots = compared_with_empty(finder, picture, self._empty, spots + self._centre_circle(picture, spots))
         if not spots:
@@ -94,14 +95,17 @@ class Reader:
         return Detections(counted, (*doubts, *self._rival_queens(counted)), near_misses=near_misses)
 
     def _centre_circle(self, picture: Picture, spots: list[Spot]) -> list[Spot]:
-        """A red circle at the centre that was taken for print. Its colour may yet say that the queen lies on it."""
+        """Return any red circle at the centre that was taken for print.
+
+        Its colour may yet show that it is the queen.
+        """
         if any(math.hypot(*spot.mm) < USUAL_RADIUS_MM for spot in spots):
             return []
         (spot,) = self.finder.examine(picture, (0, 0))
         return [spot] if KINDS[spot.kind_logits.argmax()] == Kind.QUEEN else []
 
     def _place_logits(self, places_mm: Array) -> Array:
-        """What each place says against a piece resting there: it is in a pocket, in the frame or out of sight."""
+        """Return each place's logit against a piece, for being in a pocket, in the frame or out of sight."""
         board = self.calibration
         is_behind_frame = (places_mm @ SIDES.T > board.half_mm - self._hidden_mm).any(axis=1)
         is_unseen = is_behind_frame | ~board.camera.sees(board.camera.to_px(places_mm, MID_HEIGHT_MM))
@@ -110,11 +114,11 @@ class Reader:
         return np.asarray(in_pocket + np.minimum(in_frame, READER.unseen_logit * is_unseen))
 
     def _depth_mm(self, points_mm: Array) -> Array:
-        """How far inside the frame each point is."""
+        """Return how far inside the frame each point is."""
         return np.asarray(self.calibration.half_mm - np.abs(points_mm).max(axis=-1))
 
     def _hidden_by_frame(self, cells_mm: Array) -> Array:
-        """The cells along each side where a coin against the frame would be more than half hidden."""
+        """Mark the cells along each side where a coin against the frame would be more than half hidden."""
         board = self.calibration
         beside = cells_mm @ SIDES.T > board.half_mm - READER.resting_depth_mm
         return np.asarray(self._board & (beside & (self._hidden_mm > USUAL_RADIUS_MM)).any(axis=-1))
@@ -138,10 +142,8 @@ class Reader:
             fate = "counted" if choice.logit > 0 else "left out"
             topic, message = "unsure_disc", f"Something {place} may be {name}. It was {fate}; please check."
         elif choice.logit > 0 and choice.kind_logit < DOUBT.unsure_logit:
-            topic, message = (
-                "colour",
-                f"The piece {place} was counted as {name}, but may be {NAMES[KINDS[choice.rival]]}.",
-            )
+            topic, rival = "colour", NAMES[KINDS[choice.rival]]
+            message = f"The piece {place} was counted as {name}, but may be {rival}."
         else:
             return None
         return Doubt(topic, message, coin.mm, DOUBT.piece_radii * coin.radius_mm)

@@ -30,7 +30,7 @@ RING = ArtworkParameters()
 
 
 def ring_logits(finder: PieceFinder, picture: Picture, spots: list[Spot], contrasts: Array) -> Array:
-    """For each spot, what it costs to be bare board inside a dark line."""
+    """Return the logit against each spot that looks like bare board inside a dark line."""
     logits, bare = np.zeros(len(spots)), np.flatnonzero(contrasts < RING.like_the_board)
     if len(bare):
         across_mm, rays = np.linspace(-RING.reach_mm, RING.reach_mm, 17), directions(RING.rays)[:, None]

@@ -20,7 +20,7 @@ class Place(StrEnum):
 
 @dataclass(frozen=True)
 class DetectedDisc(DetectedPiece):
-    """Its `mm` allows for how the printed line beside it strays, so it can be judged against true circles."""
+    """A disc. Its `mm` allows for how the printed line beside it strays, so it can be judged against true circles."""
 
     team: int
     place: Place

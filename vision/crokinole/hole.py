@@ -22,8 +22,6 @@ from vision.crokinole.teams import Teams
 from vision.finder import Picture, PieceFinder, Spot
 from vision.patches import HOLE_ZOOM, MID_HEIGHT_MM, USUAL_RADIUS_MM
 
-HOLE_RADIUS_MM = 17.45
-
 
 @dataclass(frozen=True)
 class SunkParameters:
@@ -61,21 +59,21 @@ class SunkParameters:
 
 
 HOLE = SunkParameters()
+LEANER_PLACES_MM = directions(4) * HOLE.leaner_mm
 _RAYS = 36
 
 
-def leaner_places_mm() -> Array:
-    return directions(4) * HOLE.leaner_mm
-
-
 def off_centre_mm(camera: Camera, mm: Array) -> float:
-    """How far a place is from where the hole, or a disc in it, would be taken to stand."""
+    """Return how far a place is from where the hole, or a disc in it, would seem to stand.
+
+    What is lower than a disc on the surface seems to slip against the lean, by the lean times the depth.
+    """
     slip = -camera.lean((0, 0))
     return math.dist(mm, slip * np.clip(mm @ slip / (slip @ slip + 1e-9), *HOLE.lower_mm))
 
 
 def clear_of_hole(camera: Camera, spots: list[Spot]) -> list[Spot]:
-    """Without the spots that are the hole or a disc in it, and with a lower logit for those that may be."""
+    """Drop the spots that are the hole or a disc in it, and lower the logit of those that may be."""
     clear = []
     for spot in spots:
         if (off_mm := off_centre_mm(camera, spot.mm)) > HOLE.sunk_mm:
@@ -85,7 +83,7 @@ def clear_of_hole(camera: Camera, spots: list[Spot]) -> list[Spot]:
 
 
 def hole_spot(finder: PieceFinder, picture: Picture, radius_mm: float) -> Spot:
-    """The hole as a spot, with the logit that it holds a disc of this radius."""
+    """Return the hole as a spot, with the logit that it holds a disc of this radius."""
     centre = -finder.camera.lean((0, 0)) * MID_HEIGHT_MM
     logit = finder.sunk_logit(picture, centre, HOLE_ZOOM * radius_mm / USUAL_RADIUS_MM)
     return Spot(centre, radius_mm, HOLE.trust * logit + HOLE.prior_logit, 0.3, 0.3, np.zeros(0))
@@ -94,7 +92,7 @@ def hole_spot(finder: PieceFinder, picture: Picture, radius_mm: float) -> Spot:
 def likeness_logit(
     camera: Camera, teams: Teams, gap: float, contrast: float, width_share: Callable[[], float | None]
 ) -> float:
-    """What it adds that the hole's colour is `gap` from a team's and `contrast` from the board's.
+    """Return the logit for a 20, given that the hole's colour is `gap` from a team's and `contrast` from the board's.
 
     `width_share()` is how far that colour reaches beside that team's discs, or None if it has none on the surface.
     """
@@ -113,7 +111,7 @@ def likeness_logit(
 
 
 def colour_radius_mm(finder: PieceFinder, picture: Picture, spot: Spot, top: Array, surround: Array) -> float:
-    """How far a spot's own colour reaches. At a slant, only across the slant, where no side wall adds to it."""
+    """Measure how far a spot's own colour reaches. At a slant, measure only across it, where no side wall shows."""
     headings, steps_mm = directions(_RAYS), np.arange(0.7, 1.3, 0.015) * spot.radius_mm
     points = finder.fine_camera.to_px(spot.mm + steps_mm[:, None] * headings[:, None], MID_HEIGHT_MM)
     colours = cv2.blur(sample(picture.fine, points).astype(np.float32), (3, 1))

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image, median
-from calibration.crokinole.board import CrokinoleCalibration, directions
+from calibration.crokinole.board import HOLE_MM, CrokinoleCalibration, directions
 from vision.colour import to_lab, to_rgb
 from vision.crokinole.discs import MOST_DISCS, DetectedDisc, DiscColour, DiscDetections, Place
-from vision.crokinole.hole import HOLE, HOLE_RADIUS_MM, clear_of_hole, hole_spot, leaner_places_mm, off_centre_mm
+from vision.crokinole.hole import HOLE, LEANER_PLACES_MM, clear_of_hole, hole_spot, off_centre_mm
 from vision.crokinole.teams import Teams
 from vision.crokinole.weighing import WEIGHING, DiscCandidate, weigh
 from vision.detections import Doubt, probability, where
@@ -42,7 +42,7 @@ READER = ReaderParameters()
 
 
 class Reader:
-    """Keeps its maps, so make one per calibration."""
+    """Finds the discs on a crokinole board. It is slow to make, so keep one for each calibration."""
 
     def __init__(self, calibration: CrokinoleCalibration) -> None:
         self.calibration = calibration
@@ -78,7 +78,7 @@ class Reader:
         return DiscDetections(discs, tuple(doubts), colours, near_misses=near_misses)
 
     def piece_at(self, image: Image, mm: ArrayLike) -> DetectedDisc | None:
-        """The disc within about 6 mm of a place on the surface, at a tenth of the cost of `read`. Its team is 0."""
+        """Return any disc within about 6 mm of a place on the surface, as of team 0. It costs a tenth of `read`."""
         picture = self.finder.prepare(image)
         (spot,) = self.finder.examine(picture, mm)
         if spot.logit < 0:
@@ -87,19 +87,23 @@ class Reader:
         return self._discs([DiscCandidate(spot, self._place(spot), top, 0, spot.logit, 0.0)], 0)[0]
 
     def _spots(self, picture: Picture, scan: Scan) -> list[Spot]:
-        """What may stand on the board, and last the hole."""
-        spots = clear_of_hole(self.finder.camera, self.finder.find(picture, scan, leaner_places_mm()))
+        """Return what may stand on the board, with the hole last."""
+        spots = clear_of_hole(self.finder.camera, self.finder.find(picture, scan, LEANER_PLACES_MM))
         radii_mm = [spot.radius_mm for spot in spots if spot.logit > WEIGHING.sure_logit]
         hole = hole_spot(self.finder, picture, float(median(radii_mm or [USUAL_RADIUS_MM])))
         return compared_with_empty(self.finder, picture, self._empty, [*spots, hole])
 
     def _place(self, spot: Spot) -> Place:
         out_mm = math.hypot(*spot.mm)
-        if out_mm < HOLE_RADIUS_MM:
+        if out_mm < HOLE_MM:
             return Place.LEANER
         return Place.SURFACE if out_mm < self.calibration.surface_mm else Place.DITCH
 
     def _discs(self, candidates: list[DiscCandidate], first_team: int) -> tuple[DetectedDisc, ...]:
+        """Convert candidates to discs.
+
+        Each is moved by as much as the printed line beside it strays from its circle.
+        """
         if not candidates:
             return ()
         board, camera, spots = self.calibration, self.calibration.camera, [c.spot for c in candidates]
@@ -129,7 +133,10 @@ class Reader:
         )
 
     def _margin_errors_mm(self, spots: list[Spot], outward: Array, rings: Array) -> Array:
-        """One standard deviation of each disc's distance from its line, from the disc, the line and parallax."""
+        """Return one standard deviation of each disc's distance from its line.
+
+        The variances of the disc's place along the radius, of the line's place and of the parallax are added.
+        """
         camera, mm = self.calibration.camera, np.array([spot.mm for spot in spots])
         leans = camera.lean(mm)
         outward_leans = (leans * outward).sum(axis=1)
@@ -162,7 +169,7 @@ class Reader:
 
 
 def _by_team(teams: Teams, gain: float) -> tuple[DiscColour | None, DiscColour | None]:
-    """A colour seen alone takes the place that it would most likely have beside another."""
+    """Return each team's colour, the lighter first. One seen alone takes the place that it would most likely have."""
     colours = teams.colours(gain)
     if len(colours) == 1:
         return (colours[0], None) if to_lab(teams.bgr)[0, 0] > READER.light_colour else (None, colours[0])

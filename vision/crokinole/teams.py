@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.arrays import Array, median
 from vision.colour import appearance, to_lab, to_rgb, two_typical
-from vision.colour_names import name_of
+from vision.colour_names import names_of
 from vision.crokinole.discs import DiscColour
 
 
@@ -49,23 +49,27 @@ class Teams:
     scatter: float = TEAMS.scatter_floor
 
     def match(self, readings: Array) -> tuple[Array, Array]:
-        """Each disc's distance from each team, and its reading that is nearest to any."""
+        """Return the (discs, teams) distances, and each disc's reading that is nearest to any team."""
         if not len(self.bgr):
             return np.zeros((len(readings), 0)), readings[:, 0]
         gaps = _gaps(readings, self.bgr)
         return gaps.min(axis=1), readings[np.arange(len(gaps)), gaps.min(axis=2).argmin(axis=1)]
 
     def colours(self, gain: float) -> list[DiscColour]:
-        """Named as in good light, with the RGB of a picture that is `gain` times darker."""
+        """Return the teams' colours. They are named as in good light, with the RGB of a picture `gain` times darker."""
         rgbs = [to_rgb(bgr / gain) for bgr in self.bgr]
-        names = [name_of(to_rgb(bgr)) for bgr in self.bgr]
+        names = names_of([to_rgb(bgr) for bgr in self.bgr]) if rgbs else []
         if len(names) == 2 and names[0] == names[1]:
             names = SHADES.get(names[0], [f"light {names[0]}", f"dark {names[1]}"])
         return [DiscColour(name, rgb) for name, rgb in zip(names, rgbs, strict=True)]
 
 
 def readings_of(tops: Array, surrounds: Array, board: Array) -> Array:
-    """What each disc's colour might be under the light that falls on most of the `board`."""
+    """Return what each disc's colour might be in the light on most of the `board`, as (discs, READINGS, 3).
+
+    In linear light, reading = (top - multiple * haze) / lit ** power. `haze` is the white that glare has added to the
+    board round the disc, and `lit` is how bright that board is against the usual.
+    """
     top, surround, usual = ((np.asarray(bgr) / 255) ** GAMMA for bgr in (tops, surrounds, board))
     low, high = usual.argmin(), usual.argmax()
     # Glare is white, so on a coloured board it shows as lost colour, even in a shadow. A grey board only brightens.
@@ -78,11 +82,12 @@ def readings_of(tops: Array, surrounds: Array, board: Array) -> Array:
 
 
 def ditch_readings(tops: Array) -> Array:
-    """The ditch is painted, so it says nothing of the light. Any depth of shade is tried."""
+    """Return readings at every depth of shade. The ditch is painted, so its colour says nothing of the light."""
     return np.asarray((tops[:, None] * np.resize(TEAMS.ditch_gains, len(READINGS))[:, None]).clip(0, 255))
 
 
 def learn_teams(readings: Array, in_ditch: Array) -> Teams:
+    """Find the two colours among the discs' readings, or one if the light could explain their difference."""
     if not len(readings):
         return Teams(np.zeros((0, 3)))
     one = _settle(readings, in_ditch, median(readings[:, 0])[None])
@@ -102,13 +107,13 @@ def learn_teams(readings: Array, in_ditch: Array) -> Teams:
 
 
 def _gaps(readings: Array, bgr: Array) -> Array:
-    """Distances by disc, reading and colour."""
+    """Return the distances of readings from colours, as (discs, readings, colours)."""
     seen, colours = (appearance(each, TEAMS.relit_lightness_weight) for each in (readings, bgr))
     return np.asarray(np.linalg.norm(seen[:, :, None] - colours, axis=-1))
 
 
 def _best_lit(members: Array, in_ditch: Array) -> Array:
-    """Those on the surface, if there are any."""
+    """Keep only the members on the surface, if there are any."""
     return np.asarray(members & ~in_ditch if (members & ~in_ditch).any() else members)
 
 

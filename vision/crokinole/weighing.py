@@ -62,7 +62,10 @@ class DiscCandidate:
 def weigh(
     finder: PieceFinder, picture: Picture, spots: list[Spot], places: list[Place], board_bgr: Array
 ) -> tuple[list[DiscCandidate], Teams, float]:
-    """The candidates, their colours, and the gain that would expose the picture well. The last spot is the hole's."""
+    """Judge each spot against the set's colours and size. The last spot is the hole's.
+
+    Return the candidates, the teams' colours, and the gain that would expose the picture well.
+    """
     tops, surrounds = finder.colours(picture, spots)
     # Colours draw together in a dim picture, so they are compared as if it were well exposed.
     gain = float(np.clip(WEIGHING.well_exposed / (max(board_bgr.max(), tops.max()) + 1), 1, WEIGHING.most_gain))
@@ -114,7 +117,7 @@ def _sides(gaps: Array) -> Array:
 
 
 def _colour_logits(teams: Teams, gaps: Array, contrasts: Array) -> Array:
-    """`gaps` are from the nearest team's colour, and `contrasts` from the board's."""
+    """Return what its colour adds to each spot, from its gap to the nearest team's and its contrast with the board."""
     stranger = WEIGHING.stranger_logit if len(teams.bgr) == 2 else WEIGHING.first_of_its_side_logit
     tolerance = WEIGHING.own_colour_gap + WEIGHING.own_colour_scatters * teams.scatter
     bare = np.interp(contrasts, WEIGHING.bare_contrasts, (WEIGHING.bare_logit, 0))

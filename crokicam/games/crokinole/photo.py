@@ -18,8 +18,8 @@ from crokicam.photo.game import PhotoGame
 from crokicam.photo.results import Inset, Mark, PhotoScore, PhotoWarning, Row, rounded
 from rules.crokinole import EDGE_INSET_MM, Rings, base_radius_mm, disc_value
 from rules.crokinole.value import TWENTY
-from vision.crokinole import Reader
 from vision.crokinole.discs import MOST_DISCS, DetectedDisc, DiscColour, DiscDetections, Place
+from vision.crokinole.reader import Reader
 from vision.detections import Point, Rgb, where
 
 if TYPE_CHECKING:
@@ -130,6 +130,7 @@ class CrokinoleScore(PhotoScore):
         return self.teams[team].colour or ("other side" if self.teams[1 - team].colour else f"side {'AB'[team]}")
 
     def _inset(self, disc: ScoredDisc) -> Inset:
+        """Describe a close call's enlargement, with the part of the nearest line's inner edge beside the disc."""
         out_mm, angle = math.hypot(*disc.mm), math.atan2(disc.mm[1], disc.mm[0])
         edges_mm = np.subtract(self.calibration.rings_mm, np.divide(self.calibration.line_widths_mm, 2))
         edge_mm = min(edges_mm, key=lambda edge: abs(edge - out_mm - disc._base_radius_mm))
@@ -195,7 +196,7 @@ def _scored(disc: DetectedDisc, rings: Rings, edge_inset_mm: float) -> ScoredDis
 
 
 def _twenties_by_colour(twenties: Mapping[str, int], colours: Sequence[DiscColour | None]) -> list[int]:
-    """A colour that is not in the picture belongs to a side that is not, if there is one."""
+    """Return each side's lifted 20s. A colour that is not in view goes to a side with no disc in view, if any."""
     names = [colour.name.casefold() if colour else None for colour in colours]
     lifted = [0, 0]
     for given, count in twenties.items():
