@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack, overload
 
 from crokicam.games import DEFAULT_GAME, game_named
-from crokicam.photo.boards import find_board, hints_for, hints_in, resized
+from crokicam.photo.boards import board_in_photo, hints_for
 from crokicam.photo.files import Picture, naming, open_picture
 from crokicam.photo.profiles import Profile, encode_profile
 from crokicam.photo.results import PhotoScore
@@ -51,7 +51,7 @@ def score_image(image: Picture, *, game: str = DEFAULT_GAME, **settings: Unpack[
 
 
 def scorer_for(game: str, **settings: Any) -> Scorer:
-    """A scorer from plain arguments, which can be sent to another process."""
+    """Make a scorer from plain arguments, which can be sent to another process."""
     return Scorer(game_named(game).photo, **settings)
 
 
@@ -69,9 +69,9 @@ def calibrate(
     Where the search fails, give four `points` in pixels, in order round the board: where the quadrant lines meet the
     outer line, or the corners of a carrom board's surface. If the board is `empty`, the profile remembers how it looks.
     """
-    part, hints = game_named(game).photo, hints_for(None, camera_height_mm, board_size_mm, points)
+    part, hints = game_named(game).photo, hints_for(camera_height_mm, board_size_mm, points)
     photo = open_picture(image)
     with naming(image):
-        found = resized(find_board(part, photo.image, hints_in(photo, hints)), photo.full_size_px)
+        found = board_in_photo(part, photo, hints)
     found = with_empty_board(found, photo.image) if empty else found
     return Profile(game, found, encode_profile(part, found))

@@ -47,11 +47,11 @@ class Replay:
         return next(self._events)
 
     def to_json(self) -> dict[str, Any]:
-        """The match of the latest event so far, as `crokicam replay --json` prints it."""
+        """Return the match of the latest event so far, as `crokicam replay --json` prints it."""
         return self._playback.json_of(list(self._states.values())[-1])
 
     def matches(self) -> list[dict[str, Any]]:
-        """Each match so far, in the same form."""
+        """Return each match so far, in the same form."""
         return [self._playback.json_of(state) for state in self._states.values()]
 
     def _final_events(self) -> Iterator[dict[str, Any]]:
@@ -63,7 +63,7 @@ class Replay:
 
 
 def once_final(every: Iterable[Told]) -> Iterator[tuple[Record | None, MatchState]]:
-    """Each record with the state after it. A shot waits for the next, as until then it may be ruled again."""
+    """Yield each record with the state after it. A shot is held until the next, as it may yet be ruled again."""
     held: dict[int | None, Told] = {}
     for _, of_match in groupby(every, key=lambda told: told.state.id):
         for told in of_match:
@@ -109,7 +109,7 @@ def replay(
     part = game_named(game).match
     chosen = rules_for(part, rules)
     chosen = chosen if players is None else rules_for(part, settings_of(chosen) | {"players": players})
-    hints = hints_for(None, camera_height_mm, board_size_mm, points)
+    hints = hints_for(camera_height_mm, board_size_mm, points)
     match = Match.start(part, chosen, play_on=True)
     check_fps(fps)
     with ExitStack() as held:

@@ -61,13 +61,10 @@ def wrapped(text: str, width: float, size: float, weight: int = 600) -> list[str
     return lines
 
 
-def is_dark(look: Look) -> bool:
-    red, green, blue = look.rgb
-    return 0.299 * red + 0.587 * green + 0.114 * blue <= LIGHT_ENOUGH_FOR_BLACK
-
-
 def ink_on(look: Look) -> str:
-    return "#ffffff" if is_dark(look) else "#17110a"
+    """Choose dark or white type, whichever reads better on a piece."""
+    red, green, blue = look.rgb
+    return "#17110a" if 0.299 * red + 0.587 * green + 0.114 * blue > LIGHT_ENOUGH_FOR_BLACK else "#ffffff"
 
 
 class Canvas:

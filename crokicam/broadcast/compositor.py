@@ -57,7 +57,10 @@ class Compositor:
         self._diagram_side = min(DIAGRAM_SIDE, self._room_px[1] / self._em_px - self._bug_height - BANNER_ROOM)
 
     def draw(self, picture: Planes, time_s: float, since_s: float) -> None:
-        """`since_s` is where this cut began. A banner from before that belongs to play that was cut out."""
+        """Lay the graphics that are due at `time_s` over the picture.
+
+        `since_s` is where this cut began. A banner from before that belongs to play that was cut out, and is not shown.
+        """
         cue = self._cues[max(bisect_right(self._times_s, time_s) - 1, 0)]
         due = (each for each in cue.showings if since_s - FADE_S <= each.start_s <= time_s < each.end_s)
         showing = next(due, None)
@@ -72,6 +75,7 @@ class Compositor:
             self._patch((cue, showing.start_s), lambda: self._showing(cue, showing)).lay_over(picture, opacity)
 
     def draw_replay(self, picture: Planes, shot: TimedShot, time_s: float, camera: Camera | None) -> None:
+        """Draw a slow replay's trails up to `time_s`, its tag and its banner."""
         if camera:
             _draw_trails(picture, shot, time_s, camera)
         self._patch("replay", lambda: self._placed(graphics.draw_replay_tag(self._em_px), 0)).lay_over(picture)
@@ -80,6 +84,7 @@ class Compositor:
             self._patch(shot, lambda: self._banner(banner, graphics.REPLAY_TAG_HEIGHT + GAP)).lay_over(picture)
 
     def _patch(self, key: object, make: Callable[[], Patch]) -> Patch:
+        """Return the patch for this key, and make it only if it is not among the last few that were used."""
         self._patches[key] = patch = self._patches.pop(key, None) or make()
         if len(self._patches) > PATCHES_KEPT:
             del self._patches[next(iter(self._patches))]
@@ -104,7 +109,7 @@ class Compositor:
         return Patch(card, (width_px - card.width) // 2, (height_px - card.height) // 2, self._format)
 
     def _placed(self, graphic: Image.Image, offset: float) -> Patch:
-        """`offset` ems from the edge at which the overlay's stack begins."""
+        """Place a graphic in the overlay's corner, `offset` ems from the top or the bottom edge."""
         position, (width_px, height_px) = self._look.position, self._format.size_px
         inset_px = self._margin_px - round(SHADOW_EM * self._em_px)
         across = 0.0 if position.endswith("left") else 1.0 if position.endswith("right") else 0.5
@@ -119,7 +124,7 @@ def _opacity(showing: Showing, time_s: float) -> float:
 
 
 def _draw_trails(picture: Planes, shot: TimedShot, time_s: float, camera: Camera) -> None:
-    """Each path so far, in its piece's colour on a white edge. The shot piece's lies on top."""
+    """Draw each piece's path so far, in its colour on a white edge. The shot piece's lies on top."""
     px_per_mm = float(camera.px_per_mm())
     for trail in reversed(shot.trails):
         points = np.array(trail.points)

@@ -52,6 +52,7 @@ class Cut:
 
 
 def cuts_for(edit: Edit, timeline: Timeline, fps: float) -> list[Cut]:
+    """Return the stretches that an edit shows, in order. Two that nearly touch are joined."""
     if edit is Edit.WHOLE:
         return [Cut(timeline.start_s, timeline.held_until_s)]
     cuts: list[Cut] = []
@@ -74,6 +75,7 @@ def output_time_s(cuts: Sequence[Cut], time_s: float) -> float | None:
 
 
 def _tightened(timeline: Timeline) -> Iterator[Cut]:
+    """Yield a stretch for each shot, from just before its flick until its banners have gone."""
     filmed = set(timeline.shots)
     for cue in timeline.cues:
         end_s = max(cue.at_s + PARAMETERS.lead_out_s, cue.until_s)
@@ -89,6 +91,7 @@ def _tightened(timeline: Timeline) -> Iterator[Cut]:
 
 
 def _reel(timeline: Timeline) -> Iterator[Cut]:
+    """Yield a stretch for each of the best shots, with a slow replay after the very best."""
     chosen, replayed = best_shots(timeline)
     played = [(cue, cue.shot) for cue in timeline.cues if cue.shot]
     for index, (cue, shot) in enumerate(played):
@@ -105,9 +108,9 @@ def _reel(timeline: Timeline) -> Iterator[Cut]:
 
 
 def _with_replay(cue: Cue, shot: TimedShot, start_s: float, end_s: float) -> Iterator[Cut]:
-    """Insert a slow replay among the cuts.
+    """Yield a shot's stretch with its slow replay inserted.
 
-    The replay comes before a round's result, so that the reel ends on the result.
+    That comes before any result, so that a reel ends on one.
     """
     result_s = min((showing.start_s for showing in cue.showings if showing.is_result), default=end_s)
     yield Cut(start_s, min(result_s, end_s))

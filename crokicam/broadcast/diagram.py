@@ -62,6 +62,7 @@ def draw_diagram(cue: Cue, shapes: Sequence[Shape], turn: complex, side: float, 
 
 
 def _dots(path: Sequence[complex]) -> list[complex]:
+    """Return evenly spaced points along a path."""
     dots = [path[0]]
     for point in path:
         while abs(point - dots[-1]) >= DOT_SPACING_MM:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from crokicam.broadcast.cuts import Cut, output_time_s
 from crokicam.broadcast.timeline import Timeline
@@ -18,13 +17,6 @@ CAPTION_S = 4.0
 TIMELINE_START_S = 3600
 # Timecode is counted at one of these, never at a file's own uneven rate.
 TIMECODE_RATES = (24, 25, 30, 48, 50, 60, 90, 100, 120, *(rate / 1.001 for rate in (24, 30, 48, 60, 120)))
-
-
-@dataclass(frozen=True)
-class Marker:
-    time_s: float
-    name: str
-    colour: str
 
 
 def chapters(timeline: Timeline, cuts: Sequence[Cut]) -> str:
@@ -58,20 +50,16 @@ def markers(timeline: Timeline, cuts: Sequence[Cut], fps: float, title: str) -> 
     """Return a marker at each flick and each result, in non-drop timecode, as DaVinci Resolve imports them."""
     fps = timeline_rate(fps)
     lines = [f"TITLE: {title}", "FCM: NON-DROP FRAME", ""]
-    for number, marker in enumerate(_markers(timeline, cuts), 1):
-        frame = round(marker.time_s * fps)
+    for number, (time_s, name, colour) in enumerate(_markers(timeline, cuts), 1):
+        frame = round(time_s * fps)
         span = f"{_timecode(frame, fps)} {_timecode(frame + 1, fps)}"
-        name = marker.name.replace("|", "/")
         lines += [f"{number:03}  001      V     C        {span} {span}"]
-        lines += [f" |C:ResolveColor{marker.colour} |M:{name} |D:1", ""]
+        lines += [f" |C:ResolveColor{colour} |M:{name.replace('|', '/')} |D:1", ""]
     return "\r\n".join(lines)
 
 
 def timeline_rate(fps: float) -> float:
-    """Return the standard rate that an editor gives the timeline of such a video.
-
-    It shows a slow one's frames twice.
-    """
+    """Return the standard frame rate of an editor's timeline for such a video. A slow one's frames are shown twice."""
     shown = fps if fps >= 0.95 * min(TIMECODE_RATES) else 2 * fps
     return min(TIMECODE_RATES, key=lambda rate: abs(rate - shown))
 
@@ -87,15 +75,16 @@ def captions(timeline: Timeline, cuts: Sequence[Cut]) -> str:
     return "\n".join(blocks)
 
 
-def _markers(timeline: Timeline, cuts: Sequence[Cut]) -> Iterator[Marker]:
+def _markers(timeline: Timeline, cuts: Sequence[Cut]) -> Iterator[tuple[float, str, str]]:
+    """Yield each marker's time, name and colour."""
     for cue in timeline.cues:
         if (shot := cue.shot) and (time_s := output_time_s(cuts, shot.flick_s)) is not None:
             what = f"{shot.rating.title}." if shot.rating else shot.reason
             colour = "Red" if shot.is_foul else "Yellow" if shot.rating else "Blue"
-            yield Marker(time_s, f"{shot.stage}, {shot.label}, {shot.name}: {what}", colour)
+            yield time_s, f"{shot.stage}, {shot.label}, {shot.name}: {what}", colour
         results = [banner.headline for banner in cue.banners if banner.is_result]
         if results and (time_s := output_time_s(cuts, cue.at_s)) is not None:
-            yield Marker(time_s, ". ".join(results), "Green")
+            yield time_s, ". ".join(results), "Green"
 
 
 def _minutes(second: int) -> str:

@@ -93,7 +93,10 @@ def check_name(path: Path) -> None:
 def encoding(
     path: Path, picture: PictureFormat, fps: float, sound: SoundFormat | None, quality: Quality
 ) -> Iterator[Encoder]:
-    """If the block fails or is interrupted, nothing is left behind and a file at `path` stays as it was."""
+    """Give an encoder for a new video at `path`.
+
+    If the block fails or is interrupted, any file there stays as it was.
+    """
     with drafting(path) as draft:
         # With the index at the front, a browser can play the file while it loads.
         container = av.open(f"file:{draft}", "w", CONTAINERS[path.suffix.lower()], options={"movflags": "+faststart"})

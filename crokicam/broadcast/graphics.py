@@ -56,6 +56,7 @@ def bug_height(board: Scoreboard, branding: Branding) -> float:
 
 
 def draw_bug(board: Scoreboard, branding: Branding, width: float, em_px: float) -> Image.Image:
+    """Draw the scoreboard that stays in a corner of the picture."""
     canvas = Canvas(width, bug_height(board, branding), em_px)
     labels = [figure.label for figure in (*board.sides[0].figures, board.sides[0].main)]
     top = _draw_top(canvas, board, branding, labels, FIGURE_WIDTH, board.stage)
@@ -73,7 +74,7 @@ def draw_bug(board: Scoreboard, branding: Branding, width: float, em_px: float) 
 
 
 def draw_card(board: Scoreboard, branding: Branding, em_px: float) -> Image.Image:
-    """The game so far, round by round."""
+    """Draw the card between rounds, which shows the game so far."""
     rounds = board.rounds[-CARD_ROUNDS:]
     width, height = card_width(board), _row_height(board)
     canvas = Canvas(width, bug_height(board, branding), em_px)
@@ -189,7 +190,10 @@ def _draw_row(
 
 
 def _draw_chance(canvas: Canvas, chance: ChanceBar, sides: tuple[SideLine, SideLine], top: float) -> None:
-    """The first side's share is on the left. A pale ground shows as an edge, or a dark share would look empty."""
+    """Draw the bar for the chance of the round, with the first side's share on the left.
+
+    Its pale ground shows as an edge, or a dark share would look empty.
+    """
     canvas.box(0, top, canvas.width, CHANCE_HEIGHT, HEADING_PANEL)
     middle, top, width = top + CHANCE_WORDS_HEIGHT / 2, top + CHANCE_WORDS_HEIGHT, canvas.width - 2 * PADDING
     canvas.text((canvas.width / 2, middle), chance.label, HEADING_SIZE, QUIET, 400, align=0.5)

@@ -17,9 +17,10 @@ LEAST_SWING = 0.1
 
 
 def best_shots(timeline: Timeline) -> tuple[list[TimedShot], list[TimedShot]]:
-    """Those for the reel, and the best of them, which get a slow replay. The shot of the last result is always in.
+    """Return the shots for a reel, and the best of them, which get a slow replay.
 
-    They are ranked by how far they raised their side's chance of the round, or else by their merit.
+    They are ranked by how far they raised their side's chance of the round, and then by merit. The shot that brought
+    the last result is always included.
     """
     shots = timeline.shots
     notable = [shot for shot in shots if shot.rating or shot.swing >= LEAST_SWING]

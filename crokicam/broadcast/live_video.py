@@ -29,7 +29,7 @@ FLICK_IN_SLOT_S = 10.0
 
 
 class LiveVideo:
-    """The camera's clock may restart during a match, so shots are placed by their order alone."""
+    """Gives each shot a slot of one timeline. They are placed by order alone, as a camera's clock may restart."""
 
     def __init__(self, clips: MatchClips, state: MatchState, scoreboard_position: str) -> None:
         self._clips = clips
@@ -58,6 +58,7 @@ class LiveVideo:
         return self.view_of(shots[0])
 
     def view_of(self, shot: TimedShot) -> Camera:
+        """Return the camera that maps a shot's board into the finished picture."""
         left, top, size_px = _placed(self._headers[shot.id], self._across)
         camera = self._headers[shot.id].shot.camera.resized(size_px)
         moved = np.array([[1, 0, left], [0, 1, top], [0, 0, 1]]) @ camera.homography

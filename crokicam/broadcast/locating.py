@@ -51,10 +51,7 @@ class Locator:
         self._calibration: Calibration | None = None
 
     def confirm(self, shots: Sequence[TimedShot]) -> Camera | None:
-        """Return the view of the match's shots, or None if it has no trails to go by.
-
-        Refuses a video that lacks them.
-        """
+        """Check that the video shows these shots, or raise CrokicamError. Return their view, or None with no trails."""
         usable = [
             shot for shot in shots if shot.id in self._filmed or len(_points_passed(shot)) >= PARAMETERS.least_points
         ]
@@ -84,6 +81,10 @@ class Locator:
             return None
 
     def _view_of(self, points: Array, start_s: float) -> Camera | None:
+        """Try each turn of the board, and return the one under which the picture changes where and when pieces passed.
+
+        `points` is (n, 3): time_s, x_mm and y_mm. `places` is (turns, n, 2), and `change` (turns, n).
+        """
         with closing(Video(self._chapters, start_s, float(points[:, 0].max()) + 1)) as video:
             frames = iter(video)
             first = next(frames)

@@ -39,7 +39,7 @@ def read_logo(path: Path) -> Image.Image:
 
 
 def decode_logo(data: bytes, name: str) -> Image.Image:
-    """Upright RGBA, shrunk to the most that is ever shown."""
+    """Decode a logo as upright RGBA, shrunk to the largest size that is ever shown."""
     too_large = CrokicamError("too_large", f"{name} is over the limit of 10 MB or 25 megapixels. Shrink it.")
     if len(data) > MOST_BYTES:
         raise too_large

@@ -43,6 +43,7 @@ class Planes:
 
     @classmethod
     def of(cls, frame: PlanarFrame, format: PictureFormat) -> Planes:
+        """Convert a decoded frame to the format's size, range and colour standard."""
         picture, layout = cls(format), frame.layout
         if layout.hdr or layout.standard != format.standard:
             converted = cv2.split(cv2.transform(frame.small(format.size_px), format.from_bgr()))

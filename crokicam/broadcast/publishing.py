@@ -73,7 +73,7 @@ class Publication:
         return self._cuts[-1].output_end_s
 
     def text_of(self, kind: EditorFile) -> str:
-        """With the finished video's times."""
+        """Return the text of a file for editors, with the finished video's times."""
         if kind is EditorFile.MARKERS:
             return editors.markers(self._timeline, self._cuts, self._fps, " v ".join(self._names))
         if kind is EditorFile.CAPTIONS:
@@ -86,7 +86,7 @@ class Publication:
     def write(
         self, path: Path, quality: Quality, logo: Image.Image | None, on_progress: Callable[[float], object]
     ) -> None:
-        """`on_progress` hears the share that is done, and may raise to stop the work."""
+        """Encode the video. `on_progress` is called with the share that is done, and may raise to stop the work."""
         check_name(path)
         for text in *self._names, self._board, self._look.event, self._look.stage:
             runs_of(text)  # a missing font is better found now than in an hour
@@ -129,6 +129,7 @@ class Publication:
         ]
 
     def _check(self) -> Camera | None:
+        """Refuse a recording that is too short or shows another match. Return the match's view in it."""
         last_s = max(cue.shot.flick_s for cue in self._timeline.cues if cue.shot)
         if last_s >= self._length_s and self._timeline.end_s >= self._length_s:
             name, ends = self._chapters[-1].path.name, clock(self._length_s)
@@ -137,7 +138,7 @@ class Publication:
         return self._locator.confirm(self._timeline.shots)
 
     def _write_cut(self, cut: Cut, encoder: Encoder, compositor: Compositor) -> Iterator[float]:
-        """Yields the finished video's time as it goes."""
+        """Encode one cut's pictures and sound. Yield the finished video's time after each frame."""
         # A file's last frames may lie a little past its stated end.
         is_to_the_end = min(cut.end_s, self._timeline.end_s) >= self._length_s
         start_s = min(cut.start_s, max(self._timeline.end_s - LAST_FRAME_WITHIN_S, 0.0))
@@ -156,7 +157,7 @@ class Publication:
             encoder.add_sound(sound.until(time_s + 1 / self._fps if cut is self._cuts[-1] else cut.output_end_s))
 
     def _within(self, cut: Cut, frames: Iterator[PlanarFrame]) -> Iterator[PlanarFrame]:
-        """The cut's frames, with the recording's last one held if the cut runs on past it."""
+        """Yield the cut's frames. The recording's last one is held if the cut runs on past it."""
         frame = None
         for frame in frames:
             if frame.time_s >= cut.start_s - ROUNDING_S:
@@ -177,7 +178,7 @@ class Publication:
     def _replayed(
         self, cut: Cut, frames: Iterator[PlanarFrame], format: PictureFormat, compositor: Compositor
     ) -> Iterator[tuple[float, Planes]]:
-        """At the recording's own frame rate, with each frame held for longer."""
+        """Yield a slow replay's pictures and times. The frame rate stays the recording's, so each frame is repeated."""
         assert cut.replays
         camera = self._locator.view_of(cut.replays)
         shown, following = next(frames), next(frames, None)

@@ -20,7 +20,7 @@ class PastState(View):
 
 
 class RecentStates:
-    """One thread at a time notes snapshots; any may read."""
+    """Keeps the states of the last two minutes. One thread at a time may add to it, and any may read."""
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock

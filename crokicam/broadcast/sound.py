@@ -131,7 +131,7 @@ def _track(container: InputContainer) -> av.AudioStream | None:
 
 
 def _decoded(container: InputContainer, stream: av.AudioStream) -> Iterator[av.AudioFrame]:
-    """Damaged packets are left out, and leave a gap in the timestamps."""
+    """Yield the sound's frames. Damaged packets are left out, which leaves a gap in the timestamps."""
     with suppress(av.FFmpegError, IndexError):
         for packet in container.demux(stream):
             with suppress(av.FFmpegError):
@@ -139,6 +139,7 @@ def _decoded(container: InputContainer, stream: av.AudioStream) -> Iterator[av.A
 
 
 def _resampled(frames: Iterator[av.AudioFrame], format: SoundFormat) -> Iterator[av.AudioFrame]:
+    """Convert frames to the format, stretched or padded to keep in step with their timestamps."""
     graph = None
     for frame in frames:
         if graph is None:

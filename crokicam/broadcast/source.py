@@ -13,7 +13,7 @@ from crokicam.recordings.shot_clips import MatchClips
 
 @dataclass(frozen=True)
 class VideoSource:
-    """If these are the very files that were refereed, it also has the part that was picked, and each shot's view."""
+    """A match's video files. If they are those that were refereed, it has the part picked and each shot's view too."""
 
     paths: Sequence[Path]
     start_s: float = 0.0

@@ -76,7 +76,7 @@ class Studio:
             self._thread.start()
 
     def cancel(self) -> None:
-        """Returns when the work has stopped and its draft is gone."""
+        """Stop the video that is being made, and wait until its draft is gone."""
         with self._lock:
             self._cancelled.set()
             if self._thread:

@@ -101,12 +101,12 @@ class Timeline:
 
     @property
     def held_until_s(self) -> float:
-        """Later than the end if the last banners and card are to be shown over a held picture."""
+        """When the video ends. It is after `end_s` if the last banners and card are shown over a held picture."""
         return max([self.end_s, *(cue.until_s for cue in self.cues if cue.at_s < self.end_s)])
 
     @property
     def shots(self) -> list[TimedShot]:
-        """Those that were filmed, and whose flick lies between the start and the end."""
+        """The shots that were filmed, and whose flick lies between the start and the end."""
         shots = (cue.shot for cue in self.cues if cue.shot and (self.clips_s is None or cue.shot.id in self.clips_s))
         return [shot for shot in shots if self.start_s <= shot.flick_s < self.end_s]
 
@@ -135,7 +135,7 @@ def cues_of(
     length_s: float,
     ruled_s: Mapping[int, float] | None = None,
 ) -> list[Cue]:
-    """A cue for each change of the score, never before the picture has shown the play behind it.
+    """Return a cue for each change of the score, timed so that it never comes before the play that caused it.
 
     `shifts_s` moves each timed shot from the log's clock to the video's. `ruled_s` has the time at which the referee
     saw each shot's result, which may be well after a hidden shot's trails.
@@ -231,7 +231,7 @@ def _results(banners: Sequence[Banner]) -> Iterator[str]:
 
 
 def _before(step: Milestone, earlier: MatchState, game: BroadcastGame) -> Scoreboard:
-    """The scoreboard before a round's first play. That play shows who had which colour, the turn and each badge."""
+    """Return the scoreboard before a round's first play, with the colours, turn and badges which that play revealed."""
     after = scoreboard_of(step.state, game)
     board = scoreboard_of(earlier, game, looks_ahead=True)
     sides = []

@@ -7,6 +7,7 @@ import sys
 from typing import Annotated
 
 import typer
+from typer.core import TyperArgument, TyperOption
 
 from crokicam.cli import (
     advise,
@@ -77,6 +78,9 @@ def main() -> None:
     """Exit 0 on success, 1 for an input that could not be used, 2 for wrong usage and 130 on Ctrl-C."""
     # The matrices are tiny, so more threads would only spin against the decoder and the other photos.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Typer has no setting to keep Python's types, such as <bool> and <list[str]>, out of --help.
+    TyperArgument.display_type_rich = lambda self, ctx: None  # type: ignore[method-assign]
+    TyperOption.display_type_rich = lambda self, ctx: self.metavar  # type: ignore[method-assign]
     for stream in sys.stdout, sys.stderr:
         # A file's name may hold letters that the terminal's encoding lacks.
         if reconfigure := getattr(stream, "reconfigure", None):

@@ -42,21 +42,21 @@ def calibrate(
     from crokicam.home import data_folder
     from crokicam.photo.annotation import show_fit
     from crokicam.photo.boards import hints_for, resized
-    from crokicam.photo.files import Outputs, write_jpeg
+    from crokicam.photo.files import Outputs, is_among, write_jpeg
     from crokicam.photo.profiles import default_profile, is_profile, save_profile
     from crokicam.photo.sampling import board_in
     from crokicam.sources.folders import photos_in
     from vision.empty_board import with_empty_board
 
     with as_usage():
-        hints = hints_for(None, camera_height, board_size, four_points(points))
+        hints = hints_for(camera_height, board_size, four_points(points))
     output = output or default_profile(game)
     is_folder = os.path.isdir(source)  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
-    outputs = Outputs(output.parent, photos_in(source) if is_folder else [Path(source)])
-    if outputs.holds_input(output):
+    inputs = photos_in(source) if is_folder else [Path(source)]
+    if is_among(output, inputs):
         raise CrokicamError("unwritable", f"{output} is the source itself. Give --output another name.")
     part = game_named(game).photo
-    picture = outputs.claim(output.stem, "check")
+    picture = Outputs(output.parent, inputs).claim(output.stem, "check")
     is_in_data_folder = output == default_profile(game)
     with guarding_outputs([output, picture], data_folder(None), force or is_in_data_folder, is_ours=is_profile):
         image, calibration = board_in(source, part, hints)

@@ -40,7 +40,7 @@ def doctor(
     from crokicam.sources.cameras import feed_for
 
     with as_usage():
-        hints = hints_for(camera_height_mm=camera_height, board_size_mm=board_size)
+        hints = hints_for(camera_height, board_size)
     folder = data_folder(home)
     findings = list(check_computer(folder))
     if source:

@@ -77,7 +77,7 @@ def four_points(text: str | None) -> list[tuple[float, float]] | None:
 
 @contextmanager
 def as_usage() -> Iterator[None]:
-    """A setting that the library refuses is wrong usage, when it came from a flag."""
+    """Report a setting that the block refuses as wrong usage of the command, which exits with 2."""
     try:
         yield
     except CrokicamError as error:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import signal
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -13,7 +13,7 @@ import typer
 
 from crokicam.broadcast.options import Edit, EditorFile, Quality, Timing
 from crokicam.cli.flags import End, Start, as_usage, seconds_in
-from crokicam.cli.output import Force, complain, console
+from crokicam.cli.output import Force, ProgressBar, complain
 from crokicam.cli.rule_flags import HomeFlag
 
 LOOK, EDITORS, RECORDING = "The look", "For editors", "The recording"
@@ -35,7 +35,9 @@ def publish(
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE.mp4", help="The video.")] = None,
     highlights: Annotated[bool, typer.Option("--highlights", help="A short reel of the best shots.")] = False,
     tighten: Annotated[bool, typer.Option("--tighten", help="Every shot, without the waiting.")] = False,
-    quality: Annotated[Quality, typer.Option(case_sensitive=False, help="Better is slower.")] = Quality.GOOD,
+    quality: Annotated[
+        Quality, typer.Option(metavar="|".join(Quality), case_sensitive=False, help="Better is slower.")
+    ] = Quality.GOOD,
     chapters: Annotated[Path | None, _file_for("Write YouTube chapters.")] = None,
     markers: Annotated[Path | None, _file_for("Write markers as an EDL.")] = None,
     captions: Annotated[Path | None, _file_for("Write the calls as WebVTT captions.")] = None,
@@ -121,10 +123,10 @@ def publish(
 
 
 def _check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    from crokicam.photo.files import Outputs
+    from crokicam.photo.files import is_among
 
     for index, path in enumerate(outputs):
-        if Outputs(path.parent, inputs).holds_input(path):
+        if is_among(path, inputs):
             raise typer.BadParameter(f"{path.name} is one of the files to read. Give another name.")
         if path.resolve() in (other.resolve() for other in outputs[:index]):
             raise typer.BadParameter(f"{path.name} is named for two files. Give each its own name.")
@@ -132,11 +134,11 @@ def _check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
 
 @contextmanager
 def _progress(name: str) -> Iterator[Callable[[float], object]]:
-    """Shows the share that is done. Being told to stop counts as Ctrl-C, so that the draft is cleared away."""
+    """Give a function that shows the share done. SIGTERM counts as Ctrl-C meanwhile, so that the draft is deleted."""
     previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with _bar() if sys.stderr.isatty() else _lines() as on_progress:
-            yield on_progress
+        with closing(ProgressBar("Publishing")) as bar:
+            yield bar.show if sys.stderr.isatty() else _progress_in_lines()
     except KeyboardInterrupt:
         complain(f"Stopped. {name} was not written.")
         raise
@@ -144,17 +146,7 @@ def _progress(name: str) -> Iterator[Callable[[float], object]]:
         signal.signal(signal.SIGTERM, previous)
 
 
-@contextmanager
-def _bar() -> Iterator[Callable[[float], object]]:
-    from rich.progress import Progress
-
-    with Progress(console=console(stderr=True), transient=True) as bar:
-        task = bar.add_task("Publishing", total=1.0)
-        yield lambda share: bar.update(task, completed=share)
-
-
-@contextmanager
-def _lines() -> Iterator[Callable[[float], object]]:
+def _progress_in_lines() -> Callable[[float], object]:
     said = -1
 
     def say(share: float) -> None:
@@ -163,4 +155,4 @@ def _lines() -> Iterator[Callable[[float], object]]:
             said = step
             complain(f"Publishing: {step / PROGRESS_LINES:.0%}")
 
-    yield say
+    return say

@@ -23,15 +23,13 @@ from crokicam.cli.flags import (
     as_usage,
     four_points,
 )
-from crokicam.cli.output import Force, complain, console, print_json, printable
+from crokicam.cli.output import Force, ProgressBar, complain, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, NamesFlag, PlayersFlag, RulesFlag, chosen_names, chosen_rules
 from crokicam.cli.score_card import print_score_card, shot_line
 from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.heap import reuse_large_blocks
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
-
     from crokicam.evening.finder import Stretch
     from crokicam.match import MatchState
     from crokicam.match.events import Event
@@ -75,19 +73,19 @@ def replay(
         from crokicam.home import data_folder
         from crokicam.match import Match
         from crokicam.photo.boards import hints_for
-        from crokicam.photo.files import Outputs
+        from crokicam.photo.files import is_among
         from crokicam.recordings.film import Film
         from crokicam.recordings.playback import Playback
 
     chosen = chosen_rules(game, rules, players, house)
     match = Match.start(game_named(game).match, chosen, chosen_names(sides), play_on=True)
-    if annotate and Outputs(annotate.parent, recording).holds_input(annotate):
+    if annotate and is_among(annotate, recording):
         raise typer.BadParameter("that is the recording itself. Give another name.", param_hint="--annotate")
     with ExitStack() as stack:
         if annotate:
             stack.enter_context(guarding_outputs([annotate], data_folder(home), force, subject=recording[0].name))
         with as_usage():
-            hints = hints_for(None, camera_height, board_size, four_points(points))
+            hints = hints_for(camera_height, board_size, four_points(points))
             playback = Playback(recording, match, calibration, hints, fps, start or 0.0, end)
             film = stack.enter_context(Film(annotate)) if annotate else None
         keeper = None
@@ -106,7 +104,7 @@ def replay(
 
 @contextmanager
 def _loading() -> Iterator[None]:
-    """Libraries make many objects and no garbage, so the collector is kept off them, now and until the exit."""
+    """Keep the garbage collector off what the block imports, for good. Libraries make many objects and no garbage."""
     gc.disable()
     try:
         yield
@@ -122,38 +120,42 @@ def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, as_json
     teller, shown = Teller(playback.finder), None
     playback.needs_every_frame = film is not None
 
-    def tell(every: Iterable[Told], bar: Progress | None) -> None:
+    bar = ProgressBar("Watching")
+
+    def tell(every: Iterable[Told]) -> None:
         if not as_json and (lines := [line for told in every for line in _account(told.record.event, told.state)]):
-            with _aside(bar):
+            with bar.aside():
                 print(*lines, sep="\n", flush=True)
 
-    def take(found: list[Stretch], bar: Progress | None) -> None:
+    def take(found: list[Stretch]) -> None:
         for stretch in found:
             if keeper:
                 keeper.add(stretch)
-            tell(teller.rest_of(stretch), bar)
-            with _aside(bar):
+            tell(teller.rest_of(stretch))
+            with bar.aside():
                 _report(playback, stretch, as_json)
 
     try:
-        with _progress_bar() as bar:
-            for step in playback.steps():
-                take(step.found, bar)
-                tell(teller.news(), bar)
-                frame, state = step.frame, playback.finder.latest.state
-                if film and shown != (frame.time_s, state):
-                    picture = playback.watcher.draw(frame.small(film.size_for(frame)), state)
-                    film.add(frame.time_s - playback.start_s, picture)
-                    shown = frame.time_s, state
-                if bar and step.share_done is not None:
-                    bar.update(bar.task_ids[0], total=1.0, completed=step.share_done)
+        for step in playback.steps():
+            take(step.found)
+            tell(teller.news())
+            frame, state = step.frame, playback.finder.latest.state
+            if film and shown != (frame.time_s, state):
+                picture = playback.watcher.draw(frame.small(film.size_for(frame)), state)
+                film.add(frame.time_s - playback.start_s, picture)
+                shown = frame.time_s, state
+            if step.share_done is not None:
+                bar.show(step.share_done)
     except KeyboardInterrupt:
-        take(playback.stop(), None)
+        take(playback.stop())
         return False
+    finally:
+        bar.close()
     return True
 
 
 def _account(event: Event, state: MatchState) -> Iterator[str]:
+    """Yield the lines that tell of one event as it is ruled."""
     from crokicam.match.events import Play, Sighted, Undo
     from crokicam.match.rounds import Flag
 
@@ -168,30 +170,8 @@ def _account(event: Event, state: MatchState) -> Iterator[str]:
         yield shot_line(state, shots[-1].id)
 
 
-@contextmanager
-def _progress_bar() -> Iterator[Progress | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.progress import Progress
-
-    # Its usual columns end with the time left.
-    with Progress(console=console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        bar.add_task("Watching", total=None)
-        yield bar
-
-
-@contextmanager
-def _aside(bar: Progress | None) -> Iterator[None]:
-    """The account goes to another stream than the bar, which steps aside for it."""
-    if bar:
-        bar.stop()
-    yield
-    if bar:
-        bar.start()
-
-
 def _report(playback: Playback, stretch: Stretch, as_json: bool) -> None:
+    """Print a finished match, or say that a warm-up was left out."""
     from crokicam.sources.recording import clock
 
     state = stretch.match.state

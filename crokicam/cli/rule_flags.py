@@ -39,7 +39,7 @@ HomeFlag = Annotated[
 
 
 def given_settings(game: str, rules: str | None, players: int | None, house: list[str] | None) -> dict[str, Any]:
-    """Only the settings that the flags give, checked. Flags overrule a file."""
+    """Return only the settings that the flags give, checked. Flags overrule a rules file."""
     from crokicam.match.settings import presets_of, rules_for, understood
     from crokicam.store.rules_file import read_settings
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -13,7 +11,7 @@ import typer
 
 from crokicam.cli.flags import AsJson, BoardSize, CalibrationFile, CameraHeight, Game, Points, as_usage, four_points
 from crokicam.cli.game_flags import with_photo_flags
-from crokicam.cli.output import Force, complain, console, print_json, printable
+from crokicam.cli.output import Force, ProgressBar, complain, console, print_json, printable
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME
 from crokicam.heap import reuse_large_blocks
@@ -50,9 +48,15 @@ def score(
     sizes = {"camera_height_mm": camera_height, "board_size_mm": board_size}
     make_scorer = partial(scorer_for, game, calibration=calibration, points=four_points(points), **sizes, **options)
     jobs, failures = _jobs(images, annotate, force), 0
-    with as_usage(), closing(score_all(jobs, make_scorer)) as outcomes:
-        for outcome in _with_progress(outcomes, len(jobs)):
-            _report(outcome, as_json)
+    with (
+        as_usage(),
+        closing(score_all(jobs, make_scorer)) as outcomes,
+        closing(ProgressBar("Scoring", is_wanted=len(jobs) >= MANY)) as bar,
+    ):
+        for done, outcome in enumerate(outcomes, 1):
+            bar.show(done / len(jobs), f"Scored {done} of {len(jobs)}")
+            with bar.aside():
+                _report(outcome, as_json)
             failures += outcome.error is not None
     if failures and len(jobs) > 1:
         complain(f"{failures} of {len(jobs)} failed.")
@@ -76,23 +80,6 @@ def _jobs(names: list[str], annotate: Path | None, force: bool) -> list[PhotoJob
         return jobs
     outputs = Outputs(annotate, (Path(job.image) for job in jobs))
     return [PhotoJob(job.image, outputs.claim(Path(job.image).stem, "scored"), job.error, force) for job in jobs]
-
-
-def _with_progress(outcomes: Iterable[Outcome], count: int) -> Iterator[Outcome]:
-    if count < MANY or not sys.stderr.isatty():
-        yield from outcomes
-        return
-    from rich.progress import MofNCompleteColumn, Progress
-
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(*columns, console=console(stderr=True), transient=True, redirect_stdout=False) as progress:
-        task = progress.add_task("Scoring", total=count)
-        for outcome in outcomes:
-            # Results go to another stream, so the bar steps aside while each is printed.
-            progress.stop()
-            yield outcome
-            progress.advance(task)
-            progress.start()
 
 
 def _report(outcome: Outcome, as_json: bool) -> None:

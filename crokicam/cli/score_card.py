@@ -18,7 +18,7 @@ _ENDINGS = {"time_up": " on time", "conceded": ", as the other side conceded"}
 
 
 def print_score_card(state: MatchState, shots: bool = False) -> None:
-    """Round by round, with the result, each side's figures and what needs checking. `shots` adds every shot."""
+    """Print each round, the result, each side's figures and what needs checking. `shots` adds every shot."""
     out, word = console(), state.game.round_word.capitalize()
     form = "doubles" if state.rules.players == 4 else "singles"
     out.print(printable(f"{state.name_of(0)} v {state.name_of(1)}"), style="bold", soft_wrap=True)

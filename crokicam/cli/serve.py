@@ -103,7 +103,7 @@ def serve(
     from crokicam.web.station import StartOptions
 
     with as_usage():
-        hints = hints_for(camera_height_mm=camera_height, board_size_mm=board_size)
+        hints = hints_for(camera_height, board_size)
         broker = BrokerAddress.from_url(mqtt) if mqtt else None
     setup = Setup(
         source=source or None,

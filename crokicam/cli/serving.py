@@ -1,4 +1,4 @@
-"""What `serve` and `demo` share: their flags, and telling people where to go."""
+"""What the commands that start a server share: their flags, and printing the links."""
 
 from __future__ import annotations
 
@@ -50,7 +50,7 @@ Key = Annotated[
 
 
 def print_links(addresses: Addresses, access: Access, as_json: bool = False, is_phone: bool = False) -> None:
-    """With `is_phone`, the QR code is the camera page's. The console shows its own."""
+    """Print each page's link, and a QR code of the console's. With `is_phone` the code is the camera page's."""
     from crokicam.web.links import PageLinks, camera_link, origins
 
     tokens, secure_origin = access.tokens, addresses.secure_origin(access)

@@ -29,7 +29,7 @@ INSET_REACH = 1.6
 
 @dataclass(frozen=True)
 class _Crop:
-    """A part of the picture, enlarged or shrunk. Places are given in the camera's pixels."""
+    """A part of the picture, enlarged or shrunk. It converts the camera's pixels to its own."""
 
     image: Image
     corner_px: Array
@@ -37,6 +37,7 @@ class _Crop:
 
     @classmethod
     def of(cls, image: Image, camera: Camera, low_px: Array, high_px: Array, side_px: int) -> _Crop:
+        """Cut out the box between two corners in the camera's pixels, scaled so that its longer side is `side_px`."""
         scale = side_px / float(max(high_px - low_px))
         source = shrink(image, shrunk_size(size_of(image), scale * camera.size_px[0] / image.shape[1]))
         zoom = scale * np.divide(camera.size_px, size_of(source))
@@ -54,7 +55,7 @@ class _Crop:
 
 
 def annotate(image: Image, score: PhotoScore) -> Image:
-    """The board with its lines and marks, beside the totals, the close calls and the warnings."""
+    """Draw the board with its lines and marks, beside the totals, the close calls and the warnings."""
     board, marks = _board(image, score.calibration), score.marks()
     placed = [replace(mark, px=board.point(mark.px), radius_px=mark.radius_px * board.scale) for mark in marks]
     drawing.draw_marks(board.image, placed)
@@ -74,7 +75,7 @@ def annotate(image: Image, score: PhotoScore) -> Image:
 
 
 def show_fit(image: Image, calibration: Calibration) -> Image:
-    """The fitted lines and the four points, over the board."""
+    """Draw the fitted lines and the four points over the board, for the user to check."""
     board = _board(image, calibration)
     for handle_px in calibration.camera.to_px(calibration.handles_mm()):
         draw_circle(board.image, board.point(handle_px), 11, DOUBT, 2)
@@ -85,6 +86,7 @@ def show_fit(image: Image, calibration: Calibration) -> Image:
 
 
 def _board(image: Image, calibration: Calibration) -> _Crop:
+    """Crop the picture to the board, and draw the fitted lines on it."""
     camera = calibration.camera
     lines_mm = [drawing.in_steps(line) for line in calibration.lines_mm()]
     outline_mm = np.concatenate(lines_mm)
@@ -97,6 +99,7 @@ def _board(image: Image, calibration: Calibration) -> _Crop:
 
 
 def _inset(image: Image, camera: Camera, mark: Mark, inset: Inset, letter: str) -> Image:
+    """Draw a close call enlarged, with the piece's bottom edge, the line and a caption."""
     reach_px = INSET_REACH * mark.radius_px
     crop = _Crop.of(image, camera, np.subtract(mark.px, reach_px), np.add(mark.px, reach_px), INSET_PX)
     angles = np.linspace(0, 2 * math.pi, 73)
@@ -117,7 +120,7 @@ def _tag(image: Image, text: str, at_px: Point) -> None:
 
 
 def _beside(centre_px: Point, radius_px: float, marks: list[Mark]) -> Point:
-    """The corner of a circle where a tag hides least, the upper right if all are free."""
+    """Choose the corner of a circle where a tag hides the fewest marks, or the upper right if all are free."""
     step = radius_px * math.sqrt(0.5)
     corners = [(centre_px[0] + x * step, centre_px[1] + y * step) for y in (-1, 1) for x in (1, -1)]
     others = [mark for mark in marks if mark.px != centre_px]
@@ -125,6 +128,7 @@ def _beside(centre_px: Point, radius_px: float, marks: list[Mark]) -> Point:
 
 
 def _panel(score: PhotoScore, insets: list[Image]) -> Image:
+    """Draw the totals, then the close calls, then the warnings, in a column."""
     columns = max(2, math.ceil(len(insets) / 2.5))
     width = columns * (INSET_PX + GAP_PX) - GAP_PX
     blocks = []
@@ -151,6 +155,7 @@ def _panel(score: PhotoScore, insets: list[Image]) -> Image:
 
 
 def _paragraph(text: str, width_px: int, indent_px: int = 0, rgb: tuple[int, int, int] = GREY) -> Iterator[Image]:
+    """Wrap the text to the width, and yield a picture of each line."""
     size_px, lines = 18, [""]
     for word in text.split():
         if lines[-1] and drawing.text_width(lines[-1] + word, size_px) > width_px - indent_px:

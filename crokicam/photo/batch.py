@@ -1,4 +1,4 @@
-"""Many photos, in order, on as many cores as are worth starting, in flat memory."""
+"""Scores many photos in order, on several cores if that is quicker. Memory does not grow with their number."""
 
 from __future__ import annotations
 
@@ -40,7 +40,7 @@ class PhotoJob:
 
 @dataclass(frozen=True)
 class Outcome:
-    """Has both a score and an error when only the annotated picture failed."""
+    """What came of one job. It has both a score and an error when only the annotated picture failed."""
 
     job: PhotoJob
     score: PhotoScore | None
@@ -48,7 +48,10 @@ class Outcome:
 
 
 def score_all(jobs: Sequence[PhotoJob], make_scorer: Callable[[], Scorer]) -> Generator[Outcome, None, None]:
-    """For the main thread. `make_scorer` must pickle; it is called first, so bad settings raise before any photo."""
+    """Yield each job's outcome, in order. Call it from the main thread.
+
+    `make_scorer` must pickle. It is called first, so that bad settings raise before any photo is read.
+    """
     scorer, done = make_scorer(), 0
     workers = min(usable_cores(), MOST_WORKERS, len(jobs) // PHOTOS_PER_WORKER)
     if workers > 1:
@@ -98,7 +101,7 @@ def _in_parallel(jobs: Sequence[PhotoJob], make_scorer: Callable[[], Scorer], wo
 
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Processes started meanwhile ignore it from their first instant, which leaves it to the parent."""
+    """Ignore Ctrl-C in the block. Processes started there inherit that, and leave it to the parent."""
     handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
     try:
         yield

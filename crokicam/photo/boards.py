@@ -1,21 +1,18 @@
-"""Finding the board of any game, and keeping up with it."""
+"""Finds the board of any game in a picture, and turns each failure into a message for the user."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 from calibration.arrays import Image
 from calibration.board import NO_HINTS as NO_HINTS
-from calibration.board import Calibration, CalibrationError, Hints
+from calibration.board import CalibrationError, CalibrationT, Hints
 from calibration.plan import size_of
 from crokicam.errors import CrokicamError
 from crokicam.photo.game import PhotoGame
 from crokicam.sources.photos import Photo
-
-CalibrationT = TypeVar("CalibrationT", bound=Calibration)
 
 # Wide enough for any real set-up, and narrow enough to catch centimetres, inches or metres.
 CAMERA_HEIGHT_MM = (200, 6000)
@@ -25,19 +22,19 @@ SAME_SHAPE = 0.005
 
 
 def hints_for(
-    focal_px: float | None = None,
     camera_height_mm: float | None = None,
     board_size_mm: float | None = None,
     points: Sequence[Sequence[float]] | None = None,
 ) -> Hints:
-    """What the user said, checked."""
+    """Check what the user said about the camera and the board, and return it as hints."""
     check_mm("camera height", camera_height_mm, *CAMERA_HEIGHT_MM)
     check_mm("board size", board_size_mm, *BOARD_SIZE_MM)
+    hints = Hints(camera_height_mm=camera_height_mm, size_mm=board_size_mm)
     if points is None:
-        return Hints(focal_px, camera_height_mm, None, board_size_mm)
+        return hints
     if len(points) != 4 or any(len(point) != 2 or not all(map(math.isfinite, point)) for point in points):
         raise CrokicamError("bad_option", "Give four points, each as x and y in pixels, in order round the board.")
-    return Hints(focal_px, camera_height_mm, tuple((float(x), float(y)) for x, y in points), board_size_mm)
+    return replace(hints, points_px=tuple((float(x), float(y)) for x, y in points))
 
 
 def check_mm(what: str, value_mm: float | None, low_mm: float, high_mm: float) -> None:
@@ -48,7 +45,7 @@ def check_mm(what: str, value_mm: float | None, low_mm: float, high_mm: float) -
 
 
 def hints_in(photo: Photo, hints: Hints) -> Hints:
-    """The user's hints, whose points are in the file's pixels, for the photo as it was read."""
+    """Add the photo's focal length to the hints, and move their points to its pixels if it was shrunk on reading."""
     points = hints.points_px and tuple(map(photo.from_full_px, hints.points_px))
     return replace(hints, focal_px=photo.focal_px, points_px=points)
 
@@ -56,7 +53,10 @@ def hints_in(photo: Photo, hints: Hints) -> Hints:
 def find_board(
     game: PhotoGame[CalibrationT], image: Image, hints: Hints = NO_HINTS, suggest: bool = True
 ) -> CalibrationT:
-    """With `suggest`, a failure costs a search for each other game's board, to name the right one."""
+    """Find the game's board, or raise CrokicamError.
+
+    With `suggest`, a failure is followed by a search for the other games' boards, so that the error can name one.
+    """
     try:
         return game.calibrate(image, hints)
     except CalibrationError as error:
@@ -65,8 +65,13 @@ def find_board(
         raise CrokicamError(error.kind, error.message) from error
 
 
+def board_in_photo(game: PhotoGame[CalibrationT], photo: Photo, hints: Hints) -> CalibrationT:
+    """Find the board in a photo. The hints and the result are in the file's pixels, however it was shrunk."""
+    return resized(find_board(game, photo.image, hints_in(photo, hints)), photo.full_size_px)
+
+
 def refit_board(game: PhotoGame[CalibrationT], image: Image, calibration: CalibrationT, hints: Hints) -> CalibrationT:
-    """A new calibration for a picture that the old one does not fit."""
+    """Find the board again in a picture that the old calibration does not fit."""
     sized = for_size(calibration, size_of(image))
     try:
         return game.calibrate(image, hints) if sized is None else game.refit(image, sized, hints)
@@ -77,7 +82,7 @@ def refit_board(game: PhotoGame[CalibrationT], image: Image, calibration: Calibr
 
 
 def for_size(calibration: CalibrationT, size_px: tuple[int, int]) -> CalibrationT | None:
-    """The calibration for the same view at another size; None if the picture has another shape."""
+    """Resize a calibration for the same view at another size. Return None if the picture has another shape."""
     width, height = calibration.camera.size_px
     if not math.isclose(width / height, size_px[0] / size_px[1], rel_tol=SAME_SHAPE):
         return None
@@ -90,6 +95,7 @@ def resized(calibration: CalibrationT, size_px: tuple[int, int]) -> CalibrationT
 
 
 def refuse_other_game(game: PhotoGame[CalibrationT], image: Image, hints: Hints) -> None:
+    """Raise an error that names another game, if the picture shows that game's board."""
     for other, load in game.other_games.items():
         try:
             load().calibrate(image, Hints(focal_px=hints.focal_px))

@@ -27,7 +27,7 @@ _FINE = 3
 
 
 def draw_lines(image: Image, calibration: Calibration) -> None:
-    """The fitted lines, on the calibration's view at any size."""
+    """Draw the fitted lines on a picture of the calibration's view, at any size."""
     camera = calibration.camera.resized(size_of(image))
     for line in calibration.lines_mm():
         draw_path(image, camera.to_px(in_steps(line)), LINE, max(1, round(float(camera.px_per_mm()) / 1.4)))
@@ -56,7 +56,7 @@ def draw_circle(image: Image, centre_px: Point, radius_px: float, rgb: Rgb, weig
 def draw_text(
     image: Image, text: str, at_px: Point, size_px: int, rgb: Rgb = WHITE, centred: bool = False, bold: bool = False
 ) -> None:
-    """One line, from its top left or about its centre. The font has plain Latin letters only."""
+    """Draw one line of text, from its top left or about its centre. The font has plain Latin letters only."""
     mask = _lettering(text, size_px, centred, bold)
     left, top = (round(at - (side - 1) / 2 * centred) for at, side in zip(at_px, mask.shape[::-1], strict=True))
     mask = mask[max(0, -top) : max(0, image.shape[0] - top), max(0, -left) : max(0, image.shape[1] - left)]
@@ -69,11 +69,13 @@ def text_width(text: str, size_px: int) -> float:
 
 
 def ink_on(rgb: Rgb) -> Rgb:
+    """Choose dark or white type, whichever reads better on this colour."""
     return INK if np.dot(rgb, (0.3, 0.59, 0.11)) > 140 else WHITE
 
 
 @lru_cache(maxsize=256)
 def _lettering(text: str, size_px: int, trimmed: bool, bold: bool) -> Array:
+    """Render text as a mask from 0 to 1. With `trimmed` it is cropped to the letters."""
     sheet = PIL.Image.new("L", (round(_FINE * (text_width(text, size_px) + 4)), round(_FINE * (1.3 * size_px + 2))))
     ImageDraw.Draw(sheet).text((_FINE, 0), text, 255, _font(size_px), stroke_width=bold * round(_FINE * size_px / 45))
     sheet = sheet.reduce(_FINE)
@@ -86,9 +88,10 @@ def _font(size_px: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
 
 
 def in_steps(line: Array) -> Array:
-    """A lens bends straight lines, so a line of few points gets more."""
+    """Add points along a line that has few, so that it can show how a lens bends it."""
     return line if len(line) > 30 else np.concatenate(np.linspace(line[:-1], line[1:], 16, axis=1))
 
 
 def _fixed(values: Array) -> Array:
+    """Convert pixels to the whole sixteenths that OpenCV draws with."""
     return np.asarray(np.rint(np.clip(np.nan_to_num(values), -3e4, 3e4) * (1 << _SHIFT)), np.int32)

@@ -1,4 +1,4 @@
-"""Pictures in, and files out without harm to anything that was there."""
+"""Opens the pictures that users give, and names output files so that none replaces an input."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ LONGEST_STEM_BYTES = 200
 
 
 def open_picture(picture: Picture) -> Photo:
+    """Read a picture given as a path, bytes, an open file or an array."""
     if isinstance(picture, np.ndarray):
         return photo_from_array(picture)
     if isinstance(picture, str | os.PathLike):
@@ -37,13 +38,13 @@ def open_picture(picture: Picture) -> Photo:
 
 
 def path_of(picture: Picture) -> str | None:
-    """The path as it was given, or None for a picture that came another way."""
+    """Return the picture's path as it was given, or None if it was given in another form."""
     return os.fspath(picture) if isinstance(picture, str | os.PathLike) else None
 
 
 @contextmanager
 def naming(picture: Picture) -> Iterator[None]:
-    """Start any refusal with the file's name."""
+    """Put the file's name before the message of any CrokicamError that the block raises."""
     try:
         yield
     except CrokicamError as error:
@@ -53,22 +54,27 @@ def naming(picture: Picture) -> Iterator[None]:
 
 
 class Outputs:
-    """Names for pictures made from inputs: never an input's, and never the same twice."""
+    """Names the pictures that are made from inputs. No name is an input's, and none is given twice."""
 
     def __init__(self, folder: Path, inputs: Iterable[Path]) -> None:
         self._folder = folder
         self._inputs = {_identity(path) for path in inputs} - {None}
         self._given: set[str] = set()
 
-    def holds_input(self, path: Path) -> bool:
-        return _identity(path) in self._inputs
-
     def claim(self, stem: str, ending: str) -> Path:
+        """Return a free path STEM-ENDING.jpg, with a number added if that is needed."""
         stem = os.fsdecode(os.fsencode(stem)[:LONGEST_STEM_BYTES])
         paths = (self._folder / f"{stem}-{ending}{f'-{n}' * (n > 1)}.jpg" for n in count(1))
-        path = next(path for path in paths if path.name.casefold() not in self._given and not self.holds_input(path))
+        unused = (path for path in paths if path.name.casefold() not in self._given)
+        path = next(path for path in unused if _identity(path) not in self._inputs)
         self._given.add(path.name.casefold())
         return path
+
+
+def is_among(path: Path, inputs: Iterable[Path]) -> bool:
+    """Check whether a path leads to one of these files, by any name or link."""
+    identity = _identity(path)
+    return identity is not None and identity in map(_identity, inputs)
 
 
 def write_jpeg(path: Path, image: Image) -> None:
@@ -76,7 +82,7 @@ def write_jpeg(path: Path, image: Image) -> None:
 
 
 def _identity(path: Path) -> tuple[int, int] | None:
-    """The same for every name and link that leads to one file."""
+    """Return a value that is the same for every name and link of one file, or None if there is no such file."""
     try:
         status = path.stat()
     except OSError:

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Protocol
 
 from calibration.arrays import Image
-from calibration.board import Calibration, Hints
+from calibration.board import CalibrationT, Hints
 from crokicam.photo.results import PhotoScore
 from vision.detections import DetectedPiece, Detections
 
 if TYPE_CHECKING:
     from calibration.profile import StoredBoard
 
-CalibrationT = TypeVar("CalibrationT", bound=Calibration)
-
 
 class Reader(Protocol):
-    """Finds the pieces in pictures from one calibration. It holds precomputed maps, so keep it."""
+    """Finds the pieces in pictures from one calibration. It is slow to make, so keep it."""
 
     def read(self, image: Image) -> Detections[DetectedPiece]: ...
 

@@ -8,12 +8,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, cast
 
-from calibration.board import Calibration
+from calibration.board import Calibration, CalibrationT
 from crokicam.errors import CrokicamError
 from crokicam.files import write_whole
 from crokicam.home import data_folder
 from crokicam.keys import plain_key
-from crokicam.photo.boards import CalibrationT
 from crokicam.photo.game import PhotoGame
 from crokicam.sources.folders import reading
 from crokicam.text import decode_text
@@ -54,6 +53,7 @@ def encode_profile(game: PhotoGame[Any], calibration: Calibration) -> bytes:
 
 
 def load_profile(source: str | PathLike[str] | Profile, game: PhotoGame[CalibrationT]) -> CalibrationT:
+    """Return the calibration in a Profile or its file. Raises CrokicamError if it is unusable or another game's."""
     if isinstance(source, Profile):
         _check_game("The profile", source.game, game)
         return cast("CalibrationT", source._calibration)
@@ -63,7 +63,7 @@ def load_profile(source: str | PathLike[str] | Profile, game: PhotoGame[Calibrat
 
 
 def is_profile(path: Path) -> bool:
-    """Whether a file says that it is a profile, of any game."""
+    """Check whether a file says that it is a profile, of any game."""
     from calibration import profile
 
     try:
@@ -75,7 +75,7 @@ def is_profile(path: Path) -> bool:
 
 
 def decode_profile(data: bytes, name: str, game: PhotoGame[CalibrationT]) -> CalibrationT:
-    """The calibration in a profile's file, however an editor has saved it. `name` is for the error."""
+    """Parse a profile's bytes, in any encoding or letter case. `name` is the file's, for errors."""
     from calibration import profile
 
     fields = _parsed(data, name)

@@ -23,11 +23,12 @@ class PhotoWarning:
 
     @property
     def sentence(self) -> str:
-        """What people are told. Warnings that point at parts of one thing share it."""
+        """The words shown to people. Warnings that point at parts of one thing, such as an arm, share them."""
         return self._summary or self.message
 
     @classmethod
     def of(cls, doubt: Doubt, camera: Camera) -> PhotoWarning:
+        """Convert a doubt's place from the board's millimetres to the picture's pixels."""
         if doubt.mm is None or doubt.radius_mm is None:
             return cls(doubt.kind, doubt.message)
         x, y = camera.to_px(doubt.mm)
@@ -36,7 +37,7 @@ class PhotoWarning:
 
     def to_json(self) -> dict[str, Any]:
         place = {"px": rounded(self.px), "radius_px": round(self.radius_px, 1)} if self.px and self.radius_px else {}
-        return {"kind": self.kind, **place, "message": self.message}
+        return {"kind": self.kind, **place, "message": self.message, "summary": self.sentence}
 
 
 @dataclass(frozen=True)
@@ -81,26 +82,28 @@ class PhotoScore(ABC):
     calibration: Calibration = field(repr=False, compare=False)
 
     def to_json(self) -> dict[str, Any]:
-        """What `crokicam score --json` prints."""
+        """Return what `crokicam score --json` prints."""
         warnings = [warning.to_json() for warning in self.warnings]
         return {"image": self.image, "game": self.game, **self._json(), "warnings": warnings}
 
     @abstractmethod
     def _json(self) -> dict[str, Any]:
-        """The game's own keys."""
+        """Return the game's own keys."""
 
     @abstractmethod
-    def rows(self) -> list[Row]: ...
+    def rows(self) -> list[Row]:
+        """Return a line of the table for each side."""
 
     @abstractmethod
-    def marks(self) -> list[Mark]: ...
+    def marks(self) -> list[Mark]:
+        """Return how to draw each piece."""
 
     def cautions(self) -> list[str]:
-        """The warnings' sentences, each once."""
+        """Return the warnings' sentences, each once."""
         return list(dict.fromkeys(warning.sentence for warning in self.warnings))
 
     def notes(self) -> list[str]:
-        """Sentences to print under the table, before the warnings."""
+        """Return the sentences to print under the table, before the warnings."""
         return []
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
 from crokicam.errors import CrokicamError
-from crokicam.photo.boards import find_board, hints_in, resized
+from crokicam.photo.boards import board_in_photo, find_board
 from crokicam.photo.files import naming
 from crokicam.photo.game import PhotoGame
 from crokicam.photo.views import FramePool
@@ -29,45 +29,30 @@ CAMERA_LOOKS_S = (1.0, 2.0, 3.0, 5.0)
 
 
 def board_in(source: str, game: PhotoGame[Any], hints: Hints) -> tuple[Image, Calibration]:
-    """The first picture that shows the board, and its calibration in the source's own pixels."""
+    """Return the first picture that shows the board, and its calibration in the source's own pixels."""
     path = Path(source)
     if os.path.isfile(source) and is_photo(path):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
         photo = read_photo(path)
         with naming(path):
-            return photo.image, resized(find_board(game, photo.image, hints_in(photo, hints)), photo.full_size_px)
-    failure = CrokicamError("no_board", "The source ended before it gave a picture.")
-    with closing(_looks(source)) as looks:
-        for name, frame, image in _with_medians(looks):
+            return photo.image, board_in_photo(game, photo, hints)
+    failure, feed = CrokicamError("no_board", "The source ended before it gave a picture."), feed_for(source)
+    is_file = isinstance(feed, FileFeed)
+    with open_recording(source, fps=1.0) if is_file else closing(feed.frames(Event())) as frames:
+        for frame, image in _pictures(iter(frames), RECORDING_LOOKS_S if is_file else CAMERA_LOOKS_S):
             try:
                 return image, find_board(game, image, replace(hints, focal_px=frame.focal_px))
             except CrokicamError as error:
-                failure = CrokicamError(error.kind, f"{name}: {error.message}")
+                failure = CrokicamError(error.kind, f"{feed.name}: {error.message}")
     raise failure
 
 
-def _with_medians(looks: Iterable[tuple[str, Frame]]) -> Iterator[tuple[str, Frame, Image]]:
-    """Each frame's picture, and after every few of one view, their median."""
+def _pictures(frames: Iterator[Frame], times_s: Iterable[float]) -> Iterator[tuple[Frame, Image]]:
+    """Yield the first frame from each time on, with its picture. After every few of one view, yield their median."""
     pool = FramePool()
-    for name, frame in looks:
-        image = frame.image()
-        yield name, frame, image
-        pool.add(image, frame.time_s)
-        if (median := pool.take_median()) is not None:
-            yield name, frame, median
-
-
-def _looks(source: str) -> Generator[tuple[str, Frame], None, None]:
-    feed = feed_for(source)
-    if isinstance(feed, FileFeed):
-        with open_recording(source, fps=1.0) as recording:
-            yield from ((feed.name, frame) for frame in _at(recording, RECORDING_LOOKS_S))
-    else:
-        with closing(feed.frames(Event())) as frames:
-            yield from ((feed.name, frame) for frame in _at(frames, CAMERA_LOOKS_S))
-
-
-def _at(frames: Iterable[Frame], times_s: Iterable[float]) -> Iterator[Frame]:
-    rest = iter(frames)
     for time_s in times_s:
-        if frame := next((frame for frame in rest if frame.time_s >= time_s), None):
-            yield frame
+        if frame := next((frame for frame in frames if frame.time_s >= time_s), None):
+            image = frame.image()
+            yield frame, image
+            pool.add(image, frame.time_s)
+            if (median := pool.take_median()) is not None:
+                yield frame, median

@@ -1,4 +1,4 @@
-"""A photo in, a score out."""
+"""Scores photos: finds the board or checks a saved calibration, reads the pieces, and asks the game for the score."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class _View:
 
 
 class Scorer:
-    """Scores any number of photos with the same settings. With a calibration, it keeps the reader's maps."""
+    """Scores any number of photos with the same settings. With a calibration, it keeps its reader between them."""
 
     def __init__(
         self,
@@ -45,7 +45,7 @@ class Scorer:
         **options: Any,
     ) -> None:
         self._game = game
-        self._hints = hints_for(None, camera_height_mm, board_size_mm, points)
+        self._hints = hints_for(camera_height_mm, board_size_mm, points)
         given = {name: value for name, value in options.items() if value is not None}
         if foreign := sorted(given.keys() - {option.name for option in fields(self._game.options)}):
             raise CrokicamError("bad_option", f"A {game.name} photo takes no `{foreign[0]}` setting.")
@@ -78,6 +78,7 @@ class Scorer:
         return replace(score, image=path_of(source))
 
     def _view_for(self, photo: Photo) -> _View:
+        """Return the photo's calibration and reader: the last or the saved one if it still fits, or else a new one."""
         game, image, hints = self._game, photo.image, hints_in(photo, self._hints)
         if self._saved is None:
             found = find_board(game, image, hints)

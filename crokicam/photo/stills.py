@@ -35,16 +35,17 @@ class Still:
     calibration: Calibration  # of the same view, at any size
 
     def board(self) -> bytes:
-        """The board alone, without the room."""
+        """Return a JPEG of the board alone, without the room."""
         plan, size_px = _plan(self.calibration, self.frame.size_px)
         return jpeg_of(plan.view(self.frame.small(size_px)))
 
     def close_up(self, mm: Point) -> bytes:
+        """Return a JPEG of one place on the board, enlarged."""
         return close_up(self.frame.image(), self.calibration.camera, mm)
 
 
 def close_up(picture: Image, camera: Camera, mm: Point) -> bytes:
-    """A place on the board, enlarged, as JPEG. Nothing is drawn near the middle, where the players look for a gap."""
+    """Return a JPEG of one place, enlarged. Its ruler is in a corner, as players look for a gap in the middle."""
     steps_mm = np.linspace(-CLOSE_UP_REACH_MM, CLOSE_UP_REACH_MM, CLOSE_UP_PX)
     grid_mm = np.stack(np.meshgrid(mm[0] + steps_mm, mm[1] - steps_mm), axis=-1)
     image = sample(picture, camera.resized(size_of(picture)).to_px(grid_mm))
@@ -57,7 +58,7 @@ def close_up(picture: Image, camera: Camera, mm: Point) -> bytes:
 
 @lru_cache(maxsize=1)
 def _plan(calibration: Calibration, size_px: tuple[int, int]) -> tuple[Plan, tuple[int, int]]:
-    """The plan, and the size to which a far finer picture is first halved."""
+    """Return the view from above, and the size to sample it from. A picture that is far finer is halved first."""
     mm_per_px = 2 * calibration.reach_mm / BOARD_PX
     halved_px = size_px[0] // 2, size_px[1] // 2
     if resized(calibration, halved_px).camera.px_per_mm() * mm_per_px >= 1:

@@ -9,9 +9,9 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Image
-from calibration.board import Calibration, CalibrationError, Hints
+from calibration.board import Calibration, CalibrationError, CalibrationT, Hints
 from calibration.plan import size_of
-from crokicam.photo.boards import CalibrationT, for_size
+from crokicam.photo.boards import for_size
 from crokicam.photo.game import PhotoGame
 
 
@@ -40,6 +40,7 @@ class FramePool:
         self._unused = 0
 
     def add(self, image: Image, time_s: float) -> None:
+        """Keep a frame, unless it comes too soon after the last. A frame of another view starts the pool afresh."""
         if 0 <= time_s - self._added_s < VIEWS.pool_step_s:
             return
         if self._images and not _is_same_view(self._images[-1], image):
@@ -51,7 +52,7 @@ class FramePool:
         self._images, self._unused = [], 0
 
     def take_median(self) -> Image | None:
-        """None until enough frames have come since the last median for this one to differ."""
+        """Return the pool's median picture, or None if too few frames have come since the last was taken."""
         if self._unused < VIEWS.least_pooled:
             return None
         self._unused, ranked = 0, list(self._images)
@@ -63,7 +64,7 @@ class FramePool:
 
 
 class Views(Generic[CalibrationT]):
-    """The fits of the cameras that a video cuts between."""
+    """Keeps a calibration for each of the cameras that a video cuts between."""
 
     def __init__(self, game: PhotoGame[CalibrationT]) -> None:
         self._game = game
@@ -76,7 +77,10 @@ class Views(Generic[CalibrationT]):
         self._pool.clear()
 
     def recall(self, image: Image, time_s: float) -> CalibrationT | None:
-        """The known fit that the frame still has. This is cheap. A frame with none is kept for `search` to pool."""
+        """Return the known calibration that fits the frame, which is quick.
+
+        If none does, pool the frame for `search`.
+        """
         for known in self._known:
             sized = for_size(known, size_of(image))
             if sized and self._game.fits(image, sized):
@@ -86,7 +90,7 @@ class Views(Generic[CalibrationT]):
         return None
 
     def search(self, image: Image, hints: Hints) -> CalibrationT:
-        """A new fit for the frame, from it alone or from the pool. Raises CalibrationError."""
+        """Find the board in the frame, or else in the pool's median. Raises CalibrationError."""
         try:
             return self._remember(self._fit(image, hints))
         except CalibrationError as error:

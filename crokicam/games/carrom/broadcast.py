@@ -112,7 +112,7 @@ class CarromBroadcast(BroadcastGame):
 
 
 def _left(board: Board, team: int) -> int:
-    """Until the colours are settled nothing has fallen."""
+    """Count a side's coins on the board. Until the colours are settled, none has fallen."""
     colour = board.colour_of(team)
     return board.left(colour) if colour else COINS_EACH
 
@@ -157,6 +157,7 @@ def _ratings_in(played: Round) -> Iterator[tuple[int, Merit]]:
 
 
 def _merits(stroke: Played, before: Board, wins: bool, turns: bool) -> Iterator[Merit]:
+    """Yield each reason why a stroke belongs in a reel."""
     own_coins = stroke.pocketed.count(stroke.colour) if stroke.colour else 0
     is_covered = stroke.board.queen is Queen.COVERED and before.queen is not Queen.COVERED
     if Piece.QUEEN in stroke.pocketed and Piece.QUEEN not in stroke.returned:

@@ -244,3 +244,12 @@ def test_help_loads_no_opencv():
 def test_every_public_name_can_be_imported():
     assert all(getattr(crokicam, name) is not None for name in crokicam.__all__)
     assert not hasattr(crokicam, "score_photo")
+
+
+def test_help_shows_no_python_types():
+    shown = subprocess.run(
+        [sys.executable, "-m", "crokicam", "publish", "--help"], capture_output=True, text=True
+    ).stdout
+    assert "MATCH_ID" in shown
+    assert "<bool>" not in shown
+    assert "<str>" not in shown
