@@ -23,6 +23,9 @@ from vision.motion.parameters import BLOBS, CHANGE, REST, TRACKS
 from vision.observation import Place, Point, RestingBoard, RestingPiece, Track
 from vision.regions import to_point
 
+# A video's codec widens lines and pieces alike, which the reader's uncertainty leaves out.
+CODEC_ERROR_MM = 0.9
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -56,7 +59,7 @@ def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadie
                     REST.jitter_share * piece.uncertainty_mm,
                     REST.steadied_jitter_mm if is_steadied else REST.least_jitter_mm,
                 ),
-                uncertainty_mm=piece.uncertainty_mm,
+                uncertainty_mm=math.hypot(piece.uncertainty_mm, CODEC_ERROR_MM),
             )
         )
     return pieces

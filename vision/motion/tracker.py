@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -21,6 +22,8 @@ from vision.regions import to_point
 
 # A spot that is misplaced comes back within this many frames.
 FLIPPED_POINTS = 8
+# Of the steps between this many points, one is nearly always straight.
+PACE_POINTS = 4
 
 
 @dataclass(eq=False)
@@ -46,6 +49,12 @@ class Followed:
     @property
     def speed_mm_s(self) -> float:
         return math.hypot(*self.velocity_mm_s)
+
+    @property
+    def pace_mm_s(self) -> float:
+        """Its greatest speed over the last few steps. A step in which it turned is shorter than its path."""
+        steps = zip(pairwise(self.points_mm[-PACE_POINTS:]), pairwise(self.times_s[-PACE_POINTS:]), strict=True)
+        return max((math.dist(*mm) / (end_s - start_s) for mm, (start_s, end_s) in steps), default=0.0)
 
     def was_lately_at(self, mm: Array) -> bool:
         """Whether it was just here before it last moved. A spot that flips between two places is a piece at rest."""
@@ -73,8 +82,13 @@ class Tracker:
     @property
     def top_speed_mm_s(self) -> float | None:
         """The speed of the fastest moving piece: None if none moves, and infinite if one's is not yet known."""
-        moving = (p for p in self.followed if not p.is_resting and self._last_s - p.times_s[-1] < TRACKS.spurt_s / 2)
-        return max((piece.speed_mm_s if len(piece.times_s) > 2 else math.inf for piece in moving), default=None)
+        loose = [(self._last_s - piece.times_s[-1], piece) for piece in self.followed if not piece.is_resting]
+        if all(absent_s >= TRACKS.spurt_s / 2 for absent_s, _ in loose):
+            return None
+        # One that has just run off may come back as fast.
+        away_s = TRACKS.spurt_s + TRACKS.ditch_s
+        recent = (piece for absent_s, piece in loose if absent_s < (away_s if piece.moved else TRACKS.spurt_s / 2))
+        return max(piece.pace_mm_s if len(piece.times_s) > 2 else math.inf for piece in recent)
 
     @property
     def changed(self) -> list[Followed]:
@@ -193,7 +207,7 @@ class Tracker:
         places = np.array([piece.mm for piece in loose])
         velocities = np.array([piece.velocity_mm_s for piece in loose])
         absent_s = time_s - np.array([piece.times_s[-1] for piece in loose])
-        speeds = np.hypot(*velocities.T)
+        speeds, paces = np.hypot(*velocities.T), np.array([piece.pace_mm_s for piece in loose])
         is_fresh = absent_s < max(TRACKS.spurt_s, time_s - self._last_s + 1e-3)
         due_mm = _places_due(
             places, velocities * np.minimum(absent_s, TRACKS.coast_s)[:, None], is_fresh, loose[0].radius_mm
@@ -202,9 +216,9 @@ class Tracker:
         straight = (np.linalg.norm(spots_mm - due_mm[:, None], axis=-1) / slack_mm[:, None]) ** 2
         # Any piece may have been struck by the fastest. One whose speed is not yet known may itself be the fastest.
         is_unknown = np.array([not piece.moved for piece in loose])
-        pace = np.where(is_unknown, TRACKS.fastest_mm_s, TRACKS.pace_slack * speeds[is_fresh].max(initial=0))
+        pace = np.where(is_unknown, TRACKS.fastest_mm_s, TRACKS.pace_slack * paces[is_fresh].max(initial=0))
         # One that was due beyond the edge has only what the wall gives back.
-        pace = np.where(depths_mm(layout, due_mm) < -layout.radius_mm, np.minimum(pace, speeds), pace)
+        pace = np.where(depths_mm(layout, due_mm) < -layout.radius_mm, np.minimum(pace, paces), pace)
         reach_mm = pace * np.minimum(absent_s, TRACKS.spurt_s) + 2 * TRACKS.slack_mm
         shares = np.linalg.norm(spots_mm - places[:, None], axis=-1) / reach_mm[:, None]
         is_lost = absent_s > time_s - self._last_s + 1e-3
