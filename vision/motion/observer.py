@@ -128,6 +128,7 @@ class Observer(Generic[FrameT]):
             if before.frame.time_s > board.time_s:
                 yield self._read(scene, [before], is_at_rest=True, start_mm=_starts_mm(scene))
         elif self._running_since_s is not None:
+            scene.release_before(ran_s)
             is_at_rest = frame.time_s - ran_s >= REST.rest_s
             if is_at_rest or frame.time_s - self._running_since_s > REST.longest_motion_s:
                 scene.keep(frame)

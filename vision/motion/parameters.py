@@ -86,7 +86,7 @@ class RestParameters:
     memory_s: float = 0.7  # frames are kept for this long, to reach back to before a flick
     idle_step_s: float = 0.06  # while only hands move, nearer frames are looked at only if a piece then stirs
     empty_step_s: float = 0.09  # the same with no hand over the surface
-    kept_every_s: float = 0.07
+    kept_every_s: float = 0.075  # just over four frames at a Pi camera's 56 a second, and under two at 25
     averaged_frames: int = 2  # averaging takes noise out of a resting piece's edge
     gap_s: float = 0.15  # frames farther apart may hide a rebound
     long_gap_s: float = 0.4  # and these a whole shot

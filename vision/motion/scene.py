@@ -88,7 +88,7 @@ class Scene:
         self.tracker = Tracker()
         self._follow(self.reading)
         self.covers = [Cover(frame.time_s, Area())]  # since the last reading
-        self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
+        self._keep_only(frame)
         # How far in from the edge hands reach now, and reached at the last reading.
         self.hand_depth_mm = self.hidden_depth_mm = -math.inf
         self.stirred_s = -math.inf  # when anything last changed on the surface
@@ -124,7 +124,14 @@ class Scene:
             if self._shift is not None and frame.time_s > self._seen_s:
                 self._changes(frame)  # it was passed over, and a shaking camera has moved since the last that was not
             self.kept.append(Kept(frame, self._view, self.hand_depth_mm, self._shift))
-        while frame.time_s - self.kept[0].frame.time_s > REST.memory_s:
+            self._views.append((frame.time_s, self._view))
+        self.release_before(frame.time_s - REST.memory_s)
+        while frame.time_s - self._views[0][0] > REST.memory_s:
+            self._views.popleft()
+
+    def release_before(self, time_s: float) -> None:
+        """Let go of the kept frames before this time, except the latest. They are most of a live board's memory."""
+        while len(self.kept) > 1 and self.kept[0].frame.time_s < time_s:
             self.kept.popleft()
 
     def read(self, frames: Sequence[Kept], start_mm: Sequence[Array] = ()) -> Reading:
@@ -141,7 +148,7 @@ class Scene:
         reading = next_reading(self._backdrop, time_s, view, read, self.reading, runs)
         self._learn_tints(reading)
         self.hidden_depth_mm = self.overhead.depth_of(reading.hands)
-        views = [(kept.frame.time_s, kept.view) for kept in self.kept]
+        views = list(self._views)
         index = max(sum(seen_s <= time_s for seen_s, _ in views) - 1, 0)
         pieces = [
             replace(piece, still_s=still_s(self.overhead, piece, views, index))
@@ -168,7 +175,7 @@ class Scene:
             else:
                 reading = first_reading(self.overhead, frame.time_s, self._view, reading.board.pieces)
                 self._backdrop = Backdrop(self.overhead, frame.time_s, self._view, self._footprints(reading))
-                self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
+                self._keep_only(frame)
         if self._shift is not None and self._steadier.size_mm(self._shift) < STEADY.still_mm:
             self._shift = None
         self.reading = reading
@@ -191,6 +198,10 @@ class Scene:
         self._put_off = []
         self._shift = None
         self._hands = np.zeros_like(self.overhead.surface)
+
+    def _keep_only(self, frame: FrameLike) -> None:
+        self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
+        self._views = deque([(frame.time_s, self._view)])  # of the frames that were kept, released or not
 
     def _recalled(self, image: Image, tracks: Sequence[Track], start_mm: Sequence[Array]) -> list[RestingPiece]:
         """Return the last reading's pieces and the one to be shot, or nothing if anything else in play has changed."""
