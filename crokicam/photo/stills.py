@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -56,7 +55,6 @@ def close_up(picture: Image, camera: Camera, mm: Point) -> bytes:
     return jpeg_of(image)
 
 
-@lru_cache(maxsize=1)
 def _plan(calibration: Calibration, size_px: tuple[int, int]) -> tuple[Plan, tuple[int, int]]:
     """Return the view from above, and the size to sample it from. A picture that is far finer is halved first."""
     mm_per_px = 2 * calibration.reach_mm / BOARD_PX

@@ -92,7 +92,7 @@ class Views(Generic[CalibrationT]):
     def search(self, image: Image, hints: Hints) -> CalibrationT:
         """Find the board in the frame, or else in the pool's median. Raises CalibrationError."""
         try:
-            return self._remember(self._fit(image, hints))
+            calibration = self._remember(self._fit(image, hints))
         except CalibrationError as error:
             pooled = self._pool.take_median()
             if pooled is None or error.kind != "no_board":
@@ -101,7 +101,8 @@ class Views(Generic[CalibrationT]):
             calibration = self._remember(self._fit(pooled, hints))
             if not self._game.fits(image, calibration):
                 raise
-            return calibration
+        self._pool.clear()
+        return calibration
 
     def _fit(self, image: Image, hints: Hints) -> CalibrationT:
         last = for_size(self._known[0], size_of(image)) if self._known else None
