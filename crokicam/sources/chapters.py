@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from itertools import pairwise
@@ -80,30 +80,30 @@ def chapters_of(paths: Sequence[Path], is_measured: bool = False) -> list[Chapte
             raise CrokicamError("not_chapters", f"{path.name or path} is not a video file.")
         if any(path.samefile(other.path) for other in chapters):
             raise CrokicamError("not_chapters", f"{path.name} is given twice. Name each chapter once, in order.")
-        for span in _spans(path):
-            start_s = chapters[-1].end_s if chapters else None
-            chapter = _chapter(path, span, start_s or 0.0, is_measured or len(paths) > 1 or span is not None)
+        status = path.stat()
+        version = status.st_ino, status.st_size, status.st_mtime_ns
+        for part in _chapters_in(path, is_measured or len(paths) > 1, version):
+            chapter = replace(part, start_s=chapters[-1].end_s or 0.0) if chapters else part
             _check_belongs(chapter, chapters)
             chapters.append(chapter)
     return chapters
 
 
-def _spans(path: Path) -> Sequence[ByteSpan | None]:
-    """Split a file where its clock restarts, since no length or seek holds across that."""
-    status = path.stat()
-    restarts = _restarts_in(path.absolute(), status.st_size, status.st_mtime_ns)
-    return list(pairwise([0, *restarts, status.st_size])) if restarts else [None]
-
-
-# Finding them reads all of a TS file, and a recording is opened again for each picture and each clip.
+# This opens a file two or three times and reads all of a TS file, and each picture and each clip asks for it again.
 @lru_cache(maxsize=32)
-def _restarts_in(path: Path, size_bytes: int, changed_ns: int) -> tuple[int, ...]:
-    """Return where a file's clock restarts. Its size and date tell the cache when the file has changed."""
+def _chapters_in(path: Path, is_measured: bool, version: tuple[int, int, int]) -> tuple[Chapter, ...]:
+    """Split a file where its clock restarts, since no length or seek holds across that. Each part starts at 0.
+
+    `version` is the file's inode, size and date, which tell the cache when it has changed.
+    """
     with open_video(path) as decoder:
-        return tuple(clock_restarts(decoder.stream))
+        restarts = clock_restarts(decoder.stream)
+    if not restarts:
+        return (_chapter(path, None, is_measured),)
+    return tuple(_chapter(path, span, is_measured=True) for span in pairwise([0, *restarts, path.stat().st_size]))
 
 
-def _chapter(path: Path, span: ByteSpan | None, start_s: float, is_measured: bool) -> Chapter:
+def _chapter(path: Path, span: ByteSpan | None, is_measured: bool) -> Chapter:
     with open_video(path, span) as decoder:
         first = next(iter(decoder), None)
         if first is None:
@@ -119,7 +119,7 @@ def _chapter(path: Path, span: ByteSpan | None, start_s: float, is_measured: boo
             measured_s = decoder.measure_length_s()
         if length_s is None or measured_s + LENGTH_SLACK_S >= length_s:
             length_s = measured_s
-    return Chapter(path, span, start_s, length_s, fps, cadence.pauses_when_still, first.size_px, recorded_at, origin_s)
+    return Chapter(path, span, 0.0, length_s, fps, cadence.pauses_when_still, first.size_px, recorded_at, origin_s)
 
 
 def _recorded_at(decoder: Decoder) -> datetime | None:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import av
@@ -133,7 +134,7 @@ class Decoder:
 
     def frames(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Generator[PlanarFrame, None, None]:
         """Decode packets of `stream` that the caller has read. None stands for packets that were lost."""
-        dropped = 0
+        dropped, layout, kind = 0, None, None
         for picture in deinterlaced(self._pictures(packets)):
             if picture is not None:
                 self._advance(picture)
@@ -146,10 +147,17 @@ class Decoder:
             else:
                 if dropped:
                     self.damage[-1].end_s = self.time_s
-                aspect = float(self.stream.sample_aspect_ratio or 1)
-                hdr = Hdr.tagged(self.stream.codec_context.color_trc, self.stream.codec_context.color_primaries)
-                yield frame_of(picture, self.time_s, dropped, self._quarter_turns, aspect, hdr, self._is_mirrored)
+                # Working a layout out takes a twentieth as long as decoding, and it seldom changes.
+                new_kind = picture.width, picture.height, picture.format.name, picture.colorspace, picture.color_range
+                if layout is None or new_kind != kind or picture.key_frame:
+                    layout, kind = self._layout_of(picture), new_kind
+                yield PlanarFrame(_planes(picture, layout.bits), layout, self.time_s, dropped=dropped)
                 dropped = 0
+
+    def _layout_of(self, picture: av.VideoFrame) -> PlaneLayout:
+        aspect = float(self.stream.sample_aspect_ratio or 1)
+        hdr = Hdr.tagged(self.stream.codec_context.color_trc, self.stream.codec_context.color_primaries)
+        return _layout_of(picture, self._quarter_turns, aspect, hdr, self._is_mirrored)
 
     def _packets(self) -> Iterator[av.Packet[av.VideoStream] | None]:
         try:
@@ -198,33 +206,42 @@ def _orientation(picture: av.VideoFrame) -> tuple[int, bool]:
     return round(-math.atan2(sign * b, sign * a) / (math.pi / 2)) % 4, sign < 0
 
 
-def frame_of(
+def frame_of(picture: av.VideoFrame, time_s: float, dropped: int = 0) -> PlanarFrame:
+    """Wrap a decoded picture that is upright and has square pixels, without copying it."""
+    layout = _layout_of(picture)
+    return PlanarFrame(_planes(picture, layout.bits), layout, time_s, dropped=dropped)
+
+
+def _layout_of(
     picture: av.VideoFrame,
-    time_s: float,
-    dropped: int = 0,
     quarter_turns: int = 0,
     aspect: float = 1.0,
     hdr: Hdr | None = None,
     is_mirrored: bool = False,
-) -> PlanarFrame:
-    """Wrap a decoded picture, without copying it. `aspect` is a stored pixel's width over its height."""
+) -> PlaneLayout:
+    """Describe the picture's `_planes`. `aspect` is a stored pixel's width over its height."""
     name = picture.format.name
-    full_range = name.startswith("yuvj") or (name.startswith("yuv") and picture.color_range == _FULL_RANGE)
-    standard = _STANDARDS.get(picture.colorspace, BT601)
-    if not (name.startswith("yuv") and picture.format.is_planar) or picture.format.is_big_endian:
-        picture, full_range = picture.reformat(format="yuvj444p"), True
+    full_range = not _is_planar_yuv(name) or name.startswith("yuvj") or picture.color_range == _FULL_RANGE
+    bits = picture.format.components[0].bits if _is_planar_yuv(name) else 8
     # Stretch, never squeeze, so that no detail is lost.
     width, height = round(picture.width * max(aspect, 1)), round(picture.height / min(aspect, 1))
     size_px = (height, width) if quarter_turns % 2 else (width, height)
-    bits = picture.format.components[0].bits
-    layout = PlaneLayout(size_px, quarter_turns, standard, full_range, bits, hdr, is_mirrored)
-    return PlanarFrame(_planes(picture, bits), layout, time_s, dropped=dropped)
+    standard = _STANDARDS.get(picture.colorspace, BT601)
+    return PlaneLayout(size_px, quarter_turns, standard, full_range, bits, hdr, is_mirrored)
+
+
+@cache
+def _is_planar_yuv(format_name: str) -> bool:
+    stored = av.VideoFormat(format_name)
+    return format_name.startswith("yuv") and stored.is_planar and not stored.is_big_endian
 
 
 def _planes(picture: av.VideoFrame, bits: int) -> tuple[Image, ...]:
-    """Views of the decoder's own memory, less the padding of each row."""
-    kind = np.uint8 if bits <= 8 else np.uint16
+    """Return views of the decoder's own memory, less the padding of each row. Other formats are converted first."""
+    if not _is_planar_yuv(picture.format.name):
+        picture = picture.reformat(format="yuvj444p")
+    kind, step = (np.uint8, 1) if bits <= 8 else (np.uint16, 2)
     return tuple(
-        np.frombuffer(memoryview(plane), kind).reshape(plane.height, -1)[:, : plane.width]
+        np.ndarray((plane.height, plane.width), kind, memoryview(plane), strides=(plane.line_size, step))
         for plane in picture.planes[:3]
     )

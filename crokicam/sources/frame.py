@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Protocol
 
 from calibration.arrays import Image
@@ -32,3 +33,9 @@ class Frame(Protocol):
 
     def grey(self, size_px: tuple[int, int]) -> Image:
         """Shrunk, one channel: the cheapest view."""
+
+    def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
+        """Shrunk and then resampled by `warp`, in BGR. `warp` is given four channels, which OpenCV samples fastest."""
+
+    def reduced(self, size_px: tuple[int, int]) -> Frame:
+        """Return a frame with the same views up to this size, in less memory if that takes no work."""

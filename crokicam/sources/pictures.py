@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import cv2
@@ -44,6 +45,12 @@ class ArrayFrame:
     def grey(self, size_px: tuple[int, int]) -> Image:
         return cv2.cvtColor(self.small(size_px), cv2.COLOR_BGR2GRAY)
 
+    def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
+        return warped_bgr(self.small(size_px), warp)
+
+    def reduced(self, size_px: tuple[int, int]) -> Frame:
+        return self
+
 
 @dataclass(frozen=True)
 class PlaneLayout:
@@ -72,6 +79,8 @@ class PlanarFrame:
     time_s: float
     focal_px: float | None = None
     dropped: int = 0
+    # The last halving of the luma that `grey` went through, for the closer look that often follows it.
+    _halved: list[Image] = field(default_factory=list, init=False, repr=False)
 
     @property
     def size_px(self) -> tuple[int, int]:
@@ -81,26 +90,50 @@ class PlanarFrame:
         return self.small(self.size_px)
 
     def small(self, size_px: tuple[int, int]) -> Image:
-        planes = [self.upright(plane, size_px) for plane in self.planes]
-        matrix = bgr_matrix(self.layout.standard, self.layout.full_range, self.layout.bits)
+        planes = self._planes_at(size_px)
         image = np.empty((size_px[1], size_px[0], 3), np.uint8)
         for top in range(0, size_px[1], STRIP_ROWS):
             rows = slice(top, top + STRIP_ROWS)
-            strip = cv2.merge([plane[rows] for plane in planes])
-            if self.layout.bits > 8:  # rounding the chroma first would stain HDR's pale surfaces pink and green
-                cv2.convertScaleAbs(cv2.transform(strip, matrix), image[rows], self._to_eight_bits)
-            else:
-                cv2.transform(strip, matrix, dst=image[rows])
-        if self.layout.hdr:
-            self.layout.hdr.map_colour(image)
+            self._to_bgr(cv2.merge([plane[rows] for plane in planes]), image[rows])
         return image
 
     def grey(self, size_px: tuple[int, int]) -> Image:
-        luma = self.upright(self.planes[0], size_px)
+        luma = self.upright(self._luma_for((2 * size_px[0], 2 * size_px[1]), is_kept=True), size_px)
         if self.layout.bits > 8:
             luma = cv2.convertScaleAbs(luma, alpha=self._to_eight_bits)
         luma = luma if self.layout.full_range else cv2.LUT(luma, _VIDEO_TO_FULL_RANGE)
         return self.layout.hdr.map_grey(luma) if self.layout.hdr else luma
+
+    def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
+        luma, blue, red = self._planes_at(size_px)
+        pixels = cv2.cvtColor(warp(cv2.merge([luma, blue, red, red])), cv2.COLOR_BGRA2BGR)
+        return self._to_bgr(pixels, np.empty(pixels.shape, np.uint8))
+
+    def reduced(self, size_px: tuple[int, int]) -> Frame:
+        return self
+
+    def _planes_at(self, size_px: tuple[int, int]) -> list[Image]:
+        return [self.upright(plane, size_px) for plane in (self._luma_for(size_px), *self.planes[1:])]
+
+    def _luma_for(self, size_px: tuple[int, int], is_kept: bool = False) -> Image:
+        """Return the luma as it is stored, halved as often as leaves it this large."""
+        width, height = size_px[::-1] if self.layout.quarter_turns % 2 else size_px
+        enough = [each for each in self._halved if each.shape[0] >= height and each.shape[1] >= width]
+        luma = _halved_for(enough[0] if enough else self.planes[0], (width, height))
+        if is_kept:
+            self._halved[:] = [luma]
+        return luma
+
+    def _to_bgr(self, pixels: Image, image: Image) -> Image:
+        """Convert Y, Cb and Cr into `image`, and return it."""
+        matrix = bgr_matrix(self.layout.standard, self.layout.full_range, self.layout.bits)
+        if self.layout.bits > 8:  # rounding the chroma first would stain HDR's pale surfaces pink and green
+            cv2.convertScaleAbs(cv2.transform(pixels, matrix), image, self._to_eight_bits)
+        else:
+            cv2.transform(pixels, matrix, dst=image)
+        if self.layout.hdr:
+            self.layout.hdr.map_colour(image)
+        return image
 
     @property
     def _to_eight_bits(self) -> float:
@@ -129,9 +162,18 @@ def halved_to(frame: Frame, most_width_px: int) -> Image:
 
 def resample(image: Image, size_px: tuple[int, int]) -> Image:
     """Resize, averaging like INTER_AREA at a fraction of its cost: halving has a vector path, odd ratios don't."""
+    image = _halved_for(image, size_px)
+    return image if size_of(image) == size_px else cv2.resize(image, size_px)
+
+
+def _halved_for(image: Image, size_px: tuple[int, int]) -> Image:
     while image.shape[1] >= 2 * size_px[0] and image.shape[0] >= 2 * size_px[1]:
         image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
-    return image if size_of(image) == size_px else cv2.resize(image, size_px)
+    return image
+
+
+def warped_bgr(image: Image, warp: Callable[[Image], Image]) -> Image:
+    return cv2.cvtColor(warp(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA)), cv2.COLOR_BGRA2BGR)
 
 
 @cache

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from os import PathLike
 from pathlib import Path
+from typing import TypeVar
 
 from crokicam.cores import usable_cores
 from crokicam.errors import CrokicamError
@@ -31,6 +32,7 @@ ROUNDING_S = 0.001
 # Decoding runs this far ahead, to go on while the board is read: 60 MB, or two thirds of a second of 1080p.
 PIXELS_AHEAD = 40_000_000
 
+T = TypeVar("T")
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
 
 
@@ -53,6 +55,7 @@ class Recording(ABC):
         self.start_s, self.end_s = start_s, math.inf if end_s is None else end_s
         self.faults: list[Fault] = []
         self.is_skimming = False  # set it while every other frame is enough. It takes effect a few frames later
+        self.wants_repeats = True  # clear it before reading if a frame that shows nothing new may be left out
         check_part(start_s, end_s)
         if start_s and duration_s is not None and start_s >= duration_s:
             raise CrokicamError("bad_option", f"{name} ends at {clock(duration_s)}, before {clock(start_s)}.")
@@ -71,6 +74,18 @@ class Recording(ABC):
 
     @abstractmethod
     def _read(self) -> Generator[Frame, None, None]: ...
+
+    def _picked(self, timed: Iterable[tuple[float, T]]) -> Iterator[T]:
+        """Yield the items whose times lie in the picked part, and read no further. Raises CrokicamError for none."""
+        is_empty = True
+        for time_s, item in timed:
+            if time_s >= self.end_s - ROUNDING_S:
+                break
+            if time_s >= self.start_s - ROUNDING_S:
+                is_empty = False
+                yield item
+        if is_empty:
+            raise self._nothing_picked()
 
     def _nothing_picked(self) -> CrokicamError:
         until = "on" if math.isinf(self.end_s) else f"to {clock(self.end_s)}"
@@ -127,30 +142,27 @@ class Video(Recording):
         return (frame for frame in self if isinstance(frame, PlanarFrame))
 
     def _read(self) -> Generator[PlanarFrame, None, None]:
-        is_empty = True
+        with closing(self._read_chapters()) as frames:
+            yield from self._picked((frame.time_s, frame) for frame in frames)
+
+    def _read_chapters(self) -> Generator[PlanarFrame, None, None]:
         for chapter in self.chapters:
             if chapter.start_s < self.end_s and (chapter is self.chapters[-1] or self.start_s < (chapter.end_s or 0)):
-                for frame in self._read_chapter(chapter):
-                    is_empty = False
-                    yield frame
-        if is_empty:
-            raise self._nothing_picked()
+                yield from self._read_chapter(chapter)
 
     def _read_chapter(self, chapter: Chapter) -> Iterator[PlanarFrame]:
         with open_video(chapter.path, chapter.span) as decoder:
             if not self._is_exact:
                 decoder.skip_deblocking()
             time_s = chapter.start_s
-            with closing(self._decoded(chapter, decoder)) as frames:
-                for frame in with_pauses_filled(frames, chapter.fps) if chapter.pauses_when_still else frames:
-                    time_s = chapter.start_s + frame.time_s
-                    if time_s >= self.end_s - ROUNDING_S:
-                        break
-                    if time_s >= self.start_s - ROUNDING_S:
+            try:
+                with closing(self._decoded(chapter, decoder)) as frames:
+                    for frame in with_pauses_filled(frames, chapter.fps) if chapter.pauses_when_still else frames:
+                        time_s = chapter.start_s + frame.time_s
                         yield replace(frame, time_s=time_s) if chapter.start_s else frame
-            self.faults += self._damage(chapter, decoder)
-            if time_s < self.end_s - ROUNDING_S:
-                self.faults += self._cut_off(chapter, decoder, time_s)
+            finally:  # the picked part may end within the chapter
+                self.faults += self._damage(chapter, decoder)
+            self.faults += self._cut_off(chapter, decoder, time_s)
 
     def _decoded(self, chapter: Chapter, decoder: Decoder) -> Generator[PlanarFrame, None, None]:
         """Decode from just before the start, on the other cores if there are any, and skim while that is asked for."""
@@ -158,7 +170,7 @@ class Video(Recording):
         decoder.stream.codec_context.thread_type = "AUTO" if has_cores else "NONE"
         if self.start_s > chapter.start_s:
             decoder.seek(self.start_s - chapter.start_s)
-        skimmer = decoder.skimmer = Skimmer(chapter.fps)
+        skimmer = decoder.skimmer = Skimmer(chapter.fps, float(decoder.stream.time_base or 0), self.wants_repeats)
         frames = iter(decoder)
         if has_cores and not self._is_exact:
             frames = read_ahead(frames, max(PIXELS_AHEAD // math.prod(chapter.size_px), 1), owner=self)
@@ -200,14 +212,12 @@ class _Stills(Recording):
         super().__init__(path.name, fps, len(self._paths) / fps, start_s, end_s)
 
     def _read(self) -> Generator[Frame, None, None]:
-        timed = ((index / self.fps, path) for index, path in enumerate(self._paths))
-        picked = [(time_s, path) for time_s, path in timed if self.start_s <= time_s + ROUNDING_S / 2 < self.end_s]
-        if not picked:
-            raise self._nothing_picked()
+        picked = list(self._picked((index / self.fps, index) for index in range(len(self._paths))))
         dropped = 0
-        for time_s, path in picked:
+        for index in picked:
+            time_s = index / self.fps
             try:
-                photo = read_photo(path)
+                photo = read_photo(self._paths[index])
             except CrokicamError as error:
                 dropped += 1
                 if dropped == len(picked):

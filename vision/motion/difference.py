@@ -136,11 +136,11 @@ class Reference:
         noise = max(CHANGE.noise_multiple * middle, middle + CHANGE.spread_multiple * min(quartile - middle, middle))
         least = least_levels + min(noise, CHANGE.most_noise_levels)
         halo = cv2.convertScaleAbs(cv2.dilate(differences, _HALO), alpha=CHANGE.halo_share)
-        mask = cv2.compare(differences, cv2.threshold(halo, least, 0, cv2.THRESH_TOZERO)[1], cv2.CMP_GT)
-        mask = cv2.bitwise_and(mask, cv2.threshold(differences, least, 255, cv2.THRESH_BINARY)[1])
-        mask = cv2.bitwise_and(mask, self.overhead.watched)
+        mask = cv2.threshold(differences, least, 255, cv2.THRESH_BINARY)[1]
+        cv2.bitwise_and(mask, self.overhead.watched, mask)
+        cv2.bitwise_and(mask, cv2.compare(differences, halo, cv2.CMP_GT), mask)
         has_company = cv2.threshold(cv2.blur(mask, (3, 3)), 255 / 3 - 1, 255, cv2.THRESH_BINARY)[1]
-        return cv2.bitwise_and(mask, has_company)
+        return cv2.bitwise_and(mask, has_company, mask)
 
 
 def _middles(samples: Array) -> Array:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image, median
 from calibration.board import Calibration
-from calibration.plan import Plan
+from calibration.plan import Plan, sample
 from vision.layout import depths_mm
 from vision.motion.parameters import BLOBS, CHANGE
 from vision.observation import CELL_MM, CELLS, Area, Point
@@ -39,7 +39,8 @@ class Overhead:
         shrink = 2 ** int(np.clip(np.log2(float(self.camera.px_per_mm()) * self.mm_per_px) + 0.25, 0, 3))
         self.frame_size_px = (self.camera.size_px[0] // shrink, self.camera.size_px[1] // shrink)
         self.plan = Plan(self.camera.resized(self.frame_size_px), calibration.reach_mm, self.mm_per_px, VIEW_HEIGHT_MM)
-        self._maps = cv2.convertMaps(self.plan.source_px, None, cv2.CV_16SC2)  # type: ignore[call-overload]
+        # OpenCV samples fastest from separate maps, and with no border to repeat.
+        self._maps = cv2.split(self.plan.source_px.clip(0, np.float32(self.frame_size_px) - 1))
         steps = np.arange(self.plan.size_px)
         self.depths_mm = depths_mm(layout, self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
         self.surface = ((self.depths_mm > 0) & self.plan.in_view).astype(np.uint8) * 255
@@ -51,11 +52,15 @@ class Overhead:
         self.surface_cells = self.surface[_CELL_MIDDLES] > 0
         self.row_of_cell, self.cells_by_row = self._bands()
         self._samples = np.flatnonzero(self.surface)[::61]
+        corner_px, step_px = self.plan.to_px([-(CELLS - 1) / 2 * CELL_MM] * 2), CELL_MM / self.mm_per_px
+        self._from_cells = np.array([[step_px, 0, corner_px[0]], [0, -step_px, corner_px[1]]])
+        self._coloured: tuple[Image, Array] | None = None
 
     def view(self, small: Image, shift: Array | None = None) -> Image:
-        """Resample a frame of `frame_size_px`. `shift` is the (2, 3) affine map by which its pixels have moved."""
-        maps = self._maps if shift is None else (cv2.transform(self.plan.source_px, shift), None)
-        return cv2.remap(small, maps[0], maps[1], cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        """Resample a picture of `frame_size_px`. `shift` is the (2, 3) affine map by which its pixels have moved."""
+        if shift is None:
+            return cv2.remap(small, self._maps[0], self._maps[1], cv2.INTER_LINEAR)
+        return sample(small, cv2.transform(self.plan.source_px, shift))
 
     def frame_mask(self, size_px: tuple[int, int], margin_mm: float) -> Image:
         """Return a mask of the surface, and a margin round it, in a frame of this size."""
@@ -68,7 +73,10 @@ class Overhead:
         return np.asarray(view.reshape(-1, *view.shape[2:]).take(self._samples, axis=0))
 
     def board_colour(self, view: Image) -> Array:
-        return median(self.sample(view)[::3])
+        """Return the surface's median colour. That of the latest view is remembered, as several stages ask for it."""
+        if self._coloured is None or self._coloured[0] is not view:
+            self._coloured = view, median(self.sample(view)[::3])
+        return self._coloured[1]
 
     def patches(self, view: Image, centres_mm: ArrayLike, radii: float = 1.0) -> Array:
         """Return the (centres, pixels, ...) values within so many of a piece's radii of each centre."""
@@ -78,9 +86,11 @@ class Overhead:
 
     def pixels_round(self, centres_mm: ArrayLike, radii: float) -> Array:
         """Return the (centres, pixels) indexes of those patches in a flattened view."""
-        reach, size = round(radii * PIXELS_PER_RADIUS), self.plan.size_px
-        centres = np.rint(self.plan.to_px(np.reshape(centres_mm, (-1, 2))))
-        return np.asarray((centres @ (1, size)).astype(int)[:, None] + _offsets(reach, size))
+        reach, size, step_mm = round(radii * PIXELS_PER_RADIUS), self.plan.size_px, self.mm_per_px
+        # This is `Plan.to_px`, which takes several times as long over so few points.
+        middle_px, places_mm = (size - 1) / 2, np.asarray(centres_mm).reshape(-1, 2).tolist()
+        centres = [round(middle_px + x / step_mm) + size * round(middle_px - y / step_mm) for x, y in places_mm]
+        return np.asarray(np.array(centres, int)[:, None] + _offsets(reach, size))
 
     def footprints(self, pieces: Iterable[tuple[ArrayLike, float]], fringe_mm: float = FRINGE_MM) -> Image:
         """Return a mask of all that pieces of these places and radii hide or shade."""
@@ -100,9 +110,7 @@ class Overhead:
 
     def area(self, mask: Image) -> Area:
         """Return the cells of an observation's grid whose centres lie in a mask."""
-        corner_px, step_px = self.plan.to_px([-(CELLS - 1) / 2 * CELL_MM] * 2), CELL_MM / self.mm_per_px
-        matrix = np.array([[step_px, 0, corner_px[0]], [0, -step_px, corner_px[1]]])
-        return Area.from_grid(cv2.warpAffine(mask, matrix, (CELLS, CELLS), flags=cv2.WARP_INVERSE_MAP))
+        return Area.from_grid(cv2.warpAffine(mask, self._from_cells, (CELLS, CELLS), flags=cv2.WARP_INVERSE_MAP))
 
     def _bands(self) -> tuple[Array, Array]:
         """Return each cell's band of the frame's rows, (n, n), and a sample of each band's cells, (BANDS, 31)."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Protocol, runtime_checkable
 
@@ -41,6 +41,10 @@ class FrameLike(Protocol):
     def small(self, size_px: tuple[int, int]) -> Image: ...
 
     def grey(self, size_px: tuple[int, int]) -> Image: ...
+
+    def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image: ...
+
+    def reduced(self, size_px: tuple[int, int]) -> FrameLike: ...
 
 
 class ReaderLike(Protocol):
@@ -99,7 +103,7 @@ class Scene:
             return False
         speed_mm_s, waited_s = self.tracker.top_speed_mm_s, frame.time_s - self._seen_s
         if speed_mm_s is None and waited_s < (REST.idle_step_s if self.hand_depth_mm > 0 else REST.empty_step_s):
-            self._put_off.append(frame)
+            self._put_off.append(frame.reduced(self.overhead.frame_size_px))
             return True
         if speed_mm_s is not None and speed_mm_s < TRACKS.slow_mm_s and waited_s < REST.idle_step_s:
             return True
@@ -231,8 +235,8 @@ class Scene:
             image, shift, size_px, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, borderMode=cv2.BORDER_REPLICATE
         )
 
-    def _look(self, frame: FrameLike) -> Image:
-        return self.overhead.view(frame.small(self.overhead.frame_size_px))
+    def _look(self, frame: FrameLike, shift: Array | None = None) -> Image:
+        return frame.warped(self.overhead.frame_size_px, lambda small: self.overhead.view(small, shift))
 
     def _footprints(self, reading: Reading) -> Image:
         return self.overhead.footprints((piece.mm, piece.radius_mm) for piece in reading.standing)
@@ -251,17 +255,17 @@ class Scene:
 
     def _changes(self, frame: FrameLike) -> Image | None:
         """Take a frame's view, allowing for any movement of the camera. Return its changes, or None with no board."""
-        small = frame.small(self.overhead.frame_size_px)
-        if self._shift is not None and (shift := self._steadier.shift(small, self._shift)) is not None:
+        size_px = self.overhead.frame_size_px
+        if self._shift is not None and (shift := self._steadier.shift(frame.small(size_px), self._shift)) is not None:
             self._shift = shift
-        view = self.overhead.view(small, self._shift)
+        view = self._look(frame, self._shift)
         changes, lines_share = self._compare(view)
         is_suspect = lines_share > STEADY.trembling_share and frame.time_s - self._steadied_s > STEADY.check_s
         if self._shift is None and (is_suspect or lines_share > STEADY.jolted_share):
             # Lines change under an arm or in a new light too, so see whether the board has really moved.
-            self._steadied_s, shift = frame.time_s, self._steadier.shift(small)
+            self._steadied_s, shift = frame.time_s, self._steadier.shift(frame.small(size_px))
             if shift is not None and self._steadier.size_mm(shift) > STEADY.still_mm:
-                self._shift, view = shift, self.overhead.view(small, shift)
+                self._shift, view = shift, self._look(frame, shift)
                 changes, lines_share = self._compare(view)
         if lines_share > STEADY.jolted_share:
             return None

@@ -7,6 +7,7 @@ where nothing moves, so the picture is divided into cells, and a cell is kept in
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -15,7 +16,7 @@ import numpy as np
 
 from calibration.arrays import Array, Image
 from crokicam.sources.frame import Frame
-from crokicam.sources.pictures import ArrayFrame, PlanarFrame, resample
+from crokicam.sources.pictures import ArrayFrame, PlanarFrame, resample, warped_bgr
 
 # A third of a disc.
 CELL_PX = 16
@@ -84,8 +85,10 @@ class PatchedFrame:
     def image(self) -> Image:
         image, moving = self.sharp.image(), self.patches.moving
         if moving.any():
-            enlarged = cv2.resize(_decoded(self.patches), self.size_px)
-            _cells(image, self.size_px)[moving] = _cells(enlarged, self.size_px)[moving]
+            # A channel at a time, as a second picture of this size would be the peak of a Pi's memory.
+            for channel, plane in enumerate(cv2.split(_decoded(self.patches))):
+                enlarged = _cells(cv2.resize(plane, self.size_px), self.size_px)
+                _cells(image, self.size_px)[moving, ..., channel] = enlarged[moving, ..., 0]
         return image
 
     def small(self, size_px: tuple[int, int]) -> Image:
@@ -94,6 +97,12 @@ class PatchedFrame:
 
     def grey(self, size_px: tuple[int, int]) -> Image:
         return cv2.cvtColor(self.small(size_px), cv2.COLOR_BGR2GRAY)
+
+    def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
+        return warped_bgr(self.small(size_px), warp)
+
+    def reduced(self, size_px: tuple[int, int]) -> Frame:
+        return self
 
 
 # Only the latest few, as the referee holds on to many frames that it will not look at again.

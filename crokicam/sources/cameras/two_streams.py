@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 from calibration.arrays import Image
+from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import PlanarFrame, resample
 
 # Motion is watched at a quarter of a Pi camera's size, unless the board is small in the picture.
@@ -22,6 +24,12 @@ class TwoStreamFrame(PlanarFrame):
 
     def grey(self, size_px: tuple[int, int]) -> Image:
         return self.small_stream.grey(size_px) if self._is_small(size_px) else super().grey(size_px)
+
+    def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
+        return self.small_stream.warped(size_px, warp) if self._is_small(size_px) else super().warped(size_px, warp)
+
+    def reduced(self, size_px: tuple[int, int]) -> Frame:
+        return replace(self.small_stream, time_s=self.time_s) if self._is_small(size_px) else self
 
     def _is_small(self, size_px: tuple[int, int]) -> bool:
         return SHRINK * size_px[0] <= self.size_px[0]
