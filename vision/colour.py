@@ -38,7 +38,7 @@ def to_lab(bgr: ArrayLike) -> Array:
 
     It equals scikit-image's `rgb2lab`, which the referee cannot call, as it imports no library of pictures.
     """
-    shares = np.clip(np.divide(bgr, 255), 0, 1)
+    shares = np.minimum(np.maximum(np.divide(bgr, 255), 0), 1)
     xyz = np.where(shares > 0.04045, ((shares + 0.055) / 1.055) ** 2.4, shares / 12.92) @ _TO_XYZ
     return np.asarray(np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116) @ _TO_LAB - (16, 0, 0))
 
@@ -72,8 +72,10 @@ def tint(bgr: ArrayLike, board_bgr: ArrayLike) -> Array:
 
 def blur_match(sharp: Array, blurred: Array, least_share: float = 0.0, most_share: float = 1.0) -> tuple[Array, Array]:
     """Fit `blurred = share * sharp` to (..., 3) tints. Return the (...) shares, and the distances that are left."""
-    shares = np.clip(np.sum(sharp * blurred, axis=-1) / (np.sum(sharp**2, axis=-1) + 1e-6), least_share, most_share)
-    return shares, np.linalg.norm(blurred - shares[..., None] * sharp, axis=-1)
+    shares = np.vecdot(sharp, blurred) / (np.vecdot(sharp, sharp) + 1e-6)
+    shares = np.minimum(np.maximum(shares, least_share), most_share)
+    left = blurred - shares[..., None] * sharp
+    return shares, np.sqrt(np.vecdot(left, left))
 
 
 def two_typical(gaps: Array) -> tuple[int, int]:

@@ -13,7 +13,7 @@ from crokicam.errors import CrokicamError
 from crokicam.photo.files import Picture, open_picture
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import ArrayFrame
-from crokicam.sources.recording import ROUNDING_S, Recording
+from crokicam.sources.recording import Recording
 
 Pictures: TypeAlias = Iterable[Picture] | Iterable[tuple[float, Picture]]
 
@@ -36,15 +36,7 @@ class GivenFrames(Recording):
         super().__init__("The frames", 1 / median(steps_s) if steps_s else fps, None, start_s, end_s)
 
     def _read(self) -> Generator[Frame, None, None]:
-        is_empty = True
-        for frame in self._given:
-            if frame.time_s >= self.end_s - ROUNDING_S:
-                break
-            if frame.time_s >= self.start_s - ROUNDING_S:
-                is_empty = False
-                yield frame
-        if is_empty:
-            raise self._nothing_picked()
+        yield from self._picked((frame.time_s, frame) for frame in self._given)
 
 
 def _frames_of(pictures: Pictures, fps: float) -> Iterator[Frame]:

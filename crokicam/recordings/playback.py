@@ -131,6 +131,7 @@ class Playback:
         if recording.fps < SLOW_FPS:
             message = f"At {recording.fps:.0f} frames a second, fast shots may be misjudged."
             self.warnings.append(Warn(kind="slow", message=message))
+        recording.wants_repeats = self.needs_every_frame
         for number, frame in enumerate(recording):
             self._time_s = frame.time_s
             found = self._find(self.watcher.observe(frame), recording)

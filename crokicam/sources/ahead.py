@@ -19,8 +19,6 @@ def read_ahead(items: Iterator[T], most: int, owner: object) -> Generator[T, Non
 
     `owner` is whatever would close the items' source if it were collected. It is kept alive while that thread reads.
     """
-    # A caller that wants only one picture needs no thread.
-    yield from islice(items, 1)
     size = max(most // BATCHES_AHEAD, 1)
     worker, batches = ThreadPoolExecutor(1, "decoder"), deque[Future[list[T]]]()
     try:

@@ -46,7 +46,7 @@ class ArrayFrame:
         return cv2.cvtColor(self.small(size_px), cv2.COLOR_BGR2GRAY)
 
     def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
-        return warped_bgr(self.small(size_px), warp)
+        return warped_as_four(self.small(size_px), warp)
 
     def reduced(self, size_px: tuple[int, int]) -> Frame:
         return self
@@ -105,8 +105,8 @@ class PlanarFrame:
         return self.layout.hdr.map_grey(luma) if self.layout.hdr else luma
 
     def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
-        luma, blue, red = self._planes_at(size_px)
-        pixels = cv2.cvtColor(warp(cv2.merge([luma, blue, red, red])), cv2.COLOR_BGRA2BGR)
+        # Merging four planes at once would take twice as long: `merge` writes past the cache, and `warp` jumps about.
+        pixels = warped_as_four(cv2.merge(self._planes_at(size_px)), warp)
         return self._to_bgr(pixels, np.empty(pixels.shape, np.uint8))
 
     def reduced(self, size_px: tuple[int, int]) -> Frame:
@@ -172,7 +172,8 @@ def _halved_for(image: Image, size_px: tuple[int, int]) -> Image:
     return image
 
 
-def warped_bgr(image: Image, warp: Callable[[Image], Image]) -> Image:
+def warped_as_four(image: Image, warp: Callable[[Image], Image]) -> Image:
+    """Warp a picture of three channels, with a fourth added meanwhile."""
     return cv2.cvtColor(warp(cv2.cvtColor(image, cv2.COLOR_BGR2BGRA)), cv2.COLOR_BGRA2BGR)
 
 

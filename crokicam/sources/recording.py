@@ -85,11 +85,8 @@ class Recording(ABC):
                 is_empty = False
                 yield item
         if is_empty:
-            raise self._nothing_picked()
-
-    def _nothing_picked(self) -> CrokicamError:
-        until = "on" if math.isinf(self.end_s) else f"to {clock(self.end_s)}"
-        return CrokicamError("bad_option", f"{self.name} has no frame from {clock(self.start_s)} {until}.")
+            until = "on" if math.isinf(self.end_s) else f"to {clock(self.end_s)}"
+            raise CrokicamError("bad_option", f"{self.name} has no frame from {clock(self.start_s)} {until}.")
 
 
 @contextmanager
@@ -173,12 +170,20 @@ class Video(Recording):
         skimmer = decoder.skimmer = Skimmer(chapter.fps, float(decoder.stream.time_base or 0), self.wants_repeats)
         frames = iter(decoder)
         if has_cores and not self._is_exact:
-            frames = read_ahead(frames, max(PIXELS_AHEAD // math.prod(chapter.size_px), 1), owner=self)
+            frames = self._read_ahead(chapter, frames)
         with closing(frames):
             for frame in frames:
                 if not skimmer.leaves_out(chapter.origin_s + frame.time_s):
                     yield frame
                     skimmer.ask(chapter.origin_s + frame.time_s, self.is_skimming)
+
+    def _read_ahead(self, chapter: Chapter, frames: Iterator[PlanarFrame]) -> Generator[PlanarFrame, None, None]:
+        """Yield the same frames. The thread starts after the first that is picked, which may be all that is read."""
+        for frame in frames:
+            yield frame
+            if chapter.start_s + frame.time_s >= self.start_s - ROUNDING_S:
+                break
+        yield from read_ahead(frames, max(PIXELS_AHEAD // math.prod(chapter.size_px), 1), owner=self)
 
     def _damage(self, chapter: Chapter, decoder: Decoder) -> Iterator[Fault]:
         name, offset_s = chapter.path.name, chapter.start_s

@@ -46,8 +46,10 @@ class Blobs:
 
     def hand_gap_mm(self, point_mm: ArrayLike) -> float:
         """Return the distance from a point to the nearest hand: negative under one, infinite with none in view."""
-        x, y = self.overhead.plan.to_px(point_mm)
-        inside_px = max((cv2.pointPolygonTest(outline, (x, y), True) for outline in self.hands_px), default=-np.inf)
+        if not self.hands_px:
+            return math.inf
+        x, y = self.overhead.plan.to_px(point_mm).tolist()
+        inside_px = max(cv2.pointPolygonTest(outline, (x, y), True) for outline in self.hands_px)
         return -inside_px * self.overhead.mm_per_px
 
 
@@ -56,9 +58,9 @@ def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tint
     found = Blobs(overhead, [], [])
     for outline in _outlines(cv2.dilate(mask, round_kernel(JOINING_PX))):
         centre, sides, _ = cv2.minAreaRect(outline)
-        width, length = sorted((side + 1 - 2 * JOINING_PX) / PIXELS_PER_RADIUS for side in sides)
-        if width < BLOBS.thinnest_radii:
+        if _in_radii(min(sides)) < BLOBS.thinnest_radii:
             continue
+        length = _in_radii(max(sides))
         depths_mm = overhead.depths_mm[outline[:, 0, 1], outline[:, 0, 0]]
         if _is_a_hand(overhead, outline, length, float(depths_mm.min())):
             found.hands_px.append(outline)
@@ -69,6 +71,11 @@ def blobs_in(overhead: Overhead, mask: Image, view: Image, backdrop: Image, tint
                 blob = replace(blob, centre_mm=overhead.plan.to_mm(centre))
             found.pieces.extend([blob] if blob else [])
     return found
+
+
+def _in_radii(side_px: float) -> float:
+    """Convert a side of the box round a joined outline to the size of what changed."""
+    return (side_px + 1 - 2 * JOINING_PX) / PIXELS_PER_RADIUS
 
 
 def _is_a_hand(overhead: Overhead, outline: Array, length_radii: float, least_depth_mm: float) -> bool:

@@ -10,7 +10,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Array, Image
-from vision.motion.overhead import CELL_PX, Overhead
+from vision.motion.overhead import CELL_PX, Overhead, channels_of
 from vision.motion.parameters import CHANGE
 from vision.motion.shade import UNITY, shade_between
 
@@ -166,7 +166,7 @@ def _unshaded(ratios: Array) -> list[float] | None:
 
 def difference(first: Image, second: Image) -> Image:
     """Return each pixel's largest difference in any channel."""
-    blue, green, red = cv2.split(cv2.absdiff(first, second))
+    blue, green, red = channels_of(cv2.absdiff(first, second))
     return cv2.max(cv2.max(blue, green), red)
 
 

@@ -40,7 +40,7 @@ class Overhead:
         self.frame_size_px = (self.camera.size_px[0] // shrink, self.camera.size_px[1] // shrink)
         self.plan = Plan(self.camera.resized(self.frame_size_px), calibration.reach_mm, self.mm_per_px, VIEW_HEIGHT_MM)
         # OpenCV samples fastest from separate maps, and with no border to repeat.
-        self._maps = cv2.split(self.plan.source_px.clip(0, np.float32(self.frame_size_px) - 1))
+        self._maps = cv2.split(self.plan.source_px.clip(0, np.array(self.frame_size_px, np.float32) - 1))
         steps = np.arange(self.plan.size_px)
         self.depths_mm = depths_mm(layout, self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
         self.surface = ((self.depths_mm > 0) & self.plan.in_view).astype(np.uint8) * 255
@@ -142,6 +142,16 @@ class Gate:
                 return False
         self._last = grey
         return True
+
+
+def channels_of(image: Image) -> Sequence[Image]:
+    """Split a picture into its channels, for use at once.
+
+    Into planes that are aligned alike, `cv2.split` writes past the cache, and reading them back takes twice as long.
+    """
+    rows, columns, count = image.shape
+    staggered = np.empty((count, rows * columns + 1), image.dtype)[:, :-1]
+    return cv2.split(image, list(staggered.reshape(count, rows, columns)))
 
 
 @cache

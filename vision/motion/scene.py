@@ -306,8 +306,9 @@ class Scene:
         """Return the resting pieces whose places have changed."""
         if not (resting := self.tracker.resting):
             return []
-        shares = self.overhead.patches(changes, [piece.mm for piece in resting]).mean(axis=1) / 255
-        return [piece for piece, share in zip(resting, shares, strict=True) if share > BLOBS.changed_share]
+        patches = self.overhead.patches(changes, [piece.mm for piece in resting])
+        least, totals = BLOBS.changed_share * 255 * patches.shape[1], patches.sum(axis=1).tolist()
+        return [piece for piece, total in zip(resting, totals, strict=True) if total > least]
 
     def _blobs_in(self, changes: Image) -> Blobs:
         """Find the moving pieces and the hands among the changes."""
@@ -317,4 +318,4 @@ class Scene:
         least_mm = self.overhead.layout.radius_mm + TRACKS.still_mm
         solid = (blob for blob in blobs.pieces if not blob.is_ghost)
         clear = [blob for blob in solid if all(math.dist(blob.centre_mm, mm) > least_mm for mm in places)]
-        return replace(blobs, pieces=clear)
+        return Blobs(self.overhead, clear, blobs.hands_px)

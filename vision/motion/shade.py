@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Image
-from vision.motion.overhead import Overhead
+from vision.motion.overhead import Overhead, channels_of
 from vision.motion.parameters import CHANGE
 
 # A gain of 1 is stored as this level, so that gains up to 2 fit in a byte.
@@ -22,7 +22,7 @@ def shade_between(overhead: Overhead, cells: Image, earlier: Image) -> Image | N
     Both are (n, n, 3), in the same overall light. The model is gain = band(row of the frame) * shadow(place). Light
     scales the three channels alike, which most objects do not, and it falls on more of the board than a piece covers.
     """
-    blue, green, red = cv2.split(cv2.divide(cells, earlier, scale=UNITY))
+    blue, green, red = channels_of(cv2.divide(cells, earlier, scale=UNITY))
     spread = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
     is_grey = cv2.compare(spread, cv2.convertScaleAbs(green, alpha=CHANGE.shade_tint_share), cv2.CMP_LE)
     is_light = cv2.bitwise_and(is_grey, cv2.inRange(green, _DARKEST, _BRIGHTEST))

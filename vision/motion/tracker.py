@@ -13,8 +13,8 @@ from scipy.optimize import linear_sum_assignment
 
 from calibration.arrays import Array, Image
 from rules.layout import Layout
-from vision.colour import blur_match, tint, to_rgb
-from vision.layout import depths_mm
+from vision.colour import blur_match, to_lab, to_rgb
+from vision.layout import as_complex, depths_mm
 from vision.motion.blobs import Blobs
 from vision.motion.parameters import TRACKS
 from vision.observation import Point, Track
@@ -24,6 +24,8 @@ from vision.regions import to_point
 FLIPPED_POINTS = 8
 # Of the steps between this many points, one is nearly always straight.
 PACE_POINTS = 4
+# The shares of a step at which pieces are tested for meeting.
+_MOMENTS = np.linspace(0, 1, 9)[1:]
 
 
 @dataclass(eq=False)
@@ -213,14 +215,15 @@ class Tracker:
             places, velocities * np.minimum(absent_s, TRACKS.coast_s)[:, None], is_fresh, loose[0].radius_mm
         )
         slack_mm = np.maximum(TRACKS.slack_mm, TRACKS.slack_share * speeds * np.minimum(absent_s, TRACKS.spurt_s * 2))
-        straight = (np.linalg.norm(spots_mm - due_mm[:, None], axis=-1) / slack_mm[:, None]) ** 2
+        spots = as_complex(spots_mm)
+        straight = (np.abs(spots - as_complex(due_mm)[:, None]) / slack_mm[:, None]) ** 2
         # Any piece may have been struck by the fastest. One whose speed is not yet known may itself be the fastest.
         is_unknown = np.array([not piece.moved for piece in loose])
         pace = np.where(is_unknown, TRACKS.fastest_mm_s, TRACKS.pace_slack * paces[is_fresh].max(initial=0))
         # One that was due beyond the edge has only what the wall gives back.
         pace = np.where(depths_mm(layout, due_mm) < -layout.radius_mm, np.minimum(pace, paces), pace)
         reach_mm = pace * np.minimum(absent_s, TRACKS.spurt_s) + 2 * TRACKS.slack_mm
-        shares = np.linalg.norm(spots_mm - places[:, None], axis=-1) / reach_mm[:, None]
+        shares = np.abs(spots - as_complex(places)[:, None]) / reach_mm[:, None]
         is_lost = absent_s > time_s - self._last_s + 1e-3
         bounced = TRACKS.bounce_cost + (TRACKS.unseen_cost - TRACKS.bounce_cost) * shares**2
         return np.asarray(np.minimum(straight, np.where(is_fresh[:, None], bounced, np.inf)) + is_lost[:, None])
@@ -233,8 +236,9 @@ def _places_due(places: Array, steps: Array, is_solid: Array, radius_mm: float) 
     """
     if len(places) == 1:
         return np.asarray(places + steps)
-    paths = (places + np.linspace(0, 1, 9)[1:, None, None] * steps) @ (1, 1j)  # (8 moments, n), as x + iy
-    offsets, moves = paths[:, None] - paths[:, :, None], steps @ (1, 1j)  # offsets[moment, i, j] is from i to j
+    moves = as_complex(steps)
+    paths = as_complex(places) + _MOMENTS[:, None] * moves  # (moments, n)
+    offsets = paths[:, None] - paths[:, :, None]  # offsets[moment, i, j] is from i to j
     is_closing = (offsets * np.conj(moves - moves[:, None])).real < 0
     meets = np.asarray(((np.abs(offsets) < 2 * radius_mm) & is_closing & is_solid).any(axis=2))
     meets[-1] = True
@@ -247,9 +251,10 @@ def _tint_costs(loose: list[Followed], colours: Array, board: Array) -> Array:
 
     Either may be the blurred one. A fainter tint of the same hue costs little, as blur mixes in the board's colour.
     """
-    tints = tint([*(piece.bgr for piece in loose), *colours], board)
+    labs = to_lab([*(piece.bgr for piece in loose), *colours, board])
+    tints = labs[:-1] - labs[-1]  # for one conversion
     known, seen = tints[: len(loose), None], tints[None, len(loose) :]
-    is_stronger = (np.linalg.norm(known, axis=-1) > np.linalg.norm(seen, axis=-1))[..., None]
+    is_stronger = (np.vecdot(known, known) > np.vecdot(seen, seen))[..., None]
     sharp, blurred = np.where(is_stronger, known, seen), np.where(is_stronger, seen, known)
     shares, gaps = blur_match(sharp, blurred, TRACKS.faintest_blur_share)
     return np.asarray(np.minimum((gaps / TRACKS.tint_spread) ** 2 + (1 - shares), TRACKS.most_tint_cost))

@@ -16,7 +16,7 @@ import numpy as np
 
 from calibration.arrays import Array, Image
 from crokicam.sources.frame import Frame
-from crokicam.sources.pictures import ArrayFrame, PlanarFrame, resample, warped_bgr
+from crokicam.sources.pictures import ArrayFrame, PlanarFrame, resample, warped_as_four
 
 # A third of a disc.
 CELL_PX = 16
@@ -99,7 +99,7 @@ class PatchedFrame:
         return cv2.cvtColor(self.small(size_px), cv2.COLOR_BGR2GRAY)
 
     def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
-        return warped_bgr(self.small(size_px), warp)
+        return warped_as_four(self.small(size_px), warp)
 
     def reduced(self, size_px: tuple[int, int]) -> Frame:
         return self
