@@ -40,7 +40,8 @@ class Requests:
         given = planned() if planned else {}
         self._wait_for_statistics()
         id = given.pop("id", self._ids.get(path.split("/")[1]))
-        return {"method": method, "url": path.format(id=id, board=1, number=1, entrant=1, name="games.csv"), **given}
+        url = path.format(id=id, player_id=id, board=1, number=1, entrant=1, name="games.csv")
+        return {"method": method, "url": url, **given}
 
     def _plans(self):
         def fixture():
@@ -72,9 +73,9 @@ class Requests:
             "DELETE /seasons/{id}": lambda: {"id": season()},
             "POST /players": lambda: {"json": {"name": self._name()}},
             "POST /players/undo": after_a_delete,
-            "PATCH /players/{id}": lambda: {"json": {"name": self._name()}},
-            "POST /players/{id}/merge": lambda: {"id": player(), "json": {"into": self._ids["players"]}},
-            "DELETE /players/{id}": lambda: {"id": player()},
+            "PATCH /players/{player_id}": lambda: {"json": {"name": self._name()}},
+            "POST /players/{player_id}/merge": lambda: {"id": player(), "json": {"into": self._ids["players"]}},
+            "DELETE /players/{player_id}": lambda: {"id": player()},
         }
 
     def _name(self):

@@ -18,7 +18,7 @@ from types import SimpleNamespace
 
 from benchmarks.club_log import write_log
 from crokicam.match.header import Header
-from crokicam.stats import cache
+from crokicam.stats import cache_file
 from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore
 from tests.crokicam.web.boards import command
@@ -91,7 +91,7 @@ def measure(home):
         for name in "Renamed", NAMES[0]:
             timed("Renaming that player", partial(rename, busiest, name), repeats=1)
         print(f"Every page came within {PAGE_LIMIT_MS} ms." if worst_ms <= PAGE_LIMIT_MS else "A page was too slow.")
-    sizes_mb = [(home / name).stat().st_size / 1e6 for name in ("matches.db", cache.PATH)]
+    sizes_mb = [(home / name).stat().st_size / 1e6 for name in ("matches.db", cache_file.PATH)]
     print("The log is {:,.0f} MB, and the cache {:,.0f} MB.".format(*sizes_mb))
 
 
@@ -104,7 +104,7 @@ def main():
     try:
         if not (home / "matches.db").exists():
             write_log(home, asked.matches, NAMES)
-        if not (home / cache.PATH).exists():
+        if not (home / cache_file.PATH).exists():
             fill_cache(home)
         measure(home)
     finally:

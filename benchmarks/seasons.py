@@ -18,7 +18,8 @@ from random import Random
 from benchmarks.judging import print_table
 from crokicam.hall import drawing, events
 from crokicam.hall.changes import Begin
-from crokicam.hall.hall import FOLDER, Hall
+from crokicam.hall.hall import Hall
+from crokicam.hall.log import FOLDER
 from crokicam.hall.nights import StoredNights
 from crokicam.hall.seasons import Season
 from crokicam.stats.statistics import Statistics

@@ -16,6 +16,10 @@ def added(first: Pair, second: Pair) -> Pair:
     return first[0] + second[0], first[1] + second[1]
 
 
+def less(first: Pair, second: Pair) -> Pair:
+    return first[0] - second[0], first[1] - second[1]
+
+
 def leader(score: Pair) -> int | None:
     return None if score[0] == score[1] else int(score[1] > score[0])
 

@@ -21,7 +21,7 @@ MATCH_POINTS_FOR_DRAW = 1
 
 class Criterion(StrEnum):
     POINTS = "points"
-    TWENTIES = "twenties"
+    TALLY = "twenties"  # whatever the game counts beside the points
     HEAD_TO_HEAD = "head-to-head"
     WINS = "wins"
     MATCH_POINTS = "match-points"
@@ -30,7 +30,7 @@ class Criterion(StrEnum):
     SHOOT_OUT = "shoot-out"
 
 
-_TOTALS = (Criterion.POINTS, Criterion.TWENTIES, Criterion.WINS, Criterion.MATCH_POINTS, Criterion.NET_SCORE)
+_TOTALS = (Criterion.POINTS, Criterion.TALLY, Criterion.WINS, Criterion.MATCH_POINTS, Criterion.NET_SCORE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Card:
 
     sides: Sides
     points: Pair
-    twenties: Pair = (0, 0)
+    tally: Pair = (0, 0)
 
     def figures(self, team: int) -> dict[Criterion, int]:
         """What the game adds to each total of one side."""
@@ -47,7 +47,7 @@ class Card:
         has_won = winner == team
         return {
             Criterion.POINTS: self.points[team],
-            Criterion.TWENTIES: self.twenties[team],
+            Criterion.TALLY: self.tally[team],
             Criterion.WINS: has_won,
             Criterion.MATCH_POINTS: MATCH_POINTS_FOR_DRAW if winner is None else MATCH_POINTS_FOR_WIN * has_won,
             Criterion.NET_SCORE: self.points[team] - self.points[1 - team],
@@ -80,14 +80,14 @@ def standings(
 
     Head-to-head counts the first criterion in the games between all who are still level when its turn comes.
     """
-    tally = _Tally(cards, criteria[0], Counter(byes), Counter(shoot_out))
+    ranking = _Ranking(cards, criteria[0], Counter(byes), Counter(shoot_out))
     table: list[Standing] = []
-    for level, criterion in tally.split(list(entrants), criteria):
+    for level, criterion in ranking.split(list(entrants), criteria):
         rank, is_level = len(table) + 1, len(level) > 1
         decided_by = None if is_level or criterion is criteria[0] else criterion
         for each in level:
-            games, totals, scored = len(tally.played[each]), tally.totals(each), (shoot_out or {}).get(each)
-            table.append(Standing(each, rank, games, tally.byes[each], totals, decided_by, is_level, scored))
+            games, totals, scored = len(ranking.played[each]), ranking.totals(each), (shoot_out or {}).get(each)
+            table.append(Standing(each, rank, games, ranking.byes[each], totals, decided_by, is_level, scored))
     return table
 
 
@@ -126,7 +126,7 @@ def dead_ties(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criterion]
     return groups
 
 
-class _Tally:
+class _Ranking:
     def __init__(self, cards: Iterable[Card], first: Criterion, byes: Counter[int], shoot_out: Counter[int]) -> None:
         self.byes = byes
         self.played: dict[int, list[tuple[Side, dict[Criterion, int]]]] = defaultdict(list)  # opponents, own figures

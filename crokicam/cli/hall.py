@@ -54,7 +54,7 @@ def hall(
     """Run a club night or tournament: draws, results from phones and cameras, and a big screen."""
     from tempfile import TemporaryDirectory
 
-    from crokicam.hall.hall import FOLDER
+    from crokicam.hall.log import FOLDER
     from crokicam.hall.mqtt.cameras import OwnBroker
     from crokicam.hall.mqtt.connection import BrokerAddress
     from crokicam.home import data_folder

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
 
     from crokicam.match import MatchState
 
-_HEADINGS = {"twenties": "20s", "twenties_per_shot": "20s per shot"}
 _ENDINGS = {"time_up": " on time", "conceded": ", as the other side conceded"}
 
 
@@ -96,14 +95,14 @@ def _dashed(pair: tuple[int, ...]) -> str:
     return "-".join(map(str, pair))
 
 
-def _heading(key: str) -> str:
-    return _HEADINGS.get(key, key.replace("_", " ").capitalize())
+def _heading(state: MatchState, key: str) -> str:
+    return state.game.headings.get(key, key.replace("_", " ").capitalize())
 
 
 def _rounds_table(state: MatchState, word: str) -> Table:
     has_games = state.rules.best_of > 1 or state.rounds[-1].game > 1
     tallies = state.play.tallies()
-    table = plain_table(*["Game"] * has_games, word, *map(_heading, tallies), "Score", "")
+    table = plain_table(*["Game"] * has_games, word, *(_heading(state, key) for key in tallies), "Score", "")
     results = {game.number: game for game in state.games if game.complete and has_games}
     for number, rounds in groupby(state.rounds, key=lambda played: played.game):
         score = (0, 0)
@@ -124,5 +123,5 @@ def _stats_table(state: MatchState) -> Table:
     table = plain_table("", state.name_of(0), state.name_of(1))
     for key in first:
         if first[key] or second[key]:
-            table.add_row(_heading(key), str(first[key] or 0), str(second[key] or 0))
+            table.add_row(_heading(state, key), str(first[key] or 0), str(second[key] or 0))
     return table

@@ -10,9 +10,10 @@ import typer
 
 from crokicam.cli.flags import AsJson, Game
 from crokicam.cli.output import complain, console, print_json, printable
-from crokicam.games import DEFAULT_GAME
+from crokicam.games import DEFAULT_GAME, GAMES, game_named
 
 if TYPE_CHECKING:
+    from crokicam.games.hall import HallGame
     from crokicam.hall.cards_file import Pool
     from rules.standings import Criterion, Standing
 
@@ -37,7 +38,6 @@ def standings(
     as_json: AsJson = False,
 ) -> None:
     """Rank a pool from its score cards, or each pool of a hall's games.csv."""
-    from crokicam.games import game_named
     from crokicam.hall.cards_file import read_cards
     from rules import standings as ranking
 
@@ -51,7 +51,7 @@ def standings(
         table = ranking.standings(by_name, pool.cards, criteria, pool.byes)
         rows += [_as_json(pool, standing, criteria) for standing in table]
         if not as_json:
-            _print_table(pool, table, criteria, file.has_twenties)
+            _print_table(pool, table, criteria, played, file.has_tally)
         fewest, most = min(table, key=lambda each: each.games), max(table, key=lambda each: each.games)
         if fewest.games != most.games and not pool.stage:
             played_by = (f"{pool.names[each.entrant]} has played {each.games}" for each in (most, fewest))
@@ -64,7 +64,7 @@ def _criteria_in(text: str) -> list[Criterion]:
     from rules.standings import Criterion
 
     known = {re.sub(r"\W", "", each): each for each in Criterion if each is not Criterion.SHOOT_OUT}
-    known["20s"] = Criterion.TWENTIES
+    known |= {label.lower(): Criterion.TALLY for game in GAMES if (label := game_named(game).hall.tally_label)}
     names = [re.sub(r"[\W_]", "", name) for name in text.lower().split(",") if name.strip()]
     if unknown := [name for name in names if name not in known]:
         choices = ", ".join(dict.fromkeys(known.values()))
@@ -75,7 +75,7 @@ def _criteria_in(text: str) -> list[Criterion]:
 def _totals_shown(standing: Standing, criteria: list[Criterion]) -> dict[Criterion, float]:
     from rules.standings import Criterion
 
-    wanted = (criteria[0], Criterion.POINTS, Criterion.TWENTIES, *criteria)
+    wanted = (criteria[0], Criterion.POINTS, Criterion.TALLY, *criteria)
     totals = {criterion: standing.totals[criterion] for criterion in wanted if criterion in standing.totals}
     # A game sat out counts as an average game, which need not be whole.
     return {name: int(total) if total.denominator == 1 else round(float(total), 1) for name, total in totals.items()}
@@ -88,17 +88,16 @@ def _as_json(pool: Pool, standing: Standing, criteria: list[Criterion]) -> dict[
     return {**place, **ranked, **totals, "games": standing.games, "decided_by": standing.decided_by}
 
 
-def _print_table(pool: Pool, table: list[Standing], criteria: list[Criterion], has_twenties: bool) -> None:
+def _print_table(pool: Pool, table: list[Standing], criteria: list[Criterion], game: HallGame, has_tally: bool) -> None:
     from rich.table import Column, Table
 
-    from crokicam.games.hall import CRITERION_LABELS
     from rules.standings import Criterion
 
-    shown = [each for each in _totals_shown(table[0], criteria) if has_twenties or each is not Criterion.TWENTIES]
-    figures = (Column(heading, justify="right") for heading in ("Games", *map(CRITERION_LABELS.__getitem__, shown)))
+    shown = [each for each in _totals_shown(table[0], criteria) if has_tally or each is not Criterion.TALLY]
+    figures = (Column(heading, justify="right") for heading in ("Games", *map(game.label_of, shown)))
     out = Table(Column("Rank", justify="right"), "Name", *figures, "Decided by", box=None, pad_edge=False)
     for each in table:
-        decided_by = CRITERION_LABELS[each.decided_by] if each.decided_by else "Level: shoot out" * each.is_level
+        decided_by = game.label_of(each.decided_by) if each.decided_by else "Level: shoot out" * each.is_level
         totals = (str(_totals_shown(each, criteria)[criterion]) for criterion in shown)
         out.add_row(str(each.rank), printable(pool.names[each.entrant]), str(each.games), *totals, decided_by)
     if pool.stage:

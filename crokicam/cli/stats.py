@@ -11,6 +11,7 @@ from crokicam.cli.flags import GAME, AsJson
 from crokicam.cli.output import complain, console, print_json, printable
 from crokicam.cli.rule_flags import HomeFlag
 from crokicam.cli.score_card import plain_table
+from crokicam.english import counted
 
 if TYPE_CHECKING:
     from crokicam.stats.views import PlayerFigure, PlayerList, PlayerPage, Rating, Results
@@ -28,7 +29,7 @@ def stats(
 ) -> None:
     """Show the players' ratings and results, or one player's figures."""
     from crokicam.hall.nights import StoredNights
-    from crokicam.stats.shot_rows import csv_lines
+    from crokicam.stats.shot_rows import shots_csv
     from crokicam.stats.statistics import Statistics
     from crokicam.store import MatchStore
 
@@ -42,7 +43,7 @@ def stats(
         chosen = None if player is None else statistics.find(player)
         if as_csv:
             # As bytes, so that names survive whatever the terminal's encoding.
-            sys.stdout.buffer.writelines(csv_lines(statistics.shots(chosen, game)))
+            sys.stdout.buffer.writelines(shots_csv(statistics.shots(chosen, game)))
         elif chosen and as_json:
             print_json(statistics.profile(chosen.id, game).as_json())
         elif chosen:
@@ -80,11 +81,11 @@ def _print_profile(profile: PlayerPage) -> None:
         return
     out.print(f"{printable(profile.name)}, {profile.game}: {_results(standing)}, rating {_rating(standing.rating)}\n")
     if club := profile.club:
-        twenties = "" if club.twenties is None else f", 20s {club.twenties:,}"
-        out.print(f"Club nights {club.nights:,}, games {club.games:,}, points {club.points:,}{twenties}\n")
+        tally = "" if club.tally is None else f", {profile.tally_label} {club.tally:,}"
+        out.print(f"Club nights {club.nights:,}, games {club.games:,}, points {club.points:,}{tally}\n")
     table = plain_table("Figure", "Value", "Out of", "Trend", "Others", "Usual")
     for figure in profile.figures:
-        basis = f"{figure.count:,} {figure.basis}{'' if figure.count == 1 else 's'}"
+        basis = counted(figure.count, figure.basis)
         usual = _value(figure, figure.usual.value) if figure.usual else ""
         others = "" if figure.others is None else _value(figure, figure.others)
         table.add_row(figure.label, _value(figure, figure.value), basis, figure.trend or "", others, usual)

@@ -119,7 +119,7 @@ class Coaching:
         """Each is an id, the player's seat, and a stamp of the match's events."""
         found = self._statistics.matches_of(name, game, POOLED_MATCHES + 1, before)
         others = [(stamp, seat) for stamp, seat in found if in_play is None or stamp.id != in_play.id]
-        return [(stamp.id, seat, stamp.last_record.partition(" ")[2]) for stamp, seat in others[:POOLED_MATCHES]]
+        return [(stamp.id, seat, stamp.of_events) for stamp, seat in others[:POOLED_MATCHES]]
 
 
 def _costliest(costs: Mapping[str, Sequence[KindCost]]) -> CostliestKind | None:

@@ -30,7 +30,7 @@ class Progress:
     target: TargetView | None = None
     targets: tuple[TargetView, ...] = ()
     path: tuple[Point, ...] = ()
-    coins_left: int | None = None
+    pieces_left: int | None = None
     message: str = ""
 
 
@@ -43,6 +43,7 @@ class Drill(ABC):
     size: int | None
     lower_is_better: bool = False
     most: int = 1  # that one shot can score
+    left_label: str = ""  # in a drill with no `size`, what the pieces still on the board are called
 
     @abstractmethod
     def progress(self, match: Match, said: Said) -> Progress:

@@ -14,6 +14,7 @@ class DrillView(View):
     help: str
     size: int | None = Field(description="Shots in a set. Null if the set runs until the board is clear.")
     lower_is_better: bool
+    left_label: str = Field(description="In a set that runs until the board is clear, the heading of `coins_left`.")
 
 
 class Bests(View):

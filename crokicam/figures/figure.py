@@ -49,7 +49,7 @@ class Figure(Generic[RoundT]):
     lower_is_better: bool = False
 
 
-class Tally(NamedTuple):
+class Sums(NamedTuple):
     """All that needs to be kept of a figure's observations."""
 
     size: float
@@ -58,7 +58,7 @@ class Tally(NamedTuple):
     best: float
 
     @classmethod
-    def of(cls, observations: Iterable[float]) -> Tally:
+    def of(cls, observations: Iterable[float]) -> Sums:
         values = [float(value) for value in observations]
         return cls(len(values), sum(values), sum(value**2 for value in values), max(values, default=0))
 
@@ -71,7 +71,7 @@ class Tally(NamedTuple):
             return None
         return round({"count": self.total, "best": self.best}.get(kind, self.mean), 4)
 
-    def standard_errors_above(self, other: Tally) -> float:
+    def standard_errors_above(self, other: Sums) -> float:
         """The two-sample statistic of their means, with the variance of both together."""
         size, total = self.size + other.size, self.total + other.total
         variance = (self.squares + other.squares) / size - (total / size) ** 2
@@ -91,23 +91,19 @@ class MapLayer:
 
 class GameStatistics(ABC, Generic[RoundT]):
     layers: ClassVar[tuple[MapLayer, ...]]
+    facts_view: ClassVar[type[ShotFacts]]
     figures: tuple[Figure[RoundT], ...]  # the first is the game's headline
 
     @abstractmethod
     def marks(self, part: PlayerPart[RoundT]) -> Iterable[MapMark]:
         """Its shots for the shot map, turned to the player's seat."""
 
-    @property
-    @abstractmethod
-    def fact_columns(self) -> Sequence[str]:
-        """The fields of this game's `ShotFacts`."""
-
     @abstractmethod
     def facts(self, played: RoundT) -> Sequence[ShotFacts]:
         """What the game knows of each of the round's shots."""
 
-    def tallies(self, part: PlayerPart[RoundT]) -> list[Tally]:
-        return [Tally.of(figure.observe(part)) for figure in self.figures]
+    def sums(self, part: PlayerPart[RoundT]) -> list[Sums]:
+        return [Sums.of(figure.observe(part)) for figure in self.figures]
 
 
 def start_of(shot: Played) -> Point | None:

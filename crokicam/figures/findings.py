@@ -6,7 +6,7 @@ import math
 import statistics
 from collections.abc import Sequence
 
-from crokicam.figures.figure import Tally
+from crokicam.figures.figure import Sums
 from crokicam.figures.parameters import EVIDENCE
 from crokicam.figures.views import Finding, MapMark
 
@@ -35,8 +35,8 @@ def usual_miss(marks: Sequence[MapMark]) -> Finding | None:
 
 def weaker_side(wording: str, marks: Sequence[MapMark]) -> Finding | None:
     """Compares the marks on the left with those on the right. `wording` has a place for each share and side."""
-    left = Tally.of(mark.made for mark in marks if mark.mm[0] < -MIDDLE_MM)
-    right = Tally.of(mark.made for mark in marks if mark.mm[0] > MIDDLE_MM)
+    left = Sums.of(mark.made for mark in marks if mark.mm[0] < -MIDDLE_MM)
+    right = Sums.of(mark.made for mark in marks if mark.mm[0] > MIDDLE_MM)
     if min(left.size, right.size) < EVIDENCE.least_for_finding:
         return None
     if abs(left.standard_errors_above(right)) < EVIDENCE.finding_standard_errors:

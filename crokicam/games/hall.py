@@ -5,27 +5,20 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic
+from typing import Annotated, Any, ClassVar, Generic
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 from typing_extensions import TypeVar
 
+from crokicam.match.values import Value
 from rules.series import Pair
 from rules.settings import BaseRules
 from rules.standings import Criterion
 
 RulesT = TypeVar("RulesT", bound=BaseRules, default=Any)  # a bare `HallGame` is either game
 
-CRITERION_LABELS = {
-    Criterion.POINTS: "Points",
-    Criterion.TWENTIES: "20s",
-    Criterion.HEAD_TO_HEAD: "Head-to-head",
-    Criterion.WINS: "Wins",
-    Criterion.MATCH_POINTS: "Match points",
-    Criterion.BUCHHOLZ: "Buchholz",
-    Criterion.NET_SCORE: "Net score",
-    Criterion.SHOOT_OUT: "Shoot-out",
-}
+Count = Annotated[int, Field(ge=0, le=200)]
+Counts = tuple[Count, Count]
 
 
 @dataclass(frozen=True)
@@ -42,11 +35,10 @@ class Length:
         return self.settings.get("best_of", 1) > 1
 
 
-@dataclass(frozen=True)
-class PlayedRound:
-    awarded: Pair
-    totals: Pair | None  # on the board
-    twenties: Pair | None
+class RoundScore(Value):
+    awarded: Counts
+    twenties: Counts | None = None  # the game's tally
+    totals: tuple[int, int] | None = Field(default=None, description="On the board, where a camera counted them.")
 
 
 @dataclass(frozen=True)
@@ -59,7 +51,7 @@ class PlayedGame:
     rules: BaseRules
     players: tuple[tuple[str, ...], ...]  # by side
     winner: int | None
-    rounds: tuple[PlayedRound, ...]  # empty for a card
+    rounds: tuple[RoundScore, ...]  # empty for a card
 
 
 @dataclass(frozen=True)
@@ -72,7 +64,8 @@ class Notation:
 
 class HallGame(ABC, Generic[RulesT]):
     round_word: ClassVar[str]
-    has_twenties: ClassVar[bool]
+    # What a card counts beside the points, if anything. Files and JSON hold it under the key `twenties` in any game.
+    tally_label: ClassVar[str] = ""
     ranked_by: ClassVar[Criterion]
     tie_breaks: ClassVar[tuple[Criterion, ...]]
     is_bye_a_win: ClassVar[bool]
@@ -82,6 +75,13 @@ class HallGame(ABC, Generic[RulesT]):
     shoot_out: ClassVar[str]  # how one is played and counted
     notations: ClassVar[Mapping[str, Notation]] = {}  # by the name of the exported file
 
+    def label_of(self, criterion: Criterion) -> str:
+        """Return the heading of a criterion's column in the standings."""
+        if criterion is Criterion.TALLY:
+            return self.tally_label or "Tally"
+        has_hyphens = criterion in (Criterion.HEAD_TO_HEAD, Criterion.SHOOT_OUT)
+        return (criterion if has_hyphens else criterion.replace("-", " ")).capitalize()
+
     @abstractmethod
     def paper_rules(self, rounds: int) -> RulesT:
         """The rules that a file of cards is checked by. They allow any card of singles or doubles."""
@@ -90,11 +90,11 @@ class HallGame(ABC, Generic[RulesT]):
     def rules(self, preset: str, length: str, players: int, needs_winner: bool) -> RulesT: ...
 
     @abstractmethod
-    def card_fault(self, rules: RulesT, points: Pair, twenties: Pair, may_end_early: bool = False) -> str | None:
+    def card_fault(self, rules: RulesT, points: Pair, tally: Pair, may_end_early: bool = False) -> str | None:
         """Why one game cannot have ended so, if it cannot."""
 
     @abstractmethod
-    def round_fault(self, rules: RulesT, awarded: Pair, twenties: Pair) -> str | None:
+    def round_fault(self, rules: RulesT, awarded: Pair, tally: Pair) -> str | None:
         """Why one round cannot have ended so, if it cannot."""
 
     @abstractmethod

@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from crokicam.english import counted
 from crokicam.errors import CrokicamError
 from crokicam.hall import drawing, events, words
 from crokicam.hall.decisions import Alternative, Decision, conflict
@@ -17,7 +18,7 @@ from crokicam.hall.name_lists import partners_in
 from crokicam.hall.outline import lasting
 from crokicam.hall.ranking import overall
 from crokicam.hall.settings import ENTRANT_LIMIT, POOL_SIZE_LIMIT, EventSettings
-from crokicam.hall.tournament import FixtureProgress, Tournament
+from crokicam.hall.tournament import Tournament
 from crokicam.match.values import Name, Value
 
 # Finding the games that fit takes most of a second for each, in the largest event.
@@ -58,8 +59,8 @@ class Enter(Entering):
         numbered = dict(enumerate(arrivals, len(tournament.entrants) + 1))
         named = [tournament.named(id, players) for id, players in numbered.items()]
         entered = tournament.after(named)
-        if plan.kind == "knockout":
-            names = words.listed([entered.name_of([id]) for id in numbered])
+        if plan.is_knockout:
+            names = words.names(entered, numbered)
             note = f"The knockout has been drawn, so it has no game for {names} unless it is drawn again."
             return Decision(named, [note])
         joined = _joining(entered, list(numbered), self.catches_up)
@@ -71,7 +72,7 @@ class Enter(Entering):
             if self.catches_up and can_fit and _rotations_added(tournament, after):
                 briefer = entered.after(_joining(entered, list(numbered), catches_up=False))
                 if _rotations_added(after, briefer) < 0:
-                    games = words.count(max(_games_of(briefer, id) for id in numbered), "game")
+                    games = counted(max(_games_of(briefer, id) for id in numbered), "game")
                     label = f"Only {games} for them: {_delay(tournament, briefer)}"
                     alternatives.append(Alternative(label=label, fields={"catches_up": False}))
         return Decision([*named, *joined], notes, alternatives)
@@ -111,7 +112,9 @@ class Withdraw(Value):
         unsent = {each.id: result for each in own if (result := tournament.unsent_result(tournament.stage, each))}
         accepted = [events.Ruled(fixture=id, result=result) for id, result in unsent.items()]
         left = self._leaving(tournament.after(accepted))
-        notes = [f"The {words.score(result)} that their table saved is accepted." for result in unsent.values()]
+        notes = [
+            f"The {words.score(tournament, result)} that their table saved is accepted." for result in unsent.values()
+        ]
         return replace(left, events=[*left.events, *accepted], notes=[*left.notes, *notes])
 
     def _leaving(self, tournament: Tournament) -> Decision:
@@ -126,16 +129,16 @@ class Withdraw(Value):
         if strikes_out:
             note = f"{name} has played {len(contested) - left} of {len(contested)} games. None will count for anybody."
         else:
-            forfeits = f", and forfeits {words.count(left, 'game')}" if left else ""
+            forfeits = f", and forfeits {counted(left, 'game')}" if left else ""
             note = f"{name} keeps the results so far{forfeits}."
         return Decision([events.Withdrew(entrant=self.entrant, strikes_out=strikes_out)], [note])
 
     def _sparing_the_partner(self, tournament: Tournament) -> Decision | None:
         """Finds a substitute, or lets the other three sit the game out. None if there is no call for either."""
-        stage, is_knockout = tournament.stage, tournament.plan.kind == "knockout"
+        stage, is_knockout = tournament.stage, tournament.plan.is_knockout
         own = (each for each in tournament.unfinished(stage, stage.sittings) if self.entrant in each.entrants)
         # A game with reports that differ has been played.
-        unplayed = next((each for each in own if not tournament.progress.get(each.id, FixtureProgress()).reports), None)
+        unplayed = next((each for each in own if not tournament.progress_of(each).reports), None)
         if not (drawing.is_in_knockout(tournament, self.entrant) if is_knockout else unplayed):
             return None
         withdrew, name = events.Withdrew(entrant=self.entrant, strikes_out=False), tournament.name_of([self.entrant])
@@ -150,7 +153,7 @@ class Withdraw(Value):
             return Decision([withdrew, seat], notes, [alternative])
         if is_knockout or unplayed is None:
             return Decision([withdrew], [*notes, "With no substitute, their pair is out of the knockout."])
-        others = words.listed([tournament.name_of([each]) for each in unplayed.entrants if each != self.entrant])
+        others = words.names(tournament, (each for each in unplayed.entrants if each != self.entrant))
         notes.append(f"{others} sit this game out, which counts as their average game.")
         return Decision([withdrew, events.SatOut(fixture=unplayed.id)], notes)
 
@@ -165,7 +168,7 @@ class Reinstate(Value):
         entrant, name = tournament.entrant(self.entrant), tournament.name_of([self.entrant])
         if not entrant.has_withdrawn:
             raise conflict(f"{name} has not withdrawn.")
-        if tournament.plan.kind == "knockout" or entrant.struck_from not in (None, tournament.stage.index):
+        if tournament.plan.is_knockout or entrant.struck_from not in (None, tournament.stage.index):
             raise conflict(f"The event has gone on without {name}. Undo the steps since, to bring them back.")
         returned = events.Returned(entrant=self.entrant)
         if self.entrant in tournament.stage.entrants:
@@ -204,9 +207,9 @@ def _joining_note(tournament: Tournament, entrant: int) -> str:
     stage, name = tournament.stage, tournament.name_of([entrant])
     if not tournament.plan.has_pools:
         return f"{name} joins in. Games missed score nothing."
-    pool = words.group_name(stage, next(at for at in range(len(stage.groups)) if entrant in stage.members(at)))
+    pool = words.group_name(stage, stage.group_of[entrant])
     missed = ". Games missed score nothing" * any(entrant in pair for pair in stage.missed)
-    return f"{name} joins {pool or 'in'}, and plays {words.count(_games_of(tournament, entrant), 'game')}{missed}."
+    return f"{name} joins {pool or 'in'}, and plays {counted(_games_of(tournament, entrant), 'game')}{missed}."
 
 
 def _games_of(tournament: Tournament, entrant: int) -> int:
@@ -222,15 +225,15 @@ def _delay(before: Tournament, after: Tournament) -> str:
     added = _rotations_added(before, after)
     if added <= 0:
         return "it takes no longer"
-    return ", ".join(filter(None, (f"it takes {words.count(added, 'more rotation')}", lasting(added, after.plan))))
+    return ", ".join(filter(None, (f"it takes {counted(added, 'more rotation')}", lasting(added, after.plan))))
 
 
 def _substitute(tournament: Tournament) -> int | None:
     """In a knockout, the best who did not go through. Otherwise whoever is sitting out, and has done so most."""
     stage = tournament.stage
-    if tournament.plan.kind == "knockout":
+    if tournament.plan.is_knockout:
         ranked = overall(tournament, tournament.stages[-2]) if stage.index else []
         free = [each.entrant for each in ranked if each.entrant not in stage.entrants]
     else:
         free = sorted(tournament.sitting.byes, key=lambda own: -sum(own in each.byes for each in stage.sittings))
-    return next((each for each in free if not tournament.has_withdrawn([each])), None)
+    return next(iter(tournament.still_in(free)), None)

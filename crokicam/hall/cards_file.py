@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
-from crokicam.games import game_named
+from crokicam.games import GAMES, game_named
 from crokicam.games.hall import HallGame
 from crokicam.hall.ranking import is_bye_a_win
 from crokicam.hall.settings import CHANGING_PARTNERS, KNOCKOUT
@@ -48,7 +48,7 @@ class Pool:
 class CardsFile:
     game: str
     pools: list[Pool]  # a knockout has no table, so is left out
-    has_twenties: bool
+    has_tally: bool
 
 
 def read_cards(path: Path, game: str, rounds: int = 4, meetings: int = 1) -> CardsFile:
@@ -68,9 +68,10 @@ def read_cards(path: Path, game: str, rounds: int = 4, meetings: int = 1) -> Car
     try:
         columns = _columns_of(heading)
         is_export = {"stage", "pool", "forfeit"} <= columns.keys()
-        game = (rows[0].cell(columns.get("rules")) if is_export and rows else "") or game
+        rules = rows[0].cell(columns.get("rules")) if is_export and rows else ""
+        game, _, preset = (rules or f"{game} casual").partition(" ")
         played = game_named(game).hall
-        reader = _ExportReader(played) if is_export else _PaperReader(played, rounds, meetings)
+        reader = _ExportReader(played, preset) if is_export else _PaperReader(played, rounds, meetings)
         for row in rows:
             if any(row.cells[len(heading.cells) :]):
                 raise ValueError("It has more cells than there are headings. Put quotes round a name with a comma.")
@@ -82,12 +83,14 @@ def read_cards(path: Path, game: str, rounds: int = 4, meetings: int = 1) -> Car
     pools = [pool for pool in reader.pools.values() if pool.cards]
     if not pools:
         raise CrokicamError("bad_cards", f"{path}: There are no games of a pool under its headings.")
-    return CardsFile(game, pools, "twenties" in columns and played.has_twenties)
+    return CardsFile(game, pools, "twenties" in columns and bool(played.tally_label))
 
 
 def _column_names(headings: Sequence[str]) -> list[str | None]:
     known = {name.replace("_", ""): name for name in (*COLUMNS, "stage", "pool", "forfeit", *EVENT_COLUMNS)}
-    return [known.get(re.sub("^opponents", "opponent", heading).replace("20s", "twenties")) for heading in headings]
+    for label in filter(None, (game_named(game).hall.tally_label.lower() for game in GAMES)):
+        known |= {label: "twenties", f"opponent{label}": "opponent_twenties"}
+    return [known.get(re.sub("^opponents", "opponent", heading)) for heading in headings]
 
 
 def _has_needed_columns(headings: Sequence[str]) -> bool:
@@ -115,7 +118,7 @@ class _PaperReader:
     def add(self, cells: Mapping[str, str], row_number: int) -> None:
         if (card := _card(self._pool, cells, is_in_pairs=False)) is None:
             return
-        if fault := self._game.card_fault(self._rules, card.points, card.twenties):
+        if fault := self._game.card_fault(self._rules, card.points, card.tally):
             raise ValueError(fault)
         earlier = self._rows_of[frozenset(card.sides)]
         if len(earlier) == self._meetings:
@@ -130,11 +133,11 @@ class _PaperReader:
 class _ExportReader:
     """Reads a hall's `games.csv`, and credits forfeits and byes as the hall does."""
 
-    def __init__(self, game: HallGame) -> None:
+    def __init__(self, game: HallGame, preset: str) -> None:
         self.pools: dict[tuple[str, str], Pool] = {}
         self._game = game
         # The file does not say how long its games were.
-        self._lengths = [game.rules("casual", length, players, False) for length in game.lengths for players in (2, 4)]
+        self._possible_rules = [game.rules(preset, each, size, False) for each in game.lengths for size in (2, 4)]
 
     def add(self, cells: Mapping[str, str], _: int) -> None:
         stage = cells["stage"]
@@ -144,15 +147,16 @@ class _ExportReader:
         pool, do_partners_change = self.pools.setdefault(key, Pool(*key)), stage.startswith(CHANGING_PARTNERS)
         byes = tuple(map(pool.entrant, filter(None, cells["sat_out"].split(BETWEEN_NAMES))))
         if is_bye_a_win(self._game, byes, do_partners_change):
-            pool.cards.append(Card((byes, ()), (self._game.forfeit_points(self._lengths[0]), 0)))
+            pool.cards.append(Card((byes, ()), (self._game.forfeit_points(self._possible_rules[0]), 0)))
         else:
             pool.byes.update(byes)
         card = _card(pool, cells, do_partners_change)
         if card is None or (cells["forfeit"] and not any(card.points)):
             return
-        faults = (self._game.card_fault(rules, card.points, card.twenties, True) for rules in self._lengths)
+        faults = (self._game.card_fault(rules, card.points, card.tally, True) for rules in self._possible_rules)
         if not cells["forfeit"] and all(faults):
-            raise ValueError(f"No game can end {card.points[0]}-{card.points[1]} with those 20s.")
+            tally = f" with those {self._game.tally_label}" if self._game.tally_label else ""
+            raise ValueError(f"No game can end {card.points[0]}-{card.points[1]}{tally}.")
         pool.cards.append(card)
 
 
@@ -167,8 +171,8 @@ def _card(pool: Pool, cells: Mapping[str, str], is_in_pairs: bool) -> Card | Non
     if not any(cells[column] for column in COLUMNS[2:]):
         return None
     points = _number(cells, "points"), _number(cells, "opponent_points")
-    twenties = _number(cells, "twenties", blank=0), _number(cells, "opponent_twenties", blank=0)
-    return Card((first, second), points, twenties)
+    tally = _number(cells, "twenties", blank=0), _number(cells, "opponent_twenties", blank=0)
+    return Card((first, second), points, tally)
 
 
 def _number(cells: Mapping[str, str], column: str, blank: int | None = None) -> int:

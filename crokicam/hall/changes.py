@@ -9,6 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import ConfigDict, Field
 
+from crokicam.english import listed
+from crokicam.games.hall import Count
 from crokicam.hall import drawing, events, steady_time, words
 from crokicam.hall.attendance import Enter, Entering, Reinstate, Rename, Withdraw
 from crokicam.hall.decisions import Decision, conflict
@@ -16,9 +18,9 @@ from crokicam.hall.events import Event
 from crokicam.hall.outline import longer_formats, outline
 from crokicam.hall.placings import ties_at_the_cut
 from crokicam.hall.ranking import tables_of
-from crokicam.hall.results import Count, Result, ResultEntry
+from crokicam.hall.results import Result, ResultEntry
 from crokicam.hall.settings import EventSettings
-from crokicam.hall.tournament import FixtureProgress, Tournament
+from crokicam.hall.tournament import Tournament
 from crokicam.match.values import Name, Value
 from crokicam.stats.ratings import START_POINTS
 from crokicam.store.roster import Roster
@@ -82,12 +84,13 @@ class Next(Value):
         if self.after != tournament.sitting_key:
             raise conflict("The next games have already been called.")
         coming, awaited = drawing.upcoming(tournament), drawing.awaited(tournament)
-        missing = words.listed([words.pairing(tournament, fixture.sides) for fixture in awaited])
+        missing = listed([words.pairing(tournament, fixture.sides) for fixture in awaited])
         if (sitting := drawing.next_sitting(tournament)) is not None:
             happened: list[Event] = [events.Called(sitting=sitting)]
             notes = [f"There is no result yet for {missing}. You can enter it later."] if awaited else []
             notes += [
-                f"Board {each.board} has saved {words.score(unsent)}, and not sent it. You can accept it under Now."
+                f"Board {each.board} has saved {words.score(tournament, unsent)}, and not sent it."
+                " You can accept it under Now."
                 for each in awaited
                 if (unsent := tournament.unsent_result(tournament.stage, each))
             ]
@@ -113,9 +116,9 @@ class Rule(Value):
         stage, fixture = tournament.find(self.fixture)
         if self.result is None and (stage is not tournament.stage or not _may_be_replayed(tournament, fixture)):
             raise conflict("Later games were drawn from this result. Correct it, or undo those draws first.")
-        is_timed = bool(tournament.settings.stages[stage.index].minutes)
+        is_timed = bool(tournament.plan_of(stage).minutes)
         result = tournament.scoring(stage).result_of(self.result, is_timed) if self.result else None
-        progress = tournament.progress.get(fixture.id, FixtureProgress())
+        progress = tournament.progress_of(fixture)
         sent = [report.result for report in progress.reports.values()]
         said = filter(None, (*sent, progress.ruling, tournament.unsent_result(stage, fixture)))
         agreeing = [each for each in said if result and each.agrees_with(result)]
@@ -124,7 +127,9 @@ class Rule(Value):
             result = _fullest([result, *agreeing])
         elif progress.result and not progress.ruling:
             pairing = words.pairing(tournament, fixture.sides)
-            notes.append(f"The table has sent {words.score(progress.result)} for {pairing}. This replaces it.")
+            notes.append(
+                f"The table has sent {words.score(tournament, progress.result)} for {pairing}. This replaces it."
+            )
         return Decision([events.Ruled(fixture=fixture.id, result=result)], notes)
 
 
@@ -189,8 +194,8 @@ def _strength(ids: Iterable[str], ratings: Mapping[str, int]) -> int:
 
 def _fullest(agreeing: list[Result]) -> Result:
     """Gives the first result, with the 20s and rounds that the others add to it."""
-    twenties = next((each.twenties for each in agreeing if each.twenties), None)
-    return agreeing[0].but(twenties=twenties, rounds=next((each.rounds for each in agreeing if each.rounds), ()))
+    tally = next((each.twenties for each in agreeing if each.twenties), None)
+    return agreeing[0].but(twenties=tally, rounds=next((each.rounds for each in agreeing if each.rounds), ()))
 
 
 def _may_be_replayed(tournament: Tournament, fixture: events.Fixture) -> bool:
@@ -206,9 +211,9 @@ def _may_be_replayed(tournament: Tournament, fixture: events.Fixture) -> bool:
 def _level_notes(tournament: Tournament) -> list[str]:
     """Tells of the dead ties that the next stage's draw turns on."""
     cuts = ties_at_the_cut(tournament)
-    through = {entrant for field in drawing.qualifiers(tournament, len(tournament.stages)) for entrant in field}
+    through = drawing.going_through(tournament, tournament.stage)
     return [tie.text(tournament) for tie in cuts] + [
-        f"{words.listed([tournament.name_of([each]) for each in level])} are level on everything. "
+        f"{words.names(tournament, level)} are level on everything. "
         "They are seeded in that order, unless you first enter a shoot-out under Standings."
         for table in tables_of(tournament, tournament.stage)
         for rank in sorted({each.rank for each in table if each.is_level})

@@ -13,7 +13,8 @@ from crokicam.errors import CrokicamError
 from crokicam.hall import seasons
 from crokicam.hall.hall import Hall
 from crokicam.hall.nights import StoredNights
-from crokicam.hall.seasons import EventLine, Season, SeasonList, SeasonTable, StoredSeason
+from crokicam.hall.seasons import Season, SeasonList, SeasonTable, StoredSeason
+from crokicam.stats.nights import EventLine
 from crokicam.stats.statistics import Statistics
 from crokicam.workers import in_background
 
@@ -54,13 +55,13 @@ class Club:
 
     def events(self) -> list[EventLine]:
         """Lists every event, the latest first, however long that takes."""
-        return [EventLine.of(line) for line in reversed(self.statistics.nights(patience_s=math.inf).lines)]
+        return self.statistics.nights(patience_s=math.inf).lines[::-1]
 
     def seasons(self) -> SeasonList:
         nights = self.statistics.nights()
         return SeasonList(
             seasons=tuple(StoredSeason(id=id, season=each) for id, each in reversed(self._hall.log.seasons().items())),
-            events=tuple(map(EventLine.of, reversed(nights.lines))),
+            events=tuple(reversed(nights.lines)),
             pending=nights.pending,
         )
 

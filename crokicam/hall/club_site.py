@@ -9,11 +9,12 @@ import io
 import math
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
+from crokicam.english import counted, ordinal
 from crokicam.errors import CrokicamError
-from crokicam.hall import words
+from crokicam.games import game_named
 from crokicam.hall.hall import Hall
 from crokicam.hall.markup import FIGURE, NOTE, TEXT, figure, joined, link, page, score, table, tag
 from crokicam.hall.results_page import results_page
@@ -21,7 +22,7 @@ from crokicam.hall.seasons import Season, SeasonTable, counted_nights, table_of
 from crokicam.hall.viewing import Viewer
 from crokicam.hall.views import EntrantPlayer, TournamentView
 from crokicam.stats.club import Nights
-from crokicam.stats.nights import NightLine
+from crokicam.stats.nights import EventLine
 from crokicam.stats.statistics import Statistics
 from crokicam.stats.views import PlayerSummary
 from crokicam.store.roster import Player
@@ -120,11 +121,11 @@ class _Site:
             parts += tag("h2", "Other seasons"), table([("Season", TEXT)], earlier)
         players = joined((self._link(player.id, player.name) for player in self._players), " · ")
         parts += tag("h2", "Nights"), self._night_list(self.lines), tag("h2", "Players"), tag("p", players)
-        counts = words.count(len(self.lines), "night"), words.count(len(self._players), "player")
+        counts = counted(len(self.lines), "night"), counted(len(self._players), "player")
         return page("Club results", " · ".join((*counts, f"up to {self.lines[0].day}")), parts)
 
-    def _night_list(self, lines: list[NightLine]) -> str:
-        def winners(line: NightLine) -> str:
+    def _night_list(self, lines: list[EventLine]) -> str:
+        def winners(line: EventLine) -> str:
             own = ((player, self._nights.results[player].get(line.id)) for player in self._players)
             firsts = (self._link(player.id, player.name) for player, result in own if result and result.rank == 1)
             return joined(firsts, ", ") if line.is_over else "Not finished"
@@ -133,14 +134,14 @@ class _Site:
         return table((("Day", NOTE), ("Event", TEXT), ("Entrants", FIGURE), ("Won by", TEXT)), rows)
 
     def _season_table(self, season: SeasonTable) -> str:
-        has_twenties = any(row.twenties is not None for row in season.rows)
-        headings = "Total", "Nights", "Average", "Games", *["20s"] * has_twenties
+        tally = [_tally_label(season.nights)] if any(row.tally is not None for row in season.rows) else []
+        headings = "Total", "Nights", "Average", "Games", *tally
         rows = (
             (
                 str(row.rank),
                 self._link(row.id, row.name),
                 tag("b", figure(row.total)),
-                *map(figure, (row.nights, row.average, row.games, *[row.twenties] * has_twenties)),
+                *map(figure, (row.nights, row.average, row.games, *[row.tally] * len(tally))),
             )
             for row in season.rows
         )
@@ -156,14 +157,14 @@ class _Site:
         parts += tag("h2", "Nights"), self._night_list(lines)
         return page(own.season.name, own.rule, parts, self._navigation)
 
-    def _grid(self, own: SeasonTable, lines: list[NightLine]) -> str:
+    def _grid(self, own: SeasonTable, lines: list[EventLine]) -> str:
         by_id = {player.id: results for player, results in self._nights_of(own.season).results.items()}
 
         def cells(id: str) -> Iterator[str]:
-            counted = counted_nights(own.season, by_id[id])
+            kept = counted_nights(own.season, by_id[id])
             for line in lines:
                 worth = figure(own.season.worth(by_id[id][line.id])) if line.id in by_id[id] else ""
-                yield worth if line.id in counted else tag("s", worth)
+                yield worth if line.id in kept else tag("s", worth)
 
         days = ((self._link(line.id, line.day[5:]), FIGURE) for line in lines)
         return table((("Name", TEXT), *days), ((self._link(row.id, row.name), *cells(row.id)) for row in own.rows))
@@ -172,13 +173,13 @@ class _Site:
         results, record = self._nights.results[player], self._records[player.id]
         lines = [line for line in self.lines if line.id in results]
         outcomes = Counter(row[2] for row in record.rows)
-        facts = [words.count(len(lines), "night"), *(f"{name.lower()} {outcomes[name]}" for name in OUTCOMES)]
+        facts = [counted(len(lines), "night"), *(f"{name.lower()} {outcomes[name]}" for name in OUTCOMES)]
         for played in self._summaries[player.id].games:
             if (rating := played.rating) and any(line.game == played.game for line in lines):
                 facts.append(f"{played.game} rating {rating.value}{' (provisional)' * rating.provisional}")
         parts: list[str] = []
         seasons = [
-            (self._link(each.id, each.season.name), words.ordinal(row.rank), figure(row.total), str(row.nights))
+            (self._link(each.id, each.season.name), ordinal(row.rank), figure(row.total), str(row.nights))
             for each in self._tables
             for row in each.rows
             if row.id == player.id
@@ -186,23 +187,28 @@ class _Site:
         if seasons:
             columns = ("Season", TEXT), ("Place", FIGURE), ("Total", FIGURE), ("Nights", FIGURE)
             parts += tag("h2", "Seasons"), table(columns, seasons)
-        twenties = "20s" * any(each.games_with_twenties for each in results.values())
+        tally = _tally_label(line for line in lines if results[line.id].games_with_tally)
         nights = (
             (
                 line.day,
                 self._link(line.id, line.name),
-                f"{words.ordinal(own.rank)} of {line.entrants}{' so far' * (not line.is_over)}" if own.rank else "",
+                f"{ordinal(own.rank)} of {line.entrants}{' so far' * (not line.is_over)}" if own.rank else "",
                 figure(own.table_points),
-                figure(own.twenties if own.games_with_twenties else None),
+                figure(own.known_tally),
             )
             for line in lines
             for own in [results[line.id]]
         )
-        figures = ((heading, FIGURE) for heading in ("Place", "Points", twenties))
+        figures = ((heading, FIGURE) for heading in ("Place", "Points", tally))
         parts += tag("h2", "Nights"), table((("Day", NOTE), ("Event", TEXT), *figures), nights)
         most_met = sorted(record.against.items(), key=lambda item: (-item[1].total(), item[0][1]))
         against = ((self._link(*who), *(str(counts[name]) for name in OUTCOMES)) for who, counts in most_met)
         parts += tag("h2", "Head to head"), table((("Against", TEXT), *((name, FIGURE) for name in OUTCOMES)), against)
-        games = ("Day", NOTE), ("Against", TEXT), ("", NOTE), ("Points", FIGURE), (twenties, FIGURE)
+        games = ("Day", NOTE), ("Against", TEXT), ("", NOTE), ("Points", FIGURE), (tally, FIGURE)
         parts.append(tag("details", tag("summary", "Every game"), table(games, record.rows)))
         return page(player.name, " · ".join(facts), parts, self._navigation)
+
+
+def _tally_label(nights: Iterable[EventLine]) -> str:
+    """Return the heading for the tallies of these nights' games."""
+    return " or ".join(sorted({game_named(each.game).hall.tally_label for each in nights}))

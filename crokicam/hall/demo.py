@@ -10,12 +10,12 @@ from random import Random
 
 from crokicam.errors import CrokicamError
 from crokicam.games import DEFAULT_GAME, game_named
+from crokicam.games.hall import RoundScore
 from crokicam.hall import changes, drawing
 from crokicam.hall.events import Fixture
 from crokicam.hall.hall import Hall
-from crokicam.hall.results import RoundScore, RoundsEntry
+from crokicam.hall.results import RoundsEntry
 from crokicam.hall.settings import EventSettings, StagePlan
-from crokicam.hall.tournament import FixtureProgress
 from crokicam.workers import in_background
 
 NAMES = "Ada, Bashir, Chloé, Dmitri, Esi, Finn, Greta, Hiro, Inés, Jonah, Kavya, Liam"
@@ -58,7 +58,7 @@ def playing_demo(hall: Hall) -> Iterator[None]:
 
 def _play_round(hall: Hall, fixture: Fixture, random: Random) -> None:
     tournament = hall.current
-    rounds = tournament.progress.get(fixture.id, FixtureProgress()).rounds
+    rounds = tournament.progress_of(fixture).rounds
     scoring = tournament.scoring(tournament.stage)
     if scoring.series(rounds).is_decided:
         hall.report(fixture.board, fixture.id, "demo", RoundsEntry(kind="rounds", rounds=rounds))
@@ -66,6 +66,6 @@ def _play_round(hall: Hall, fixture: Fixture, random: Random) -> None:
     points = range(scoring.game.most_for_round(scoring.rules) + 1)
     possible = [each for each in product(points, points) if not scoring.game.round_fault(scoring.rules, each, (0, 0))]
     awarded = random.choice(possible)
-    twenties = random.randint(0, 1 + awarded[0]), random.randint(0, 1 + awarded[1])
-    score = RoundScore(awarded=awarded, twenties=twenties if scoring.game.has_twenties else None)
+    tally = random.randint(0, 1 + awarded[0]), random.randint(0, 1 + awarded[1])
+    score = RoundScore(awarded=awarded, twenties=tally if scoring.game.tally_label else None)
     hall.score_round(fixture.board, fixture.id, len(rounds) + 1, score)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain, count
 from random import Random
 from typing import Literal
@@ -12,8 +11,9 @@ from crokicam.errors import CrokicamError
 from crokicam.hall import events
 from crokicam.hall.events import Event, Fixture, Sitting
 from crokicam.hall.matching import cheapest_pairs
-from crokicam.hall.ranking import bracket_of, overall, tables_of
+from crokicam.hall.ranking import brackets_of, overall, tables_of
 from crokicam.hall.settings import POOL_SIZE_LIMIT
+from crokicam.hall.stage import Stage
 from crokicam.hall.tournament import Tournament
 from rules import draws, swiss
 from rules.draws import Meeting
@@ -24,13 +24,6 @@ Groups = tuple[tuple[Side, ...], ...]
 Upcoming = Literal["sitting", "round", "stage", "end"]
 
 
-@dataclass(frozen=True)
-class _Game:
-    sides: Sides
-    group: int = 0
-    tie: tuple[int, int] | None = None
-
-
 def upcoming(tournament: Tournament) -> Upcoming:
     if not tournament.stages:
         return "stage"
@@ -39,9 +32,9 @@ def upcoming(tournament: Tournament) -> Upcoming:
         return "sitting"
     if plan.kind == "swiss" and len(stage.sittings) < plan.rounds:
         return "round"
-    if plan.kind == "knockout":
-        finals = (bracket_of(tournament, stage, group)[-1][0] for group in range(len(stage.groups)))
-        return "round" if any(final.fixture is None and final.winner is None for final in finals) else "end"
+    if plan.is_knockout:
+        finals = (rounds[-1][0] for rounds in brackets_of(tournament, stage))
+        return "round" if any(final.is_undrawn for final in finals) else "end"
     return "stage" if len(tournament.stages) < len(tournament.settings.stages) else "end"
 
 
@@ -55,7 +48,7 @@ def next_sitting(tournament: Tournament) -> int | None:
 def awaited(tournament: Tournament) -> list[Fixture]:
     """The games that have been called and have no result."""
     stage = tournament.stage
-    return list(tournament.unfinished(stage, stage.sittings[: stage.current + 1]))
+    return list(tournament.unfinished(stage, stage.called))
 
 
 def is_over(tournament: Tournament) -> bool:
@@ -65,8 +58,8 @@ def is_over(tournament: Tournament) -> bool:
 def champion(tournament: Tournament) -> Side | None:
     if not is_over(tournament):
         return None
-    if tournament.plan.kind == "knockout":
-        return bracket_of(tournament, tournament.stage, 0)[-1][0].winner or None
+    if tournament.plan.is_knockout:
+        return brackets_of(tournament, tournament.stage)[0][-1][0].winner or None
     best = [each for each in overall(tournament, tournament.stage) if not tournament.has_withdrawn([each.entrant])]
     return (best[0].entrant,) if best and not best[0].is_level else None
 
@@ -90,27 +83,29 @@ def rescheduled(tournament: Tournament) -> list[Event]:
     if tournament.plan.has_pools:
         return [events.Scheduled(sittings=tuple(_pool_sittings(tournament)))]
     later = [fixture for sitting in stage.sittings[stage.current + 1 :] for fixture in sitting.fixtures]
-    games = [_Game(fixture.sides, fixture.group, fixture.tie) for fixture in later]
-    return [events.Scheduled(sittings=tuple(_in_turn(tournament, games)))]
+    return [events.Scheduled(sittings=tuple(_in_turn(tournament, later)))]
 
 
 def qualifiers(tournament: Tournament, index: int) -> list[list[int]]:
     """Who goes into a stage as things stand, best first: one list, or one for each pool's own knockout."""
     plan, earlier = tournament.settings.stages[index], tournament.stages[:index]
-    is_knockout = plan.kind == "knockout"
-    if is_knockout and plan.each_pool and earlier:
+    if plan.is_knockout and plan.each_pool and earlier:
         fields = [[each.entrant for each in table] for table in tables_of(tournament, earlier[-1])]
     else:
-        ranked = [each.entrant for each in overall(tournament, earlier[-1], by_place=is_knockout)] if earlier else []
+        ranked = [each.entrant for each in overall(tournament, earlier[-1], plan.is_knockout)] if earlier else []
         new = [each for each in tournament.entrants if not any(each in stage.entrants for stage in earlier)]
         fields = [ranked + (new if tournament.settings.seeded else _shuffled(tournament, new))]
-    return [[each for each in field if not tournament.has_withdrawn([each])][: plan.top or None] for field in fields]
+    return [tournament.still_in(field)[: plan.top or None] for field in fields]
+
+
+def going_through(tournament: Tournament, stage: Stage) -> set[int]:
+    """Return who goes on from a stage to the next, as things stand."""
+    return {entrant for field in qualifiers(tournament, stage.index + 1) for entrant in field}
 
 
 def is_in_knockout(tournament: Tournament, entrant: int) -> bool:
     """Whether the entrant has a game of the knockout still to play."""
-    stage = tournament.stage
-    ties = (tie for group in range(len(stage.groups)) for ties in bracket_of(tournament, stage, group) for tie in ties)
+    ties = (tie for rounds in brackets_of(tournament, tournament.stage) for ties in rounds for tie in ties)
     return any(tie.winner is None and entrant in (side or ()) for tie in ties for side in tie.sides)
 
 
@@ -122,7 +117,7 @@ def opponents_that_do_not_fit(tournament: Tournament, arrival: events.Joined) ->
         return len(live)
 
     stage = tournament.stage
-    misses = {each for each in stage.members(arrival.group) if not tournament.has_withdrawn([each])}
+    misses = set(tournament.still_in(stage.members(arrival.group)))
     with_one_game = min((length(misses - {each}) for each in misses), default=0)
     allowed = max(with_one_game, len(_pool_plan(tournament)[0]))
     for opponent in sorted(misses):
@@ -139,11 +134,10 @@ def _groups(tournament: Tournament) -> Groups:
     if not fields:
         name, least = settings.stage_name(index), settings.entrants_per_game
         raise CrokicamError("too_few", f"{name} needs at least {least} entrants.")
-    if plan.kind == "knockout":
-        if index and settings.stages[index - 1].kind == "pools" and not plan.each_pool:
-            pools = tournament.stage
-            pool_of = {entrant: group for group in range(len(pools.groups)) for entrant in pools.members(group)}
-            fields = [draws.pools_apart(fields[0], pool_of, cheapest_pairs)] if len(pools.groups) > 1 else fields
+    if plan.is_knockout:
+        is_after_pools = index and settings.stages[index - 1].kind == "pools" and len(tournament.stage.groups) > 1
+        if is_after_pools and not plan.each_pool:
+            fields = [draws.pools_apart(fields[0], tournament.stage.group_of, cheapest_pairs)]
         return tuple(_knockout_sides(field, settings.teams == "changing") for field in fields)
     if plan.has_pools:
         pool_count = min(plan.pools, len(fields[0]) // 2)
@@ -170,7 +164,7 @@ def _pool_plan(tournament: Tournament) -> tuple[list[list[Meeting]], list[list[M
     """Packs the pools' games that have not been called into sittings: those to be played, and those forfeited."""
     stage, boards = tournament.stage, tournament.settings.boards
     pools = [stage.members(group) for group in range(len(stage.groups))]
-    called = {frozenset(each.entrants) for sitting in stage.sittings[: stage.current + 1] for each in sitting.fixtures}
+    called = {frozenset(each.entrants) for sitting in stage.called for each in sitting.fixtures}
     left_out = called | stage.missed
     meetings = [meeting for meeting in draws.pool_meetings(pools) if frozenset(meeting) not in left_out]
     # A late arrival has games to catch up on, so plays at every sitting. The others' games keep their order.
@@ -184,7 +178,6 @@ def _pool_plan(tournament: Tournament) -> tuple[list[list[Meeting]], list[list[M
 def _pool_sittings(tournament: Tournament) -> list[Sitting]:
     """The pools' games that have not been called."""
     stage = tournament.stage
-    group_of = {entrant: group for group in range(len(stage.groups)) for entrant in stage.members(group)}
     # A game that the organiser has already given a result keeps its fixture, wherever it now falls.
     known = {frozenset(fixture.entrants): fixture for fixture in stage.fixtures.values()}
     ids = count(1)
@@ -194,9 +187,9 @@ def _pool_sittings(tournament: Tournament) -> list[Sitting]:
         for place, (first, second) in enumerate(planned):
             # Without this turn, the circle method would keep one player at the first board.
             board = (place + at) % len(planned) + 1
-            game = _Game(((first,), (second,)), group_of[first])
+            game = _game(((first,), (second,)), stage.group_of[first])
             kept = known.get(frozenset((first, second)))
-            fixtures.append(kept.but(board=board) if kept else _fixture(tournament, next(ids), board, game))
+            fixtures.append(kept.but(board=board) if kept else _placed(tournament, game, next(ids), board))
         sittings.append(Sitting(fixtures=tuple(sorted(fixtures, key=lambda fixture: fixture.board))))
     return sittings
 
@@ -210,7 +203,7 @@ def _swiss_sitting(tournament: Tournament) -> list[Sitting]:
         away = stage.entrants.difference(*(fixture.entrants for fixture in played))
         history.add_round((fixture.sides for fixture in played), away)
     (table,) = tables_of(tournament, stage)
-    ranked = [each.entrant for each in table if not tournament.has_withdrawn([each.entrant])]
+    ranked = tournament.still_in(each.entrant for each in table)
     if len(ranked) < settings.entrants_per_game:
         raise CrokicamError("too_few", "Too few entrants are left for another game.")
     if settings.teams == "changing":
@@ -218,32 +211,35 @@ def _swiss_sitting(tournament: Tournament) -> list[Sitting]:
         draw = swiss.changing_partners(shuffled, history, settings.boards, cheapest_pairs)
     else:
         draw = swiss.swiss(ranked, history, settings.boards, tournament.plan.rounds, cheapest_pairs)
-    (sitting,) = _in_turn(tournament, [_Game(sides) for sides in draw.games])
+    (sitting,) = _in_turn(tournament, [_game(sides) for sides in draw.games])
     return [sitting.but(byes=tuple(draw.byes))]
 
 
 def _knockout_sittings(tournament: Tournament) -> list[Sitting]:
     """The earliest round of each bracket that has not been drawn."""
     games = []
-    for group in range(len(tournament.stage.groups)):
-        rounds = enumerate(bracket_of(tournament, tournament.stage, group))
-        level, ties = next(((at, ties) for at, ties in rounds if any(tie.is_ready for tie in ties)), (0, []))
+    for group, rounds in enumerate(brackets_of(tournament, tournament.stage)):
+        level, ties = next(((at, ties) for at, ties in enumerate(rounds) if any(tie.is_ready for tie in ties)), (0, []))
         for place, tie in enumerate(ties):
             if tie.is_ready:
-                games.append(_Game((tie.sides[0] or (), tie.sides[1] or ()), group, (level, place)))
+                games.append(_game((tie.sides[0] or (), tie.sides[1] or ()), group, (level, place)))
     if not games:
         raise CrokicamError("too_few", "There is no game to draw.")
     return _in_turn(tournament, games)
 
 
-def _in_turn(tournament: Tournament, games: Sequence[_Game]) -> list[Sitting]:
+def _in_turn(tournament: Tournament, games: Sequence[Fixture]) -> list[Sitting]:
     """Games that share no entrant, a boardful at a time. The first gets board 1."""
     boards = tournament.settings.boards
-    fixtures = [_fixture(tournament, at + 1, at % boards + 1, game) for at, game in enumerate(games)]
+    fixtures = [_placed(tournament, game, at + 1, at % boards + 1) for at, game in enumerate(games)]
     return [Sitting(fixtures=tuple(fixtures[at : at + boards])) for at in range(0, len(fixtures), boards)]
 
 
-def _fixture(tournament: Tournament, number: int, board: int, game: _Game) -> Fixture:
-    """Its id names the log's entry that will hold it, so that no id is used again after an undo."""
-    id = f"{tournament.revision + 1}-{number}"
-    return Fixture(id=id, board=board, sides=game.sides, group=game.group, tie=game.tie)
+def _placed(tournament: Tournament, game: Fixture, number: int, board: int) -> Fixture:
+    """Give a game its board and id. The id starts with the log's next entry, so none is used again after an undo."""
+    return game.but(id=f"{tournament.revision + 1}-{number}", board=board)
+
+
+def _game(sides: Sides, group: int = 0, tie: tuple[int, int] | None = None) -> Fixture:
+    """Return a fixture that is still to be placed."""
+    return Fixture(id="", board=0, sides=sides, group=group, tie=tie)

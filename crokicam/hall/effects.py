@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from crokicam.english import counted, listed, ordinal
 from crokicam.errors import CrokicamError
 from crokicam.hall import drawing, events, words
 from crokicam.hall.events import Event, Sitting
 from crokicam.hall.ranking import tables_of
-from crokicam.hall.tournament import Stage, Tournament
+from crokicam.hall.stage import Stage
+from crokicam.hall.tournament import Tournament
 
 
 @dataclass(frozen=True)
@@ -33,8 +35,8 @@ def later_draws(before: Tournament, after: Tournament, changed_fixture: str | No
             continue
         stands = {frozenset(fixture.sides) for sitting in stage.sittings[at:] for fixture in sitting.fixtures}
         games = [fixture.sides for sitting in _sittings(would_be) for fixture in sitting.fixtures]
-        new = words.listed([words.pairing(after, sides) for sides in games if frozenset(sides) not in stands])
-        has_pools = after.settings.stages[stage.index].has_pools
+        new = listed([words.pairing(after, sides) for sides in games if frozenset(sides) not in stands])
+        has_pools = after.plan_of(stage).has_pools
         title = "the pool stage" if has_pools else words.sitting_title(after, stage, at)
         if is_open:
             detail = f": {new}." if new and not has_pools else "."
@@ -49,11 +51,11 @@ def differences(before: Tournament, after: Tournament) -> list[str]:
     """Who moves in the standings, which results are lost, and any change of champion."""
     notes = []
     for old, new in zip(before.stages, after.stages, strict=False):
-        if after.settings.stages[new.index].kind != "knockout" and (moves := _moves(before, old, after, new)):
-            notes.append(f"{after.settings.stage_name(new.index)}: {words.listed(moves)}.")
+        if not after.plan_of(new).is_knockout and (moves := _moves(before, old, after, new)):
+            notes.append(f"{after.settings.stage_name(new.index)}: {listed(moves)}.")
     kept = {id for stage in after.stages for id in stage.fixtures}
     if lost := sum(id in before.progress and id not in kept for stage in before.stages for id in stage.fixtures):
-        notes.append(f"The play so far in {words.count(lost, 'game')} is dropped.")
+        notes.append(f"The play so far in {counted(lost, 'game')} is dropped.")
     was, now = drawing.champion(before), drawing.champion(after)
     if was and was != now:
         notes.append(
@@ -67,7 +69,7 @@ def _moves(before: Tournament, old: Stage, after: Tournament, new: Stage) -> lis
     ranks = {each.entrant: each.rank for table in tables_of(before, old) for each in table if each.games}
     moves = [(ranks.get(each.entrant, each.rank), each) for table in tables_of(after, new) for each in table]
     return [
-        f"{after.name_of([each.entrant])} goes from {words.ordinal(was)} to {words.ordinal(each.rank)}"
+        f"{after.name_of([each.entrant])} goes from {ordinal(was)} to {ordinal(each.rank)}"
         for was, each in sorted(moves, key=lambda move: -abs(move[0] - move[1].rank))
         if was != each.rank
     ]

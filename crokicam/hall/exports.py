@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from crokicam.errors import CrokicamError
-from crokicam.games.hall import PlayedGame, PlayedRound
+from crokicam.games.hall import PlayedGame
 from crokicam.hall import words
 from crokicam.hall.cards_file import BETWEEN_NAMES, COLUMNS, EVENT_COLUMNS
 from crokicam.hall.tournament import Tournament
 from crokicam.hall.views import TournamentView
-from crokicam.store.exports import as_text
+from crokicam.store.exports import csv_lines
 
 Cell = str | int | float
 FINAL_PLACINGS = "Final placings"
@@ -23,6 +21,7 @@ FINAL_PLACINGS = "Final placings"
 def games_csv(view: TournamentView) -> str:
     """Writes a row for each result, with all that `crokicam standings` needs to rank each pool again."""
     rows: list[Sequence[Cell]] = [("stage", "pool", "game", "board", *COLUMNS, "forfeit", *EVENT_COLUMNS)]
+    rules = f"{view.settings.game} {view.settings.preset}"
     for stage in view.stages:
         for sitting in stage.sittings:
             byes = BETWEEN_NAMES.join(sitting.byes)  # on the rotation's first row
@@ -32,14 +31,14 @@ def games_csv(view: TournamentView) -> str:
                     absent = " and ".join(compress(game.names, result.forfeit))
                     shoot_out = "" if result.shoot_out is None else game.names[result.shoot_out]
                     scores = *result.points, *(result.twenties or ("", ""))
-                    rows.append((*place, *game.names, *scores, absent, shoot_out, byes, view.settings.game))
+                    rows.append((*place, *game.names, *scores, absent, shoot_out, byes, rules))
                     byes = ""
-    return _csv(rows)
+    return "".join(csv_lines(rows))
 
 
 def standings_csv(view: TournamentView) -> str:
     """Writes every pool's table, and then the final placings of an event that is over."""
-    columns = (column.lower().replace(" ", "_").replace("20s", "twenties") for column in view.stages[0].columns)
+    columns = (criterion.replace("-", "_") for criterion in view.settings.columns)
     rows: list[Sequence[Cell]] = [
         ("stage", "pool", "rank", "name", "games", "byes", *columns, "decided_by", "withdrawn")
     ]
@@ -53,14 +52,7 @@ def standings_csv(view: TournamentView) -> str:
     for placed in view.placings:
         rest = *[""] * (len(rows[0]) - 5), "yes" if placed.entrant in withdrawn else "no"
         rows.append((FINAL_PLACINGS, "", placed.place, placed.name, *rest))
-    return _csv(rows)
-
-
-def _csv(rows: Iterable[Sequence[Cell]]) -> str:
-    text = io.StringIO()
-    csv.writer(text).writerows([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    # Excel needs the byte-order mark to read names as UTF-8.
-    return f"\ufeff{text.getvalue()}"
+    return "".join(csv_lines(rows))
 
 
 def in_notation(tournament: Tournament, file_name: str) -> str:
@@ -85,5 +77,5 @@ def played_games(tournament: Tournament) -> Iterator[PlayedGame]:
             rules=tournament.scoring(stage).rules,
             players=tuple(map(tournament.players_of, fixture.sides)),
             winner=result.winner,
-            rounds=tuple(PlayedRound(each.awarded, each.totals, each.twenties) for each in result.rounds),
+            rounds=result.rounds,
         )

@@ -6,28 +6,27 @@ import threading
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
 from crokicam.errors import CrokicamError
+from crokicam.games.hall import RoundScore
 from crokicam.hall import changes, drawing, effects, events
 from crokicam.hall.attendance import Rename
 from crokicam.hall.decisions import Alternative
 from crokicam.hall.events import CAMERA, Event, Fixture, HallEntry, Report
-from crokicam.hall.log import FOLDER, HallLog
-from crokicam.hall.results import ResultEntry, RoundScore
+from crokicam.hall.log import HallLog
+from crokicam.hall.progress import FixtureProgress
+from crokicam.hall.results import ResultEntry
 from crokicam.hall.seasons import NIGHT_LIMIT
-from crokicam.hall.tournament import FixtureProgress, Tournament
+from crokicam.hall.tournament import Tournament
 from crokicam.live.lock import sole_table
 from crokicam.live.snapshots import Subscribers
 from crokicam.match.names import is_player_name
-from crokicam.match.values import utc_text
+from crokicam.match.values import utc_now
 from crokicam.match.views import View
 from crokicam.store import MatchStore
 from crokicam.store.roster import Roster
-
-__all__ = ["FOLDER", "Hall", "Preview"]
 
 # More phones than this have no honest reason to report one game.
 REPORTS_PER_GAME = 8
@@ -185,7 +184,7 @@ class Hall:
         fixture = self.current.on_board(board)
         if fixture is None or fixture.id != fixture_id:
             raise CrokicamError("conflict", "That game is no longer at this board. Give its result to the organiser.")
-        progress = self.current.progress.get(fixture.id, FixtureProgress())
+        progress = self.current.progress_of(fixture)
         if progress.ruling:
             raise CrokicamError("conflict", "The organiser has settled this result. Ask them to change it.")
         return fixture, progress
@@ -235,4 +234,4 @@ class Hall:
 
 
 def _entry(happened: Sequence[Event], label: str | None = None) -> HallEntry:
-    return HallEntry(at=utc_text(datetime.now(UTC)), events=tuple(happened), label=label)
+    return HallEntry(at=utc_now(), events=tuple(happened), label=label)

@@ -11,7 +11,7 @@ from crokicam.hall.log import FILE_NAME, FOLDER, HallLog
 from crokicam.hall.placings import final_places
 from crokicam.hall.ranking import tables_of
 from crokicam.hall.tournament import Tournament
-from crokicam.stats.nights import Night, NightGame, NightLine, NightResult
+from crokicam.stats.nights import EventLine, Night, NightGame, NightResult
 from crokicam.store.roster import Roster
 
 
@@ -36,7 +36,7 @@ class StoredNights:
 def night_of(tournament: Tournament, number: int) -> Night:
     """`number` orders the events that began in the same second."""
     settings, day = tournament.settings, tournament.day
-    line = NightLine(
+    line = EventLine(
         id=tournament.id,
         name=settings.name,
         day=day.isoformat(),
@@ -68,7 +68,7 @@ def _games(tournament: Tournament) -> tuple[list[NightGame], dict[int, Counter[s
                 sides=tuple(map(tournament.references_of, fixture.sides)),
                 winner=result.winner,
                 points=result.points,
-                twenties=result.twenties,
+                tally=result.twenties,
                 called=stage.called_at.get(at, progress.ended_at),
                 ended=progress.ended_at,
                 camera_match=progress.camera.seen.partition(":")[0] if progress.camera else None,
@@ -79,7 +79,7 @@ def _games(tournament: Tournament) -> tuple[list[NightGame], dict[int, Counter[s
             if not tournament.scoring(stage).counts_games:
                 own |= {"points": result.points[team], "games_with_points": 1}
             if result.twenties:
-                own |= {"twenties": result.twenties[team], "games_with_twenties": 1}
+                own |= {"tally": result.twenties[team], "games_with_tally": 1}
             for entrant in side:
                 sums[entrant].update(own)
     return games, sums
@@ -89,7 +89,7 @@ def _results(tournament: Tournament, sums: dict[int, Counter[str]]) -> dict[str,
     ranked_by, places = tournament.settings.played.ranked_by, final_places(tournament)
     table_points: defaultdict[int, float] = defaultdict(float)
     for stage in tournament.stages:
-        if tournament.settings.stages[stage.index].kind != "knockout":
+        if not tournament.plan_of(stage).is_knockout:
             for standing in (each for table in tables_of(tournament, stage) for each in table):
                 table_points[standing.entrant] += round(float(standing.totals[ranked_by]), 1)
     results: dict[str, NightResult] = {}

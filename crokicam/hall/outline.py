@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pydantic import JsonValue
 
-from crokicam.hall import words
+from crokicam.english import counted
 from crokicam.hall.decisions import Alternative
 from crokicam.hall.settings import ROTATION_LIMIT, StagePlan
 from crokicam.hall.tournament import Tournament
@@ -27,10 +27,10 @@ def outline(tournament: Tournament) -> list[str]:
     settings, stage, plan = tournament.settings, tournament.stage, tournament.plan
     field, seats = len(tournament.entrants), _seats(tournament)
     noun = "pair" if settings.teams == "doubles" else "player"
-    seating = f"{words.count(field, noun)} on {words.count(len(tournament.sitting.fixtures), 'board')}"
-    is_anyone_waiting = field > seats and plan.kind != "knockout"
+    seating = f"{counted(field, noun)} on {counted(len(tournament.sitting.fixtures), 'board')}"
+    is_anyone_waiting = field > seats and not plan.is_knockout
     notes = [seating + (f", with {field - seats} sitting out at a time." if is_anyone_waiting else ".")]
-    if plan.kind != "knockout":
+    if not plan.is_knockout:
         rotations = plan.rounds if plan.kind == "swiss" else len(stage.sittings)
         taken = rotations * seats
         shares = [len(group) - 1 for group in stage.groups] if plan.has_pools else [taken // field, -(-taken // field)]
@@ -52,7 +52,7 @@ def longer_formats(tournament: Tournament) -> list[Alternative]:
     for games in range(plan.rounds * seats // field + 1, plan.rounds + 1):
         rotations = -(-games * field // seats)
         if rotations <= ROTATION_LIMIT:
-            parts = f"{words.count(games, 'game')} each", f"{rotations} rotations", lasting(rotations, plan)
+            parts = f"{counted(games, 'game')} each", f"{rotations} rotations", lasting(rotations, plan)
             longer = settings.but(stages=(plan.but(rounds=rotations), *settings.stages[1:]))
             fields: dict[str, JsonValue] = {"settings": longer.model_dump(mode="json")}
             alternatives.append(Alternative(label=", ".join(filter(None, parts)), fields=fields))

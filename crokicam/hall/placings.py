@@ -6,9 +6,10 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from crokicam.hall import drawing, words
-from crokicam.hall.ranking import bracket_of, overall, tables_of
-from crokicam.hall.tournament import Stage, Tournament
-from rules.standings import Standing, dead_ties
+from crokicam.hall.ranking import brackets_of, overall, tables_of
+from crokicam.hall.stage import Stage
+from crokicam.hall.tournament import Tournament
+from rules.standings import dead_ties
 
 
 @dataclass(frozen=True)
@@ -19,13 +20,10 @@ class CutTie:
     out: list[int]
 
     def text(self, tournament: Tournament) -> str:
-        def names(entrants: list[int]) -> str:
-            return words.listed([tournament.name_of([each]) for each in entrants])
-
         places = "place" if len(self.through) == 1 else f"{len(self.through)} places"
         return (
-            f"{names(self.through + self.out)} are level on everything, for the last {places}. "
-            f"{names(self.out)} would go out, unless a shoot-out decides it."
+            f"{words.names(tournament, self.through + self.out)} are level on everything, for the last {places}. "
+            f"{words.names(tournament, self.out)} would go out, unless a shoot-out decides it."
         )
 
 
@@ -34,9 +32,9 @@ def ties_at_the_cut(tournament: Tournament) -> list[CutTie]:
     if drawing.upcoming(tournament) != "stage" or drawing.awaited(tournament):
         return []
     stage, following = tournament.stage, tournament.settings.stages[tournament.stage.index + 1]
-    is_knockout = following.kind == "knockout"
-    through = {entrant for field in drawing.qualifiers(tournament, stage.index + 1) for entrant in field}
-    present = [each.entrant for each in overall(tournament, stage) if not tournament.has_withdrawn([each.entrant])]
+    is_knockout = following.is_knockout
+    through = drawing.going_through(tournament, stage)
+    present = tournament.still_in(each.entrant for each in overall(tournament, stage))
     ties = (
         CutTie([each for each in present if each in level & through], [e for e in present if e in level - through])
         for level in _level_groups(tournament, stage, is_knockout, is_each_pool=is_knockout and following.each_pool)
@@ -52,7 +50,7 @@ def final_places(tournament: Tournament) -> dict[int, int]:
     champion = drawing.champion(tournament)
     tiers = [list(champion)] if champion else []
     for stage in reversed(tournament.stages):
-        is_knockout = tournament.settings.stages[stage.index].kind == "knockout"
+        is_knockout = tournament.plan_of(stage).is_knockout
         tiers += _knockout_tiers(tournament, stage) if is_knockout else _table_tiers(tournament, stage)
     places: dict[int, int] = {}
     for tier in tiers:
@@ -62,14 +60,14 @@ def final_places(tournament: Tournament) -> dict[int, int]:
 
 def _level_groups(tournament: Tournament, stage: Stage, by_place: bool, is_each_pool: bool = False) -> list[set[int]]:
     tables, criteria = tables_of(tournament, stage), tournament.settings.criteria
-    are_apart = is_each_pool or tournament.settings.stages[stage.index].kind == "regroup"
+    are_apart = is_each_pool or tournament.plan_of(stage).kind == "regroup"
     compared = [[table] for table in tables] if are_apart else [tables]
     return [level for pools in compared for level in dead_ties(pools, criteria, by_place)]
 
 
 def _table_tiers(tournament: Tournament, stage: Stage) -> list[list[int]]:
     # The order is the one by which the next stage was filled.
-    by_place = any(plan.kind == "knockout" for plan in tournament.settings.stages[stage.index + 1 : stage.index + 2])
+    by_place = any(plan.is_knockout for plan in tournament.settings.stages[stage.index + 1 : stage.index + 2])
     ranked = [each.entrant for each in overall(tournament, stage, by_place) if each.games]
     level_with = {entrant: level for level in _level_groups(tournament, stage, by_place) for entrant in level}
     return [[each for each in ranked if each in level_with.get(entrant, {entrant})] for entrant in ranked]
@@ -78,20 +76,15 @@ def _table_tiers(tournament: Tournament, stage: Stage) -> list[list[int]]:
 def _knockout_tiers(tournament: Tournament, stage: Stage) -> list[list[int]]:
     """Groups the entrants by how far they got. After pools by rank, all of pool A come before pool B's bracket."""
     earlier = tournament.stages[stage.index - 1] if stage.index else None
-    is_graded = bool(earlier and tournament.settings.stages[earlier.index].kind == "regroup" and len(stage.groups) > 1)
+    is_graded = bool(earlier and tournament.plan_of(earlier).kind == "regroup" and len(stage.groups) > 1)
     tiers: list[list[int]] = []
     short_of_title: defaultdict[int, list[int]] = defaultdict(list)  # by the number of wins still needed
-    for group in range(len(stage.groups)):
-        rounds = bracket_of(tournament, stage, group)
+    for group, rounds in enumerate(brackets_of(tournament, stage)):
         short_of_title[0] += rounds[-1][0].winner or ()
         for wins, ties in enumerate(reversed(rounds), 1):
             short_of_title[wins] += [entrant for tie in ties for side in tie.sides for entrant in side or ()]
         if is_graded and earlier:
-            pool = next(table for table in tables_of(tournament, earlier) if _holds(table, stage.members(group)))
+            pool = tables_of(tournament, earlier)[earlier.group_of[stage.members(group)[0]]]
             tiers += [*short_of_title.values(), *([each.entrant] for each in pool if each.games)]
             short_of_title.clear()
     return tiers + [short_of_title[wins] for wins in sorted(short_of_title)]
-
-
-def _holds(table: list[Standing], entrants: list[int]) -> bool:
-    return any(each.entrant in entrants for each in table)

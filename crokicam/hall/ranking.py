@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from crokicam.games.hall import HallGame
 from crokicam.hall.events import Fixture
-from crokicam.hall.tournament import Stage, Tournament
+from crokicam.hall.stage import Stage
+from crokicam.hall.tournament import Tournament
 from rules.draws import bracket
 from rules.standings import Card, Side, Standing, across_pools, standings
 
@@ -43,7 +44,7 @@ def is_bye_a_win(game: HallGame, byes: Side, do_partners_change: bool) -> bool:
 def overall(tournament: Tournament, stage: Stage, by_place: bool = False) -> list[Standing]:
     """The whole field of a stage, best first. Of pools made by rank, all of A come before any of B."""
     tables = tables_of(tournament, stage)
-    if tournament.settings.stages[stage.index].kind == "regroup":
+    if tournament.plan_of(stage).kind == "regroup":
         return [standing for table in tables for standing in table]
     return across_pools(tables, tournament.settings.criteria, by_place)
 
@@ -57,12 +58,20 @@ class Tie:
     winner: Side | None
 
     @property
+    def is_undrawn(self) -> bool:
+        return self.fixture is None and self.winner is None
+
+    @property
     def is_ready(self) -> bool:
-        return self.fixture is None and self.winner is None and all(self.sides)
+        return self.is_undrawn and all(self.sides)
 
 
-def bracket_of(tournament: Tournament, stage: Stage, group: int) -> list[list[Tie]]:
-    """Round by round, to the final."""
+def brackets_of(tournament: Tournament, stage: Stage) -> list[list[list[Tie]]]:
+    """Return each of a knockout's brackets, as its rounds of ties up to the final."""
+    return [_bracket_of(tournament, stage, group) for group in range(len(stage.groups))]
+
+
+def _bracket_of(tournament: Tournament, stage: Stage, group: int) -> list[list[Tie]]:
     fixtures = {fixture.tie: fixture for fixture in stage.fixtures.values() if fixture.group == group}
     through: list[Side | None] = [side or () for side in bracket(stage.groups[group])]
     rounds: list[list[Tie]] = []
@@ -78,7 +87,7 @@ def _tie(tournament: Tournament, stage: Stage, sides: tuple[Side | None, Side | 
         result = tournament.result_of(stage, fixture)
         winner = None if result is None else () if result.winner is None else fixture.sides[result.winner]
         return Tie(fixture.sides, fixture, winner)
-    first, second = (side and stage.with_substitutes(side) for side in sides)
+    first, second = (side and stage.substituted(side) for side in sides)
     sides = first, second
     if None in sides:
         return Tie(sides, None, None)

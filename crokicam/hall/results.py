@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from crokicam.errors import CrokicamError
-from crokicam.games.hall import HallGame
+from crokicam.games.hall import Counts, HallGame, RoundScore
 from crokicam.hall.settings import EventSettings
 from crokicam.match.values import Value
 from rules.series import Pair, Series, added, leader
@@ -18,16 +18,8 @@ from rules.settings import BaseRules
 
 ROUND_LIMIT = 100
 
-Count = Annotated[int, Field(ge=0, le=200)]
-Counts = tuple[Count, Count]
 Absent = tuple[bool, bool]  # by side
 ShootOutWinner = Annotated[int | None, Field(ge=0, le=1, description="The side that won a level knockout game.")]
-
-
-class RoundScore(Value):
-    awarded: Counts
-    twenties: Counts | None = None
-    totals: tuple[int, int] | None = Field(default=None, description="On the board, where a camera counted them.")
 
 
 Rounds = Annotated[tuple[RoundScore, ...], Field(max_length=ROUND_LIMIT)]
@@ -45,9 +37,9 @@ class Result(Value):
         return leader(self.points) if self.shoot_out is None else self.shoot_out
 
     def agrees_with(self, other: Result) -> bool:
-        are_twenties_same = None in (self.twenties, other.twenties) or self.twenties == other.twenties
+        is_tally_same = None in (self.twenties, other.twenties) or self.twenties == other.twenties
         outcomes = {(each.points, each.forfeit, each.shoot_out) for each in (self, other)}
-        return len(outcomes) == 1 and are_twenties_same
+        return len(outcomes) == 1 and is_tally_same
 
 
 class CardEntry(Value):
@@ -86,7 +78,7 @@ class Scoring:
     @classmethod
     def of(cls, settings: EventSettings, stage: int) -> Scoring:
         plan, players = settings.stages[stage], 2 if settings.teams == "singles" else 4
-        needs_winner = plan.kind == "knockout"
+        needs_winner = plan.is_knockout
         rules = settings.played.rules(settings.preset, plan.length, players, needs_winner)
         return cls(settings.played, rules, needs_winner, settings.shares_unplayed)
 
@@ -105,7 +97,7 @@ class Scoring:
             is_over = entry.time_up or self.needs_shoot_out(result) or self.series(entry.rounds).is_decided
             _refuse(None if is_over and entry.rounds else f"There is another {self.game.round_word} to play.")
         else:
-            result = Result(points=entry.points, twenties=entry.twenties if self.game.has_twenties else None)
+            result = Result(points=entry.points, twenties=entry.twenties if self.game.tally_label else None)
             _refuse(self._card_fault(result, entry.twenties or (0, 0), is_timed))
         if not self.needs_shoot_out(result):
             _refuse(None if entry.shoot_out is None else "A shoot-out decides only a knockout game that is level.")
@@ -134,14 +126,14 @@ class Scoring:
         shared = self.game.unplayed_points(self.rules, series.rounds_played) if self.shares_unplayed else 0
         points = series.stopped().games_won if self.counts_games else added(series.score, (shared, shared))
         known = [played.twenties for played in rounds if played.twenties is not None]
-        twenties = reduce(added, known) if known and len(known) == len(rounds) and self.game.has_twenties else None
-        return Result(points=points, twenties=twenties, rounds=tuple(rounds))
+        tally = reduce(added, known) if known and len(known) == len(rounds) and self.game.tally_label else None
+        return Result(points=points, twenties=tally, rounds=tuple(rounds))
 
     def forfeit(self, absent: Absent) -> Result:
         won = self.rules.best_of // 2 + 1 if self.counts_games else self.game.forfeit_points(self.rules)
         return Result(points=(0 if absent[0] else won, 0 if absent[1] else won), forfeit=absent)
 
-    def _card_fault(self, result: Result, twenties: Pair, is_timed: bool) -> str | None:
+    def _card_fault(self, result: Result, tally: Pair, is_timed: bool) -> str | None:
         points, is_level = result.points, self.needs_shoot_out(result)
         if self.counts_games:
             needed = self.rules.best_of // 2 + 1
@@ -149,7 +141,7 @@ class Scoring:
             return None if is_possible else f"Enter the games won. The winner has {needed}."
         # Otherwise the rounds that the clock cuts off are made up, and the card adds up as ever.
         may_end_early = is_level or (is_timed and not (self.shares_unplayed and self.rules.format.rounds))
-        return self.game.card_fault(self.rules, points, twenties, may_end_early)
+        return self.game.card_fault(self.rules, points, tally, may_end_early)
 
 
 def _refuse(fault: str | None) -> None:

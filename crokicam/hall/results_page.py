@@ -33,7 +33,7 @@ def results_page(view: TournamentView, pages: Mapping[str, str] | None = None, n
     return page(view.settings.name, subtitle, parts, navigation)
 
 
-def remark_on(game: FixtureView) -> str:
+def _remark_on(game: FixtureView) -> str:
     """Gives what is said beside a result: its 20s, or how it was decided."""
     assert game.result
     if any(game.result.forfeit):
@@ -53,9 +53,9 @@ def _stage(stage: StageView, name_of: NameOf) -> Iterator[Html]:
         if game.result:
             place = game.label if is_knockout else " · ".join(filter(None, (game.sitting, game.label)))
             first, second = map(name_of, game.sides)
-            rows.append((place, first, score(game.result.points), second, remark_on(game)))
-    points, twenties = "Games" if stage.scoring.counts_games else "Points", "20s" * stage.scoring.has_twenties
-    columns = ("", NOTE), ("", TEXT), (points, FIGURE), ("", TEXT), (twenties, NOTE)
+            rows.append((place, first, score(game.result.points), second, _remark_on(game)))
+    points, tally = "Games" if stage.scoring.counts_games else "Points", stage.scoring.tally_label
+    columns = ("", NOTE), ("", TEXT), (points, FIGURE), ("", TEXT), (tally, NOTE)
     games = table(columns, rows[:: -1 if is_knockout else 1])
     yield games if is_knockout else tag("details", tag("summary", "Every game"), games)
 

@@ -24,9 +24,8 @@ class Screens:
     def __init__(self, hall: Hall, cameras: Cameras) -> None:
         self._hall, self._cameras = hall, cameras
         self._viewer: Viewer | None = None
-        self._texts: dict[
-            tuple[str, int], tuple[object, str]
-        ] = {}  # by page, with the camera news that it was made from
+        # By page: the camera news that it was made from, and its text.
+        self._texts: dict[tuple[str, int], tuple[object, str]] = {}
 
     def subscribe(self, callback: Callable[[object], object]) -> Callable[[], None]:
         stops = self._hall.subscribe(callback), self._cameras.subscribers.add(callback)
@@ -128,20 +127,21 @@ def _overlay_view(viewer: Viewer, number: int, board: CameraBoard | None) -> vie
 
 
 def _scoreboard_of(fixture: views.FixtureView, scoring: views.ScoringView) -> Scoreboard:
-    result, rounds = fixture.result, fixture.rounds
+    result, rounds, score = fixture.result, fixture.rounds, fixture.score or (0, 0)
     entered: list[Pair] = [each.twenties for each in rounds if each.twenties]
-    twenties = result.twenties if result else tuple(map(sum, zip(*entered, strict=True)))
+    tally = result.twenties if result else tuple(map(sum, zip(*entered, strict=True)))
 
     def side(team: int) -> SideLine:
         return SideLine(
             look=Look.unseen(team),
-            figures=(ShownFigure(label="20s", value=twenties[team]),) if twenties else (),
+            figures=(ShownFigure(label=scoring.tally_label, value=tally[team]),) if tally else (),
             left=0,
             pieces=0,
             badge=None,
             name=fixture.names[team],
             lines=name_lines(fixture.names[team]),
-            score=fixture.score[team] if fixture.score else 0,
+            score=score[team],
+            main=ShownFigure(label="Score", value=score[team]),
             games_won=0,
             is_up=False,
             is_winner=result is not None and result.winner == team,

@@ -11,7 +11,7 @@ from crokicam.errors import CrokicamError
 from crokicam.match.values import Name, Value
 from crokicam.match.views import View
 from crokicam.stats.club import Nights
-from crokicam.stats.nights import NightLine, NightResult
+from crokicam.stats.nights import EventLine, NightResult
 from crokicam.store.roster import Player
 
 # Over twenty years of weekly nights.
@@ -49,21 +49,6 @@ class Season(Value):
         return f"{counted}. A night is worth {worth}."
 
 
-class EventLine(View):
-    id: str
-    name: str
-    day: str
-    started: str
-    game: str
-    entrants: int
-    is_over: bool
-    is_counted: bool
-
-    @classmethod
-    def of(cls, line: NightLine) -> EventLine:
-        return cls(**line._asdict())
-
-
 class SeasonRow(View):
     rank: int = Field(description="Shared by those who have the same total.")
     id: str
@@ -72,7 +57,7 @@ class SeasonRow(View):
     nights: int = Field(description="That they came to.")
     average: float = Field(description="What those nights were worth, with the dropped ones.")
     games: int
-    twenties: int | None
+    tally: int | None = Field(description="What the game counts beside the points.")
     best_place: int | None
 
 
@@ -96,7 +81,7 @@ class SeasonList(View):
     pending: int = Field(description="Events still to be read. Ask again until it is 0.")
 
 
-def check_events(season: Season, lines: Sequence[NightLine]) -> None:
+def check_events(season: Season, lines: Sequence[EventLine]) -> None:
     games = {line.id: line.game for line in lines}
     if not games.keys() >= set(season.events):
         raise CrokicamError("no_event", "One of the season's events is not stored here.")
@@ -121,6 +106,7 @@ def table_of(id: str, season: Season, nights: Nights) -> SeasonTable:
 
     def row(player: Player) -> SeasonRow:
         results = nights.results[player].values()
+        whole = NightResult.sum(results)
         return SeasonRow(
             rank=ordered_totals.index(totals[player]) + 1,
             id=player.id,
@@ -128,16 +114,16 @@ def table_of(id: str, season: Season, nights: Nights) -> SeasonTable:
             total=totals[player],
             nights=len(results),
             average=round(sum(map(season.worth, results)) / len(results), 1),
-            games=sum(each.games for each in results),
-            twenties=sum(each.twenties for each in results) if any(r.games_with_twenties for r in results) else None,
-            best_place=min((each.rank for each in results if each.rank), default=None),
+            games=whole.games,
+            tally=whole.known_tally,
+            best_place=whole.rank,
         )
 
     return SeasonTable(
         id=id,
         season=season,
         rule=season.rule,
-        nights=tuple(EventLine.of(line) for line in nights.lines if line.id in own),
+        nights=tuple(line for line in nights.lines if line.id in own),
         nights_played=len(set().union(*nights.results.values())),
         rows=tuple(map(row, ranked)),
         pending=nights.pending,

@@ -41,6 +41,10 @@ class StagePlan(Value):
     def has_pools(self) -> bool:
         return self.kind in ("pools", "regroup")
 
+    @property
+    def is_knockout(self) -> bool:
+        return self.kind == "knockout"
+
 
 class EventSettings(Value):
     name: Name = "Club night"
@@ -57,7 +61,7 @@ class EventSettings(Value):
 
     @model_validator(mode="after")
     def _stages_chain(self) -> Self:
-        if any(stage.kind == "knockout" for stage in self.stages[:-1]):
+        if any(stage.is_knockout for stage in self.stages[:-1]):
             raise ValueError("A knockout must be the last stage")
         if self.teams == "changing" and any(stage.has_pools for stage in self.stages):
             raise ValueError("Partners cannot change in a round robin. Choose Swiss")
@@ -66,7 +70,7 @@ class EventSettings(Value):
         for stage in self.stages:
             if stage.length not in self.played.lengths:
                 raise ValueError(f"A stage's length in {self.game} is one of {', '.join(self.played.lengths)}")
-            if stage.kind != "knockout" and self.played.lengths[stage.length].is_for_knockouts:
+            if not stage.is_knockout and self.played.lengths[stage.length].is_for_knockouts:
                 raise ValueError("Only a knockout can be the best of several games")
         return self
 
@@ -78,6 +82,12 @@ class EventSettings(Value):
     def criteria(self) -> tuple[Criterion, ...]:
         tie_breaks = self.played.tie_breaks if self.tie_breaks is None else self.tie_breaks
         return tuple(dict.fromkeys((self.played.ranked_by, *tie_breaks, Criterion.SHOOT_OUT)))
+
+    @property
+    def columns(self) -> list[Criterion]:
+        """The totals that standings show. Head-to-head and a shoot-out have none."""
+        wanted = [*self.criteria, *([Criterion.TALLY] if self.played.tally_label else [])]
+        return [each for each in dict.fromkeys(wanted) if each not in (Criterion.HEAD_TO_HEAD, Criterion.SHOOT_OUT)]
 
     @property
     def entrants_per_game(self) -> int:

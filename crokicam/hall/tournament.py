@@ -11,14 +11,17 @@ from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.hall import events
-from crokicam.hall.events import CAMERA, ClockSet, Event, Fixture, HallEntry, Report, Sitting
-from crokicam.hall.results import Result, RoundScore, Scoring
+from crokicam.hall.events import ClockSet, Event, Fixture, HallEntry, Sitting
+from crokicam.hall.progress import FixtureProgress
+from crokicam.hall.results import Result, Scoring
 from crokicam.hall.settings import EventSettings, StagePlan
+from crokicam.hall.stage import Stage
 from crokicam.match.names import GUEST, is_player_name, name_key
 from crokicam.match.undo import taken_back
 from crokicam.stats.nights import BY_NAME, player_at
 from crokicam.store.roster import Roster
-from rules.standings import Side
+
+_NO_PLAY = FixtureProgress()
 
 
 @dataclass(frozen=True)
@@ -27,67 +30,6 @@ class Entrant:
     players: tuple[str, ...] = ()  # their names now
     has_withdrawn: bool = False
     struck_from: int | None = None  # the stage in which their games count for nobody
-
-
-@dataclass(frozen=True)
-class Stage:
-    index: int
-    groups: tuple[tuple[Side, ...], ...]
-    sittings: tuple[Sitting, ...] = ()
-    current: int = -1
-    shoot_out: Mapping[int, int] = field(default_factory=dict)
-    called_at: Mapping[int, str] = field(default_factory=dict)  # UTC, by sitting
-    missed: frozenset[frozenset[int]] = frozenset()  # a pool's pairs who do not meet, as one came late
-    sat_out: frozenset[str] = frozenset()  # fixtures
-    substitutes: Mapping[int, int] = field(default_factory=dict)  # in a knockout, by the entrant who left
-
-    def with_substitutes(self, side: Side) -> Side:
-        while any(entrant in self.substitutes for entrant in side):
-            side = tuple(self.substitutes.get(entrant, entrant) for entrant in side)
-        return side
-
-    def members(self, group: int) -> list[int]:
-        return [entrant for side in self.groups[group] for entrant in side]
-
-    @cached_property
-    def entrants(self) -> set[int]:
-        return {entrant for group in self.groups for side in group for entrant in side} | {*self.substitutes.values()}
-
-    @cached_property
-    def sitting_of(self) -> dict[str, int]:
-        """By fixture."""
-        return {fixture.id: at for at, sitting in enumerate(self.sittings) for fixture in sitting.fixtures}
-
-    @cached_property
-    def fixtures(self) -> dict[str, Fixture]:
-        return {fixture.id: fixture for sitting in self.sittings for fixture in sitting.fixtures}
-
-
-@dataclass(frozen=True)
-class FixtureProgress:
-    """All that has been said of one fixture's play."""
-
-    rounds: tuple[RoundScore, ...] = ()
-    reports: Mapping[str, Report] = field(default_factory=dict)  # by source, since the last ruling
-    ruling: Result | None = None
-    camera: events.Reported | None = None  # its last word, which a ruling does not clear
-    ended_at: str = ""
-
-    @property
-    def _sure_results(self) -> list[Result]:
-        reported = [report.result for report in self.reports.values() if report.is_sure]
-        return [self.ruling, *reported] if self.ruling else reported
-
-    @property
-    def is_disputed(self) -> bool:
-        results = self._sure_results
-        return not all(one.agrees_with(other) for one in results for other in results)
-
-    @property
-    def result(self) -> Result | None:
-        if self.ruling or self.is_disputed:
-            return self.ruling
-        return max(self._sure_results, key=lambda each: (each.twenties is not None, len(each.rounds)), default=None)
 
 
 @dataclass(frozen=True)
@@ -124,7 +66,13 @@ class Tournament:
 
     @property
     def plan(self) -> StagePlan:
-        return self.settings.stages[self.stage.index]
+        return self.plan_of(self.stage)
+
+    def plan_of(self, stage: Stage) -> StagePlan:
+        return self.settings.stages[stage.index]
+
+    def progress_of(self, fixture: Fixture) -> FixtureProgress:
+        return self.progress.get(fixture.id, _NO_PLAY)
 
     @property
     def sitting(self) -> Sitting:
@@ -164,6 +112,10 @@ class Tournament:
     def has_withdrawn(self, side: Iterable[int]) -> bool:
         return any(self.entrants[entrant].has_withdrawn for entrant in side)
 
+    def still_in(self, entrants: Iterable[int]) -> list[int]:
+        """Return those of the entrants who have not withdrawn."""
+        return [each for each in entrants if not self.entrants[each].has_withdrawn]
+
     def entrant(self, id: int) -> Entrant:
         if id not in self.entrants:
             raise CrokicamError("no_entrant", "That entrant is not in this event.")
@@ -194,8 +146,8 @@ class Tournament:
 
     def result_of(self, stage: Stage, fixture: Fixture) -> Result | None:
         """A game with no result is forfeited by a side that has withdrawn."""
-        progress = self.progress.get(fixture.id)
-        if progress and (progress.result or progress.is_disputed):
+        progress = self.progress_of(fixture)
+        if progress.result or progress.is_disputed:
             return progress.result
         absent = self.has_withdrawn(fixture.sides[0]), self.has_withdrawn(fixture.sides[1])
         return self.scoring(stage).forfeit(absent) if any(absent) else None
@@ -211,8 +163,8 @@ class Tournament:
 
     def unsent_result(self, stage: Stage, fixture: Fixture) -> Result | None:
         """Gives the result of a game whose table has saved every round, and sent nothing."""
-        progress, scoring = self.progress.get(fixture.id), self.scoring(stage)
-        if progress is None or progress.result or progress.reports or not scoring.series(progress.rounds).is_decided:
+        progress, scoring = self.progress_of(fixture), self.scoring(stage)
+        if progress.result or progress.reports or not scoring.series(progress.rounds).is_decided:
             return None
         return scoring.from_rounds(progress.rounds)
 
@@ -253,20 +205,14 @@ class Tournament:
                 settled = self._settled(len(self.stage.sittings), at) if self.stages else self
                 return replace(settled, stages=(*self.stages, Stage(len(self.stages), event.groups)))
             case events.Joined():
-                groups = list(self.stage.groups)
-                groups[event.group] += ((event.entrant,),)
-                missed = self.stage.missed | {frozenset((event.entrant, other)) for other in event.misses}
-                return self._with_stage(replace(self.stage, groups=tuple(groups), missed=missed))
+                return self._with_stage(self.stage.with_arrival(event))
             case events.Substituted():
-                return self._with_stage(_with_substitute(self.stage, event, self.plan.kind == "knockout"))
+                return self._with_stage(self.stage.with_substitute(event, self.plan.is_knockout))
             case events.SatOut():
-                sitting = self.stage.sittings[at_sitting := self.stage.sitting_of[event.fixture]]
-                freed = (each for each in self.stage.fixtures[event.fixture].entrants if not self.has_withdrawn([each]))
-                stage = _with_sitting(self.stage, at_sitting, sitting.but(byes=(*sitting.byes, *freed)))
-                return self._with_stage(replace(stage, sat_out=stage.sat_out | {event.fixture}))
+                freed = self.still_in(self.stage.fixtures[event.fixture].entrants)
+                return self._with_stage(self.stage.with_game_sat_out(event.fixture, freed))
             case events.Scheduled():
-                sittings = self.stage.sittings[: self.stage.current + 1] + event.sittings
-                return self._with_stage(replace(self.stage, sittings=sittings))
+                return self._with_stage(replace(self.stage, sittings=self.stage.called + event.sittings))
             case events.Called():
                 called_at = {**self.stage.called_at, event.sitting: at}
                 stage = replace(self.stage, current=event.sitting, called_at=called_at)
@@ -274,7 +220,7 @@ class Tournament:
             case events.DrawTakenBack():
                 return self.before_sitting(self.stage.index, self.stage.current)
             case events.Scored() | events.Reported() | events.Ruled():
-                progress = _progress_after(self.progress.get(event.fixture, FixtureProgress()), event, at)
+                progress = self.progress.get(event.fixture, _NO_PLAY).after(event, at)
                 return replace(self, progress={**self.progress, event.fixture: progress})
             case events.ShotOut():
                 stage = self.stages[event.stage]
@@ -307,39 +253,7 @@ class Tournament:
         progress = dict(self.progress)
         for sitting in self.stage.sittings[:next_sitting]:
             for fixture in sitting.fixtures:
-                said = progress.get(fixture.id, FixtureProgress())
+                said = self.progress_of(fixture)
                 if not said.ruling and (result := self.result_of(self.stage, fixture)):
                     progress[fixture.id] = replace(said, ruling=result, reports={}, ended_at=said.ended_at or at)
         return replace(self, progress=progress)
-
-
-def _with_sitting(stage: Stage, at: int, sitting: Sitting) -> Stage:
-    return replace(stage, sittings=(*stage.sittings[:at], sitting, *stage.sittings[at + 1 :]))
-
-
-def _with_substitute(stage: Stage, event: events.Substituted, is_knockout: bool) -> Stage:
-    if event.fixture:
-        at, old = stage.sitting_of[event.fixture], stage.fixtures[event.fixture]
-        sides = tuple(tuple(event.by if each == event.entrant else each for each in side) for side in old.sides)
-        sitting = stage.sittings[at]
-        fixtures = tuple(old.but(sides=sides) if each is old else each for each in sitting.fixtures)
-        byes = tuple(each for each in sitting.byes if each != event.by)
-        stage = _with_sitting(stage, at, sitting.but(fixtures=fixtures, byes=byes))
-    return replace(stage, substitutes={**stage.substitutes, event.entrant: event.by}) if is_knockout else stage
-
-
-def _progress_after(
-    progress: FixtureProgress, event: events.Scored | events.Reported | events.Ruled, at: str
-) -> FixtureProgress:
-    if isinstance(event, events.Scored):
-        return progress if event.rounds is None else replace(progress, rounds=event.rounds)
-    progress = replace(progress, ended_at=progress.ended_at or at)
-    if isinstance(event, events.Ruled):
-        return replace(progress, ruling=event.result, reports={}, rounds=progress.rounds if event.result else ())
-    if event.source == CAMERA:
-        is_repeat = progress.camera is not None and progress.camera.report == event.report
-        progress = replace(progress, camera=event)
-        if is_repeat:  # what the organiser has overruled does not come back
-            return progress
-    reports = {source: report for source, report in progress.reports.items() if source != event.source}
-    return replace(progress, reports=reports | ({event.source: event.report} if event.report else {}))

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Literal
 
+from crokicam.english import ordinal
 from crokicam.games import game_named
-from crokicam.games.hall import CRITERION_LABELS
 from crokicam.hall import drawing, views, words
 from crokicam.hall.events import CAMERA, Fixture
 from crokicam.hall.placings import final_places, ties_at_the_cut
-from crokicam.hall.ranking import Tie, bracket_of, round_name, tables_of
-from crokicam.hall.tournament import FixtureProgress, Stage, Tournament
+from crokicam.hall.ranking import Tie, brackets_of, round_name, tables_of
+from crokicam.hall.stage import Stage
+from crokicam.hall.tournament import Tournament
 from crokicam.stats.nights import player_at
 from rules.standings import Criterion, Standing
 
@@ -25,14 +25,14 @@ def choices_for(name: str) -> views.GameChoices:
         views.LengthView(id=id, label=each.label, minutes=each.minutes, is_for_knockouts=each.is_for_knockouts)
         for id, each in game.lengths.items()
     )
-    left_out = {game.ranked_by, Criterion.SHOOT_OUT, *(() if game.has_twenties else [Criterion.TWENTIES])}
+    left_out = {game.ranked_by, Criterion.SHOOT_OUT, *(() if game.tally_label else [Criterion.TALLY])}
     return views.GameChoices(
         label=name.capitalize(),
         lengths=tuple(lengths),
         knockout_length=game.knockout_length,
-        ranked_by=CRITERION_LABELS[game.ranked_by],
+        ranked_by=game.label_of(game.ranked_by),
         tie_breaks=game.tie_breaks,
-        criteria={each: label for each, label in CRITERION_LABELS.items() if each not in left_out},
+        criteria={each: game.label_of(each) for each in Criterion if each not in left_out},
         is_usually_swiss=game.is_usually_swiss,
         can_share_rounds=game.unplayed_points(usual_rules, rounds_played=0) > 0,
         exports=EXPORTS | {file_name: notation.label for file_name, notation in game.notations.items()},
@@ -46,11 +46,8 @@ class Viewer:
     @cached_property
     def whole(self) -> views.TournamentView:
         tournament, undoable = self.tournament, self.tournament.undoable
-        champion, coming, awaited = (
-            drawing.champion(tournament),
-            drawing.upcoming(tournament),
-            drawing.awaited(tournament),
-        )
+        champion, coming = drawing.champion(tournament), drawing.upcoming(tournament)
+        awaited = drawing.awaited(tournament)
         is_over = drawing.is_over(tournament)
         places = final_places(tournament) if is_over else {}
         entrants = map(self._entrant, tournament.entrants)
@@ -151,7 +148,7 @@ class Viewer:
             return "You are the champion!" if entrant in (drawing.champion(tournament) or ()) else "The event is over."
         if tournament.has_withdrawn([entrant]):
             return "You have withdrawn."
-        is_knocked_out = tournament.plan.kind == "knockout" and not drawing.is_in_knockout(tournament, entrant)
+        is_knocked_out = tournament.plan.is_knockout and not drawing.is_in_knockout(tournament, entrant)
         if entrant not in stage.entrants or is_knocked_out:
             return "You have no more games."
         if has_later:
@@ -165,7 +162,7 @@ class Viewer:
             for group in stage.groups:
                 for each in group.standings:
                     if each.entrant == entrant and each.games:
-                        return f"{group.name or stage.name}: {words.ordinal(each.rank)} of {len(group.standings)}"
+                        return f"{group.name or stage.name}: {ordinal(each.rank)} of {len(group.standings)}"
         return None
 
     def _entrant(self, id: int) -> views.EntrantView:
@@ -183,9 +180,9 @@ class Viewer:
         if coming == "stage":
             is_swiss = tournament.settings.stages[stage.index + 1].kind == "swiss"
             return f"Draw the {'next stage' if is_swiss else tournament.settings.stage_name(stage.index + 1).lower()}"
-        if coming == "round" and tournament.plan.kind == "knockout":
-            rounds = (ties for group in range(len(stage.groups)) for ties in bracket_of(tournament, stage, group))
-            undrawn = (ties for ties in rounds if any(tie.fixture is None and tie.winner is None for tie in ties))
+        if coming == "round" and tournament.plan.is_knockout:
+            rounds = (ties for rounds in brackets_of(tournament, stage) for ties in rounds)
+            undrawn = (ties for ties in rounds if any(tie.is_undrawn for tie in ties))
             return f"Draw the {round_name(len(next(undrawn))).lower()}"
         if coming == "round":
             return f"Draw {words.ROTATION.lower()} {stage.current + 2}"
@@ -208,7 +205,8 @@ class Viewer:
             scoring=views.ScoringView(
                 length=scoring.game.lengths[plan.length].label,
                 round_word=scoring.game.round_word,
-                has_twenties=scoring.game.has_twenties,
+                has_twenties=bool(scoring.game.tally_label),
+                tally_label=scoring.game.tally_label,
                 counts_games=scoring.counts_games,
                 shared_points=scoring.game.forfeit_points(scoring.rules) if is_fixed and format.rounds else None,
                 most_for_round=scoring.game.most_for_round(scoring.rules),
@@ -217,18 +215,11 @@ class Viewer:
                 shoot_out=scoring.game.shoot_out,
                 minutes=plan.minutes,
             ),
-            columns=tuple(CRITERION_LABELS[each] for each in self._columns),
-            groups=self._brackets(stage) if plan.kind == "knockout" else self._tables(stage),
+            columns=tuple(map(scoring.game.label_of, settings.columns)),
+            groups=self._brackets(stage) if plan.is_knockout else self._tables(stage),
             sittings=tuple(self._sitting(stage, at, title) for at, title in titled),
             current=max(sum(at <= stage.current for at, _ in titled) - 1, 0),
         )
-
-    @cached_property
-    def _columns(self) -> list[Criterion]:
-        """Head-to-head and a shoot-out have no running total to show."""
-        settings = self.tournament.settings
-        wanted = [*settings.criteria, *([Criterion.TWENTIES] * settings.played.has_twenties)]
-        return [each for each in dict.fromkeys(wanted) if each not in (Criterion.HEAD_TO_HEAD, Criterion.SHOOT_OUT)]
 
     def _sitting(self, stage: Stage, at: int, title: str) -> views.SittingView:
         tournament, sitting = self.tournament, stage.sittings[at]
@@ -236,9 +227,9 @@ class Viewer:
             self._fixture(stage, fixture, title, is_called=at <= stage.current) for fixture in sitting.fixtures
         )
         seated = (each.entrants for each in sitting.fixtures if tournament.is_contested(stage, each))
-        has_pools = tournament.settings.stages[stage.index].has_pools
+        has_pools = tournament.plan_of(stage).has_pools
         resting = stage.entrants.difference(*seated) if has_pools else sitting.byes
-        names = (tournament.name_of([each]) for each in resting if not tournament.has_withdrawn([each]))
+        names = (tournament.name_of([each]) for each in tournament.still_in(resting))
         credited = () if any(tournament.unfinished(stage, [sitting])) else sitting.byes
         return views.SittingView(
             title=title,
@@ -249,8 +240,8 @@ class Viewer:
 
     def _fixture(self, stage: Stage, fixture: Fixture, title: str, is_called: bool) -> views.FixtureView:
         tournament, scoring = self.tournament, self.tournament.scoring(stage)
-        progress, result = tournament.progress.get(fixture.id, FixtureProgress()), tournament.result_of(stage, fixture)
-        status: Literal["later", "called", "disputed", "done", "forfeited", "struck_out"]
+        progress, result = tournament.progress_of(fixture), tournament.result_of(stage, fixture)
+        status: views.FixtureStatus
         if tournament.is_void(stage, fixture):
             status = "struck_out"
         elif progress.is_disputed:
@@ -280,14 +271,14 @@ class Viewer:
             needs_shoot_out=bool(series and scoring.needs_shoot_out(scoring.from_rounds(progress.rounds))),
             unsent=tournament.unsent_result(stage, fixture) if status == "called" else None,
             reports=tuple(reports),
+            tally_label=scoring.game.tally_label,
         )
 
     def _tables(self, stage: Stage) -> tuple[views.GroupView, ...]:
         tables = tables_of(self.tournament, stage)
         plans = self.tournament.settings.stages
         is_cut = stage.index + 1 < len(plans) and plans[stage.index + 1].top > 0
-        fields = drawing.qualifiers(self.tournament, stage.index + 1) if is_cut else []
-        through = {entrant for field in fields for entrant in field}
+        through = drawing.going_through(self.tournament, stage) if is_cut else set()
         return tuple(
             views.GroupView(
                 name=words.group_name(stage, group),
@@ -297,15 +288,15 @@ class Viewer:
         )
 
     def _standing(self, standing: Standing, goes_through: bool) -> views.StandingView:
-        has_played = standing.games > 0
+        settings, has_played = self.tournament.settings, standing.games > 0
         return views.StandingView(
             entrant=standing.entrant,
             name=self.tournament.name_of([standing.entrant]),
             rank=standing.rank,
             games=standing.games,
             byes=standing.byes,
-            figures=tuple(round(float(standing.totals[each]), 1) for each in self._columns),
-            decided_by=CRITERION_LABELS[standing.decided_by] if standing.decided_by and has_played else None,
+            figures=tuple(round(float(standing.totals[each]), 1) for each in settings.columns),
+            decided_by=settings.played.label_of(standing.decided_by) if standing.decided_by and has_played else None,
             is_level=standing.is_level and has_played,
             has_withdrawn=self.tournament.has_withdrawn([standing.entrant]),
             goes_through=goes_through and has_played,
@@ -317,10 +308,10 @@ class Viewer:
                 name=words.group_name(stage, group),
                 bracket=tuple(
                     views.BracketRound(name=round_name(len(ties)), ties=tuple(self._tie(stage, tie) for tie in ties))
-                    for ties in bracket_of(self.tournament, stage, group)
+                    for ties in rounds
                 ),
             )
-            for group in range(len(stage.groups))
+            for group, rounds in enumerate(brackets_of(self.tournament, stage))
         )
 
     def _tie(self, stage: Stage, tie: Tie) -> views.TieView:

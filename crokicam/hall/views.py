@@ -7,13 +7,16 @@ from typing import Literal
 
 from pydantic import Field
 
-from crokicam.hall.results import Result, RoundScore
+from crokicam.games.hall import RoundScore
+from crokicam.hall.results import Result
 from crokicam.hall.settings import EventSettings, StageKind
 from crokicam.live.on_air import NumberedBanner
 from crokicam.match.scoreboard import Scoreboard
 from crokicam.match.views import View
 from rules.series import Pair
 from rules.standings import Criterion, Sides
+
+FixtureStatus = Literal["later", "called", "disputed", "done", "forfeited", "struck_out"]
 
 
 class ReportView(View):
@@ -29,7 +32,7 @@ class FixtureView(View):
     label: str = Field(description="Its pool, and its round of a knockout.")
     sides: Sides
     names: tuple[str, str]
-    status: Literal["later", "called", "disputed", "done", "forfeited", "struck_out"]
+    status: FixtureStatus
     result: Result | None
     is_settled: bool = Field(description="Only the organiser can now change it.")
     rounds: tuple[RoundScore, ...] = Field(description="As entered at the table so far.")
@@ -38,6 +41,7 @@ class FixtureView(View):
     needs_shoot_out: bool = Field(description="It is a knockout game, and those rounds leave it level.")
     unsent: Result | None = Field(description="What those rounds come to, if they end the game and nothing was sent.")
     reports: tuple[ReportView, ...]
+    tally_label: str = Field(description="What the game calls the `twenties` of its results.")
 
 
 class SittingView(View):
@@ -50,7 +54,8 @@ class SittingView(View):
 class ScoringView(View):
     length: str
     round_word: str
-    has_twenties: bool
+    has_twenties: bool = Field(description="The game has a tally beside the points, which `twenties` holds.")
+    tally_label: str
     counts_games: bool = Field(description="A result is the games won, and not points.")
     shared_points: int | None = Field(description="What a card's points add up to, where that is fixed.")
     most_for_round: int

@@ -2,35 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from string import ascii_uppercase
 
+from crokicam.english import listed
 from crokicam.hall import events
 from crokicam.hall.events import Fixture, HallEntry
 from crokicam.hall.ranking import round_name
 from crokicam.hall.results import Result
-from crokicam.hall.tournament import Stage, Tournament
+from crokicam.hall.stage import Stage
+from crokicam.hall.tournament import Tournament
 from rules.draws import bracket
 from rules.standings import Sides
 
-LONGEST_LIST = 6
 # The games that are played at the same time. A game is of rounds, so neither word would do.
 ROTATION = "Rotation"
 RESCHEDULED = "The games still to come are set out afresh, so print the schedule again."
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def listed(items: Sequence[str]) -> str:
-    if len(items) > LONGEST_LIST:
-        items = [*items[: LONGEST_LIST - 1], f"{len(items) - LONGEST_LIST + 1} more"]
-    return " and ".join(filter(None, (", ".join(items[:-1]), *items[-1:])))
-
-
-def ordinal(rank: int) -> str:
-    return f"{rank}{'th' if 11 <= rank % 100 <= 13 else {1: 'st', 2: 'nd', 3: 'rd'}.get(rank % 10, 'th')}"
+def names(tournament: Tournament, entrants: Iterable[int]) -> str:
+    """List entrants by name, as in "Ann, Bob and Cy"."""
+    return listed([tournament.name_of([each]) for each in entrants])
 
 
 def pairing(tournament: Tournament, sides: Sides) -> str:
@@ -47,8 +39,8 @@ def tie_name(stage: Stage, fixture: Fixture) -> str:
 
 def sitting_titles(tournament: Tournament, stage: Stage) -> list[str]:
     """Such as "Rotation 3 of 14" or "Semi-finals". A sitting in which everything is forfeited has no title."""
-    plan = tournament.settings.stages[stage.index]
-    if plan.kind == "knockout":
+    plan = tournament.plan_of(stage)
+    if plan.is_knockout:
         return [tie_name(stage, sitting.fixtures[0]) for sitting in stage.sittings]
     if plan.kind == "swiss":
         return [f"{ROTATION} {at + 1} of {max(plan.rounds, len(stage.sittings))}" for at in range(len(stage.sittings))]
@@ -66,9 +58,11 @@ def sitting_title(tournament: Tournament, stage: Stage, sitting: int) -> str:
     return title.lower() if title.startswith(ROTATION) else f"the {title.lower()}"
 
 
-def score(result: Result) -> str:
-    twenties = f", with 20s {result.twenties[0]}-{result.twenties[1]}" if result.twenties else ""
-    return f"{result.points[0]}-{result.points[1]}{twenties}"
+def score(tournament: Tournament, result: Result) -> str:
+    """Word a result, with its tally if it has one."""
+    label = tournament.settings.played.tally_label
+    tally = f", with {label} {result.twenties[0]}-{result.twenties[1]}" if result.twenties else ""
+    return f"{result.points[0]}-{result.points[1]}{tally}"
 
 
 def change_name(tournament: Tournament, entry: HallEntry) -> str:
@@ -78,7 +72,7 @@ def change_name(tournament: Tournament, entry: HallEntry) -> str:
             if entry.label and entry.label.startswith("renam"):
                 return f"the change of name to {tournament.name_of([first.entrant])}"
             entered = (event.entrant for event in entry.events if isinstance(event, events.Named))
-            return f"entering {listed([tournament.name_of([each]) for each in entered])}"
+            return f"entering {names(tournament, entered)}"
         case events.Withdrew(entrant=entrant):
             return f"withdrawing {tournament.name_of([entrant])}"
         case events.Returned(entrant=entrant):

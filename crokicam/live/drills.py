@@ -10,8 +10,8 @@ from crokicam.drills.drill import Drill
 from crokicam.errors import CrokicamError
 from crokicam.live.session import MatchSession
 from crokicam.practice.session import PracticeSession
-from crokicam.store.players import Player
 from crokicam.store.practice import PracticeStore
+from crokicam.store.roster import Player
 
 
 class Drills:

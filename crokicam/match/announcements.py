@@ -87,7 +87,7 @@ def announcements_in(
     if state.is_over and are_sides_sure:
         name = "match_drawn" if state.winner is None else "match_won"
         result = _about(state, "match_abandoned" if state.status is Status.ABANDONED else name, state.winner)
-        yield result.model_copy(update={"points": state.games_won if sum(state.games_won) > 1 else state.score})
+        yield result.model_copy(update={"points": state.final_score})
 
 
 def _of_shot(state: MatchState, played: Round, shot: Played, is_sure: bool) -> Iterator[Announcement]:

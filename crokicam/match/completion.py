@@ -2,34 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.match import events
+from crokicam.match.derived import Derived
 from crokicam.match.events import Event, RoundEvent
-from crokicam.match.game import MatchGame
-from crokicam.match.lag import Lag, lag_in, lag_of
-from crokicam.match.ledger import Ledger
+from crokicam.match.lag import Lag, lag_in
 from crokicam.match.names import check_distinct, renamed
 from crokicam.match.rounds import Round
-from crokicam.match.scoring import MatchScorer, Scored
-from crokicam.match.state import MatchState, Status
+from crokicam.match.state import Status
 from crokicam.match.values import Choice, Question
 
 
-@dataclass(frozen=True)
 class Completion:
-    scorer: MatchScorer
-    state: MatchState
-    ledger: Ledger
-    scored: Scored
-    is_entry: bool = False  # by a person, who can be told that it is impossible
-    filmed_before: int | None = None  # the first record made since the camera's present picture was filmed
-
-    @property
-    def game(self) -> MatchGame:
-        return self.scorer.game
+    def __init__(self, now: Derived, is_entry: bool) -> None:
+        """`is_entry` is true for an event from a person, who can be told that it is impossible."""
+        self.now, self.is_entry = now, is_entry
+        self.state, self.ledger, self.scorer, self.game = now.state, now.ledger, now.scorer, now.scorer.game
 
     def of(self, event: Event) -> Event | None:
         """Returns the event as the log should hold it, or None if it would change nothing."""
@@ -72,7 +62,7 @@ class Completion:
         """Places an event in its round, ahead of what was entered by hand if it is the camera's late report of that."""
         if not event.is_seen or getattr(event, "before", None) is not None:
             return self._in_round(event)
-        lag = self._lag(event.round)
+        lag = self.now.lag if event.round is None else lag_in(self.scorer, self.ledger, self.now.scored, event.round)
         if lag is None:
             return self._in_round(event)
         caught_up = events.CaughtUp(until=max(each.seq for each in lag.unreported))
@@ -96,8 +86,8 @@ class Completion:
             shot = shot.but(questions=tuple(each for each in shot.questions if each.kind != "out_of_turn"))
         if tap and follows_on is not False:
             return self._in_round(shot.but(id=tap.id, team=team, ahead_of=seq), lag.seen, tap)
-        if follows_on is None and lag.ending and self.filmed_before:  # the board does not show which round it is in
-            follows_on = self.filmed_before <= lag.ending
+        if follows_on is None and lag.ending and self.now.filmed_before:  # the board does not show which round it is in
+            follows_on = self.now.filmed_before <= lag.ending
         if lag.ending is not None and (follows_on or shot.round is not None):
             return self._in_round(shot.but(team=team, ahead_of=lag.ending), lag.seen)
         return self._in_round(shot)
@@ -138,11 +128,6 @@ class Completion:
             event = event.but(questions=tuple(self._question(each, shot) for each in event.questions))
         return event
 
-    def _lag(self, round_id: int | None) -> Lag | None:
-        if round_id is None:
-            return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id, self.filmed_before)
-        return lag_in(self.scorer, self.ledger, self.scored, round_id)
-
     def _has_had(self, shot: int) -> bool:
         return shot < self.state.next_shot_id and any(sheet.seq_of(shot) for sheet in self.ledger.sheets.values())
 
@@ -160,7 +145,7 @@ class Completion:
         if number is not None:
             raise CrokicamError("conflict", f"There is no {self.game.round_word} {number} in this match.")
         if event.game in state.open_games and isinstance(event, events.Play | events.RoundTotals):
-            return self.scorer.extra_round(self.ledger, self.scored, event.game).round
+            return self.scorer.extra_round(self.ledger, self.now.scored, event.game).round
         if self.is_entry and event.game and event.game < state.play.game:
             raise CrokicamError("conflict", f"Game {event.game} is over, and needs no extra {self.game.round_word}.")
         return state.shown if isinstance(event, events.ReplayRound) else state.play
@@ -205,5 +190,5 @@ class Completion:
         fix = asked.question.choices[answer.choice].fix
         event = self.game.parse(fix | {"round": asked.round}) if fix else None
         # The camera offered this answer, so it is taken as the camera's own events are.
-        made = replace(self, is_entry=False)._in_round(event) if isinstance(event, RoundEvent) else None
+        made = Completion(self.now, is_entry=False)._in_round(event) if isinstance(event, RoundEvent) else None
         return answer.but(round=asked.round, game=None, fix=made and made.as_json())

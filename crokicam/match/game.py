@@ -54,6 +54,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     match_view: ClassVar[type[MatchView]]
     play_view: ClassVar[type[PlayView]]
     presets: Mapping[str, RulesT]  # the first is the default
+    headings: ClassVar[Mapping[str, str]] = {}  # for those of its tallies and figures that their keys do not spell
     photo_queries: ClassVar[tuple[PhotoQuery, ...]] = ()
     # In a game where pieces are scored and lifted out during a round, the photo flag's option that counts them.
     lifted_option: ClassVar[str | None] = None
@@ -106,9 +107,9 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     def pieces_in(self, event: RoundEvent) -> Sequence[int]:
         """Returns the ids of the pieces that an event brings into a round."""
 
-    @abstractmethod
-    def stats(self, rounds: Sequence[RoundT], team: int) -> dict[str, int | float | None]:
-        """Returns one side's figures."""
+    def stats(self, counts: Mapping[str, int]) -> Mapping[str, float | None]:
+        """Return one side's figures, from the sums of its rounds' `counts`."""
+        return counts
 
     @abstractmethod
     def events_from_summary(self, data: dict[str, Any]) -> Sequence[RoundEvent]:
@@ -132,7 +133,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
     def check_lifted(self, lifted: Lifted | None) -> None:
         """Refuses lifted pieces in a game that has none."""
         if any(lifted or ()) and self.lifted_option is None:
-            raise CrokicamError("bad_option", f"{self.name.capitalize()} has no 20s.")
+            raise CrokicamError("bad_option", f"In {self.name} no piece is scored and lifted out during play.")
 
     def sides_in(self, scores: Sequence[ScoreT]) -> list[Event]:
         """Events that say, from all of a game's photos, what the sides look like before its first round."""

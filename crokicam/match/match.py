@@ -5,51 +5,28 @@ from __future__ import annotations
 import threading
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
-from functools import cached_property
+from dataclasses import replace
+from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
 from crokicam.errors import CrokicamError
 from crokicam.match import events
 from crokicam.match.completion import Completion
+from crokicam.match.derived import Derived
 from crokicam.match.events import Event
 from crokicam.match.game import MatchGame
 from crokicam.match.header import Header
-from crokicam.match.lag import Lag, lag_of
-from crokicam.match.ledger import Ledger, entries_of
+from crokicam.match.lag import Lag
+from crokicam.match.ledger import Ledger
 from crokicam.match.names import check_distinct
-from crokicam.match.records import KEY_LIMIT, Record, checksum_of, in_force, redoable_in, undos_in
-from crokicam.match.scoring import MatchScorer, Scored
+from crokicam.match.records import KEY_LIMIT, Record, checksum_of, in_force, undos_in
+from crokicam.match.scoring import MatchScorer
 from crokicam.match.settings import RulesGiven, rules_for, settings_of
-from crokicam.match.state import Counters, MatchState, state_of
+from crokicam.match.state import MatchState
 from crokicam.match.undo import taken_back
-from crokicam.match.upgrade import needs_upgrade, settings_as_played, upgraded
-from crokicam.match.values import checked, utc_text
-
-# An undo of one of this many latest events starts from a saved ledger, rather than from the match's first event.
-SAVED_LEDGERS = 32
-
-
-@dataclass(frozen=True)
-class _Derived:
-    """All that is worked out from a log's records, as of one of them."""
-
-    scorer: MatchScorer
-    ledgers: tuple[tuple[int, Ledger], ...]  # after each of the latest records in force, with its number
-    scored: Scored
-    counters: Counters
-    state: MatchState
-    filmed_before: int | None = None  # see `Match.set_camera_time`
-
-    @property
-    def ledger(self) -> Ledger:
-        return self.ledgers[-1][1]
-
-    @cached_property
-    def lag(self) -> Lag | None:
-        return lag_of(self.scorer, self.ledger, self.scored, self.state.play.id, self.filmed_before)
+from crokicam.match.upgrade import needs_upgrade, settings_as_played
+from crokicam.match.values import checked, utc_now
 
 
 class Match:
@@ -65,7 +42,7 @@ class Match:
         self._keys = {record.key for record in self._records if record.key}
         self._undos = undos_in(self._records)
         self._scorer.keep(result for record in self._records for result in record.results)
-        self._now = self._derived(self._records, self._ledgers(self._records), (), Counters())
+        self._now = Derived.of(self.header, self._scorer, self._records)
 
     @classmethod
     def start(
@@ -81,7 +58,7 @@ class Match:
             "id": str(uuid.uuid4()),
             "game": game.name,
             "rules": settings_of(rules_for(game, rules)),
-            "started": utc_text(datetime.now(UTC)),
+            "started": utc_now(),
             "players": players,
             "board": board,
             "practice": practice,
@@ -106,7 +83,7 @@ class Match:
         """Takes the same match under other names, as after a player has been renamed."""
         with self.lock:
             self.header, self._records = header, list(records)
-            self._now = self._derived(self._records, self._ledgers(self._records), (), Counters())
+            self._now = Derived.of(self.header, self._scorer, self._records)
 
     @property
     def state(self) -> MatchState:
@@ -129,14 +106,7 @@ class Match:
     @property
     def camera_state(self) -> MatchState:
         """The match as far as the camera has got, which is what the referee must hold its pictures against."""
-        now = self._now
-        if now.lag is None:
-            return now.state
-        # The camera's next shot will take the first tap's id.
-        next_shot_id = now.lag.taps[0][1].id or 0 if now.lag.taps else now.counters.next_shot_id
-        scored = self._scorer.score(now.lag.ledger, now.scored)
-        counters = replace(now.counters, next_shot_id=next_shot_id)
-        return state_of(self._scorer, self.header, now.lag.ledger, scored, counters)
+        return self._now.camera_state
 
     def set_camera_time(self, filmed: datetime | None) -> None:
         """Notes when the picture that a late camera has got to was filmed. None is for a camera that keeps up."""
@@ -169,8 +139,8 @@ class Match:
             return
         with self.lock:
             records = self._records[:seen_version]
-            ledgers = self._ledgers(records, self._first_changed(self._undos, undos_in(records), seen_version + 1))
-            then = self._derived(records, ledgers, self._now.scored, self._now.counters).state
+            first_changed = _first_changed(self._undos, undos_in(records), seen_version + 1)
+            then = Derived.of(self.header, self._scorer, records, self._now, first_changed).state
         round_id = round_id or then.play.id
         was, now = then.round(round_id), self.state.round(round_id)
         if now and now.complete and not (was and was.complete and was.points == now.points):
@@ -185,9 +155,7 @@ class Match:
             missing = f"{self.game.round_word} {round_id}" + (f" with a shot {shot}" if shot is not None else "")
             raise CrokicamError("conflict", f"There is no {missing} in this match.")
         sheets = {id: sheet for id, sheet in now.ledger.sheets.items() if id <= round_id}
-        ledger = replace(now.ledger, sheets=sheets, ended=None)
-        scored = self._scorer.score(ledger, now.scored, until_shot=shot)
-        return state_of(self._scorer, self.header, ledger, scored, now.counters)
+        return now.state_with(replace(now.ledger, sheets=sheets, ended=None), until_shot=shot)
 
     def follow(self, record: Record) -> None:
         """Takes the next record of a log that is kept elsewhere, as it stands there."""
@@ -219,7 +187,7 @@ class Match:
                 return None
             # What was filled in may pass a limit, and one event that cannot be read back would lose the match.
             stored = self.game.parse_logged(complete.as_json())
-            at, checksum = utc_text(datetime.now(UTC)), checksum_of(stored.as_json())
+            at, checksum = utc_now(), checksum_of(stored.as_json())
             record = Record(len(self._records) + 1, at, stored, key or None, checksum=checksum)
             after = self._after(record)
             is_same = after.state == self.state and after.ledger.caught_up == self.ledger.caught_up
@@ -234,46 +202,20 @@ class Match:
             self._append(record, after)
             return record
 
-    def _append(self, record: Record, after: _Derived) -> None:
+    def _append(self, record: Record, after: Derived) -> None:
         self._keys.update([record.key] if record.key else [])
         self._undos += undos_in([record])
         self._records.append(record)
         self._now = replace(after, filmed_before=self._now.filmed_before)
 
-    def _after(self, record: Record) -> _Derived:
+    def _after(self, record: Record) -> Derived:
         records = [*self._records, record]
         first_changed = record.seq
         if undo := undos_in([record]):
-            first_changed = self._first_changed(self._undos, [*self._undos, *undo], record.seq)
+            first_changed = _first_changed(self._undos, [*self._undos, *undo], record.seq)
         elif needs_upgrade(records) and not needs_upgrade(self._records):
             first_changed = 0
-        return self._derived(records, self._ledgers(records, first_changed), self._now.scored, self._now.counters)
-
-    @staticmethod
-    def _first_changed(undos: list[tuple[int, int]], other_undos: list[tuple[int, int]], at_most: int) -> int:
-        """Returns the number of the first record that one set of undos leaves in force and the other does not."""
-        return min({at_most, *(taken_back(undos) ^ taken_back(other_undos))})
-
-    def _ledgers(self, records: Sequence[Record], first_changed: int = 0) -> tuple[tuple[int, Ledger], ...]:
-        """Sorts the records into a ledger, starting from the last one saved before the record `first_changed`."""
-        ledgers = [each for each in self._now.ledgers if each[0] < first_changed] if first_changed else []
-        if not ledgers:
-            ledgers = [(0, Ledger.of(self.header, (), self.game))]
-        done, ledger = ledgers[-1]
-        if needs_upgrade(records) and done < len(records) and records[done].version == 1:
-            records = upgraded(records, self.header, self._scorer)
-        for record in in_force(records[done:]):
-            ledger = ledger.after(record, self.game)
-            ledgers = [*ledgers[-SAVED_LEDGERS:], (record.seq, ledger)]
-        return tuple(ledgers)
-
-    def _derived(
-        self, records: Sequence[Record], ledgers: tuple[tuple[int, Ledger], ...], known: Scored, counted: Counters
-    ) -> _Derived:
-        ledger = ledgers[-1][1]
-        scored, counters = self._scorer.score(ledger, known), self._counted(counted, records)
-        state = state_of(self._scorer, self.header, ledger, scored, counters)
-        return _Derived(self._scorer, ledgers, scored, counters, state)
+        return Derived.of(self.header, self._scorer, records, self._now, first_changed)
 
     def _check_agrees(self, state: MatchState) -> None:
         known = {played.contradiction for played in self.state.rounds}
@@ -286,18 +228,13 @@ class Match:
         if isinstance(event, events.Redo):
             return events.Undo(event=now.state.redoable.undo) if now.state.redoable else None
         if not isinstance(event, events.Undo):
-            return Completion(self._scorer, now.state, now.ledger, now.scored, is_entry, now.filmed_before).of(event)
+            return Completion(now, is_entry).of(event)
         target = now.state.undoable if event.event is None else event.event
         if target is not None and not 1 <= target <= len(self._records):
             raise CrokicamError("conflict", f"There is no event {target} to undo.")
         return None if target is None or target in taken_back(self._undos) else events.Undo(event=target)
 
-    def _counted(self, last: Counters, records: Sequence[Record]) -> Counters:
-        shot, piece = last.next_shot_id, last.next_piece_id
-        for record in records[last.version :]:
-            if isinstance(record.event, events.RoundEvent):
-                for entry in entries_of(record.seq, record.event, self.game):
-                    if isinstance(entry.event, events.Play):
-                        shot = max(shot, (entry.event.id or 0) + 1)
-                    piece = max(piece, max(self.game.pieces_in(entry.event), default=0) + 1)
-        return Counters(len(records), shot, piece, redoable_in(records))
+
+def _first_changed(undos: list[tuple[int, int]], other_undos: list[tuple[int, int]], at_most: int) -> int:
+    """Returns the number of the first record that one set of undos leaves in force and the other does not."""
+    return min({at_most, *(taken_back(undos) ^ taken_back(other_undos))})

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 from crokicam.match.values import Place, Trail
@@ -138,6 +139,14 @@ class Round:
     def premises(self) -> str:
         """What its result takes from the rounds before it. A kept result holds only while this stays the same."""
         return ""
+
+    @cached_property
+    def counts(self) -> tuple[dict[str, int], dict[str, int]]:
+        return self.counts_of(0), self.counts_of(1)
+
+    def counts_of(self, team: int) -> dict[str, int]:
+        """Return what the round adds to one side's figures. Every round gives the same keys, in the same order."""
+        raise NotImplementedError
 
     def tallies(self) -> dict[str, Pair | None]:
         """Returns the figures for each side that a score card shows. None is unknown."""

@@ -169,12 +169,15 @@ class Sheet:
     def open_questions(self, played: Round) -> tuple[Asked, ...]:
         """Returns the questions that no answer, correction or later play has settled."""
         answered = {event.question for event in self.events(Answer)}
-        by_players = (each.event for each in self.entries if not (each.answers or each.was_tap))
-        corrected = {event.shot for event in by_players if isinstance(event, ShotCorrection)}
+        by_players = (each for each in self.entries if not (each.answers or each.was_tap))
+        corrections = [each for each in by_players if not (isinstance(each.event, Sighted) or each.event.is_seen)]
+        corrected = {each.event.shot for each in corrections if isinstance(each.event, ShotCorrection)}
 
         def is_open(asked: Asked) -> bool:
             piece = (_asked_in(asked.id), asked.question.disc)
             if asked.id in answered or piece in played.settled_pieces:
+                return False
+            if any(each.seq > _asked_in(asked.id) and asked.question.offers(each.event) for each in corrections):
                 return False
             is_close_call = asked.question.margin_mm is not None
             return piece not in played.moved_pieces if is_close_call else asked.shot not in corrected

@@ -4,23 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import groupby
 from typing import Any, Generic, get_args
 
 from typing_extensions import TypeVar
 
-from crokicam.match.events import EndMatch, Event, Particulars, Title, Warn
+from crokicam.match.events import Event, Particulars, Title, Warn
 from crokicam.match.game import MatchGame
-from crokicam.match.header import JSON_VERSION, Header
-from crokicam.match.ledger import Ledger
+from crokicam.match.header import JSON_VERSION
 from crokicam.match.records import Record, Redoable
 from crokicam.match.rounds import Flag, Played, Round, round_label
-from crokicam.match.scoring import MatchScorer, Scored
 from crokicam.match.settings import settings_of
 from crokicam.match.sheet import Asked
 from crokicam.match.views import ChoiceView, GameView, MatchView, PlayView, QuestionView, TurnView, UndoView
-from crokicam.match.wording import colour_question, phrase_for, worded
-from rules.series import Pair, Series, leader
+from crokicam.match.wording import phrase_for
+from rules.series import Pair
 from rules.settings import BaseRules
 
 # A bare `MatchState` is of any game, and shows what all have. `MatchGame.own` gives the rest.
@@ -42,8 +39,12 @@ class Team:
     rgb: tuple[int, int, int] | None
 
     def name(self, team: int) -> str:
-        """Returns the side's players' names, or else its colour, or else its letter."""
-        return " & ".join(self.players) or (self.colour or "").capitalize() or f"Side {'AB'[team]}"
+        """Return the side's players' names, or else its stand-in."""
+        return " & ".join(self.players) or self.stand_in(team)
+
+    def stand_in(self, team: int) -> str:
+        """Return what the side is called while it has no players: its colour, or else its letter."""
+        return (self.colour or "").capitalize() or f"Side {'AB'[team]}"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,6 +86,11 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
     @property
     def is_over(self) -> bool:
         return self.status in (Status.FINISHED, Status.ABANDONED)
+
+    @property
+    def final_score(self) -> Pair:
+        """The games won, or the score if only one game was played."""
+        return self.games_won if sum(self.games_won) > 1 else self.score
 
     @property
     def conceded_by(self) -> int | None:
@@ -130,10 +136,14 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         played = self.round_of(id)
         return next(shot for shot in played.shots if shot.id == id) if played else None
 
-    def stats(self) -> list[dict[str, int | float | None]]:
-        """Returns each side's figures."""
-        counted = [played for played in self.rounds if played.counted]
-        return [self.game.stats(counted, team) for team in (0, 1)]
+    def stats(self) -> list[dict[str, float | None]]:
+        """Return each side's figures."""
+
+        def sums(team: int) -> dict[str, int]:
+            columns = zip(*(played.counts[team].values() for played in self.rounds if played.counted), strict=True)
+            return {name: sum(next(columns, ())) for name in self.play.counts[team]}
+
+        return [dict(self.game.stats(sums(team))) for team in (0, 1)]
 
     def as_json(self) -> dict[str, Any]:
         return self.match_view().as_json()
@@ -187,78 +197,3 @@ def _question_view(asked: Asked) -> QuestionView:
         asked.memo["view"] = QuestionView.model_validate(place | dict(asked.question) | {"choices": choices})
     view: QuestionView = asked.memo["view"]
     return view
-
-
-@dataclass(frozen=True)
-class Counters:
-    """What is counted over all of a log's records, those that were undone too, so that no id is ever used twice."""
-
-    version: int = 0
-    next_shot_id: int = 1
-    next_piece_id: int = 1
-    redoable: Redoable | None = None
-
-
-def state_of(scorer: MatchScorer, header: Header, ledger: Ledger, scored: Scored, counters: Counters) -> MatchState:
-    current = max((each for each in scored if not each.round.complete), key=lambda each: each.round.id)
-    play = current.round
-    played = [each for each in scored if each is not current or play.shots]
-    series = played[-1].series if played else Series(scorer.rules.format)
-    status, winner, series = _outcome(series, ledger.ended)
-    is_playing_on = play.is_extra and play.counted and ledger.ended is None
-    if is_playing_on:
-        status, winner = Status.PLAYING, None
-    remarks = [Warn(kind="round", message=remark) for each in played for remark in each.remarks]
-    rounds = tuple(each.round for each in played)
-    teams = tuple(
-        Team(players, colour.name if colour else None, colour.rgb if colour else None)
-        for players, colour in zip(ledger.players, ledger.colours, strict=True)
-    )
-    names = teams[0].name(0), teams[1].name(1)
-    about_rounds = (worded(asked, names) for each in scored for asked in each.questions)
-    return MatchState(
-        id=header.id,
-        game=scorer.game,
-        rules=scorer.rules,
-        started=header.started,
-        board=ledger.board,
-        title=ledger.title,
-        teams=teams,
-        particulars=ledger.particulars,
-        status=Status.PRACTICE if ledger.is_practice else status,
-        is_solo=ledger.is_solo,
-        can_bring_back=ledger.set_aside is not None,
-        ended=ledger.ended.reason if ledger.ended else None,
-        paused=ledger.paused,
-        score=current.series.score if is_playing_on and play.is_begun else series.score,
-        games_won=series.games_won,
-        games=_games(rounds, series, play.game if is_playing_on else None),
-        open_games=tuple(game.game for game in played[-1].open_games) if played else (),
-        winner=winner,
-        rounds=rounds,
-        play=play,
-        questions=(*colour_question(ledger, (rounds[-1] if rounds else play).id), *about_rounds),
-        warnings=(*ledger.warnings, *remarks),
-        last_act=ledger.undoable,
-        **vars(counters),
-    )
-
-
-def _games(rounds: tuple[Round, ...], series: Series, reopened: int | None) -> tuple[GameView, ...]:
-    games = []
-    for number, own in groupby((each for each in rounds if each.counted), key=lambda each: each.game):
-        first, second = map(sum, zip(*(each.awarded for each in own), strict=True))
-        complete = (number < series.game or series.is_game_over) and number != reopened
-        winner = leader((first, second)) if complete else None
-        games.append(GameView(number=number, score=(first, second), complete=complete, winner=winner))
-    return tuple(games)
-
-
-def _outcome(series: Series, ended: EndMatch | None) -> tuple[Status, int | None, Series]:
-    if ended is None:
-        return Status.FINISHED if series.is_decided else Status.PLAYING, series.winner, series
-    if ended.reason == "abandoned":
-        return Status.ABANDONED, None, series
-    if ended.reason == "time_up":
-        return Status.FINISHED, leader(series.stopped().games_won), series.stopped()
-    return Status.FINISHED, int(not ended.team) if ended.reason == "conceded" else ended.team, series

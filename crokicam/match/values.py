@@ -36,6 +36,10 @@ def utc_text(moment: datetime) -> str:
     return moment.astimezone(UTC).replace(tzinfo=None).isoformat(timespec="seconds") + "Z"
 
 
+def utc_now() -> str:
+    return utc_text(datetime.now(UTC))
+
+
 def _in_utc(text: str) -> str:
     """Converts any ISO 8601 date or time to UTC. One with no zone is taken as UTC."""
     try:
@@ -171,6 +175,10 @@ class Question(Value):
         if self.applied >= len(self.choices):
             raise ValueError("the applied answer must be one of the choices")
         return self
+
+    def offers(self, correction: Value) -> bool:
+        """Whether one of the choices makes this correction."""
+        return any(choice.fix and choice.fix.items() <= correction.as_json().items() for choice in self.choices)
 
 
 class KeptResult(Value):

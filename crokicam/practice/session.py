@@ -14,8 +14,9 @@ from crokicam.games import game_named
 from crokicam.match import Match
 from crokicam.match.events import Practice, RemoveShot
 from crokicam.practice.bests import bests_in
-from crokicam.store.players import Player, PlayerStore
+from crokicam.store import MatchStore
 from crokicam.store.practice import NOBODY, PracticeStore, SetResult
+from crokicam.store.roster import Player
 
 # A drill that was left running must not swallow the next people's match.
 IDLE_LIMIT_S = 15 * 60
@@ -85,7 +86,7 @@ class PracticeSession:
             best_streak=bests_in(drill, [*self._earlier, *results]).best_streak,
             is_personal_best=shown.complete and is_better,
             earlier_scores=tuple(result.score for result in results[:-1] if result.complete),
-            coins_left=progress.coins_left,
+            coins_left=progress.pieces_left,
             target=progress.target,
             targets=progress.targets,
             path=progress.path,
@@ -96,8 +97,11 @@ class PracticeSession:
 
     def _follow_player(self) -> None:
         """Takes up the player's present name, and after a merge the other player's id and results."""
-        with suppress(CrokicamError):  # an unreadable list of players must not stop the drill
-            player = self.player and (PlayerStore(self._store.path.parent).get(self.player.id) or self.player)
+        if self.player is None:
+            return
+        # An unreadable list of players must not stop the drill.
+        with suppress(CrokicamError), MatchStore(self._store.path.parent) as store:
+            player = store.players.get(self.player.id)
             if player and player != self.player:
                 earlier = self._store.sets_of(player.ids)
                 self.player, self._earlier = player, [each for each in earlier if each.session != self.match.state.id]

@@ -5,12 +5,16 @@ from __future__ import annotations
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
-from crokicam.stats.nights import NightLine, NightResult
+from crokicam.match.views import View
+from crokicam.stats.nights import EventLine, NightResult
 from crokicam.stats.views import ClubNight, ClubRecord
 from crokicam.store.roster import Player, Roster
+
+ViewT = TypeVar("ViewT", bound=View)
 
 LISTED_NIGHTS = 10
 _RESULT_COLUMNS = ", ".join(NightResult._fields)
@@ -22,14 +26,14 @@ _OF_PLAYER = (
 
 @dataclass(frozen=True)
 class Nights:
-    lines: list[NightLine]  # of every event, the earliest first
+    lines: list[EventLine]  # of every event, the earliest first
     results: dict[Player, dict[str, NightResult]]  # by the id of each night that was asked for
     pending: int  # events that are still to be read
 
 
 def nights(sql: sqlite3.Connection, roster: Roster, ids: Collection[str], pending: int) -> Nights:
-    query = f"SELECT {', '.join(NightLine._fields)} FROM nights WHERE place NOT NULL ORDER BY day, place"
-    lines = [NightLine(*row) for row in sql.execute(query)]
+    query = f"SELECT {', '.join(EventLine.model_fields)} FROM nights WHERE place NOT NULL ORDER BY day, place"
+    lines = [_view_of(EventLine, row) for row in sql.execute(query)]
     query = (
         f"SELECT name, night, {_RESULT_COLUMNS} FROM json_each(?) CROSS JOIN night_results ON night = value"
         " CROSS JOIN people USING (reference) WHERE name > ''"
@@ -42,26 +46,23 @@ def nights(sql: sqlite3.Connection, roster: Roster, ids: Collection[str], pendin
 
 def club_record(sql: sqlite3.Connection, key: str, game: str) -> ClubRecord | None:
     """Sums up one player's nights. None if they have had none."""
-    sums = "sum(games), sum(points), sum(games_with_points), sum(twenties), sum(games_with_twenties)"
-    row = sql.execute(f"SELECT count(*), {sums} {_OF_PLAYER}", (key, game)).fetchone()
-    count, games, points, games_with_points, twenties, games_with_twenties = row
-    if not count:
+    query = f"SELECT nights.id, nights.name, day, entrants, is_over, {_RESULT_COLUMNS} {_OF_PLAYER}"
+    rows = sql.execute(f"{query} ORDER BY day DESC, place DESC", (key, game)).fetchall()
+    if not rows:
         return None
-    query = (
-        "SELECT nights.id, nights.name, day, entrants, is_over, rank, table_points,"
-        f" iif(games_with_twenties, twenties, NULL) AS twenties, is_over AND rank = 1 {_OF_PLAYER}"
-        " ORDER BY day DESC, place DESC"
-    )
-    rows = sql.execute(query, (key, game)).fetchall()
+    results = [NightResult._make(row[5:]) for row in rows]
+    own = [(*row[:5], each.rank, each.table_points, each.known_tally) for row, each in zip(rows, results, strict=True)]
+    nights = [_view_of(ClubNight, row) for row in own]
+    total = NightResult.sum(results)
     return ClubRecord(
-        nights=count,
-        nights_won=sum(bool(row[-1]) for row in rows),
-        games=games,
-        points=points,
-        points_a_game=points / games_with_points if games_with_points else None,
-        twenties=twenties if games_with_twenties else None,
-        twenties_a_game=twenties / games_with_twenties if games_with_twenties else None,
-        latest=tuple(ClubNight(**dict(zip(ClubNight.model_fields, row, strict=False))) for row in rows[:LISTED_NIGHTS]),
+        nights=len(nights),
+        nights_won=sum(each.is_over and each.place == 1 for each in nights),
+        games=total.games,
+        points=total.points,
+        points_a_game=total.points / total.games_with_points if total.games_with_points else None,
+        tally=total.known_tally,
+        tally_a_game=total.tally / total.games_with_tally if total.games_with_tally else None,
+        latest=tuple(nights[:LISTED_NIGHTS]),
     )
 
 
@@ -74,3 +75,7 @@ def shared_night(sql: sqlite3.Connection, key: str, other_key: str) -> str | Non
         CROSS JOIN nights ON nights.id = first.night WHERE own.key = ? AND other.key = ? LIMIT 1
     """
     return next((str(name) for (name,) in sql.execute(query, (key, other_key))), None)
+
+
+def _view_of(view: type[ViewT], row: Sequence[object]) -> ViewT:
+    return view.model_validate(dict(zip(view.model_fields, row, strict=True)))

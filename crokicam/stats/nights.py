@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
+from crokicam.match.views import View
 from crokicam.store.roster import Player, Roster
 from rules.series import Pair
 
@@ -19,7 +21,7 @@ def player_at(roster: Roster, reference: str) -> Player | None:
     return roster.get(reference)
 
 
-class NightLine(NamedTuple):
+class EventLine(View):
     id: str
     name: str
     day: str
@@ -38,8 +40,18 @@ class NightResult(NamedTuple):
     games: int  # that were played, in any stage
     points: int
     games_with_points: int  # the best of several games has none
-    twenties: int
-    games_with_twenties: int
+    tally: int
+    games_with_tally: int
+
+    @classmethod
+    def sum(cls, results: Collection[NightResult]) -> NightResult:
+        """Add up one or more nights. The rank is the best of them."""
+        _, *figures = zip(*results, strict=True)
+        return cls._make((min((each.rank for each in results if each.rank), default=None), *map(sum, figures)))
+
+    @property
+    def known_tally(self) -> int | None:
+        return self.tally if self.games_with_tally else None
 
 
 @dataclass(frozen=True)
@@ -49,7 +61,7 @@ class NightGame:
     sides: tuple[tuple[str, ...], ...]  # references
     winner: int | None
     points: Pair
-    twenties: Pair | None
+    tally: Pair | None
     called: str  # UTC
     ended: str
     camera_match: str | None  # the id of the match that a camera board reported it from
@@ -57,7 +69,7 @@ class NightGame:
 
 @dataclass(frozen=True)
 class Night:
-    line: NightLine
+    line: EventLine
     order: str  # sorts it among nights and matches. It starts with a time in UTC
     results: dict[str, NightResult]  # by reference
     games: list[NightGame]

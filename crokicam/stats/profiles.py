@@ -9,11 +9,10 @@ from collections import Counter, defaultdict
 from crokicam.figures.parameters import EVIDENCE
 from crokicam.figures.views import MapMark
 from crokicam.games import DEFAULT_GAME, game_named
-from crokicam.stats.cache import SET_ASIDE
 from crokicam.stats.club import club_record
 from crokicam.stats.duplicates import likely_duplicates
-from crokicam.stats.night_cache import IN_HALL
 from crokicam.stats.ratings import Skill, skill_of
+from crokicam.stats.schema import HAS_RESULT, IN_HALL, SET_ASIDE
 from crokicam.stats.trends import player_figures
 from crokicam.stats.views import (
     EventName,
@@ -26,7 +25,7 @@ from crokicam.stats.views import (
     PlayersUndo,
     ShotMap,
 )
-from crokicam.store.players import Player, Roster
+from crokicam.store.roster import Player, Roster
 
 LISTED_MATCHES = 10
 LISTED_OPPONENTS = 20
@@ -57,9 +56,9 @@ def player_list(sql: sqlite3.Connection, roster: Roster, pending: int) -> Player
 
 
 def _undo(roster: Roster) -> PlayersUndo | None:
-    if not (roster.undoable and (was := roster.undoable[1].was)):
+    if roster.undoable is None:
         return None
-    number, change = roster.undoable
+    number, change, was = roster.undoable
     if change.kind == "deleted":
         return PlayersUndo(change=number, label="A player was deleted")
     verb = "merged into" if change.kind == "merged" else "renamed"
@@ -81,19 +80,20 @@ def profile(
         query = f"SELECT DISTINCT place {own} AND {condition} ORDER BY place DESC LIMIT {LISTED_MATCHES}"
         return tuple(_match_line(sql, place, player.key) for (place,) in sql.execute(query, asked).fetchall())
 
-    tallies = column(f"SELECT tallies {own} AND tallies NOT NULL ORDER BY place")
-    others_tallies = column(
-        "SELECT tallies FROM seats INDEXED BY seats_with_tallies WHERE key != :key AND game = :game"
-        f" AND tallies NOT NULL ORDER BY place DESC LIMIT {EVIDENCE.others_parts}"
+    sums = column(f"SELECT sums {own} AND sums NOT NULL ORDER BY place")
+    others_sums = column(
+        "SELECT sums FROM seats INDEXED BY seats_with_sums WHERE key != :key AND game = :game"
+        f" AND sums NOT NULL ORDER BY place DESC LIMIT {EVIDENCE.others_parts}"
     )
     return PlayerPage(
         **dict(summary),
         game=game,
-        figures=tuple(player_figures(game_named(game).statistics.figures, tallies, others_tallies)),
+        figures=tuple(player_figures(game_named(game).statistics.figures, sums, others_sums)),
         ratings=_ratings(sql, player, game),
         maps=_maps(sql, player, game),
         head_to_head=_head_to_head(sql, player, others, game),
-        recent=lines(f"outcome != '{IN_HALL}' AND (tallies NOT NULL OR outcome IN ('won', 'lost', 'drawn'))"),
+        recent=lines(f"outcome != '{IN_HALL}' AND (sums NOT NULL OR {HAS_RESULT})"),
+        tally_label=game_named(game).hall.tally_label,
         club=club_record(sql, player.key, game),
         waiting=lines("outcome = 'waiting'"),
         pending=pending,
@@ -154,7 +154,7 @@ def _head_to_head(sql: sqlite3.Connection, player: Player, others: list[Player],
     query = (
         "SELECT other.key, own.outcome, count(*) FROM seats AS own"
         " CROSS JOIN seats AS other ON other.place = own.place AND other.seat % 2 != own.seat % 2"
-        " WHERE own.key = ? AND own.game = ? AND own.outcome IN ('won', 'lost', 'drawn') GROUP BY 1, 2"
+        f" WHERE own.key = ? AND own.game = ? AND own.{HAS_RESULT} GROUP BY 1, 2"
     )
     results: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for key, outcome, count in sql.execute(query, (player.key, game)):
@@ -167,11 +167,11 @@ def _head_to_head(sql: sqlite3.Connection, player: Player, others: list[Player],
 def _match_line(sql: sqlite3.Connection, place: str, key: str | None) -> MatchLine:
     query = (
         "SELECT id, game, stand_ins, score, ended, NULL, NULL, NULL, id FROM matches WHERE place = :place UNION ALL"
-        " SELECT coalesce(match, games.id), game, :stand_ins, points, NULL, twenties, night, name, match"
+        " SELECT coalesce(match, games.id), game, :stand_ins, points, NULL, tally, night, name, match"
         " FROM night_games AS games JOIN nights ON nights.id = night WHERE games.place = :place"
     )
     row = sql.execute(query, {"place": place, "stand_ins": json.dumps(["Unnamed"] * 2)}).fetchone()
-    id, game, stand_ins, score, ended, twenties, event, event_name, match = row
+    id, game, stand_ins, score, ended, tally, event, event_name, match = row
     seats = sql.execute("SELECT seat % 2, key, name, outcome FROM seats WHERE place = ? ORDER BY seat", (place,))
     names: tuple[list[str], list[str]] = ([], [])
     own_team = own_outcome = None
@@ -189,7 +189,7 @@ def _match_line(sql: sqlite3.Connection, place: str, key: str | None) -> MatchLi
         outcome=own_outcome,
         score=json.loads(score) if score else None,
         ended=ended,
-        twenties=json.loads(twenties) if twenties else None,
+        tally=json.loads(tally) if tally else None,
         event=event and EventName(id=event, name=event_name),
         has_report=match is not None,
     )

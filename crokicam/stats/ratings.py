@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from crokicam.figures.parameters import EVIDENCE
+from crokicam.stats.schema import HAS_RESULT
 from crokicam.stats.views import Rating
 
 # The method's own scale starts everyone at 25. Players know ratings that start at 1500, as in chess.
@@ -17,7 +18,7 @@ _RANKS = {"won": [0, 1], "lost": [1, 0], "drawn": [0, 0]}  # by the first side's
 # Matches that are rated between two looks at the time.
 BATCH = 100
 _AFTER_ALL = "~"  # as a place
-_RATED = "FROM seats INDEXED BY seats_by_place WHERE place >= ? AND place < ? AND outcome IN ('won', 'lost', 'drawn')"
+_RATED = f"FROM seats INDEXED BY seats_by_place WHERE place >= ? AND place < ? AND {HAS_RESULT}"
 
 
 class Skill(NamedTuple):

@@ -29,8 +29,8 @@ class MatchReport(View):
 
 def report_of(state: MatchState) -> MatchReport:
     game = game_named(state.game.name).statistics
-    tallies = zip(game.figures, *(game.tallies(side_of(state, team)) for team in (0, 1)), strict=True)
-    sides = [(measure(figure, one), measure(figure, other)) for figure, one, other in tallies if one.size or other.size]
+    sums = zip(game.figures, *(game.sums(side_of(state, team)) for team in (0, 1)), strict=True)
+    sides = [(measure(figure, one), measure(figure, other)) for figure, one, other in sums if one.size or other.size]
     scores = []
     finished = (played for played in state.rounds if played.counted and played.complete)
     for _, group in groupby(finished, key=lambda played: played.game):

@@ -9,7 +9,6 @@ from crokicam.match import MatchState
 from crokicam.match.names import is_player_name, name_key
 from crokicam.match.state import Status
 from crokicam.stats.views import Outcome
-from rules.series import Pair
 
 # The kinds of question that ask who plays which colour.
 SIDE_QUESTIONS = ("colours", "photo_colours", "white")
@@ -56,7 +55,3 @@ def outcome_of(state: MatchState, team: int) -> Outcome:
     if state.status is not Status.FINISHED:
         return "unfinished"
     return "drawn" if state.winner is None else "won" if state.winner == team else "lost"
-
-
-def final_score(state: MatchState) -> Pair:
-    return state.games_won if sum(state.games_won) > 1 else state.score

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 
@@ -12,8 +10,8 @@ from crokicam.games import GAMES, game_named
 from crokicam.match import MatchState
 from crokicam.stats.seats import seats_in
 from crokicam.stats.views import ShotRow
-from crokicam.store.exports import as_text
-from crokicam.store.players import Player
+from crokicam.store.exports import csv_lines
+from crokicam.store.roster import Player
 
 
 def rows_of(state: MatchState, players_by_key: Mapping[str, Player]) -> Iterator[ShotRow]:
@@ -46,17 +44,13 @@ def rows_of(state: MatchState, players_by_key: Mapping[str, Player]) -> Iterator
             )
 
 
-def csv_lines(rows: Iterable[ShotRow]) -> Iterator[bytes]:
-    """The lines of a CSV file. What is unknown is an empty cell, and yes and no are 1 and 0."""
-    yield "\ufeff".encode()  # Excel needs the byte-order mark to read names as UTF-8
-    facts = (column for game in GAMES for column in game_named(game).statistics.fact_columns)
+def shots_csv(rows: Iterable[ShotRow]) -> Iterator[bytes]:
+    """Yield the lines of a CSV file. What is unknown is an empty cell, and yes and no are 1 and 0."""
+    facts = (column for game in GAMES for column in game_named(game).statistics.facts_view.model_fields)
     columns = list(dict.fromkeys(chain(ShotRow.model_fields, facts)))
-    heading = [list(map(_cell, columns))]
-    for cells in chain(heading, ([_cell(getattr(row, column, None)) for column in columns] for row in rows)):
-        line = io.StringIO()
-        csv.writer(line).writerow(cells)
-        yield line.getvalue().encode()
 
+    def cells(row: ShotRow) -> Iterator[object]:
+        values = (getattr(row, column, None) for column in columns)
+        return (int(value) if isinstance(value, bool) else value for value in values)
 
-def _cell(value: object) -> object:
-    return as_text(value) if isinstance(value, str) else int(value) if isinstance(value, bool) else value
+    return map(str.encode, csv_lines(chain([columns], map(cells, rows))))

@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import math
 import threading
-import weakref
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import TypeVar
 
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
 from crokicam.match.names import name_key
 from crokicam.stats import club, profiles
-from crokicam.stats.cache import Cache, DamagedCacheError, UnwritableCacheError, in_memory, opened
+from crokicam.stats.cache import Cache
+from crokicam.stats.cache_file import CacheFile
 from crokicam.stats.nights import NightSource
 from crokicam.stats.ratings import skill_of
 from crokicam.stats.shot_rows import rows_of
@@ -36,9 +35,7 @@ class Statistics:
     def __init__(self, store: MatchStore, patience_s: float = math.inf, nights: NightSource | None = None) -> None:
         self.is_behind = False  # the last answer was given with reading left to do
         self._store, self._patience_s, self._nights = store, patience_s, nights
-        self._home: Path = store.path.parent
-        self._players = store.players
-        self._in_memory: Cache | None = None
+        self._players, self._cache = store.players, CacheFile(store, nights)
         self._lock = threading.RLock()
 
     def players(self) -> PlayerList:
@@ -58,13 +55,10 @@ class Statistics:
     def nights(self, ids: Collection[str] = (), patience_s: float | None = None) -> club.Nights:
         """List a hall's events, with each player's results in those that have these ids."""
 
-        def read(cache: Cache) -> club.Nights:
-            for_s = self._patience_s if patience_s is None else patience_s
-            pending = cache.follow_log(for_s, self._nights, is_rating=False)
-            self.is_behind |= bool(pending)
+        def read(cache: Cache, pending: int) -> club.Nights:
             return club.nights(cache.sql, self._players.load(), ids, pending)
 
-        return self._with_cache(read)
+        return self._ask(read, patience_s, is_rating=False)
 
     def ratings(self, game: str) -> dict[str, int]:
         """Give everyone's rating by their id, once all is read. Those who have none are left out."""
@@ -103,7 +97,7 @@ class Statistics:
         def read(cache: Cache, _: int) -> list[str]:
             query = (
                 "SELECT id FROM matches WHERE game = coalesce(?, game) AND place IN"
-                " (SELECT place FROM seats WHERE key = coalesce(?, key) AND tallies NOT NULL) ORDER BY place"
+                " (SELECT place FROM seats WHERE key = coalesce(?, key) AND sums NOT NULL) ORDER BY place"
             )
             return [id for (id,) in cache.sql.execute(query, (game, player and player.key)) if id != hiding]
 
@@ -119,7 +113,7 @@ class Statistics:
         """
         query = (
             "SELECT id, number, last_record, seat FROM seats JOIN matches USING (place) WHERE key = ?"
-            " AND seats.game = ? AND tallies NOT NULL"
+            " AND seats.game = ? AND sums NOT NULL"
             " AND (? IS NULL OR place < (SELECT place FROM matches WHERE id = ?)) ORDER BY place DESC LIMIT ?"
         )
         values = (name_key(name), game, before, before, most)
@@ -150,13 +144,13 @@ class Statistics:
             player, kept = _with_id(everyone, id), _with_id(everyone, into_id)
             if player == kept:
                 return kept
-            if night := self._with_cache(lambda cache: club.shared_night(cache.sql, player.key, kept.key)):
+            if night := self._cache.use(lambda cache: club.shared_night(cache.sql, player.key, kept.key)):
                 raise CrokicamError(
                     "conflict",
                     f"{player.name} and {kept.name} were both in {night}, so they cannot be one person."
                     " If that is wrong, change who played in that event first.",
                 )
-            shared = self._with_cache(lambda cache: {*cache.stamps_with(player.key)} & {*cache.stamps_with(kept.key)})
+            shared = self._cache.use(lambda cache: {*cache.stamps_with(player.key)} & {*cache.stamps_with(kept.key)})
             if shared:
                 raise CrokicamError(
                     "conflict",
@@ -178,48 +172,36 @@ class Statistics:
     def undo(self, change: int | None = None) -> Player:
         """Take back the last rename, merge or delete, and give the player as they were. `change` is its number."""
         with self._lock:
-            undoable = self._players.load().undoable
-            if not (undoable and (was := undoable[1].was)):
+            if (last := self._players.load().undoable) is None:
                 raise CrokicamError("conflict", "There is no change to the players to undo.")
+            was = last.was
             if any(each.key == was.key and each.id != was.id for each in self._everyone()):
                 raise CrokicamError("conflict", f"Someone else is called {was.name} now. Rename them first.")
-            self._players.undo(change or undoable[0])
+            self._players.undo(change or last.number)
             return was
 
     def _note_renamed(self, player: Player, name: str) -> None:
         # The change has been made. If the cache cannot take note, it reads their matches again.
         with suppress(CrokicamError):
-            self._with_cache(lambda cache: cache.note_renamed(player.key, name))
+            self._cache.use(lambda cache: cache.note_renamed(player.key, name))
 
     def _everyone(self) -> list[Player]:
         """List the players once all is read. Ratings may still be on their way."""
+        return self._ask(lambda cache, _: profiles.everyone(cache.sql, self._players.load()), math.inf, is_rating=False)
 
-        def read(cache: Cache) -> list[Player]:
-            cache.follow_log(math.inf, self._nights, is_rating=False)
-            return profiles.everyone(cache.sql, self._players.load())
+    def _ask(
+        self, question: Callable[[Cache, int], AnswerT], patience_s: float | None = None, is_rating: bool = True
+    ) -> AnswerT:
+        """Follow the logs, then call `question` with the cache and the number of matches and events still to do."""
 
-        return self._with_cache(read)
-
-    def _ask(self, question: Callable[[Cache, int], AnswerT], patience_s: float | None = None) -> AnswerT:
         def answer(cache: Cache) -> AnswerT:
-            pending = cache.follow_log(self._patience_s if patience_s is None else patience_s, self._nights)
-            self.is_behind = bool(pending)
+            pending = cache.follow_log(self._patience_s if patience_s is None else patience_s, self._nights, is_rating)
+            # When rating is skipped, `pending` says nothing of the ratings that were behind.
+            self.is_behind = bool(pending) or (self.is_behind and not is_rating)
             return question(cache, pending)
 
-        return self._with_cache(answer)
-
-    def _with_cache(self, work: Callable[[Cache], AnswerT]) -> AnswerT:
         with self._lock:
-            if not self._in_memory:
-                has_nights = bool(self._nights and self._nights.exists())
-                with suppress(UnwritableCacheError):
-                    with suppress(DamagedCacheError), opened(self._home, self._store, has_nights) as cache:
-                        return work(cache)
-                    with opened(self._home, self._store, has_nights) as cache:
-                        return work(cache)
-                self._in_memory = in_memory(self._home, self._store)
-                weakref.finalize(self, self._in_memory.sql.close)
-            return work(self._in_memory)
+            return self._cache.use(answer)
 
 
 def _with_id(everyone: list[Player], id: str, pending: int = 0) -> Player:

@@ -8,30 +8,30 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from crokicam.figures.figure import Figure, Tally
+from crokicam.figures.figure import Figure, Sums
 from crokicam.figures.parameters import EVIDENCE
-from crokicam.stats.cache import TALLY_TYPE
+from crokicam.stats.schema import SUMS_TYPE
 from crokicam.stats.views import Measure, PlayerFigure
 
-Tallies = NDArray[np.float64]  # a row for each match, in the order of play, with the fields of a `Tally`
+SumRows = NDArray[np.float64]  # a row for each match, in the order of play, with the fields of a `Sums`
 
 
-def measure(figure: Figure, tally: Tally) -> Measure:
+def measure(figure: Figure, sums: Sums) -> Measure:
     described = {name: getattr(figure, name) for name in ("key", "label", "kind", "unit", "basis", "lower_is_better")}
-    return Measure(**described, value=tally.value(figure.kind), count=int(tally.size), total=round(tally.total, 3))
+    return Measure(**described, value=sums.value(figure.kind), count=int(sums.size), total=round(sums.total, 3))
 
 
 def player_figures(figures: Sequence[Figure], own: Sequence[bytes], others: Sequence[bytes]) -> list[PlayerFigure]:
-    """`own` and `others` are the cached tallies of parts in matches, the player's own in the order of play."""
+    """`own` and `others` are the cached sums of parts in matches, the player's own in the order of play."""
 
-    def by_figure(blobs: Sequence[bytes]) -> Tallies:
-        values = np.frombuffer(b"".join(blobs), TALLY_TYPE).astype(np.float64)
-        return values.reshape(len(blobs), len(figures), len(Tally._fields)).swapaxes(0, 1)
+    def by_figure(blobs: Sequence[bytes]) -> SumRows:
+        values = np.frombuffer(b"".join(blobs), SUMS_TYPE).astype(np.float64)
+        return values.reshape(len(blobs), len(figures), len(Sums._fields)).swapaxes(0, 1)
 
     return [_player_figure(*each) for each in zip(figures, by_figure(own), by_figure(others), strict=True)]
 
 
-def _player_figure(figure: Figure, own: Tallies, others: Tallies) -> PlayerFigure:
+def _player_figure(figure: Figure, own: SumRows, others: SumRows) -> PlayerFigure:
     numbers = np.flatnonzero(own[:, 0]) + 1
     own = own[numbers - 1]
     is_average = figure.kind in ("rate", "mean")
@@ -50,12 +50,12 @@ def _player_figure(figure: Figure, own: Tallies, others: Tallies) -> PlayerFigur
     )
 
 
-def _summed(tallies: Tallies) -> Tally:
-    size, total, squares, _ = tallies.sum(axis=0).tolist()
-    return Tally(size, total, squares, float(tallies[:, -1].max(initial=0)))
+def _summed(sums: SumRows) -> Sums:
+    size, total, squares, _ = sums.sum(axis=0).tolist()
+    return Sums(size, total, squares, float(sums[:, -1].max(initial=0)))
 
 
-def _trend(recent: Tally, earlier: Tally) -> Literal["up", "down", "steady"] | None:
+def _trend(recent: Sums, earlier: Sums) -> Literal["up", "down", "steady"] | None:
     if min(recent.size, earlier.size) < EVIDENCE.least_for_trend:
         return None
     change = recent.standard_errors_above(earlier)

@@ -85,19 +85,19 @@ class ClubNight(EventName):
     is_over: bool
     place: int | None
     points: float = Field(description="In the tables of its pools and Swiss.")
-    twenties: int | None
+    tally: int | None
 
 
 class ClubRecord(View):
-    """A player's games at a hall's events, less forfeits. In doubles the points and 20s are the side's."""
+    """A player's games at a hall's events, less forfeits. In doubles the points and the tally are the side's."""
 
     nights: int
     nights_won: int
     games: int
     points: int
     points_a_game: float | None
-    twenties: int | None
-    twenties_a_game: float | None
+    tally: int | None
+    tally_a_game: float | None
     latest: tuple[ClubNight, ...]
 
 
@@ -110,7 +110,7 @@ class MatchLine(View):
     outcome: Outcome | None = None
     score: Pair | None = Field(description="Null until it is over.")
     ended: str | None = Field(default=None, description="Why, if it ended early, as in a match's `ended`.")
-    twenties: Pair | None = Field(default=None, description="Of a hall's game.")
+    tally: Pair | None = Field(default=None, description="Of a hall's game.")
     event: EventName | None = Field(default=None, description="The hall's event that it was a game of.")
     has_report: bool = Field(default=True, description="`id` is a stored match's. A hall's card has none.")
 
@@ -124,6 +124,7 @@ class PlayerPage(PlayerSummary):
     recent: tuple[MatchLine, ...]
     waiting: tuple[MatchLine, ...]
     club: ClubRecord | None
+    tally_label: str = Field(description="What the game calls each `tally`, which a hall counts beside the points.")
     pending: int = Field(description="Matches still to be read. Ask again until it is 0.")
 
 

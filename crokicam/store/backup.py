@@ -10,14 +10,14 @@ import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from pathlib import Path
 
 from pydantic import BaseModel
 
+from crokicam.english import counted
 from crokicam.errors import CrokicamError
 from crokicam.files import guarding_outputs, move_into_place, scratch_in
-from crokicam.match.values import utc_text
+from crokicam.match.values import utc_now
 from crokicam.store import MatchStore, database_copies, practice
 from crokicam.store.forgetting import FILES_WITH_NAMES, HALL_FILE, forget_deleted_players
 from crokicam.store.schemas import MATCHES_FILE
@@ -110,18 +110,12 @@ def write_archive(home: Path, names: Sequence[str], target: Path, accept_damage:
         files |= {path.relative_to(copies).as_posix(): path for path in copies.rglob("*") if path.is_file()}
         draft.touch(0o600)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
-            archive.writestr(MANIFEST, Manifest(created=utc_text(datetime.now(UTC))).model_dump_json())
+            archive.writestr(MANIFEST, Manifest(created=utc_now()).model_dump_json())
             for name, path in files.items():
                 with suppress(FileNotFoundError):  # a running server may erase a match
                     archive.write(path, name, zipfile.ZIP_STORED if path.suffix == ".jpg" else None)
         move_into_place(draft, target)
     return len(files)
-
-
-def counted(count: int, noun: str) -> str:
-    """Return the count with its noun, such as "1 match" or "2 matches"."""
-    ending = "" if count == 1 else "es" if noun.endswith("ch") else "s"
-    return f"{count:,} {noun}{ending}"
 
 
 @contextmanager

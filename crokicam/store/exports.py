@@ -5,6 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import json
+from collections.abc import Iterable, Iterator
 
 from crokicam.errors import CrokicamError
 from crokicam.match import Match, MatchState
@@ -25,7 +26,7 @@ def export(match: Match, format: str) -> str:
         state, records = match.state, match.records
     notations = state.game.notations
     if format == "csv":
-        return _csv(state)
+        return "".join(csv_lines(_round_rows(state)))
     if format == "json":
         log = {"header": match.header.model_dump(mode="json"), "events": [record.as_json() for record in records]}
         data = state.as_json() | log
@@ -37,22 +38,21 @@ def export(match: Match, format: str) -> str:
     return json.dumps(data, ensure_ascii=False, indent=1) + "\n"
 
 
-def _csv(state: MatchState) -> str:
-    """Return CSV text with one row for each round."""
-    text = io.StringIO()
-    # Excel needs the byte-order mark to read names as UTF-8.
-    text.write("\ufeff")
-    table = csv.writer(text)
+def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Yield the text of a CSV file that a spreadsheet shows as it is, and never runs. None is an empty cell."""
+    yield "\ufeff"  # Excel needs the byte-order mark to read names as UTF-8
+    for row in rows:
+        cells = (f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_SIGNS) else cell for cell in row)
+        csv.writer(line := io.StringIO()).writerow(cells)
+        yield line.getvalue()
+
+
+def _round_rows(state: MatchState) -> Iterator[list[object]]:
+    """Yield the headings, and a row for each round."""
     tallies = [f"{name}_{side}" for name in state.play.tallies() for side in "ab"]
-    table.writerow(["match", "started", "board", "side_a", "side_b", "game", "round", "complete", *tallies, "counted"])
-    names = [as_text(name) for name in (state.board, state.name_of(0), state.name_of(1))]
+    yield ["match", "started", "board", "side_a", "side_b", "game", "round", "complete", *tallies, "counted"]
+    match = state.id, state.started, state.board, *state.names
     for played in state.rounds:
         figures = [figure for tally in played.tallies().values() for figure in tally or ("", "")]
         complete, counted = ("yes" if fact else "no" for fact in (played.complete, played.counted))
-        table.writerow([state.id, state.started, *names, played.game, played.number, complete, *figures, counted])
-    return text.getvalue()
-
-
-def as_text(name: str) -> str:
-    """Escape a cell so that a spreadsheet shows it as it is, and never runs it."""
-    return f"'{name}" if name.startswith(_FORMULA_SIGNS) else name
+        yield [*match, played.game, played.number, complete, *figures, counted]

@@ -58,7 +58,8 @@ def _forget_in_hall(path: Path, roster: Roster) -> None:
         for rowid, text in connection.execute("SELECT rowid, entry FROM entries").fetchall():
             with suppress(CrokicamError, *MALFORMED):
                 entry = json.loads(text)
-                entry["label"] = entry.get("label") and "change"
+                # The first word says what kind of change it was, and the names follow it.
+                entry["label"] = entry.get("label") and entry["label"].split()[0]
                 for event in entry["events"]:
                     if event["type"] == "named" and event.get("players"):
                         event["players"] = [name if roster.first_named(name) else "" for name in event["players"]]

@@ -71,7 +71,7 @@ class MatchStore:
         self.database = Database(self.path, MATCHES)
         self._events = Journal(self.database, "events", ("match", "seq", "record"), "match")
         self._rows = self.database.rows
-        self.players = PlayerStore(self.path.parent, self.database)
+        self.players = PlayerStore(self.database)
         self._catalogue = Catalogue(self.database, self.players, self._state_of)
 
     def __enter__(self) -> Self:

@@ -5,28 +5,24 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
-from pathlib import Path
 from typing import Literal
 
 from crokicam.errors import CrokicamError
-from crokicam.home import data_folder
 from crokicam.match.names import renamed
 from crokicam.match.values import Name, Value
 from crokicam.store.database import Database
 from crokicam.store.journal import Journal
 from crokicam.store.naming import outlines
 from crokicam.store.roster import Player, Roster, RosterChange, checked_name
-from crokicam.store.schemas import MATCHES, MATCHES_FILE
 from crokicam.text import read_text
-
-__all__ = ["Player", "PlayerStore", "Roster"]
 
 # Where an earlier release kept the list. It is read until the first change, which takes it into the log.
 OLD_FILE_NAME = "players.json"
 OLD_FILE_LIMIT_BYTES = 8 << 20
 _LIST = 1  # the journal's only subject
+_CHANGED_SINCE = "The list of players has changed since. Look at it again."
 
 
 class _OldList(Value):
@@ -38,19 +34,20 @@ class _OldList(Value):
 class PlayerStore:
     """Any thread or program may use it. `Statistics` checks a change against the matches before making it here."""
 
-    def __init__(self, folder: Path | str | None = None, database: Database | None = None) -> None:
-        """Without the match log's open `database`, each call opens it."""
-        self._home, self._database = data_folder(folder), database
+    def __init__(self, database: Database) -> None:
+        self._database, self._old_file = database, database.path.with_name(OLD_FILE_NAME)
+        self._journal = Journal(database, "player_changes", ("list", "number", "change"), "list of players")
 
     def load(self) -> Roster:
-        with self._opened() as database:
-            return self._roster(database, self._texts(database))
+        try:
+            return _roster_of(self._texts())
+        except ValueError:
+            raise self._database.damaged("the list of players cannot be read") from None
 
     def stamp(self) -> str:
         """Return a text that changes whenever the list does, whichever program changed it."""
         query = "SELECT number || substr(change, 1, 40) FROM player_changes ORDER BY list DESC, number DESC LIMIT 1"
-        with self._opened() as database:
-            return next((str(stamp) for (stamp,) in database.rows(query)), "")
+        return next((str(stamp) for (stamp,) in self._database.rows(query)), "")
 
     def get(self, id: str) -> Player | None:
         """Return a player who has been added, under their present name. None if they have been deleted."""
@@ -64,8 +61,8 @@ class PlayerStore:
         """Add a player for each name, as `add` does, in one write."""
         roster = self.load()
         if not all(roster.get(roster.named(name).id) for name in names):
-            with self._writing() as (database, roster):
-                self._list(database, roster, roster.with_names(map(checked_name, names)))
+            with self._writing() as roster:
+                self._list(roster, roster.with_names(map(checked_name, names)))
             roster = self.load()
         return [roster.named(name) for name in names]
 
@@ -85,17 +82,16 @@ class PlayerStore:
 
     def undo(self, number: int) -> None:
         """Take back the roster's `undoable` change, whose number this is."""
-        with self._writing() as (database, roster):
-            if not (roster.undoable and roster.undoable[0] == number and (was := roster.undoable[1].was)):
-                raise CrokicamError("conflict", "The list of players has changed since. Look at it again.")
-            undo = self._append(database, RosterChange(kind="undone", undoes=number))
+        with self._writing() as roster:
+            if (last := roster.undoable) is None or last.number != number:
+                raise CrokicamError("conflict", _CHANGED_SINCE)
+            undo = self._append(RosterChange(kind="undone", undoes=number))
             # Matches that have been played under the new name go back to the old one too.
-            self._link(database, roster.get(was.id) if roster.undoable[1].kind == "renamed" else None, was, undo)
+            self._link(roster.get(last.was.id) if last.change.kind == "renamed" else None, last.was, undo)
 
     def renamed_since(self, side: Sequence[str], time_s: float) -> tuple[str, ...]:
         """Return one side's names, noted at that Unix time outside the match log, as those players are called now."""
-        with self._opened() as database:
-            changes = [RosterChange.model_validate_json(text) for text in self._texts(database)]
+        changes = [RosterChange.model_validate_json(text) for text in self._texts()]
         names = tuple(side)
         for change in (each for each in changes if each.time_s > time_s):
             undone = changes[change.undoes - 1] if change.undoes else None
@@ -107,64 +103,55 @@ class PlayerStore:
 
     def forget_history(self) -> None:
         """Leave the list as it stands, with no earlier name and nothing to undo. Only a backup's copy is so treated."""
-        with self._writing() as (database, roster):
-            _journal(database).erase(_LIST)
-            self._append(database, roster.as_change())
+        with self._writing() as roster:
+            self._journal.erase(_LIST)
+            self._append(roster.as_change())
 
     def _change(self, change: RosterChange, seen: Sequence[Player]) -> None:
         """Store a change, unless the players in `seen` have changed since the caller read them."""
         assert change.was
-        with self._writing() as (database, roster):
-            for player in seen:
-                now = roster.named(player.name)
-                if now.ids != player.ids:
-                    raise CrokicamError("conflict", "The list of players has changed since. Look at it again.")
+        with self._writing() as roster:
+            if any(roster.named(player.name).ids != player.ids for player in seen):
+                raise CrokicamError("conflict", _CHANGED_SINCE)
             # A link needs its player to be listed even after the change has been undone.
-            self._list(database, roster, seen)
-            self._link(database, change.was, change.was, self._append(database, change))
+            self._list(roster, seen)
+            self._link(change.was, change.was, self._append(change))
 
-    def _link(self, database: Database, holder: Player | None, changed: Player, change: int) -> None:
+    def _link(self, holder: Player | None, changed: Player, change: int) -> None:
         """Link the holder's name to them wherever it is typed, and stamp the changed player's matches as changed."""
         insert = "INSERT INTO links SELECT ?, ?, coalesce(max(seq), 0), ?, ? FROM events WHERE match = ?"
-        with database.writing() as connection:
+        with self._database.writing() as connection:
             if holder:
-                numbers = [number for number, outline in outlines(database) if outline.has_unlinked(holder.key)]
+                numbers = [number for number, outline in outlines(self._database) if outline.has_unlinked(holder.key)]
                 connection.executemany(insert, [(each, holder.key, holder.id, change, each) for each in numbers])
             connection.executemany("UPDATE links SET change = ? WHERE player = ?", [(change, id) for id in changed.ids])
 
-    def _list(self, database: Database, roster: Roster, players: Iterable[Player]) -> None:
+    def _list(self, roster: Roster, players: Iterable[Player]) -> None:
         if newcomers := tuple(player for player in players if not roster.get(player.id)):
-            self._append(database, RosterChange(players=newcomers))
+            self._append(RosterChange(players=newcomers))
 
-    def _append(self, database: Database, change: RosterChange) -> int:
-        journal = _journal(database)
-        number = journal.length(_LIST) + 1
-        journal.append(_LIST, number, change.but(time_s=time.time()).model_dump_json(exclude_defaults=True))
+    def _append(self, change: RosterChange) -> int:
+        number = self._journal.length(_LIST) + 1
+        self._journal.append(_LIST, number, change.but(time_s=time.time()).model_dump_json(exclude_defaults=True))
         return number
 
     @contextmanager
-    def _writing(self) -> Iterator[tuple[Database, Roster]]:
-        with self._opened() as database:
-            with database.writing():
-                texts = self._texts(database)
-                roster = self._roster(database, texts)
-                if texts and not _journal(database).length(_LIST):
-                    self._append(database, roster.as_change())
-                yield database, roster
-            with suppress(OSError):
-                (self._home / OLD_FILE_NAME).unlink()
+    def _writing(self) -> Iterator[Roster]:
+        """Open a transaction and give the roster. The first write moves an earlier release's list into the log."""
+        with self._database.writing():
+            roster = self.load()
+            if not self._journal.length(_LIST) and self._old_list():
+                self._append(roster.as_change())
+            yield roster
+        with suppress(OSError):
+            self._old_file.unlink()
 
-    def _texts(self, database: Database) -> tuple[str, ...]:
-        return tuple(_journal(database).entries(_LIST)) or self._old_list()
-
-    def _roster(self, database: Database, texts: tuple[str, ...]) -> Roster:
-        try:
-            return _roster_of(texts)
-        except ValueError:
-            raise database.damaged("the list of players cannot be read") from None
+    def _texts(self) -> tuple[str, ...]:
+        return tuple(self._journal.entries(_LIST)) or self._old_list()
 
     def _old_list(self) -> tuple[str, ...]:
-        path = self._home / OLD_FILE_NAME
+        """Return an earlier release's list as the log's one entry, or no entry if there is no such list."""
+        path = self._old_file
         # A power cut could leave it empty. The names in matches then become players again.
         if not path.exists() or not path.stat().st_size:
             return ()
@@ -177,13 +164,6 @@ class PlayerStore:
                 " Restore it from a backup, or move it aside: the names in matches become players again.",
             ) from None
         return (RosterChange(players=old.players, deleted_ids=old.deleted_ids).model_dump_json(),)
-
-    def _opened(self) -> AbstractContextManager[Database]:
-        return nullcontext(self._database) if self._database else Database(self._home / MATCHES_FILE, MATCHES)
-
-
-def _journal(database: Database) -> Journal:
-    return Journal(database, "player_changes", ("list", "number", "change"), "list of players")
 
 
 @lru_cache(maxsize=2)

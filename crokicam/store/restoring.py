@@ -15,11 +15,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from crokicam.english import counted
 from crokicam.errors import CrokicamError
 from crokicam.files import clear_drafts, make_folder, move_into_place, scratch_in, sync_folder
 from crokicam.match import MatchState
 from crokicam.store import MatchStore, backup, database_copies
-from crokicam.store.backup import MANIFEST, Manifest, counted, explained
+from crokicam.store.backup import MANIFEST, Manifest, explained
 from crokicam.store.forgetting import HALL_FILE
 from crokicam.store.players import OLD_FILE_NAME
 from crokicam.store.schemas import MATCHES_FILE

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from pydantic import Field
 
@@ -51,13 +51,21 @@ class RosterChange(Value):
     undoes: int | None = None  # an earlier entry's number
 
 
+class Undoable(NamedTuple):
+    """The last rename, merge or delete that is in force."""
+
+    number: int  # in the players' log
+    change: RosterChange
+    was: Player
+
+
 @dataclass(frozen=True)
 class Roster:
     players: tuple[Player, ...] = ()
     deleted_ids: frozenset[str] = frozenset()  # never given out again
     # By a name's first id, the id of the first listed player who had that name. It holds no name itself.
     first_holders: Mapping[str, str] = field(default_factory=dict)
-    undoable: tuple[int, RosterChange] | None = None  # the last rename, merge or delete in force, with its number
+    undoable: Undoable | None = None
 
     @classmethod
     def of(cls, changes: Sequence[RosterChange]) -> Roster:
@@ -77,7 +85,7 @@ class Roster:
             for player in change.players:
                 players[player.id] = player
                 first_holders.setdefault(_id_for(player.key), player.id)
-            undoable = (number, change) if change.was else undoable
+            undoable = Undoable(number, change, change.was) if change.was else undoable
         return cls(tuple(players.values()), frozenset(deleted_ids), first_holders, undoable)
 
     def as_change(self) -> RosterChange:

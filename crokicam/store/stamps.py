@@ -56,8 +56,10 @@ class Stamp(NamedTuple):
     number: int  # the match's place in the log
     last_record: str  # after the number of the last change to one of its players
 
-    def has_same_events(self, other: Stamp) -> bool:
-        return self.last_record.partition(" ")[2] == other.last_record.partition(" ")[2]
+    @property
+    def of_events(self) -> str:
+        """The part that changes with the match's events, and not with its players."""
+        return self.last_record.partition(" ")[2]
 
     def ends_as(self, other: Stamp) -> bool:
         """Checks that both last records have one number and time. A backup may have changed the names in them."""

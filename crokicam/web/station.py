@@ -14,7 +14,7 @@ from typing import Any, Self
 from fastapi import FastAPI
 
 from crokicam.errors import CrokicamError
-from crokicam.hall.hall import FOLDER as HALL_FOLDER
+from crokicam.hall.log import FOLDER as HALL_FOLDER
 from crokicam.hall.mqtt.cameras import OwnBroker
 from crokicam.hall.mqtt.connection import BrokerAddress
 from crokicam.hall.mqtt.home_assistant import HomeAssistant
@@ -278,7 +278,7 @@ class Station:
         access = HallAccess(TokenFile(folder), self.start.access.host_names, self.start.access.trusts_this_computer)
         broker = OwnBroker(addresses.host, self.network.port_beside(BROKER_PORT_STEP))
         site = self._hall.enter_context(open_hall(folder, broker, access, addresses.host, addresses.port))
-        site.holding_board = lambda: self.board.table.session.changing_players()
+        site.board = lambda: self.board
         self._server.parts.hall = self._hall.enter_context(self._server.running(self._create_app(site)))
         self.hall = site
 

@@ -45,6 +45,11 @@ class Board:
     def awaits_break(self) -> bool:
         return self.missed_breaks is not None and not (self.whites_down or self.blacks_down) and self.queen is Queen.UP
 
+    @property
+    def covered_by(self) -> int | None:
+        """The team that is known to have covered the queen."""
+        return self.queen_team if self.queen is Queen.COVERED else None
+
     def colour_of(self, team: int) -> Piece | None:
         return None if self.white_team is None else COLOURS[team != self.white_team]
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from rules.carrom.board import COINS_EACH, COLOURS, Board, Piece, Queen
 from rules.carrom.settings import Rules
-from rules.series import Pair, added, pair
+from rules.series import Pair, added, less, pair
 from rules.settings import RulesError
 
 # A board that is won or forfeited is worth at least this, even when the queen no longer counts.
@@ -266,7 +266,7 @@ class _Umpire:
                 self._return_coins(team, count)
                 coins = f"{count} {self.board.colour_of(team)} penalty {'coin comes' if count == 1 else 'coins come'}"
                 self.reasons.append(f"{coins} back.")
-        self.board = replace(self.board, dues=(dues[0] - paid[0], dues[1] - paid[1]))
+        self.board = replace(self.board, dues=less(dues, paid))
         if self.foul and self.board.dues[self.team]:
             self.reasons.append("A coin is owed until this side has one down.")
 

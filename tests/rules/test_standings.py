@@ -10,7 +10,7 @@ from rules.carrom import card as carrom_card
 from rules.crokinole import card as crokinole_card
 from rules.standings import Card, Criterion, across_pools, standings
 
-POINTS, TWENTIES, HEAD_TO_HEAD = Criterion.POINTS, Criterion.TWENTIES, Criterion.HEAD_TO_HEAD
+POINTS, TWENTIES, HEAD_TO_HEAD = Criterion.POINTS, Criterion.TALLY, Criterion.HEAD_TO_HEAD
 ANN, BOB, CY, DI = range(4)
 
 
@@ -83,7 +83,7 @@ def test_ranks_follow_points_whatever_the_order_of_cards_and_sides(count, random
         card(*pair, (points := random.randint(2, 6), 8 - points), (random.randint(0, 2), random.randint(0, 2)))
         for pair in combinations(range(count), 2)
     ]
-    turned = [Card(each.sides[::-1], each.points[::-1], each.twenties[::-1]) for each in reversed(cards)]
+    turned = [Card(each.sides[::-1], each.points[::-1], each.tally[::-1]) for each in reversed(cards)]
     table, other = (standings(range(count), given, [POINTS, HEAD_TO_HEAD, TWENTIES]) for given in (cards, turned))
     assert table == other
     points = [each.totals[POINTS] for each in table]

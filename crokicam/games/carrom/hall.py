@@ -14,7 +14,6 @@ from rules.standings import Criterion
 
 class CarromHall(HallGame[carrom.Rules]):
     round_word = "board"
-    has_twenties = False
     ranked_by = Criterion.MATCH_POINTS
     tie_breaks = (Criterion.BUCHHOLZ, Criterion.NET_SCORE)
     is_bye_a_win = True
@@ -34,12 +33,12 @@ class CarromHall(HallGame[carrom.Rules]):
         usual = carrom.CASUAL if preset == carrom.CASUAL.preset else carrom.TOURNAMENT
         return usual.changed(players=players, **self.lengths[length].settings)
 
-    def card_fault(self, rules: carrom.Rules, points: Pair, twenties: Pair, may_end_early: bool = False) -> str | None:
-        return "Carrom has no 20s." if any(twenties) else card.card_fault(rules, points)
+    def card_fault(self, rules: carrom.Rules, points: Pair, tally: Pair, may_end_early: bool = False) -> str | None:
+        return "Carrom has no 20s." if any(tally) else card.card_fault(rules, points)
 
-    def round_fault(self, rules: carrom.Rules, awarded: Pair, twenties: Pair) -> str | None:
+    def round_fault(self, rules: carrom.Rules, awarded: Pair, tally: Pair) -> str | None:
         most = self.most_for_round(rules)
-        is_possible = min(awarded) == 0 and 1 <= max(awarded) <= most and not any(twenties)
+        is_possible = min(awarded) == 0 and 1 <= max(awarded) <= most and not any(tally)
         return None if is_possible else f"A board gives its winner from 1 to {most} points, and the loser none."
 
     def most_for_round(self, rules: carrom.Rules) -> int:

@@ -45,7 +45,7 @@ class Clearance(Drill):
             sets[-1].complete = not left
         seat_mm = last_start(match.state) or (0, -1)
         pieces = tuple(PieceView(kind=coin.kind.value, mm=from_seat(coin.mm, seat_mm)) for coin in play.coins)
-        return Progress(sets, pieces, coins_left=left if sets else FULL_BOARD, message=message)
+        return Progress(sets, pieces, pieces_left=left if sets else FULL_BOARD, message=message)
 
     def shot_by_hand(self) -> Stroke:
         return Stroke()
@@ -63,5 +63,6 @@ DRILLS = (
         size=None,
         lower_is_better=True,
         most=FULL_BOARD,
+        left_label="Coins left",
     ),
 )

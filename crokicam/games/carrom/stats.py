@@ -10,7 +10,7 @@ from crokicam.figures.figure import Figure, GameStatistics, MapLayer, PlayerPart
 from crokicam.figures.findings import weaker_side
 from crokicam.figures.views import MapMark, ShotFacts
 from crokicam.games.carrom.match.round import Played, Round
-from rules.carrom import Piece, Queen
+from rules.carrom import Piece
 from rules.carrom.board import COINS_EACH, COLOURS
 
 Turn = list[Played]
@@ -36,12 +36,8 @@ def slam_in(played: Round) -> Turn | None:
     return turns[0] if is_slam else None
 
 
-def _took_queen(stroke: Played) -> bool:
-    return not stroke.foul and Piece.QUEEN in stroke.pocketed and Piece.QUEEN not in stroke.returned
-
-
 def _has_scored(stroke: Played) -> bool:
-    return own_coins(stroke) > 0 or _took_queen(stroke)
+    return own_coins(stroke) > 0 or stroke.took_queen
 
 
 def _seen_strokes(part: PlayerPart[Round]) -> list[Played]:
@@ -66,7 +62,7 @@ def _queens(part: PlayerPart[Round]) -> Iterator[bool]:
     """In doubles, a covered queen is credited to the partner who pocketed her."""
     for played in _boards_with_strokes(part):
         taker = next((stroke for stroke in reversed(played.shots) if Piece.QUEEN in stroke.pocketed), None)
-        if played.board.queen is not Queen.COVERED or played.board.queen_team != part.team:
+        if played.board.covered_by != part.team:
             yield False
         elif part.is_whole_side:
             yield True
@@ -121,6 +117,7 @@ class CarromStatistics(GameStatistics[Round]):
         Figure("white_slams", "White slams", "count", "board", partial(_slams, Piece.WHITE)),
         Figure("black_slams", "Black slams", "count", "board", partial(_slams, Piece.BLACK)),
     )
+    facts_view = StrokeFacts
     layers = (
         MapLayer(
             "strokes",
@@ -135,14 +132,12 @@ class CarromStatistics(GameStatistics[Round]):
             if start := start_of(stroke):
                 yield MapMark(layer="strokes", mm=from_seat(start, start), made=_has_scored(stroke))
 
-    fact_columns = tuple(StrokeFacts.model_fields)
-
     def facts(self, played: Round) -> list[StrokeFacts]:
         return [
             StrokeFacts(
                 own_coins=own_coins(stroke),
                 other_coins=sum(piece in COLOURS and piece != stroke.colour for piece in stroke.pocketed),
-                queen=_took_queen(stroke),
+                queen=stroke.took_queen,
                 run=run,
             )
             if stroke.time_s is not None or stroke.pocketed

@@ -11,9 +11,8 @@ from crokicam.figures.findings import usual_miss, weaker_side
 from crokicam.figures.views import MapMark, ShotFacts, Usual
 from crokicam.games.crokinole.match.round import Played, Round
 from crokicam.match.views import Point
+from rules.crokinole.value import DISC_RADIUS_MM
 
-# Two discs touch when their centres are a diameter apart.
-DISC_DIAMETER_MM = 31.75
 HOLE = (0.0, 0.0)
 
 OPEN_TWENTIES = Usual(value=0.55, label="Competitors", note="Casual players make 20 to 50%, and the best 76%.")
@@ -29,7 +28,7 @@ def is_own_disc_in_way(shot: Played) -> bool | None:
         if disc.team == shot.team and disc.mm:
             place = complex(*disc.mm)
             nearest = start * min(max((place / start).real, 0), 1) if start else 0
-            if abs(place - nearest) < DISC_DIAMETER_MM:
+            if abs(place - nearest) < 2 * DISC_RADIUS_MM:
                 return True
     return False
 
@@ -151,6 +150,7 @@ class CrokinoleStatistics(GameStatistics[Round]):
         ),
         Figure("perfect_rounds", "Perfect rounds", "count", "round", _perfect_rounds),
     )
+    facts_view = FlickFacts
     layers = (
         MapLayer("open", "Open shots", "Where each one stopped", usual_miss, hole_reach_mm=125),
         MapLayer(
@@ -173,8 +173,6 @@ class CrokinoleStatistics(GameStatistics[Round]):
             targets = [disc.mm for disc in shot.discs_before if disc.team != shot.team]
             if (start := start_of(shot)) and len(targets) == 1 and targets[0]:
                 yield MapMark(layer="takeouts", mm=from_seat(targets[0], start), made=_takeouts(shot) > 0)
-
-    fact_columns = tuple(FlickFacts.model_fields)
 
     def facts(self, played: Round) -> list[FlickFacts]:
         return [

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from crokicam.errors import CrokicamError
+from crokicam.games.hall import RoundScore
 from crokicam.hall.events import Report
 from crokicam.hall.mqtt.messages import Holding, RecordsMessage
-from crokicam.hall.results import RoundScore, Scoring
+from crokicam.hall.results import Scoring
 from crokicam.match import Match, MatchState, Record
 from crokicam.match.state import Status
 from crokicam.store.log import match_from_json
@@ -50,17 +51,16 @@ def report_of(state: MatchState, scoring: Scoring, is_reversed: bool) -> Report 
     def turned(pair: tuple[int, int]) -> tuple[int, int]:
         return (pair[1], pair[0]) if is_reversed else pair
 
+    winner = state.winner if state.winner is None else state.winner ^ is_reversed
     if state.ended == "conceded":
-        absent = turned((state.winner == 1, state.winner == 0))
-        return Report(result=scoring.forfeit((bool(absent[0]), bool(absent[1]))))
+        return Report(result=scoring.forfeit((winner == 1, winner == 0)))
     rounds = []
     for played in state.rounds:
         if played.complete and played.counted:
-            twenties, totals = (pair and turned(pair) for pair in map(played.tallies().get, ("twenties", "points")))
-            rounds.append(RoundScore(awarded=turned(played.awarded), twenties=twenties, totals=totals))
+            tally, totals = (pair and turned(pair) for pair in map(played.tallies().get, ("twenties", "points")))
+            rounds.append(RoundScore(awarded=turned(played.awarded), twenties=tally, totals=totals))
     result = scoring.from_rounds(rounds)
     if scoring.counts_games:
         result = result.but(points=turned(state.games_won))
-    winner = state.winner if state.winner is None else state.winner ^ is_reversed
     is_usable = result.winner == winner and not (scoring.needs_winner and winner is None)
     return Report(result=result, is_sure=is_usable and not state.questions)

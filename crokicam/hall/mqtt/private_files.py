@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
 from typing import TypeVar
 
@@ -17,10 +16,7 @@ ModelT = TypeVar("ModelT", bound=BaseModel)
 def write_private(path: Path, text: str) -> None:
     with drafting(path) as draft:
         draft.touch(0o600)
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
+        draft.write_text(text, encoding="utf-8")
 
 
 def read_private(path: Path, model: type[ModelT]) -> ModelT | None:

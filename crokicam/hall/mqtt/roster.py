@@ -22,9 +22,8 @@ class _Stored(Value):
     hall: str
     key: str  # every password and code follows from it
     names: dict[int, str] = Field(default_factory=dict)  # by board number
-    joins: dict[int, int] = Field(
-        default_factory=dict
-    )  # how often each board has been joined, so that each code works once
+    # How often a board has joined at each number, so that each code works once.
+    joins: dict[int, int] = Field(default_factory=dict)
 
 
 class BoardRoster:

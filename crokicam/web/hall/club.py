@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 from fastapi import APIRouter, Path, Query, Response
 
 from crokicam.hall.club_site import site_archive
-from crokicam.hall.seasons import EventLine, Season, SeasonList, SeasonTable, StoredSeason
+from crokicam.hall.seasons import Season, SeasonList, SeasonTable, StoredSeason
 from crokicam.hall.viewing import Viewer
 from crokicam.hall.views import TournamentView
-from crokicam.stats.views import PlayerList, PlayerPage
-from crokicam.store.roster import Player
-from crokicam.web.hall.site import HallSite, ThisHall
+from crokicam.stats.nights import EventLine
+from crokicam.web.hall.site import ThisHall
 from crokicam.web.hall.watching import FileName, exported
+from crokicam.web.routes import players
 from crokicam.web.routes.answers import download
-from crokicam.web.routes.players import GameName, Merge, NameBody, UndoChangeBody
 from crokicam.web.site import NEEDS_CONTROL
 
 router = APIRouter(tags=["club"], dependencies=[NEEDS_CONTROL])
@@ -77,49 +73,4 @@ def club_site(site: ThisHall, season: Annotated[str | None, Query(max_length=100
     return download(site_archive(site.hall, site.club.statistics, season), "club-site.zip", "application/zip")
 
 
-@router.get("/players")
-def players(site: ThisHall) -> PlayerList:
-    """The players' routes are those of a board, on the same list."""
-    return site.club.statistics.players()
-
-
-@router.post("/players")
-def add_player(site: ThisHall, body: NameBody) -> Player:
-    return site.club.statistics.add(body.name)
-
-
-@router.post("/players/undo")
-def undo_change(site: ThisHall, body: UndoChangeBody | None = None) -> Player:
-    with _changing_players(site):
-        return site.club.statistics.undo(body.change if body else None)
-
-
-@router.get("/players/{id}")
-def player_page(site: ThisHall, id: Id, game: GameName = None) -> PlayerPage:
-    return site.club.statistics.profile(id, game)
-
-
-@router.patch("/players/{id}")
-def rename_player(site: ThisHall, id: Id, body: NameBody) -> Player:
-    with _changing_players(site):
-        return site.club.statistics.rename(id, body.name)
-
-
-@router.post("/players/{id}/merge")
-def merge_player(site: ThisHall, id: Id, body: Merge) -> Player:
-    with _changing_players(site):
-        return site.club.statistics.merge(id, body.into)
-
-
-@router.delete("/players/{id}")
-def delete_player(site: ThisHall, id: Id) -> Player:
-    with _changing_players(site):
-        return site.club.statistics.delete(id)
-
-
-@contextmanager
-def _changing_players(site: HallSite) -> Iterator[None]:
-    site.club.statistics.nights(patience_s=math.inf)  # any long reading is done before a camera is held up
-    with site.holding_board():
-        yield
-    site.hall.follow_players()
+router.include_router(players.router)

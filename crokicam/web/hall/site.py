@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import pathlib
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import Annotated
 
 from fastapi import Depends, Path
-from starlette.requests import HTTPConnection
 
 from crokicam.hall.club import Club
 from crokicam.hall.hall import Hall
@@ -19,6 +18,7 @@ from crokicam.hall.settings import BOARD_LIMIT
 from crokicam.web.feed import Broadcaster
 from crokicam.web.hall.access import HallAccess
 from crokicam.web.limits import Limits
+from crokicam.web.site import Site, site_of
 
 # A phone for each entrant and each table of the largest event, and some screens.
 HALL_LIMITS = Limits(viewers=400)
@@ -33,8 +33,8 @@ class HallSite:
         self.access = access
         self.host, self.port = host, port  # where it listens
         self.club = Club(hall)
-        # Where the same program runs a board, it holds that while a player is changed, so that its screens follow.
-        self.holding_board: Callable[[], AbstractContextManager[object]] = nullcontext
+        self.statistics = self.club.statistics
+        self.board: Callable[[], Site] | None = None  # gives the board, where the same program runs one
         self.screens = Screens(hall, cameras)
         self.feed = Broadcaster(self.screens, HALL_LIMITS, SNAPSHOT_INTERVAL_S)
 
@@ -43,6 +43,16 @@ class HallSite:
         """Run the background work, while the site is served."""
         with self.feed.running(), self.club.running():
             yield
+
+    @contextmanager
+    def changing_players(self) -> Iterator[None]:
+        """Wrap a change to the list of players, so that the hall's screens and the board's follow it."""
+        with self.board().changing_players() if self.board else nullcontext():
+            yield
+        self.hall.follow_players()
+
+    def hidden_match(self) -> str | None:
+        return self.board().hidden_match() if self.board else None
 
     def dismiss_viewers(self) -> None:
         """End the WebSockets that are open now."""
@@ -58,10 +68,5 @@ def open_hall(
         yield HallSite(hall, cameras, access, host, port)
 
 
-async def _site(caller: HTTPConnection) -> HallSite:
-    site: HallSite = caller.app.state.site
-    return site
-
-
-ThisHall = Annotated[HallSite, Depends(_site)]
+ThisHall = Annotated[HallSite, Depends(site_of)]
 Board = Annotated[int, Path(ge=1, le=BOARD_LIMIT)]

@@ -7,8 +7,9 @@ from typing import Annotated
 from fastapi import APIRouter, Path, Request, Response
 from pydantic import Field
 
+from crokicam.games.hall import RoundScore
 from crokicam.hall.mqtt.messages import Membership
-from crokicam.hall.results import ROUND_LIMIT, ResultEntry, RoundScore
+from crokicam.hall.results import ROUND_LIMIT, ResultEntry
 from crokicam.hall.views import TableView
 from crokicam.match.values import Id, Name
 from crokicam.web.hall.site import Board, ThisHall

@@ -7,7 +7,7 @@ from typing import Literal
 from fastapi import APIRouter, Request
 from pydantic import BaseModel
 
-from crokicam.hall.hall import FOLDER as HALL_FOLDER
+from crokicam.hall.log import FOLDER as HALL_FOLDER
 from crokicam.web.access import Role
 from crokicam.web.guard import role_of
 from crokicam.web.routes.station import ThisStation

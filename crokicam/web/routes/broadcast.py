@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 import html
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Depends, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
 from crokicam.broadcast.logo import LOGO_FILE, save_logo
-from crokicam.broadcast.recent import PastState, RecentStates
+from crokicam.broadcast.recent import PastState
 from crokicam.broadcast.vmix import vmix_row
 from crokicam.errors import CrokicamError
 from crokicam.live.state import ServerState
@@ -23,18 +21,7 @@ from crokicam.web.routes.answers import download, qr_code_of
 from crokicam.web.routes.pages import STATIC
 from crokicam.web.site import NEEDS_CONTROL, NEEDS_VIEW, ThisSite
 
-
-@asynccontextmanager
-async def _noting_states(app: FastAPI) -> AsyncIterator[None]:
-    table, recent = app.state.site.table, RecentStates()
-    app.state.recent = recent
-    recent.note(table.snapshot)
-    unsubscribe = table.subscribe(recent.note)
-    yield
-    unsubscribe()
-
-
-router = APIRouter(tags=["broadcast"], lifespan=_noting_states)
+router = APIRouter(tags=["broadcast"])
 
 
 async def _links(site: ThisSite, request: Request) -> PageLinks:
@@ -91,10 +78,9 @@ def change_overlay(site: ThisSite, body: OverlayChange) -> Response:
 
 
 @router.get("/overlay/recent")
-def recent_states(request: Request, seconds: Annotated[float, Query(ge=0, le=LONGEST_DELAY_S)] = 0) -> list[PastState]:
+def recent_states(site: ThisSite, seconds: Annotated[float, Query(ge=0, le=LONGEST_DELAY_S)] = 0) -> list[PastState]:
     """The state as it stood that long ago, and each change of the match since, for an overlay with a delay."""
-    recent: RecentStates = request.app.state.recent
-    return recent.since(seconds)
+    return site.recent.since(seconds)
 
 
 @router.post("/overlay/replay", response_model=ServerState)

@@ -8,7 +8,6 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Path, Query, Request, Response
 from pydantic import Field
 
-from crokicam.broadcast.recent import RecentStates
 from crokicam.broadcast.studio import Studio
 from crokicam.errors import CrokicamError
 from crokicam.live.state import EitherMatchView, ServerState
@@ -111,9 +110,8 @@ def erase(site: ThisSite, request: Request, match_id: MatchId) -> Response:
         studio.cancel()
     with site.table.session.erasing(match_id):
         erase_match(site.store, match_id)
-    recent: RecentStates = request.app.state.recent
-    if any(past.state.match.id == match_id for past in recent.since(LONGEST_DELAY_S)):
-        recent.start_again(site.table.snapshot)
+    if any(past.state.match.id == match_id for past in site.recent.since(LONGEST_DELAY_S)):
+        site.recent.start_again(site.table.snapshot)
     return site.state()
 
 

@@ -12,7 +12,6 @@ from crokicam.live.state import ServerState
 from crokicam.match.names import is_player_name
 from crokicam.match.values import Name
 from crokicam.practice.bests import DRILLS, bests_in, drill_named
-from crokicam.store.players import PlayerStore
 from crokicam.store.practice import NOBODY, PracticeStore
 from crokicam.web.routes.bodies import Body
 from crokicam.web.site import ThisSite
@@ -32,9 +31,8 @@ class ScoreBody(Body):
 @router.get("")
 def drills(site: ThisSite, player: Annotated[str, Query(max_length=100, description="A name.")] = "") -> list[Bests]:
     """Every drill, with the player's bests in it."""
-    home = site.table.home
-    ids = PlayerStore(home).load().named(player).ids if is_player_name(player) else [NOBODY]
-    results = PracticeStore(home).sets_of(ids)
+    ids = site.store.players.load().named(player).ids if is_player_name(player) else [NOBODY]
+    results = PracticeStore(site.table.home).sets_of(ids)
     return [bests_in(drill, results) for drill in DRILLS.values()]
 
 

@@ -93,3 +93,13 @@ def test_a_halls_own_export_gives_the_tables_that_the_hall_showed(tmp_path, coun
     ranks = {(row["stage"], row["pool"], row["rank"], row["name"], row[total]) for row in json.loads(done.stdout)}
     tables = ((stage.name, group) for stage in evening.view.stages for group in stage.groups)
     assert ranks == {(name, g.name, row.rank, row.name, row.figures[0]) for name, g in tables for row in g.standings}
+
+
+@pytest.mark.parametrize(("preset", "target"), [("tournament", 25), ("casual", 29)])
+def test_a_bye_in_a_halls_export_is_worth_what_the_hall_gave_for_it(tmp_path, preset, target):
+    with Hall(tmp_path / "hall") as hall:
+        evening = Evening(hall)
+        evening.begin(3, 1, SWISS | {"length": "4-boards", "rounds": 1}, game="carrom", preset=preset)
+        evening.play()
+    rows = json.loads(run(saved(tmp_path, exports.games_csv(evening.view)), "--json").stdout)
+    assert {row["name"]: row["net_score"] for row in rows} == {"Ann": 22, "Bob": -22, "Cy": target}

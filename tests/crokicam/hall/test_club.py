@@ -76,8 +76,8 @@ def test_a_card_reaches_the_players_page_with_its_points_and_20s(evening, statis
     evening.report(evening.games[0], (2, 6), twenties=(9, 7))
     bob = page_of(statistics, "Bob")
     (line,), (against,), (own,) = bob.recent, bob.head_to_head, bob.club.latest
-    assert (line.team, line.outcome, line.score, line.twenties, line.event.name) == (1, "won", (2, 6), (9, 7), "March")
-    assert (against.name, against.won, own.place, own.points, own.twenties) == ("Ann", 1, 1, 6, 7)
+    assert (line.team, line.outcome, line.score, line.tally, line.event.name) == (1, "won", (2, 6), (9, 7), "March")
+    assert (against.name, against.won, own.place, own.points, own.tally) == ("Ann", 1, 1, 6, 7)
     assert bob.games[0].rating.value > 1500 > page_of(statistics, "Ann").games[0].rating.value
 
 

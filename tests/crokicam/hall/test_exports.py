@@ -3,8 +3,9 @@ import io
 import json
 
 from crokicam.games import CROKINOLE
+from crokicam.games.hall import RoundScore
 from crokicam.hall import exports
-from crokicam.hall.results import RoundScore, RoundsEntry
+from crokicam.hall.results import RoundsEntry
 from crokicam.hall.results_page import results_page
 from tests.crokicam.hall.evening import KNOCKOUT, NAMES, POOL
 

@@ -7,10 +7,11 @@ from datetime import date
 import pytest
 
 from crokicam.errors import CrokicamError
+from crokicam.games.hall import RoundScore
 from crokicam.hall import drawing
 from crokicam.hall.changes import Begin
 from crokicam.hall.hall import Hall
-from crokicam.hall.results import CardEntry, RoundScore, RoundsEntry
+from crokicam.hall.results import CardEntry, RoundsEntry
 from crokicam.hall.results_page import results_page
 from tests.crokicam.hall.evening import KNOCKOUT, POOL, SWISS, plan, restore_version_1
 

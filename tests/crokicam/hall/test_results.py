@@ -8,11 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from crokicam.errors import CrokicamError
+from crokicam.games.hall import RoundScore
 from crokicam.hall import drawing
 from crokicam.hall.club import Club
 from crokicam.hall.hall import Hall
 from crokicam.hall.nights import night_of
-from crokicam.hall.results import RoundScore, RoundsEntry
+from crokicam.hall.results import RoundsEntry
 from tests.crokicam.hall.evening import KNOCKOUT, POOL, SWISS, Evening
 
 WON, LOST = RoundScore(awarded=(2, 0), twenties=(3, 1)), RoundScore(awarded=(0, 2), twenties=(0, 0))

@@ -208,6 +208,21 @@ class TestPhotos:
             match.enter({"type": "stroke", "pocketed": pocketed})
         assert (add(match, carrom_photo(0, 4, "pocketed")), match.state.warnings) == ((9, 0), ())
 
+    def test_who_played_white_is_not_asked_of_sides_that_nothing_tells_apart(self):
+        add(match := Match.start(CARROM.match), carrom_photo(0, 4, "white"))
+        assert match.state.questions == ()
+        add(match, carrom_photo(0, 4, "white"))
+        assert [asked.question.kind for asked in match.state.questions] == ["white"]
+
+    @pytest.mark.parametrize(
+        ("entry", "still_asked"),
+        [({"type": "sides", "white": 1}, "queen"), ({"type": "queen_covered", "colour": "white"}, "white")],
+    )
+    def test_entering_what_a_question_offers_settles_it(self, entry, still_asked):
+        add(match := Match.start(CARROM.match, players=NAMES), carrom_photo(0, 4, "pocketed"))
+        match.enter(entry | {"round": 1})
+        assert [asked.question.kind for asked in match.state.questions] == [still_asked]
+
     def test_the_losers_queen_does_not(self):
         match = Match.start(CARROM.match)
         for pocketed in ["black"], ["queen"]:

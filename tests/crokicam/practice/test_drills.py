@@ -6,8 +6,8 @@ from crokicam.games.crokinole.practice import NO_TARGET, TARGETS
 from crokicam.live import Setup, Table
 from crokicam.practice.bests import DRILLS, bests_in
 from crokicam.practice.session import PracticeSession
-from crokicam.store.players import Player
 from crokicam.store.practice import PracticeStore
+from crokicam.store.roster import Player
 from tests.crokicam.stats.matches import DITCH, HOLE, flick, lying, strike
 from tests.crokicam.web.boards import serving
 

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from crokicam.cli import app
 from crokicam.errors import CrokicamError
-from crokicam.stats import cache
+from crokicam.stats import cache_file
 from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore, backup, restoring
 from tests.crokicam.stats.matches import HOLE, carrom, crokinole, decided, figures_of, flick, profile_of, strike
@@ -146,7 +146,7 @@ def test_a_restore_is_followed_even_to_a_log_of_the_same_length(club, store, sta
 
 @pytest.mark.parametrize("harm", ["deleted", "overwritten", "from another release"])
 def test_the_cache_can_be_lost_and_nothing_with_it(club, statistics, tmp_path, harm):
-    before, path = everything(statistics), tmp_path / cache.PATH
+    before, path = everything(statistics), tmp_path / cache_file.PATH
     if harm == "deleted":
         path.unlink()
     elif harm == "overwritten":

@@ -11,7 +11,6 @@ from crokicam.match import Match
 from crokicam.stats.statistics import Statistics
 from crokicam.store import MatchStore
 from crokicam.store.exports import export
-from crokicam.store.players import PlayerStore
 from tests.crokicam.match.playing import totals
 from tests.crokicam.store.importing import imported, notation
 
@@ -121,8 +120,9 @@ def test_a_freed_name_that_is_typed_into_an_old_match_is_somebody_new(store):
 def test_a_change_by_another_program_is_noticed_and_not_undone_unseen(store):
     ann, annie = ann_and_annie(store)
     store.players.rename(ann, "Anna")
-    stamp, (seen, _) = store.players.stamp(), store.players.load().undoable
-    PlayerStore(store.path.parent).delete(annie)
+    stamp, seen = store.players.stamp(), store.players.load().undoable.number
+    with MatchStore(store.path.parent) as another:
+        another.players.delete(annie)
     assert store.players.stamp() != stamp
     for stale in lambda: store.players.undo(seen), lambda: store.players.rename(annie, "Anne"):
         with pytest.raises(CrokicamError, match="has changed since"):

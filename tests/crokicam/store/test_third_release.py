@@ -93,7 +93,7 @@ def test_its_export_keeps_who_covered_the_queen():
     (match,), exported = read_matches(text, "carrom-queen.json"), json.loads(text)
     assert [record.as_json() for record in match.records] == exported["events"]
     assert [played.points for played in match.state.rounds] == [(5, 0), (0, 7), (0, 6), (2, 0)]
-    assert [asked.question.kind for asked in match.state.questions] == ["queen", "queen"]
+    assert [asked.question.kind for asked in match.state.questions] == ["queen"]
 
 
 def test_its_settings_are_read_whole(folder):

@@ -74,3 +74,13 @@ def test_a_busy_port_is_explained_without_a_flag(app):
         notice = start_hall(app).api.get("/links").json()["camera_notice"]
     assert f"port {app.broker_port}, which is not free" in notice
     assert "--" not in notice
+
+
+def test_a_player_deleted_on_the_halls_pages_leaves_the_boards_drill_and_recent_states(app):
+    hall = start_hall(app)
+    app.record("names", players=[["Zelda"], ["Bo"]])
+    app.record("totals", points=[5, 0])
+    app.post("/practice", drill="shoot_out", player="Zelda")
+    assert hall.api.delete(f"/players/{hall.post('/players', name='Zelda')['id']}").is_success
+    assert app.state()["practice"] is None
+    assert "Zelda" not in app.api.get("/overlay/recent?seconds=120").text

@@ -5,7 +5,7 @@ from typer.testing import CliRunner
 
 from crokicam.cli import app
 from crokicam.hall.hall import Hall
-from crokicam.store.players import PlayerStore
+from crokicam.store import MatchStore
 from tests.crokicam.hall.evening import POOL, Evening
 from tests.crokicam.web.boards import disc, refusal, serving, shoot
 
@@ -91,8 +91,8 @@ def test_a_deleted_players_practice_comes_back_with_them(board):
 def test_the_remembered_names_follow_a_change_that_a_kill_kept_from_the_settings(tmp_path):
     with serving(tmp_path) as board:
         board.record("names", players=[["Ann"], ["Bo"]])
-    players = PlayerStore(tmp_path)
-    players.rename(players.add("Ann"), "Anne")
+    with MatchStore(tmp_path) as store:
+        store.players.rename(store.players.add("Ann"), "Anne")
     with serving(tmp_path) as board:
         assert board.state()["match"]["names"] == ["Anne", "Bo"]
         board.api.patch(f"/players/{ids(board)['Anne']}", json={"name": "Annie"})
@@ -130,7 +130,7 @@ def test_a_halls_results_are_on_the_boards_pages_and_in_the_stats_command(board,
         evening.report(evening.games[0], (6, 2), twenties=(9, 7))
     assert list(ids(board)) == ["Ann", "Bo", "Bob"]
     page = board.api.get(f"/players/{ids(board)['Ann']}").json()
-    assert (page["games"][0]["won"], page["club"]["twenties"]) == (1, 9)
+    assert (page["games"][0]["won"], page["club"]["tally"]) == (1, 9)
     shutil.rmtree(tmp_path / "cache")
     printed = CliRunner().invoke(app, ["stats", "bob", "--home", str(tmp_path)]).stdout
     assert "Club nights 1, games 1, points 2, 20s 7" in printed

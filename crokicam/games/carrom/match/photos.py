@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from crokicam.errors import CrokicamError
 from crokicam.games.carrom.match.events import FinalPosition, QueenCovered, Sides, Totals
-from crokicam.games.carrom.match.result import queen_owner
 from crokicam.match.events import Event, Warn
 from crokicam.match.game import Lifted
 from crokicam.match.names import mention
@@ -35,8 +34,10 @@ def board_from_photo(
     if white is None and not (state.rules.colours == "break" and state.rounds):
         white = next((each.board.white_team for each in reversed(state.rounds) if each.board.white_team is not None), 0)
         choices = tuple(Choice(mention(team), fix=Sides(white=team).as_json()) for team in (0, 1))
-        questions = [Question(kind="white", text="Who played white on this board?", choices=choices, applied=white)]
-    if queen_unknown and queen_owner(played.board) is None and any(played.queen_bonus):
+        # Until a side has a name or some play, nothing tells the two apart, so nobody could answer.
+        if state.rounds or any(team.players for team in state.teams):
+            questions = [Question(kind="white", text="Who played white on this board?", choices=choices, applied=white)]
+    if queen_unknown and played.board.covered_by is None and any(played.queen_bonus):
         questions.append(_queen_question(loser=1 - won))
     covered = score.queen == score.teams[won].colour
     photo = FinalPosition(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from crokicam.games.carrom.match.events import FinalPosition, Totals
-from rules.carrom import Board, Piece, Queen, Rules
+from rules.carrom import Board, Piece, Rules
 from rules.carrom.board import COINS_EACH
 from rules.carrom.stroke import LEAST_POINTS
 from rules.series import Pair, leader, pair
@@ -13,8 +13,7 @@ def worth(board: Board, rules: Rules) -> Pair:
     """Returns what the board would give each side, if that side won it now."""
 
     def to(team: int) -> int:
-        covered = (board.queen, board.queen_team) == (Queen.COVERED, team)
-        return rules.board_points(COINS_EACH - board.down(1 - team), covered, board.score[team])
+        return rules.board_points(COINS_EACH - board.down(1 - team), board.covered_by == team, board.score[team])
 
     return to(0), to(1)
 
@@ -22,13 +21,8 @@ def worth(board: Board, rules: Rules) -> Pair:
 def points_in(photo: FinalPosition, white: int, board: Board, rules: Rules) -> Pair:
     """Scores a photo of a finished board. `board` is as its strokes left it, if any are known."""
     winner = white if photo.winner == Piece.WHITE else 1 - white
-    covered = photo.covered or (photo.queen_unknown and queen_owner(board) == winner)
+    covered = photo.covered or (photo.queen_unknown and board.covered_by == winner)
     return pair(winner, rules.board_points(photo.coins_left, covered, board.score[winner]))
-
-
-def queen_owner(board: Board) -> int | None:
-    """Returns the team that the strokes show to have covered the queen."""
-    return board.queen_team if board.queen is Queen.COVERED else None
 
 
 def board_result(totals: Totals | None, board: Board, by_strokes: Pair | None, rules: Rules) -> Pair | None:

@@ -1,10 +1,9 @@
-"""A carrom board as it stands, and each side's figures over a match."""
+"""A carrom board as it stands."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass
-from functools import cached_property
 
 from crokicam.games.carrom.match.events import Coin
 from crokicam.match import rounds as shared
@@ -12,8 +11,6 @@ from crokicam.match.rounds import Highlight
 from rules.carrom import Board, Piece, Queen
 from rules.carrom.board import COLOURS
 from rules.series import Pair, leader
-
-_FIGURES = ("strokes", "own_coins_pocketed", "fouls", "queens_covered", "boards_won")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,9 +28,12 @@ class Played(shared.Played):
         return ", ".join(f"{self.board.left(colour)} {colour}" for colour in COLOURS)
 
     @property
+    def took_queen(self) -> bool:
+        return Piece.QUEEN in self.pocketed and Piece.QUEEN not in self.returned and not self.foul
+
+    @property
     def highlights(self) -> tuple[Highlight, ...]:
-        has_queen = Piece.QUEEN in self.pocketed and Piece.QUEEN not in self.returned and not self.foul
-        return (Highlight("queen", self.team),) if has_queen else super().highlights
+        return (Highlight("queen", self.team),) if self.took_queen else super().highlights
 
 
 @dataclass(frozen=True)
@@ -77,26 +77,15 @@ class Round(shared.Round):
     def premises(self) -> str:
         return f"{self.queen_bonus[0]} {self.queen_bonus[1]} {self.board.white_team}"
 
-    @cached_property
-    def counts(self) -> tuple[tuple[int, ...], ...]:
-        """What it adds to each side's figures, in the order of `_FIGURES`."""
-        return self._counts_of(0), self._counts_of(1)
-
-    def _counts_of(self, team: int) -> tuple[int, ...]:
+    def counts_of(self, team: int) -> dict[str, int]:
         strokes = [stroke for stroke in self.shots if stroke.team == team]
-        return (
-            len(strokes),
-            sum(piece == stroke.colour for stroke in strokes for piece in stroke.pocketed),
-            sum(stroke.foul is not None for stroke in strokes),
-            (self.board.queen, self.board.queen_team) == (Queen.COVERED, team),
-            leader(self.points) == team,
-        )
+        return {
+            "strokes": len(strokes),
+            "own_coins_pocketed": sum(piece == stroke.colour for stroke in strokes for piece in stroke.pocketed),
+            "fouls": sum(stroke.foul is not None for stroke in strokes),
+            "queens_covered": self.board.covered_by == team,
+            "boards_won": leader(self.points) == team,
+        }
 
     def tallies(self) -> dict[str, Pair | None]:
         return {"points": self.points}
-
-
-def stats(rounds: Sequence[Round], team: int) -> dict[str, int | float | None]:
-    """Returns one side's figures over these boards."""
-    counts = [each.counts[team] for each in rounds]
-    return {name: sum(each[at] for each in counts) for at, name in enumerate(_FIGURES)}

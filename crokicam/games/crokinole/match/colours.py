@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from crokicam.games.crokinole.match.count import by_team
 from crokicam.games.crokinole.match.events import AddDisc, CorrectDisc, Position, Shot, Totals
 from crokicam.games.crokinole.match.round import Round
 from crokicam.match import MatchState
@@ -12,7 +13,7 @@ from crokicam.match.events import Claim, Event, RoundEvent
 from crokicam.match.sheet import Sheet
 from rules.crokinole import Rules
 from rules.crokinole.value import TWENTY
-from rules.series import leader
+from rules.series import leader, less
 
 
 def claim(state: MatchState[Rules, Round]) -> Claim | None:
@@ -20,8 +21,7 @@ def claim(state: MatchState[Rules, Round]) -> Claim | None:
     for played in state.rounds:
         if any(shot.time_s is not None for shot in played.shots):
             continue
-        in_hole = [disc.team for disc in played.other_discs if disc.points == TWENTY]
-        lifted = played.twenties[0] - in_hole.count(0), played.twenties[1] - in_hole.count(1)
+        lifted = less(played.twenties, by_team(disc for disc in played.other_discs if disc.points == TWENTY))
         where = "" if played is state.shown else f" in {state.label_of(played).lower()}"
         if (team := leader(lifted)) is not None:
             twenties = "is the lifted 20" if lifted[team] == 1 else f"are the {lifted[team]} lifted 20s"

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from crokicam.games.crokinole.match.events import Disc, Totals
 from rules.crokinole.value import TWENTY
-from rules.series import Pair, added
+from rules.series import Pair, added, less
 
 
 def points_of(discs: Iterable[Disc], twenties: Pair) -> Pair:
@@ -16,8 +16,10 @@ def points_of(discs: Iterable[Disc], twenties: Pair) -> Pair:
     return points[0], points[1]
 
 
-def _less(first: Pair, second: Pair) -> Pair:
-    return first[0] - second[0], first[1] - second[1]
+def by_team(discs: Iterable[Disc]) -> Pair:
+    """Count each side's discs."""
+    teams = [disc.team for disc in discs]
+    return teams.count(0), teams.count(1)
 
 
 def _at_least_nothing(count: Pair) -> Pair:
@@ -41,7 +43,7 @@ class Count:
 
     def type_in(self, totals: Totals) -> None:
         if totals.twenties is not None:
-            self._unseen_twenties = _less(totals.twenties, totals.seen_twenties or self.seen_twenties)
+            self._unseen_twenties = less(totals.twenties, totals.seen_twenties or self.seen_twenties)
         if totals.points is not None or totals.discs is not None:
             self._typed = totals
 
@@ -57,4 +59,4 @@ class Count:
     def _corrected(self, seen_points: Pair) -> Pair | None:
         if self._typed is None or self._typed.points is None:
             return None
-        return added(self._typed.points, _less(seen_points, self._typed.seen_points or seen_points))
+        return added(self._typed.points, less(seen_points, self._typed.seen_points or seen_points))

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from crokicam.games.crokinole.match import colours, photos
-from crokicam.games.crokinole.match.count import points_of
+from crokicam.games.crokinole.match.count import by_team, points_of
 from crokicam.games.crokinole.match.events import (
     AddDisc,
     CorrectDisc,
@@ -21,7 +21,7 @@ from crokicam.games.crokinole.match.events import (
 )
 from crokicam.games.crokinole.match.notation import CrokinoleMatchNotation
 from crokicam.games.crokinole.match.play import play
-from crokicam.games.crokinole.match.round import Round, stats
+from crokicam.games.crokinole.match.round import Round
 from crokicam.games.crokinole.match.views import CrokinoleMatchView, CrokinolePlayView
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play, RoundEvent, Sighted
@@ -29,6 +29,7 @@ from crokicam.match.game import Lifted, MatchGame, MatchNotation, PhotoQuery
 from crokicam.match.sheet import Sheet
 from crokicam.match.values import Choice, Question, RoundSummary, checked
 from rules.crokinole import CASUAL, TOURNAMENT, Rules, base_radius_mm, disc_value
+from rules.series import less
 
 if TYPE_CHECKING:
     from crokicam.games.crokinole.photo import CrokinoleScore  # noqa: F401
@@ -39,25 +40,121 @@ SAME_PLACE_MM = 5.0
 SightedT = TypeVar("SightedT", bound=Sighted)
 
 
-def _complete(event: RoundEvent, played: Round, rules: Rules, next_piece_id: int) -> RoundEvent:
-    match event:
-        case Shot():
-            return _complete_shot(event, played, rules)
-        case Position():
-            discs = _as_known(event.discs, played)
-            event = event.but(discs=discs, gone=_missing(discs, played))
-            return _with_close_calls(event, [disc for disc in discs if disc.is_news])
-        case Totals():
-            event = _over_what_was_seen(event, played)
-            if event.discs is not None:
-                return _with_close_calls(event.but(discs=tuple(d.but(found=True) for d in event.discs)), event.discs)
-        case AddDisc():
-            points = event.points
-            if points is None and event.mm:
-                base_mm = base_radius_mm(edge_inset_mm=rules.edge_inset_mm)
-                points = disc_value(math.hypot(*event.mm), base_mm=base_mm).points
-            return event.but(id=next_piece_id, points=points)
-    return event
+class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
+    name = "crokinole"
+    round_word = "round"
+    events = (Shot, Position, CorrectShot, CorrectDisc, AddDisc, SwapDiscs, Totals)
+    highlights = ("twenty", "takeout")
+    match_view, play_view = CrokinoleMatchView, CrokinolePlayView
+    presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
+    photo_queries = tuple(
+        PhotoQuery(f"twenties_{team}", f"The 20s that team {team} has lifted out.", lifted_by=team) for team in (0, 1)
+    )
+    headings = MappingProxyType({"twenties": "20s", "twenties_per_shot": "20s per shot"})
+    lifted_option = "twenties"
+
+    play = staticmethod(play)
+    claim = staticmethod(colours.claim)
+    from_photo = staticmethod(photos.round_from_photo)
+    sides_in = staticmethod(photos.sides_in)
+
+    @property
+    def notations(self) -> Mapping[str, MatchNotation]:
+        return {"cmn": CrokinoleMatchNotation(self)}
+
+    def with_colours_swapped(self, sheet: Sheet, has_names: bool) -> Sheet:
+        return colours.swapped(sheet, has_names, self.parse)
+
+    def typed_totals(self, state: MatchState[Rules, Round], points: tuple[int, int], lifted: Lifted | None) -> Event:
+        twenties = None if lifted is None else photos.twenties_by_side(lifted, [team.colour for team in state.teams])
+        return self.parse({"type": Totals.type, "points": points, "twenties": twenties})
+
+    def photo_options(self, rules: Rules) -> dict[str, float | str]:
+        return {"edge_inset_mm": rules.edge_inset_mm}
+
+    def complete(self, event: RoundEvent, played: Round, rules: Rules, next_piece_id: int) -> RoundEvent:
+        match event:
+            case Shot():
+                return _complete_shot(event, played, rules)
+            case Position():
+                discs = _as_known(event.discs, played)
+                event = event.but(discs=discs, gone=_missing(discs, played))
+                return _with_close_calls(event, [disc for disc in discs if disc.is_news])
+            case Totals():
+                event = _over_what_was_seen(event, played)
+                if event.discs is not None:
+                    return _with_close_calls(
+                        event.but(discs=tuple(d.but(found=True) for d in event.discs)), event.discs
+                    )
+            case AddDisc():
+                points = event.points
+                if points is None and event.mm:
+                    base_mm = base_radius_mm(edge_inset_mm=rules.edge_inset_mm)
+                    points = disc_value(math.hypot(*event.mm), base_mm=base_mm).points
+                return event.but(id=next_piece_id, points=points)
+        return event
+
+    def refusal(self, event: Event, played: Round, rules: Rules) -> str | None:
+        if isinstance(event, Shot) and event.before is None and played.awaits_count:
+            return "This round has had all its shots. Score its discs before the next begins."
+        return None
+
+    def as_correction(self, tap: Play) -> CorrectShot | None:
+        """A plain "Fair" says only that a shot was played, so the camera's call stands."""
+        if not isinstance(tap, Shot) or not (tap.foul or any(tap.twenties or ())):
+            return None
+        return CorrectShot(shot=tap.id or 0, foul=tap.foul, twenties=tap.twenties)
+
+    def doubt_about(self, tap: Play, seen: Play) -> Question | None:
+        if not (isinstance(tap, Shot) and isinstance(seen, Shot) and seen.ruling and any(tap.twenties or ())):
+            return None
+        twenties = by_team(disc for disc in seen.discs if disc.id in seen.ruling.twenties)
+        if twenties == tap.twenties:
+            return None
+        as_seen = CorrectShot(shot=seen.id or 0, twenties=twenties, foul=seen.ruling.foul)
+        choices = Choice("As it was tapped in"), Choice("As the camera saw it", fix=as_seen.as_json())
+        text = f"This shot was tapped in with a 20, and the camera saw {sum(twenties) or 'none'}. Which is right?"
+        return Question(kind="tap_differs", text=text, choices=choices)
+
+    def follows_on(self, report: Sighted, seen: Round, entered: Round) -> bool | None:
+        """A report follows on if it lists discs that the camera left. A position with new ones is of a later board."""
+        listed = report.discs if isinstance(report, Shot | Position) else ()
+        known = {disc.id for disc in (*seen.discs, *(removal.disc for removal in seen.to_remove))}
+        has_known = any(disc.id in known for disc in listed)
+        if isinstance(report, Position):
+            return all(disc.id in known for disc in listed) and (has_known or not (entered.complete and seen.discs))
+        return True if has_known else None
+
+    def pieces_in(self, event: RoundEvent) -> list[int]:
+        if isinstance(event, AddDisc):
+            return [event.id or 0]
+        return [disc.id for disc in event.discs or ()] if isinstance(event, Shot | Position | Totals) else []
+
+    def events_from_summary(self, data: dict[str, Any]) -> list[RoundEvent]:
+        told = checked(RoundSummary, data, "Round")
+        events: list[RoundEvent] = []
+        for shot in told.shots:
+            events.append(checked(Shot, Shot.own_fields(shot), "Shot"))
+            if shot.get("damage"):
+                events.append(checked(CorrectShot, {"shot": shot.get("id"), "damage": shot["damage"]}, "Shot"))
+        totals = {name: data.get(name) for name in ("points", "twenties", "starter")}
+        if data.get("points_known") is False:
+            totals |= {"points_unknown": True, "winner": data.get("winner")}
+        if data.get("twenties_known") is False:
+            totals["twenties"] = None
+        return [*events, checked(Totals, totals, "Round")] if told.complete else events
+
+    def stats(self, counts: Mapping[str, int]) -> dict[str, float | None]:
+        shots, has_hammers = counts["shots"], counts["hammers_known"]
+        return {
+            "shots": shots,
+            "twenties": counts["twenties"],
+            "twenties_per_shot": round(counts["twenties_from_own_shots"] / shots, 3) if shots else None,
+            "fouls": counts["fouls"],
+            "rounds_won": counts["won"],
+            "rounds_won_with_hammer": counts["won_with_hammer"] if has_hammers else None,
+            "rounds_won_without_hammer": counts["won_without_hammer"] if has_hammers else None,
+        }
 
 
 def _over_what_was_seen(totals: Totals, played: Round) -> Totals:
@@ -70,12 +167,13 @@ def _over_what_was_seen(totals: Totals, played: Round) -> Totals:
     )
     if totals.points is None or totals.discs is not None:
         return totals
-    first, second = points_of(played.discs, totals.twenties or played.twenties)
-    pencilled = totals.points[0] - first, totals.points[1] - second
+    twenties = totals.twenties or played.twenties
+    counted = points_of(played.discs, twenties)
+    pencilled = less(totals.points, counted)
     recounted = pencilled[0] != 0, pencilled[1] != 0
     # Totals that are nearer to the discs with their owners exchanged were typed by name, to put that right.
-    exchanged = points_of([disc.but(team=1 - disc.team) for disc in played.discs], totals.twenties or played.twenties)
-    is_by_name = math.dist(totals.points, exchanged) < math.dist(totals.points, (first, second))
+    exchanged = points_of([disc.but(team=1 - disc.team) for disc in played.discs], twenties)
+    is_by_name = math.dist(totals.points, exchanged) < math.dist(totals.points, counted)
     is_by_colour = totals.colours_in_doubt and bool(played.discs or played.other_discs) and not is_by_name
     return totals.but(
         seen_points=played.seen_points,
@@ -83,42 +181,6 @@ def _over_what_was_seen(totals: Totals, played: Round) -> Totals:
         pencilled=pencilled if is_by_colour else None,
         settles_calls=any(recounted),
     )
-
-
-def _as_correction(tap: Play) -> CorrectShot | None:
-    """A plain "Fair" says only that a shot was played, so the camera's call stands."""
-    if not isinstance(tap, Shot) or not (tap.foul or any(tap.twenties or ())):
-        return None
-    return CorrectShot(shot=tap.id or 0, foul=tap.foul, twenties=tap.twenties)
-
-
-def _doubt_about(tap: Play, seen: Play) -> Question | None:
-    if not (isinstance(tap, Shot) and isinstance(seen, Shot) and seen.ruling and any(tap.twenties or ())):
-        return None
-    sunk = [disc.team for disc in seen.discs if disc.id in seen.ruling.twenties]
-    twenties = sunk.count(0), sunk.count(1)
-    if twenties == tap.twenties:
-        return None
-    as_seen = CorrectShot(shot=seen.id or 0, twenties=twenties, foul=seen.ruling.foul)
-    choices = Choice("As it was tapped in"), Choice("As the camera saw it", fix=as_seen.as_json())
-    text = f"This shot was tapped in with a 20, and the camera saw {len(sunk) or 'none'}. Which is right?"
-    return Question(kind="tap_differs", text=text, choices=choices)
-
-
-def _follows_on(report: Sighted, seen: Round, entered: Round) -> bool | None:
-    """A report follows on if it lists discs that the camera left. A position with new ones is of a later board."""
-    listed = report.discs if isinstance(report, Shot | Position) else ()
-    known = {disc.id for disc in (*seen.discs, *(removal.disc for removal in seen.to_remove))}
-    has_known = any(disc.id in known for disc in listed)
-    if isinstance(report, Position):
-        return all(disc.id in known for disc in listed) and (has_known or not (entered.complete and seen.discs))
-    return True if has_known else None
-
-
-def _refusal(event: Event, played: Round, rules: Rules) -> str | None:
-    if isinstance(event, Shot) and event.before is None and played.awaits_count:
-        return "This round has had all its shots. Score its discs before the next begins."
-    return None
 
 
 def _complete_shot(shot: Shot, played: Round, rules: Rules) -> Shot:
@@ -183,67 +245,6 @@ def _close_call(disc: Disc) -> Question:
         mm=disc.mm,
         margin_mm=disc.margin_mm or 0,
     )
-
-
-def _pieces_in(event: RoundEvent) -> list[int]:
-    if isinstance(event, AddDisc):
-        return [event.id or 0]
-    return [disc.id for disc in event.discs or ()] if isinstance(event, Shot | Position | Totals) else []
-
-
-def _from_summary(data: dict[str, Any]) -> list[RoundEvent]:
-    told = checked(RoundSummary, data, "Round")
-    events: list[RoundEvent] = []
-    for shot in told.shots:
-        events.append(checked(Shot, Shot.own_fields(shot), "Shot"))
-        if shot.get("damage"):
-            events.append(checked(CorrectShot, {"shot": shot.get("id"), "damage": shot["damage"]}, "Shot"))
-    totals = {name: data.get(name) for name in ("points", "twenties", "starter")}
-    if data.get("points_known") is False:
-        totals |= {"points_unknown": True, "winner": data.get("winner")}
-    if data.get("twenties_known") is False:
-        totals["twenties"] = None
-    return [*events, checked(Totals, totals, "Round")] if told.complete else events
-
-
-class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
-    name = "crokinole"
-    round_word = "round"
-    events = (Shot, Position, CorrectShot, CorrectDisc, AddDisc, SwapDiscs, Totals)
-    highlights = ("twenty", "takeout")
-    match_view, play_view = CrokinoleMatchView, CrokinolePlayView
-    presets = MappingProxyType({rules.preset: rules for rules in (CASUAL, TOURNAMENT)})
-    photo_queries = tuple(
-        PhotoQuery(f"twenties_{team}", f"The 20s that team {team} has lifted out.", lifted_by=team) for team in (0, 1)
-    )
-    lifted_option = "twenties"
-
-    play = staticmethod(play)
-    complete = staticmethod(_complete)
-    refusal = staticmethod(_refusal)
-    as_correction = staticmethod(_as_correction)
-    doubt_about = staticmethod(_doubt_about)
-    follows_on = staticmethod(_follows_on)
-    claim = staticmethod(colours.claim)
-    pieces_in = staticmethod(_pieces_in)
-    stats = staticmethod(stats)
-    events_from_summary = staticmethod(_from_summary)
-    from_photo = staticmethod(photos.round_from_photo)
-    sides_in = staticmethod(photos.sides_in)
-
-    @property
-    def notations(self) -> Mapping[str, MatchNotation]:
-        return {"cmn": CrokinoleMatchNotation(self)}
-
-    def with_colours_swapped(self, sheet: Sheet, has_names: bool) -> Sheet:
-        return colours.swapped(sheet, has_names, self.parse)
-
-    def typed_totals(self, state: MatchState[Rules, Round], points: tuple[int, int], lifted: Lifted | None) -> Event:
-        twenties = None if lifted is None else photos.twenties_by_side(lifted, [team.colour for team in state.teams])
-        return self.parse({"type": Totals.type, "points": points, "twenties": twenties})
-
-    def photo_options(self, rules: Rules) -> dict[str, float | str]:
-        return {"edge_inset_mm": rules.edge_inset_mm}
 
 
 GAME = CrokinoleMatch()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import uuid
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
 
@@ -11,12 +12,14 @@ from pydantic import BeforeValidator, Field
 from crokicam.errors import CrokicamError
 from crokicam.games.crokinole.match.events import Totals, Twenties
 from crokicam.games.crokinole.match.round import Round
+from crokicam.games.hall import PlayedGame
 from crokicam.match import Match, MatchState
 from crokicam.match.events import EndMatch, Particulars, Warn
 from crokicam.match.game import MatchGame
 from crokicam.match.state import Status
 from crokicam.match.values import Loose, Moment, Name, Occasion, Points, Side, checked
 from rules.crokinole import Rules
+from rules.series import Pair, leader
 
 VERSION = "1.0"
 ROUND_LIMIT = 1000
@@ -76,41 +79,25 @@ class CrokinoleMatchNotation:
     game: MatchGame[Rules, Round]
 
     def write(self, state: MatchState) -> dict[str, Any]:
-        from importlib.metadata import version
-
         state = self.game.own(state)
         if state.status is not Status.FINISHED:
             message = "Crokinole Match Notation would call an unfinished match a draw. Finish it, or export it as json."
             raise CrokicamError("conflict", message)
         occasion, ids = state.particulars.occasion, dict(state.particulars.player_ids)
-        teams = [
-            {
-                "players": [
-                    {"name": name} | ({"cid": ids[name]} if name in ids else {}) for name in _players(state, team)
-                ]
-            }
-            for team in (0, 1)
-        ]
+        sides = _players(state, 0), _players(state, 1)
         games = [
-            {"winner": each.winner}
-            | ({"scores": list(each.points)} if each.points_known else {})
-            | ({"twenties": list(each.twenties)} if each.twenties_known else {})
+            _game(
+                each.winner, each.points if each.points_known else None, each.twenties if each.twenties_known else None
+            )
             for each in state.rounds
             if each.complete and each.counted
         ]
         return {
             "cmn": VERSION,
             "id": state.id,
-            "source": {"app": "crokicam", "version": version("crokicam")},
+            "source": _source(),
             **({"event": occasion.as_json()} if occasion else {}),
-            "match": {
-                "date": state.started,
-                "format": _FORMATS[state.rules.players],
-                "teams": teams,
-                **game_format(state.rules),
-                "winner": state.winner,
-                "games": games,
-            },
+            "match": _match(state.started, state.rules, sides, ids, state.winner, games),
         }
 
     def read(self, data: dict[str, Any]) -> list[Match]:
@@ -130,16 +117,58 @@ class CrokinoleMatchNotation:
         return matches
 
 
+def batch_of(event: str, played: Iterable[PlayedGame]) -> dict[str, Any]:
+    """Write a hall's games as a batch.
+
+    The notation has no place for a card's totals, so a card gives only its winner.
+    """
+
+    def document(game: PlayedGame) -> dict[str, Any]:
+        assert isinstance(game.rules, Rules)
+        games = [_game(leader(each.awarded), each.totals, each.twenties) for each in game.rounds]
+        match = _match(game.ended_at, game.rules, game.players, {}, game.winner, games)
+        return {"id": game.id, "event": {"name": event, "round": game.occasion}, "match": match}
+
+    documents = list(map(document, played))
+    return {"cmn": VERSION, "batch": True, "event": {"name": event}, "source": _source(), "matches": documents}
+
+
+def _source() -> dict[str, str]:
+    from importlib.metadata import version
+
+    return {"app": "crokicam", "version": version("crokicam")}
+
+
+def _match(
+    date: str, rules: Rules, sides: Iterable[Iterable[str]], ids: Mapping[str, str], winner: int | None, games: object
+) -> dict[str, Any]:
+    """Write a document's `match`. `ids` are the players' ids in a federation's list, by name."""
+    players = ([{"name": name} | ({"cid": ids[name]} if name in ids else {}) for name in side] for side in sides)
+    return {
+        "date": date,
+        "format": _FORMATS[rules.players],
+        "teams": [{"players": each} for each in players],
+        **_game_format(rules),
+        "winner": winner,
+        "games": games,
+    }
+
+
+def _game(winner: int | None, scores: Pair | None, twenties: Pair | None) -> dict[str, Any]:
+    known = {name: list(pair) for name, pair in (("scores", scores), ("twenties", twenties)) if pair}
+    return {"winner": winner, **known}
+
+
 def _players(state: MatchState, team: int) -> list[str]:
     """The notation wants a name for every player."""
     names, count = state.teams[team].players, state.rules.players // 2
     if count == 1:
         return [state.name_of(team)]
-    side = (state.teams[team].colour or "").capitalize() or f"Side {'AB'[team]}"
+    side = state.teams[team].stand_in(team)
     return [*names, *(f"{side} {number}" for number in range(len(names) + 1, count + 1))]
 
 
-def game_format(rules: Rules) -> dict[str, Any]:
+def _game_format(rules: Rules) -> dict[str, Any]:
     """The notation can tell only of one game that is scored in round points."""
     if rules.scoring != "round_points" or rules.best_of > 1 or (rules.rounds and rules.target):
         return {}

@@ -30,6 +30,7 @@ ONE_PLACE_MM, SAME_DISC_MM = 35.0, 12.0
 IN_HOLE_MM = 5.0
 # The camera and a photo put one disc at distances from the centre that differ by less than this.
 SAME_DISTANCE_MM = 8.0
+_DISC_FACTS = ("points", "mm", "touching", "margin_mm", "other_points", "close")
 
 
 def sides_in(scores: Sequence[CrokinoleScore]) -> list[Event]:
@@ -53,14 +54,8 @@ def round_from_photo(
     ]
     names = [side.colour or team.colour for team, side in zip(teams, state.teams, strict=True)]
     discs = [
-        Disc(
-            id=state.next_piece_id + number,
-            team=disc.team ^ is_swapped,
-            **{
-                name: getattr(disc, name) for name in ("points", "mm", "touching", "margin_mm", "other_points", "close")
-            },
-        )
-        for number, disc in enumerate(score.discs)
+        Disc(id=id, team=disc.team ^ is_swapped, **{name: getattr(disc, name) for name in _DISC_FACTS})
+        for id, disc in enumerate(score.discs, state.next_piece_id)
     ]
     played = state.shown if _shows_what_the_camera_saw(discs, state.shown) else state.play
     # A doubt about a place the size of a disc can be asked, with its picture. A wider one is a warning.

@@ -5,20 +5,19 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from crokicam.games.crokinole.match.corrections import BoardChange, Corrected
-from crokicam.games.crokinole.match.count import Count, points_of
+from crokicam.games.crokinole.match.count import Count, by_team, points_of
 from crokicam.games.crokinole.match.events import Disc, Position, Ruling, Shot, Totals
 from crokicam.games.crokinole.match.round import Played, Removal, Round
 from crokicam.match.rounds import Flag, Opening, flags
 from crokicam.match.sheet import Sheet
 from rules.crokinole import Foul, Rules
+from rules.crokinole.layout import SURFACE_MM
 from rules.crokinole.value import TWENTY
 from rules.seats import seat_for
 from rules.series import Pair, added, leader, pair
-
-# The edge of a regulation surface. A disc beyond it is in the ditch, and needs no taking off.
-SURFACE_MM = 330.2
 
 
 def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
@@ -75,11 +74,6 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
         settled_pieces=frozenset(corrected.settled | table.recounted),
         moved_pieces=frozenset(table.moved_since),
     )
-
-
-def _by_team(discs: Iterable[Disc]) -> Pair:
-    teams = [disc.team for disc in discs]
-    return teams.count(0), teams.count(1)
 
 
 class _Table:
@@ -168,9 +162,10 @@ class _Table:
         self.to_remove = {}
         sunk = [self.discs.pop(id) for id in ruling.twenties if id in self.discs]
         for disc in (self.discs.pop(id) for id in ruling.out if id in self.discs):
+            # A disc beyond the surface is in the ditch, and needs no taking off.
             if disc.points or (disc.mm and math.hypot(*disc.mm) <= SURFACE_MM):
                 self.to_remove[disc.id] = Removal(disc, _why_out(disc))
-        twenties = shot.twenties or _by_team(sunk)
+        twenties = shot.twenties or by_team(sunk)
         twenties = pair(1 - team, twenties[1 - team]) if ruling.foul else twenties
         self.count.see(twenties)
         self._taken = added(self._taken, pair(team, 1))
@@ -219,7 +214,7 @@ class _Table:
         if not shot.foul and any(disc.id == self.last.shooter for disc in taken_off):
             self._overrule(foul=Foul.OTHER, reason="The players took the shot disc off, as for a foul.")
         elif taken_off:
-            self._overrule(foul=shot.foul, reason=shot.reason)
+            self._overrule()
         self.shots[-1] = replace(
             self.shots[-1], points=self.points_of_discs_and_twenties, twenties=added(self.shots[-1].twenties, sunk)
         )
@@ -248,7 +243,7 @@ class _Table:
 
     def _tidy(self) -> Pair:
         """Lift out and count the 20s, and clear away what is worth nothing."""
-        sunk = _by_team(disc for disc in self.discs.values() if disc.points == TWENTY)
+        sunk = by_team(disc for disc in self.discs.values() if disc.points == TWENTY)
         self.count.see(sunk)
         self.discs = {id: disc for id, disc in self.discs.items() if 0 < disc.points < TWENTY}
         return sunk
@@ -262,17 +257,17 @@ class _Table:
         self.discs |= {disc.id: disc for disc in kept if 0 < disc.points < TWENTY}
         if shot.foul and not self._foul_was_called and any(disc.points and not disc.facts().has_left for disc in kept):
             fair = self.last.ruled_as(None, shot.damage)
-            voided = _by_team(d for d in self.last.discs if d.id in fair.twenties and d.team == shot.team)
+            voided = by_team(d for d in self.last.discs if d.id in fair.twenties and d.team == shot.team)
             self.count.see(voided)
             self.shots[-1] = replace(shot, twenties=added(shot.twenties, voided))
             self._overrule(foul=None, reason="The players played on with the disc in place, so there was no foul.")
         else:
-            self._overrule(foul=shot.foul, reason=shot.reason)
+            self._overrule()
 
-    def _overrule(self, foul: str | None, reason: str) -> None:
+    def _overrule(self, **ruling: Any) -> None:
         shot = self.shots[-1]
         raised = tuple(dict.fromkeys((*shot.flags, Flag.OVERRULED)))
-        self.shots[-1] = replace(shot, foul=foul, reason=reason, flags=raised, points=self.points_of_discs_and_twenties)
+        self.shots[-1] = replace(shot, **ruling, flags=raised, points=self.points_of_discs_and_twenties)
 
 
 def _why_out(disc: Disc) -> str:

@@ -1,11 +1,9 @@
-"""A crokinole round as it stands, and each side's figures over a match."""
+"""A crokinole round as it stands."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
-from typing import NamedTuple
 
 from crokicam.games.crokinole.match.events import Disc
 from crokicam.match import rounds as shared
@@ -39,19 +37,6 @@ class Played(shared.Played):
         twenties = [Highlight("twenty", team, count) for team, count in enumerate(self.twenties) if count]
         takeouts = [Highlight("takeout", self.team, self.takeouts)] if self.takeouts and not self.foul else []
         return (*super().highlights, *takeouts, *twenties)
-
-
-class _Counts(NamedTuple):
-    """What one round adds to a side's figures."""
-
-    shots: int = 0
-    twenties: int = 0
-    shot_twenties: int = 0  # from its own shots
-    fouls: int = 0
-    won: int = 0
-    hammers_known: int = 0
-    won_with_hammer: int = 0
-    won_without_hammer: int = 0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -88,23 +73,19 @@ class Round(shared.Round):
     def is_begun(self) -> bool:
         return bool(self.shots or self.discs or any(self.twenties))
 
-    @cached_property
-    def counts(self) -> tuple[_Counts, _Counts]:
-        return self._counts_of(0), self._counts_of(1)
-
-    def _counts_of(self, team: int) -> _Counts:
+    def counts_of(self, team: int) -> dict[str, int]:
         shots = [shot for shot in self.shots if shot.team == team]
         has_won = self.complete and self.winner == team
-        return _Counts(
-            shots=len(shots),
-            twenties=self.twenties[team],
-            shot_twenties=sum(shot.twenties[team] for shot in shots),
-            fouls=sum(shot.foul is not None for shot in shots),
-            won=has_won,
-            hammers_known=self.is_starter_known,
-            won_with_hammer=has_won and self.known_hammer == team,
-            won_without_hammer=has_won and self.known_starter == team,
-        )
+        return {
+            "shots": len(shots),
+            "twenties": self.twenties[team],
+            "twenties_from_own_shots": sum(shot.twenties[team] for shot in shots),
+            "fouls": sum(shot.foul is not None for shot in shots),
+            "won": has_won,
+            "hammers_known": self.is_starter_known,
+            "won_with_hammer": has_won and self.known_hammer == team,
+            "won_without_hammer": has_won and self.known_starter == team,
+        }
 
     def tallies(self) -> dict[str, Pair | None]:
         return {
@@ -115,17 +96,3 @@ class Round(shared.Round):
 
     def team_of(self, piece: int | None, shot: int | None) -> int | None:
         return super().team_of(piece, shot) if piece is None else self.owners.get(piece)
-
-
-def stats(rounds: Sequence[Round], team: int) -> dict[str, int | float | None]:
-    """Returns one side's figures over these rounds."""
-    counts = _Counts(*map(sum, zip(*(each.counts[team] for each in rounds), strict=True)))
-    return {
-        "shots": counts.shots,
-        "twenties": counts.twenties,
-        "twenties_per_shot": round(counts.shot_twenties / counts.shots, 3) if counts.shots else None,
-        "fouls": counts.fouls,
-        "rounds_won": counts.won,
-        "rounds_won_with_hammer": counts.won_with_hammer if counts.hammers_known else None,
-        "rounds_won_without_hammer": counts.won_without_hammer if counts.hammers_known else None,
-    }

@@ -5,21 +5,21 @@ import { html } from "../../ui.js";
 import { Facts, IS_HALL, LinkLine } from "./parts.js";
 import { dayOf } from "./words.js";
 
-export function ClubNights({ club }) {
+export function ClubNights({ club, tallyLabel }) {
   const facts = [
     ["Nights", club.nights],
     ["Games", club.games],
     ["Points", club.points],
-    ...(club.twenties === null ? [] : [["20s", club.twenties]]),
+    ...(club.tally === null ? [] : [[tallyLabel, club.tally]]),
   ];
   const averages = [
     club.points_a_game !== null && `Points a game: ${club.points_a_game.toFixed(1)}`,
-    club.twenties_a_game !== null && `20s a game: ${club.twenties_a_game.toFixed(1)}`,
+    club.tally_a_game !== null && `${tallyLabel} a game: ${club.tally_a_game.toFixed(1)}`,
     club.nights_won > 0 && `Nights won: ${club.nights_won}`,
   ];
-  const line = ({ id, name, day, place, entrants, points, twenties, is_over: isOver }) => html`
+  const line = ({ id, name, day, place, entrants, points, tally, is_over: isOver }) => html`
     <${LinkLine} href=${IS_HALL && `#past/${id}`} title=${name}
-      note=${[dayOf(day), `${points} points`, twenties !== null && `20s: ${twenties}`].filter(Boolean).join(" · ")}>
+      note=${[dayOf(day), `${points} points`, tally !== null && `${tallyLabel}: ${tally}`].filter(Boolean).join(" · ")}>
       ${place && html`<span class="rating"><b>${place}</b><small>of ${entrants}${!isOver && " so far"}</small></span>`}
     <//>`;
   return html`

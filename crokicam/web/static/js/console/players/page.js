@@ -46,12 +46,12 @@ export function PlayerPage({ state, id, firstGame }) {
     ${games.length > 1 && html`<${GameChoice} games=${games} value=${player.game} onChange=${setGame} />`}
     <${Heading} player=${player} />
     ${!IS_HALL && player.waiting.length > 0 && html`<${AwaitingColours} matches=${player.waiting} />`}
-    ${player.club && html`<${ClubNights} club=${player.club} />`}
+    ${player.club && html`<${ClubNights} club=${player.club} tallyLabel=${player.tally_label} />`}
     ${hasFigures && html`<${Figures} figures=${player.figures} />`}
     ${!IS_HALL && hasFigures && VIEWS[player.game]?.hasCoach && html`<${CostliestShot} key=${player.id} state=${state} player=${player} />`}
     ${hasShots && html`<${ShotMap} key=${player.game} game=${player.game} maps=${player.maps} />`}
     ${player.head_to_head.length > 0 && html`<${HeadToHead} opponents=${player.head_to_head} game=${player.game} />`}
-    ${player.recent.length > 0 && html`<${RecentMatches} matches=${player.recent} />`}
+    ${player.recent.length > 0 && html`<${RecentMatches} matches=${player.recent} tallyLabel=${player.tally_label} />`}
     ${!IS_HALL && html`<${PracticeBests} name=${player.name} />`}
     ${
       state.role !== "public" &&
@@ -123,11 +123,11 @@ function howItEnded(outcome, ended) {
   return outcome === "won" ? "Won, as the other side conceded" : "Conceded";
 }
 
-function RecentMatches({ matches }) {
+function RecentMatches({ matches, tallyLabel }) {
   const linkTo = ({ id, event, has_report: hasReport }) =>
     IS_HALL ? event && `#past/${event.id}` : hasReport && `#report/${id}`;
-  const noteOn = ({ outcome, ended, started, twenties, team }) =>
-    [howItEnded(outcome, ended), dayOf(started), twenties && `20s ${twenties[team]}–${twenties[1 - team]}`]
+  const noteOn = ({ outcome, ended, started, tally, team }) =>
+    [howItEnded(outcome, ended), dayOf(started), tally && `${tallyLabel} ${tally[team]}–${tally[1 - team]}`]
       .filter(Boolean)
       .join(" · ");
   function line(match) {

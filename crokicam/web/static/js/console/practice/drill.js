@@ -55,7 +55,7 @@ export function Drill({ state }) {
 function Count({ practice }) {
   const { drill, attempts, score, complete, is_personal_best } = practice;
   const facts = [
-    drill.size ? ["Streak", practice.streak] : ["Coins left", practice.coins_left],
+    drill.size ? ["Streak", practice.streak] : [drill.left_label, practice.coins_left],
     ["Best streak", practice.best_streak],
     ["To beat", practice.best],
   ];

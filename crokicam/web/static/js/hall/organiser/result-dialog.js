@@ -43,7 +43,7 @@ function ResultDialog({ fixture, scoring, close }) {
         said.length > 0 &&
         html`
           <${Group} label=${`${needsChoosing ? "Which is right?" : "Tap to accept."} ${names.join(" v ")}`}>
-            ${said.map((report) => html`<${Report} ...${report} names=${names} onClick=${() => rule(entryOf(report.result))} />`)}
+            ${said.map((report) => html`<${Report} ...${report} fixture=${fixture} onClick=${() => rule(entryOf(report.result))} />`)}
           <//>`
       }
       ${isPartlySaved && html`<${Help}>The table has saved ${scoreText(fixture.score)}, after ${scoring.round_word} ${fixture.rounds.length}.<//>`}
@@ -68,7 +68,7 @@ const SOURCES = {
   unsent: "The table saved",
 };
 
-const Report = ({ source, result, names, is_sure: isSure = true, onClick }) => html`
+const Report = ({ source, result, fixture, is_sure: isSure = true, onClick }) => html`
   <${Button} kind="item" icon=${source === "camera" ? "camera" : "pencil"} onClick=${onClick}>
-    ${SOURCES[source]} <b>${resultText(result, names)}</b>${!isSure && ", but is unsure"}
+    ${SOURCES[source]} <b>${resultText(result, fixture)}</b>${!isSure && ", but is unsure"}
   <//>`;

@@ -24,9 +24,9 @@ export const isContested = ({ status }) => status !== "forfeited" && status !== 
 
 export const scoreText = (pair) => pair.join("–");
 
-/** Such as "6–2, 20s 9–7". `names` are the sides', for a shoot-out's winner. */
-export const resultText = ({ points, twenties, shoot_out: winner }, names) =>
-  [scoreText(points), twenties && `20s ${scoreText(twenties)}`, winner !== null && `shoot-out to ${names[winner]}`]
+/** Words a result of this fixture: its points, its tally, and any shoot-out's winner. */
+export const resultText = ({ points, twenties, shoot_out: winner }, { names, tally_label: label }) =>
+  [scoreText(points), twenties && `${label} ${scoreText(twenties)}`, winner !== null && `shoot-out to ${names[winner]}`]
     .filter(Boolean)
     .join(", ");
 

@@ -1,4 +1,4 @@
-// A result as on a paper card: each side's points and 20s.
+// A result as on a paper card: each side's points and tally.
 
 import { Field, Form, Submit } from "../../parts/fields.js";
 import { html, useRef, useState } from "../../ui.js";
@@ -14,10 +14,10 @@ const withSide = (pair, team, text) => SIDES.map((side) => (side === team ? text
 export function CardForm({ fixture, scoring, action, onSubmit }) {
   const known = fixture.status === "forfeited" ? null : fixture.result;
   const [points, setPoints] = useState(textsOf(known?.points));
-  const [twenties, setTwenties] = useState(textsOf(known?.twenties));
+  const [tally, setTally] = useState(textsOf(known?.twenties));
   const [shootOut, setShootOut] = useState(known?.shoot_out ?? null);
   const isLevel = scoring.needs_winner && points.every(Boolean) && Number(points[0]) === Number(points[1]);
-  const hasTwenties = scoring.has_twenties && !scoring.counts_games;
+  const hasTally = scoring.has_twenties && !scoring.counts_games;
 
   // The other side's points are filled in, but never over what was typed: a card that does not add up must be seen.
   const typed = useRef(new Set());
@@ -31,7 +31,7 @@ export function CardForm({ fixture, scoring, action, onSubmit }) {
     onSubmit({
       kind: "card",
       points: points.map(Number),
-      twenties: twenties.some(Boolean) ? twenties.map(Number) : null,
+      twenties: tally.some(Boolean) ? tally.map(Number) : null,
       shoot_out: isLevel ? shootOut : null,
     });
 
@@ -44,9 +44,9 @@ export function CardForm({ fixture, scoring, action, onSubmit }) {
             <${Field} ...${NUMBER} required label=${scoring.counts_games ? "Games" : "Points"} value=${points[team]}
               onInput=${(text) => typePoints(team, text)} />
             ${
-              hasTwenties &&
-              html`<${Field} ...${NUMBER} label="20s" value=${twenties[team]}
-                onInput=${(text) => setTwenties(withSide(twenties, team, text))} />`
+              hasTally &&
+              html`<${Field} ...${NUMBER} label=${scoring.tally_label} value=${tally[team]}
+                onInput=${(text) => setTally(withSide(tally, team, text))} />`
             }
           </div>`,
       )}

@@ -5,12 +5,13 @@ import { scoreText } from "../parts/use-hall.js";
 
 const REMARKS = { forfeited: "Forfeit", struck_out: "Struck out", disputed: "Reports differ" };
 
-function remarksOn({ status, result, unsent, rounds, score, names }, turned) {
+function remarksOn({ status, result, unsent, rounds, score, names, tally_label: label }, turned) {
+  const tallyOf = ({ twenties }) => twenties && `${label} ${scoreText(turned(twenties))}`;
   if (status in REMARKS) return [REMARKS[status]];
-  if (unsent) return ["Saved, not sent", unsent.twenties && `20s ${scoreText(turned(unsent.twenties))}`];
+  if (unsent) return ["Saved, not sent", tallyOf(unsent)];
   if (!result) return [status === "called" && (rounds.length ? `${scoreText(turned(score))} so far` : "No result yet")];
   const shootOut = result.shoot_out !== null && `${names[result.shoot_out]} won the shoot-out`;
-  return [result.twenties && `20s ${scoreText(turned(result.twenties))}`, shootOut];
+  return [tallyOf(result), shootOut];
 }
 
 /**

@@ -7,7 +7,7 @@ import { ShootOutChoice } from "./shoot-out.js";
 
 const SIDES = [0, 1];
 const TIED = "tied";
-const MOST_TWENTIES = 12;
+const HIGHEST_TALLY = 12;
 
 /** `onRound(number, score)` enters a round, or with null takes it back. `onResult` gets the result's entry. */
 export function RoundsForm({ fixture, scoring, onRound, onResult }) {
@@ -55,7 +55,7 @@ const RoundsSoFar = ({ fixture: { rounds, names }, scoring }) => html`
             <td><span class="name">${names[team]}</span></td>
             ${rounds.map(
               ({ awarded, twenties }) =>
-                html`<td>${awarded[team]}${twenties?.[team] > 0 && html`<small>${twenties[team]}×20</small>`}</td>`,
+                html`<td>${awarded[team]}${twenties?.[team] > 0 && html`<small>${scoring.tally_label} ${twenties[team]}</small>`}</td>`,
             )}
           </tr>`,
       )}
@@ -64,28 +64,28 @@ const RoundsSoFar = ({ fixture: { rounds, names }, scoring }) => html`
 
 function NextRound({ fixture: { names, rounds }, scoring, save }) {
   const [winner, setWinner] = useState(null);
-  const [twenties, setTwenties] = useState([0, 0]);
+  const [tally, setTally] = useState([0, 0]);
   const [points, setPoints] = useState(0);
-  const { has_twenties: hasTwenties, has_fixed_rounds: isFixed, most_for_round: most, round_word: word } = scoring;
+  const { tally_label: label, has_fixed_rounds: isFixed, most_for_round: most, round_word: word } = scoring;
   const [first, second] = SIDES.map((team) => ({ value: team, label: names[team] }));
   const options = isFixed ? [first, { value: TIED, label: "Tied" }, second] : [first, second];
   const won = isFixed ? most : points;
   const awarded = SIDES.map((team) => (winner === TIED ? most / 2 : won * (winner === team)));
-  const count = (team) => (value) => setTwenties(SIDES.map((side) => (side === team ? value : twenties[side])));
+  const count = (team) => (value) => setTally(SIDES.map((side) => (side === team ? value : tally[side])));
   return html`
     <${Group} label=${`Who won ${word} ${rounds.length + 1}?`}>
       <${Choice} options=${options} value=${winner} onChange=${setWinner} />
     <//>
     ${!isFixed && html`<${Counter} label=${`Points for the ${word}`} value=${points} most=${most} onChange=${setPoints} />`}
     ${
-      hasTwenties &&
+      label &&
       SIDES.map(
         (team) =>
-          html`<${Counter} label=${`20s for ${names[team]}`} value=${twenties[team]} most=${MOST_TWENTIES} onChange=${count(team)} />`,
+          html`<${Counter} label=${`${label} for ${names[team]}`} value=${tally[team]} most=${HIGHEST_TALLY} onChange=${count(team)} />`,
       )
     }
     <${Button} kind="primary wide" disabled=${winner === null || !won}
-      onClick=${() => save({ awarded, twenties: hasTwenties ? twenties : null })}>Save ${word} ${rounds.length + 1}<//>`;
+      onClick=${() => save({ awarded, twenties: label ? tally : null })}>Save ${word} ${rounds.length + 1}<//>`;
 }
 
 const Counter = (stepper) => html`<${Labelled} label=${stepper.label}><${Stepper} ...${stepper} /><//>`;

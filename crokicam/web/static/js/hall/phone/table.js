@@ -81,7 +81,7 @@ function newsOf(fixture, camera) {
   const { result, reports, names } = fixture;
   if (fixture.status === "disputed") {
     const said = [...(result ? [{ result }] : []), ...reports]
-      .map((each) => resultText(each.result, names))
+      .map((each) => resultText(each.result, fixture))
       .join("; and ");
     return {
       title: "The reports differ",
@@ -90,9 +90,9 @@ function newsOf(fixture, camera) {
     };
   }
   if (result) {
-    const twenties = result.twenties ? `, with 20s ${scoreText(result.twenties)}` : "";
+    const tally = result.twenties ? `, with ${fixture.tally_label} ${scoreText(result.twenties)}` : "";
     const shootOut = result.shoot_out === null ? "" : ` ${names[result.shoot_out]} won the shoot-out.`;
-    const text = `${names[0]} ${scoreText(result.points)} ${names[1]}${twenties}.${shootOut}`;
+    const text = `${names[0]} ${scoreText(result.points)} ${names[1]}${tally}.${shootOut}`;
     return {
       title: fixture.is_settled ? "The organiser has the result" : "Result sent",
       text,

@@ -74,7 +74,8 @@ const BlankCards = ({ tournament }) =>
   );
 
 function ScoreCard({ tournament, name, lines }) {
-  const boxes = currentStage(tournament).scoring.has_twenties ? ["Points", "20s"] : ["For", "Against"];
+  const { tally_label: tally } = currentStage(tournament).scoring;
+  const boxes = tally ? ["Points", tally] : ["For", "Against"];
   const hasPartners = tournament.settings.teams === "changing";
   const empty = boxes.map(() => html`<td class="box" />`);
   return html`
