@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from crokicam.games import game_named
-from crokicam.games.coach import Earlier, Fits, ShotAnalysis
+from crokicam.games.coach import CoachGame, Earlier, Fits, ShotAnalysis
 from crokicam.match import MatchState
 from crokicam.match.state import Status
 
@@ -44,8 +44,7 @@ def analyse(state: MatchState, earlier: Earlier | None = None) -> Analysis | Non
 
     This takes seconds and loads Numba, so call it away from the referee.
     """
-    coach = game_named(state.game.name).coach
-    if coach is None or state.status is Status.PRACTICE:
+    if (coach := _coach_of(state)) is None:
         return None
     fits = coach.fit(state, earlier)
     shots = coach.analyse(state, fits)
@@ -94,13 +93,15 @@ def chance_of_round(state: MatchState, fits: Fits | None = None) -> float | None
     Without `fits`, both sides are taken for club players on a usual board. None for practice, a game with no coach,
     or a round whose position the log does not know.
     """
-    coach = game_named(state.game.name).coach
-    return None if coach is None or state.status is Status.PRACTICE else coach.chance(state, fits)
+    return coach.chance(state, fits) if (coach := _coach_of(state)) else None
 
 
 def chances_in(state: MatchState, is_fitted: bool = False) -> dict[int, tuple[float, float]]:
     """The same before and after each shot, by its id. With `is_fitted`, for this match's own board and players."""
-    coach = game_named(state.game.name).coach
-    if coach is None or state.status is Status.PRACTICE:
+    if (coach := _coach_of(state)) is None:
         return {}
     return coach.chances(state, coach.fit(state) if is_fitted else None)
+
+
+def _coach_of(state: MatchState) -> CoachGame | None:
+    return None if state.status is Status.PRACTICE else game_named(state.game.name).coach

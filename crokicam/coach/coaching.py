@@ -6,7 +6,7 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 
 from crokicam.coach.analysis import KindCost, chances_in
@@ -15,7 +15,7 @@ from crokicam.coach.views import AnalysisView, CoachedMatch, CoachedPlayer, Cost
 from crokicam.drills.drill import Drill
 from crokicam.errors import CrokicamError
 from crokicam.games import game_named
-from crokicam.games.coach import CoachGame, Exercise
+from crokicam.games.coach import Exercise
 from crokicam.match import Match
 from crokicam.practice.bests import DRILLS
 from crokicam.stats.seats import is_waiting, seats_in
@@ -55,19 +55,20 @@ class Coaching:
     def of_match(self, match_id: str, in_play: InPlay | None) -> CoachedMatch:
         match = self._store.load(match_id)
         is_in_play = in_play is not None and in_play.id == match.state.id
-        facts = {"version": match.state.version, "is_in_play": is_in_play, "is_board_in_use": in_play is not None}
+        answer = partial(
+            CoachedMatch, version=match.state.version, is_in_play=is_in_play, is_board_in_use=in_play is not None
+        )
         if not chances_in(match.state):
-            return CoachedMatch.model_validate({"status": "none", **facts})
+            return answer(status="none")
         if in_play and is_in_play and (in_play.is_hidden or self._switched_on != in_play.id):
-            return CoachedMatch.model_validate({"status": "hidden" if in_play.is_hidden else "off", **facts})
+            return answer(status="hidden" if in_play.is_hidden else "off")
         analysis = self.analyst.analysis_for(self._task_for(match, in_play), is_urgent=True)
-        if isinstance(analysis, AnalysisView):
-            return CoachedMatch.model_validate({"status": "ready", "analysis": analysis, **facts})
-        return CoachedMatch.model_validate({"status": analysis, **facts})
+        return answer(status=analysis) if isinstance(analysis, str) else answer(status="ready", analysis=analysis)
 
     def drill_for(self, match_id: str, shot_id: int, in_play: InPlay | None) -> Drill:
         """The drill of playing the best shot in the position that this shot was played from."""
-        analysis, coach = self.of_match(match_id, in_play).analysis, self._coach_of(match_id)
+        analysis = self.of_match(match_id, in_play).analysis
+        coach = game_named(self._store.load(match_id).game.name).coach
         if analysis is None or coach is None:
             raise CrokicamError("conflict", "The coach has no analysis of this match to show. Open its review.")
         shot = next((each for each in analysis.shots if each.shot == shot_id), None)
@@ -96,9 +97,6 @@ class Coaching:
                 for cost in (each for each in analysis.costs if each.seat == seat):
                     costs[cost.kind].append(cost)
         return CoachedPlayer(pending=pending, matches=matches, rounds=rounds, costliest=_costliest(costs))
-
-    def _coach_of(self, match_id: str) -> CoachGame | None:
-        return game_named(self._store.load(match_id).game.name).coach
 
     def _task_for(self, match: Match, in_play: InPlay | None) -> Task:
         """Only earlier matches are pooled, so that a review reads the same however many are played after it."""

@@ -49,9 +49,6 @@ class Drill(ABC):
     def progress(self, match: Match, said: Said) -> Progress:
         """Counts the sets from a solo match. Sides and fouls mean nothing to a lone player, so only the pieces do."""
 
-    @abstractmethod
-    def shot_by_hand(self) -> Play: ...
-
     def score_of(self, played: Set) -> int:
         return sum(played.scores.values())
 

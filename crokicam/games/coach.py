@@ -91,7 +91,7 @@ class Execution:
 
 @dataclass(frozen=True)
 class ShotAnalysis:
-    """The chances and costs are the shooter's. `choice_cost + execution_cost` is `before - after`."""
+    """One shot beside the best one. The chances are the shooter's."""
 
     round: int
     shot: int  # its id in the log, as `round` is
@@ -102,9 +102,7 @@ class ShotAnalysis:
     after: float
     kind: str  # of the best shot: what the position asked for
     best: Advice
-    execution: Execution | None  # None, as are the two costs, if the shot's path was not seen
-    choice_cost: float | None
-    execution_cost: float | None  # negative if it came off better than it usually does
+    execution: Execution | None  # None if the shot's path was not seen
     is_best_better: bool  # by enough to be worth showing
     words: str  # such as "The right shot, 2 degrees to the left"
 

@@ -12,7 +12,7 @@ from crokicam.errors import CrokicamError
 from crokicam.figures.figure import from_seat
 from crokicam.games import game_named
 from crokicam.match import Match
-from crokicam.match.events import Practice, RemoveShot
+from crokicam.match.events import Play, Practice, RemoveShot
 from crokicam.practice.bests import bests_in
 from crokicam.store import MatchStore
 from crokicam.store.practice import NOBODY, PracticeStore, SetResult
@@ -43,7 +43,8 @@ class PracticeSession:
 
     def add_by_hand(self, score: int) -> None:
         self._check(score)
-        self.match.add(self.drill.shot_by_hand())
+        shot = next(kind for kind in self.match.game.events if issubclass(kind, Play))
+        self.match.add(shot())
         self._said[self.match.state.play.shots[-1].id] = score
 
     def correct(self, shot: int, score: int | None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rules.crokinole.value import EDGE_INSET_MM
+from rules.crokinole.value import EDGE_INSET_MM, DiscValue, base_radius_mm, disc_value
 from rules.series import Format, Pair, leader, pair
 from rules.settings import BaseRules, RulesError, setting
 
@@ -78,6 +78,10 @@ class Rules(BaseRules):
         stops_early = (self.stop_when_decided or is_playoff) and self.scoring == "round_points"
         swing = ROUND_POINTS if stops_early else None
         return Format(self.target, self.rounds, self.extra_rounds or is_playoff, self.best_of, swing)
+
+    def value_at(self, distance_mm: float) -> DiscValue:
+        """Value a disc whose centre is this far from that of a regulation board."""
+        return disc_value(distance_mm, base_mm=base_radius_mm(edge_inset_mm=self.edge_inset_mm))
 
     def award(self, points: Pair, winner: int | None = None) -> Pair:
         """What a round with these totals adds to the score. `winner` is for a round whose totals were not kept."""

@@ -47,9 +47,6 @@ class Clearance(Drill):
         pieces = tuple(PieceView(kind=coin.kind.value, mm=from_seat(coin.mm, seat_mm)) for coin in play.coins)
         return Progress(sets, pieces, pieces_left=left if sets else FULL_BOARD, message=message)
 
-    def shot_by_hand(self) -> Stroke:
-        return Stroke()
-
     def score_of(self, played: Set) -> int:
         return len(played.scores)
 

@@ -45,9 +45,6 @@ class OpenTwenties(Drill):
                 scores[shot.id] = int(_is_twenty(shot, events[shot.id]))
         return Progress(in_sets(scores, self.size), pieces_in(match))
 
-    def shot_by_hand(self) -> Shot:
-        return Shot()
-
 
 @dataclass(frozen=True)
 class Takeouts(Drill):
@@ -69,9 +66,6 @@ class Takeouts(Drill):
         target_view = TargetView(mm=mm, within_mm=TARGET_WITHIN_MM, words=words, placed=is_placed)
         sets = in_sets(scores, self.size)
         return Progress(sets, pieces_in(match, seat_mm), target_view, message="" if is_placed else message)
-
-    def shot_by_hand(self) -> Shot:
-        return Shot()
 
 
 def _is_twenty(shot: Played, event: Shot) -> bool:

@@ -23,7 +23,7 @@ def test_a_missed_last_shot_is_the_turning_point_and_its_fault_is_named():
     assert len(analysis.shots) == 4 and len(analysis.turning_points) == 3
     assert analysis.turning_points[0] is last and last.after == 0
     assert last.words.startswith("The right shot, 2") and last.words.endswith("degrees to the left")
-    assert last.choice_cost < 0.05 < last.execution_cost and not last.is_best_better
+    assert last.before - last.execution.win < 0.05 < last.execution.win - last.after and not last.is_best_better
     assert last.best.shot.start_mm[1] > 200
     worst = analysis.costs[0]
     assert (worst.seat, worst.kind, worst.shots) == (1, "open_twenty", 2)
@@ -69,7 +69,7 @@ def test_a_soft_shot_is_called_soft():
 def test_shooting_at_nothing_is_a_fault_of_choice():
     last = coach.analyse(short_round(aim_mm=(250, 0), speed_mm_s=500).match.state).shots[-1]
     assert last.words == "Not the best shot" and last.is_best_better
-    assert last.choice_cost == pytest.approx(last.before) and last.before > 0.2
+    assert last.execution.win == pytest.approx(0) and last.before > 0.2
 
 
 def test_each_shot_starts_from_the_chance_that_the_last_one_left():

@@ -8,7 +8,7 @@ import numpy as np
 
 from crokicam.drills.drill import Drill
 from crokicam.games.coach import Advice, CoachGame, Earlier, Exercise, Fits, ShotAnalysis, ShotKind
-from crokicam.games.crokinole.coach.fits import Misses, fit, misses_in, priors
+from crokicam.games.crokinole.coach.fits import fit, misses_in, priors
 from crokicam.games.crokinole.coach.logged import chances_through, result_for, turn_of
 from crokicam.games.crokinole.coach.position_drill import PositionDrill
 from crokicam.games.crokinole.coach.position_file import read_position
@@ -50,7 +50,7 @@ class CrokinoleCoach(CoachGame):
 
     def fit(self, state: MatchState, earlier: Earlier | None = None) -> Fits:
         own = MATCH.own(state)
-        misses: dict[int, list[Misses]] = {
+        misses = {
             seat: [misses_in(MATCH.own(then).rounds, seat_then) for then, seat_then in matches]
             for seat, matches in (earlier or {}).items()
         }

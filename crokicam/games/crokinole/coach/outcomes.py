@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from calibration.arrays import Array
 from crokicam.games.crokinole.coach.situation import SeatedPosition
 from crokicam.physics import core
-from rules.crokinole import Disc, DiscValue, Rules, Shot, base_radius_mm, disc_value, rule_on
+from rules.crokinole import Disc, DiscValue, Rules, Shot, rule_on
 from rules.crokinole.layout import SURFACE_MM
 from rules.crokinole.value import TWENTY
 
@@ -44,7 +44,7 @@ class Outcomes:
 
 def ruled(situation: SeatedPosition, rests: NDArray[np.void], rules: Rules) -> Outcomes:
     """`rests` are as `Batch.play` gives them for the situation's discs."""
-    limits_mm, values = _bands(rules.edge_inset_mm)
+    limits_mm, values = _bands(rules)
     is_own, history = np.append(True, situation.is_own), rests["history"]
     mm = np.stack([rests["x"], rests["y"]], axis=-1, dtype=np.float32)
     is_moved = history & core.MOVED > 0
@@ -72,7 +72,7 @@ def ruled(situation: SeatedPosition, rests: NDArray[np.void], rules: Rules) -> O
 
 @lru_cache(maxsize=8)
 def _rulings(rules: Rules) -> Callable[[int], tuple[int, int, bool]]:
-    values = (*_bands(rules.edge_inset_mm)[1], DiscValue(TWENTY), DiscValue(0), DiscValue(0))
+    values = (*_bands(rules)[1], DiscValue(TWENTY), DiscValue(0), DiscValue(0))
     by_code = []
     for code in range(_DIRECT_HIT_BIT):
         role, fate = divmod(code, _FATES)
@@ -90,26 +90,23 @@ def _rulings(rules: Rules) -> Callable[[int], tuple[int, int, bool]]:
     return ruling_on
 
 
-@cache
-def _bands(edge_inset_mm: float) -> tuple[list[float], list[DiscValue]]:
+@lru_cache(maxsize=8)
+def _bands(rules: Rules) -> tuple[list[float], list[DiscValue]]:
     """The distances from the centre at which the rules come to see a disc differently, and its value in each band."""
-
-    def value_at(distance_mm: float) -> DiscValue:
-        return disc_value(distance_mm, base_mm=base_radius_mm(edge_inset_mm=edge_inset_mm))
 
     def is_alike(one: DiscValue, other: DiscValue) -> bool:
         return (one.points, one.reaches_centre) == (other.points, other.reaches_centre)
 
     limits_mm: list[float] = []
-    values = [value_at(0)]
+    values = [rules.value_at(0)]
     while values[-1].points:
         inside_mm, outside_mm = limits_mm[-1] if limits_mm else 0.0, SURFACE_MM
         while outside_mm - inside_mm > 1e-6:
             middle_mm = (inside_mm + outside_mm) / 2
-            if is_alike(value_at(middle_mm), values[-1]):
+            if is_alike(rules.value_at(middle_mm), values[-1]):
                 inside_mm = middle_mm
             else:
                 outside_mm = middle_mm
         limits_mm.append(outside_mm)
-        values.append(value_at(outside_mm))
+        values.append(rules.value_at(outside_mm))
     return limits_mm, values

@@ -68,9 +68,6 @@ class PositionDrill(Drill):
         sets, pieces = in_sets(scores, self.size), pieces_in(match, seat_mm)
         return Progress(sets, pieces, targets=targets, path=self.path, message=message)
 
-    def shot_by_hand(self) -> Shot:
-        return Shot()
-
     def _placed(self, discs: Sequence[Disc], seat_mm: Point) -> dict[int, int]:
         """By each mark's index, the id of the disc on it. The nearest pairs come first, as marks may overlap."""
         lying = [(disc.id, from_seat(disc.mm, seat_mm)) for disc in discs if disc.mm]

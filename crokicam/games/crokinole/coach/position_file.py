@@ -18,7 +18,7 @@ from crokicam.games.crokinole.match.game import GAME
 from crokicam.match.settings import rules_for
 from crokicam.match.values import Place, Side, Value, checked
 from crokicam.physics import Constants
-from rules.crokinole import Rules, base_radius_mm, disc_value
+from rules.crokinole import Rules
 from rules.crokinole.layout import HOLE_MM, REGULATION
 
 _USUAL = Constants()
@@ -64,8 +64,7 @@ def read_position(data: object, source: str) -> tuple[SeatedPosition, Conditions
     except CrokicamError as refusal:
         raise CrokicamError(refusal.kind, f"{source}: rules: {refusal.message}") from None
     board, error = given.board or _BoardConstants(), given.error or _Errors()
-    base_mm = base_radius_mm(edge_inset_mm=rules.edge_inset_mm)
-    points = [disc_value(math.hypot(*disc.mm), base_mm=base_mm).points for disc in given.discs]
+    points = [rules.value_at(math.hypot(*disc.mm)).points for disc in given.discs]
     if fault := next(_faults_of_count(given, rules), None) or next(_faults_of_place(given, points, board), None):
         raise CrokicamError("impossible_position", f"{source}: {fault}")
     situation = SeatedPosition(

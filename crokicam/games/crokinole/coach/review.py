@@ -92,8 +92,6 @@ class _Searched:
             kind=best.kind,
             best=best,
             execution=execution,
-            choice_cost=self.win - execution.win if execution else None,
-            execution_cost=execution.win - after if execution else None,
             is_best_better=self.win - reached > WORTH_SHOWING,
             words=self._words(best, after, bool(shot.foul)),
         )

@@ -28,7 +28,7 @@ from crokicam.match.events import Event, Play, RoundEvent, Sighted
 from crokicam.match.game import Lifted, MatchGame, MatchNotation, PhotoQuery
 from crokicam.match.sheet import Sheet
 from crokicam.match.values import Choice, Question, RoundSummary, checked
-from rules.crokinole import CASUAL, TOURNAMENT, Rules, base_radius_mm, disc_value
+from rules.crokinole import CASUAL, TOURNAMENT, Rules
 from rules.series import less
 
 if TYPE_CHECKING:
@@ -89,8 +89,7 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
             case AddDisc():
                 points = event.points
                 if points is None and event.mm:
-                    base_mm = base_radius_mm(edge_inset_mm=rules.edge_inset_mm)
-                    points = disc_value(math.hypot(*event.mm), base_mm=base_mm).points
+                    points = rules.value_at(math.hypot(*event.mm)).points
                 return event.but(id=next_piece_id, points=points)
         return event
 
