@@ -32,7 +32,7 @@ class Prospect:
 
 
 def with_most_rounds_to_follow(wanted: Sequence[Meeting], prospect: Prospect, later_rounds: int) -> list[Meeting]:
-    """Gives the draw after which most of the later rounds can be free of rematches. `wanted` is preferred."""
+    """Return the draw after which most later rounds can be free of rematches, preferring `wanted`."""
     unplayed = sum(mask.bit_count() for mask in prospect.unmet) // 2
     most = min(later_rounds, unplayed // prospect.games - 1)
     # A search that fails three rounds short will not be worth its time.
@@ -61,7 +61,7 @@ class _Search:
         return any(self.can_draw(prospect.after(each), rounds - 1) for each in self.rounds(prospect))
 
     def rounds(self, prospect: Prospect, by_rank: bool = False) -> Iterator[list[Meeting]]:
-        """Yields each round with no rematch and with fair byes. With `by_rank`, neighbours in rank are tried first."""
+        """Yield each round with no rematch and with fair byes. With `by_rank`, neighbours in rank are tried first."""
         unmet, byes, count = prospect.unmet, prospect.byes, len(prospect.unmet)
         resting = count - 2 * prospect.games
         # Whoever has had fewer byes than this must rest, and whoever has had this many may.

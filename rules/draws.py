@@ -13,7 +13,7 @@ Matcher = Callable[[Mapping[Meeting, int]], Iterable[Meeting]]
 
 
 def round_robin(entrants: Sequence[int]) -> list[list[Meeting]]:
-    """Rounds in which everyone meets everyone once, by the circle method. In an odd field each sits out one."""
+    """Draw rounds in which everyone meets everyone once, by the circle method. In an odd field each misses one."""
     circle: list[int | None] = [*([None] if len(entrants) % 2 else []), *entrants]
     rounds = []
     for _ in circle[1:]:
@@ -25,21 +25,21 @@ def round_robin(entrants: Sequence[int]) -> list[list[Meeting]]:
 
 
 def _in_starting_order(meeting: Meeting, entrants: Sequence[int]) -> Meeting:
-    """The first named shoots first, which so falls to everyone in half of their games."""
+    """Order a meeting so that each entrant is named first, and so shoots first, in half of their games."""
     early, late = sorted(map(entrants.index, meeting))
     return (entrants[early], entrants[late]) if (late - early) % 2 else (entrants[late], entrants[early])
 
 
 def pool_meetings(pools: Sequence[Sequence[int]]) -> list[Meeting]:
-    """Every game of every pool: all the first rounds, then all the second rounds, and so on."""
+    """List every game of every pool: all the first rounds, then all the second rounds, and so on."""
     rounds = zip_longest(*map(round_robin, pools), fillvalue=())
     return [meeting for of_each_pool in rounds for meetings in of_each_pool for meeting in meetings]
 
 
 def sittings(meetings: Iterable[Meeting], boards: int) -> list[list[Meeting]]:
-    """Groups games that can be played at once. Each takes the earliest sitting with a board and both entrants free.
+    """Group games that can be played at once. Each takes the earliest sitting with a board and both entrants free.
 
-    Games given round by round so keep everyone within a game or two of the others, which spreads the waiting.
+    If the games are given round by round, everyone stays within a game or two of the others.
     """
     planned: list[list[Meeting]] = []
     seated: list[set[int]] = []
@@ -59,7 +59,7 @@ def sittings(meetings: Iterable[Meeting], boards: int) -> list[list[Meeting]]:
 
 
 def even_pools(seeded: Sequence[int], count: int) -> list[list[int]]:
-    """Pools of equal strength: the seeds are dealt to and fro, as A B C C B A."""
+    """Make pools of equal strength, by dealing the seeds to and fro, as A B C C B A."""
     pools: list[list[int]] = [[] for _ in range(count)]
     for place, entrant in enumerate(seeded):
         lap, step = divmod(place, count)
@@ -68,14 +68,14 @@ def even_pools(seeded: Sequence[int], count: int) -> list[list[int]]:
 
 
 def graded_pools(ranked: Sequence[int], count: int) -> list[list[int]]:
-    """The best in the first pool, the next best in the second, and so on. The upper pools take any left over."""
+    """Put the best in the first pool, the next best in the second, and so on. Upper pools take any left over."""
     size, left_over = divmod(len(ranked), count)
     starts = [index * size + min(index, left_over) for index in range(count + 1)]
     return [list(ranked[starts[index] : starts[index + 1]]) for index in range(count)]
 
 
 def bracket(seeded: Sequence[ItemT]) -> list[ItemT | None]:
-    """A knockout's first round, top to bottom. Neighbours meet, and None is a bye, which the best seeds get."""
+    """Return a knockout's first round, top to bottom. Neighbours meet, and None is a bye, which the best seeds get."""
     places = [0]
     while len(places) < len(seeded):
         last = 2 * len(places) - 1
@@ -84,7 +84,7 @@ def bracket(seeded: Sequence[ItemT]) -> list[ItemT | None]:
 
 
 def pools_apart(seeded: Sequence[int], pool_of: Mapping[int, int], match: Matcher) -> list[int]:
-    """Reorders a knockout's seeds, so that as few as can be meet someone from their own pool in its first round.
+    """Reorder a knockout's seeds, so that as few as can be meet someone from their own pool in its first round.
 
     The upper seed of each game, and everyone with a bye, stays in place. The lower seeds move as little as they can.
     """

@@ -20,7 +20,7 @@ class Outline:
     is_round: bool
 
     def depth_mm(self, mm: Point) -> float:
-        """How far a point is inside the edge; negative outside."""
+        """Return how far a point is inside the edge; negative outside."""
         return self.half_mm - (math.hypot(*mm) if self.is_round else max(abs(mm[0]), abs(mm[1])))
 
 
@@ -37,7 +37,7 @@ class Circle:
     radius_mm: float
 
     def gap_mm(self, mm: Point) -> float:
-        """How far a point is from the rim; negative inside."""
+        """Return how far a point is from the rim; negative inside."""
         return math.dist(mm, self.mm) - self.radius_mm
 
 
@@ -58,7 +58,7 @@ class LaunchLine:
     is_arc: bool  # it curves round the board's centre; otherwise it is straight
 
     def point(self, along_mm: float) -> Point:
-        """The point this far from the line's middle, towards the shooter's right."""
+        """Return the point this far from the line's middle, towards the shooter's right."""
         seat = math.radians(self.seat_degrees)
         if self.is_arc:
             angle = seat + along_mm / self.distance_mm
@@ -67,7 +67,7 @@ class LaunchLine:
         return self.distance_mm * cos - along_mm * sin, self.distance_mm * sin + along_mm * cos
 
     def along_mm(self, mm: Point) -> float:
-        """How far along the line its nearest point to `mm` is."""
+        """Return how far along the line its nearest point to `mm` is."""
         seat = math.radians(self.seat_degrees)
         outward = mm[0] * math.cos(seat) + mm[1] * math.sin(seat)
         sideways = mm[1] * math.cos(seat) - mm[0] * math.sin(seat)
@@ -115,19 +115,19 @@ class Layout:
         return self.shot_piece.radius_mm
 
     def piece(self, name: str) -> PieceKind:
-        """The kind of piece with this name. Any other name, such as a side's, stands for the commonest kind."""
+        """Return the kind of piece with this name. Any other name, such as a side's, stands for the commonest kind."""
         return next((kind for kind in self.pieces if kind.name == name), self.pieces[0])
 
     def depth_mm(self, mm: Point) -> float:
-        """How far a point is inside the edge of the surface; negative outside."""
+        """Return how far a point is inside the edge of the surface; negative outside."""
         return self.outline.depth_mm(mm)
 
     def launch_gap_mm(self, mm: Point) -> float:
-        """How far a point is from the nearest place that a shot may be played from."""
+        """Return how far a point is from the nearest place that a shot may be played from."""
         lines = self.launch_lines
         seats_round = (math.degrees(math.atan2(mm[1], mm[0])) - lines[0].seat_degrees) * len(lines) / 360
         return lines[round(seats_round) % len(lines)].gap_mm(mm)
 
     def sink_gap_mm(self, mm: Point) -> float:
-        """How far a point is from the rim of the nearest sink; negative over it."""
+        """Return how far a point is from the rim of the nearest sink; negative over it."""
         return min(sink.gap_mm(mm) for sink in self.sinks)

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 
 def seat_for(team: int, due: int, players: int) -> int:
-    """The first of `team`'s seats, counting on from the seat that is due."""
+    """Return the first of `team`'s seats, counting on from the seat that is due."""
     return (due if due % 2 == team else due + 1) % players
 
 
 def starting_seat(is_new_game: bool, last_start: int, last_game_start: int, players: int) -> int:
-    """The start moves on one seat each round, and each game starts one seat on from where the last one did."""
+    """Return the seat that starts a round: one on from the last round's, or in a new game from the last game's."""
     return ((last_game_start if is_new_game else last_start) + 1) % players

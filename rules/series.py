@@ -8,7 +8,7 @@ Pair = tuple[int, int]  # by team
 
 
 def pair(team: int, own: int, other: int = 0) -> Pair:
-    """`own` for `team` and `other` for its opponent."""
+    """Make a pair with `own` for `team`, and `other` for its opponent."""
     return (other, own) if team else (own, other)
 
 
@@ -68,7 +68,7 @@ class Series:
         return leader(self.games_won) if self.is_decided else None
 
     def for_next_round(self) -> Series:
-        """The standing that the next round starts from: a new game, if this one is over."""
+        """Return the standing that the next round starts from: a new game, if this one is over."""
         return Series(self.format, self.game + 1, games_won=self.games_won) if self.is_game_over else self
 
     def after(self, awarded: Pair) -> Series:
@@ -77,7 +77,7 @@ class Series:
         return now.stopped() if self.format.ends_game(now.score, now.rounds_played) else now
 
     def stopped(self) -> Series:
-        """The game ends here, and goes to the side that is ahead."""
+        """End the game here, and give it to the side that is ahead."""
         if self.is_game_over:
             return self
         ahead = leader(self.score)

@@ -88,7 +88,7 @@ class BaseRules:
         return known[name]
 
     def changed(self, **changes: Any) -> Self:
-        """These rules with some settings changed, along with those that follow from them and are not given."""
+        """Return these rules with some settings changed, along with any that follow from those and are not given."""
         for name in changes:
             self.setting(name)
         return replace(self, **(self._implied_by(changes) | changes))

@@ -42,7 +42,7 @@ class Card:
     tally: Pair = (0, 0)
 
     def figures(self, team: int) -> dict[Criterion, int]:
-        """What the game adds to each total of one side."""
+        """Return what the game adds to each total of one side."""
         winner = leader(self.points)
         has_won = winner == team
         return {
@@ -76,7 +76,7 @@ def standings(
     byes: Mapping[int, int] | None = None,
     shoot_out: Mapping[int, int] | None = None,
 ) -> list[Standing]:
-    """Best first, by the first criterion and then by each tie-break. Those who stay level keep the order given.
+    """Rank entrants by the first criterion and then by each tie-break. Those who stay level keep the order given.
 
     Head-to-head counts the first criterion in the games between all who are still level when its turn comes.
     """
@@ -92,7 +92,7 @@ def standings(
 
 
 def across_pools(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criterion], by_place: bool) -> list[Standing]:
-    """One order for pools that played side by side, by the average game, so that a pool's size does not matter.
+    """Merge pools that played side by side into one order, by average game, so that size does not matter.
 
     Each pool's own order is kept. With `by_place`, all the winners come first, then all the runners-up, and so on.
     """
@@ -106,7 +106,7 @@ def across_pools(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criteri
 
 
 def dead_ties(pools: Sequence[Sequence[Standing]], criteria: Sequence[Criterion], by_place: bool) -> list[set[int]]:
-    """Finds the groups of entrants whose order in `across_pools` rests on nothing but chance."""
+    """Find the groups of entrants whose order in `across_pools` rests on nothing but chance."""
     alike: dict[tuple[Fraction, ...], list[tuple[int, Standing, range]]] = defaultdict(list)
     for number, pool in enumerate(pools):
         sharing = Counter(each.rank for each in pool)
@@ -146,7 +146,7 @@ class _Ranking:
     def split(
         self, level: list[int], criteria: Sequence[Criterion], last: Criterion | None = None
     ) -> Iterator[tuple[list[int], Criterion | None]]:
-        """The groups that no criterion separates, best first, each with the last criterion that it needed."""
+        """Yield the groups that no criterion separates, best first, each with the last criterion that it needed."""
         if len(level) == 1 or not criteria:
             yield level, last
             return

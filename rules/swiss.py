@@ -42,11 +42,10 @@ class Draw:
 
 
 def swiss(ranked: Sequence[int], history: History, boards: int, rounds: int, match: Matcher) -> Draw:
-    """The next of a stage's `rounds`.
+    """Draw the next of a stage's `rounds`.
 
-    In order of importance: byes go to those who have had fewest, no game is repeated that another draw would avoid,
-    now or in a later round, and opponents are as near in rank as may be. In the first round the upper half meets the
-    lower.
+    In order of importance: byes go to those who have had fewest, no game is repeated that another draw would avoid, now
+    or in a later round, and opponents are as near in rank as may be. In the first round the upper half meets the lower.
     """
     seats = 2 * min(boards, len(ranked) // 2)
     if history.rounds:
@@ -59,7 +58,7 @@ def swiss(ranked: Sequence[int], history: History, boards: int, rounds: int, mat
 
 
 def changing_partners(shuffled: Sequence[int], history: History, boards: int, match: Matcher) -> Draw:
-    """A round of doubles with new partners where that can be, and then with the opponents least often met."""
+    """Draw a round of doubles, with new partners where possible, and then the opponents least often met."""
     seats = 4 * min(boards, len(shuffled) // 4)
     pairs = _pair_up(shuffled, seats, history.byes, history.partnered, history.rounds, match)
     costs = {
@@ -75,7 +74,7 @@ def _with_byes(games: list[Sides], entrants: Sequence[int]) -> Draw:
 
 
 def _looking_ahead(meetings: list[Meeting], ranked: Sequence[int], history: History, later: int) -> list[Meeting]:
-    """Gives these meetings, or others if these would force a rematch in one of the `later` rounds."""
+    """Return these meetings, or others if these would force a rematch in one of the `later` rounds."""
     # While everyone has still to meet half the field, a round with no rematch exists (Dirac, 1952).
     if history.rounds + later < len(ranked) // 2 or any(history.meetings(*meeting) for meeting in meetings):
         return meetings
@@ -91,7 +90,7 @@ def _looking_ahead(meetings: list[Meeting], ranked: Sequence[int], history: Hist
 def _pair_up(
     order: Sequence[int], seats: int, byes: Counter[int], paired: Counter[frozenset[int]], rounds: int, match: Matcher
 ) -> list[Meeting]:
-    """Pairs for `seats` of the entrants: fair byes first, then fewest repeats, then nearest in `order`."""
+    """Pair off `seats` of the entrants: fair byes first, then fewest repeats, then nearest in `order`."""
     # The lowest placed of those with fewest byes are first in line for one.
     queue = sorted(range(len(order)), key=lambda at: (byes[order[at]], -at))
     resting, playing = queue[: len(order) - seats], sorted(queue[len(order) - seats :])

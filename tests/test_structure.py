@@ -39,6 +39,12 @@ def test_the_layers_that_see_rule_and_store_use_no_games_words():
     assert not {name for name in using if name.startswith(folders)}
 
 
+def test_a_hall_and_the_statistics_let_each_game_name_its_tally():
+    folders = ("hall", "stats", "match", "practice", "web/hall", "web/static/js/hall", "web/static/js/console/players")
+    saying = outside_the_games(files_with(r"\b20s\b"))
+    assert not {name for name in saying if name.startswith(tuple(f"crokicam/{folder}/" for folder in folders))}
+
+
 @pytest.mark.parametrize("game", GAMES)
 @pytest.mark.parametrize(("registry", "module"), [("views.js", "view.js"), ("controls.js", "controls.js")])
 def test_the_pages_list_every_game(game, registry, module):

@@ -14,7 +14,7 @@ _LIMIT_BYTES = 1 << 18
 
 
 def advise(path: Path, game: str = DEFAULT_GAME) -> Advice:
-    """The shot with the best chance of the round. Raises `CrokicamError` for a position that cannot be."""
+    """Find the shot with the best chance of the round. Raises `CrokicamError` for a position that cannot be."""
     coach = game_named(game).coach
     if coach is None:
         raise CrokicamError("no_coach", f"There is no coach for {game}.")

@@ -1,4 +1,4 @@
-"""What the coach makes of a match."""
+"""Reviews a match: each shot, the turning points, and what each kind of shot cost."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def analyse(state: MatchState, earlier: Earlier | None = None) -> Analysis | Non
 
 
 def turning_points(shots: Sequence[ShotAnalysis]) -> tuple[ShotAnalysis, ...]:
-    """The shot that did most to bring about each round's result, and with too few rounds the largest other swings.
+    """Pick the shot that did most to decide each round, and if those are too few, the largest other swings.
 
     The largest swings alone would often be the last three shots of one close round, each undoing the one before.
     """
@@ -82,22 +82,25 @@ def turning_points(shots: Sequence[ShotAnalysis]) -> tuple[ShotAnalysis, ...]:
 
 
 def _gain_towards(last: ShotAnalysis, shot: ShotAnalysis) -> float:
-    """How much nearer a shot brought the chance to where its round's last shot left it."""
+    """Measure how much nearer a shot brought the chance to where its round's last shot left it."""
     end = last.chance_after(shot.team)
     return abs(shot.before - end) - abs(shot.after - end)
 
 
 def chance_of_round(state: MatchState, fits: Fits | None = None) -> float | None:
-    """The first side's chance of the round that is shown, with a tie as a half. It is quick, and never loads Numba.
+    """Estimate the first side's chance of the round on show, with a tie as a half. This never loads Numba.
 
-    Without `fits`, both sides are taken for club players on a usual board. None for practice, a game with no coach,
-    or a round whose position the log does not know.
+    Without `fits`, both sides are taken for club players on a usual board. Returns None for practice, a game with no
+    coach, or a round whose position the log does not know.
     """
     return coach.chance(state, fits) if (coach := _coach_of(state)) else None
 
 
 def chances_in(state: MatchState, is_fitted: bool = False) -> dict[int, tuple[float, float]]:
-    """The same before and after each shot, by its id. With `is_fitted`, for this match's own board and players."""
+    """Estimate the first side's chance before and after each shot, by the shot's id.
+
+    With `is_fitted`, the estimate is for this match's own board and players.
+    """
     if (coach := _coach_of(state)) is None:
         return {}
     return coach.chances(state, coach.fit(state) if is_fitted else None)

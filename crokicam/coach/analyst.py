@@ -1,4 +1,4 @@
-"""Has matches analysed one at a time, each in a child process, so that the server never loads Numba or waits."""
+"""Analyses matches one at a time, each in a child process, so that the server never loads Numba or waits."""
 
 from __future__ import annotations
 
@@ -41,19 +41,19 @@ class Task(BaseModel):
 
 
 class Analyst:
-    """Any thread may ask. Work is done only within `running`."""
+    """A queue of matches to analyse. Any thread may add to it, and the work is done only within `running`."""
 
     def __init__(self, store: MatchStore) -> None:
         self._store, self._home = store, store.path.parent
         self._changed = threading.Condition()
-        self._waiting: dict[str, Task] = {}  # by match. The last is done first
+        self._waiting: dict[str, Task] = {}  # by match; the last in it is done first
         self._in_hand: tuple[Task, subprocess.Popen[bytes]] | None = None
         self._failed_s: dict[str, float] = {}  # by stamp
         self._unsaved: dict[str, AnalysisView] = {}  # by stamp, while the disk is full or read-only
         self._is_running = False
 
     def analysis_for(self, task: Task, is_urgent: bool) -> AnalysisView | Literal["working", "failed"]:
-        """Returns the analysis if it is ready, and otherwise has it made."""
+        """Return the analysis if it is ready, and otherwise queue the task."""
         with self._changed:
             if self._in_hand and self._in_hand[0].stamp == task.stamp:
                 return "working"
@@ -72,7 +72,7 @@ class Analyst:
             return "working"
 
     def unfinished(self) -> set[str]:
-        """The matches that are waiting, or being analysed."""
+        """Return the ids of the matches that are waiting, or being analysed."""
         with self._changed:
             return {*self._waiting, *([self._in_hand[0].match_id] if self._in_hand else [])}
 

@@ -28,7 +28,7 @@ def load_analysis(home: Path, match_id: str) -> CachedAnalysis | None:
 
 
 def save_analysis(home: Path, match_id: str, cached: CachedAnalysis) -> bool:
-    """Returns whether the disk took it."""
+    """Store an analysis, and return whether the disk took it."""
     with suppress(CrokicamError):
         write_whole(_path_of(home, match_id), cached.model_dump_json().encode())
         return True

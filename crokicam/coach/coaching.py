@@ -1,4 +1,4 @@
-"""What the coach says of stored matches and of their players, and when it must say nothing."""
+"""Serves the coach's reviews of stored matches and of players, except where they would spoil a match in play."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ class Coaching:
         return answer(status=analysis) if isinstance(analysis, str) else answer(status="ready", analysis=analysis)
 
     def drill_for(self, match_id: str, shot_id: int, in_play: InPlay | None) -> Drill:
-        """The drill of playing the best shot in the position that this shot was played from."""
+        """Make the drill of playing the best shot in the position that this shot was played from."""
         analysis = self.of_match(match_id, in_play).analysis
         coach = game_named(self._store.load(match_id).game.name).coach
         if analysis is None or coach is None:
@@ -79,7 +79,7 @@ class Coaching:
         return coach.drill(Exercise(shot.best.words, shot.best.goal, lying, tuple(point[1:] for point in own.points)))
 
     def of_player(self, name: str, game: str, in_play: InPlay | None) -> CoachedPlayer:
-        """From their latest matches, of which the one in play is never one."""
+        """Sum up a player's latest matches, leaving out the one in play."""
         latest = self._matches_of(name, game, None, in_play) if game_named(game).coach else []
         # A page asks again and again meanwhile, and loading every match each time would slow the referee.
         if pending := len(self.analyst.unfinished() & {id for id, _, _ in latest}):
@@ -99,7 +99,10 @@ class Coaching:
         return CoachedPlayer(pending=pending, matches=matches, rounds=rounds, costliest=_costliest(costs))
 
     def _task_for(self, match: Match, in_play: InPlay | None) -> Task:
-        """Only earlier matches are pooled, so that a review reads the same however many are played after it."""
+        """Make the task of analysing a match.
+
+        Only earlier matches are pooled, so that a review reads the same however many are played after it.
+        """
         state = match.state
         seats = [] if is_waiting(state) else [seat for seat in seats_in(state) if seat.name and seat.part.seats]
         pooled = {each.number: self._matches_of(each.name, state.game.name, state.id, in_play) for each in seats}
@@ -114,7 +117,7 @@ class Coaching:
     def _matches_of(
         self, name: str, game: str, before: str | None, in_play: InPlay | None
     ) -> list[tuple[str, int, str]]:
-        """Each is an id, the player's seat, and a stamp of the match's events."""
+        """List a player's latest matches, each as its id, their seat, and a stamp of its events."""
         found = self._statistics.matches_of(name, game, POOLED_MATCHES + 1, before)
         others = [(stamp, seat) for stamp, seat in found if in_play is None or stamp.id != in_play.id]
         return [(stamp.id, seat, stamp.of_events) for stamp, seat in others[:POOLED_MATCHES]]

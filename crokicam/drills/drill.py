@@ -1,4 +1,4 @@
-"""What every drill has."""
+"""The base of every drill, and what its count is made of."""
 
 from __future__ import annotations
 
@@ -42,23 +42,23 @@ class Drill(ABC):
     help: str
     size: int | None
     lower_is_better: bool = False
-    most: int = 1  # that one shot can score
+    most: int = 1  # the most that one shot can score
     left_label: str = ""  # in a drill with no `size`, what the pieces still on the board are called
 
     @abstractmethod
     def progress(self, match: Match, said: Said) -> Progress:
-        """Counts the sets from a solo match. Sides and fouls mean nothing to a lone player, so only the pieces do."""
+        """Count the sets from a solo match. Sides and fouls mean nothing to a lone player, so only the pieces do."""
 
     def score_of(self, played: Set) -> int:
         return sum(played.scores.values())
 
 
 def plays_in(match: Match, kind: type[PlayT]) -> dict[int, PlayT]:
-    """The events of the open round's shots, by id."""
+    """Return the events of the open round's shots, by id."""
     sheet = match.ledger.sheets.get(match.state.play.id)
     return {event.id or 0: event for event in sheet.events(kind)} if sheet else {}
 
 
 def last_start(state: MatchState) -> Point | None:
-    """Where the player last shot from."""
+    """Return the place that the player last shot from."""
     return next(filter(None, map(start_of, reversed(state.play.shots))), None)

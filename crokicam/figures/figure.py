@@ -37,7 +37,7 @@ class PlayerPart(Generic[RoundT]):
 
 @dataclass(frozen=True)
 class Figure(Generic[RoundT]):
-    """`observe` gives a number for each shot or round that the figure rests on, and none for what was not seen."""
+    """One statistic. `observe` gives a number for each shot or round that it rests on, and none for unseen ones."""
 
     key: str
     label: str
@@ -50,7 +50,7 @@ class Figure(Generic[RoundT]):
 
 
 class Sums(NamedTuple):
-    """All that needs to be kept of a figure's observations."""
+    """The count, sum, sum of squares and maximum of a figure's observations."""
 
     size: float
     total: float
@@ -72,7 +72,7 @@ class Sums(NamedTuple):
         return round({"count": self.total, "best": self.best}.get(kind, self.mean), 4)
 
     def standard_errors_above(self, other: Sums) -> float:
-        """The two-sample statistic of their means, with the variance of both together."""
+        """Return the two-sample z statistic of the means, using the variance of both samples together."""
         size, total = self.size + other.size, self.total + other.total
         variance = (self.squares + other.squares) / size - (total / size) ** 2
         if variance <= 0:
@@ -96,25 +96,25 @@ class GameStatistics(ABC, Generic[RoundT]):
 
     @abstractmethod
     def marks(self, part: PlayerPart[RoundT]) -> Iterable[MapMark]:
-        """Its shots for the shot map, turned to the player's seat."""
+        """Yield the player's shots for the shot map, as seen from their seat."""
 
     @abstractmethod
     def facts(self, played: RoundT) -> Sequence[ShotFacts]:
-        """What the game knows of each of the round's shots."""
+        """Return the game's own columns for each of the round's shots."""
 
     def sums(self, part: PlayerPart[RoundT]) -> list[Sums]:
         return [Sums.of(figure.observe(part)) for figure in self.figures]
 
 
 def start_of(shot: Played) -> Point | None:
-    """Logs from before shots had a start have the shot piece's trail, which begins there."""
+    """Return where a shot started. In older logs that is the first point of its first trail."""
     if shot.start_mm is None and shot.trails and shot.trails[0].points:
         return shot.trails[0].points[0][1:]
     return shot.start_mm
 
 
 def from_seat(mm: Point, start_mm: Point) -> Point:
-    """The place, once the board has been turned by quarters until the shot starts at the bottom."""
+    """Turn a place with the board, by quarters, until the shot's start is at the bottom."""
     quarters = round(math.atan2(start_mm[0], -start_mm[1]) / (math.pi / 2))
     turned = complex(*mm) * (-1j) ** (quarters % 4)
     return round(turned.real, 1) + 0.0, round(turned.imag, 1) + 0.0

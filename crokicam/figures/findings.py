@@ -16,7 +16,10 @@ _DIRECTIONS = (("to the left", "to the right"), ("short", "long"))
 
 
 def usual_miss(marks: Sequence[MapMark]) -> Finding | None:
-    """Where missed open shots stop. Pegs scatter some of them widely, so this goes by the median and a sign test."""
+    """Say where missed open shots tend to stop, if the marks bear it out.
+
+    Pegs scatter some of them widely, so this goes by the median and a sign test.
+    """
     misses = [mark.miss_mm for mark in marks if mark.miss_mm]
     if len(misses) < EVIDENCE.least_for_finding:
         return None
@@ -34,7 +37,7 @@ def usual_miss(marks: Sequence[MapMark]) -> Finding | None:
 
 
 def weaker_side(wording: str, marks: Sequence[MapMark]) -> Finding | None:
-    """Compares the marks on the left with those on the right. `wording` has a place for each share and side."""
+    """Compare the marks on the left with those on the right. `wording` has a place for each share and side."""
     left = Sums.of(mark.made for mark in marks if mark.mm[0] < -MIDDLE_MM)
     right = Sums.of(mark.made for mark in marks if mark.mm[0] > MIDDLE_MM)
     if min(left.size, right.size) < EVIDENCE.least_for_finding:

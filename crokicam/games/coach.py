@@ -130,24 +130,24 @@ class CoachGame(ABC):
 
     @abstractmethod
     def advise(self, position: object, source: str) -> Advice:
-        """The best shot in a position given as JSON data. `source` names it in errors."""
+        """Find the best shot in a position given as JSON data. `source` names it in errors."""
 
     @abstractmethod
     def fit(self, state: MatchState, earlier: Earlier | None = None) -> Fits:
-        """The board as this match's tracks show it, and each player as these and their earlier ones do."""
+        """Fit the board to this match's tracks, and each player to those and their earlier ones."""
 
     @abstractmethod
     def chance(self, state: MatchState, fits: Fits | None) -> float | None:
-        """The first side's chance of the round shown, or None if the log does not know how it stands."""
+        """Estimate the first side's chance of the round on show. None if the log does not know how it stands."""
 
     @abstractmethod
     def chances(self, state: MatchState, fits: Fits | None) -> dict[int, tuple[float, float]]:
-        """The same before and after each shot that `analyse` would take, by its id. It simulates nothing."""
+        """Estimate that chance before and after each shot that `analyse` would take, by its id, without simulating."""
 
     @abstractmethod
     def drill(self, exercise: Exercise) -> Drill:
-        """The drill of setting that position up, and playing its shot."""
+        """Make the drill of setting that position up, and playing its shot."""
 
     @abstractmethod
     def analyse(self, state: MatchState, fits: Fits) -> list[ShotAnalysis]:
-        """Each shot of a round that counts, for which the log knows the board before and after."""
+        """Analyse each shot of the rounds that count, where the log knows the board before and after it."""

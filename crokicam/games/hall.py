@@ -31,7 +31,7 @@ class Length:
 
     @property
     def is_for_knockouts(self) -> bool:
-        """Its result is a count of games, which standings cannot add to points."""
+        """Whether its result is a count of games, which standings cannot add to points."""
         return self.settings.get("best_of", 1) > 1
 
 
@@ -84,30 +84,30 @@ class HallGame(ABC, Generic[RulesT]):
 
     @abstractmethod
     def paper_rules(self, rounds: int) -> RulesT:
-        """The rules that a file of cards is checked by. They allow any card of singles or doubles."""
+        """Return the rules that a file of cards is checked by. They allow any card of singles or doubles."""
 
     @abstractmethod
     def rules(self, preset: str, length: str, players: int, needs_winner: bool) -> RulesT: ...
 
     @abstractmethod
     def card_fault(self, rules: RulesT, points: Pair, tally: Pair, may_end_early: bool = False) -> str | None:
-        """Why one game cannot have ended so, if it cannot."""
+        """Say why a game cannot have ended so, or return None if it can."""
 
     @abstractmethod
     def round_fault(self, rules: RulesT, awarded: Pair, tally: Pair) -> str | None:
-        """Why one round cannot have ended so, if it cannot."""
+        """Say why a round cannot have ended so, or return None if it can."""
 
     @abstractmethod
     def most_for_round(self, rules: RulesT) -> int: ...
 
     @abstractmethod
     def forfeit_points(self, rules: RulesT) -> int:
-        """What one game gives a side whose opponent does not play it."""
+        """Return the points of a side whose opponent does not play."""
 
     @abstractmethod
     def unplayed_points(self, rules: RulesT, rounds_played: int) -> int:
-        """What each side gets for the rounds that the clock has cut off."""
+        """Return the points that each side gets for the rounds that the clock has cut off."""
 
     @abstractmethod
     def time_rule(self, shares_unplayed: bool) -> str:
-        """What players do when time runs out."""
+        """Say what players do when time runs out."""

@@ -41,7 +41,7 @@ class Entering(Value):
 
 
 class Enter(Entering):
-    """Late arrivals."""
+    """Enters late arrivals."""
 
     type: Literal["enter"]
     catches_up: bool = Field(
@@ -118,6 +118,7 @@ class Withdraw(Value):
         return replace(left, events=[*left.events, *accepted], notes=[*left.notes, *notes])
 
     def _leaving(self, tournament: Tournament) -> Decision:
+        """Withdraw the entrant, and decide what becomes of their games."""
         stage, name = tournament.stage, tournament.name_of([self.entrant])
         if tournament.settings.teams == "changing" and (decision := self._sparing_the_partner(tournament)):
             return decision
@@ -134,7 +135,7 @@ class Withdraw(Value):
         return Decision([events.Withdrew(entrant=self.entrant, strikes_out=strikes_out)], [note])
 
     def _sparing_the_partner(self, tournament: Tournament) -> Decision | None:
-        """Finds a substitute, or lets the other three sit the game out. None if there is no call for either."""
+        """Find a substitute, or let the other three sit the game out. None if neither is needed."""
         stage, is_knockout = tournament.stage, tournament.plan.is_knockout
         own = (each for each in tournament.unfinished(stage, stage.sittings) if self.entrant in each.entrants)
         # A game with reports that differ has been played.
@@ -182,7 +183,7 @@ class Reinstate(Value):
 
 
 def _joining(tournament: Tournament, arrivals: list[int], catches_up: bool) -> list[Event]:
-    """Gives the events that put late arrivals into the stage in play."""
+    """Return the events that put late arrivals into the stage in play."""
     happened: list[Event] = []
     for entrant in arrivals:
         joined = events.Joined(entrant=entrant, group=_group_for_late_arrival(tournament))
@@ -194,7 +195,7 @@ def _joining(tournament: Tournament, arrivals: list[int], catches_up: bool) -> l
 
 
 def _group_for_late_arrival(tournament: Tournament) -> int:
-    """The smallest pool, or the lowest of pools made by rank."""
+    """Choose the smallest pool, or the lowest of pools that were made by rank."""
     groups = tournament.stage.groups
     smallest = min(range(len(groups)), key=lambda group: len(groups[group]))
     group = len(groups) - 1 if tournament.plan.kind == "regroup" else smallest
@@ -229,7 +230,7 @@ def _delay(before: Tournament, after: Tournament) -> str:
 
 
 def _substitute(tournament: Tournament) -> int | None:
-    """In a knockout, the best who did not go through. Otherwise whoever is sitting out, and has done so most."""
+    """Choose a substitute: in a knockout the best who missed it, and otherwise whoever has sat out most."""
     stage = tournament.stage
     if tournament.plan.is_knockout:
         ranked = overall(tournament, tournament.stages[-2]) if stage.index else []

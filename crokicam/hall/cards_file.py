@@ -52,7 +52,7 @@ class CardsFile:
 
 
 def read_cards(path: Path, game: str, rounds: int = 4, meetings: int = 1) -> CardsFile:
-    """Refuses an impossible game, or one between two who have met `meetings` times already.
+    """Refuse an impossible game, or one between two who have met `meetings` times already.
 
     A hall's own export says which game it is of, and its draws may have rematches.
     """
@@ -161,7 +161,7 @@ class _ExportReader:
 
 
 def _card(pool: Pool, cells: Mapping[str, str], is_in_pairs: bool) -> Card | None:
-    """Gives a row's card, or None if the game is on the schedule and has not been played."""
+    """Return a row's card, or None if the game is on the schedule and has not been played."""
     if nameless := next((column for column in COLUMNS[:2] if not cells[column]), None):
         raise ValueError(f"The {nameless} has no name.")
     names = (cells[column].split(" & ") if is_in_pairs else [cells[column]] for column in COLUMNS[:2])

@@ -36,7 +36,7 @@ class Begin(Entering):
     by_rating: bool = Field(default=False, description="Seed the first draw by the players' ratings.")
 
     def step(self, id: str, roster: Roster, ratings: Mapping[str, int]) -> Decision:
-        """`ratings` are by player's id."""
+        """Enter the field and draw the first stage. `ratings` are by player's id."""
         settings = self.settings.but(day=self.settings.day or date.today())
         settings = settings.but(seeded=settings.seeded or self.by_rating)
         tournament, field = Tournament(id, settings, roster=roster), self.field(settings)
@@ -193,13 +193,13 @@ def _strength(ids: Iterable[str], ratings: Mapping[str, int]) -> int:
 
 
 def _fullest(agreeing: list[Result]) -> Result:
-    """Gives the first result, with the 20s and rounds that the others add to it."""
+    """Return the first result, with the tally and the rounds that the others add to it."""
     tally = next((each.twenties for each in agreeing if each.twenties), None)
     return agreeing[0].but(twenties=tally, rounds=next((each.rounds for each in agreeing if each.rounds), ()))
 
 
 def _may_be_replayed(tournament: Tournament, fixture: events.Fixture) -> bool:
-    """No draw has been made since this game was."""
+    """Whether no draw has been made since this game's, so that its result can be cleared."""
     for sitting in reversed(tournament.stage.sittings):
         if fixture in sitting.fixtures:
             return True
@@ -209,7 +209,7 @@ def _may_be_replayed(tournament: Tournament, fixture: events.Fixture) -> bool:
 
 
 def _level_notes(tournament: Tournament) -> list[str]:
-    """Tells of the dead ties that the next stage's draw turns on."""
+    """Describe the dead ties that the next stage's draw turns on."""
     cuts = ties_at_the_cut(tournament)
     through = drawing.going_through(tournament, tournament.stage)
     return [tie.text(tournament) for tie in cuts] + [

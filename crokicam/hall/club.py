@@ -1,4 +1,4 @@
-"""What outlives a night: the hall's seasons, and its players' statistics."""
+"""A hall's seasons and its players' statistics, which span its events."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Club:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Follow the list of players, and finish any reading that a page has had to leave."""
+        """Follow the list of players in the background, and finish any reading that a page has had to leave."""
 
         def keep_up(stopping: threading.Event) -> None:
             fault = None
@@ -54,7 +54,7 @@ class Club:
             yield
 
     def events(self) -> list[EventLine]:
-        """Lists every event, the latest first, however long that takes."""
+        """List every event, the latest first, however long that takes."""
         return self.statistics.nights(patience_s=math.inf).lines[::-1]
 
     def seasons(self) -> SeasonList:
@@ -70,7 +70,7 @@ class Club:
         return seasons.table_of(id, season, self.statistics.nights(season.events))
 
     def save_season(self, season: Season, id: str | None = None) -> StoredSeason:
-        """Stores a new season, or changes the one with this id."""
+        """Store a new season, or changes the one with this id."""
         if id:
             self._hall.log.season(id)
         season = season.but(events=tuple(dict.fromkeys(season.events)))

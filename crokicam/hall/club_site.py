@@ -42,7 +42,7 @@ class _Record:
 
 
 def site_archive(hall: Hall, statistics: Statistics, season_id: str | None = None) -> bytes:
-    """Writes the pages of every season and night, or of one season and its nights."""
+    """Write the pages of every season and night, or of one season and its nights."""
     seasons = {season_id: hall.log.season(season_id)} if season_id else hall.log.seasons()
     statistics.catch_up()
     nights = statistics.nights(seasons[season_id].events if season_id else hall.log.ids(), math.inf)
@@ -75,7 +75,7 @@ class _Site:
         self._navigation = [link(HOME, "All results")]
 
     def night_page(self, view: TournamentView) -> str:
-        """Writes a night's page, and notes its games for its players' pages."""
+        """Write a night's page, and notes its games for its players' pages."""
         self._note_games(view)
         seasons = (self._link(each.id, each.season.name) for each in self._tables if view.id in each.season.events)
         return results_page(view, self.addresses, [*self._navigation, *seasons])

@@ -1,4 +1,4 @@
-"""What an organiser's change comes to, before it is made."""
+"""The events and notes that an organiser's change comes to, before it is made."""
 
 from __future__ import annotations
 

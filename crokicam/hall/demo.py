@@ -35,7 +35,7 @@ PACE_S = 4.0
 
 @contextmanager
 def playing_demo(hall: Hall) -> Iterator[None]:
-    """The tables go on entering rounds. Calling the next games is left to whoever tries it."""
+    """Start an evening whose tables go on entering rounds. Calling the next games is left to whoever tries it."""
     random = Random()
     hall.begin(changes.Begin(settings=SETTINGS, names=NAMES))
     for _ in range(GAMES_ALREADY_PLAYED):

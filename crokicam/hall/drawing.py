@@ -39,14 +39,14 @@ def upcoming(tournament: Tournament) -> Upcoming:
 
 
 def next_sitting(tournament: Tournament) -> int | None:
-    """The next on the schedule that has a game to play."""
+    """Return the number of the next sitting on the schedule that has a game to play."""
     stage = tournament.stage
     later = range(stage.current + 1, len(stage.sittings))
     return next((at for at in later if any(tournament.unfinished(stage, [stage.sittings[at]]))), None)
 
 
 def awaited(tournament: Tournament) -> list[Fixture]:
-    """The games that have been called and have no result."""
+    """Return the games that have been called and have no result."""
     stage = tournament.stage
     return list(tournament.unfinished(stage, stage.called))
 
@@ -65,7 +65,7 @@ def champion(tournament: Tournament) -> Side | None:
 
 
 def next_draw(tournament: Tournament) -> list[Event]:
-    """The events that draw the next round or stage from the results so far, and call its first sitting."""
+    """Return the events that draw the next round or stage from the results so far, and call its first sitting."""
     opened: list[Event] = [events.StageOpened(groups=_groups(tournament))] if upcoming(tournament) == "stage" else []
     tournament = tournament.after(opened)
     stage, plan = tournament.stage, tournament.plan
@@ -78,7 +78,7 @@ def next_draw(tournament: Tournament) -> list[Event]:
 
 
 def rescheduled(tournament: Tournament) -> list[Event]:
-    """The games of the stage that have not been called, set out afresh for the entrants and boards there now are."""
+    """Schedule the stage's uncalled games afresh, for the entrants and boards that there now are."""
     stage = tournament.stage
     if tournament.plan.has_pools:
         return [events.Scheduled(sittings=tuple(_pool_sittings(tournament)))]
@@ -87,7 +87,7 @@ def rescheduled(tournament: Tournament) -> list[Event]:
 
 
 def qualifiers(tournament: Tournament, index: int) -> list[list[int]]:
-    """Who goes into a stage as things stand, best first: one list, or one for each pool's own knockout."""
+    """Return who goes into a stage as things stand, best first: one list, or one for each pool's own knockout."""
     plan, earlier = tournament.settings.stages[index], tournament.stages[:index]
     if plan.is_knockout and plan.each_pool and earlier:
         fields = [[each.entrant for each in table] for table in tables_of(tournament, earlier[-1])]
@@ -110,7 +110,7 @@ def is_in_knockout(tournament: Tournament, entrant: int) -> bool:
 
 
 def opponents_that_do_not_fit(tournament: Tournament, arrival: events.Joined) -> tuple[int, ...]:
-    """Chooses whom a late arrival misses, so that the pools take as little longer as one game for them allows."""
+    """Choose whom a late arrival does not play, so that they delay the pools no more than one game would."""
 
     def length(misses: set[int]) -> int:
         live, _ = _pool_plan(tournament.after([arrival.but(misses=tuple(misses))]))
@@ -148,7 +148,7 @@ def _groups(tournament: Tournament) -> Groups:
 
 
 def _shuffled(tournament: Tournament, entrants: Sequence[int], round_number: int = 0) -> list[int]:
-    """By lot, but the same lot each time, so that a draw made again differs only where it must."""
+    """Shuffle entrants the same way each time, so that a draw that is made again differs only where it must."""
     return sorted(entrants, key=lambda entrant: Random(f"{tournament.id} {entrant} {round_number}").random())
 
 
@@ -161,13 +161,13 @@ def _knockout_sides(ranked: list[int], do_partners_change: bool) -> tuple[Side, 
 
 
 def _pool_plan(tournament: Tournament) -> tuple[list[list[Meeting]], list[list[Meeting]]]:
-    """Packs the pools' games that have not been called into sittings: those to be played, and those forfeited."""
+    """Pack the pools' games that have not been called into sittings: those to be played, and those forfeited."""
     stage, boards = tournament.stage, tournament.settings.boards
     pools = [stage.members(group) for group in range(len(stage.groups))]
     called = {frozenset(each.entrants) for sitting in stage.called for each in sitting.fixtures}
     left_out = called | stage.missed
     meetings = [meeting for meeting in draws.pool_meetings(pools) if frozenset(meeting) not in left_out]
-    # A late arrival has games to catch up on, so plays at every sitting. The others' games keep their order.
+    # A late arrival's games are not yet scheduled and sort first, so that they catch up. The others keep their order.
     order = {frozenset(fixture.entrants): at for at, fixture in enumerate(stage.fixtures.values())}
     meetings.sort(key=lambda meeting: order.get(frozenset(meeting), -1))
     live = [meeting for meeting in meetings if not tournament.has_withdrawn(meeting)]
@@ -176,7 +176,7 @@ def _pool_plan(tournament: Tournament) -> tuple[list[list[Meeting]], list[list[M
 
 
 def _pool_sittings(tournament: Tournament) -> list[Sitting]:
-    """The pools' games that have not been called."""
+    """Schedule the pools' games that have not been called."""
     stage = tournament.stage
     # A game that the organiser has already given a result keeps its fixture, wherever it now falls.
     known = {frozenset(fixture.entrants): fixture for fixture in stage.fixtures.values()}
@@ -216,7 +216,7 @@ def _swiss_sitting(tournament: Tournament) -> list[Sitting]:
 
 
 def _knockout_sittings(tournament: Tournament) -> list[Sitting]:
-    """The earliest round of each bracket that has not been drawn."""
+    """Draw the earliest undrawn round of each bracket."""
     games = []
     for group, rounds in enumerate(brackets_of(tournament, tournament.stage)):
         level, ties = next(((at, ties) for at, ties in enumerate(rounds) if any(tie.is_ready for tie in ties)), (0, []))
@@ -229,7 +229,7 @@ def _knockout_sittings(tournament: Tournament) -> list[Sitting]:
 
 
 def _in_turn(tournament: Tournament, games: Sequence[Fixture]) -> list[Sitting]:
-    """Games that share no entrant, a boardful at a time. The first gets board 1."""
+    """Put games that share no entrant on the boards in order, in as many sittings as that takes."""
     boards = tournament.settings.boards
     fixtures = [_placed(tournament, game, at + 1, at % boards + 1) for at, game in enumerate(games)]
     return [Sitting(fixtures=tuple(fixtures[at : at + boards])) for at in range(0, len(fixtures), boards)]

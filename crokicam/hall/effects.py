@@ -22,7 +22,7 @@ class LaterDraws:
 
 
 def later_draws(before: Tournament, after: Tournament, changed_fixture: str | None) -> LaterDraws:
-    """Looks at each draw since the changed fixture, or else at the current one, for those that would differ."""
+    """Find the draws that a change would have altered: those since the changed fixture, or the current one."""
     notes: list[str] = []
     for stage, at in _draws_since(after, changed_fixture):
         is_open = stage is after.stage and at == stage.current and not _has_begun(after)
@@ -48,7 +48,7 @@ def later_draws(before: Tournament, after: Tournament, changed_fixture: str | No
 
 
 def differences(before: Tournament, after: Tournament) -> list[str]:
-    """Who moves in the standings, which results are lost, and any change of champion."""
+    """Say who moves in the standings, which results are lost, and whether the champion changes."""
     notes = []
     for old, new in zip(before.stages, after.stages, strict=False):
         if not after.plan_of(new).is_knockout and (moves := _moves(before, old, after, new)):
@@ -65,7 +65,7 @@ def differences(before: Tournament, after: Tournament) -> list[str]:
 
 
 def _moves(before: Tournament, old: Stage, after: Tournament, new: Stage) -> list[str]:
-    """The furthest first."""
+    """Describe each change of rank, the largest first."""
     ranks = {each.entrant: each.rank for table in tables_of(before, old) for each in table if each.games}
     moves = [(ranks.get(each.entrant, each.rank), each) for table in tables_of(after, new) for each in table]
     return [
@@ -107,7 +107,7 @@ def _sittings(drawn: Sequence[Event]) -> tuple[Sitting, ...]:
 
 
 def _seating(drawn: Sequence[Event]) -> list[object]:
-    """Who plays whom, when, and where in a bracket. Sides and boards are not worth a new draw."""
+    """Reduce a draw to who plays whom, when, and where in a bracket. Ends and boards are not worth a new draw."""
     return [
         ({(frozenset(fixture.sides), fixture.tie) for fixture in sitting.fixtures}, set(sitting.byes))
         for sitting in _sittings(drawn)

@@ -33,7 +33,7 @@ class ListPreview(View):
 
 
 def entrants_in(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line: int | None = None) -> list[Names]:
-    """Gives each entrant's players, or refuses with what to choose from if the list is not plain."""
+    """Return each entrant's players, or refuses with what to choose from if the list is not plain."""
     found = read_list(text, in_pairs, columns, first_line)
     if found.doubt:
         shown = range(1, found.width + 1)
@@ -62,7 +62,7 @@ def preview(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line: 
 
 
 def check_field(entrants: Sequence[Names], in_pairs: bool, taken: Iterable[str] = ()) -> None:
-    """Refuses an entrant of the wrong size, and a player who is named twice or whose name is `taken`."""
+    """Refuse an entrant of the wrong size, and a player who is named twice or whose name is `taken`."""
     _check_lines(list(enumerate(entrants, 1)), in_pairs, taken)
 
 

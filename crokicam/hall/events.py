@@ -33,14 +33,14 @@ class Sitting(Value):
 
     fixtures: tuple[Fixture, ...]
     byes: tuple[int, ...] = ()  # in Swiss. Those who wait in a pool miss no game
-    opens_draw: bool = False  # it is the first that was drawn from the results before it
+    opens_draw: bool = False  # it is the first sitting of a draw, which was made from the results before it
 
 
 class Report(Value):
     """A result as a table gives it."""
 
     result: Result
-    is_sure: bool = True  # a camera with an open question is not
+    is_sure: bool = True  # false from a camera that has an open question
 
 
 class Configured(Value):

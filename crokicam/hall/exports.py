@@ -19,7 +19,7 @@ FINAL_PLACINGS = "Final placings"
 
 
 def games_csv(view: TournamentView) -> str:
-    """Writes a row for each result, with all that `crokicam standings` needs to rank each pool again."""
+    """Write a row for each result, with all that `crokicam standings` needs to rank each pool again."""
     rows: list[Sequence[Cell]] = [("stage", "pool", "game", "board", *COLUMNS, "forfeit", *EVENT_COLUMNS)]
     rules = f"{view.settings.game} {view.settings.preset}"
     for stage in view.stages:
@@ -37,7 +37,7 @@ def games_csv(view: TournamentView) -> str:
 
 
 def standings_csv(view: TournamentView) -> str:
-    """Writes every pool's table, and then the final placings of an event that is over."""
+    """Write every pool's table, and then the final placings of an event that is over."""
     columns = (criterion.replace("-", "_") for criterion in view.settings.columns)
     rows: list[Sequence[Cell]] = [
         ("stage", "pool", "rank", "name", "games", "byes", *columns, "decided_by", "withdrawn")
@@ -56,7 +56,7 @@ def standings_csv(view: TournamentView) -> str:
 
 
 def in_notation(tournament: Tournament, file_name: str) -> str:
-    """Writes every game that was played in one of the game's own notations."""
+    """Write every game that was played in one of the game's own notations."""
     settings = tournament.settings
     if file_name not in settings.played.notations:
         raise CrokicamError("bad_format", f"An event of {settings.game} has no such export. Export CSV instead.")
@@ -65,7 +65,7 @@ def in_notation(tournament: Tournament, file_name: str) -> str:
 
 
 def played_games(tournament: Tournament) -> Iterator[PlayedGame]:
-    """Yields each result in the order of the draw, less forfeits."""
+    """Yield each result in the order of the draw, less forfeits."""
     titles = [words.sitting_titles(tournament, stage) for stage in tournament.stages]
     for stage, at, fixture, result in tournament.played():
         pool = words.group_name(stage, fixture.group)

@@ -28,7 +28,7 @@ from crokicam.match.views import View
 from crokicam.store import MatchStore
 from crokicam.store.roster import Roster
 
-# More phones than this have no honest reason to report one game.
+# Twice the players of a game, so that nobody can fill the log by reporting under ever new names.
 REPORTS_PER_GAME = 8
 REPLACES = "{name} is still being played. It leaves every screen and table, and is kept under Earlier events."
 
@@ -41,9 +41,10 @@ class Preview(View):
 
 
 class Hall:
-    """Use it in a `with` block, from any thread. A change returns once it is on the disk and published.
+    """The event on the screens, and the changes to it. Use it in a `with` block, from any thread.
 
-    Its folder is in the data folder, whose list of players it shares.
+    A change returns once it is on the disk and published. The hall's folder is in the data folder, whose list of
+    players it shares.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -92,7 +93,7 @@ class Hall:
                     self._publish(Tournament.of(self.tournament.id, self._entries, self._roster))
 
     def begin(self, begin: changes.Begin, preview: bool = False, ratings: Mapping[str, int] | None = None) -> Preview:
-        """`ratings` are by player's id, for a draw that is seeded by them."""
+        """Start an event and put it on the screens. `ratings` are by player's id, for a draw that is seeded by them."""
         id = str(uuid.uuid4())
         with self._lock:
             self.follow_players()
@@ -137,7 +138,10 @@ class Hall:
             return Preview(notes=tuple(notes), redraw=later.redraw_note, alternatives=tuple(step.alternatives))
 
     def report(self, board: int, fixture_id: str, phone: str, given: ResultEntry | None) -> None:
-        """A phone's result for the game at its table, in place of any that it gave before. None takes that back."""
+        """Store a phone's result for the game at its table, in place of any that it gave before.
+
+        None takes that back.
+        """
         with self._lock:
             tournament, source = self.current, f"phone {phone}"
             fixture, progress = self._open_game(board, fixture_id)
@@ -167,7 +171,7 @@ class Hall:
             self._add(events.Scored(fixture=fixture.id, rounds=rounds))
 
     def camera_saw(self, tournament_id: str, fixture_id: str, report: Report | None, seen: str) -> None:
-        """A camera's game has begun, or ended, or been corrected. Hearing the same again changes nothing."""
+        """Note that a camera's game has begun, ended or been corrected. Hearing the same again changes nothing."""
         with self._lock:
             if tournament_id != self.current.id:
                 return

@@ -33,7 +33,7 @@ _SHOW = "INSERT OR REPLACE INTO tournaments VALUES (?, (SELECT coalesce(max(show
 
 
 class HallLog:
-    """Any thread may use it. A write returns once it is on the disk."""
+    """The hall's database. Any thread may use it, and a write returns once it is on the disk."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / FILE_NAME

@@ -33,7 +33,7 @@ def tag(name: str, *content: str, kind: str = "") -> Html:
 
 
 def link(address: str | None, text: str) -> str:
-    """Gives the text alone if there is no address."""
+    """Make a link, or return the text alone if there is no address."""
     return Html(f'<a href="{escape(address)}">{escape(text)}</a>') if address else text
 
 
@@ -46,7 +46,7 @@ def figure(value: float | None) -> str:
 
 
 def table(columns: Sequence[tuple[str, str]], rows: Iterable[Sequence[str]]) -> Html:
-    """Each column is its heading and its kind."""
+    """Make a table. Each column is given as its heading and its kind."""
 
     def line(name: str, cells: Iterable[str]) -> Html:
         return tag("tr", *(tag(name, cell, kind=kind) for (_, kind), cell in zip(columns, cells, strict=True)))

@@ -1,4 +1,4 @@
-"""The matching that Swiss draws are handed, as `rules` may use only the standard library."""
+"""The matching that draws are handed, as `rules` may use only the standard library."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from rules.draws import Meeting
 
 
 def cheapest_pairs(costs: Mapping[Meeting, int]) -> list[Meeting]:
-    """As many of the allowed pairs as can be made at once, at the least total cost."""
+    """Make as many of the allowed pairs as can be made at once, at the least total cost."""
     import networkx
 
     graph: networkx.Graph[int] = networkx.Graph()

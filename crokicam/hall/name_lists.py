@@ -51,7 +51,7 @@ class NameList:
         return max((row.width for row in self.rows), default=0)
 
     def lines(self, in_pairs: bool) -> list[tuple[int, tuple[str, ...]]]:
-        """Gives each entrant's line number and players."""
+        """Return each entrant's line number and players."""
         named = ((row.number, self._players(row, in_pairs)) for row in self.body)
         return [(number, players) for number, players in named if players]
 
@@ -74,12 +74,12 @@ class NameList:
 
 
 def partners_in(text: str) -> tuple[str, ...]:
-    """Splits "Ann & Bob"."""
+    """Split "Ann & Bob"."""
     return tuple(filter(None, _BETWEEN_PARTNERS.split(text)))
 
 
 def read_list(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line: int | None = None) -> NameList:
-    """Finds the names in a text. The columns and the first line are worked out, unless they are given."""
+    """Find the names in a text. The columns and the first line are worked out, unless they are given."""
     rows = rows_of(text)
     if len(rows) == 1 and not columns and rows[0].width > 2 and all(map(_may_be_name, filter(None, rows[0].cells))):
         rows = [SheetRow(number, (cell,)) for number, cell in enumerate(rows[0].cells, 1) if cell]  # all on one line
@@ -104,7 +104,7 @@ def _kind_of(heading: str) -> Kind | None:
 
 
 def _is_heading(row: SheetRow) -> bool:
-    """Players called "Player 1", "Player 2" and so on are not headings, unless they stand side by side."""
+    """Whether a row holds headings. "Player 1" alone in a row is a name, and beside "Player 2" a heading."""
     named = [each for each in row.headings if _kind_of(each) not in (None, "unknown name")]
     return len(named) > 1 or any(not each[-1].isdigit() for each in named)
 
@@ -132,7 +132,7 @@ def _under_headings(rows: Sequence[SheetRow], in_pairs: bool) -> NameList | None
 
 
 def _named_columns(heading: SheetRow, in_pairs: bool) -> tuple[tuple[int, ...], bool]:
-    """Gives the columns that the headings name, in the order to join them, and whether that is beyond doubt."""
+    """Return the columns that the headings name, in the order to join them, and whether that is beyond doubt."""
     # The first player's columns come before their partner's, wherever they stand.
     owners = {at: ("partner" in text, re.findall(r"\d", text)) for at, text in enumerate(heading.headings, 1)}
     kinds = {at: _kind_of(heading.headings[at - 1]) for at in sorted(owners, key=owners.__getitem__)}
@@ -170,14 +170,14 @@ def _has_title(rows: Sequence[SheetRow]) -> bool:
 
 
 def _unsure_start(rows: Sequence[SheetRow], choice: NameColumns) -> str | None:
-    """Says why the first row of the chosen columns may not be an entrant."""
+    """Say why the first row of the chosen columns may not be an entrant."""
     found = NameList(rows, choice)
     has_no_heading = found.width > 1 and choice.first_line <= rows[0].number
     return _odd_line(found) or (f"Line {rows[0].number} may be headings." if has_no_heading else None)
 
 
 def _odd_line(found: NameList) -> str | None:
-    """Describes the first line that would be taken for a name, or passed over, and perhaps should not be."""
+    """Describe the first line that would be taken for a name, or passed over, and perhaps should not be."""
     for row in found.body:
         cells = [cell for column in found.choice.columns if (cell := row.cell(column - 1))]
         if not cells and any(not cell.isdigit() for cell in row.cells if cell):

@@ -34,7 +34,7 @@ class StoredNights:
 
 
 def night_of(tournament: Tournament, number: int) -> Night:
-    """`number` orders the events that began in the same second."""
+    """Sum up an event for the statistics. `number` orders the events that began in the same second."""
     settings, day = tournament.settings, tournament.day
     line = EventLine(
         id=tournament.id,
@@ -56,7 +56,7 @@ def night_of(tournament: Tournament, number: int) -> Night:
 
 
 def _games(tournament: Tournament) -> tuple[list[NightGame], dict[int, Counter[str]]]:
-    """Gives the games that were played, and each entrant's sums over them."""
+    """Return the games that were played, and each entrant's sums over them."""
     games = []
     sums: defaultdict[int, Counter[str]] = defaultdict(Counter)
     for stage, at, fixture, result in tournament.played():

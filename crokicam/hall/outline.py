@@ -1,4 +1,4 @@
-"""What a format will cost in games and time, and what else could be chosen."""
+"""Describes what a format will cost in games and time, and offers longer ones."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ MOST_ALTERNATIVES = 3
 
 
 def lasting(rotations: int, plan: StagePlan) -> str:
-    """Says how long so many rotations take, such as "about 2 h 20 min". Empty if they have no time limit."""
+    """Say how long so many rotations take, such as "about 2 h 20 min". Empty if they have no time limit."""
     if not plan.minutes:
         return ""
     hours, minutes = divmod(5 * max(round(rotations * (plan.minutes + MINUTES_BETWEEN_GAMES) / 5), 1), 60)
@@ -23,7 +23,7 @@ def lasting(rotations: int, plan: StagePlan) -> str:
 
 
 def outline(tournament: Tournament) -> list[str]:
-    """Describes a tournament that has just been drawn."""
+    """Describe a tournament that has just been drawn."""
     settings, stage, plan = tournament.settings, tournament.stage, tournament.plan
     field, seats = len(tournament.entrants), _seats(tournament)
     noun = "pair" if settings.teams == "doubles" else "player"
@@ -43,7 +43,7 @@ def outline(tournament: Tournament) -> list[str]:
 
 
 def longer_formats(tournament: Tournament) -> list[Alternative]:
-    """Offers more rotations, where so few play at a time that the number chosen gives each hardly a game."""
+    """Offer more rotations, where so few play at a time that the number chosen gives each hardly a game."""
     if not _is_short_of_boards(tournament):
         return []
     settings, plan = tournament.settings, tournament.plan

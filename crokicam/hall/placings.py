@@ -1,4 +1,4 @@
-"""Who goes through to the next stage by chance alone, and where everyone finishes."""
+"""Finds the ties for the last places in the next stage, and where everyone finishes."""
 
 from __future__ import annotations
 
@@ -28,7 +28,7 @@ class CutTie:
 
 
 def ties_at_the_cut(tournament: Tournament) -> list[CutTie]:
-    """Finds the dead ties that decide who is in the next stage, once this one has all its results."""
+    """Find the dead ties that decide who is in the next stage, once this one has all its results."""
     if drawing.upcoming(tournament) != "stage" or drawing.awaited(tournament):
         return []
     stage, following = tournament.stage, tournament.settings.stages[tournament.stage.index + 1]
@@ -43,7 +43,7 @@ def ties_at_the_cut(tournament: Tournament) -> list[CutTie]:
 
 
 def final_places(tournament: Tournament) -> dict[int, int]:
-    """Gives each entrant's place as things stand, best first. Those whom nothing separates share one.
+    """Return each entrant's place as things stand, best first. Those whom nothing separates share one.
 
     Those who reach a later stage come before those who do not. Whoever has had no game or bye has no place.
     """
@@ -74,7 +74,7 @@ def _table_tiers(tournament: Tournament, stage: Stage) -> list[list[int]]:
 
 
 def _knockout_tiers(tournament: Tournament, stage: Stage) -> list[list[int]]:
-    """Groups the entrants by how far they got. After pools by rank, all of pool A come before pool B's bracket."""
+    """Group the entrants by how far they got. After pools by rank, all of pool A come before pool B's bracket."""
     earlier = tournament.stages[stage.index - 1] if stage.index else None
     is_graded = bool(earlier and tournament.plan_of(earlier).kind == "regroup" and len(stage.groups) > 1)
     tiers: list[list[int]] = []

@@ -15,7 +15,7 @@ class FixtureProgress:
     rounds: tuple[RoundScore, ...] = ()
     reports: Mapping[str, Report] = field(default_factory=dict)  # by source, since the last ruling
     ruling: Result | None = None
-    camera: Reported | None = None  # its last word, which a ruling does not clear
+    camera: Reported | None = None  # the camera's latest report, which a ruling does not clear
     ended_at: str = ""
 
     @property

@@ -14,7 +14,7 @@ from rules.standings import Card, Side, Standing, across_pools, standings
 
 
 def tables_of(tournament: Tournament, stage: Stage) -> list[list[Standing]]:
-    """One for each pool."""
+    """Return the standings of each of a stage's pools."""
     settings = tournament.settings
     cards: list[list[Card]] = [[] for _ in stage.groups]
     for fixture in stage.fixtures.values():
@@ -42,7 +42,7 @@ def is_bye_a_win(game: HallGame, byes: Side, do_partners_change: bool) -> bool:
 
 
 def overall(tournament: Tournament, stage: Stage, by_place: bool = False) -> list[Standing]:
-    """The whole field of a stage, best first. Of pools made by rank, all of A come before any of B."""
+    """Rank the whole field of a stage, best first. Of pools made by rank, all of A come before any of B."""
     tables = tables_of(tournament, stage)
     if tournament.plan_of(stage).kind == "regroup":
         return [standing for table in tables for standing in table]

@@ -87,7 +87,7 @@ class Scoring:
         return self.rules.best_of > 1
 
     def result_of(self, entry: CardEntry | RoundsEntry | ForfeitEntry, is_timed: bool) -> Result:
-        """What a person has entered, or an error that says why it cannot be so."""
+        """Turn what a person has entered into a result, or refuse it with the reason."""
         if isinstance(entry, ForfeitEntry):
             _refuse(None if any(entry.absent) else "Say which side forfeits.")
             return self.forfeit(entry.absent)
@@ -121,7 +121,7 @@ class Scoring:
         return reduce(Series.after, (played.awarded for played in rounds), Series(self.rules.format))
 
     def from_rounds(self, rounds: Sequence[RoundScore]) -> Result:
-        """A game that is not decided by these rounds has been stopped by the clock."""
+        """Add up rounds to a result. If they do not decide the game, the clock is taken to have stopped it."""
         series = self.series(rounds)
         shared = self.game.unplayed_points(self.rules, series.rounds_played) if self.shares_unplayed else 0
         points = series.stopped().games_won if self.counts_games else added(series.score, (shared, shared))
@@ -139,7 +139,7 @@ class Scoring:
             needed = self.rules.best_of // 2 + 1
             is_possible = max(points) < needed if is_level else max(points) == needed
             return None if is_possible else f"Enter the games won. The winner has {needed}."
-        # Otherwise the rounds that the clock cuts off are made up, and the card adds up as ever.
+        # Where unplayed rounds are shared out, a card that the clock cut short still has the full total.
         may_end_early = is_level or (is_timed and not (self.shares_unplayed and self.rules.format.rounds))
         return self.game.card_fault(self.rules, points, tally, may_end_early)
 

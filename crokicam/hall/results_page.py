@@ -11,7 +11,7 @@ NameOf = Callable[[Iterable[int]], str]  # some entrants' names, with any links
 
 
 def results_page(view: TournamentView, pages: Mapping[str, str] | None = None, navigation: Sequence[str] = ()) -> str:
-    """`pages` has the address of each player's own page, by their id."""
+    """Write an event's page. `pages` has the address of each player's own page, by their id."""
     linked = {
         entrant.id: joined((link((pages or {}).get(each.id or ""), each.name) for each in entrant.players), " & ")
         for entrant in view.entrants
@@ -34,7 +34,7 @@ def results_page(view: TournamentView, pages: Mapping[str, str] | None = None, n
 
 
 def _remark_on(game: FixtureView) -> str:
-    """Gives what is said beside a result: its 20s, or how it was decided."""
+    """Return what is said beside a result: its tally, or how it was decided."""
     assert game.result
     if any(game.result.forfeit):
         return "Forfeit"

@@ -1,4 +1,4 @@
-"""What each open page is sent. A page is sent only what it shows, so that a hundred phones cost little."""
+"""Makes the JSON that each open page is sent. A page gets only what it shows, so that a hundred phones cost little."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ NOTHING_TO_SHOW = "{}"
 
 
 class Screens:
-    """Each method gives JSON text. Use it from one thread."""
+    """Makes each page's JSON text, and keeps it until something changes. Use it from one thread."""
 
     def __init__(self, hall: Hall, cameras: Cameras) -> None:
         self._hall, self._cameras = hall, cameras
         self._viewer: Viewer | None = None
-        # By page: the camera news that it was made from, and its text.
+        # By page: the state of the cameras that it was made from, and its text.
         self._texts: dict[tuple[str, int], tuple[object, str]] = {}
 
     def subscribe(self, callback: Callable[[object], object]) -> Callable[[], None]:
@@ -72,18 +72,18 @@ class Screens:
         board = self._cameras.boards.get(number)
         return self._text(("overlay", number), board, lambda viewer: _overlay_view(viewer, number, board))
 
-    def _text(self, page: tuple[str, int], news: object, make: Callable[[Viewer], View]) -> str:
+    def _text(self, page: tuple[str, int], camera: object, make: Callable[[Viewer], View]) -> str:
         try:
             viewer = self.viewer
-            if page not in self._texts or self._texts[page][0] is not news:
-                self._texts[page] = news, make(viewer).model_dump_json()
+            if page not in self._texts or self._texts[page][0] is not camera:
+                self._texts[page] = camera, make(viewer).model_dump_json()
         except CrokicamError:  # no event has begun, or that entrant was in an earlier one
             return NOTHING_TO_SHOW
         return self._texts[page][1]
 
 
 def _watched(viewer: Viewer, number: int, board: CameraBoard | None) -> Watched | None:
-    """What the camera shows, if it is of the game that is on that board now."""
+    """Return what a camera shows, if that is of the game that is on its board now."""
     watched, fixture = board.watched if board else None, viewer.tournament.on_board(number)
     is_current = watched and fixture and (watched.tournament, watched.fixture) == (viewer.tournament.id, fixture.id)
     return watched if is_current else None
@@ -110,7 +110,7 @@ def _live_score(watched: Watched) -> views.LiveScore:
 
 
 def _overlay_view(viewer: Viewer, number: int, board: CameraBoard | None) -> views.OverlayView:
-    """The camera's scoreboard while it is the last word, and otherwise what the table or the organiser has entered."""
+    """Show the camera's scoreboard, unless the table or the organiser has entered something for the game."""
     table, watched = viewer.table(number, None), _watched(viewer, number, board)
     if table.fixture is None:
         return views.OverlayView(heading=viewer.heading, scoreboard=None)

@@ -90,12 +90,12 @@ def check_events(season: Season, lines: Sequence[EventLine]) -> None:
 
 
 def counted_nights(season: Season, results: Mapping[str, NightResult]) -> list[str]:
-    """Gives the ids of a player's nights that count, the best first."""
+    """Return the ids of a player's nights that count, the best first."""
     return sorted(results, key=lambda id: -season.worth(results[id]))[: season.best or None]
 
 
 def table_of(id: str, season: Season, nights: Nights) -> SeasonTable:
-    """`nights` holds the results of the season's events."""
+    """Rank a season's players. `nights` holds the results of its events."""
     totals = {
         player: round(sum(season.worth(results[night]) for night in counted_nights(season, results)), 1)
         for player, results in nights.results.items()

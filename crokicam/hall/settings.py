@@ -94,7 +94,7 @@ class EventSettings(Value):
         return 4 if self.teams == "changing" else 2
 
     def stage_name(self, index: int) -> str:
-        """Names a stage. A second of the same kind is numbered."""
+        """Name a stage. A second of the same kind is numbered."""
         *earlier, name = map(self._kind_name, self.stages[: index + 1])
         return f"{name} {earlier.count(name) + 1}" if name in earlier else name
 

@@ -37,7 +37,7 @@ class SheetRow:
 
 
 def rows_of(text: str) -> list[SheetRow]:
-    """Gives the rows that hold anything, split by whichever delimiter splits the most of them."""
+    """Return the rows that hold anything, split by whichever delimiter splits the most of them."""
 
     def rows_split(delimiter: str) -> int:
         rows = _rows_in(text, delimiter, is_strict=False)
@@ -50,7 +50,7 @@ def rows_of(text: str) -> list[SheetRow]:
 
 
 def headed_rows(text: str, is_heading: Callable[[Sequence[str]], bool]) -> tuple[SheetRow, list[SheetRow]] | None:
-    """Gives the row of headings, and the rows under it."""
+    """Return the row of headings, and the rows under it."""
     rows = rows_of(text)
     for at, row in enumerate(rows[:HEADING_ROWS]):
         if is_heading(row.headings):
@@ -65,7 +65,7 @@ def is_total(row: SheetRow) -> bool:
 
 
 def _rows_in(text: str, delimiter: str, is_strict: bool) -> list[SheetRow]:
-    """Leaves out Excel's `sep=` line and comments. Unless `is_strict`, an open quotation runs on to the end."""
+    """Leave out Excel's `sep=` line and comments. Unless `is_strict`, an open quotation runs on to the end."""
     lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline=None))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
     rows: list[SheetRow] = []

@@ -28,6 +28,7 @@ class Stage:
         return self.sittings[: self.current + 1]
 
     def substituted(self, side: Side) -> Side:
+        """Return a side with its substitutes in place of those who have left."""
         while any(entrant in self.substitutes for entrant in side):
             side = tuple(self.substitutes.get(entrant, entrant) for entrant in side)
         return side
@@ -46,7 +47,7 @@ class Stage:
 
     @cached_property
     def sitting_of(self) -> dict[str, int]:
-        """By fixture."""
+        """Each fixture's sitting, by the fixture's id."""
         return {fixture.id: at for at, sitting in enumerate(self.sittings) for fixture in sitting.fixtures}
 
     @cached_property

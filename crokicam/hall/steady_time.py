@@ -8,5 +8,5 @@ _UNIX_TIME_AT_ZERO = time.time() - time.monotonic()
 
 
 def now() -> float:
-    """Unix time as it was when the program started, run on steadily. Setting the computer's clock does not move it."""
+    """Return a Unix time that setting the computer's clock does not move while the program runs."""
     return _UNIX_TIME_AT_ZERO + time.monotonic()

@@ -80,7 +80,7 @@ class Tournament:
 
     @property
     def sitting_key(self) -> str:
-        """Names the current sitting, and never another."""
+        """An id of the current sitting that no other sitting ever has."""
         return self.sitting.fixtures[0].id
 
     def scoring(self, stage: Stage) -> Scoring:
@@ -91,7 +91,7 @@ class Tournament:
         return [Scoring.of(self.settings, index) for index in range(len(self.settings.stages))]
 
     def game_id(self, fixture: Fixture) -> str:
-        """Gives the id that a fixture has outside its event."""
+        """Return the id that a fixture has outside its event."""
         return str(uuid.uuid5(uuid.UUID(self.id), fixture.id))
 
     def name_of(self, side: Iterable[int]) -> str:
@@ -104,7 +104,7 @@ class Tournament:
         return tuple(reference for entrant in side for reference in self.entrants[entrant].references)
 
     def named(self, entrant: int, names: Sequence[str]) -> events.Named:
-        """Gives the event that makes these players an entrant. A name that is not on the list is a newcomer's."""
+        """Return the event that makes these players an entrant. A name that is not on the list is a newcomer's."""
         players = [self.roster.named(name) if is_player_name(name) else None for name in names]
         shown = tuple(player.name if player else GUEST for player in players)
         return events.Named(entrant=entrant, players=shown, ids=tuple(each.id if each else "" for each in players))
@@ -128,7 +128,7 @@ class Tournament:
         raise CrokicamError("conflict", "That game is no longer in the draw.")
 
     def on_board(self, number: int) -> Fixture | None:
-        """The game that is called to this board, unless it has fallen away before it began."""
+        """Return the game that is called to this board, unless it has been forfeited or struck out."""
         return self._by_board.get(number)
 
     @cached_property
@@ -140,12 +140,12 @@ class Tournament:
         return is_struck or fixture.id in stage.sat_out
 
     def is_contested(self, stage: Stage, fixture: Fixture) -> bool:
-        """It has been played, or is still to be."""
+        """Whether a game has been played or is still to be, rather than forfeited or struck out."""
         result = self.result_of(stage, fixture)
         return not self.is_void(stage, fixture) and not (result and any(result.forfeit))
 
     def result_of(self, stage: Stage, fixture: Fixture) -> Result | None:
-        """A game with no result is forfeited by a side that has withdrawn."""
+        """Return a game's result. One that has none is forfeited by a side that has withdrawn."""
         progress = self.progress_of(fixture)
         if progress.result or progress.is_disputed:
             return progress.result
@@ -153,7 +153,7 @@ class Tournament:
         return self.scoring(stage).forfeit(absent) if any(absent) else None
 
     def played(self) -> Iterator[tuple[Stage, int, Fixture, Result]]:
-        """Yields each game that has a result, less forfeits, with the number of its sitting."""
+        """Yield each game that has a result, less forfeits, with the number of its sitting."""
         for stage in self.stages:
             for at, sitting in enumerate(stage.sittings):
                 for fixture in sitting.fixtures:
@@ -162,7 +162,7 @@ class Tournament:
                         yield stage, at, fixture, result
 
     def unsent_result(self, stage: Stage, fixture: Fixture) -> Result | None:
-        """Gives the result of a game whose table has saved every round, and sent nothing."""
+        """Return the result of a game whose table has saved every round, and sent nothing."""
         progress, scoring = self.progress_of(fixture), self.scoring(stage)
         if progress.result or progress.reports or not scoring.series(progress.rounds).is_decided:
             return None
@@ -175,7 +175,7 @@ class Tournament:
                     yield fixture
 
     def before_sitting(self, stage: int, sitting: int) -> Tournament:
-        """With the results as they are now, but the draws as they were before that sitting was drawn."""
+        """Return the tournament with its present results, but its draws as they were before that sitting's."""
         kept = replace(self.stages[stage], sittings=self.stages[stage].sittings[:sitting], current=sitting - 1)
         return replace(self, stages=(*self.stages[:stage], kept) if sitting else self.stages[:stage])
 
@@ -230,7 +230,7 @@ class Tournament:
         return self
 
     def _who(self, named: events.Named) -> dict[str, tuple[str, ...]]:
-        """Gives an entrant's references, and the names that they lead to."""
+        """Return an entrant's references, and the names that they lead to."""
         references = tuple(id or BY_NAME + GUEST for id in named.ids) or tuple(BY_NAME + each for each in named.players)
 
         def name_at(reference: str) -> str:
@@ -249,7 +249,7 @@ class Tournament:
         return replace(self, stages=(*self.stages[: stage.index], stage, *self.stages[stage.index + 1 :]))
 
     def _settled(self, next_sitting: int, at: str) -> Tournament:
-        """The results before that sitting become rulings, so that a later report can question but not change them."""
+        """Turn the results before that sitting into rulings, which a later report can dispute but not change."""
         progress = dict(self.progress)
         for sitting in self.stage.sittings[:next_sitting]:
             for fixture in sitting.fixtures:

@@ -135,7 +135,7 @@ class Viewer:
 
     @cached_property
     def _now_and_later(self) -> tuple[list[views.FixtureView], list[views.FixtureView]]:
-        """The games of the current sitting and of those to come, less any that have fallen away."""
+        """The games of the current sitting and of those to come, less any that are forfeited or struck out."""
         stage = self.whole.stages[-1]
         now = [
             each for each in stage.sittings[stage.current].fixtures if each.status not in ("forfeited", "struck_out")

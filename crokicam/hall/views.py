@@ -22,7 +22,7 @@ FixtureStatus = Literal["later", "called", "disputed", "done", "forfeited", "str
 class ReportView(View):
     source: Literal["camera", "phone"]
     result: Result
-    is_sure: bool = Field(description="A camera with an open question is not, and its report does not yet count.")
+    is_sure: bool = Field(description="False while a camera has an open question, when its report does not count.")
 
 
 class FixtureView(View):

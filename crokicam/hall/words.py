@@ -38,7 +38,7 @@ def tie_name(stage: Stage, fixture: Fixture) -> str:
 
 
 def sitting_titles(tournament: Tournament, stage: Stage) -> list[str]:
-    """Such as "Rotation 3 of 14" or "Semi-finals". A sitting in which everything is forfeited has no title."""
+    """Name each sitting, such as "Rotation 3 of 14" or "Semi-finals". One that is all forfeits has no name."""
     plan = tournament.plan_of(stage)
     if plan.is_knockout:
         return [tie_name(stage, sitting.fixtures[0]) for sitting in stage.sittings]
@@ -66,7 +66,7 @@ def score(tournament: Tournament, result: Result) -> str:
 
 
 def change_name(tournament: Tournament, entry: HallEntry) -> str:
-    """Names the organiser's last change, for undoing it. Names are looked up, so none outlives its player."""
+    """Name the organiser's last change, for undoing it. Names are looked up, so none outlives its player."""
     match entry.events[0]:
         case events.Named() as first:
             if entry.label and entry.label.startswith("renam"):

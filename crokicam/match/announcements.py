@@ -18,7 +18,7 @@ ResultName = Literal["round_won", "round_tied", "game_won", "game_drawn", "match
 
 
 def announcement_names(games: Iterable[MatchGame]) -> list[str]:
-    """Lists the name of everything that a match of these games can announce."""
+    """List the name of everything that a match of these games can announce."""
     highlights = dict.fromkeys(name for game in games for name in game.highlights)
     return ["match_started", "shot", *highlights, "foul", *get_args(ResultName)]
 
@@ -57,7 +57,7 @@ class Announcement(View):
 def announcements_in(
     state: MatchState, settled_only: bool = False, start: int = 0, first_shot: int = 0
 ) -> Iterator[Announcement]:
-    """Lists all that the match holds, in the order of play, from the shot at `first_shot` in the round at `start`.
+    """List what a match announces, in the order of play, from shot `first_shot` of the round at `start`.
 
     The result of the round before that is included, as it may have ended a game. With `settled_only`, what an open
     question may change is left out.
@@ -112,7 +112,7 @@ def _about(state: MatchState, name: str, team: int | None, played: Round | None 
 
 
 def _first_changed(before: MatchState, now: MatchState) -> tuple[int, int]:
-    """Returns the indexes of the first round, and of the first shot in it, about which the states may differ."""
+    """Return the indexes of the first round, and of the first shot in it, about which the states may differ."""
     doubts = {(each.id, each.round, each.question.kind) for each in before.questions}
     doubts ^= {(each.id, each.round, each.question.kind) for each in now.questions}
     if (before.id, before.status) != (now.id, now.status) or any(kind == "colours" for *_, kind in doubts):
@@ -125,7 +125,7 @@ def _first_changed(before: MatchState, now: MatchState) -> tuple[int, int]:
 
 
 class Announcer:
-    """Says each thing once, when it is settled. What the first state holds counts as said."""
+    """Gives each announcement once, when it is settled. What the first state holds counts as given."""
 
     def __init__(self, state: MatchState) -> None:
         self._last = state
@@ -134,7 +134,7 @@ class Announcer:
         self._standing = set(self._said)
 
     def news(self, state: MatchState, is_undo: bool = False) -> list[Announcement]:
-        """Returns what has not been said of this state. Old results that an undo brings back are not said again."""
+        """Return what has not been said of this state. Old results that an undo brings back are not said again."""
         last, self._last = self._last, state
         start = _first_changed(last, state)
         now = {each.subject: each for each in announcements_in(state, True, *start)}

@@ -24,7 +24,7 @@ class ShotCall(View):
 
 
 def call_of(state: MatchState, game: BroadcastGame, played: Round, shot: Played) -> ShotCall:
-    """Words a shot of the round `played`."""
+    """Word a shot of the round `played`."""
     deed = game.deed(state, played, shot)
     who = shooter_of(state, shot) if deed.team == shot.team else state.name_of(deed.team)
     detail = f"{who}: {'; '.join(deed.notes)}" if deed.notes else who
@@ -32,11 +32,11 @@ def call_of(state: MatchState, game: BroadcastGame, played: Round, shot: Played)
 
 
 def calls_in(state: MatchState, game: BroadcastGame, rounds: Iterable[Round]) -> dict[int, ShotCall]:
-    """Words every shot of these rounds, by the shot's id."""
+    """Word every shot of these rounds, by the shot's id."""
     return {shot.id: call_of(state, game, played, shot) for played in rounds for shot in played.shots}
 
 
 def shooter_of(state: MatchState, shot: Played) -> str:
-    """Names the player in the shot's seat, or the side if that seat has no name."""
+    """Name the player in the shot's seat, or the side if that seat has no name."""
     players, place = state.teams[shot.team].players, shot.seat // 2
     return players[place] if place < len(players) else state.name_of(shot.team)

@@ -16,13 +16,15 @@ from crokicam.match.values import Choice, Question
 
 
 class Completion:
+    """Completes events against the match as it now stands."""
+
     def __init__(self, now: Derived, is_entry: bool) -> None:
-        """`is_entry` is true for an event from a person, who can be told that it is impossible."""
+        """Set `is_entry` for an event from a person, who can be told that it is impossible."""
         self.now, self.is_entry = now, is_entry
         self.state, self.ledger, self.scorer, self.game = now.state, now.ledger, now.scorer, now.scorer.game
 
     def of(self, event: Event) -> Event | None:
-        """Returns the event as the log should hold it, or None if it would change nothing."""
+        """Return the event as the log should hold it, or None if it would change nothing."""
         match event:
             case events.Answer():
                 return self._answer(event)
@@ -59,7 +61,7 @@ class Completion:
         return event.but(claim=self.game.claim(self.state) if is_first and not any(self.ledger.players) else None)
 
     def _report(self, event: RoundEvent) -> Event | None:
-        """Places an event in its round, ahead of what was entered by hand if it is the camera's late report of that."""
+        """Place an event in its round, ahead of what was entered by hand if it is the camera's late report of that."""
         if not event.is_seen or getattr(event, "before", None) is not None:
             return self._in_round(event)
         lag = self.now.lag if event.round is None else lag_in(self.scorer, self.ledger, self.now.scored, event.round)
@@ -75,10 +77,11 @@ class Completion:
             return self._in_round(event.but(ahead_of=lag.unreported[0].seq), lag.seen)
         if lag.entered.complete:
             return caught_up
-        # What was entered by hand explains how the board has changed, unless it does not fit that either.
+        # The play entered by hand explains the change on the board, so the camera's questions about it are dropped.
         return self._in_round(event if follows_on is None else event.but(questions=()))
 
     def _late_shot(self, shot: events.Play, lag: Lag, follows_on: bool | None) -> Event | None:
+        """Place a late camera's shot: in a tap's place, before the round's typed end, or else as a new shot."""
         team = self._team_for(shot, lag.seen)
         taps = ((seq, tap) for seq, tap in lag.taps if tap.team == team and shot.id in (None, tap.id))
         seq, tap = next(taps, (None, None))
@@ -95,7 +98,7 @@ class Completion:
     def _in_round(
         self, event: RoundEvent, late_in: Round | None = None, tap: events.Play | None = None
     ) -> RoundEvent | None:
-        """Completes an event in its round, or returns None if there is nothing to record.
+        """Complete an event in its round, or returns None if there is nothing to record.
 
         `late_in` is the round as the camera knows it, for a late report. `tap` is the shot that it joins.
         """
@@ -156,7 +159,7 @@ class Completion:
         for number in sorted(self.ledger.sheets, reverse=True):
             if any(piece in self.game.pieces_in(each.event) for each in self.ledger.sheets[number].standing()):
                 return number
-        raise CrokicamError("conflict", f"There is no disc {piece} in this match.")
+        raise CrokicamError("conflict", f"There is no piece {piece} in this match.")
 
     @staticmethod
     def _team_for(play: events.Play, played: Round) -> int:

@@ -249,7 +249,7 @@ class RoundTotals(RoundEvent):
     picture: Picture | None = None
 
     def standing_alone(self) -> Self:
-        """Returns these totals as a figure that no change to the round's shots moves."""
+        """Return these totals as a figure that no change to the round's shots moves."""
         return self.but(**{name: None for name in type(self).model_fields if name.startswith("seen_")})
 
 

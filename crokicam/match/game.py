@@ -66,46 +66,46 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
 
     @abstractmethod
     def play(self, sheet: Sheet, opening: Opening, rules: RulesT) -> RoundT:
-        """Plays a round's events through."""
+        """Play a round's events through."""
 
     @abstractmethod
     def complete(self, event: RoundEvent, played: RoundT, rules: RulesT, next_piece_id: int) -> RoundEvent:
-        """Fills in the event's ruling, and whatever else its sender left open."""
+        """Fill in the event's ruling, and whatever else its sender left open."""
 
     @abstractmethod
     def refusal(self, event: Event, played: RoundT, rules: RulesT) -> str | None:
-        """Returns why a person's entry is impossible, or None. The camera's miscounts are flagged instead."""
+        """Return why a person's entry is impossible, or None. The camera's miscounts are flagged instead."""
 
     def meant(self, event: Event, state: MatchState[RulesT, RoundT]) -> Event:
-        """Returns the event that a person means by an entry that names no round."""
+        """Return the event that a person means by an entry that names no round."""
         return event
 
     @abstractmethod
     def as_correction(self, tap: Play) -> RoundEvent | None:
-        """Returns what a tapped shot says as a correction of the shot with its id, or None if it says nothing."""
+        """Return a tap as a correction of the shot with its id, or None if it says only that a shot was played."""
 
     @abstractmethod
     def doubt_about(self, tap: Play, seen: Play) -> Question | None:
-        """Returns a question if a tap and the camera's ruling of the same shot disagree. The tap's word is applied."""
+        """Return a question if a tap and the camera's ruling of the same shot disagree. The tap's word is applied."""
 
     @abstractmethod
     def follows_on(self, report: Sighted, seen: RoundT, entered: RoundT) -> bool | None:
-        """Checks whether a camera's report is of the board as it last saw it. Returns None if nothing shows.
+        """Check whether a camera's report is of the board as it last saw it. Returns None if nothing shows.
 
         `seen` is the round by the camera's reports alone, and `entered` also has what was entered by hand since.
         """
 
     def claim(self, state: MatchState[RulesT, RoundT]) -> Claim | None:
-        """Returns a question about what nameless sides have been given by hand, if it matters who has which colour."""
+        """Return a question about what nameless sides have been given by hand, if it matters who has which colour."""
         return None
 
     def with_colours_swapped(self, sheet: Sheet, has_names: bool) -> Sheet:
-        """Gives all that is known of a round by its colour to the other side."""
+        """Return all that is known of a round by its colour to the other side."""
         return sheet
 
     @abstractmethod
     def pieces_in(self, event: RoundEvent) -> Sequence[int]:
-        """Returns the ids of the pieces that an event brings into a round."""
+        """Return the ids of the pieces that an event brings into a round."""
 
     def stats(self, counts: Mapping[str, int]) -> Mapping[str, float | None]:
         """Return one side's figures, from the sums of its rounds' `counts`."""
@@ -113,34 +113,34 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
 
     @abstractmethod
     def events_from_summary(self, data: dict[str, Any]) -> Sequence[RoundEvent]:
-        """Events that tell as much of a round as its JSON does."""
+        """Return events that tell as much of a round as its JSON does."""
 
     @abstractmethod
     def photo_options(self, rules: RulesT) -> dict[str, float | str]:
-        """Returns the options to score photos with under these rules."""
+        """Return the options to score photos with under these rules."""
 
     @abstractmethod
     def from_photo(
         self, state: MatchState[RulesT, RoundT], score: ScoreT, lifted: Lifted | None, picture: str | None
     ) -> list[Event]:
-        """Returns the events that make a photo the round in play, or the round that the camera has just seen end so."""
+        """Return the events that make a photo the round in play, or the round that the camera has just seen end so."""
 
     def typed_totals(self, state: MatchState[RulesT, RoundT], points: tuple[int, int], lifted: Lifted | None) -> Event:
-        """Returns the event for a round that is given as its totals, in place of a photo."""
+        """Return the event for a round that is given as its totals, in place of a photo."""
         self.check_lifted(lifted)
         return self.parse({"type": "totals", "points": points})
 
     def check_lifted(self, lifted: Lifted | None) -> None:
-        """Refuses lifted pieces in a game that has none."""
+        """Refuse lifted pieces in a game that has none."""
         if any(lifted or ()) and self.lifted_option is None:
             raise CrokicamError("bad_option", f"In {self.name} no piece is scored and lifted out during play.")
 
     def sides_in(self, scores: Sequence[ScoreT]) -> list[Event]:
-        """Events that say, from all of a game's photos, what the sides look like before its first round."""
+        """Return the events that say, from all of a game's photos, what the sides look like before its first round."""
         return []
 
     def own(self, state: MatchState) -> MatchState[RulesT, RoundT]:
-        """Returns the state, typed as this game's."""
+        """Return the state, typed as this game's."""
         if state.game is not self:
             raise CrokicamError("conflict", f"That is a {state.game.name} match, not {self.name}.")
         return cast("MatchState[RulesT, RoundT]", state)
@@ -163,7 +163,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
         return checked(kind, {key: value for key, value in data.items() if key not in ("type", "match")}, kind.type)
 
     def parse_fix(self, data: Mapping[str, Any], may_ask: bool = False) -> RoundEvent:
-        """Parses the correction that an answer makes. It may hold questions only once the answer has been given."""
+        """Parse the correction that an answer makes. It may hold questions only once the answer has been given."""
         fix = self.parse(data)
         asks = "questions" in data
         if not isinstance(fix, RoundEvent) or isinstance(fix, Answer | ReplayRound) or (asks and not may_ask):
@@ -171,7 +171,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
         return fix
 
     def parse_logged(self, data: Mapping[str, Any]) -> Event:
-        """Parses an event, and checks the corrections that its questions or its answer hold as plain JSON."""
+        """Parse an event, and checks the corrections that its questions or its answer hold as plain JSON."""
         event = self.parse(data)
         asking = self.parse_fix(event.fix, may_ask=True) if isinstance(event, Answer) and event.fix else event
         for question in asking.questions if isinstance(asking, Sighted) else ():

@@ -23,6 +23,7 @@ class Milestone:
 
 
 def history(match: Match) -> Iterator[Milestone]:
+    """Yield each milestone of a match, in the order of play."""
     final = match.state
     said: set[tuple[object, ...]] = set()
 

@@ -17,6 +17,8 @@ from crokicam.match.sheet import Entry, Sheet
 
 @dataclass(frozen=True)
 class Lag:
+    """A round that a late camera has not caught up with."""
+
     unreported: tuple[Entry, ...]  # in the order of play
     entered: Round  # as the match has it
     seen: Round  # without the unreported entries
@@ -37,7 +39,7 @@ class Lag:
 def lag_of(
     scorer: MatchScorer, ledger: Ledger, scored: Scored, open_round: int, filmed_before: int | None
 ) -> Lag | None:
-    """Finds the earliest round in which the camera is behind.
+    """Find the earliest round in which the camera is behind.
 
     That may be the open round, the last if the camera was watching it, or any that was still being entered after the
     camera's present picture was filmed. `filmed_before` is the number of the first record made since then.
@@ -57,7 +59,7 @@ def _is_entered_since(sheet: Sheet | None, seq: int) -> bool:
 
 
 def lag_in(scorer: MatchScorer, ledger: Ledger, scored: Scored, round_id: int) -> Lag | None:
-    """Returns what the camera has yet to report of a round, or None if it has nothing to add."""
+    """Return what the camera has yet to report of a round, or None if it has nothing to add."""
     if ledger.is_solo or ledger.ended or round_id not in ledger.sheets:
         return None
     whole = ledger.sheets[round_id]

@@ -21,7 +21,7 @@ ROUND_EVENT_LIMIT = 2000
 
 @dataclass(frozen=True)
 class ColourGuess:
-    """Colours were given to the sides with nothing to go by, and a name or a score depends on which has which."""
+    """A guess at which side has which colour, on which a name or a score depends."""
 
     seq: int
     side: int  # the one that now has the colour to ask about
@@ -137,7 +137,7 @@ class Ledger:
 
 
 def entries_of(seq: int, event: events.RoundEvent, game: MatchGame) -> list[Entry]:
-    """Returns the event as an entry. An answer is followed by the correction that it makes."""
+    """Return the event as an entry. An answer is followed by the correction that it makes."""
     entries = [Entry(seq, event)]
     if isinstance(event, events.Answer):
         asked_in, _, number = event.question.partition("-")

@@ -30,7 +30,7 @@ from crokicam.match.values import checked, utc_now
 
 
 class Match:
-    """Any thread may add events, and read `state`."""
+    """A match's records and state. Any thread may add events, and read `state`."""
 
     def __init__(self, game: MatchGame, header: Header, records: Iterable[Record] = ()) -> None:
         self.game, self.header = game, header
@@ -70,7 +70,7 @@ class Match:
 
     @classmethod
     def from_json(cls, game: MatchGame, header: object, records: Sequence[object]) -> Match:
-        """Reads a match from its header and its records, as the log and the JSON export hold them."""
+        """Read a match from its header and its records, as the log and the JSON export hold them."""
         given = checked(Header, header, "Match", "bad_match")
         # Every setting is spelled out, so that a preset changed in a later release never rescores an old match.
         # Those that an earlier release did not have stay out, so that a rematch takes them from the preset.
@@ -80,7 +80,7 @@ class Match:
         return cls(game, whole, [Record.from_json(record, seq, game) for seq, record in enumerate(records, 1)])
 
     def restate(self, header: Header, records: Iterable[Record]) -> None:
-        """Takes the same match under other names, as after a player has been renamed."""
+        """Replace the header and records with the same match under other names, as after a player is renamed."""
         with self.lock:
             self.header, self._records = header, list(records)
             self._now = Derived.of(self.header, self._scorer, self._records)
@@ -105,11 +105,11 @@ class Match:
 
     @property
     def camera_state(self) -> MatchState:
-        """The match as far as the camera has got, which is what the referee must hold its pictures against."""
+        """The match as far as the camera has got, which the referee compares its pictures with."""
         return self._now.camera_state
 
     def set_camera_time(self, filmed: datetime | None) -> None:
-        """Notes when the picture that a late camera has got to was filmed. None is for a camera that keeps up."""
+        """Note when the picture that a late camera has got to was filmed. None is for a camera that keeps up."""
         if filmed is None and self._now.filmed_before is None:
             return
         with self.lock:
@@ -119,11 +119,11 @@ class Match:
                 self._now = replace(self._now, filmed_before=first)
 
     def add(self, event: Event | Mapping[str, Any], key: str | None = None) -> Record | None:
-        """Adds what the camera or a file says. Returns None if it would change nothing, or its `key` has been seen."""
+        """Add what the camera or a file says. Returns None if it would change nothing, or its `key` has been seen."""
         return self._add(self._parsed(event), key, is_entry=False)
 
     def enter(self, event: Event | Mapping[str, Any], seen_version: int | None = None) -> Record | None:
-        """Adds what a person says, or refuses it with the reason. `seen_version` is of the state that they saw."""
+        """Add what a person says, or refuses it with the reason. `seen_version` is of the state that they saw."""
         with self.lock:
             event = self.game.meant(self._parsed(event), self.state)
             if isinstance(event, events.RoundTotals):
@@ -134,7 +134,7 @@ class Match:
             return self._add(event, None, is_entry=True)
 
     def check_unscored(self, round_id: int | None, seen_version: int | None) -> None:
-        """Refuses a count of a round that somebody else has scored in the meantime. None is the round then in play."""
+        """Refuse a count of a round that somebody else has scored in the meantime. None is the round then in play."""
         if seen_version is None or seen_version >= self.state.version:
             return
         with self.lock:
@@ -148,7 +148,7 @@ class Match:
             raise CrokicamError("conflict", f"{scored} If that is wrong, correct it on the score card.")
 
     def state_at(self, round_id: int, shot: int | None = None) -> MatchState:
-        """Returns the match, with every correction, as it stood after that shot of the round, or after the round."""
+        """Return the match, with every correction, as it stood after that shot of the round, or after the round."""
         now = self._now
         played = now.state.round(round_id)
         if played is None or (shot is not None and all(each.id != shot for each in played.shots)):
@@ -158,7 +158,7 @@ class Match:
         return now.state_with(replace(now.ledger, sheets=sheets, ended=None), until_shot=shot)
 
     def follow(self, record: Record) -> None:
-        """Takes the next record of a log that is kept elsewhere, as it stands there."""
+        """Append the next record of a log that is kept elsewhere, unchanged."""
         with self.lock:
             self._scorer.keep(record.results)
             self._append(record, self._after(record))
@@ -171,7 +171,7 @@ class Match:
         return event
 
     def _reported_since(self, tap: events.Play, seen_version: int | None) -> events.Play | None:
-        """Finds the shot that a tap is of, if the camera has reported it since the state that the sender saw."""
+        """Find the shot that a tap is of, if the camera has reported it since the state that the sender saw."""
         if not seen_version or tap.is_seen or tap.missed or tap.before is not None:
             return None
         shots = (each.event for each in in_force(self._records[seen_version:]) if isinstance(each.event, events.Play))
@@ -236,5 +236,5 @@ class Match:
 
 
 def _first_changed(undos: list[tuple[int, int]], other_undos: list[tuple[int, int]], at_most: int) -> int:
-    """Returns the number of the first record that one set of undos leaves in force and the other does not."""
+    """Return the number of the first record that one set of undos leaves in force and the other does not."""
     return min({at_most, *(taken_back(undos) ^ taken_back(other_undos))})

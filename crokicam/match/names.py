@@ -14,31 +14,31 @@ _MENTION = re.compile(r"\{side ([01])\}")
 
 
 def mention(team: int) -> str:
-    """Returns a token for a side, to store in a question. Views replace it with the side's present name."""
+    """Return a token for a side, to store in a question. Views replace it with the side's present name."""
     return f"{{side {team}}}"
 
 
 def with_names(text: str, names: Sequence[str]) -> str:
-    """Replaces each mention in a text with that side's name."""
+    """Replace each mention in a text with that side's name."""
     return _MENTION.sub(lambda found: names[int(found[1])], text)
 
 
 def namesake_in(players: Sequence[Sequence[str]]) -> str | None:
-    """Returns a name that two of these players share, if there is one."""
+    """Return a name that two of these players share, if there is one."""
     names = [name for side in players for name in side if is_player_name(name)]
     keys = [name_key(name) for name in names]
     return next((name for name, key in zip(names, keys, strict=True) if keys.count(key) > 1), None)
 
 
 def check_distinct(players: Sequence[Sequence[str]]) -> None:
-    """Refuses two players of one name, as they would be one person in the statistics."""
+    """Refuse two players of one name, as they would be one person in the statistics."""
     if name := namesake_in(players):
         advice = f"Tell them apart, such as {name} A and {name} B."
         raise CrokicamError("bad_name", f"Two players are called {name}. {advice}")
 
 
 def name_key(name: str) -> str:
-    """Equal for names that differ only in letter case, spacing or Unicode form."""
+    """Return a key that is equal for names that differ only in letter case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -47,7 +47,7 @@ def is_player_name(name: str) -> bool:
 
 
 def renamed(side: tuple[str, ...], old: str, new: str) -> tuple[str, ...]:
-    """Returns one side's names, with `old` changed to `new`, or taken off if `new` is empty."""
+    """Return one side's names, with `old` changed to `new`, or taken off if `new` is empty."""
     names = [(new or GUEST) if name_key(name) == name_key(old) else name for name in side]
     if names != list(side) and not any(map(is_player_name, names)):
         return ()

@@ -11,14 +11,14 @@ from crokicam.match.values import Place
 
 
 def board_after(shot: Play | Played) -> str | None:
-    """Names the whole board as the shot left it. None for a shot that no camera saw."""
+    """Name the whole board as the shot left it. None for a shot that no camera saw."""
     if shot.time_s is None:
         return None
     return f"shot_{round(shot.time_s * 1000)}_{_hundredths(shot.stop_mm or (0, 0))}"
 
 
 def close_up_after(shot: Play | Played, mm: Place) -> str | None:
-    """Names one place, enlarged, as the shot left it."""
+    """Name one place, enlarged, as the shot left it."""
     board = board_after(shot)
     return board and f"{board}_{_hundredths(mm)}"
 

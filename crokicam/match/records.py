@@ -58,18 +58,18 @@ class Record:
 
 
 def checksum_of(event: Mapping[str, Any]) -> int:
-    """Returns a checksum of the facts in an event's JSON."""
+    """Return a checksum of the facts in an event's JSON."""
     facts = {name: value for name, value in event.items() if name not in _NOT_SCORED}
     return zlib.crc32(json.dumps(facts, sort_keys=True, default=str).encode())
 
 
 def undos_in(records: Iterable[Record]) -> list[tuple[int, int]]:
-    """Returns each undo's number, with the number of the record that it takes back."""
+    """Return each undo's number, with the number of the record that it takes back."""
     return [(each.seq, each.event.event) for each in records if isinstance(each.event, Undo) and each.event.event]
 
 
 def in_force(records: Sequence[Record]) -> list[Record]:
-    """Returns the records that are neither undos nor undone. Any tail of a log will do, as undos only look back."""
+    """Return the records that are neither undos nor undone. Any tail of a log will do, as undos only look back."""
     undone = taken_back(undos_in(records))
     return [record for record in records if record.seq not in undone and not isinstance(record.event, Undo)]
 
@@ -81,7 +81,7 @@ class Redoable:
 
 
 def redoable_in(records: Sequence[Record]) -> Redoable | None:
-    """Returns the last undo, unless somebody has played or corrected since."""
+    """Return the last undo, unless somebody has played or corrected since."""
     undone: set[int] = set()
     for record in reversed(records):
         event = record.event

@@ -46,7 +46,7 @@ class Opening:
 
 
 def round_label(round_word: str, game: int, number: int) -> str:
-    """Returns "Round 3", or in a later game "Game 2, round 3"."""
+    """Return "Round 3", or in a later game "Game 2, round 3"."""
     return f"Game {game}, {round_word} {number}" if game > 1 else f"{round_word.capitalize()} {number}"
 
 
@@ -70,7 +70,7 @@ class Played:
     foul: str | None
     reason: str
     flags: tuple[Flag, ...]
-    on_fresh_board: bool  # so a match could have begun with it
+    on_fresh_board: bool  # no piece had been played, so a match could have begun with it
     speed_mm_s: float | None
     start_mm: Place | None
     stop_mm: Place | None
@@ -149,9 +149,9 @@ class Round:
         raise NotImplementedError
 
     def tallies(self) -> dict[str, Pair | None]:
-        """Returns the figures for each side that a score card shows. None is unknown."""
+        """Return the figures for each side that a score card shows. None is unknown."""
         return {"points": self.points, "awarded": self.awarded}
 
     def team_of(self, piece: int | None, shot: int | None) -> int | None:
-        """Returns the team that owns the piece, or with no piece the team that played the shot."""
+        """Return the team that owns the piece, or with no piece the team that played the shot."""
         return next((each.team for each in self.shots if each.id == shot), None)

@@ -56,18 +56,18 @@ class MatchScorer:
     kept: dict[tuple[int, int], KeptResult] = field(default_factory=dict)  # by round and basis
 
     def keep(self, results: Iterable[KeptResult]) -> None:
-        """Remembers stored results, so that a round with the same basis as one of them gets that result."""
+        """Remember stored results, so that a round with the same basis as one of them gets that result."""
         for result in results:
             self.kept.setdefault((result.round, result.basis), result)
 
     def unkept(self, scored: Scored, known: Scored) -> tuple[KeptResult, ...]:
-        """Returns the results in `scored` that have been worked out since `known`, and are not kept yet."""
+        """Return the results in `scored` that have been worked out since `known`, and are not kept yet."""
         changed = scored[shared_length(scored, known) :]
         results = (each.result for each in changed if each.result)
         return tuple(result for result in results if (result.round, result.basis) not in self.kept)
 
     def score(self, ledger: Ledger, known: Scored = (), until_shot: int | None = None) -> Scored:
-        """Scores each round with play in it, game by game, and then the round to come if none is open.
+        """Score each round with play in it, game by game, and then the round to come if none is open.
 
         Those in `known` are used again up to the first round that has changed. With `until_shot`, the latest round is
         played only as far as that shot.
@@ -82,7 +82,7 @@ class MatchScorer:
         return tuple(found)
 
     def extra_round(self, ledger: Ledger, scored: Scored, game: int) -> ScoredRound:
-        """Returns the open round of an earlier game, or else the empty one that would come next in it."""
+        """Return the open round of an earlier game, or else the empty one that would come next in it."""
         last = [each for each in scored if each.round.game == game and each.source.sheet.has_play][-1]
         if not last.round.complete:
             return last
@@ -91,7 +91,7 @@ class MatchScorer:
     def scored(
         self, source: RoundSource, previous: ScoredRound | None, earlier: Round | None = None, is_extra: bool = False
     ) -> ScoredRound:
-        """Scores one round, in the game that it was played in even if a correction has moved that game's end."""
+        """Score one round, in the game that it was played in even if a correction has moved that game's end."""
         before = previous.series if previous else Series(self.rules.format)
         last_game, played_in = previous.round.game if previous else 0, source.sheet.game
         remarks, open_games = [], previous.open_games if previous else ()
@@ -124,7 +124,7 @@ class MatchScorer:
         return ScoredRound(source, played, series, game_start_seat, questions, tuple(remarks), result, open_games)
 
     def _with_result(self, played: Round, source: RoundSource) -> tuple[Round, KeptResult | None]:
-        """Gives a round the result that was kept for the same events, or else notes the one that it has now."""
+        """Return a round the result that was kept for the same events, or else notes the one that it has now."""
         if source.is_practice or source.until_shot is not None:
             return played, None
         while_open, now = (
@@ -141,7 +141,7 @@ class MatchScorer:
         return played, result
 
     def _round_to_come(self, ledger: Ledger, scored: Scored) -> ScoredRound:
-        """Returns the empty round that is to be played next.
+        """Return the empty round that is to be played next.
 
         A match that has run out of games with nobody on a majority goes back to a game that was left level.
         """
@@ -175,13 +175,13 @@ class MatchScorer:
 
 
 def shared_length(first: tuple[object, ...], second: tuple[object, ...]) -> int:
-    """Counts the leading items that are the very same objects in both."""
+    """Count the leading items that are the very same objects in both."""
     differing = (at for at, (one, other) in enumerate(zip(first, second, strict=False)) if one is not other)
     return next(differing, min(len(first), len(second)))
 
 
 def _sources(ledger: Ledger, until_shot: int | None) -> list[RoundSource]:
-    """Lists the rounds with play in the order of scoring, in which an extra round follows the rest of its game."""
+    """List the rounds with play in the order of scoring, in which an extra round follows the rest of its game."""
     sheets, order = ledger.sheets, list[int]()
     for id in sorted(sheets):
         if sheets[id].has_play:

@@ -11,7 +11,7 @@ _FILLED_IN = ("round", "game", "ruling", "before", "ahead_of")
 
 
 def rematch(last: Match, swap: bool = False) -> Match:
-    """Starts a match with the same players, colours and rules. With `swap`, the other side starts."""
+    """Start a match with the same players, colours and rules. With `swap`, the other side starts."""
     state = last.state
     players = [team.players for team in state.teams][:: -1 if swap else 1]
     match = Match.start(last.game, last.header.rules, players, state.board, play_on=last.header.play_on)
@@ -20,14 +20,14 @@ def rematch(last: Match, swap: bool = False) -> Match:
 
 
 def colours_of(match: Match, swap: bool = False) -> events.Colours:
-    """Returns the event that gives another match these sides' colours, and any doubt about whose is which."""
+    """Return the event that gives another match these sides' colours, and any doubt about whose is which."""
     ledger = match.ledger
     first, second = ledger.colours[:: -1 if swap else 1]
     return events.Colours(colours=(first, second), guessed=ledger.open_guess is not None)
 
 
 def match_from(practice: Match, shot: int) -> Match:
-    """Starts a match from this shot of a warm-up. Names keep their colours; with none, the shooter becomes team 0."""
+    """Start a match from this shot of a warm-up. Names keep their colours; with none, the shooter becomes team 0."""
     with practice.lock:
         state = practice.state
         first, played = state.shot(shot), state.round_of(shot)
@@ -38,7 +38,7 @@ def match_from(practice: Match, shot: int) -> Match:
         swap = bool(first.team) and not any(team.players for team in state.teams)
         match = rematch(practice, swap)
     for entry in sheet.entries:
-        # An answer's correction is an entry of its own, and one that names an earlier shot has lost its subject.
+        # An answer's correction is an entry of its own, and one about an earlier shot is refused as a conflict.
         if entry.seq >= start and not isinstance(event := entry.event, events.Answer):
             fresh = {name: None for name in _FILLED_IN if hasattr(event, name)}
             try:

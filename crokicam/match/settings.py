@@ -19,7 +19,7 @@ RulesGiven = BaseRules | Mapping[str, Any] | str | None
 
 
 def rules_for(game: MatchGame[RulesT], given: RulesGiven = None, over: RulesT | None = None) -> RulesT:
-    """Builds the game's `Rules` from a preset's name, or from settings laid over their `preset` or else `over`."""
+    """Build the game's `Rules` from a preset's name, or from settings laid over their `preset` or else `over`."""
     presets = game.presets
     default = next(iter(presets.values()))
     if isinstance(given, type(default)):
@@ -37,7 +37,7 @@ def rules_for(game: MatchGame[RulesT], given: RulesGiven = None, over: RulesT | 
 
 
 def understood(game: MatchGame, settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Settings under their proper names, with numbers and yes or no read out of text."""
+    """Return settings under their proper names, with numbers and yes or no read out of text."""
     rules, plain = next(iter(game.presets.values())), {}
     for key, value in settings.items():
         if (name := plain_key(str(key))) in plain:
@@ -58,7 +58,7 @@ def presets_of(game: MatchGame) -> dict[str, dict[str, Any]]:
 
 
 def describe(game: MatchGame) -> list[dict[str, Any]]:
-    """Returns each setting in plain words, for a form."""
+    """Return each setting in plain words, for a form."""
     return [
         {
             "key": name,
@@ -75,7 +75,7 @@ def describe(game: MatchGame) -> list[dict[str, Any]]:
 
 
 def _meant(value: Any, setting: Setting) -> Any:
-    """Converts a typed value to its setting's type. One that makes no sense is left for the rules to refuse by name."""
+    """Convert a typed value to its setting's type. One that makes no sense is left for the rules to refuse by name."""
     if setting.kind is bool:
         return _YES_OR_NO.get(str(value).strip().lower(), value)
     if setting.kind is str:

@@ -17,7 +17,7 @@ EventT = TypeVar("EventT", bound=RoundEvent)
 
 
 def _asked_in(question: str) -> int:
-    """Returns the number of the event that asked a question, which is the first part of the question's id."""
+    """Return the number of the event that asked a question, which is the first part of the question's id."""
     return int(question.partition("-")[0])
 
 
@@ -58,17 +58,19 @@ class Asked:
     round: int
     shot: int | None
     picture: str | None
-    team: int | None = None  # whose disc or shot it is about
+    team: int | None = None  # whose piece or shot it is about
     memo: dict[Any, Any] = field(default_factory=dict, init=False, compare=False, repr=False)  # its wording and view
 
 
 @dataclass(frozen=True)
 class Sheet:
+    """A round's entries, in the order of play."""
+
     entries: tuple[Entry, ...] = ()
     checksum: int = 0  # of all that has gone into it
 
     def plus(self, entry: Entry) -> Sheet:
-        """Adds an entry at its place in the order of play."""
+        """Add an entry at its place in the order of play."""
         entries = list(self.entries)
         event = entry.event
         if isinstance(event, Answer):
@@ -85,7 +87,7 @@ class Sheet:
         return replace(self, entries=tuple(entries))
 
     def joined_by(self, shot: Play, as_correction: Callable[[Play], RoundEvent | None]) -> Sheet:
-        """Drops the tap that the camera has now reported. A foul or a score that the tap gave becomes a correction."""
+        """Drop the tap that the camera has now reported. A foul or a score that the tap gave becomes a correction."""
         taps = (each for each in self.entries if each.is_by_hand)
         tap = next((each for each in taps if getattr(each.event, "id", None) == shot.id), None)
         if tap is None or not isinstance(tap.event, Play):
@@ -96,7 +98,7 @@ class Sheet:
         return replace(self, entries=(*self.entries[:at], *word, *self.entries[at + 1 :]))
 
     def unreported(self, after: int) -> list[Entry]:
-        """Returns the play entered by hand since both the camera's last report and the record numbered `after`."""
+        """Return the play entered by hand since both the camera's last report and the record numbered `after`."""
         since = takewhile(lambda each: not each.is_seen, reversed(self.standing()))
         return [each for each in since if each.is_by_hand and each.seq > after][::-1]
 
@@ -106,7 +108,7 @@ class Sheet:
         return Sheet(kept).marked(self.checksum)
 
     def marked(self, change: object) -> Sheet:
-        """Adds a change to the checksum."""
+        """Add a change to the sheet's checksum."""
         return replace(self, checksum=zlib.crc32(str(change).encode(), self.checksum))
 
     def mapped(self, change: Callable[[RoundEvent], RoundEvent]) -> Sheet:
@@ -116,7 +118,7 @@ class Sheet:
         return next((each.seq for each in self.entries if isinstance(each.event, Play) and each.event.id == shot), None)
 
     def standing(self) -> list[Entry]:
-        """Returns its entries in the order of play, less the shots that were removed."""
+        """Return its entries in the order of play, less the shots that were removed."""
         removed = {event.shot for event in self.events(RemoveShot)}
         return [each for each in self.entries if not (isinstance(each.event, Play) and each.event.id in removed)]
 
@@ -124,7 +126,7 @@ class Sheet:
         return [each.event for each in self.entries if isinstance(each.event, kind)]
 
     def latest(self, kind: type[EventT], name: str) -> Any:
-        """Returns the last value that an event of this kind gave to a field, if any did."""
+        """Return the last value that an event of this kind gave to a field, if any did."""
         values = (getattr(event, name) for event in reversed(self.events(kind)))
         return next((value for value in values if value is not None), None)
 
@@ -156,7 +158,7 @@ class Sheet:
         return next(filter(None, pictures), None)
 
     def asked(self) -> list[Asked]:
-        """Returns every question, whether it is open or not."""
+        """Return every question, whether it is open or not."""
         asked, shot = [], None
         for each in self.standing():
             if isinstance(event := each.event, Sighted):
@@ -167,7 +169,7 @@ class Sheet:
         return asked
 
     def open_questions(self, played: Round) -> tuple[Asked, ...]:
-        """Returns the questions that no answer, correction or later play has settled."""
+        """Return the questions that no answer, correction or later play has settled."""
         answered = {event.question for event in self.events(Answer)}
         by_players = (each for each in self.entries if not (each.answers or each.was_tap))
         corrections = [each for each in by_players if not (isinstance(each.event, Sighted) or each.event.is_seen)]

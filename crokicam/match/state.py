@@ -102,7 +102,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return self.rounds[-1] if self.rounds and not self.play.is_begun else self.play
 
     def opening_shot_of(self, least: int) -> int | None:
-        """Returns the id of the last shot on a fresh board that began `least` or more shots in turn by both sides."""
+        """Return the id of the last shot on a fresh board that began `least` or more shots in turn by both sides."""
         teams = set()
         for count, shot in enumerate(reversed(self.play.shots), 1):
             teams.add(shot.team)
@@ -149,7 +149,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return self.match_view().as_json()
 
     def match_view(self) -> MatchView:
-        """Returns what `replay --json` prints."""
+        """Return what `replay --json` prints."""
         view = self.game.match_view
         round_view = get_args(view.model_fields["rounds"].annotation)[0]
         for played in self.rounds:
@@ -166,7 +166,7 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
         return view.model_validate({name: getattr(self, name) for name in view.model_fields.keys() - own} | own)
 
     def play_view(self) -> PlayView:
-        """Returns what a live display needs beside `match_view`."""
+        """Return what a live display needs beside `match_view`."""
         shown, team, player = self.shown, self.play.turn, self.play.seat // 2
         players = self.teams[team].players
         turn = TurnView(team=team, seat=self.play.seat, player=players[player] if player < len(players) else None)

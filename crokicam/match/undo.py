@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def taken_back(undos: Iterable[tuple[int, int]]) -> set[int]:
-    """Returns the numbers of the entries that are undone. Each undo is (its number, the number that it takes back)."""
+    """Return the numbers of the entries that are undone. Each undo is (its number, the number that it takes back)."""
     undone: set[int] = set()
     for number, target in sorted(undos, reverse=True):
         if number not in undone:

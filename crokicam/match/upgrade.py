@@ -36,7 +36,7 @@ _ADDED_SETTINGS = {
 
 
 def settings_as_played(game: MatchGame, stored: Mapping[str, Any]) -> dict[str, Any]:
-    """Completes the settings of a match that was stored before some of them existed."""
+    """Complete the settings of a match that was stored before some of them existed."""
     missing = rules_for(game).settings().keys() - stored.keys()
     if not missing <= _ADDED_SETTINGS.keys():  # no release wrote this, so its preset supplies the rest
         return dict(stored)
@@ -49,7 +49,7 @@ def needs_upgrade(records: Sequence[Record]) -> bool:
 
 
 def upgraded(records: Sequence[Record], header: Header, scorer: MatchScorer) -> list[Record]:
-    """Fills in what version 1 records left open, from the match as the last of them left it."""
+    """Fill in what version 1 records left open, from the match as the last of them left it."""
     old = list(takewhile(lambda record: record.version == 1, records))
     rounds = {each.round.id: each.round for each in scorer.score(Ledger.of(header, old, scorer.game))}
     result = list(records)
@@ -63,14 +63,14 @@ def upgraded(records: Sequence[Record], header: Header, scorer: MatchScorer) -> 
 
 
 def _totals_over_what_was_seen(totals: RoundTotals, played: Round, scorer: MatchScorer) -> RoundEvent:
-    """Notes what the shots gave when version 1 totals were typed, so that later corrections count on from them."""
+    """Note what the shots gave when version 1 totals were typed, so that later corrections count on from them."""
     stored = totals.as_json()
     if "discs" in stored or "photo" in stored:
         return totals
     filled = scorer.game.complete(totals, played, scorer.rules, 0).as_json()
     filled.pop("settles_calls", None)
     if "twenties" in stored:
-        # Version 1 counted on from typed 20s too, so what followed them is no correction to make again.
+        # Version 1 already added later shots to this typed count, so they must not be added again as corrections.
         counts = zip(filled["seen_twenties"], played.tallies()["twenties"] or (0, 0), stored["twenties"], strict=True)
         filled["seen_twenties"] = [max(seen - max(now - typed, 0), 0) for seen, now, typed in counts]
     return scorer.game.parse_fix(filled, may_ask=True)

@@ -28,7 +28,7 @@ def _on_one_line(text: str) -> str:
 
 
 def _encodable(text: Any) -> Any:
-    """Spells out any bytes that are not Unicode, as a message may quote a file's name."""
+    """Spell out any bytes that are not Unicode, as a message may quote a file's name."""
     return text.encode(errors="backslashreplace").decode() if isinstance(text, str) else text
 
 
@@ -41,7 +41,7 @@ def utc_now() -> str:
 
 
 def _in_utc(text: str) -> str:
-    """Converts any ISO 8601 date or time to UTC. One with no zone is taken as UTC."""
+    """Convert any ISO 8601 date or time to UTC. One with no zone is taken as UTC."""
     try:
         moment = datetime.fromisoformat(text.upper())
         return utc_text(moment if moment.tzinfo else moment.replace(tzinfo=UTC))
@@ -84,14 +84,14 @@ class Value(BaseModel):
         return {name: value for name, value in data.items() if name in cls.model_fields}
 
     def but(self, **changes: Any) -> Self:
-        """Returns a copy with some fields changed, unchecked."""
+        """Return a copy with some fields changed, unchecked."""
         return self.model_copy(update=changes)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_defaults=True)
 
     def swapped(self, parse: Callable[[Mapping[str, Any]], Value]) -> Self:
-        """Returns a copy with the teams' numbers exchanged. `parse` reads the corrections that questions hold."""
+        """Return a copy with the teams' numbers exchanged. `parse` reads the corrections that questions hold."""
         changes: dict[str, Any] = {}
         for name, value in self:
             if name in self.SIDED and value is not None:
@@ -192,7 +192,7 @@ class KeptResult(Value):
 
 
 def checked(model: type[ModelT], data: object, what: str, kind: str = "bad_event") -> ModelT:
-    """Validates `data` as a `model`. The error names the first field at fault."""
+    """Validate `data` as a `model`. The error names the first field at fault."""
     try:
         return model.model_validate(data)
     except ValidationError as error:

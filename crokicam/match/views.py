@@ -84,7 +84,7 @@ class QuestionView(View):
     text: str
     applied: int = Field(description="The choice that the score rests on until it is answered.")
     disc: int | None
-    team: int | None = Field(description="Whose disc or shot it is about.")
+    team: int | None = Field(description="Whose piece or shot it is about.")
     mm: Point | None
     margin_mm: float | None
     time_s: float | None = Field(description="Of the frame that shows what is asked about.")
@@ -127,13 +127,13 @@ class MatchView(View):
     stats: tuple[dict[str, int | float | None], ...]
 
     def json_text(self) -> str:
-        """Encodes the match, using again the text of each round that has been encoded before."""
+        """Encode the match, using again the text of each round that has been encoded before."""
         rounds = ",".join(each.json_text for each in self.rounds)
         return with_json(self.model_dump_json(exclude={"rounds"}), "rounds", f"[{rounds}]")
 
 
 def with_json(text: str, key: str, value: str) -> str:
-    """Adds a key, whose value is JSON already, to the text of a JSON object that has other keys."""
+    """Add a key, whose value is JSON already, to the text of a JSON object that has other keys."""
     return f'{text[:-1]},"{key}":{value}}}'
 
 

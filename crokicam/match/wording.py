@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def phrase_for(event: Event, state: MatchState) -> str:
-    """Returns a noun phrase for an event, such as "round 2, 35-10"."""
+    """Return a noun phrase for an event, such as "round 2, 35-10"."""
     if isinstance(event, Play):
         return f"{state.name_of(event.team or 0)}\N{RIGHT SINGLE QUOTATION MARK}s {event.type}"
     played = state.round(event.round or 0) if isinstance(event, RoundEvent) else None
@@ -28,7 +28,7 @@ def phrase_for(event: Event, state: MatchState) -> str:
 
 
 def worded(asked: Asked, names: tuple[str, str]) -> Asked:
-    """Returns a question with each side that it mentions called by its present name."""
+    """Return a question with each side that it mentions called by its present name."""
     if names not in asked.memo:
         question = asked.question
         choices = tuple(choice.but(label=with_names(choice.label, names)) for choice in question.choices)
@@ -40,7 +40,7 @@ def worded(asked: Asked, names: tuple[str, str]) -> Asked:
 
 
 def colour_question(ledger: Ledger, round_id: int) -> tuple[Asked, ...]:
-    """Returns the question of who has which colour, while it is open."""
+    """Return the question of who has which colour, while it is open."""
     guess = ledger.open_guess
     if guess is None:
         return ()

@@ -21,7 +21,7 @@ def drill_named(key: str) -> Drill:
 
 
 def bests_in(drill: Drill, results: Sequence[SetResult]) -> Bests:
-    """A streak counts even if its set was never finished."""
+    """Return a player's bests in one drill. A streak counts even if its set was never finished."""
     own = [result for result in results if result.drill == drill.key]
     scores = [result.score for result in own if result.complete]
     return Bests(

@@ -25,7 +25,7 @@ LONG_ROUND_SHOTS = 200
 
 
 class PracticeSession:
-    """The camera plays into `match`, which is never stored. Its owner calls from one thread at a time."""
+    """Counts a drill from the camera's events in `match`, which is never stored. One thread at a time uses it."""
 
     def __init__(self, drill: Drill, player: Player | None, store: PracticeStore) -> None:
         self.drill, self.player, self._store = drill, player, store
@@ -48,7 +48,7 @@ class PracticeSession:
         self._said[self.match.state.play.shots[-1].id] = score
 
     def correct(self, shot: int, score: int | None) -> None:
-        """With no `score`, it was no shot."""
+        """Change a shot's score, or with no `score` remove the shot."""
         closed = next((each for each in self._closed_sets if shot in each.scores), None)
         if self.match.state.shot(shot) is None and (closed is None or score is None):
             raise CrokicamError("conflict", "That shot is gone, or its set has been closed.")
@@ -97,7 +97,7 @@ class PracticeSession:
         )
 
     def _follow_player(self) -> None:
-        """Takes up the player's present name, and after a merge the other player's id and results."""
+        """Take up the player's present name, and after a merge the other player's id and results."""
         if self.player is None:
             return
         # An unreadable list of players must not stop the drill.
@@ -112,7 +112,7 @@ class PracticeSession:
             raise CrokicamError("bad_event", f"A shot in this drill scores 0 to {self.drill.most}.")
 
     def _results(self, sets: Sequence[Set]) -> tuple[list[SetResult], int]:
-        """Also gives the present streak, which runs on from one set into the next."""
+        """Return each set's result, and the present streak, which runs on from one set into the next."""
         state, results, streak = self.match.state, [], 0
         for number, played in enumerate(sets, 1):
             best_streak = 0
@@ -135,7 +135,10 @@ class PracticeSession:
         return results, streak
 
     def _save(self, results: list[SetResult]) -> str:
-        """Returns what went wrong, as the camera has nobody to hand an error to."""
+        """Store the results if they have changed.
+
+        Returns any error's message, as the camera has nobody to raise it to.
+        """
         if results != self._saved:
             self._active_s = time.monotonic()
             try:

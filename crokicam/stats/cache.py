@@ -46,6 +46,8 @@ def _format_number() -> int:
 
 
 class Cache:
+    """An open connection to the cache. One from another release is emptied first."""
+
     def __init__(self, connection: sqlite3.Connection, store: MatchStore) -> None:
         self.sql, self._store = connection, store
         connection.execute("PRAGMA synchronous = NORMAL")
@@ -89,7 +91,7 @@ class Cache:
         return update_ratings(self.sql, until_s)
 
     def stamps_with(self, key: str) -> list[Stamp]:
-        """Of every match that names this player."""
+        """Return the stamp of every match that names this player."""
         places = "SELECT place FROM seats WHERE key = ? AND reference IS NULL"
         query = f"SELECT id, number, last_record FROM matches WHERE place IN ({places})"
         return [Stamp(*row) for row in self.sql.execute(query, (key,))]
@@ -109,7 +111,7 @@ class Cache:
             self.sql.rollback()
 
     def note_renamed(self, key: str, name: str) -> None:
-        """A player has just been given this name, or none. Spare their matches from being read again for it."""
+        """Rename a player's seats, so that their matches need not be read again. An empty name is a delete."""
         with transaction(self.sql):
             before = {stamp.id: stamp for stamp in self.stamps_with(key)}
             for new in self._store.stamps(self._mark()).matches:

@@ -45,7 +45,7 @@ def nights(sql: sqlite3.Connection, roster: Roster, ids: Collection[str], pendin
 
 
 def club_record(sql: sqlite3.Connection, key: str, game: str) -> ClubRecord | None:
-    """Sums up one player's nights. None if they have had none."""
+    """Sum up one player's nights. None if they have had none."""
     query = f"SELECT nights.id, nights.name, day, entrants, is_over, {_RESULT_COLUMNS} {_OF_PLAYER}"
     rows = sql.execute(f"{query} ORDER BY day DESC, place DESC", (key, game)).fetchall()
     if not rows:
@@ -67,7 +67,7 @@ def club_record(sql: sqlite3.Connection, key: str, game: str) -> ClubRecord | No
 
 
 def shared_night(sql: sqlite3.Connection, key: str, other_key: str) -> str | None:
-    """Names an event in which both players took part, if there is one."""
+    """Name an event in which both players took part, if there is one."""
     query = """
         SELECT nights.name || ' on ' || day FROM people AS own CROSS JOIN night_results AS first USING (reference)
         CROSS JOIN people AS other

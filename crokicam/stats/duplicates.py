@@ -18,7 +18,7 @@ LETTERS_FOR_A_SLIP = 5
 
 
 def likely_duplicates(sql: sqlite3.Connection, players: Sequence[Player]) -> list[tuple[Player, Player]]:
-    """Gives pairs with like names who have never been in one match or event. The fuller name is second."""
+    """Return pairs with like names who have never been in one match or event. The fuller name is second."""
     pairs = (pair for pair in dict.fromkeys(_alike(players)) if not _have_met(sql, *pair))
     return list(islice(pairs, MOST_OFFERED))
 
@@ -41,7 +41,7 @@ def _words(name: str) -> list[str]:
 
 
 def _signs(words: list[str]) -> set[str]:
-    """Gives texts that like names share: the words in any order, with a letter left out, or one word and a space."""
+    """Return keys that like names share: the words in any order, with a letter left out, or one word and a space."""
     whole = "".join(words)
     slips = (whole[:at] + whole[at + 1 :] for at, letter in enumerate(whole) if letter.isalpha())
     is_long = len(whole) >= LETTERS_FOR_A_SLIP and len(words[-1]) > 1
@@ -49,7 +49,7 @@ def _signs(words: list[str]) -> set[str]:
 
 
 def _is_short_for(short: list[str], full: list[str]) -> bool:
-    """As "Bob", "Bob R." and "B. Roy" are for "Bob Roy"."""
+    """Whether one name abbreviates another, as "Bob", "Bob R." and "B. Roy" do "Bob Roy"."""
     pairs = zip(short, full, strict=False)
     return len(short) <= len(full) and all(b == a or (b.startswith(a) and a.isalpha()) for a, b in pairs)
 

@@ -16,7 +16,7 @@ _GAME_COLUMNS = "place, night, id, camera_match, called, ended, sides, winner, p
 
 
 def follow_nights(sql: sqlite3.Connection, source: NightSource, players: PlayerStore, until_s: float) -> int:
-    """Reads the events that have changed, the newest first, until about then. Returns how many are left."""
+    """Read the events that have changed, the newest first, until about then. Returns how many are left."""
     stamps, cached = source.stamps(), dict(sql.execute("SELECT id, stamp FROM nights").fetchall())
     if not stamps and not cached:
         return 0
@@ -39,7 +39,7 @@ def follow_nights(sql: sqlite3.Connection, source: NightSource, players: PlayerS
 
 
 def _follow_roster(sql: sqlite3.Connection, roster: Roster) -> None:
-    """Moves the seats of those who have been renamed, merged or deleted."""
+    """Move the seats of those who have been renamed, merged or deleted."""
     for reference, *was in sql.execute("SELECT reference, key, name FROM people").fetchall():
         if (now := _person(roster, reference)) != tuple(was):
             sql.execute("UPDATE people SET key = ?, name = ? WHERE reference = ?", (*now, reference))
@@ -54,7 +54,7 @@ def _person(roster: Roster, reference: str) -> tuple[str, str]:
 
 
 def _replace(sql: sqlite3.Connection, roster: Roster, id: str, stamp: str | None, night: Night | None) -> None:
-    """Puts an event in place of what was cached of it. One that cannot be read keeps only its stamp."""
+    """Put an event in place of what was cached of it. One that cannot be read keeps only its stamp."""
     sql.execute("DELETE FROM nights WHERE id = ?", (id,))
     sql.execute("DELETE FROM night_results WHERE night = ?", (id,))
     if night:

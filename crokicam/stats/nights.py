@@ -15,7 +15,7 @@ BY_NAME = "name:"
 
 
 def player_at(roster: Roster, reference: str) -> Player | None:
-    """Looks a reference up. None for a guest, and for a player who has been deleted."""
+    """Look a reference up. None for a guest, and for a player who has been deleted."""
     if reference.startswith(BY_NAME):
         return roster.first_named(reference.removeprefix(BY_NAME))
     return roster.get(reference)
@@ -80,6 +80,6 @@ class NightSource(Protocol):
         """Whether a hall has ever been run here."""
 
     def stamps(self) -> dict[str, str]:
-        """Gives a text for each event's id, the earliest first, which changes whenever the event does."""
+        """Return a text for each event's id, the earliest first, which changes whenever the event does."""
 
     def night(self, id: str) -> Night: ...

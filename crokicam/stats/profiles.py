@@ -34,7 +34,7 @@ _RESULTS = ("won", "lost", "drawn")
 
 
 def everyone(sql: sqlite3.Connection, roster: Roster) -> list[Player]:
-    """A name that is spelled in several ways is shown as it was last written."""
+    """List all the players. A name that is spelled in several ways is shown as it was last written."""
     query = (
         "SELECT name, max(place) FROM seats INDEXED BY seats_in_matches"
         " WHERE key > '' AND outcome != ? AND reference IS NULL GROUP BY key UNION ALL SELECT name, NULL FROM people"

@@ -41,7 +41,7 @@ def report_of(state: MatchState) -> MatchReport:
 
 
 def steps_of(match: Match, round_id: int) -> list[PlayView]:
-    """The board after each of the round's shots. A round with no shots has one step, its end."""
+    """Return the board after each of a round's shots. A round with no shots has one step, its end."""
     whole = match.state_at(round_id)
     shots = whole.shown.shots
     return [*(match.state_at(round_id, shot.id).play_view() for shot in shots[:-1]), whole.play_view()]

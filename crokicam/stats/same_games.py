@@ -10,7 +10,7 @@ from crokicam.stats.schema import HAS_RESULT, IN_HALL, note_changed
 
 
 def count_each_game_once(sql: sqlite3.Connection) -> None:
-    """Sets aside the outcome of each match that is also a hall's game, and gives it back to one that no longer is.
+    """Set aside the outcome of each match that is also a hall's game, and gives it back to one that no longer is.
 
     They are one game if the board reported the match to the hall, if the match was imported from the hall's export,
     or if the same sides began it between the game's call and its result.
@@ -32,7 +32,7 @@ def count_each_game_once(sql: sqlite3.Connection) -> None:
 
 
 def _played_at_the_same_time(sql: sqlite3.Connection) -> Iterable[tuple[str, str]]:
-    """Yields a game's place and a match's id, the latest match last."""
+    """Yield a game's place and a match's id, the latest match last."""
     query = """
         SELECT g.place, m.id, m.place FROM matches AS m
         CROSS JOIN night_games AS g

@@ -1,4 +1,4 @@
-"""The way in: players, their figures, and changes to who they are."""
+"""The players, their figures, and changes to who they are."""
 
 from __future__ import annotations
 
@@ -26,10 +26,10 @@ AnswerT = TypeVar("AnswerT")
 
 
 class Statistics:
-    """Every answer follows the log first, whichever program changed it. Any thread may ask.
+    """Answers from the cache, after following the logs, whichever program changed them. Any thread may ask.
 
-    With `patience_s`, an answer comes after about that long, and says how many matches are still to be read.
-    With `nights`, a hall's results count too.
+    With `patience_s`, an answer comes after about that long, and says how many matches are still to be read. With
+    `nights`, a hall's results count too.
     """
 
     def __init__(self, store: MatchStore, patience_s: float = math.inf, nights: NightSource | None = None) -> None:
@@ -42,7 +42,7 @@ class Statistics:
         return self._ask(lambda cache, pending: profiles.player_list(cache.sql, self._players.load(), pending))
 
     def profile(self, id: str, game: str | None = None, hiding: str | None = None) -> PlayerPage:
-        """With no `game`, of the one that they played last. `hiding` is a match in play whose score must not show."""
+        """Return a player's page for a game, or for their latest. `hiding` is a match whose score must not show."""
         game = game and game_named(game).name
 
         def read(cache: Cache, pending: int) -> PlayerPage:
@@ -78,7 +78,7 @@ class Statistics:
         return _with_id(self._everyone(), id)
 
     def find(self, text: str) -> Player:
-        """The player with this name or id, or the only one whose name starts so."""
+        """Find the player with this name or id, or the only one whose name starts so."""
         everyone, key = self._everyone(), name_key(text)
         found = [player for player in everyone if key in (player.key, *player.ids)]
         found = found or [player for player in everyone if key and player.key.startswith(key)]
@@ -92,7 +92,7 @@ class Statistics:
     def shots(
         self, player: Player | None = None, game: str | None = None, hiding: str | None = None
     ) -> Iterator[ShotRow]:
-        """One player's shots or everyone's, in the order of play, straight from the log."""
+        """Yield one player's shots or everyone's, in the order of play, straight from the log."""
 
         def read(cache: Cache, _: int) -> list[str]:
             query = (
@@ -138,7 +138,7 @@ class Statistics:
             return renamed
 
     def merge(self, id: str, into_id: str) -> Player:
-        """The first player's matches become the second's, and the first's id leads to the second from now on."""
+        """Give the first player's matches to the second. The first's id leads to the second from now on."""
         with self._lock:
             everyone = self._everyone()
             player, kept = _with_id(everyone, id), _with_id(everyone, into_id)
@@ -162,7 +162,7 @@ class Statistics:
             return merged
 
     def delete(self, id: str) -> Player:
-        """Their matches stay, without their name."""
+        """Delete a player. Their matches stay, without their name."""
         with self._lock:
             player = self.player(id)
             self._players.delete(player)

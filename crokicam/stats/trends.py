@@ -22,7 +22,7 @@ def measure(figure: Figure, sums: Sums) -> Measure:
 
 
 def player_figures(figures: Sequence[Figure], own: Sequence[bytes], others: Sequence[bytes]) -> list[PlayerFigure]:
-    """`own` and `others` are the cached sums of parts in matches, the player's own in the order of play."""
+    """Work out a player's figures from the cached sums of their matches, in order, and of other players'."""
 
     def by_figure(blobs: Sequence[bytes]) -> SumRows:
         values = np.frombuffer(b"".join(blobs), SUMS_TYPE).astype(np.float64)

@@ -23,7 +23,7 @@ _MAY_BE_PRACTICE = (
 
 
 class _Facts(NamedTuple):
-    """What only replaying a match tells."""
+    """What is known of a match only by replaying it, kept until its stamp changes."""
 
     stamp: Stamp
     is_practice: bool = False
@@ -32,7 +32,7 @@ class _Facts(NamedTuple):
 
 
 class Catalogue:
-    """Most matches are placed by their header alone. The few that need replaying are remembered until they change."""
+    """Lists and searches matches by their headers, and replays only those for which a header is not enough."""
 
     def __init__(self, database: Database, players: PlayerStore, read: Callable[[int], MatchState | None]) -> None:
         self._database, self._players, self._read = database, players, read
@@ -56,7 +56,7 @@ class Catalogue:
             yield number
 
     def _found(self, words: list[str]) -> dict[int, bool]:
-        """Find the matches that have ever held every word. True marks one whose names have changed since."""
+        """Find the matches that have ever held every word, by number. True marks one whose names have changed since."""
         roster, found = self._players.load(), {}
         for number, outline in outlines(self._database):
             outline.look_up(roster)

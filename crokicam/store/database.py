@@ -38,7 +38,7 @@ class Schema:
 
 
 class Database:
-    """The file is made by the first write, and migrated when it is opened. Any thread or program may use it."""
+    """One SQLite file, made by the first write and migrated when opened. Any thread or program may use it."""
 
     def __init__(self, path: Path, schema: Schema) -> None:
         self.path, self._schema = path, schema
@@ -204,7 +204,7 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 
 
 def code_of(error: Exception) -> int:
-    """SQLite's primary result code, or 0 for another kind of error."""
+    """Return SQLite's primary result code, or 0 for another kind of error."""
     return getattr(error, "sqlite_errorcode", 0) & 0xFF
 
 

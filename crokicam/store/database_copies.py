@@ -33,7 +33,7 @@ def remove(path: Path) -> None:
 
 
 def check(path: Path) -> None:
-    """Raises sqlite3.DatabaseError if the database is damaged."""
+    """Raise sqlite3.DatabaseError if the database is damaged."""
     with closing(connect(path)) as connection:
         (verdict,) = connection.execute("PRAGMA integrity_check(1)").fetchone()
     if verdict != "ok":

@@ -16,7 +16,7 @@ from crokicam.store.roster import Roster
 
 _SETTINGS_FILE = "settings.json"
 HALL_FILE = "hall/hall.db"
-# Besides the databases.
+# The files that hold players' names, besides the databases.
 FILES_WITH_NAMES = (_SETTINGS_FILE, OLD_FILE_NAME)
 
 

@@ -15,7 +15,7 @@ class Journal:
     """A table of (subject, number, text), in which each subject's entries are numbered from 1."""
 
     def __init__(self, database: Database, table: str, columns: tuple[str, str, str], what: str) -> None:
-        """`what` names a subject in messages, such as "match"."""
+        """Use a table of the database. `what` names a subject in messages, such as "match"."""
         self._database, self._table, self._what = database, table, what
         self._subject, self._number, self._text = columns
 

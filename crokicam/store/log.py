@@ -64,7 +64,7 @@ def match_from_json(header: object, records: Sequence[object]) -> Match:
 
 
 class MatchStore:
-    """The file is made when the first match is kept. Any thread may use a store, and several programs one file."""
+    """The match log, whose file is made when the first match is kept. Any thread or program may use it."""
 
     def __init__(self, folder: Path | str | None = None) -> None:
         self.path = data_folder(folder) / MATCHES_FILE
@@ -130,7 +130,10 @@ class MatchStore:
         return self._row_of(id)[1]
 
     def tail(self, id: str, after: int, limit: int) -> Tail | None:
-        """Up to `limit` of a match's events, from the one that follows `after`. None if there is no such match."""
+        """Return up to `limit` of a match's events, from the one that follows `after`.
+
+        None if there is no such match.
+        """
         for number, header in self._rows("SELECT number, header FROM matches WHERE id = ?", id):
             if not any(outline.has_changed_names for _, outline in outlines(self.database, number)):
                 return Tail(header, self._events.length(number), self._events.entries(number, after, limit))
@@ -192,9 +195,7 @@ class MatchStore:
             connection.execute(f"UPDATE matches SET live = {_NEXT_LIVE} WHERE id = ?", (id,))
 
     def stamps(self, since: LogMark | None = None) -> Stamps:
-        """Return a stamp for each match that has changed since the mark, or for all if the log no longer continues
-        from it.
-        """
+        """Return a stamp for each match changed since the mark, or for all if the log no longer continues from it."""
         mark = LogMark(*self._rows(MARK_QUERY)[0]) if self._rows("SELECT 1") else LogMark()
         if since and self._rows(MARK_AT_QUERY, *since.places) == [astuple(since)]:
             rows = self._rows(f"{STAMPS_QUERY} WHERE number IN ({CHANGED_QUERY})", *since.places)
@@ -210,7 +211,7 @@ class MatchStore:
         """Take the match with this whole id out of the log, for good."""
         with self.database.writing() as connection:
             if id == self.last_live_id():
-                # Or a restart would put the match before it back on the table.
+                # Otherwise a restart would put the match before it back on the table.
                 connection.execute("UPDATE matches SET live = 0 WHERE live > 0")
             for (number,) in self._rows("SELECT number FROM matches WHERE id = ?", id):
                 self._events.erase(number)
@@ -218,7 +219,7 @@ class MatchStore:
                 connection.execute("DELETE FROM matches WHERE number = ?", (number,))
 
     def forget_old_names(self) -> None:
-        """Store every name as it is now shown, and drop the players' history. Only a backup's copy is so treated."""
+        """Store every name as it is now shown, and drop the players' history. It is for a backup's copy only."""
         with self.database.writing() as connection:
             for number, outline in outlines(self.database):
                 if not outline.has_changed_names:

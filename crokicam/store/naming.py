@@ -90,7 +90,7 @@ class NamedRecords:
             note.update(old="", new="")
 
     def _take_names_from_texts(self) -> None:
-        """Earlier releases copied a side's name into questions and warnings. Refer to the side in its place."""
+        """Replace the sides' names that earlier releases copied into questions and warnings."""
         sides = self.header.get("players") or [[], []]
         for record in self.records:
             if record.get("type") == Names.type:
@@ -124,7 +124,7 @@ class NamedRecords:
 
 
 def outlines(database: Database, number: int | None = None) -> Iterator[tuple[int, NamedRecords]]:
-    """Yield the outline of one match or of all, by number, without reading their play. Damaged ones are passed over."""
+    """Yield the names and links of one match or of all, by number, without their play. Damaged ones are left out."""
     first, last = (0, 2**62) if number is None else (number, number)
     records: defaultdict[int, list[str]] = defaultdict(list)
     query = f"SELECT match, record FROM events INDEXED BY outline_events WHERE ({IS_OUTLINE_EVENT})"

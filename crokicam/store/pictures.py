@@ -28,7 +28,7 @@ def close_up_name(mm: tuple[float, float]) -> str:
 
 
 class PictureStore:
-    """No picture is deleted unless its match is erased. On a nearly full disk, new ones are refused."""
+    """A folder of pictures. Each stays until its match is erased, and a nearly full disk takes no new ones."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder

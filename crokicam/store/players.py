@@ -32,7 +32,7 @@ class _OldList(Value):
 
 
 class PlayerStore:
-    """Any thread or program may use it. `Statistics` checks a change against the matches before making it here."""
+    """The list of players, for any thread or program. `Statistics` checks a change against the matches first."""
 
     def __init__(self, database: Database) -> None:
         self._database, self._old_file = database, database.path.with_name(OLD_FILE_NAME)
@@ -102,7 +102,7 @@ class PlayerStore:
         return names
 
     def forget_history(self) -> None:
-        """Leave the list as it stands, with no earlier name and nothing to undo. Only a backup's copy is so treated."""
+        """Reduce the log to the list as it stands, with nothing to undo. It is for a backup's copy only."""
         with self._writing() as roster:
             self._journal.erase(_LIST)
             self._append(roster.as_change())

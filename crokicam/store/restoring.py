@@ -154,7 +154,7 @@ def _unpack(archive: zipfile.ZipFile, names: list[str], folder: Path, source: Pa
     """Unpack these files and check them."""
     folder.mkdir()
     members = list(map(archive.getinfo, names))
-    # As much again, for the copy of what it replaces.
+    # Twice their size leaves room for the copy of what it replaces.
     needed_bytes = 2 * sum(member.file_size for member in members)
     if needed_bytes > shutil.disk_usage(folder).free:
         message = f"Restoring needs {needed_bytes / 1e6:.0f} MB free in {folder.parent}. Nothing was changed."
@@ -166,7 +166,7 @@ def _unpack(archive: zipfile.ZipFile, names: list[str], folder: Path, source: Pa
         for name in names:
             if name == MATCHES_FILE or database_copies.is_database(folder / name):
                 database_copies.check(folder / name)
-        MatchStore(folder).close()  # which migrates it, as an open store would not
+        MatchStore(folder).close()  # this migrates the log, which a store that is already open would not do
     except sqlite3.Error as error:
         raise _bad_backup(source, str(error)) from None
     except CrokicamError as error:

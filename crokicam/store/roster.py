@@ -103,10 +103,7 @@ class Roster:
         return self._by_key.get(name_key(name)) or self._newcomer(name)
 
     def first_named(self, name: str) -> Player | None:
-        """Return the first player who had this name, as they are now, for a record that holds no id.
-
-        None if deleted.
-        """
+        """Return the first player who had this name, as they are now, or None if deleted. It is for old records."""
         if not is_player_name(name):
             return None
         first_id = _id_for(name_key(name))

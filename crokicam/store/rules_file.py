@@ -71,7 +71,7 @@ def _table_in(text: str) -> dict[str, Any]:
 
 
 def _unquoted_table_in(text: str) -> dict[str, Any]:
-    """Reads a file whose words are bare or in curly quotes, as version 1 allows. Such a file is INI, and not TOML."""
+    """Read a file whose words are bare or in curly quotes, as version 1 allows. Such a file is INI, and not TOML."""
     parser = configparser.ConfigParser(delimiters="=", interpolation=None, default_section="")
     parser.read_file([f"[{_TOP}]", *(line.partition("#")[0].strip() for line in text.splitlines())])
     tables = {

@@ -50,11 +50,11 @@ class LogMark:
 
 
 class Stamp(NamedTuple):
-    """It changes whenever its match does."""
+    """A match's id and place, with a text that changes whenever the match does."""
 
     id: str
     number: int  # the match's place in the log
-    last_record: str  # after the number of the last change to one of its players
+    last_record: str  # the number of the last change to one of its players, a space, and a stamp of its last record
 
     @property
     def of_events(self) -> str:
@@ -62,7 +62,7 @@ class Stamp(NamedTuple):
         return self.last_record.partition(" ")[2]
 
     def ends_as(self, other: Stamp) -> bool:
-        """Checks that both last records have one number and time. A backup may have changed the names in them."""
+        """Whether both last records have the same number and time. A backup may have changed the names in them."""
         return _NUMBER_AND_TIME.findall(self.last_record) == _NUMBER_AND_TIME.findall(other.last_record)
 
 
@@ -70,4 +70,4 @@ class Stamp(NamedTuple):
 class Stamps:
     mark: LogMark
     matches: list[Stamp]
-    is_whole: bool  # so a match that is not among them is gone
+    is_whole: bool  # they are of every match, so one that is not among them is gone

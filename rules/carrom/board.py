@@ -29,7 +29,7 @@ class Queen(StrEnum):
 
 @dataclass(frozen=True)
 class Board:
-    """The default is the opening rosette."""
+    """The coins and the queen, and what is owed. The default is the opening rosette."""
 
     whites_down: int = 0
     blacks_down: int = 0
@@ -54,7 +54,7 @@ class Board:
         return None if self.white_team is None else COLOURS[team != self.white_team]
 
     def left(self, kind: str) -> int:
-        """How many of a kind of piece are on the board."""
+        """Count the pieces of one kind that are on the board."""
         counts: dict[str, int] = {
             Piece.WHITE: COINS_EACH - self.whites_down,
             Piece.BLACK: COINS_EACH - self.blacks_down,
@@ -68,7 +68,7 @@ class Board:
         return 0 if colour is None else COINS_EACH - self.left(colour)
 
     def moved(self, down: Iterable[Piece] = (), up: Iterable[Piece] = ()) -> Board:
-        """With these coins pocketed and those put back. The queen is for the ruling to place."""
+        """Return the board with these coins pocketed and those put back. The queen is for the ruling to place."""
         fallen, risen = list(down), list(up)
         whites, blacks = (fallen.count(colour) - risen.count(colour) for colour in COLOURS)
         return replace(self, whites_down=self.whites_down + whites, blacks_down=self.blacks_down + blacks)

@@ -12,7 +12,7 @@ def most_for_a_board(rules: Rules) -> int:
 
 
 def card_fault(rules: Rules, points: Pair) -> str | None:
-    """Why one game cannot have ended so, if it cannot. A game that is stopped by the clock may end on any score."""
+    """Say why a game cannot have ended so, or return None. One that the clock stops may end on any score."""
     score = f"{points[0]}-{points[1]}"
     if rules.target and (min(points) >= rules.target or max(points) >= rules.target + most_for_a_board(rules)):
         return f"A game to {rules.target} cannot end {score}."

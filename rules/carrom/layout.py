@@ -21,7 +21,7 @@ def layout(
     coin_mm: float | None = None,
     striker_mm: float | None = None,
 ) -> Layout:
-    """A board of these measured sizes. The pockets' and pieces' sizes are radii.
+    """Describe a board of these measured sizes. The pockets' and pieces' sizes are radii.
 
     Unless given, the pieces keep their share of the side.
     """

@@ -10,7 +10,7 @@ from rules.settings import BaseRules, RulesError, setting
 
 @dataclass(frozen=True, kw_only=True)
 class Rules(BaseRules):
-    """The defaults are the casual rules."""
+    """Carrom's settings. The defaults are the casual rules."""
 
     colours: str = setting(
         "first_coin",
@@ -89,18 +89,18 @@ class Rules(BaseRules):
         return Format(self.target, self.boards, extra_rounds=True, best_of=self.best_of)
 
     def bonus_at(self, score: int) -> int:
-        """What the queen is worth to a side that began the board on `score`."""
+        """Return what the queen is worth to a side that began the board on `score`."""
         return self.queen_bonus if score < self.queen_bonus_below else 0
 
     def board_points(self, opponent_coins_left: int, covered_queen: bool, score: int = 0) -> int:
-        """What a board gives its winner, who began it on `score`."""
+        """Return what a board gives its winner, who began it on `score`."""
         return self.capped(opponent_coins_left + (self.bonus_at(score) if covered_queen else 0))
 
     def capped(self, points: int) -> int:
         return min(points, self.most_for_a_board or points)
 
     def is_half_way(self, score: Pair, boards_played: int) -> bool:
-        """Checks whether half of a game's boards have been played, or a side has half of its target."""
+        """Check whether half of a game's boards have been played, or a side has half of its target."""
         return 0 < self.boards <= 2 * boards_played or 0 < self.target <= 2 * max(score)
 
 

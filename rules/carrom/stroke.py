@@ -53,7 +53,7 @@ def rule_on(stroke: Stroke, board: Board, rules: Rules) -> Ruling:
 
 
 def technical_foul(team: int, board: Board) -> tuple[tuple[Piece, ...], Board]:
-    """Rules on a foul outside a stroke. Returns the coin that comes back, if one is down, and the board after that."""
+    """Rule on a foul outside a stroke. Returns the coin that comes back, if one is down, and the board after that."""
     colour = board.colour_of(team)
     if colour is None or not board.down(team):
         return (), replace(board, dues=added(board.dues, pair(team, 1)))
@@ -73,7 +73,7 @@ def _missed_break(stroke: Stroke, board: Board, rules: Rules) -> Ruling:
 
 
 def with_colours(stroke: Stroke, board: Board, rules: Rules) -> Board:
-    """The board with its colours settled, if this stroke settles them."""
+    """Return the board with its colours settled, if this stroke settles them."""
     if board.white_team is not None:
         return board
     if rules.colours == "break" and not board.whites_down and not board.blacks_down:
@@ -85,7 +85,7 @@ def with_colours(stroke: Stroke, board: Board, rules: Rules) -> Board:
 
 
 def result_of(board: Board, rules: Rules, shooter: int) -> tuple[Pair, str] | None:
-    """The points and the reason, if `shooter`'s stroke has left the board finished."""
+    """Return the points and the reason, if `shooter`'s stroke has left the board finished."""
     opponent = 1 - shooter
     cleared = [team for team in (shooter, opponent) if board.down(team) == COINS_EACH]
     if not cleared:
@@ -137,7 +137,7 @@ class _Umpire:
         return Ruling(self.foul, tuple(sorted(self.returned)), self.board, goes_on, awarded, " ".join(self.reasons))
 
     def _ending(self) -> Ruling | None:
-        """Rules on a last coin that loses the board, before any coin comes back. Returns None for any other stroke."""
+        """Rule on a last coin that loses the board, before any coin comes back. Returns None for any other stroke."""
         opponent, before, rules = 1 - self.team, self.before, self.rules
         own_last, their_last = self._cleared(self.team), self._cleared(opponent)
         is_covered = before.queen is Queen.COVERED
@@ -176,7 +176,7 @@ class _Umpire:
 
     @property
     def _foul_spares_turn(self) -> bool:
-        """The striker fell and nothing else was wrong, under rules that then let the player carry on."""
+        """Whether the striker fell and nothing else was wrong, under rules that then let the player carry on."""
         also_wrong = self.stroke.foul_called or self._fouled_opponents_coin
         also_wrong |= bool(self.stroke.off_board) and self.rules.off_board_is_foul
         return self.foul is Foul.STRIKER_POCKETED and self.rules.striker_returns_stroke and not also_wrong

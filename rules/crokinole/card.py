@@ -9,7 +9,7 @@ ROUND_AWARDS: tuple[Pair, ...] = ((ROUND_POINTS, 0), (ROUND_POINTS // 2, ROUND_P
 
 
 def card_fault(rules: Rules, points: Pair, twenties: Pair, may_end_early: bool = False) -> str | None:
-    """Why one game cannot have ended so, if it cannot."""
+    """Say why a game cannot have ended so, or return None if it can."""
     if not _is_final_score(rules, points, may_end_early):
         if rules.target:
             return f"A race to {rules.target} cannot end {points[0]}-{points[1]}."

@@ -22,7 +22,7 @@ def layout(
     peg_mm: float = PEG_MM,
     quadrant_degrees: float = 0.0,
 ) -> Layout:
-    """A board of these measured radii. The hole, and the discs unless given, keep their share of the outer line.
+    """Describe a board of these measured radii. The hole, and the discs unless given, scale with the outer line.
 
     `quadrant_degrees` is the direction of the middle of any quadrant. A `peg_mm` of 0 leaves the pegs out, as for a
     board on which their places are not known.
@@ -44,7 +44,7 @@ def layout(
 
 
 def rings_of(board: Layout) -> Rings:
-    """A board's lines, as `disc_value` takes them."""
+    """Return a board's lines, as `disc_value` takes them."""
     inner, middle, outer = board.rings_mm
     inner_width, middle_width, outer_width = board.line_widths_mm
     return Rings((inner, middle, outer), (inner_width, middle_width, outer_width))

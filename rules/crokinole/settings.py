@@ -15,7 +15,7 @@ ROUND_POINTS = 2
 
 @dataclass(frozen=True, kw_only=True)
 class Rules(BaseRules):
-    """The defaults are the casual rules."""
+    """Crokinole's settings. The defaults are the casual rules."""
 
     discs_singles: int = setting(12, "Discs each in singles", low=1, high=24)
     discs_doubles: int = setting(6, "Discs each in doubles", "For each of the four players.", low=1, high=12)
@@ -84,7 +84,10 @@ class Rules(BaseRules):
         return disc_value(distance_mm, base_mm=base_radius_mm(edge_inset_mm=self.edge_inset_mm))
 
     def award(self, points: Pair, winner: int | None = None) -> Pair:
-        """What a round with these totals adds to the score. `winner` is for a round whose totals were not kept."""
+        """Return what a round with these totals adds to the score.
+
+        `winner` is for a round whose totals were not kept.
+        """
         higher = leader(points) if winner is None else winner
         if self.scoring == "difference":
             return pair(higher or 0, abs(points[0] - points[1]))

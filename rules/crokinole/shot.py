@@ -95,7 +95,7 @@ def _foul_in(shot: Shot, rules: Rules) -> Foul | None:
 
 
 def ruling_with(shot: Shot, foul: Foul | None, damage: bool) -> Ruling:
-    """What follows once the foul is settled, by the rules or by the players."""
+    """Work out which discs are out and which count 20, once the rules or the players have settled the foul."""
     forfeit = shot.own_discs_moved if foul else ()
     out = [disc for disc in shot.discs if disc.has_left or not disc.value.points or disc in forfeit]
     twenties = [disc for disc in shot.discs if disc.value.points == TWENTY and disc not in out]

@@ -43,7 +43,7 @@ class DiscValue:
 
 
 def base_radius_mm(radius_mm: float = DISC_RADIUS_MM, edge_inset_mm: float = EDGE_INSET_MM) -> float:
-    """The radius of the bottom edge, by which lines are judged, of a disc whose outline has `radius_mm`."""
+    """Return the radius of a disc's bottom edge, by which lines are judged, from that of its outline."""
     return radius_mm - edge_inset_mm
 
 
@@ -55,7 +55,7 @@ def disc_value(
     in_hole: bool = False,
     leaner: bool = False,
 ) -> DiscValue:
-    """The value of a disc with its centre `distance_mm` from the board's, and a bottom edge of radius `base_mm`."""
+    """Value a disc with its centre `distance_mm` from the board's, and a bottom edge of radius `base_mm`."""
     if in_hole:
         return DiscValue(TWENTY)
     if leaner:

@@ -17,7 +17,7 @@ Turn = list[Played]
 
 
 def own_coins(stroke: Played) -> int:
-    """The shooter's coins that it pocketed. A foul stroke earns none."""
+    """Count the shooter's coins that a stroke pocketed. A foul earns none."""
     return 0 if stroke.foul else sum(piece == stroke.colour for piece in stroke.pocketed)
 
 
@@ -26,7 +26,7 @@ def turns_of(played: Round) -> list[Turn]:
 
 
 def slam_in(played: Round) -> Turn | None:
-    """The turn that cleared the board, if it was that side's first. All their coins must have been seen to fall."""
+    """Return the turn that cleared the board, if it was that side's first and all their coins were seen to fall."""
     if not played.complete or played.winner is None or played.winner != played.seen_winner:
         return None
     turns = [turn for turn in turns_of(played) if turn[0].team == played.winner]
@@ -59,7 +59,7 @@ def _coins_a_board(part: PlayerPart[Round]) -> Iterator[int]:
 
 
 def _queens(part: PlayerPart[Round]) -> Iterator[bool]:
-    """In doubles, a covered queen is credited to the partner who pocketed her."""
+    """Yield whether the player covered the queen on each board. In doubles that is the partner who pocketed her."""
     for played in _boards_with_strokes(part):
         taker = next((stroke for stroke in reversed(played.shots) if Piece.QUEEN in stroke.pocketed), None)
         if played.board.covered_by != part.team:

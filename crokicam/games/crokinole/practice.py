@@ -69,7 +69,10 @@ class Takeouts(Drill):
 
 
 def _is_twenty(shot: Played, event: Shot) -> bool:
-    """Whether the shot disc itself sank. The log has later corrections, but voids the 20 of what it calls a foul."""
+    """Whether the shot disc itself sank.
+
+    The log has the later corrections, but voids the 20 of what it calls a foul, so a foul goes by the event.
+    """
     sunk = [disc.id for disc in event.discs if disc.points == TWENTY and not disc.left_surface]
     if shot.foul:
         return event.shooter in sunk
@@ -81,7 +84,7 @@ def is_out(disc: Disc) -> bool:
 
 
 def _disc_at(mm: Point, discs: Iterable[Disc], seat_mm: Point | None) -> Disc | None:
-    """The disc on the target, as seen from that seat, or from any if it is not known."""
+    """Find the disc on a target as seen from that seat, or from any seat if it is not known."""
     seats = [seat_mm] if seat_mm else SEATS_MM
     near = (d for d in discs for seat in seats if d.mm and math.dist(from_seat(d.mm, seat), mm) <= TARGET_WITHIN_MM)
     return next(near, None)

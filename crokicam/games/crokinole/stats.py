@@ -34,7 +34,7 @@ def is_own_disc_in_way(shot: Played) -> bool | None:
 
 
 def miss_of(start_mm: Point, stop_mm: Point) -> Point:
-    """How far right of and beyond the hole a shot stopped, as the player looks along its line."""
+    """Return how far right of and beyond the hole a shot stopped, as the player looks along its line."""
     forward = -complex(*start_mm) / (math.hypot(*start_mm) or 1)
     miss = complex(*stop_mm) * forward.conjugate()
     return round(-miss.imag, 1), round(miss.real, 1)
@@ -84,7 +84,7 @@ def _rounds_won(has_hammer: bool, part: PlayerPart[Round]) -> Iterator[bool]:
 
 
 def _twenty_races(part: PlayerPart[Round]) -> Iterator[bool]:
-    """A round's opening exchange of open 20s is lost by the first side to miss."""
+    """Yield whether the side won each round's opening exchange of open 20s, which the first to miss loses."""
     for played in part.rounds:
         miss = next((shot for shot in played.shots if not (shot.open and _is_twenty(shot))), None)
         if miss and miss.open and played.shots[0].on_fresh_board:

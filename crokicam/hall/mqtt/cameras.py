@@ -72,7 +72,7 @@ class _Follower:
 
 
 class Cameras:
-    """Use it in a `with` block. With no broker, `notice` says why, and the hall runs on with phones alone."""
+    """The camera boards. Use it in a `with` block. With no broker, `notice` says why, and phones still work."""
 
     def __init__(self, hall: Hall, broker: BrokerAddress | OwnBroker | None) -> None:
         self.boards: Mapping[int, CameraBoard] = {}  # replaced at each change, so any thread may read it
@@ -124,7 +124,7 @@ class Cameras:
         return self._roster.secret_for(number) if self._connection else None
 
     def join(self, secret: int) -> Membership:
-        """The board with this code's secret gets a name and password of its own."""
+        """Give the board that has this code's secret a name and a password of its own."""
         if self._connection is None:
             raise CrokicamError("no_broker", self._no_broker)
         with self._lock:
@@ -155,7 +155,7 @@ class Cameras:
                 self.subscribers.tell(None)
 
     def _greet(self) -> None:
-        """A broker that has started afresh has forgotten every assignment, and who is there."""
+        """Start again on a new connection, as a restarted broker has forgotten the assignments and who is there."""
         with self._lock:
             self._assigned.clear()
             for number, board in self.boards.items():
@@ -163,6 +163,7 @@ class Cameras:
             self._assign()
 
     def _assign(self) -> None:
+        """Tell each board its game, if that has changed."""
         with self._lock:
             tournament = self._hall.tournament
             if tournament is None or not self._roster.names:
@@ -208,6 +209,7 @@ class Cameras:
             self._catch_up(number, name, run.of, run)
 
     def _catch_up(self, number: int, name: str, holding: Holding, run: RecordsMessage | None) -> None:
+        """Take a board's news of a match, ask for any records that are missing, and report its result."""
         tournament = self._hall.tournament
         fixture = _own_fixture(tournament, holding, number) if tournament else None
         if tournament is None or fixture is None:
@@ -236,7 +238,7 @@ class Cameras:
             self._taken[key] = self._followers.pop(key).copy.holding
 
     def _follower_of(self, tournament: Tournament, holding: Holding, is_current: bool) -> _Follower | None:
-        """None if the hall already has all that this holding can tell it."""
+        """Return the follower of a board's match, or None if the hall already has all that the board holds."""
         key = tournament.id, holding.fixture
         progress = tournament.progress.get(holding.fixture)
         match, _, version = (progress.camera.seen if progress and progress.camera else "").partition(":")
@@ -258,7 +260,7 @@ class Cameras:
 
 
 def _own_fixture(tournament: Tournament, holding: Holding, number: int) -> Fixture | None:
-    """A board is heard only on the games that were called to it."""
+    """Return the fixture that a board says it holds, if that has been called to that board."""
     if holding.tournament != tournament.id:
         return None
     for stage in tournament.stages:

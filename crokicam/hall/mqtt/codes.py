@@ -32,7 +32,10 @@ class JoinCode:
     secret: int
 
     def text(self) -> str | None:
-        """Twelve letters, or sixteen with an unusual port. None if the host is not an address on a local network."""
+        """Write the code: twelve letters, or sixteen with an unusual port.
+
+        None if the host is not on a local network.
+        """
         if (address := _index_of(self.host)) is None:
             return None
         number = ((self.port ^ USUAL_PORT) << ADDRESS_BITS | address) << SECRET_BITS | self.secret

@@ -1,4 +1,4 @@
-"""A connection to an MQTT broker that keeps coming back."""
+"""A connection to an MQTT broker that reconnects by itself."""
 
 from __future__ import annotations
 
@@ -61,7 +61,7 @@ class BrokerAddress(Value):
 
 
 def _authority_in(path: Path) -> str:
-    """Reads a file's certificates alone. They are handed to the boards that join, and a key beside them must not be."""
+    """Read a file's certificates alone. They are handed to the boards that join, and a key beside them must not be."""
     text = read_text(path, AUTHORITY_LIMIT_BYTES, "certificate file")
     certificates = "\n".join(re.findall(r"-----BEGIN CERTIFICATE-----.*?-----END CERTIFICATE-----", text, re.DOTALL))
     try:
@@ -72,7 +72,7 @@ def _authority_in(path: Path) -> str:
 
 
 def _cause_of(error: BaseException | None) -> str:
-    """Says why a connection failed. paho passes no error to its callback, but calls it while handling one."""
+    """Say why a connection failed. paho passes no error to its callback, but calls it while handling one."""
     if isinstance(error, ssl.SSLCertVerificationError):
         advice = "If it has an authority of its own, add ?ca=FILE to its address"
         return f"has a certificate that is not trusted ({error.verify_message}). {advice}"
@@ -125,7 +125,7 @@ class Connection:
         return self._client.is_connected()
 
     def publish(self, topic: str, payload: str, retain: bool = False) -> None:
-        """Nothing is kept for later: each side says what matters again when it connects."""
+        """Publish if connected. Nothing is queued, as each end says what matters again when it connects."""
         if self.is_connected:
             self._client.publish(topic, payload, retain=retain)
 

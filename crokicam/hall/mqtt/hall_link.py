@@ -46,7 +46,7 @@ class LinkStatus(View):
 
 
 class HallLink:
-    """Use it in a `with` block. It does nothing until the board has joined a hall, which is then remembered."""
+    """A board's link to its hall, idle until it has joined one. Use it in a `with` block."""
 
     def __init__(self, table: Table, store: MatchStore) -> None:
         self._table, self._store, self._path = table, store, table.home / FILE_NAME
@@ -92,7 +92,10 @@ class HallLink:
         )
 
     def join(self, code: str) -> None:
-        """The code that it last joined by changes nothing, so it may stay in a service's command line."""
+        """Join the hall that a code names.
+
+        The last code does nothing again, so it may stay in a service's command line.
+        """
         with self._lock:
             if self._stored.membership is None or code != self._stored.code:
                 self._change_hall(code, ask_to_join(code))
@@ -152,6 +155,7 @@ class HallLink:
                     self._fault = error.message
 
     def _follow_assignment(self) -> None:
+        """Start the match that the hall has assigned, and note which match is being played for it."""
         if (assigned := self._assignment) is None:
             return
         key = assigned.tournament, assigned.fixture
@@ -196,7 +200,7 @@ class HallLink:
             connection.publish(self._topics.from_board("holdings"), Holdings(matches=counted).model_dump_json())
 
     def _send_records(self, connection: Connection, holding: Holding, after: int) -> None:
-        """One message's worth. It says how many there are in all, so the hall asks for any more."""
+        """Send one message of a match's records. It says how many there are in all, so the hall asks for the rest."""
         if tail := self._store.tail(holding.match, after, RECORDS_PER_MESSAGE):
             run = RecordsMessage(
                 of=holding.model_copy(update={"version": tail.version}),

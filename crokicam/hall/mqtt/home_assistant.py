@@ -60,7 +60,7 @@ class BoardState(View):
 
 
 class HomeAssistant:
-    """Use it in a `with` block. Events are never retained or sent late, so no light flashes for an old 20."""
+    """Use it in a `with` block. Events are never retained or sent late, so no light flashes for an old shot."""
 
     def __init__(self, table: Table, broker: BrokerAddress) -> None:
         self._table = table

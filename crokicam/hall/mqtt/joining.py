@@ -1,4 +1,4 @@
-"""A board asks the hall that its code names for a place."""
+"""How a board asks the hall that its code names to let it join."""
 
 from __future__ import annotations
 

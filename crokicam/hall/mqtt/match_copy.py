@@ -31,7 +31,7 @@ class MatchCopy:
         self.holding = self.holding.model_copy(update={"version": max(version, self.holding.version)})
 
     def take(self, run: RecordsMessage) -> None:
-        """A run that leaves a gap is dropped, to be asked for again."""
+        """Apply a run of records. One that would leave a gap is dropped, to be asked for again."""
         if self.match is None:
             if run.after == 0:
                 match = match_from_json(run.header, run.records)
@@ -44,7 +44,7 @@ class MatchCopy:
 
 
 def report_of(state: MatchState, scoring: Scoring, is_reversed: bool) -> Report | None:
-    """A finished match as its fixture's result. `is_reversed` if the board has the sides the other way round."""
+    """Return a finished match as its fixture's result. `is_reversed` is true if the board has the sides swapped."""
     if state.status is not Status.FINISHED:
         return None
 

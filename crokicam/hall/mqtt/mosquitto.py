@@ -61,7 +61,7 @@ class Mosquitto:
         self._thread = threading.Thread(target=self._keep_running, name="mosquitto", daemon=True)
 
     def start(self, passwords: Mapping[str, str]) -> None:
-        """Returns once it accepts connections."""
+        """Start the broker, and return once it accepts connections."""
         self._write_settings()
         self.set_passwords(passwords)
         self._thread.start()

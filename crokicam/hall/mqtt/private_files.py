@@ -20,7 +20,7 @@ def write_private(path: Path, text: str) -> None:
 
 
 def read_private(path: Path, model: type[ModelT]) -> ModelT | None:
-    """None if there is no such file."""
+    """Read such a file, or return None if there is none."""
     try:
         return model.model_validate_json(path.read_bytes())
     except FileNotFoundError:

@@ -49,11 +49,11 @@ class BoardRoster:
         return {name: self.password_of(name) for name in (HALL_USER, *self.names.values())}
 
     def secret_for(self, number: int) -> int:
-        """For the next board to join at this number."""
+        """Return the secret in the code of the next board to join at this number."""
         return int.from_bytes(self._derived(f"code {number} {self._stored.joins.get(number, 0)}")) % (1 << SECRET_BITS)
 
     def add(self, number: int) -> str:
-        """A name for a board that joins. One that was there before loses its own."""
+        """Name a board that joins at this number. One that was there before loses its name and password."""
         joins = self._stored.joins.get(number, 0) + 1
         name = f"board-{number}-{joins}"
         self._save(self._stored.but(names=self.names | {number: name}, joins=self._stored.joins | {number: joins}))

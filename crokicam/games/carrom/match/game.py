@@ -49,7 +49,7 @@ class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
     from_photo = staticmethod(board_from_photo)
 
     def sides_in(self, scores: Sequence[CarromScore]) -> list[Event]:
-        """The first side is white on the first board."""
+        """Make the first side white on the first board."""
         return [Sides(white=0)] if scores else []
 
     def photo_options(self, rules: Rules) -> dict[str, float | str]:
@@ -87,7 +87,7 @@ class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
         return None
 
     def meant(self, event: Event, state: MatchState[Rules, Round]) -> Event:
-        """A foul that is called just after the stroke that won a board belongs to that stroke."""
+        """Take a foul that is called just after a board's winning stroke as a correction of that stroke."""
         if isinstance(event, Stroke) and event.foul and event == Stroke(team=event.team, foul=event.foul):
             shown = state.shown
             if shown.complete and shown.seen_winner is not None and event.team in (None, shown.shots[-1].team):
@@ -95,7 +95,7 @@ class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
         return event
 
     def as_correction(self, tap: Play) -> CorrectStroke | None:
-        """A tap that names no piece and no foul says only that a stroke was played, so the camera's call stands."""
+        """Return what a tap says fell or was a foul. A tap that names neither leaves the camera's call standing."""
         if not isinstance(tap, Stroke) or not (tap.pocketed or tap.off_board or tap.foul or not tap.touched):
             return None
         return CorrectStroke(
@@ -116,7 +116,7 @@ class CarromMatch(MatchGame[Rules, Round, "CarromScore"]):
         return Question(kind="tap_differs", text="The camera saw this stroke otherwise. What fell?", choices=choices)
 
     def follows_on(self, report: Sighted, seen: Round, entered: Round) -> bool | None:
-        """Compares the coins that the report began with against those that the camera left, and those entered since."""
+        """Compare the coins that the report began with against those that the camera left, and those entered since."""
         if not isinstance(report, Stroke | Position) or not report.coins:
             return None
         gone = (*report.pocketed, *report.off_board) if isinstance(report, Stroke) else ()

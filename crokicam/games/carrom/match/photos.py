@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 def board_from_photo(
     state: MatchState[Rules, Round], score: CarromScore, lifted: Lifted | None = None, picture: str | None = None
 ) -> list[Event]:
+    """Return the events that record a photo of a finished board, with questions about what it cannot show."""
     state.game.check_lifted(lifted)
     won = next((index for index, team in enumerate(score.teams) if team.points), None)
     if won is None:
@@ -50,7 +51,7 @@ def board_from_photo(
 
 
 def _queen_question(loser: int) -> Question:
-    """Asks who covered the queen. She counts for nobody until it is answered."""
+    """Ask who covered the queen. She counts for nobody until it is answered."""
     choices = (
         Choice("White", fix=QueenCovered(colour="white").as_json()),
         Choice("Black", fix=QueenCovered(colour="black").as_json()),
@@ -59,6 +60,6 @@ def _queen_question(loser: int) -> Question:
 
 
 def _ended_so_on_camera(played: Round, winner: Piece, coins_left: int) -> bool:
-    """Checks whether the camera saw a board end with these coins left."""
+    """Check whether the camera saw a board end with these coins left."""
     is_seen = played.is_played_out and played.shots[-1].time_s is not None
     return is_seen and played.left == {colour: 0 if colour == winner else coins_left for colour in COLOURS}

@@ -82,7 +82,7 @@ def play(sheet: Sheet, opening: Opening, rules: Rules) -> Round:
 
 
 def _played_through(sheet: Sheet, start: Board, opening: Opening, rules: Rules) -> _Table:
-    """A board has no limit of strokes, so where play has only been added, this carries on from the last table."""
+    """Play a board's events. A board has no limit of strokes, so this resumes the last table if it can."""
     last: _Table | None = opening.earlier.memo.get("table") if opening.earlier else None
     table = last.copy() if last and last.leads_to(sheet, start, opening) else _Table(start, opening, rules)
     entries = sheet.entries[len(table.entries) :] if table.entries else sheet.standing()
@@ -107,7 +107,7 @@ def _break_tries_left(board: Board, rules: Rules) -> int | None:
 
 
 def _changes_ends(opening: Opening, awarded: Pair, rules: Rules) -> bool:
-    """Checks whether the players change ends after this board: between games, and once in the deciding game."""
+    """Check whether the players change ends after this board: between games, and once in the deciding game."""
     if not rules.change_ends or opening.is_practice:
         return False
     before = Series(rules.format, opening.game, opening.number - 1, opening.score, opening.games_won)
@@ -128,7 +128,7 @@ def _logged(ruling: carrom.Ruling, team: int) -> Ruling:
 
 
 def _facts(stroke: Stroke, board: Board) -> carrom.Stroke:
-    """The stroke, less any piece that was not there to be taken."""
+    """Return a stroke as the rules take it, less any piece that was not on the board."""
     taken: Counter[Piece] = Counter()
 
     def was_there(piece: Piece) -> bool:
@@ -144,7 +144,7 @@ class _Table:
 
     def __init__(self, board: Board, opening: Opening, rules: Rules) -> None:
         self.start, self.board, self.rules = board, board, rules
-        self.opening = replace(opening, earlier=None)  # or each table would keep all those before it
+        self.opening = replace(opening, earlier=None)  # so that a table does not keep all those before it alive
         self.entries: tuple[Entry, ...] = ()  # those that have been played
         self.seat = opening.seat or 0
         self.strokes: list[Played] = []
@@ -153,7 +153,7 @@ class _Table:
         self.awarded: Pair | None = None
 
     def leads_to(self, sheet: Sheet, start: Board, opening: Opening) -> bool:
-        """Checks whether a sheet is this table's with only new strokes, positions and fouls at its end."""
+        """Check whether a sheet is this table's with only new strokes, positions and fouls at its end."""
         done = len(self.entries)
         is_same = (start, opening, sheet.entries[:done]) == (self.start, self.opening, self.entries)
         is_added = (isinstance(each.event, Stroke | Position | TechnicalFoul) for each in sheet.entries[done:])
@@ -165,6 +165,7 @@ class _Table:
         return table
 
     def strike(self, logged: Stroke, corrections: list[CorrectStroke]) -> None:
+        """Rule on a stroke with its corrections, and add it to the board."""
         stroke, is_waived = logged, False
         for said in corrections:
             changes = {name: getattr(said, name) for name in ("team", "pocketed", "off_board", "touched")}
@@ -220,6 +221,7 @@ class _Table:
         self.to_return += returned
 
     def handle(self, coins: Sequence[Coin]) -> None:
+        """Take the coins that lie on the board as the truth, whatever the strokes gave."""
         self.coins, self.to_return = tuple(coins), ()
         seen = Counter(coin.kind for coin in coins)
         whites, blacks = (max(COINS_EACH - seen[colour], 0) for colour in COLOURS)
@@ -245,7 +247,7 @@ class _Table:
         return not self.strokes
 
     def _standing(self, fresh: carrom.Ruling, facts: carrom.Stroke, given: Ruling) -> carrom.Ruling:
-        """Applies the ruling that was played out on the real board, where a correction has made `fresh` differ."""
+        """Apply the ruling that was played out on the real board, where a correction has made `fresh` differ."""
         if (given.foul, given.returned) == (fresh.foul, fresh.returned):
             return fresh
         before = with_colours(facts, self.board, self.rules)

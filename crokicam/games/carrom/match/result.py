@@ -10,7 +10,7 @@ from rules.series import Pair, leader, pair
 
 
 def worth(board: Board, rules: Rules) -> Pair:
-    """Returns what the board would give each side, if that side won it now."""
+    """Return what the board would give each side, if that side won it now."""
 
     def to(team: int) -> int:
         return rules.board_points(COINS_EACH - board.down(1 - team), board.covered_by == team, board.score[team])
@@ -19,14 +19,17 @@ def worth(board: Board, rules: Rules) -> Pair:
 
 
 def points_in(photo: FinalPosition, white: int, board: Board, rules: Rules) -> Pair:
-    """Scores a photo of a finished board. `board` is as its strokes left it, if any are known."""
+    """Score a photo of a finished board. `board` is as its strokes left it, if any are known."""
     winner = white if photo.winner == Piece.WHITE else 1 - white
     covered = photo.covered or (photo.queen_unknown and board.covered_by == winner)
     return pair(winner, rules.board_points(photo.coins_left, covered, board.score[winner]))
 
 
 def board_result(totals: Totals | None, board: Board, by_strokes: Pair | None, rules: Rules) -> Pair | None:
-    """Typed points stand, and move by as much as later corrections of the strokes have changed the board's worth."""
+    """Return a board's points, or None while it has no result.
+
+    Typed points stand, and move by as much as later corrections of the strokes have changed the board's worth.
+    """
     if totals is None:
         return by_strokes
     if totals.photo:

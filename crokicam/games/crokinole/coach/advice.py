@@ -24,7 +24,7 @@ _MOVED_MM = 1.0
 
 
 def advice_of(shot: Array, win: float, trials: Trials, seat_degrees: float) -> Advice:
-    """`shot` is in the situation's frame, and the advice in the board's."""
+    """Describe a shot that is given in the situation's frame. The advice is in the board's frame."""
     aimed = in_board_frame(shot, seat_degrees)
     lying = [turned_point((x, y), seat_degrees - SEAT_DEGREES) for x, y in trials.situation.mm.tolist()]
     kind, words, goal = purpose_of(shot, trials)
@@ -34,7 +34,7 @@ def advice_of(shot: Array, win: float, trials: Trials, seat_degrees: float) -> A
 
 
 def _coming_off(shot: Array, goal: Goal, trials: Trials) -> Array:
-    """The nearest shot that does what the words say, which tell of the usual outcome and not always the exact one."""
+    """Find the nearest shot that meets the goal, which is the shot's usual outcome and not always its exact one."""
     situation, accuracy = trials.situation, trials.conditions.shooter
     wide, hard = (each.ravel() for each in np.meshgrid(np.linspace(-2, 2, 21), np.linspace(-2, 2, 11)))
     shots = np.tile(shot, (len(wide), 1))
@@ -68,7 +68,7 @@ def _trails(shot: AimedShot, lying: list[Slider], constants: Constants) -> Itera
 
 
 def purpose_of(shot: Array, trials: Trials) -> tuple[str, str, Goal | None]:
-    """The kind of shot, its words and its goal, from what it often does with the player's errors."""
+    """Return a shot's kind, words and goal, from what it often does with the player's errors."""
     situation, outcomes = trials.situation, trials.with_errors(shot[None], _TRIALS)
     fair = ~outcomes.is_foul
     if not fair.any():

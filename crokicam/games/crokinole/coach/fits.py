@@ -1,4 +1,4 @@
-"""This board and these players, from the tracks of a match."""
+"""Fits the board's constants and the players' errors to the tracks of a match."""
 
 from __future__ import annotations
 
@@ -41,7 +41,7 @@ class Misses:
 
 
 def fit(rounds: Sequence[Round], players: int, earlier: Mapping[int, Sequence[Misses]]) -> Fits:
-    """`earlier` has each seat's errors in other matches."""
+    """Fit the board and each seat's player. `earlier` has each seat's errors in other matches."""
     board, shots = _board_and_shots(rounds)
     pooled = ([_misses(shots, seat, board), *earlier.get(seat, ())] for seat in range(players))
     return Fits(board, tuple(map(_fit_player, pooled)))
@@ -63,7 +63,10 @@ def tracked(shot: Played) -> TrackedShot:
 
 
 def _misses(shots: Sequence[tuple[Played, TrackedShot]], seat: int, board: FittedBoard) -> Misses:
-    """Heading is judged against the hole or the opposing disc most nearly aimed at. Speed is judged on open shots."""
+    """Measure one seat's errors.
+
+    Heading is judged against the hole, or the opposing disc most nearly aimed at. Speed is judged on open shots.
+    """
     misses, log_speeds = [], []
     for shot, track in shots:
         launch = track.launch(board.friction_mm_s2.value) if shot.seat == seat else None
@@ -90,14 +93,14 @@ def _fit_player(matches: Sequence[Misses]) -> FittedPlayer:
 
 
 def _about_mean(values: Sequence[float]) -> Array:
-    """Departures from the mean, enlarged for that mean being their own. One value alone shows no spread."""
+    """Return each value's departure from their mean, with Bessel's correction. One value alone shows no spread."""
     if len(values) < 2:
         return np.zeros(0)
     return np.asarray((np.array(values) - np.mean(values)) * math.sqrt(len(values) / (len(values) - 1)))
 
 
 def _deviation(prior: Estimate, errors: Array, besides: Array | float) -> Estimate:
-    """The player's own standard deviation, from errors to each of which something else adds its deviation."""
+    """Estimate a player's standard deviation, from errors that each also hold noise of deviation `besides`."""
     if not len(errors):
         return prior
     steps = np.linspace(-4, 4, 81)

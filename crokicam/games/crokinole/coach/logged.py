@@ -26,13 +26,13 @@ class LoggedTurn:
     conditions: Conditions
 
     def first_side_chance(self) -> float:
-        """From the network alone."""
+        """Estimate the first side's chance from the network alone, with no search."""
         shooters = float(trained().chances(features_of(self.situation, self.conditions))[0])
         return 1 - shooters if self.team else shooters
 
 
 def turn_of(played: Round, number: int, rules: Rules, fits: Fits) -> LoggedTurn | None:
-    """The turn after this many shots of a round. None if there is none, or the log does not know how it stood."""
+    """Return the turn after this many shots of a round. None if there is none, or the log lacks its position."""
     earlier, shot = played.shots[:number], played.shots[number] if number < len(played.shots) else None
     is_joined_late = bool(played.shots) and not played.shots[0].on_fresh_board
     if is_joined_late or (earlier and earlier[-1].open is None) or (shot is None and played.complete):
@@ -62,7 +62,7 @@ def turn_of(played: Round, number: int, rules: Rules, fits: Fits) -> LoggedTurn 
 
 
 def chances_through(played: Round, rules: Rules, fits: Fits) -> Iterator[tuple[int, tuple[float, float]]]:
-    """Each shot's id, with the first side's chance before and after it, where the log knows both boards."""
+    """Yield each shot's id with the first side's chance before and after it, where the log knows both."""
     turns = (turn_of(played, number, rules, fits) for number in range(len(played.shots) + 1))
     chances = [turn.first_side_chance() if turn else None for turn in turns]
     if played.complete:
@@ -73,7 +73,7 @@ def chances_through(played: Round, rules: Rules, fits: Fits) -> Iterator[tuple[i
 
 
 def result_for(team: int, played: Round) -> float:
-    """Of a finished round: 1 for a win, a half for a tie, and 0 for a loss."""
+    """Score a finished round for a team: 1 for a win, a half for a tie, and 0 for a loss."""
     return 0.5 if played.winner is None else float(played.winner == team)
 
 
@@ -82,7 +82,7 @@ def _margin(discs: Iterable[Disc], team: int) -> int:
 
 
 def _seat_degrees(played: Round, number: int, seat: int, players: int) -> float:
-    """Where a seat is: from this shot's own start, or else the latest start, since play goes clockwise."""
+    """Find a seat's direction from this shot's start, or else from the latest start, as play goes clockwise."""
     for shot in reversed(played.shots[: number + 1]):
         if start := start_of(shot):
             quadrant = 90 * round(math.degrees(math.atan2(start[1], start[0])) / 90)

@@ -43,7 +43,7 @@ class Outcomes:
 
 
 def ruled(situation: SeatedPosition, rests: NDArray[np.void], rules: Rules) -> Outcomes:
-    """`rests` are as `Batch.play` gives them for the situation's discs."""
+    """Rule on a batch of shots. `rests` are as `Batch.play` gives them for the situation's discs."""
     limits_mm, values = _bands(rules)
     is_own, history = np.append(True, situation.is_own), rests["history"]
     mm = np.stack([rests["x"], rests["y"]], axis=-1, dtype=np.float32)
@@ -81,7 +81,7 @@ def _rulings(rules: Rules) -> Callable[[int], tuple[int, int, bool]]:
 
     @lru_cache(maxsize=20_000)
     def ruling_on(key: int) -> tuple[int, int, bool]:
-        """For a set of codes as bits: those that stay in play, those that count 20, and whether it is a foul."""
+        """Rule on a set of codes, as bits. Returns those that stay, those that count 20, and whether it is a foul."""
         discs = tuple(disc for disc in by_code if key >> disc.id & 1)
         ruling = rule_on(Shot(0, discs[0].id, discs, direct_hit=bool(key >> _DIRECT_HIT_BIT)), rules)
         twenties, out = (sum(1 << code for code in codes) for codes in (ruling.twenties, ruling.out))
@@ -92,7 +92,7 @@ def _rulings(rules: Rules) -> Callable[[int], tuple[int, int, bool]]:
 
 @lru_cache(maxsize=8)
 def _bands(rules: Rules) -> tuple[list[float], list[DiscValue]]:
-    """The distances from the centre at which the rules come to see a disc differently, and its value in each band."""
+    """Find the distances from the centre at which a disc's treatment changes, and its value between each two."""
 
     def is_alike(one: DiscValue, other: DiscValue) -> bool:
         return (one.points, one.reaches_centre) == (other.points, other.reaches_centre)

@@ -69,7 +69,7 @@ class PositionDrill(Drill):
         return Progress(sets, pieces, targets=targets, path=self.path, message=message)
 
     def _placed(self, discs: Sequence[Disc], seat_mm: Point) -> dict[int, int]:
-        """By each mark's index, the id of the disc on it. The nearest pairs come first, as marks may overlap."""
+        """Return the id of the disc on each mark, by the mark's index. Marks may overlap, so nearer pairs go first."""
         lying = [(disc.id, from_seat(disc.mm, seat_mm)) for disc in discs if disc.mm]
         pairs = ((math.dist(at, mm), mark, id) for mark, (_, mm) in enumerate(self.marks) for id, at in lying)
         placed: dict[int, int] = {}
@@ -79,7 +79,7 @@ class PositionDrill(Drill):
         return placed
 
     def _likeliest_seat(self, discs: Sequence[Disc]) -> Point:
-        """Until the first shot, only the discs show where the player sits."""
+        """Guess where the player sits from the discs, which are all that shows it until the first shot."""
         return max(SEATS_MM, key=lambda seat_mm: len(self._placed(discs, seat_mm)))
 
 

@@ -57,7 +57,7 @@ class _PositionFile(Value):
 
 
 def read_position(data: object, source: str) -> tuple[SeatedPosition, Conditions, float]:
-    """The situation, its conditions, and the direction of the shooter's seat in degrees."""
+    """Check a position, and return it with its conditions and the direction of the shooter's seat in degrees."""
     given = checked(_PositionFile, data, source, "bad_position")
     try:
         rules = rules_for(GAME, given.rules)

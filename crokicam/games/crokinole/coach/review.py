@@ -121,7 +121,7 @@ class _Searched:
 
 
 def _fault(execution: Execution, accuracy: Accuracy) -> str:
-    """The larger of the two errors, each measured against the player's usual one. Empty if both are slight."""
+    """Word the larger of the two errors, each measured against the player's usual one. Empty if both are slight."""
     wide = abs(execution.left_degrees) / accuracy.heading_degrees
     off_weight = abs(execution.harder_share) / accuracy.speed_share
     if max(wide, off_weight) < 0.5:
@@ -136,7 +136,7 @@ def _fault(execution: Execution, accuracy: Accuracy) -> str:
 
 
 def _most_likely_meant(seen: Array, trials: Trials) -> Array:
-    """Of the shots from the same start, the one that best joins being good with being near to what was seen."""
+    """Find the shot from the same start that is both good and near to the one that was seen."""
     accuracy = trials.conditions.shooter
     across, along = (np.sinh(np.linspace(-1, 1, count) * np.arcsinh(_WIDEST)) for count in (29, 17))
     wide, hard = (each.ravel() for each in np.meshgrid(across, along))

@@ -44,7 +44,7 @@ class Effort:
     final_trials: int
 
     def among(self, discs: int) -> Effort:
-        """Each shot costs more on a crowded board, so there fewer are tried, and the time stays about the same."""
+        """Scale the effort down for a crowded board, where each shot costs more, so that the time stays the same."""
         share = (_CROWD / max(discs, _CROWD)) ** 1.5
         heats = (Heat(math.ceil(share * heat.kept), math.ceil(share * heat.varied), heat.trials) for heat in self.heats)
         return Effort(math.ceil(share * self.plans), tuple(heats), self.final_trials)
@@ -60,7 +60,7 @@ FULL = Effort(
 
 
 def best_shot(trials: Trials, effort: Effort) -> tuple[Array, float]:
-    """The shot, as `Trials` takes one, and its chance.
+    """Return the best shot, as `Trials` takes one, and its chance.
 
     The chance comes from fresh trials, because the winner of a heat was partly lucky in it.
     """
@@ -81,7 +81,7 @@ def _merits(trials: Trials, outcomes: Outcomes) -> Array:
 
 
 def _first_plans(trials: Trials, count: int) -> Array:
-    """Shots at the hole, at any part of a disc or peg, and to a stop anywhere."""
+    """Draw random plans: at the hole, at any part of a disc or peg, and to a stop anywhere."""
     situation, constants, rng = trials.situation, trials.conditions.constants, trials.rng
     opposing = int(np.count_nonzero(~situation.is_own))
     own = len(situation.is_own) - opposing
@@ -110,7 +110,7 @@ def _first_plans(trials: Trials, count: int) -> Array:
 
 
 def _variations(ranked: Array, count: int, scale: float, rng: np.random.Generator) -> Array:
-    """Copies of plans, most often of the first, each changed in about half of its terms."""
+    """Copy some plans, most often the best, and change about half of each copy's terms."""
     plans: Array = ranked[(len(ranked) * rng.random(count) ** 2).astype(int)]
     steps = scale * rng.normal(0, 1, (count, 4)) * (rng.random((count, 4)) < 0.6)
     plans[:, :_SPEED] += steps[:, :_SPEED] * (30, 4, 4)
@@ -119,7 +119,7 @@ def _variations(ranked: Array, count: int, scale: float, rng: np.random.Generato
 
 
 def _startable(plans: Array, trials: Trials) -> Array:
-    """The plans brought within the quadrant and the range of speeds, less those that start on another disc."""
+    """Bring plans within the quadrant and the range of speeds, and drop those that start on another disc."""
     end_mm = LAUNCH_LINE.half_length_mm - _SPARE_MM
     plans = plans.clip((-end_mm, -np.inf, -np.inf, SPEEDS_MM_S[0]), (end_mm, np.inf, np.inf, SPEEDS_MM_S[1]))
     lying_mm = trials.situation.mm

@@ -48,7 +48,7 @@ class Conditions:
 
 
 def turned(mm: Array, degrees: float) -> Array:
-    """Points of shape (..., 2), turned anticlockwise about the centre."""
+    """Point of shape (..., 2), turned anticlockwise about the centre."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return np.asarray((mm.reshape(-1, 2) @ np.array([[cos, sin], [-sin, cos]], mm.dtype)).reshape(mm.shape))
 
@@ -60,7 +60,7 @@ def turned_point(mm: Point, degrees: float) -> Point:
 
 @lru_cache(maxsize=256)
 def open_twenty(constants: Constants, accuracy: Accuracy) -> tuple[float, float]:
-    """The best speed for an open shot at the hole, and the share of such shots that sink.
+    """Return the best speed for an open shot at the hole, and the share of such shots that sink.
 
     A shot that passes `aside` from the centre is near enough until it has gone `distance + half_chord`. It sinks if it
     gets as far as `distance - half_chord`, and is slow enough before it is past.

@@ -34,14 +34,14 @@ class Trials:
     rng: np.random.Generator
 
     def exactly(self, shots: Array, boards: ArrayLike = 0) -> Outcomes:
-        """What (N, 4) shots leave when played with no error. Board 0 has the conditions' own constants."""
+        """Play (N, 4) shots with no error. Board 0 has the conditions' own constants."""
         lying = [Slider((x, y)) for x, y in self.situation.mm.tolist()]
         batch = _batch(self.conditions.constants)
         rests = batch.play(lying, shots[:, :HEADING_RAD], shots[:, HEADING_RAD], shots[:, SPEED_MM_S], boards)
         return ruled(self.situation, rests, self.conditions.rules)
 
     def with_errors(self, shots: Array, times: int) -> Outcomes:
-        """Each shot `times` over, in turn. All get the same errors and boards, so that they compare fairly."""
+        """Play each shot `times` over, in turn. All get the same errors and boards, so that they compare fairly."""
         heading_errors, speed_errors = _spread_normals(times, self.rng)
         accuracy, played = self.conditions.shooter, np.repeat(shots[:, None], times, axis=1)
         played[..., HEADING_RAD] += math.radians(accuracy.heading_degrees) * heading_errors
@@ -50,7 +50,7 @@ class Trials:
         return self.exactly(played.reshape(-1, 4), np.tile(boards, len(shots)))
 
     def chances(self, outcomes: Outcomes) -> Array:
-        """The shooter's chance of the round from each board, with a tie as a half."""
+        """Estimate the shooter's chance of the round from each board, with a tie as a half."""
         if self.situation.shots == 1:
             return np.asarray((1 + np.sign(outcomes.margin)) / 2)
         mm, theirs = turned(outcomes.mm, -self.conditions.next_seat_degrees), self.conditions.swapped()
@@ -62,11 +62,11 @@ class Trials:
         return chances
 
     def chance_of(self, shots: Array, times: int) -> Array:
-        """The mean chance that each of (N, 4) shots gives, errors included."""
+        """Return the mean chance that each of (N, 4) shots gives, errors included."""
         return np.asarray(self.chances(self.with_errors(shots, times)).reshape(-1, times).mean(axis=1))
 
     def next_situation(self, outcomes: Outcomes) -> SeatedPosition:
-        """The first outcome, as the next player sees it."""
+        """Return the first outcome as the next player sees it."""
         stays = outcomes.points[0] > 0
         mm = turned(outcomes.mm[0, stays].astype(float), -self.conditions.next_seat_degrees)
         lead, shots = -int(outcomes.lead[0]), self.situation.shots - 1
@@ -74,7 +74,7 @@ class Trials:
 
 
 def _spread_normals(count: int, rng: np.random.Generator) -> tuple[Array, Array]:
-    """Pairs of standard normal deviates that cover the plane evenly: a shifted lattice, through Box and Muller."""
+    """Draw pairs of standard normal deviates that cover the plane evenly: a shifted lattice, by Box-Muller."""
     radii = np.sqrt(-2 * np.log(1 - (np.arange(count) + rng.random()) / count))
     angles = math.tau * (np.arange(count) * _GOLDEN + rng.random())
     return radii * np.cos(angles), radii * np.sin(angles)
@@ -82,7 +82,7 @@ def _spread_normals(count: int, rng: np.random.Generator) -> tuple[Array, Array]
 
 @lru_cache(maxsize=4)
 def _batch(constants: Constants) -> Batch:
-    """The board as given, and others like it.
+    """Make a simulator of the board as given, and of others like it.
 
     No real board follows the simulator exactly. A shot that works on all of these does not lean on its fine details.
     """

@@ -38,7 +38,7 @@ class ValueNetwork:
     biases: tuple[Array, ...]
 
     def layers(self, features: Array) -> list[Array]:
-        """The input of each layer, and lastly the (N,) log odds."""
+        """Return the input of each layer, and lastly the (N,) log odds."""
         layers = [features]
         for weights, biases in zip(self.weights[:-1], self.biases[:-1], strict=True):
             sums = layers[-1] @ weights
@@ -61,7 +61,7 @@ def trained() -> ValueNetwork:
 
 
 def features_of(situation: SeatedPosition, conditions: Conditions) -> Array:
-    """(1, F)."""
+    """Return the (1, F) features of one situation."""
     mm, points, lead = situation.mm[None], situation.points[None], np.array([situation.lead])
     return features(mm, points, situation.is_own, lead, situation.shots, conditions)
 
@@ -74,7 +74,7 @@ def features(
     shots: int,
     conditions: Conditions,
 ) -> Array:
-    """(N, F), for N situations whose arrays are stacked. A disc of 0 points is not there."""
+    """Return the (N, F) features of N situations whose arrays are stacked. A disc of 0 points is not there."""
     table = _place_features(conditions.next_seat_degrees)
     columns, rows = np.moveaxis(
         np.clip(np.rint(mm / _CELL_MM), -_CELLS_OUT, _CELLS_OUT).astype(int) + _CELLS_OUT, -1, 0
@@ -112,7 +112,7 @@ def features(
 
 
 def _setting(shots: int, conditions: Conditions) -> list[float]:
-    """The features that do not depend on the board: the shots left, the players and the rules."""
+    """Return the features that do not depend on the board: the shots left, the players and the rules."""
     own, other = (open_twenty(conditions.constants, each)[1] for each in (conditions.shooter, conditions.opponent))
     rules = conditions.rules
     return [
@@ -129,7 +129,7 @@ def _unsteadiness(accuracy: Accuracy) -> float:
 
 @cache
 def _place_features(next_seat_degrees: float) -> Array:
-    """What it means for a disc to lie in each cell of a grid, row by row. The last row is zeros, for no disc.
+    """Tabulate the features of a disc in each cell of a grid, row by row. The last row is zeros, for no disc.
 
     The first five features are also taken for a side's most extreme disc.
     """
@@ -148,7 +148,7 @@ def _place_features(next_seat_degrees: float) -> Array:
 
 
 def _openness(mm: Array) -> Array:
-    """For (N, 2) discs, the share of the shooter's line from which each can be hit full, past the pegs."""
+    """Return the share of the shooter's line from which each of (N, 2) discs can be hit full, past the pegs."""
     starts = np.array([LAUNCH_LINE.point(share * LAUNCH_LINE.half_length_mm) for share in np.linspace(-1, 1, 13)])
     is_clear = np.ones((len(starts), len(mm)), bool)
     for start, row in zip(starts, is_clear, strict=True):

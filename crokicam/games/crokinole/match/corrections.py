@@ -97,7 +97,7 @@ class Corrected:
         step.rule(self._rules, afresh=team != shot.team or said.damage is False)
 
     def _until_tidied(self, seq: int) -> list[BoardChange]:
-        """The steps up to this one, and the handling that follows it."""
+        """Return the steps up to the one with this number, and the handling that follows it."""
         at = next((at for at, step in enumerate(self.steps) if step.seq == seq), len(self.steps))
         handling = takewhile(lambda step: isinstance(step.event, Position), self.steps[at + 1 :])
         return [*self.steps[: at + 1], *handling]

@@ -27,7 +27,11 @@ def _at_least_nothing(count: Pair) -> Pair:
 
 
 class Count:
-    """A typed figure is held as its difference from what had been seen, so a later fix of a shot or a disc shows."""
+    """A round's 20s and typed points.
+
+    A typed figure is held as its difference from what had been seen, so that a later correction of a shot or a disc
+    still shows.
+    """
 
     def __init__(self) -> None:
         self.seen_twenties: Pair = (0, 0)
@@ -48,7 +52,7 @@ class Count:
             self._typed = totals
 
     def typed_points(self, seen_points: Pair) -> Pair | None:
-        """The typed points, with what has been corrected since. None if there are none."""
+        """Return the typed points, moved by the corrections since. None if none were typed."""
         points = self._corrected(seen_points)
         return points and _at_least_nothing(points)
 

@@ -102,7 +102,7 @@ class Shot(Play):
         return super().is_seen or self.shooter is not None
 
     def facts(self) -> crokinole.Shot:
-        """A shot whose own disc is unknown gets one that went nowhere in particular."""
+        """Return the shot as the rules take it. If its own disc is unknown, it gets one that stayed in play."""
         team = self.team or 0
         discs = [(disc.but(team=team) if disc.id == self.shooter else disc).facts() for disc in self.discs]
         if self.shooter is None:
@@ -144,7 +144,7 @@ class CorrectShot(ShotCorrection):
 
 
 class CorrectDisc(RoundEvent):
-    """A value holds until the disc next moves. A colour, or its being no disc at all, holds for the round."""
+    """A player's word on a disc. A value holds until it next moves; a colour or a removal, for the round."""
 
     type = "correct_disc"
     WHAT = "the change to a disc"
@@ -182,7 +182,7 @@ class SwapDiscs(RoundEvent):
 
 
 class Totals(RoundTotals, Sighted):
-    """With no `points`, the round is worth its discs and its 20s."""
+    """A round's result, typed or from a photo. With no `points`, the round is worth its discs and its 20s."""
 
     type = "totals"
     SIDED = ("points", "seen_points", "recounted", "starter", "twenties", "seen_twenties", "winner", "pencilled")

@@ -99,7 +99,7 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
         return None
 
     def as_correction(self, tap: Play) -> CorrectShot | None:
-        """A plain "Fair" says only that a shot was played, so the camera's call stands."""
+        """Return the foul or 20s that a tap gives. A plain "Fair" leaves the camera's call standing."""
         if not isinstance(tap, Shot) or not (tap.foul or any(tap.twenties or ())):
             return None
         return CorrectShot(shot=tap.id or 0, foul=tap.foul, twenties=tap.twenties)
@@ -116,7 +116,7 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
         return Question(kind="tap_differs", text=text, choices=choices)
 
     def follows_on(self, report: Sighted, seen: Round, entered: Round) -> bool | None:
-        """A report follows on if it lists discs that the camera left. A position with new ones is of a later board."""
+        """Check for discs that the camera left. A position with new ones is of a later board."""
         listed = report.discs if isinstance(report, Shot | Position) else ()
         known = {disc.id for disc in (*seen.discs, *(removal.disc for removal in seen.to_remove))}
         has_known = any(disc.id in known for disc in listed)
@@ -157,7 +157,7 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
 
 
 def _over_what_was_seen(totals: Totals, played: Round) -> Totals:
-    """Notes in typed totals what the shots and discs gave at the time, so that later corrections can count on."""
+    """Note in typed totals what the shots and discs gave then, so that later corrections can move them."""
     totals = totals.but(
         seen_points=None,
         recounted=(False, False),
@@ -195,7 +195,7 @@ def _complete_shot(shot: Shot, played: Round, rules: Rules) -> Shot:
 
 
 def _as_known(discs: Sequence[Disc], played: Round) -> tuple[Disc, ...]:
-    """The discs, with what the log knows better: their colours, and the values of those that have not moved."""
+    """Give the discs what the log knows better: their colours, and the values of those that have not moved."""
     in_play = {disc.id: disc for disc in played.discs}
     known = []
     for disc in discs:
@@ -216,7 +216,10 @@ def _is_same(one: Disc, other: Disc) -> bool:
 
 
 def _missing(listed: Sequence[Disc], played: Round) -> tuple[int, ...]:
-    """The camera cannot miss a disc that was added with no place. That one gives way only to its likeness."""
+    """Return the ids of the discs in play that a position no longer lists.
+
+    A disc that was added with no place goes only if the camera has found a new one of its colour and value.
+    """
     ids = {disc.id for disc in listed}
     new = {(disc.team, disc.points) for disc in listed if disc.found}
     return tuple(d.id for d in played.discs if d.id not in ids and (d.mm or (d.team, d.points) in new))

@@ -160,7 +160,7 @@ def _game(winner: int | None, scores: Pair | None, twenties: Pair | None) -> dic
 
 
 def _players(state: MatchState, team: int) -> list[str]:
-    """The notation wants a name for every player."""
+    """Name every player of a side, as the notation requires."""
     names, count = state.teams[team].players, state.rules.players // 2
     if count == 1:
         return [state.name_of(team)]
@@ -169,7 +169,7 @@ def _players(state: MatchState, team: int) -> list[str]:
 
 
 def _game_format(rules: Rules) -> dict[str, Any]:
-    """The notation can tell only of one game that is scored in round points."""
+    """Return the `gameFormat` key, unless the match is more than one game or is not scored in round points."""
     if rules.scoring != "round_points" or rules.best_of > 1 or (rules.rounds and rules.target):
         return {}
     form = {"type": "fixed", "count": rules.rounds} if rules.rounds else {"type": "first_to", "target": rules.target}
@@ -236,7 +236,7 @@ def _played(game: MatchGame, document: _Document, length: dict[str, Any]) -> Mat
 
 
 def _id_of(document: _Document) -> str:
-    """Its own UUID, or else one made from its contents, so that importing it twice stores it once."""
+    """Return a document's own UUID, or else one made from its contents, so that importing it twice stores it once."""
     try:
         return str(uuid.UUID(document.id or ""))
     except ValueError:

@@ -34,7 +34,7 @@ _DISC_FACTS = ("points", "mm", "touching", "margin_mm", "other_points", "close")
 
 
 def sides_in(scores: Sequence[CrokinoleScore]) -> list[Event]:
-    """The colours of the first photo that shows both, so that photos of one colour have something to go by."""
+    """Take the sides' colours from the first photo that shows both, to place the photos that show only one."""
     both = next((score for score in scores if all(team.rgb for team in score.teams)), None)
     if both is None:
         return []
@@ -45,7 +45,10 @@ def sides_in(scores: Sequence[CrokinoleScore]) -> list[Event]:
 def round_from_photo(
     state: MatchState[Rules, Round], score: CrokinoleScore, lifted: Lifted | None = None, picture: str | None = None
 ) -> list[Event]:
-    """`lifted` are the 20s that were lifted out, by side or by colour. With None, those already counted stand."""
+    """Return the events that record a photo of a finished round.
+
+    `lifted` are the 20s that were lifted out, by side or by colour. With None, those already counted stand.
+    """
     is_swapped, is_sure = _pairing(state, score)
     teams = score.teams[::-1] if is_swapped else score.teams
     colours = [
@@ -81,7 +84,7 @@ def round_from_photo(
 
 
 def _shows_what_the_camera_saw(discs: Sequence[Disc], played: Round) -> bool:
-    """Checks whether a photo is of the position in which the camera saw a round end, from whichever side."""
+    """Check whether a photo is of the position in which the camera saw a round end, from whichever side."""
     if not played.complete or all(shot.time_s is None for shot in played.shots):
         return False
     shown, seen = (
@@ -96,6 +99,7 @@ def _shows_what_the_camera_saw(discs: Sequence[Disc], played: Round) -> bool:
 def _question(
     warning: PhotoWarning, score: CrokinoleScore, discs: Sequence[Disc], colours: Sequence[str | None]
 ) -> Question | None:
+    """Turn a warning about one disc's place into a question. None if it is about a wider area."""
     if warning.px is None or warning.radius_px is None:
         return None
     camera = score.calibration.camera
@@ -131,7 +135,10 @@ def _pairing(state: MatchState[Rules, Round], score: CrokinoleScore) -> tuple[bo
     from vision.colour import appearance
 
     def gaps(is_swapped: bool) -> list[float]:
-        """A colour that is paired with a side not yet seen costs as much as a colour that only just matches."""
+        """Return each colour's distance from its side's.
+
+        A side not yet seen counts as a colour that only just matches.
+        """
         sides = state.teams[::-1] if is_swapped else state.teams
         return [
             math.dist(*appearance([team.rgb[::-1], side.rgb[::-1]])) if side.rgb else SAME_COLOUR

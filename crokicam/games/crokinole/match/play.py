@@ -249,7 +249,7 @@ class _Table:
         return sunk
 
     def _played_on_with(self, ids: list[int]) -> None:
-        """Puts back in play the discs that were ruled out but that the players left on the board."""
+        """Put back in play the discs that were ruled out but that the players left on the board."""
         kept = [self.to_remove.pop(id).disc for id in ids if id in self.to_remove]
         if not kept or self.last is None:
             return
@@ -265,6 +265,7 @@ class _Table:
             self._overrule()
 
     def _overrule(self, **ruling: Any) -> None:
+        """Flag the last shot as overruled by the players, and make any changes to its ruling."""
         shot = self.shots[-1]
         raised = tuple(dict.fromkeys((*shot.flags, Flag.OVERRULED)))
         self.shots[-1] = replace(shot, **ruling, flags=raised, points=self.points_of_discs_and_twenties)
