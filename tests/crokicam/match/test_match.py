@@ -209,7 +209,7 @@ def test_a_long_trail_is_thinned_and_keeps_its_ends():
         ({"type": "shot", "questions": [{"kind": "a", "text": "b", "choices": [{"label": "c", "self": 1}]}]}, "self"),
         ({"type": "shot", "time_s": float("nan")}, "time_s"),
         ({"type": "correct_disc", "disc": 1, "points": 7}, "0, 5, 10, 15 or 20"),
-        ({"type": "correct_disc", "disc": 9, "points": 5}, "no disc 9"),
+        ({"type": "correct_disc", "disc": 9, "points": 5}, "no piece 9"),
         ({"type": "correct_shot", "shot": 9, "foul": "other"}, "no shot 9"),
         ({"type": "totals", "round": 9, "points": [0, 0]}, "no round 9"),
         ({"type": "undo", "event": 9}, "no event 9"),
