@@ -74,4 +74,4 @@ class Accounts:
 def _gist(options: Sequence[Option]) -> Hashable:
     """Return all of an account that a ruling can depend on."""
     fates = ((option.fate, option.start) for option in options)
-    return frozenset((fate.kind, fate.way, fate.came_back, fate.hit_after, fate.mm or start) for fate, start in fates)
+    return frozenset((fate.kind, fate.way, fate.mm or start) for fate, start in fates)

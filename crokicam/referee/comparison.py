@@ -71,6 +71,11 @@ def is_at(piece: RestingPiece, mm: Point | None) -> bool:
     return mm is not None and math.dist(piece.mm, mm) < DISTANCES.same_place_mm + piece.jitter_mm
 
 
+def is_left_at(piece: RestingPiece, mm: Point) -> bool:
+    """Whether a piece lies where a shot left one, which may be known only from the end of its track."""
+    return piece.place != "ditch" and math.dist(piece.mm, mm) < DISTANCES.track_end_mm
+
+
 def is_credible(piece: RestingPiece) -> bool:
     """Whether a piece may enter the log without being shot: the reader reported it, or it is plainly there."""
     return bool(piece.label) or piece.logit > BELIEFS.sure_logit

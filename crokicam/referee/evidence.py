@@ -68,14 +68,15 @@ class Evidence:
 
     def was_handled(self, mm: ArrayLike) -> bool:
         """Whether a hand came, or may have come, to this place at any time."""
-        return self.has_long_gap or self.observation.covered.gap_mm(mm) < DISTANCES.at_hand_mm
+        return self.has_long_gap or self._reaches(self.observation.covered, mm)
+
+    def may_be_held(self, mm: ArrayLike, time_s: float, until_s: float | None = None) -> bool:
+        """Whether a hand could have held a piece here, at one time or at any up to `until_s`."""
+        return self._reaches(self._covered(time_s, until_s or time_s + SLIDING.unseen_s / 2), mm)
 
     def is_at_a_hand(self, mm: ArrayLike, time_s: float, until_s: float | None = None) -> bool:
-        """Whether a hand was near enough to hold a piece here, at one time or at any up to `until_s`."""
-        first = max(bisect_right(self._cover_times_s, time_s) - 1, 0)
-        covers = self.observation.covers[first : bisect_right(self._cover_times_s, until_s or time_s)]
-        area = covers[0].area if len(covers) == 1 else Area.union(cover.area for cover in covers)
-        return area.gap_mm(mm) < DISTANCES.at_hand_mm
+        """Whether the picture showed a hand beside this place, at one time or at any up to `until_s`."""
+        return self._covered(time_s, until_s or time_s).gap_mm(mm) < DISTANCES.at_hand_mm
 
     def is_hidden(self, mm: Point, before: bool = False) -> bool:
         """Whether a hand hid this place when the board was read."""
@@ -140,6 +141,21 @@ class Evidence:
             is_near = segment_gaps_mm(mm, path[:-1], steps) - slack_mm < reach_mm
             speeds += np.hypot(*velocities[: len(steps)][is_near].T).tolist()
         return min(speeds, default=0.0)
+
+    def _covered(self, from_s: float, until_s: float) -> Area:
+        first = max(bisect_right(self._cover_times_s, from_s) - 1, 0)
+        covers = self.observation.covers[first : bisect_right(self._cover_times_s, until_s)]
+        return covers[0].area if len(covers) == 1 else Area.union(cover.area for cover in covers)
+
+    def _reaches(self, hands: Area, mm: ArrayLike) -> bool:
+        """Whether hands that cover this area may be at a place.
+
+        Fingers are easily missed, and the palm is above the board, so a low camera shows it well beyond the place.
+        """
+        *foot_mm, height_mm = self.observation.camera_mm
+        beyond_mm = np.subtract(mm, foot_mm) * DISTANCES.palm_height_mm / height_mm
+        steps = np.linspace(0, 1, 1 + int(math.hypot(*beyond_mm) / DISTANCES.at_hand_mm))
+        return any(hands.gap_mm(mm + step * beyond_mm) < DISTANCES.at_hand_mm for step in steps)
 
     def _is_free(self, run: Run) -> bool:
         """Whether a piece ran clear of every hand. A glimpse of something far from any piece is a streak."""

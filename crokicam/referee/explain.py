@@ -10,13 +10,14 @@ from operator import itemgetter
 
 from crokicam.match import MatchState
 from crokicam.referee.accounts import Accounts
-from crokicam.referee.comparison import difference, is_at, is_credible
+from crokicam.referee.comparison import difference, is_at, is_credible, is_left_at
 from crokicam.referee.evidence import Evidence
 from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged
 from crokicam.referee.fates import Fates, Start, ends_in, likeliest
 from crokicam.referee.flicks import Flick, flicks_in
 from crokicam.referee.game import Call, RefereeGame
 from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, SLIDING
+from crokicam.referee.rebounds import Rebounds
 from crokicam.referee.runs import Run
 from crokicam.referee.sides import Palette, seat_cost
 from vision.observation import Area, Observation, Point, RestingBoard, RestingPiece
@@ -37,7 +38,7 @@ class Situation:
     starts: Sequence[tuple[int, Point]]  # the ids of recent shots, and where each was played from
     out_of_turn: float = COSTS.out_of_turn
     lost_s: float = 0.0  # the most video lost at once since the last shot
-    is_fetched: bool = False  # the last shot piece has been seen to be gone from where it stopped
+    leftovers_mm: Sequence[Point] = ()  # where shots have left pieces that no hand has fetched yet
     out_of_sight: Area | None = None  # what hands have hidden at every reading since the last shot, if there was one
     friction_mm_s2: float = SLIDING.usual_friction_mm_s2
 
@@ -86,6 +87,8 @@ def weigh(situation: Situation, observation: Observation, within: float = BELIEF
         if shot.cost < min(most, handling.cost + within):
             others = accounts.runners_up(most - shot.cost)
             explanations += [replace(shot, fates=fates, cost=shot.cost + extra) for extra, fates in others]
+    rebounds = Rebounds(evidence)
+    explanations = [variant for each in explanations for variant in rebounds.variants(each, most - each.cost)]
     calls = sorted((call for each in explanations for call in game.calls(each, state)), key=lambda call: call.cost)
     return Weighing(handling, tuple(calls))
 
@@ -156,7 +159,7 @@ class _Hypotheses:
         fetched = [evidence.run_from(start.piece.mm) for start in self._starts if start.piece and start.is_spent]
         long = (run for run in evidence.runs if run.is_long and run not in fetched)
         first = min(long, key=lambda run: float(run.times_s[0]), default=None)
-        if not first or evidence.is_at_a_hand(first.path_mm[0], first.times_s[0]):
+        if not first or evidence.may_be_held(first.path_mm[0], first.times_s[0]):
             return 0.0
         is_plain = first.length_mm > DISTANCES.long_run_mm and first.is_straight
         return COSTS.slid_in_play if is_plain and not evidence.was_handled(first.path_mm[0]) else COSTS.unseen_fingers
@@ -196,14 +199,13 @@ class _Hypotheses:
         game, state, seen = self._situation.game, self._situation.state, self._evidence.observation
         kinds = self._kinds_of(piece, seen.before)
         known = next((each for each in logged if is_at(piece, each.mm)), None)
-        last = () if self._situation.is_fetched else state.play.shots[-1:]
-        was_last_shot = any(is_at(piece, shot.stop_mm) for shot in last)
+        is_left = any(is_left_at(piece, mm) for mm in self._situation.leftovers_mm)
         if not known:
             counts = game.counts(piece, likeliest(kinds), seen.layout, state)
-            is_in_play = counts and is_credible(piece) and not (state.shown.complete or was_last_shot)
+            is_in_play = counts and is_credible(piece) and not (state.shown.complete or is_left)
             may_have_missed = self._situation.out_of_turn < COSTS.out_of_turn  # a shot, which would explain it
             is_stray = is_in_play and bool(state.play.shots) and not (state.is_solo or may_have_missed)
-            return Start(piece, kinds, piece.logit, None, is_in_play, was_last_shot, is_stray)
+            return Start(piece, kinds, piece.logit, None, is_in_play, is_left, is_stray)
         # The log's kind was weighed over earlier readings, so it is never far less likely than this one's.
         costs = {
             kind: min(cost, COSTS.relabelled) if kind == known.kind else cost + COSTS.other_than_logged
@@ -211,8 +213,8 @@ class _Hypotheses:
         }
         least = min(costs.values())
         costs = {kind: cost - least for kind, cost in costs.items()}
-        is_spent = was_last_shot and not known.is_in_play
-        return Start(piece, costs, piece.logit + BELIEFS.known_place_logit, known, known.is_in_play, is_spent)
+        logit = piece.logit + BELIEFS.known_place_logit
+        return Start(piece, costs, logit, known, known.is_in_play, is_spent=is_left and not known.is_in_play)
 
     def _unread_start(self, logged: Logged) -> Start:
         """Make a start for a logged piece that the reader passed over. It was there if a run starts at its place."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,7 +16,6 @@ from crokicam.referee.explanation import Fate, Kind, KindCosts, Logged, Way
 from crokicam.referee.flicks import Flick
 from crokicam.referee.game import Physics
 from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, SLIDING
-from crokicam.referee.rebounds import return_logits
 from crokicam.referee.runs import Run
 from vision.observation import Point, RestingPiece
 
@@ -33,7 +32,7 @@ class Start:
     logit: float  # that it is a piece
     logged: Logged | None = None
     is_in_play: bool = False
-    is_spent: bool = False  # the last shot piece, out of play where it stopped: a hand is due to fetch it
+    is_spent: bool = False  # it lies where the last shot put it out of play, so a hand is due to fetch it
     is_stray: bool = False  # it is in play in a round whose log does not have it
 
 
@@ -73,7 +72,6 @@ class Fates:
         self._evidence, self._physics, self._ends, self._flick = evidence, physics, ends, flick
         self._unexplained = max(COSTS.unexplained, physics.lifted_in_shot_cost * (flick is not None))
         self._exits: dict[tuple[Run | None, bool], list[Exit]] = {}
-        self._returns: dict[Run, tuple[float, float]] = {}
 
     def accounts(self, starts: Sequence[Start]) -> Accounts:
         """Set up the assignment of these starts to the ends. With a flick, the first start is the shot piece."""
@@ -129,7 +127,7 @@ class Fates:
         evidence, kind = self._evidence, likeliest(start.kinds)
         run = evidence.run_from(piece.mm)
         lifted = self._handling_cost(piece.mm, start.is_in_play and self._flick is not None, None)
-        has_run_away = run is not None and not evidence.is_at_a_hand(run.path_mm[-1], run.times_s[-1], math.inf)
+        has_run_away = run is not None and not evidence.may_be_held(run.path_mm[-1], run.times_s[-1], math.inf)
         yield None, Fate(kind, Way.TAKEN, piece, cost=exists + lifted + COSTS.unseen_fingers * has_run_away)
         unread = 0 if evidence.is_hidden(piece.mm) else min(COSTS.unread, COSTS.unread_doubtful + piece.logit)
         cost = exists + max(unread, COSTS.hidden) + COSTS.unexplained * (run is not None)
@@ -156,7 +154,7 @@ class Fates:
         own = self._flick.run if self._flick and is_shot else evidence.run_from(piece.mm) if piece else None
         broken = COSTS.broken_track / (1 + evidence.is_partly_unseen)
         if not self._flick:
-            is_at_a_hand = own is not None and evidence.is_at_a_hand(own.path_mm[0], own.times_s[0])
+            is_at_a_hand = own is not None and evidence.may_be_held(own.path_mm[0], own.times_s[0])
             cause += COSTS.tidied if start.is_spent else COSTS.knocked * (2 - is_at_a_hand)
         for index, end in self._ends_for(piece):
             shared, kind_cost = _shared_kind(start.kinds, end.kinds)
@@ -175,7 +173,7 @@ class Fates:
                 fates = [Fate(shared, way, piece, None, cost + extra, end.run, mm) for way, extra, mm in exits]
             else:
                 continue
-            yield from ((index, variant) for fate in fates for variant in self._with_returns(fate, own))
+            yield from ((index, fate) for fate in fates)
         sink_mm = max(evidence.layout.sink_gap_mm(piece.mm), 0) if piece and not own else math.inf
         trackable = min(sink_mm / self._physics.untracked_sink_mm, 1)
         for way, extra, mm in self._exits_of(None, kind):
@@ -208,28 +206,6 @@ class Fates:
             exits = exits_after(evidence, physics, run, kind) if run else untracked_exits(evidence, physics, kind)
             self._exits[key] = list(exits)
         return self._exits[key]
-
-    def _with_returns(self, fate: Fate, own: Run | None) -> Iterator[Fate]:
-        """Split a fate by whether the piece was in a ditch on the way, and whether it then hit another."""
-        is_nudge = fate.before and not (fate.run or own)
-        if self._evidence.layout.has_cushions or not self._flick or fate.cost > BELIEFS.keep_within or is_nudge:
-            yield fate
-            return
-        unseen = (-COSTS.unseen_return, -COSTS.unseen_return)
-        back, hit = max((self._return_logits(run) for run in (fate.run, own) if run), default=unseen)
-        yield replace(fate, cost=fate.cost + _cost_of(-back))
-        if fate.way is Way.STOPPED or back > -COSTS.unseen_return:
-            for hit_after, logit in ((False, -hit), (True, hit)):
-                cost = fate.cost + _cost_of(back) + _cost_of(logit)
-                yield replace(fate, cost=cost, came_back=True, hit_after=hit_after)
-
-    def _return_logits(self, run: Run) -> tuple[float, float]:
-        """Return the log odds that a run came back over the edge, and that it then hit something."""
-        assert self._flick
-        if run not in self._returns:
-            after_s = self._flick.time_s + SLIDING.unseen_s * (run is self._flick.run)
-            self._returns[run] = return_logits(self._evidence, run, after_s)
-        return self._returns[run]
 
     def _reach_cost(self, piece: RestingPiece) -> float:
         """Cost of this piece having been hit."""

@@ -126,6 +126,10 @@ class RefereeGame(ABC, Generic[RulesT, RoundT]):
         """Count, from 0 to 3, the signs on this board that a finished round is still being cleared away."""
         return int(not self.is_set_up(pieces, layout, state))
 
+    def round_length(self, rules: RulesT) -> int | None:
+        """Return how many shots a round has, if the rules fix that."""
+        return None
+
     def is_a_shot_short(self, state: MatchState[RulesT, RoundT]) -> bool:
         """Whether an unfinished round cannot have been stopped as it stands, so that a shot was probably missed."""
         return False

@@ -5,16 +5,17 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import combinations
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
+from calibration.arrays import Array
 from crokicam.referee.parameters import DISTANCES, LINKS, SLIDING
 from crokicam.referee.runs import Run, segment_gaps_mm
 from vision.colour import blur_match, tint
 from vision.layout import as_complex, depths_mm
-from vision.observation import Observation, RestingPiece, Track
+from vision.observation import Observation, RestingPiece, Rgb, Track
 
 
 def runs_in(seen: Observation, friction_mm_s2: float) -> list[Run]:
@@ -23,7 +24,7 @@ def runs_in(seen: Observation, friction_mm_s2: float) -> list[Run]:
         return []
     still = _pieces_that_stayed(seen)
     tracks = [kept for track in seen.tracks if (kept := _clear_of(still, track))]
-    tracks = [part for track in tracks for part in _parted(track, tracks)]
+    tracks = _merged(tracks, seen)
     runs = [Run.of(_own_part(track, tracks, seen.layout.radius_mm), seen.layout, friction_mm_s2) for track in tracks]
     following = _links(runs, seen, still)
     joined = []
@@ -59,13 +60,42 @@ def _clear_of(still: Sequence[RestingPiece], track: Track) -> Track | None:
     return replace(track, points=points) if points else None
 
 
-def _parted(track: Track, tracks: Sequence[Track]) -> list[Track]:
-    """Cut a track wherever it lost its piece for all the time that another had one, so that the other can join in."""
-    steps_mm = np.abs(np.diff(as_complex(track.path_mm)))
-    lost = np.flatnonzero((np.diff(track.times_s) > SLIDING.unseen_s) & (steps_mm > DISTANCES.least_run_mm)).tolist()
-    others = [other.times_s for other in tracks if len(other.points) > 1] if lost else []
-    cuts = [at + 1 for at in lost if any(track.times_s[at] < t[0] and t[-1] < track.times_s[at + 1] for t in others)]
-    return [replace(track, points=track.points[a:b]) for a, b in pairwise([0, *cuts, None])] if cuts else [track]
+def _merged(tracks: Sequence[Track], seen: Observation) -> list[Track]:
+    """Merge the tracks that take turns to follow one piece, or that follow the two ends of its streak."""
+    for first, second in combinations(tracks, 2):
+        if both := _as_one_track(first, second, seen):
+            return _merged([both, *(track for track in tracks if track is not first and track is not second)], seen)
+    return list(tracks)
+
+
+def _as_one_track(first: Track, second: Track, seen: Observation) -> Track | None:
+    """Return two tracks of the same time as one, if they never show two pieces at once and one could go their way."""
+    earlier, later = sorted((first, second), key=lambda track: track.points[0][0])
+    if later.points[0][0] > earlier.points[-1][0] or len(earlier.points) < 2:
+        return None
+    if any(math.dist(piece.mm, later.path_mm[0]) < DISTANCES.same_place_mm for piece in seen.before.pieces):
+        return None
+    times_s, groups = np.unique(np.append(first.times_s, second.times_s), return_inverse=True)
+    places_mm = as_complex(np.vstack([first.path_mm, second.path_mm]))
+    means_mm = (np.bincount(groups, places_mm.real) + 1j * np.bincount(groups, places_mm.imag)) / np.bincount(groups)
+    pace_mm_s = max(_speeds_mm_s(track.times_s, as_complex(track.path_mm)).max(initial=0) for track in (first, second))
+    spread_mm = LINKS.overlap_radii * seen.layout.radius_mm + LINKS.streak_s * pace_mm_s
+    if 2 * np.abs(places_mm - means_mm[groups]).max() > spread_mm or pace_mm_s < SLIDING.stopped_mm_s:
+        return None
+    if _speeds_mm_s(times_s, means_mm).max() > LINKS.pace_slack * pace_mm_s:
+        return None
+    if _colour_cost(first, second, seen) > LINKS.most_cost:
+        return None
+    points = zip(times_s.tolist(), means_mm.real.tolist(), means_mm.imag.tolist(), strict=True)
+    return Track(tuple(points), _sharpest_rgb([first, second], seen))
+
+
+def _speeds_mm_s(times_s: Array, places_mm: Array) -> Array:
+    return np.asarray(np.abs(np.diff(places_mm)) / np.maximum(np.diff(times_s), 1e-3))
+
+
+def _sharpest_rgb(tracks: Sequence[Track], seen: Observation) -> Rgb:
+    return max((track.rgb for track in tracks), key=lambda rgb: math.dist(rgb, seen.after.rgb))
 
 
 def _own_part(track: Track, tracks: Sequence[Track], radius_mm: float) -> Track:
@@ -98,7 +128,7 @@ def _links(runs: Sequence[Run], seen: Observation, still: Sequence[RestingPiece]
             is_soon = 0 < second.track.times_s[0] - first.times_s[-1] < LINKS.longest_s
             if is_soon and not (has_arrived[row] or has_set_off[column]):
                 cost = _path_cost(first, second, has_set_off[row])
-                cost += _colour_cost(first, second, seen) if cost < LINKS.most_cost else 0
+                cost += _colour_cost(first.track, second.track, seen) if cost < LINKS.most_cost else 0
                 gains[row, column] = min(cost - LINKS.most_cost, 0)
     pairs = zip(*linear_sum_assignment(gains), strict=True)
     return {int(row): int(column) for row, column in pairs if gains[row, column] < 0}
@@ -146,9 +176,9 @@ def _is_over_the_ditch(first: Run, second: Run) -> bool:
     return not first.layout.has_cushions and bool(depths_mm(first.layout, [bound_for, came_from]).max() < 0)
 
 
-def _colour_cost(first: Run, second: Run, seen: Observation) -> float:
-    """Cost of two runs being one piece's, by their colours. Either may be blurred."""
-    tints = tint([first.track.rgb[::-1], second.track.rgb[::-1]], seen.after.rgb[::-1])
+def _colour_cost(first: Track, second: Track, seen: Observation) -> float:
+    """Cost of two tracks being one piece's, by their colours. Either may be blurred."""
+    tints = tint([first.rgb[::-1], second.rgb[::-1]], seen.after.rgb[::-1])
     blurred, sharp = sorted(tints, key=lambda each: math.hypot(*each))
     return float(blur_match(sharp, blurred, LINKS.faintest_share)[1] / LINKS.tint_spread) ** 2
 
@@ -158,6 +188,6 @@ def _as_one(chain: Sequence[Run], seen: Observation) -> Run:
     first = chain[0]
     if len(chain) == 1:
         return first
-    rgb = max((run.track.rgb for run in chain), key=lambda rgb: math.dist(rgb, seen.after.rgb))
+    rgb = _sharpest_rgb([run.track for run in chain], seen)
     points = tuple(point for run in chain for point in run.track.points)
     return Run.of(Track(points, rgb), first.layout, first.friction_mm_s2)

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play
+from crokicam.referee.comparison import is_left_at
 from crokicam.referee.explain import Situation, Weighing
 from crokicam.referee.explanation import Explanation, Way
 from crokicam.referee.game import Call
 from crokicam.referee.sides import Palette
-from vision.observation import Area, Observation, Point
+from vision.observation import Area, Observation, Point, RestingBoard
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ class Memory:
     has_cut: bool = False  # since the last shot
     repeating_since_s: float | None = None  # when the video cut back to an earlier position
     lost_s: float = 0.0  # the most video lost at once since the last shot
-    is_fetched: bool = False  # the last shot piece has been seen to be gone from where it stopped
+    leftovers_mm: tuple[Point, ...] = ()  # where shots have left pieces that no hand has fetched yet
     out_of_sight: Area | None = None  # what hands have hidden at every reading since the last shot, if there was one
     handled: Area | None = None  # where hands have been since then; None if that was not all seen
     has_slid: bool = False  # something may have slid since then, to where no hand came
@@ -76,6 +77,10 @@ class Memory:
     frictions_mm_s2: tuple[float, ...] = ()  # measured over recent stretches
     idle_flicks: int = 0
     queried: frozenset[int] = frozenset()  # pieces on which a player's word has been questioned once
+
+    def leftovers_in(self, board: RestingBoard) -> tuple[Point, ...]:
+        """Return the leftovers that still lie on this board."""
+        return tuple(mm for mm in self.leftovers_mm if any(is_left_at(piece, mm) for piece in board.pieces))
 
     @property
     def open_readings_s(self) -> list[float]:

@@ -21,6 +21,7 @@ class Distances:
     on_the_line_mm: float = 28  # a piece farther from a launch line is not about to be shot
     placing_mm: float = 10  # players set a piece down about this near to the line
     at_hand_mm: float = 24  # from a piece's centre to a hand that could be holding it
+    palm_height_mm: float = 40  # of a hand whose fingers are on a piece
     aiming_hand_mm: float = 50  # an aiming hand is still within this of the piece
     path_slack_mm: float = 3  # a slow piece's path is known to this
     path_slack_share: float = 0.12  # and a fast one's to this share of its step, as it turns between frames
@@ -58,6 +59,8 @@ class Links:
     pace_slack: float = 1.5  # its speed is known to this factor
     turn_s: float = 0.15  # one that met something is seen again within this
     ditch_mm: float = 150  # it comes back from the ditch about this far from where it left
+    overlap_radii: float = 1.2  # the tracks of two pieces seldom come this near
+    streak_s: float = 0.006  # two tracks of one piece lie as far apart as it goes in this time
     tint_spread: float = 10  # in CIELAB units
     faintest_share: float = 0.2  # of its tint, which a streak keeps
     headless_cost: float = 1  # the first track shows no heading
@@ -67,17 +70,43 @@ class Links:
 
 
 @dataclass(frozen=True)
+class Stretches:
+    """Cutting a track into straight slides."""
+
+    error_mm: float = 1.5  # of a slow piece's place, seen from straight above
+    slant_error_mm: float = 0.7  # what that gains with the tangent of the camera's angle
+    blur_s: float = 0.0015  # and with the piece's speed
+    drift_mm_s2: float = 150  # spin, a warp and uneven wax pull a piece off its course by this
+    stretch_cost: float = 7
+    lone_cost: float = 5  # a point lies between two turns
+    astray_cost: float = 4  # a point lies far from its stretch, as when a fixture hides half of the piece
+    unseen_s: float = 0.075  # a piece may have turned and turned back in a longer step
+    gap_cost: float = 2  # for each such step in a stretch
+    most_points: int = 70  # the work grows with the cube of this
+
+
+@dataclass(frozen=True)
 class Rebounds:
-    """Telling a rebound from the ditch's wall."""
+    """Telling a rebound from the ditch's wall, and a hit after one."""
 
     deepest_mm: float = 200  # the fastest piece is seen again within this of the edge
-    steady_steps: int = 6  # a piece that comes back slides freely within so many steps, even if it hits another
-    steady_degrees: float = 40  # by which one step of a sliding piece turns from the last at most
-    unsteady_cost: float = 8.5  # what came back did not slide steadily
-    unseen_leaving_cost: float = 1  # it was not seen going out
-    streak_mm_s: float = 800  # a faster piece is smeared enough for two tracks to follow it
-    overlap_radii: float = 1.4  # the tracks of two pieces seldom come this near
-    touching_logit: float = 2  # that it hit a piece which was kicked just as their rims met
+    clear_mm: float = 60  # a shot piece that was seen this far inside the edge had been shot
+    surest_logit: float = 7
+    trust_per_point: float = 2.5  # of logit, for each point beyond its first that a stretch rests on
+    turning_logit: float = 5  # at most, from the places alone
+    unsteady_cost: float = 6  # what came back was not seen to slide steadily
+    farthest_mm: float = 50  # pieces that seem to pass farther apart did not touch
+    error_share: float = 1  # of a place's error, by which a gap is misjudged
+    slack_share: float = 0.5  # and of how far the piece may have strayed between two sightings
+    timing_errors: float = 3  # a turn may be mistimed by as long as its kick takes to cover so many errors
+    # What turned a piece.
+    piece_cost: float = 2.5  # another that was in reach
+    fixture_cost: float = 1  # a fixture or the wall that was in reach
+    false_turn_cost: float = 7  # at most, for nothing: the track went astray
+    false_start_cost: float = 13  # nothing that was seen set it going
+    nudge_cost: float = 6  # something else moved a piece that has no track
+    unbent_cost: float = 6  # at most, for one of two that met going on straight
+    loose_cost: float = 4  # one that nothing holds was hit, and did not move
 
 
 @dataclass(frozen=True)
@@ -116,7 +145,6 @@ class Costs:
     broken_track: float = 1.6  # no one track joins its start to its end
     unseen_slide: float = 3  # what that adds at most, if it was tracked at first and not as it stopped
     spare_track: float = 1.5  # a track ends where no piece did
-    unseen_return: float = 7  # it left the surface and came back, with no sign of that
     # Where a piece ends that is not read.
     hidden: float = 1  # it lies under a hand, or lay there
     unread_stop: float = 3  # it was seen to stop, and then the reader passed over it
@@ -183,5 +211,5 @@ class Memories:
     idle_flicks: int = 3  # players who go on shooting among a finished round's pieces have begun another round
 
 
-DISTANCES, SLIDING, LINKS, REBOUNDS = Distances(), Sliding(), Links(), Rebounds()
+DISTANCES, SLIDING, LINKS, STRETCHES, REBOUNDS = Distances(), Sliding(), Links(), Stretches(), Rebounds()
 COSTS, BELIEFS, MEMORIES = Costs(), Beliefs(), Memories()

@@ -1,126 +1,272 @@
-"""Whether a piece went into the ditch and came back, and whether it then hit another."""
+"""Whether a piece went into the ditch and came back, and whether it then hit another.
+
+A piece goes straight unless something is in its way, and every turn has a cause: a fixture, the wall or a piece.
+"""
 
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
 from calibration.arrays import Array
+from crokicam.referee.courses import Course, Turn
 from crokicam.referee.evidence import Evidence
-from crokicam.referee.parameters import COSTS, DISTANCES, REBOUNDS, SLIDING
+from crokicam.referee.explanation import Explanation, Fate, Way
+from crokicam.referee.parameters import DISTANCES, REBOUNDS, SLIDING, STRETCHES
 from crokicam.referee.runs import Run
-from vision.layout import as_complex, depths_mm
+from crokicam.referee.stretches import Stretch
+from rules.layout import Layout
+from vision.layout import depths_mm
+from vision.layout import gaps_mm as layout_gaps_mm
+from vision.observation import Point
+
+# Courses are compared this often, in which the fastest piece goes less than its own radius.
+STEP_S = 0.003
 
 
-@dataclass(frozen=True, order=True)
+@dataclass(frozen=True)
 class Rebound:
-    logit: float = -COSTS.unseen_return
-    time_s: float = math.inf  # when the piece was first seen after it
+    """The log odds that a piece came back over the edge, and that it both did so and then hit another."""
+
+    back: float = -REBOUNDS.surest_logit
+    hit: float = -REBOUNDS.surest_logit
 
 
-def return_logits(evidence: Evidence, run: Run, after_s: float) -> tuple[float, float]:
-    """Return the log odds that a run came back over the edge later than `after_s`, and that it then hit something."""
-    rebound = rebound_in(evidence, run, after_s)
-    if rebound.logit <= -COSTS.unseen_return:
-        return -COSTS.unseen_return, -COSTS.unseen_return
-    return rebound.logit, hit_logit(evidence, run, rebound.time_s)
+class Rebounds:
+    """Finds the rebounds in one observation's explanations, which share most of their courses."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._courses: dict[tuple[Point | None, tuple[Run, ...], Point | None], Course] = {}
+        self._found: dict[tuple[Course, ...], list[Rebound]] = {}
+
+    def variants(self, shot: Explanation, within: float) -> Iterator[Explanation]:
+        """Yield the shot with each choice of what came back and hit that costs under `within` more than the best."""
+        if self._evidence.layout.has_cushions:
+            yield shot
+            return
+        choices = [
+            [(cost, each) for cost, each in _choices(fate, rebound) if cost < within]
+            for fate, rebound in zip(shot.fates, self.of(shot), strict=True)
+        ]
+        for chosen in product(*choices):
+            if (extra := sum(cost for cost, _ in chosen)) < within:
+                yield replace(shot, fates=tuple(fate for _, fate in chosen), cost=shot.cost + extra)
+
+    def of(self, shot: Explanation) -> list[Rebound]:
+        """Return the rebound of each of a shot's fates."""
+        courses = tuple(self._course(shot, fate) for fate in shot.fates)
+        if courses not in self._found:
+            play = _Play(self._evidence.layout, courses)
+            self._found[courses] = [play.rebound_of(course) for course in courses]
+        return self._found[courses]
+
+    def _course(self, shot: Explanation, fate: Fate) -> Course:
+        assert shot.flick
+        seen, is_shot = self._evidence.observation, fate is shot.fates[0]
+        lay = fate.after if fate.way is Way.FOUND else None if fate.way is Way.MISREAD else fate.before
+        start_mm = shot.flick.mm if is_shot else lay and lay.mm
+        own = shot.flick.run if is_shot else start_mm and self._evidence.run_from(start_mm)
+        runs = tuple(dict.fromkeys(run for run in (own, fate.run) if run and fate.way.is_struck))
+        end_mm = fate.after.mm if fate.after and fate.way is not Way.MISREAD else None
+        if (key := (start_mm, runs, end_mm)) not in self._courses:
+            error_mm = STRETCHES.error_mm + STRETCHES.slant_error_mm * seen.slant((0, 0))
+            self._courses[key] = Course(*key, seen.after.time_s, error_mm)
+        return self._courses[key]
 
 
-def rebound_in(evidence: Evidence, run: Run, after_s: float = -math.inf) -> Rebound:
-    """Return the likeliest place at which a run came in over the edge, later than `after_s`."""
-    depths = depths_mm(run.layout, run.path_mm)
-    is_inward = np.diff(depths) > DISTANCES.path_slack_mm
-    was_unseen = np.diff(run.times_s, prepend=-math.inf)[:-1] > SLIDING.unseen_s / 2
-    is_kicked = run.is_kicked[:-1] & (np.arange(len(is_inward)) > 1)  # a piece sets off within its first step
-    has_turned = ~np.roll(is_inward, 1) | is_kicked | was_unseen
-    best = Rebound()
-    is_possible = is_inward & has_turned & (depths[:-1] < REBOUNDS.deepest_mm) & (run.times_s[:-1] > after_s)
-    for index in np.flatnonzero(is_possible).tolist():
-        if np.hypot(*(run.path_mm[index:] - run.path_mm[index]).T).max() > DISTANCES.least_run_mm:
-            logit = min(_logit_at(evidence, run, index), COSTS.unseen_return)
-            logit -= REBOUNDS.unsteady_cost * _is_unsteady(run, index)
-            best = max(best, Rebound(logit, float(run.times_s[index])))
-    return best
+def _choices(fate: Fate, rebound: Rebound) -> Iterator[tuple[float, Fate]]:
+    """Yield a fate as it is, as having come back, and as having hit too, each with its cost beyond the likeliest's."""
+    yield max(rebound.back, 0), fate
+    if fate.way is Way.STOPPED or (fate.way.is_struck and rebound.back > -REBOUNDS.surest_logit):
+        yield max(-rebound.back, 0) + max(rebound.hit, 0), replace(fate, came_back=True)
+    if rebound.hit > -REBOUNDS.surest_logit:
+        yield max(-rebound.hit, 0), replace(fate, came_back=True, hit_after=True)
 
 
-def hit_logit(evidence: Evidence, run: Run, since_s: float) -> float:
-    """Return the log odds that a run touched another piece from this time on, by how near it came to any that moved."""
-    first = max(int(np.searchsorted(run.times_s, since_s)) - 1, 0)
-    gaps_mm = [evidence.clearance_mm(mm, [run.path_mm[first + 1 :]]) for mm, _ in evidence.nudges_mm]
-    for other in evidence.runs:
-        if other is not run and other.length_mm and not _is_one_piece(run, other):
-            gaps_mm += _gaps_mm(evidence, run, other, since_s - SLIDING.unseen_s / 3)
-    logit = REBOUNDS.touching_logit - min(gaps_mm, default=math.inf) / DISTANCES.path_slack_mm
-    return float(np.clip(logit, -COSTS.unseen_return, COSTS.unseen_return))
+class _Play:
+    """The courses of all the pieces in one account of a shot, the shot piece's first."""
 
+    def __init__(self, layout: Layout, courses: Sequence[Course]) -> None:
+        self._layout, self._shot = layout, courses[0]
+        self._courses = [each for each in courses if each.runs or each.start_mm is not None]
 
-def _is_one_piece(run: Run, other: Run) -> bool:
-    """Whether two runs lie closer than two pieces can for several frames, as the two ends of one streak do."""
-    is_shared = (other.times_s >= run.times_s[0]) & (other.times_s <= run.times_s[-1])
-    apart_mm = np.hypot(*(run.at(other.times_s[is_shared]) - other.path_mm[is_shared]).T)
-    speeds = np.hypot(*other.velocities_mm_s.T)
-    is_fast = np.append(speeds, speeds[-1])[is_shared] > REBOUNDS.streak_mm_s
-    return int(np.count_nonzero(is_fast & (apart_mm < REBOUNDS.overlap_radii * run.layout.radius_mm))) > 2
+    def rebound_of(self, course: Course) -> Rebound:
+        found = Rebound()
+        for turn in course.turns if self._heads_inward(course) else ():
+            back, wall_s = self._wall_logit(course, turn)
+            if back > -REBOUNDS.surest_logit:
+                others = (other for other in self._courses if other is not course)
+                hit = max((self._hit_logit(course, other, wall_s) for other in others), default=-math.inf)
+                found = Rebound(max(found.back, back), max(found.hit, min(back, hit)))
+        return found
 
+    def _heads_inward(self, course: Course) -> bool:
+        """Whether a piece ever went inward from near the edge, other than straight from the flick. It is quick."""
+        if not course.runs:
+            return False
+        depths = self._depths_mm(np.append(course.places_mm, [] if course.end_mm is None else course.end_mm))
+        later = np.maximum.accumulate(depths[::-1])[::-1]
+        is_inward = (later - depths > DISTANCES.least_run_mm) & (depths < REBOUNDS.deepest_mm)
+        if course is self._shot:
+            is_inward &= depths < np.maximum.accumulate(depths)
+        return bool(is_inward.any())
 
-def _gaps_mm(evidence: Evidence, run: Run, other: Run, since_s: float) -> list[float]:
-    """Return how near two pieces came from this time on, rim to rim, less what a turn or a start says for a touch."""
+    def _wall_logit(self, course: Course, turn: Turn) -> tuple[float, float]:
+        """Return the log odds that a piece was beyond the edge during a turn, and when that would have been.
 
-    def apart_mm(moments_s: Array, places_mm: Array | None = None) -> float:
-        shared_s = moments_s[(moments_s >= since_s) & (moments_s <= run.times_s[-1])]
-        offsets = run.at(shared_s) - (other.at(shared_s) if places_mm is None else places_mm)
-        return float(np.hypot(*offsets.T).min(initial=math.inf)) - 2 * run.layout.radius_mm
+        Each stretch beside the turn, and each step within it, is followed on until the piece was next seen.
+        """
+        ways = [(turn.before, turn.times_s[0], turn.times_s[1])] if turn.before else []
+        if turn.after:
+            ways.append((turn.after, turn.times_s[-1], turn.times_s[-2]))
+        logits = [self._leaving_logit(course, *way) for way in ways]
+        logit, time_s = max([*logits, self._turning_logit(course, turn)])
+        if course is self._shot and not self._had_got_clear(course, time_s):
+            return -math.inf, time_s  # it comes from the edge because it was shot from there
+        return min(logit, REBOUNDS.surest_logit) - self._unsteady_cost(course, time_s), time_s
 
-    # Two that slide side by side may touch with no turn that a track would show.
-    gaps_mm = [apart_mm(np.arange(other.times_s[0], other.times_s[-1], 0.01)) + DISTANCES.path_slack_mm]
-    gaps_mm += [apart_mm(moments_s) - DISTANCES.track_end_mm for moments_s in _kicks_s(evidence, other, since_s)]
-    if other.times_s[0] >= since_s - SLIDING.unseen_s / 3 and evidence.lay_at(other.track.path_mm[0]):
-        setting_off_s = np.linspace(other.times_s[0], other.times_s[1], 5)
-        gaps_mm.append(apart_mm(setting_off_s, other.path_mm[0]) - DISTANCES.track_end_mm)
-    return gaps_mm
+    def _leaving_logit(self, course: Course, stretch: Stretch, from_s: float, to_s: float) -> tuple[float, float]:
+        """Return the log odds that a stretch led over the edge between two times, in either order, and when."""
+        times_s = np.linspace(from_s, to_s, 3 + int(min(abs(to_s - from_s) / STEP_S, 100)))
+        places_mm = stretch.at(times_s)
+        depths = self._depths_mm(places_mm)
+        edge = int((depths < 0).argmax() if depths.min() < 0 else depths.argmin())
+        error_mm = course.error_mm + stretch.error_mm_s * abs(times_s[edge] - from_s)
+        clear_mm = float(self._clearances_mm(course, times_s[: edge + 1], places_mm[: edge + 1]).min())
+        trust = REBOUNDS.trust_per_point * (stretch.points - 1)
+        logit = min(-depths.min() / error_mm, clear_mm / error_mm, trust)
+        return float(logit), float(times_s[edge])
 
+    def _turning_logit(self, course: Course, turn: Turn) -> tuple[float, float]:
+        """Return the log odds that only the wall can have turned a piece from going outward to inward, and when."""
+        depths = self._depths_mm(course.places_mm)
+        within = np.flatnonzero((course.times_s >= turn.times_s[0]) & (course.times_s <= turn.times_s[-1]))
+        if not len(within):
+            return -math.inf, 0.0
+        at = int(within[depths[within].argmin()])
+        earlier, later = depths[max(at - 2, 0) : at], depths[at + 1 : at + 3]
+        if not (len(earlier) and len(later)):
+            return -math.inf, 0.0
+        reversed_mm = min(earlier.max(), later.max()) - depths[at]
+        speed_mm_s = max(np.abs(np.diff(course.places_mm[: at + 2]) / np.diff(course.times_s[: at + 2])).max(), 1)
+        steps_s, around = np.diff(course.times_s[at - 1 : at + 2]), depths[at - 1 : at + 2]
+        beyond_mm = (speed_mm_s * steps_s - around[1:] - around[:-1]) / 2
+        times_s = np.linspace(course.times_s[at - 1], course.times_s[at + 1], 20)
+        places_mm, slacks_mm = course.at(times_s)
+        clear_mm = float((self._clearances_mm(course, times_s, places_mm) - slacks_mm / 2).min())
+        logit = min(reversed_mm - 3 * course.error_mm, beyond_mm.max(), clear_mm) / (2 * course.error_mm)
+        step = int(beyond_mm.argmax())
+        return min(float(logit), REBOUNDS.turning_logit), float(course.times_s[at - 1 + step] + steps_s[step] / 2)
 
-def _logit_at(evidence: Evidence, run: Run, index: int) -> float:
-    """Return the log odds that a run which is heading inward at this point had just been beyond the edge.
+    def _had_got_clear(self, course: Course, time_s: float) -> bool:
+        """Whether a piece had been well inside the launch lines by this time."""
+        return bool(self._depths_mm(course.places_mm[course.times_s < time_s]).max(initial=0) > REBOUNDS.clear_mm)
 
-    The stretch before is followed on, and the stretch after is followed back, each at its own velocity. While it was
-    unseen the piece was on one or the other, so the least depth that it reached is min over t of max(on(t), back(t)).
-    """
-    layout, path, times_s, velocities = run.layout, run.path_mm, run.times_s, run.velocities_mm_s
-    error_mm = DISTANCES.path_slack_mm * (1 + evidence.observation.slant(path[index]) / 2)
-    if not index:
-        if evidence.lay_at(run.track.path_mm[0]) or evidence.is_at_a_hand(path[0], times_s[0]):
+    def _unsteady_cost(self, course: Course, wall_s: float) -> float:
+        """Cost of no steady slide being seen after a rebound, as when a track has jumped to a shadow."""
+        later = [turn.after for turn in course.turns if turn.after and turn.after.end_s > wall_s]
+        is_steady = any(
+            each.points > 2 and abs(each.at(each.end_s) - each.start_mm) > DISTANCES.least_run_mm for each in later
+        )
+        return 0.0 if is_steady else REBOUNDS.unsteady_cost
+
+    def _hit_logit(self, course: Course, other: Course, since_s: float) -> float:
+        """Return the log odds that two pieces touched after this time.
+
+        That is the most, at any moment, of what it would cost to explain their turns otherwise, less the cost of the
+        gap between them, and of one having turned while the other did not.
+        """
+        times_s = np.arange(since_s, course.times_s[-1] + SLIDING.unseen_s, STEP_S)
+        (places_mm, slacks_mm), (others_mm, other_slacks_mm) = course.at(times_s), other.at(times_s)
+        gaps_mm = np.nan_to_num(np.abs(places_mm - others_mm), nan=np.inf) - 2 * self._layout.radius_mm
+        slacks_mm = slacks_mm + other_slacks_mm
+        is_near = (gaps_mm - slacks_mm < REBOUNDS.farthest_mm) & (self._depths_mm(places_mm) > 0)
+        if not is_near.any() or (not other.runs and self._is_sunk(other)):
             return -math.inf
-        came_from = path[0] - velocities[0] * SLIDING.unseen_s / 2
-        return (layout.radius_mm - float(depths_mm(layout, came_from))) / error_mm - REBOUNDS.unseen_leaving_cost
-    speeds = np.hypot(*velocities.T)
-    # A wall gives back less than it gets, so a faster stretch is a track that has passed to another piece.
-    if index > 1 and speeds[index : index + 2].min() > speeds[:index].max():
-        return -math.inf
-    # The turn may lie in the step before this point, or in the step after it.
-    least_mm = math.inf
-    for last, first in ((index - 1, index), (index, index + 1)):
-        moments_s = np.linspace(times_s[last], times_s[first], 9)[:, None]
-        back = depths_mm(layout, path[first] + (moments_s - times_s[first]) * velocities[min(first, len(speeds) - 1)])
-        on = depths_mm(layout, path[last] + (moments_s - times_s[last]) * velocities[last - 1]) if last else back
-        least_mm = min(least_mm, float(np.maximum(on, back).min()))
-    return -least_mm / error_mm
+        times_s = times_s[is_near]
+        needs, kicks_mm_s = self._needs(course, other, times_s, since_s)
+        other_needs, other_kicks_mm_s = self._needs(other, course, times_s, since_s)
+        # Two pieces that meet are kicked alike, which would bend a stretch by half the kick times its shorter part.
+        bends_mm = np.maximum(kicks_mm_s * other.unturned_s(times_s), other_kicks_mm_s * course.unturned_s(times_s)) / 2
+        unbent = np.minimum(_miss_costs(bends_mm, 2 * course.error_mm), REBOUNDS.unbent_cost)
+        if not other.runs and other.shift_mm > course.error_mm:
+            other_needs += REBOUNDS.nudge_cost
+        elif not other.runs:
+            unbent += REBOUNDS.loose_cost * (not self._is_backed(other))
+        reach = _miss_costs(gaps_mm[is_near], _errors_mm(course, slacks_mm[is_near]))
+        return float((needs + other_needs - reach - unbent).max()) - REBOUNDS.piece_cost
+
+    def _needs(self, course: Course, suspect: Course, times_s: Array, since_s: float) -> tuple[Array, Array]:
+        """Return for each time what a piece's turn then costs unless `suspect` caused it late, and its kick."""
+        needs, kicks_mm_s = np.zeros(len(times_s)), np.zeros(len(times_s))
+        for turn in course.turns:
+            # The gentler a turn is, the less its track says of its time.
+            spare_s = min(REBOUNDS.timing_errors * course.error_mm / (abs(turn.kick_mm_s) + 1), SLIDING.unseen_s)
+            start_s, end_s = turn.times_s[0] - spare_s, turn.times_s[-1] + spare_s
+            if (is_during := (times_s > start_s) & (times_s < end_s)).any():
+                need = self._cheapest_cause(course, turn, suspect, np.arange(start_s, end_s, STEP_S), since_s)
+                needs[is_during] = np.maximum(needs[is_during], need)
+                kicks_mm_s[is_during] = np.maximum(kicks_mm_s[is_during], abs(turn.kick_mm_s))
+        return needs, kicks_mm_s
+
+    def _cheapest_cause(self, course: Course, turn: Turn, suspect: Course, times_s: Array, since_s: float) -> float:
+        """Cost of a turn at one of these times being due to anything but a touch by `suspect` from `since_s` on."""
+        if turn.before:
+            most = REBOUNDS.false_start_cost if turn.is_from_rest else REBOUNDS.false_turn_cost
+            costs = [min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, most)]
+        else:
+            costs = [REBOUNDS.false_start_cost]
+        places_mm, slacks_mm = course.at(times_s)
+        if not turn.is_from_rest:
+            fixed_mm = np.minimum(self._fixture_gaps_mm(places_mm), self._depths_mm(places_mm))
+            costs.append(REBOUNDS.fixture_cost + np.nanmin(_miss_costs(fixed_mm, _errors_mm(course, slacks_mm))))
+        for other in self._courses:
+            if other is not course and (other.runs or not turn.is_from_rest):
+                others_mm, other_slacks_mm = other.at(times_s)
+                gaps_mm = np.nan_to_num(np.abs(places_mm - others_mm), nan=np.inf) - 2 * self._layout.radius_mm
+                reach = _miss_costs(gaps_mm, _errors_mm(course, slacks_mm + other_slacks_mm))
+                is_innocent = (times_s < since_s) | (other is not suspect)
+                loose_cost = 0 if other.runs or other.shift_mm > course.error_mm else REBOUNDS.loose_cost
+                costs.append(REBOUNDS.piece_cost + loose_cost + reach[is_innocent].min(initial=math.inf))
+        return float(min(costs))
+
+    def _clearances_mm(self, course: Course, times_s: Array, places_mm: Array) -> Array:
+        """Return how far a piece at these times and places is from touching any fixture or other piece."""
+        least_mm = self._fixture_gaps_mm(places_mm)
+        for other in self._courses:
+            if other is not course:
+                others_mm, slacks_mm = other.at(times_s)
+                least_mm = np.fmin(least_mm, np.abs(places_mm - others_mm) - 2 * self._layout.radius_mm - slacks_mm / 2)
+        return least_mm
+
+    def _is_backed(self, course: Course) -> bool:
+        """Whether a resting piece lies against a fixture, so that a hit need not move it."""
+        return course.start_mm is not None and self._fixture_gaps_mm(np.array(course.start_mm)) < 2 * course.error_mm
+
+    def _is_sunk(self, course: Course) -> bool:
+        """Whether a piece ends in a sink, where others pass over it."""
+        return any(course.end_mm == complex(*sink.mm) for sink in self._layout.sinks)
+
+    def _fixture_gaps_mm(self, places_mm: Array) -> Array:
+        return layout_gaps_mm(self._layout.fixtures, _as_points(places_mm)) - self._layout.radius_mm
+
+    def _depths_mm(self, places_mm: Array) -> Array:
+        return depths_mm(self._layout, _as_points(places_mm))
 
 
-def _is_unsteady(run: Run, index: int) -> bool:
-    """Whether no two of the next few steps go the same way, as a sliding piece's do and a jumping spot's do not."""
-    steps = as_complex(run.velocities_mm_s[index : index + REBOUNDS.steady_steps])
-    slower, faster = np.sort(np.abs([steps[1:], steps[:-1]]), axis=0)
-    is_aligned = np.abs(np.angle(steps[1:] * steps[:-1].conj())) < math.radians(REBOUNDS.steady_degrees)
-    return not (is_aligned & (slower > np.maximum(faster / 4, SLIDING.stopped_mm_s))).any()
+def _miss_costs(misses_mm: Array, errors_mm: Array | float) -> Array:
+    """Cost of each miss, where none is zero or less. Errors have long tails: Student's t, with 5 degrees of freedom."""
+    return np.asarray(3 * np.log1p((np.maximum(misses_mm, 0) / errors_mm) ** 2 / 5))
 
 
-def _kicks_s(evidence: Evidence, run: Run, since_s: float) -> list[Array]:
-    """Return, for each time that another piece may have turned this one, the moments round then."""
-    is_kicked = run.is_kicked & (run.times_s >= since_s)
-    if is_kicked.any() and (wall := rebound_in(evidence, run)).logit > 0:
-        is_kicked &= np.abs(run.times_s - wall.time_s + SLIDING.unseen_s / 2) > SLIDING.unseen_s
-    numbers = np.arange(len(is_kicked))
-    return [np.interp(np.linspace(at - 1, at + 1, 9), numbers, run.times_s) for at in np.flatnonzero(is_kicked)]
+def _errors_mm(course: Course, slacks_mm: Array) -> Array:
+    return REBOUNDS.error_share * course.error_mm + REBOUNDS.slack_share * slacks_mm
+
+
+def _as_points(places_mm: Array) -> Array:
+    return np.stack([places_mm.real, places_mm.imag], axis=-1)

@@ -20,7 +20,7 @@ from crokicam.referee.memory import Memory, PhaseResult, RuledShot
 from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, MEMORIES, SLIDING
 from crokicam.referee.questions import questions_about
 from crokicam.referee.sides import Palette
-from vision.observation import Area, Observation
+from vision.observation import Area, Observation, Point
 
 
 def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situation:
@@ -33,7 +33,7 @@ def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situat
         memory.starts or (),
         out_of_turn,
         memory.lost_s,
-        memory.is_fetched,
+        memory.leftovers_mm,
         memory.out_of_sight,
         statistics.median((SLIDING.usual_friction_mm_s2, *memory.frictions_mm_s2)),
     )
@@ -124,7 +124,7 @@ def _write_shot(
             recent=(*memory.recent, shot)[-MEMORIES.shots :],
             has_cut=False,
             lost_s=0.0,
-            is_fetched=False,
+            leftovers_mm=(*memory.leftovers_in(shot.observation.after), *_ends_mm(shot)),
             out_of_sight=shot.observation.after.hidden,
             handled=shot.observation.after.hidden,
             has_slid=False,
@@ -134,6 +134,12 @@ def _write_shot(
         ),
         events,
     )
+
+
+def _ends_mm(shot: Explanation) -> list[Point]:
+    """Return where a shot left each piece that it moved, or where that was last seen."""
+    ends = (fate.mm or (fate.run and fate.run.track.points[-1][1:]) for fate in shot.fates if fate.way.is_struck)
+    return [mm for mm in ends if mm]
 
 
 def _frictions_in(shot: Explanation) -> list[float]:

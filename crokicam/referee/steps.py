@@ -10,7 +10,7 @@ from functools import partial
 from crokicam.match import MatchState
 from crokicam.match.events import EndRound, Event, LostVideo, Warn
 from crokicam.referee import positions, shots
-from crokicam.referee.comparison import Lying, is_at, joined, reread, revealed
+from crokicam.referee.comparison import Lying, joined, reread, revealed
 from crokicam.referee.cuts import across_cuts, is_repeat
 from crokicam.referee.evidence import Evidence
 from crokicam.referee.explain import Weighing, weigh
@@ -80,7 +80,8 @@ def _following_the_log(game: RefereeGame, seen: Observation, memory: Memory, sta
             memory = replace(memory, last=None, suspect=None, recent=())
     if memory.starts is None:
         starts = tuple((shot.id, shot.start_mm) for shot in state.shown.shots if shot.start_mm)
-        memory = replace(memory, starts=starts[-MEMORIES.seats :])
+        stops_mm = tuple(shot.stop_mm for shot in state.play.shots[-1:] if shot.stop_mm)
+        memory = replace(memory, starts=starts[-MEMORIES.seats :], leftovers_mm=stops_mm)
     if (last := memory.last) and not state.shot(last.id):
         was_undone = state.next_shot_id > last.id and (state.undoable or 0) < last.seq and not state.is_solo
         suspect = Suspect(last.weighing, COSTS.undone_shot) if was_undone else None
@@ -121,10 +122,8 @@ def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: 
 def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state: MatchState) -> PhaseResult:
     """Remember some handling, and let it end the round or add to what is known of the last shot."""
     handling, last = weighing.handling, memory.last
-    stops_mm = [shot.stop_mm for shot in state.play.shots[-1:]]
-    is_fetched = not any(is_at(piece, mm) for piece in handling.observation.after.pieces for mm in stops_mm)
     suspect = _likelier_suspect(weighing, memory.suspect, state)
-    memory = replace(memory, suspect=suspect, is_fetched=memory.is_fetched or is_fetched)
+    memory = replace(memory, suspect=suspect, leftovers_mm=memory.leftovers_in(handling.observation.after))
     memory = _with_hands_of(handling.observation, memory)
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
         return PhaseResult(memory, then=(partial(_close_round, game), partial(_end_round, game)))

@@ -95,6 +95,9 @@ class CrokinoleReferee(RefereeGame[Rules, Round]):
     def would_end_round(self, call: Call, state: State) -> bool:
         return bool(sum(state.play.shots_left) == 1)
 
+    def round_length(self, rules: Rules) -> int:
+        return 2 * rules.shots_each
+
     def is_a_shot_short(self, state: State) -> bool:
         """Whether one side has had more shots than the other, or just one each is left."""
         first, second = state.play.shots_left

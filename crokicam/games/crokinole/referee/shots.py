@@ -18,7 +18,7 @@ from crokicam.referee.comparison import is_at, is_credible
 from crokicam.referee.evidence import Evidence
 from crokicam.referee.explanation import Explanation, Fate, Way
 from crokicam.referee.game import Call
-from crokicam.referee.parameters import COSTS, DISTANCES
+from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES
 from rules.crokinole import DiscValue, Rules, base_radius_mm, disc_value
 from rules.crokinole.layout import rings_of
 from rules.crokinole.value import DISC_RADIUS_MM, RING_POINTS, TWENTY
@@ -39,8 +39,8 @@ SECOND_TWENTY = 5.0
 
 
 def calls_of(explanation: Explanation, state: MatchState[Rules, Round]) -> Iterator[Call]:
-    """Yield a call for each reading of the hole, and of whether the shot disc itself made the hit."""
-    for reading in (explanation, *_other_readings_at_the_hole(explanation)):
+    """Yield a call for each reading of the hole, of the inner line, and of whether the shot disc made the hit."""
+    for reading in (explanation, *_other_readings_at_the_hole(explanation), *_other_reaches(explanation, state)):
         entries = list(_entries(reading, state))
         listed = {disc.id for _, disc in entries}
         idle = (disc for disc in state.play.discs if disc.id not in listed and _is_there(disc, reading))
@@ -95,9 +95,35 @@ def _other_readings_at_the_hole(explanation: Explanation) -> Iterator[Explanatio
             out_mm = min(math.hypot(*mm) for mm in (piece.mm, *(fate.run.path_mm[-1:] if fate.run else ())))
             off_centre = (out_mm - DISTANCES.same_place_mm) / (piece.uncertainty_mm + 1)
             cost = PLAINLY_SUNK if piece.place == "hole" else min(off_centre, PLAINLY_SUNK)
-            other = replace(fate, after=replace(piece, place="leaner" if piece.place == "hole" else "hole"))
-            fates = (*explanation.fates[:index], other, *explanation.fates[index + 1 :])
-            yield replace(explanation, fates=fates, cost=explanation.cost + max(cost, -COSTS.foul))
+            other = replace(piece, place="leaner" if piece.place == "hole" else "hole")
+            yield _read_otherwise(explanation, index, other, max(cost, -COSTS.foul))
+
+
+def _other_reaches(explanation: Explanation, state: MatchState[Rules, Round]) -> Iterator[Explanation]:
+    """Yield the explanation with a disc that only just touches the inner line short of it, or the other way round.
+
+    Its value is the same either way, but with no disc to aim at that decides a foul.
+    """
+    rings = rings_of(explanation.observation.layout)
+    for index, fate in enumerate(explanation.fates if state.rules.play_to_centre else ()):
+        if fate.way is Way.STOPPED and (piece := fate.after) and piece.place == "surface":
+            base_mm, out_mm = base_radius_mm(piece.radius_mm, state.rules.edge_inset_mm), math.hypot(*piece.mm)
+            short_mm = out_mm - (rings.radii_mm[0] + rings.widths_mm[0] / 2 + base_mm)
+            # The uncertainty is two standard deviations.
+            if (cost := 2 * (short_mm / max(piece.uncertainty_mm, 0.01)) ** 2) < BELIEFS.keep_within:
+                scale = 1 - (short_mm + math.copysign(0.1, short_mm)) / out_mm
+                moved = replace(piece, mm=(piece.mm[0] * scale, piece.mm[1] * scale))
+                yield _read_otherwise(explanation, index, moved, cost)
+
+
+def _read_otherwise(explanation: Explanation, index: int, piece: RestingPiece, cost: float) -> Explanation:
+    """Return the explanation with one of its fates ending in this piece, at this further cost."""
+    fates = (
+        *explanation.fates[:index],
+        replace(explanation.fates[index], after=piece),
+        *explanation.fates[index + 1 :],
+    )
+    return replace(explanation, fates=fates, cost=explanation.cost + cost)
 
 
 def value_of(piece: RestingPiece, layout: Layout, rules: Rules) -> DiscValue:
