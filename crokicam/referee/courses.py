@@ -52,7 +52,7 @@ class Turn:
     @cached_property
     def error_mm_s(self) -> float:
         """One standard deviation of the kick."""
-        return float(np.hypot(*(each.error_mm_s if each else 0 for each in (self.before, self.after))))
+        return math.hypot(*(each.error_mm_s for each in (self.before, self.after) if each))
 
     @property
     def is_from_rest(self) -> bool:
@@ -76,8 +76,8 @@ class Course:
     ) -> None:
         self.start_mm, self.end_mm = (None if mm is None else complex(*mm) for mm in (start_mm, end_mm))
         self.runs, self.error_mm, self._end_s = runs, error_mm, end_s
-        times_s = np.concatenate([run.times_s for run in runs] or [[]])
-        places_mm = np.concatenate([as_complex(run.path_mm) for run in runs] or [[]])
+        times_s = np.concatenate([np.zeros(0), *(run.times_s for run in runs)])
+        places_mm = np.concatenate([np.zeros(0, complex), *(as_complex(run.path_mm) for run in runs)])
         self.times_s, firsts = np.unique(times_s, return_index=True)
         self.places_mm = places_mm[firsts]
 

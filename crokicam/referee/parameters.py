@@ -79,7 +79,7 @@ class Stretches:
     drift_mm_s2: float = 150  # spin, a warp and uneven wax pull a piece off its course by this
     stretch_cost: float = 7
     lone_cost: float = 5  # a point lies between two turns
-    astray_cost: float = 4  # a point lies far from its stretch, as when a fixture hides half of the piece
+    astray_cost: float = 3  # a point that costs more is left out of the fit, as when a fixture hid half of the piece
     unseen_s: float = 0.075  # a piece may have turned and turned back in a longer step
     gap_cost: float = 2  # for each such step in a stretch
     most_points: int = 70  # the work grows with the cube of this

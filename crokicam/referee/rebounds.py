@@ -18,7 +18,7 @@ from crokicam.referee.evidence import Evidence
 from crokicam.referee.explanation import Explanation, Fate, Way
 from crokicam.referee.parameters import DISTANCES, REBOUNDS, SLIDING, STRETCHES
 from crokicam.referee.runs import Run
-from crokicam.referee.stretches import Stretch
+from crokicam.referee.stretches import Stretch, miss_costs
 from rules.layout import Layout
 from vision.layout import depths_mm
 from vision.layout import gaps_mm as layout_gaps_mm
@@ -69,7 +69,7 @@ class Rebounds:
         assert shot.flick
         seen, is_shot = self._evidence.observation, fate is shot.fates[0]
         lay = fate.after if fate.way is Way.FOUND else None if fate.way is Way.MISREAD else fate.before
-        start_mm = shot.flick.mm if is_shot else lay and lay.mm
+        start_mm = shot.flick.mm if is_shot else lay.mm if lay else None
         own = shot.flick.run if is_shot else start_mm and self._evidence.run_from(start_mm)
         runs = tuple(dict.fromkeys(run for run in (own, fate.run) if run and fate.way.is_struck))
         end_mm = fate.after.mm if fate.after and fate.way is not Way.MISREAD else None
@@ -193,12 +193,12 @@ class _Play:
         other_needs, other_kicks_mm_s = self._needs(other, course, times_s, since_s)
         # Two pieces that meet are kicked alike, which would bend a stretch by half the kick times its shorter part.
         bends_mm = np.maximum(kicks_mm_s * other.unturned_s(times_s), other_kicks_mm_s * course.unturned_s(times_s)) / 2
-        unbent = np.minimum(_miss_costs(bends_mm, 2 * course.error_mm), REBOUNDS.unbent_cost)
+        unbent = np.minimum(miss_costs(bends_mm, 2 * course.error_mm), REBOUNDS.unbent_cost)
         if not other.runs and other.shift_mm > course.error_mm:
             other_needs += REBOUNDS.nudge_cost
         elif not other.runs:
             unbent += REBOUNDS.loose_cost * (not self._is_backed(other))
-        reach = _miss_costs(gaps_mm[is_near], _errors_mm(course, slacks_mm[is_near]))
+        reach = miss_costs(gaps_mm[is_near], _errors_mm(course, slacks_mm[is_near]))
         return float((needs + other_needs - reach - unbent).max()) - REBOUNDS.piece_cost
 
     def _needs(self, course: Course, suspect: Course, times_s: Array, since_s: float) -> tuple[Array, Array]:
@@ -216,20 +216,20 @@ class _Play:
 
     def _cheapest_cause(self, course: Course, turn: Turn, suspect: Course, times_s: Array, since_s: float) -> float:
         """Cost of a turn at one of these times being due to anything but a touch by `suspect` from `since_s` on."""
-        if turn.before:
-            most = REBOUNDS.false_start_cost if turn.is_from_rest else REBOUNDS.false_turn_cost
-            costs = [min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, most)]
-        else:
+        gone_mm = np.abs(course.places_mm[course.times_s >= turn.times_s[-1]] - turn.places_mm[0]).max(initial=0)
+        if turn.is_from_rest and (gone_mm > DISTANCES.least_run_mm or not turn.before):
             costs = [REBOUNDS.false_start_cost]
+        else:
+            costs = [min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, REBOUNDS.false_turn_cost)]
         places_mm, slacks_mm = course.at(times_s)
         if not turn.is_from_rest:
             fixed_mm = np.minimum(self._fixture_gaps_mm(places_mm), self._depths_mm(places_mm))
-            costs.append(REBOUNDS.fixture_cost + np.nanmin(_miss_costs(fixed_mm, _errors_mm(course, slacks_mm))))
+            costs.append(REBOUNDS.fixture_cost + np.nanmin(miss_costs(fixed_mm, _errors_mm(course, slacks_mm))))
         for other in self._courses:
             if other is not course and (other.runs or not turn.is_from_rest):
                 others_mm, other_slacks_mm = other.at(times_s)
                 gaps_mm = np.nan_to_num(np.abs(places_mm - others_mm), nan=np.inf) - 2 * self._layout.radius_mm
-                reach = _miss_costs(gaps_mm, _errors_mm(course, slacks_mm + other_slacks_mm))
+                reach = miss_costs(gaps_mm, _errors_mm(course, slacks_mm + other_slacks_mm))
                 is_innocent = (times_s < since_s) | (other is not suspect)
                 loose_cost = 0 if other.runs or other.shift_mm > course.error_mm else REBOUNDS.loose_cost
                 costs.append(REBOUNDS.piece_cost + loose_cost + reach[is_innocent].min(initial=math.inf))
@@ -246,7 +246,8 @@ class _Play:
 
     def _is_backed(self, course: Course) -> bool:
         """Whether a resting piece lies against a fixture, so that a hit need not move it."""
-        return course.start_mm is not None and self._fixture_gaps_mm(np.array(course.start_mm)) < 2 * course.error_mm
+        gap_mm = math.inf if course.start_mm is None else float(self._fixture_gaps_mm(np.array(course.start_mm)))
+        return gap_mm < 2 * course.error_mm
 
     def _is_sunk(self, course: Course) -> bool:
         """Whether a piece ends in a sink, where others pass over it."""
@@ -257,11 +258,6 @@ class _Play:
 
     def _depths_mm(self, places_mm: Array) -> Array:
         return depths_mm(self._layout, _as_points(places_mm))
-
-
-def _miss_costs(misses_mm: Array, errors_mm: Array | float) -> Array:
-    """Cost of each miss, where none is zero or less. Errors have long tails: Student's t, with 5 degrees of freedom."""
-    return np.asarray(3 * np.log1p((np.maximum(misses_mm, 0) / errors_mm) ** 2 / 5))
 
 
 def _errors_mm(course: Course, slacks_mm: Array) -> Array:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import statistics
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -136,10 +136,13 @@ def _write_shot(
     )
 
 
-def _ends_mm(shot: Explanation) -> list[Point]:
-    """Return where a shot left each piece that it moved, or where that was last seen."""
-    ends = (fate.mm or (fate.run and fate.run.track.points[-1][1:]) for fate in shot.fates if fate.way.is_struck)
-    return [mm for mm in ends if mm]
+def _ends_mm(shot: Explanation) -> Iterator[Point]:
+    """Yield where a shot left each piece that it moved. One that was lost as it crept along may still lie there."""
+    for fate in (fate for fate in shot.fates if fate.way.is_struck):
+        if fate.mm:
+            yield fate.mm
+        elif fate.run and len(fate.run.times_s) > 1 and fate.run.last_speed_mm_s < 2 * SLIDING.stopped_mm_s:
+            yield fate.run.track.points[-1][1:]
 
 
 def _frictions_in(shot: Explanation) -> list[float]:

@@ -60,6 +60,11 @@ def stretches_in(times_s: Array, places_mm: Array, error_mm: float, friction_mm_
     return found[::-1]
 
 
+def miss_costs(misses_mm: Array, errors_mm: Array | float) -> Array:
+    """Cost of each miss, where none is zero or less. Errors have long tails: Student's t, with 5 degrees of freedom."""
+    return np.asarray(3 * np.log1p((np.maximum(misses_mm, 0) / errors_mm) ** 2 / 5))
+
+
 def _misfits(times_s: Array, places_mm: Array, error_mm: float, friction_mm_s2: float) -> Array:
     """Return the (first, last, point) costs of each point lying on the slide from a first point to a last.
 
@@ -74,7 +79,7 @@ def _misfits(times_s: Array, places_mm: Array, error_mm: float, friction_mm_s2: 
     misses_mm = np.abs(places_mm[:, None, None] + chords_mm * shares - places_mm)
     errors_mm = error_mm + STRETCHES.blur_s * lengths_mm / spans_s + STRETCHES.drift_mm_s2 * np.abs(bows_s2)
     is_between = (since_s > 0) & (until_s > 0)
-    return np.asarray(np.minimum((misses_mm / errors_mm) ** 2 / 2, STRETCHES.astray_cost) * is_between)
+    return np.asarray(miss_costs(misses_mm, errors_mm) * is_between)
 
 
 def _gap_costs(times_s: Array) -> Array:

@@ -24,7 +24,7 @@ from vision.observation import Place, Point, RestingBoard, RestingPiece, Track
 from vision.regions import to_point
 
 # A video's codec widens lines and pieces alike, which the reader's uncertainty leaves out.
-CODEC_ERROR_MM = 0.9
+CODEC_ERROR_MM = 1.4
 
 
 @dataclass(frozen=True)
