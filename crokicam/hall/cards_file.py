@@ -70,8 +70,8 @@ def read_cards(path: Path, game: str, rounds: int = 4, meetings: int = 1) -> Car
         is_export = {"stage", "pool", "forfeit"} <= columns.keys()
         rules = rows[0].cell(columns.get("rules")) if is_export and rows else ""
         game, _, preset = (rules or f"{game} casual").partition(" ")
-        played = game_named(game).hall
-        reader = _ExportReader(played, preset) if is_export else _PaperReader(played, rounds, meetings)
+        hall_game = game_named(game).hall
+        reader = _ExportReader(hall_game, preset) if is_export else _PaperReader(hall_game, rounds, meetings)
         for row in rows:
             if any(row.cells[len(heading.cells) :]):
                 raise ValueError("It has more cells than there are headings. Put quotes round a name with a comma.")
@@ -83,7 +83,7 @@ def read_cards(path: Path, game: str, rounds: int = 4, meetings: int = 1) -> Car
     pools = [pool for pool in reader.pools.values() if pool.cards]
     if not pools:
         raise CrokicamError("bad_cards", f"{path}: There are no games of a pool under its headings.")
-    return CardsFile(game, pools, "twenties" in columns and bool(played.tally_label))
+    return CardsFile(game, pools, "twenties" in columns and bool(hall_game.tally_label))
 
 
 def _column_names(headings: Sequence[str]) -> list[str | None]:

@@ -58,9 +58,9 @@ def standings_csv(view: TournamentView) -> str:
 def in_notation(tournament: Tournament, file_name: str) -> str:
     """Write every game that was played in one of the game's own notations."""
     settings = tournament.settings
-    if file_name not in settings.played.notations:
+    if file_name not in settings.hall_game.notations:
         raise CrokicamError("bad_format", f"An event of {settings.game} has no such export. Export CSV instead.")
-    written = settings.played.notations[file_name].write(settings.name, played_games(tournament))
+    written = settings.hall_game.notations[file_name].write(settings.name, played_games(tournament))
     return json.dumps(written, ensure_ascii=False, indent=1) + "\n"
 
 

@@ -86,7 +86,7 @@ def _games(tournament: Tournament) -> tuple[list[NightGame], dict[int, Counter[s
 
 
 def _results(tournament: Tournament, sums: dict[int, Counter[str]]) -> dict[str, NightResult]:
-    ranked_by, places = tournament.settings.played.ranked_by, final_places(tournament)
+    ranked_by, places = tournament.settings.hall_game.ranked_by, final_places(tournament)
     table_points: defaultdict[int, float] = defaultdict(float)
     for stage in tournament.stages:
         if not tournament.plan_of(stage).is_knockout:

@@ -1,17 +1,43 @@
-"""Describes what a format will cost in games and time, and offers longer ones."""
+"""The formats that an organiser can choose, and what each will cost in games and time."""
 
 from __future__ import annotations
 
 from pydantic import JsonValue
 
 from crokicam.english import counted
+from crokicam.games import game_named
 from crokicam.hall.decisions import Alternative
 from crokicam.hall.settings import ROTATION_LIMIT, StagePlan
 from crokicam.hall.tournament import Tournament
+from crokicam.hall.views import GameChoices, LengthView
+from rules.standings import Criterion
 
 # To hand in cards and change boards.
 MINUTES_BETWEEN_GAMES = 2
 MOST_ALTERNATIVES = 3
+EXPORTS = {"results.html": "One web page", "standings.csv": "Standings, as CSV", "games.csv": "Every game, as CSV"}
+
+
+def choices_for(name: str) -> GameChoices:
+    """List what an organiser can choose for an event of this game."""
+    game = game_named(name).hall
+    usual_rules = game.rules("tournament", next(iter(game.lengths)), players=2, needs_winner=False)
+    lengths = (
+        LengthView(id=id, label=each.label, minutes=each.minutes, is_for_knockouts=each.is_for_knockouts)
+        for id, each in game.lengths.items()
+    )
+    left_out = {game.ranked_by, Criterion.SHOOT_OUT, *(() if game.tally_label else [Criterion.TALLY])}
+    return GameChoices(
+        label=name.capitalize(),
+        lengths=tuple(lengths),
+        knockout_length=game.knockout_length,
+        ranked_by=game.label_of(game.ranked_by),
+        tie_breaks=game.tie_breaks,
+        criteria={each: game.label_of(each) for each in Criterion if each not in left_out},
+        is_usually_swiss=game.is_usually_swiss,
+        can_share_rounds=game.unplayed_points(usual_rules, rounds_played=0) > 0,
+        exports=EXPORTS | {file_name: notation.label for file_name, notation in game.notations.items()},
+    )
 
 
 def lasting(rotations: int, plan: StagePlan) -> str:

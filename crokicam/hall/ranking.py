@@ -25,7 +25,7 @@ def tables_of(tournament: Tournament, stage: Stage) -> list[list[Standing]]:
     for sitting in stage.sittings:
         if not sitting.byes or any(tournament.unfinished(stage, [sitting])):
             continue
-        if is_bye_a_win(settings.played, sitting.byes, settings.teams == "changing"):
+        if is_bye_a_win(settings.hall_game, sitting.byes, settings.teams == "changing"):
             cards[0].append(Card((sitting.byes, ()), tournament.scoring(stage).forfeit((False, True)).points))
         else:
             byes.update(sitting.byes)

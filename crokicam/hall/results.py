@@ -12,7 +12,7 @@ from pydantic import Field
 from crokicam.errors import CrokicamError
 from crokicam.games.hall import Counts, HallGame, RoundScore
 from crokicam.hall.settings import EventSettings
-from crokicam.match.values import Value
+from crokicam.match.values import Points, Value
 from rules.series import Pair, Series, added, leader
 from rules.settings import BaseRules
 
@@ -26,8 +26,9 @@ Rounds = Annotated[tuple[RoundScore, ...], Field(max_length=ROUND_LIMIT)]
 
 
 class Result(Value):
-    points: Counts = Field(description="In the best of several games, the games won.")
-    twenties: Counts | None = None
+    # A sum of rounds may pass what a card can hold.
+    points: tuple[Points, Points] = Field(description="In the best of several games, the games won.")
+    twenties: tuple[Points, Points] | None = None
     rounds: Rounds = ()
     forfeit: Absent = (False, False)
     shoot_out: ShootOutWinner = None
@@ -79,8 +80,8 @@ class Scoring:
     def of(cls, settings: EventSettings, stage: int) -> Scoring:
         plan, players = settings.stages[stage], 2 if settings.teams == "singles" else 4
         needs_winner = plan.is_knockout
-        rules = settings.played.rules(settings.preset, plan.length, players, needs_winner)
-        return cls(settings.played, rules, needs_winner, settings.shares_unplayed)
+        rules = settings.hall_game.rules(settings.preset, plan.length, players, needs_winner)
+        return cls(settings.hall_game, rules, needs_winner, settings.shares_unplayed)
 
     @property
     def counts_games(self) -> bool:

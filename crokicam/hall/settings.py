@@ -68,25 +68,25 @@ class EventSettings(Value):
         if self.stages[0].top:
             raise ValueError("Everyone plays in the first stage")
         for stage in self.stages:
-            if stage.length not in self.played.lengths:
-                raise ValueError(f"A stage's length in {self.game} is one of {', '.join(self.played.lengths)}")
-            if not stage.is_knockout and self.played.lengths[stage.length].is_for_knockouts:
+            if stage.length not in self.hall_game.lengths:
+                raise ValueError(f"A stage's length in {self.game} is one of {', '.join(self.hall_game.lengths)}")
+            if not stage.is_knockout and self.hall_game.lengths[stage.length].is_for_knockouts:
                 raise ValueError("Only a knockout can be the best of several games")
         return self
 
     @property
-    def played(self) -> HallGame:
+    def hall_game(self) -> HallGame:
         return game_named(self.game).hall
 
     @property
     def criteria(self) -> tuple[Criterion, ...]:
-        tie_breaks = self.played.tie_breaks if self.tie_breaks is None else self.tie_breaks
-        return tuple(dict.fromkeys((self.played.ranked_by, *tie_breaks, Criterion.SHOOT_OUT)))
+        tie_breaks = self.hall_game.tie_breaks if self.tie_breaks is None else self.tie_breaks
+        return tuple(dict.fromkeys((self.hall_game.ranked_by, *tie_breaks, Criterion.SHOOT_OUT)))
 
     @property
     def columns(self) -> list[Criterion]:
         """The totals that standings show. Head-to-head and a shoot-out have none."""
-        wanted = [*self.criteria, *([Criterion.TALLY] if self.played.tally_label else [])]
+        wanted = [*self.criteria, *([Criterion.TALLY] if self.hall_game.tally_label else [])]
         return [each for each in dict.fromkeys(wanted) if each not in (Criterion.HEAD_TO_HEAD, Criterion.SHOOT_OUT)]
 
     @property

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cached_property
 
 from crokicam.english import ordinal
-from crokicam.games import game_named
 from crokicam.hall import drawing, views, words
 from crokicam.hall.events import CAMERA, Fixture
 from crokicam.hall.placings import final_places, ties_at_the_cut
@@ -13,30 +12,7 @@ from crokicam.hall.ranking import Tie, brackets_of, round_name, tables_of
 from crokicam.hall.stage import Stage
 from crokicam.hall.tournament import Tournament
 from crokicam.stats.nights import player_at
-from rules.standings import Criterion, Standing
-
-EXPORTS = {"results.html": "One web page", "standings.csv": "Standings, as CSV", "games.csv": "Every game, as CSV"}
-
-
-def choices_for(name: str) -> views.GameChoices:
-    game = game_named(name).hall
-    usual_rules = game.rules("tournament", next(iter(game.lengths)), players=2, needs_winner=False)
-    lengths = (
-        views.LengthView(id=id, label=each.label, minutes=each.minutes, is_for_knockouts=each.is_for_knockouts)
-        for id, each in game.lengths.items()
-    )
-    left_out = {game.ranked_by, Criterion.SHOOT_OUT, *(() if game.tally_label else [Criterion.TALLY])}
-    return views.GameChoices(
-        label=name.capitalize(),
-        lengths=tuple(lengths),
-        knockout_length=game.knockout_length,
-        ranked_by=game.label_of(game.ranked_by),
-        tie_breaks=game.tie_breaks,
-        criteria={each: game.label_of(each) for each in Criterion if each not in left_out},
-        is_usually_swiss=game.is_usually_swiss,
-        can_share_rounds=game.unplayed_points(usual_rules, rounds_played=0) > 0,
-        exports=EXPORTS | {file_name: notation.label for file_name, notation in game.notations.items()},
-    )
+from rules.standings import Standing
 
 
 class Viewer:
@@ -91,7 +67,7 @@ class Viewer:
             ends_at=clock.ends_at if clock else None,
             left_s=60 * minutes if clock is None or clock.left_s is None else clock.left_s,
             is_started=clock is not None,
-            rule=settings.played.time_rule(settings.shares_unplayed),
+            rule=settings.hall_game.time_rule(settings.shares_unplayed),
         )
 
     @cached_property
@@ -296,7 +272,7 @@ class Viewer:
             games=standing.games,
             byes=standing.byes,
             figures=tuple(round(float(standing.totals[each]), 1) for each in settings.columns),
-            decided_by=settings.played.label_of(standing.decided_by) if standing.decided_by and has_played else None,
+            decided_by=settings.hall_game.label_of(standing.decided_by) if standing.decided_by and has_played else None,
             is_level=standing.is_level and has_played,
             has_withdrawn=self.tournament.has_withdrawn([standing.entrant]),
             goes_through=goes_through and has_played,

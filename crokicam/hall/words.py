@@ -60,7 +60,7 @@ def sitting_title(tournament: Tournament, stage: Stage, sitting: int) -> str:
 
 def score(tournament: Tournament, result: Result) -> str:
     """Word a result, with its tally if it has one."""
-    label = tournament.settings.played.tally_label
+    label = tournament.settings.hall_game.tally_label
     tally = f", with {label} {result.twenties[0]}-{result.twenties[1]}" if result.twenties else ""
     return f"{result.points[0]}-{result.points[1]}{tally}"
 

@@ -9,9 +9,10 @@ from fastapi import APIRouter, Depends, Path, Query, Request, Response, WebSocke
 
 from crokicam.games import GAMES
 from crokicam.hall import exports, steady_time
+from crokicam.hall.outline import choices_for
 from crokicam.hall.results_page import results_page
 from crokicam.hall.settings import BOARD_LIMIT, ENTRANT_LIMIT
-from crokicam.hall.viewing import Viewer, choices_for
+from crokicam.hall.viewing import Viewer
 from crokicam.hall.views import GameChoices, HallState, PlayerView, TournamentView
 from crokicam.web.guard import role_of
 from crokicam.web.hall.site import ThisHall

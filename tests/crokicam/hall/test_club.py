@@ -257,3 +257,14 @@ def test_a_backup_holds_the_nights_the_seasons_and_who_the_players_are(evening, 
         restored = Club(hall)
         restored.events()
         assert totals(restored.table(id)) == [(1, "Ann", 8, 2), (1, "Robert", 8, 2)]
+
+
+def test_a_backup_made_after_a_delete_still_says_what_undo_would_take_back(evening, tmp_path, tmp_path_factory):
+    evening.begin(3, 1, POOL)
+    evening.change("rename", entrant=1, name="Anna")
+    statistics, new = Club(evening.hall).statistics, tmp_path_factory.mktemp("new")
+    statistics.delete(statistics.find("Cy").id)
+    back_up(tmp_path, new / "backup.zip")
+    restore(new / "backup.zip", new / "home")
+    with Hall(new / "home" / "hall") as hall:
+        assert Evening(hall).view.undo.label == "the change of name to Anna"

@@ -260,3 +260,11 @@ def test_whatever_happens_nobody_sits_at_two_boards_and_a_restart_changes_nothin
     with Hall(folder) as hall:
         assert (Evening(hall).view, drawing.upcoming(hall.current)) == (view, coming)
     shutil.rmtree(folder.parent)
+
+
+def test_a_long_level_game_whose_tally_passes_any_cards_still_shows(evening):
+    evening.begin(2, 1, KNOCKOUT, preset="casual")
+    (game,) = evening.games
+    for number in range(1, 18):
+        evening.hall.score_round(game.board, game.id, number, RoundScore(awarded=(1, 1), twenties=(12, 12)))
+    assert evening.games[0].score == (17, 17)
