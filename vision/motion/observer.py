@@ -212,10 +212,11 @@ def _set_off_s(scene: Scene, time_s: float) -> float:
         if not piece.is_resting and time_s - piece.times_s[-1] < TRACKS.spurt_s:
             first = next(index for index, seen_s in enumerate(piece.times_s) if time_s - seen_s < TRACKS.coast_s / 2)
             gap_mm, speed_mm_s = layout.launch_gap_mm(to_point(piece.points_mm[first])), piece.speed_mm_s
-            if not piece.moved or scene.tracker.was_at_rest(piece):
-                speed_mm_s = TRACKS.fastest_mm_s / 2  # a shot that is first noticed by a streak, or a hit, is fast
-            elif starts := _line_behind(layout, piece):
+            starts = _line_behind(layout, piece) if piece.moved and not scene.tracker.was_at_rest(piece) else []
+            if starts:
                 gap_mm = max(gap_mm, math.dist(starts[0], piece.points_mm[first]))
+            else:
+                speed_mm_s = TRACKS.fastest_mm_s / 2  # a shot that is first noticed by a streak, or a hit, is fast
             earliest_s = min(earliest_s, piece.times_s[first] - min(gap_mm / (speed_mm_s + 1), REST.hidden_run_s))
     return earliest_s
 
