@@ -9,7 +9,7 @@ from functools import cache
 
 # From this size of frame, memory is scarcer than the time that fresh pages cost.
 LARGE_FRAME_PIXELS = 2_500_000
-LARGE_BLOCK_BYTES, SPARE_BYTES = 1_000_000, 8_000_000
+LARGE_BLOCK_BYTES, SPARE_BYTES = 700_000, 4_000_000
 REUSED_BYTES = 32_000_000  # the most that glibc allows
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # parameters of mallopt

@@ -36,7 +36,8 @@ class Still:
     def board(self) -> bytes:
         """Return a JPEG of the board alone, without the room."""
         plan, size_px = _plan(self.calibration, self.frame.size_px)
-        return jpeg_of(plan.view(self.frame.small(size_px)))
+        # `Plan.view` is quicker, by way of a copy with four channels that takes 12 MB of a Pi camera's frame.
+        return jpeg_of(sample(self.frame.small(size_px), plan.source_px))
 
     def close_up(self, mm: Point) -> bytes:
         """Return a JPEG of one place on the board, enlarged."""

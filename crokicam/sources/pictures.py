@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -90,11 +90,10 @@ class PlanarFrame:
         return self.small(self.size_px)
 
     def small(self, size_px: tuple[int, int]) -> Image:
-        planes = self._planes_at(size_px)
         image = np.empty((size_px[1], size_px[0], 3), np.uint8)
-        for top in range(0, size_px[1], STRIP_ROWS):
-            rows = slice(top, top + STRIP_ROWS)
-            self._to_bgr(cv2.merge([plane[rows] for plane in planes]), image[rows])
+        strips = zip(*(self._strips(plane, size_px) for plane in self._planes_for(size_px)), strict=True)
+        for number, planes in enumerate(strips):
+            self._to_bgr(cv2.merge(planes), image[number * STRIP_ROWS :][:STRIP_ROWS])
         return image
 
     def grey(self, size_px: tuple[int, int]) -> Image:
@@ -106,14 +105,26 @@ class PlanarFrame:
 
     def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
         # Merging four planes at once would take twice as long: `merge` writes past the cache, and `warp` jumps about.
-        pixels = warped_as_four(cv2.merge(self._planes_at(size_px)), warp)
+        pixels = warped_as_four(cv2.merge([self.upright(plane, size_px) for plane in self._planes_for(size_px)]), warp)
         return self._to_bgr(pixels, np.empty(pixels.shape, np.uint8))
 
     def reduced(self, size_px: tuple[int, int]) -> Frame:
         return self
 
-    def _planes_at(self, size_px: tuple[int, int]) -> list[Image]:
-        return [self.upright(plane, size_px) for plane in (self._luma_for(size_px), *self.planes[1:])]
+    def _planes_for(self, size_px: tuple[int, int]) -> tuple[Image, ...]:
+        return self._luma_for(size_px), *self.planes[1:]
+
+    def _strips(self, plane: Image, size_px: tuple[int, int]) -> Iterator[Image]:
+        """Yield a plane's strips, upright at this size. One of half the height is never enlarged whole."""
+        width, height = size_px
+        if not self.layout.is_upright or 2 * len(plane) != height or plane.shape[1] > width:
+            plane = self.upright(plane, size_px)
+            yield from (plane[top : top + STRIP_ROWS] for top in range(0, height, STRIP_ROWS))
+            return
+        for top in range(0, len(plane), STRIP_ROWS // 2):
+            above = min(top, 1)  # with a row to either side, the strips join without a seam
+            part = plane[top - above : top + STRIP_ROWS // 2 + 1]
+            yield cv2.resize(part, (width, 2 * len(part)))[2 * above :][:STRIP_ROWS]
 
     def _luma_for(self, size_px: tuple[int, int], is_kept: bool = False) -> Image:
         """Return the luma as it is stored, halved as often as leaves it this large."""
