@@ -170,6 +170,8 @@ class Sheet:
 
     def open_questions(self, played: Round) -> tuple[Asked, ...]:
         """Return the questions that no answer, correction or later play has settled."""
+        if not (every := self.asked()):
+            return ()
         answered = {event.question for event in self.events(Answer)}
         by_players = (each for each in self.entries if not (each.answers or each.was_tap))
         corrections = [each for each in by_players if not (isinstance(each.event, Sighted) or each.event.is_seen)]
@@ -184,5 +186,5 @@ class Sheet:
             is_close_call = asked.question.margin_mm is not None
             return piece not in played.moved_pieces if is_close_call else asked.shot not in corrected
 
-        still_open = filter(is_open, self.asked())
+        still_open = filter(is_open, every)
         return tuple(replace(asked, team=played.team_of(asked.question.disc, asked.shot)) for asked in still_open)

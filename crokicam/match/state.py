@@ -138,9 +138,10 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
 
     def stats(self) -> list[dict[str, float | None]]:
         """Return each side's figures."""
+        counts = [played.counts for played in self.rounds if played.counted]
 
         def sums(team: int) -> dict[str, int]:
-            columns = zip(*(played.counts[team].values() for played in self.rounds if played.counted), strict=True)
+            columns = zip(*[each[team].values() for each in counts], strict=True)
             return {name: sum(next(columns, ())) for name in self.play.counts[team]}
 
         return [dict(self.game.stats(sums(team))) for team in (0, 1)]
