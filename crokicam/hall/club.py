@@ -70,7 +70,7 @@ class Club:
         return seasons.table_of(id, season, self.statistics.nights(season.events))
 
     def save_season(self, season: Season, id: str | None = None) -> StoredSeason:
-        """Store a new season, or changes the one with this id."""
+        """Store a new season, or change the one with this id."""
         if id:
             self._hall.log.season(id)
         season = season.but(events=tuple(dict.fromkeys(season.events)))

@@ -75,7 +75,7 @@ class _Site:
         self._navigation = [link(HOME, "All results")]
 
     def night_page(self, view: TournamentView) -> str:
-        """Write a night's page, and notes its games for its players' pages."""
+        """Write a night's page, and note its games for its players' pages."""
         self._note_games(view)
         seasons = (self._link(each.id, each.season.name) for each in self._tables if view.id in each.season.events)
         return results_page(view, self.addresses, [*self._navigation, *seasons])

@@ -33,7 +33,7 @@ class ListPreview(View):
 
 
 def entrants_in(text: str, in_pairs: bool, columns: Sequence[int] = (), first_line: int | None = None) -> list[Names]:
-    """Return each entrant's players, or refuses with what to choose from if the list is not plain."""
+    """Return each entrant's players, or refuse with what to choose from if the list is not plain."""
     found = read_list(text, in_pairs, columns, first_line)
     if found.doubt:
         shown = range(1, found.width + 1)

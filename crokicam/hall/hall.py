@@ -80,7 +80,7 @@ class Hall:
         return self.tournament
 
     def event(self, id: str) -> Tournament:
-        """Give any stored event, and leave the screens as they are."""
+        """Return any stored event, and leave the screens as they are."""
         self.follow_players()
         return Tournament.of(id, self.log.entries(id), self._roster)
 
@@ -201,7 +201,7 @@ class Hall:
             raise CrokicamError("bad_season", f"{season.name} is a season of {played}. Choose another, or none.")
 
     def _with_players_listed(self, entry: HallEntry) -> HallEntry:
-        """Put the entry's newcomers on the list of players, and give it with only their ids."""
+        """Put the entry's newcomers on the list of players, and return it with only their ids."""
         named = [event for event in entry.events if isinstance(event, events.Named)]
         if not named:
             return entry

@@ -51,7 +51,7 @@ class HallLog:
         return [id for (id,) in self._database.rows("SELECT id FROM tournaments ORDER BY shown DESC")]
 
     def stamps(self) -> dict[str, str]:
-        """Give each tournament's count of entries and the time of its last, the earliest tournament first."""
+        """Return each tournament's count of entries and the time of its last, the earliest tournament first."""
         query = """
             SELECT id, (
                 SELECT number || substr(entry, 1, 30) FROM entries WHERE tournament = id ORDER BY number DESC LIMIT 1
@@ -60,7 +60,7 @@ class HallLog:
         return dict(self._database.rows(query))
 
     def number_of(self, id: str) -> int:
-        """Give a number that is higher for a tournament that was stored later."""
+        """Return a number that is higher for a tournament that was stored later."""
         return int(self._database.rows("SELECT rowid FROM entries WHERE tournament = ? AND number = 1", id)[0][0])
 
     def entries(self, id: str) -> list[HallEntry]:
@@ -87,7 +87,7 @@ class HallLog:
             connection.execute(_SHOW, (id,))
 
     def seasons(self) -> dict[str, Season]:
-        """Give the seasons by their ids, the earliest first."""
+        """Return the seasons by their ids, the earliest first."""
         rows = self._database.rows("SELECT id, season FROM seasons ORDER BY rowid")
         try:
             return {id: Season.model_validate_json(text) for id, text in rows}

@@ -65,7 +65,7 @@ def is_total(row: SheetRow) -> bool:
 
 
 def _rows_in(text: str, delimiter: str, is_strict: bool) -> list[SheetRow]:
-    """Leave out Excel's `sep=` line and comments. Unless `is_strict`, an open quotation runs on to the end."""
+    """Split a text into rows, less Excel's `sep=` line and comments. Only if `is_strict` must a quote be closed."""
     lines = (line.rstrip(" \r\n") + "\n" for line in io.StringIO(text, newline=None))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=is_strict)
     rows: list[SheetRow] = []

@@ -98,7 +98,7 @@ class Completion:
     def _in_round(
         self, event: RoundEvent, late_in: Round | None = None, tap: events.Play | None = None
     ) -> RoundEvent | None:
-        """Complete an event in its round, or returns None if there is nothing to record.
+        """Complete an event in its round, or return None if there is nothing to record.
 
         `late_in` is the round as the camera knows it, for a late report. `tap` is the shot that it joins.
         """

@@ -100,7 +100,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
         return None
 
     def with_colours_swapped(self, sheet: Sheet, has_names: bool) -> Sheet:
-        """Return all that is known of a round by its colour to the other side."""
+        """Give all that is known of a round by its colour to the other side."""
         return sheet
 
     @abstractmethod
@@ -171,7 +171,7 @@ class MatchGame(ABC, Generic[RulesT, RoundT, ScoreT]):
         return fix
 
     def parse_logged(self, data: Mapping[str, Any]) -> Event:
-        """Parse an event, and checks the corrections that its questions or its answer hold as plain JSON."""
+        """Parse an event, and check the corrections that its questions or its answer hold as plain JSON."""
         event = self.parse(data)
         asking = self.parse_fix(event.fix, may_ask=True) if isinstance(event, Answer) and event.fix else event
         for question in asking.questions if isinstance(asking, Sighted) else ():

@@ -123,7 +123,7 @@ class Match:
         return self._add(self._parsed(event), key, is_entry=False)
 
     def enter(self, event: Event | Mapping[str, Any], seen_version: int | None = None) -> Record | None:
-        """Add what a person says, or refuses it with the reason. `seen_version` is of the state that they saw."""
+        """Add what a person says, or refuse it with the reason. `seen_version` is of the state that they saw."""
         with self.lock:
             event = self.game.meant(self._parsed(event), self.state)
             if isinstance(event, events.RoundTotals):

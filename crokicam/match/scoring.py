@@ -124,7 +124,7 @@ class MatchScorer:
         return ScoredRound(source, played, series, game_start_seat, questions, tuple(remarks), result, open_games)
 
     def _with_result(self, played: Round, source: RoundSource) -> tuple[Round, KeptResult | None]:
-        """Return a round the result that was kept for the same events, or else notes the one that it has now."""
+        """Give a round the result that was kept for the same events, or else note the one that it has now."""
         if source.is_practice or source.until_shot is not None:
             return played, None
         while_open, now = (

@@ -10,7 +10,7 @@ from crokicam.stats.schema import HAS_RESULT, IN_HALL, note_changed
 
 
 def count_each_game_once(sql: sqlite3.Connection) -> None:
-    """Set aside the outcome of each match that is also a hall's game, and gives it back to one that no longer is.
+    """Set aside the outcome of each match that is also a hall's game, and give it back to one that no longer is.
 
     They are one game if the board reported the match to the hall, if the match was imported from the hall's export,
     or if the same sides began it between the game's call and its result.

@@ -61,7 +61,7 @@ class Statistics:
         return self._ask(read, patience_s, is_rating=False)
 
     def ratings(self, game: str) -> dict[str, int]:
-        """Give everyone's rating by their id, once all is read. Those who have none are left out."""
+        """Return everyone's rating by their id, once all is read. Those who have none are left out."""
 
         def read(cache: Cache, _: int) -> dict[str, int]:
             everyone = profiles.everyone(cache.sql, self._players.load())
@@ -170,7 +170,7 @@ class Statistics:
             return player
 
     def undo(self, change: int | None = None) -> Player:
-        """Take back the last rename, merge or delete, and give the player as they were. `change` is its number."""
+        """Take back the last rename, merge or delete, and return the player as they were. `change` is its number."""
         with self._lock:
             if (last := self._players.load().undoable) is None:
                 raise CrokicamError("conflict", "There is no change to the players to undo.")

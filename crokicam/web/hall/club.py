@@ -62,7 +62,7 @@ def change_season(site: ThisHall, id: Id, season: Season) -> StoredSeason:
 
 @router.delete("/seasons/{id}", status_code=204, response_model=None)
 def delete_season(site: ThisHall, id: Id) -> None:
-    """Its events are kept."""
+    """Delete a season. Its events are kept."""
     site.hall.log.season(id)
     site.hall.log.save_season(id, None)
 

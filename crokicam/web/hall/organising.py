@@ -48,7 +48,7 @@ class HallLinksView(View):
 
 
 async def _name(site: ThisHall, request: Request) -> str:
-    """By which other machines reach this one. The caller's is known to work, if it is one that every phone can use."""
+    """Return the name by which other machines reach this one: the caller's, if every phone can use that."""
     used = request.url.hostname or ""
     return name_for_phones(site.host) if is_loopback(used) or used.endswith(".local") else used
 
@@ -159,5 +159,5 @@ def table_qr_code(site: ThisHall, origin: Origin, board: Board) -> Response:
 
 @router.delete("/cameras/{board}", status_code=204, response_model=None)
 def remove_camera(site: ThisHall, board: Board) -> None:
-    """The camera board at this number loses its place and its password."""
+    """Remove the camera board at this number, with its password."""
     site.cameras.remove(board)

@@ -48,7 +48,7 @@ class Conditions:
 
 
 def turned(mm: Array, degrees: float) -> Array:
-    """Point of shape (..., 2), turned anticlockwise about the centre."""
+    """Turn points of shape (..., 2) anticlockwise about the centre."""
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
     return np.asarray((mm.reshape(-1, 2) @ np.array([[cos, sin], [-sin, cos]], mm.dtype)).reshape(mm.shape))
 

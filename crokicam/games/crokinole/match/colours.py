@@ -32,7 +32,7 @@ def claim(state: MatchState[Rules, Round]) -> Claim | None:
 
 
 def swapped(sheet: Sheet, has_names: bool, parse: Callable[[Mapping[str, Any]], Event]) -> Sheet:
-    """Return what was seen of a round, and what was entered by its colour, to the other side."""
+    """Give what was seen of a round, and what was entered by its colour, to the other side."""
     is_watched = any(shot.shooter is not None for shot in sheet.events(Shot)) or bool(sheet.events(Position))
     has_discs = is_watched or sheet.latest(Totals, "discs") is not None
 
@@ -51,7 +51,7 @@ def swapped(sheet: Sheet, has_names: bool, parse: Callable[[Mapping[str, Any]], 
 
 
 def _totals_swapped(totals: Totals, other: Totals) -> Totals:
-    """Swap a photo's discs, and leaves lifted 20s with the names. `other` is `totals` with everything swapped."""
+    """Swap a photo's discs, and leave lifted 20s with the names. `other` is `totals` with everything swapped."""
     if totals.points and totals.pencilled and other.pencilled:
         # They were typed over discs whose owners were in doubt, so what they added belongs to the colour.
         changes = zip(totals.points, totals.pencilled, other.pencilled, strict=True)

@@ -83,9 +83,8 @@ class CrokinoleMatch(MatchGame[Rules, Round, "CrokinoleScore"]):
             case Totals():
                 event = _over_what_was_seen(event, played)
                 if event.discs is not None:
-                    return _with_close_calls(
-                        event.but(discs=tuple(d.but(found=True) for d in event.discs)), event.discs
-                    )
+                    discs = tuple(disc.but(found=True) for disc in event.discs)
+                    return _with_close_calls(event.but(discs=discs), discs)
             case AddDisc():
                 points = event.points
                 if points is None and event.mm:
