@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Literal
+from typing import Literal, cast
 
 from crokicam.match.announcements import Announcement
 from crokicam.match.calls import call_of
@@ -14,6 +14,15 @@ from crokicam.match.state import MatchState
 from crokicam.match.views import View
 
 BannerKind = Literal["cheer", "foul", "round", "game", "match", "correction"]
+# The one wording of each result, by its announcement's name. The pages are sent it too, and the caller speaks it.
+RESULT_WORDS = {
+    "round_won": "{round} to {side}",
+    "round_tied": "{round} tied",
+    "game_won": "Game {game} to {side}",
+    "game_drawn": "Game {game} drawn",
+    "match_won": "{side} won",
+    "match_drawn": "Drawn",
+}
 
 
 class Banner(View):
@@ -60,23 +69,19 @@ def _which_shot(state: MatchState, game: BroadcastGame, played: Round, shot: Pla
 
 
 def _result(news: Announcement, state: MatchState, game: BroadcastGame) -> Banner | None:
+    if news.name not in RESULT_WORDS:
+        return None
     points = news.points or (0, 0)
     score = "{}\N{EN DASH}{}".format(*(points[::-1] if news.team else points))
     this_round = f"{state.game.round_word.capitalize()} {news.round_number}"
-    is_conceded = state.ended == "conceded"
-    won = f"{news.side} won" if is_conceded else f"{news.side} won {score}"
-    conceded = f"{state.name_of(0 if news.team else 1)} conceded" if is_conceded else ""
-    wording: dict[str, tuple[BannerKind, str, str]] = {
-        "round_won": ("round", f"{this_round} to {news.side}", f"+{max(news.awarded or (0, 0))}"),
-        "round_tied": ("round", f"{this_round} tied", score),
-        "game_won": ("game", f"Game {news.game} to {news.side}", score),
-        "game_drawn": ("game", f"Game {news.game} drawn", score),
-        "match_won": ("match", won, conceded),
-        "match_drawn": ("match", f"Drawn, {score}", ""),
-    }
-    if news.name not in wording:
-        return None
-    kind, headline, detail = wording[news.name]
+    headline = RESULT_WORDS[news.name].format(round=this_round, game=news.game, side=news.side)
+    kind, detail = cast("BannerKind", news.name.partition("_")[0]), score
+    if news.name == "round_won":
+        detail = f"+{max(news.awarded or (0, 0))}"
+    elif kind == "match" and state.ended == "conceded":
+        detail = f"{state.name_of(0 if news.team else 1)} conceded"
+    elif kind == "match":
+        headline, detail = f"{headline}{',' * (news.team is None)} {score}", ""
     if news.corrected:
         kind, detail = "correction", " · ".join(filter(None, ["Corrected", detail]))
     return Banner(kind=kind, headline=headline, detail=detail, look=_look(news, state, game))

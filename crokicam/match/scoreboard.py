@@ -164,6 +164,7 @@ class BroadcastGame(ABC):
     piece_radius_mm: ClassVar[float]  # life size, which a diagram may exaggerate
     picture_reach_mm: ClassVar[float]  # from the centre to the edge of a regulation board's picture from above
     empty_board: ClassVar[tuple[Shape, ...]]  # the outermost first
+    piece_kinds: ClassVar[Mapping[str, DrawnPiece]] = {}  # how each is drawn, where the game fixes their colours
 
     @abstractmethod
     def look(self, state: MatchState, played: Round, team: int) -> Look:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from types import MappingProxyType
 
 from crokicam.games.carrom.match.game import GAME as MATCH
 from crokicam.games.carrom.match.round import Played, Round
@@ -23,17 +25,16 @@ from rules.carrom import Board, Piece, Queen
 from rules.carrom.board import COINS_EACH, COLOURS
 from rules.carrom.layout import BASE_LINES_MM, HALF_MM, REGULATION
 
-LOOKS = {
-    Piece.WHITE: Look(rgb=(250, 244, 228), name="white"),
-    Piece.BLACK: Look(rgb=(34, 30, 30), name="black", notched=True),
-    Piece.QUEEN: Look(rgb=(200, 36, 36), name="queen"),
-    Piece.STRIKER: Look(rgb=(84, 150, 214), name="striker"),
+COIN_MM, STRIKER_MM, CENTRE = 16, 20.5, (0.0, 0.0)
+PIECES = {
+    Piece.WHITE: DrawnPiece(CENTRE, COIN_MM, Look(rgb=(250, 244, 228), name="white")),
+    Piece.BLACK: DrawnPiece(CENTRE, COIN_MM, Look(rgb=(34, 30, 30), name="black", notched=True)),
+    Piece.QUEEN: DrawnPiece(CENTRE, COIN_MM, Look(rgb=(200, 36, 36), name="queen"), "Q"),
+    Piece.STRIKER: DrawnPiece(CENTRE, STRIKER_MM, Look(rgb=(84, 150, 214), name="striker"), "S", is_out=True),
 }
-LETTERS = {Piece.QUEEN: "Q", Piece.STRIKER: "S"}
 # A stroke's trails do not say which coin made each.
 ANY_COIN = Look(rgb=(255, 194, 75))
 QUEEN_BADGES = {Queen.COVERED: "Queen", Queen.PENDING: "Cover her"}
-COIN_MM, STRIKER_MM = 16, 20.5
 # Drawn only: nothing is ruled by these.
 FRAME_MM, CENTRE_CIRCLE_MM, BASE_CIRCLE_MM, ARROW_MM = 26, 85, 219, (120, 300)
 FOULS = {
@@ -60,6 +61,7 @@ class CarromBroadcast(BroadcastGame):
     shot_word = "stroke"
     piece_radius_mm = COIN_MM
     picture_reach_mm = 400
+    piece_kinds = MappingProxyType({kind.value: piece for kind, piece in PIECES.items()})
     empty_board = (
         Shape("square", "rail", HALF_MM + FRAME_MM),
         Shape("square", "surface", HALF_MM),
@@ -73,7 +75,7 @@ class CarromBroadcast(BroadcastGame):
     def look(self, state: MatchState, played: rounds.Round, team: int) -> Look:
         assert isinstance(played, Round)
         colour = played.board.colour_of(team)
-        return LOOKS[colour] if colour else Look.unseen(team)
+        return PIECES[colour].look if colour else Look.unseen(team)
 
     def side(self, state: MatchState, played: rounds.Round, team: int) -> SideFigures:
         assert isinstance(played, Round)
@@ -93,19 +95,10 @@ class CarromBroadcast(BroadcastGame):
         return _deed(shot, played)
 
     def pieces(self, state: MatchState) -> Sequence[DrawnPiece]:
-        return [
-            DrawnPiece(
-                coin.mm,
-                STRIKER_MM if coin.kind is Piece.STRIKER else COIN_MM,
-                LOOKS[coin.kind],
-                LETTERS.get(coin.kind, ""),
-                is_out=coin.kind is Piece.STRIKER,
-            )
-            for coin in MATCH.own(state).shown.coins
-        ]
+        return [replace(PIECES[coin.kind], mm=coin.mm) for coin in MATCH.own(state).shown.coins]
 
     def trail_looks(self, state: MatchState, shot: rounds.Played) -> Sequence[Look]:
-        return [ANY_COIN if index else LOOKS[Piece.STRIKER] for index in range(len(shot.trails))]
+        return [ANY_COIN if index else PIECES[Piece.STRIKER].look for index in range(len(shot.trails))]
 
     def ratings(self, state: MatchState) -> Mapping[int, Merit]:
         return {id: rating for played in MATCH.own(state).rounds for id, rating in _ratings_in(played)}

@@ -5,19 +5,21 @@ from __future__ import annotations
 import json
 import mimetypes
 import os
-from dataclasses import asdict
 from pathlib import Path
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Request
+from fastapi.encoders import jsonable_encoder
 from fastapi.responses import FileResponse, JSONResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from crokicam.games import GAMES, game_named
+from crokicam.match.banners import RESULT_WORDS
+from crokicam.match.scoreboard import Look
 
 STATIC = Path(__file__).parent.parent / "static"
-EMPTY_BOARDS = Path("js/games/empty-boards.js")
+FROM_SERVER = Path("js/from-server.js")
 # Windows may have .js registered as plain text, which browsers refuse to run as a module.
 mimetypes.add_type("text/javascript", ".js")
 # OBS applies a source's "Custom CSS" as an inline style.
@@ -29,16 +31,22 @@ router = APIRouter(include_in_schema=False)
 
 
 def module_source(name: str) -> str:
-    """Return a module's text, by its path under `static`. One is made here, so that pages draw what videos do."""
-    if Path(name) != EMPTY_BOARDS:
+    """Return a module's text, by its path under `static`. One is made here, so that pages and videos agree."""
+    if Path(name) != FROM_SERVER:
         return (STATIC / name).read_text("utf-8")
-    shapes = {game: [asdict(shape) for shape in game_named(game).broadcast.empty_board] for game in GAMES}
-    return f"export const EMPTY_BOARDS = {json.dumps(shapes)};"
+    games = {game: game_named(game).broadcast for game in GAMES}
+    constants = {
+        "EMPTY_BOARDS": {game: part.empty_board for game, part in games.items()},
+        "PIECE_KINDS": {game: dict(part.piece_kinds) for game, part in games.items()},
+        "UNSEEN_LOOKS": [Look.unseen(0), Look.unseen(1)],
+        "RESULT_WORDS": RESULT_WORDS,
+    }
+    return "\n".join(f"export const {key} = {json.dumps(jsonable_encoder(value))};" for key, value in constants.items())
 
 
 class Assets(StaticFiles):
     async def get_response(self, path: str, scope: Scope) -> Response:
-        if Path(path) != EMPTY_BOARDS:
+        if Path(path) != FROM_SERVER:
             return await super().get_response(path, scope)
         return Response(module_source(path), media_type="text/javascript")
 

@@ -36,18 +36,21 @@ export function queryWithToken(parameters = {}) {
 /** The address of a picture, download or WebSocket. These cannot send a header, so it holds the token. */
 export const address = (path, parameters) => ROOT + path + queryWithToken(parameters);
 
-/** Resolves to the answer's JSON, or rejects with an Error whose message can be shown as it is. */
-export async function request(method, path, body) {
+/**
+ * Resolves to the answer's JSON, or rejects with an Error whose message can be shown as it is.
+ * Its `kind` is the server's word for a refusal, or "unreachable". `options` are passed on to `fetch`.
+ */
+export async function request(method, path, body, options = {}) {
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
   if (body !== undefined && !(body instanceof Blob)) {
     headers["Content-Type"] = "application/json";
     body = JSON.stringify(body);
   }
-  const response = await fetch(ROOT + path, { method, headers, body }).catch(() => {
+  const response = await fetch(ROOT + path, { method, headers, body, ...options }).catch(() => {
     const error = new Error(`The ${SERVER} cannot be reached. Check the Wi-Fi and try again.`);
-    throw Object.assign(error, { isUnreachable: true });
+    throw Object.assign(error, { kind: "unreachable" });
   });
   const answer = await response.json().catch(() => null);
-  if (!response.ok) throw new Error(answer?.error?.message ?? `The ${SERVER} answered with error ${response.status}.`);
+  if (!response.ok) throw Object.assign(new Error(`The ${SERVER} answered with error ${response.status}.`), answer?.error);
   return answer;
 }

@@ -1,5 +1,6 @@
 // What a match's state means, in the words that every page uses.
 
+import { RESULT_WORDS } from "./from-server.js";
 import { viewOf } from "./games/views.js";
 
 export const SIDES = [0, 1];
@@ -32,24 +33,39 @@ export const roundsOfThisGame = (match) => match.rounds.filter(({ game }) => gam
 
 export const finalScore = (match) => (match.games_won[0] + match.games_won[1] > 1 ? match.games_won : match.score);
 
+/** Words a result by its event's name, as the banners do. `facts` are the {round, game, side} that it names. */
+export const resultWords = (name, facts) => RESULT_WORDS[name].replace(/\{(\w+)\}/g, (_, key) => facts[key]);
+
+/** Words an event that announces a result. Any other gives nothing. */
+export const eventWords = (match, event) =>
+  event.name in RESULT_WORDS &&
+  resultWords(event.name, { ...event, round: `${viewOf(match).roundWord} ${event.round_number}` });
+
+/** "105–80", with the winner's first. */
+const winnerFirst = (score, winner) => (winner ? [score[1], score[0]] : score).join("–");
+
+/** "Ann won", or "Drawn". */
+export const verdict = ({ winner, names }) =>
+  resultWords(winner === null ? "match_drawn" : "match_won", { side: names[winner] });
+
 export function result(match) {
+  const { winner } = match;
   if (match.status === "abandoned") return "Match abandoned";
-  const score = finalScore(match);
-  if (match.winner === null) return `Drawn, ${score.join("–")}`;
-  if (match.ended === "conceded") {
-    const loser = match.teams[1 - match.winner].players.length > 1 ? "the other side" : match.names[1 - match.winner];
-    return `${match.names[match.winner]} won: ${loser} conceded`;
+  if (match.ended !== "conceded") {
+    return `${verdict(match)}${winner === null ? "," : ""} ${winnerFirst(finalScore(match), winner)}`;
   }
-  return `${match.names[match.winner]} won ${score[match.winner]}–${score[1 - match.winner]}`;
+  const loser = match.teams[1 - winner].players.length > 1 ? "the other side" : match.names[1 - winner];
+  return `${verdict(match)}: ${loser} conceded`;
 }
 
 export function roundResult(match, round) {
-  const name = `${viewOf(match).roundWord} ${roundNumber(match, round.id)}`;
-  const [first, second] = round.awarded;
-  const team = first === second ? null : Number(second > first);
-  const count = viewOf(match).roundCount(round, team ?? 0);
-  if (team === null) return { team, headline: `${name} tied`, count, detail: "" };
-  return { team, headline: `${name} to ${match.names[team]}`, count, detail: `+${round.awarded[team]}` };
+  const { winner, awarded, number } = round;
+  const facts = { round: `${viewOf(match).roundWord} ${number}`, side: match.names[winner] };
+  return {
+    headline: resultWords(winner === null ? "round_tied" : "round_won", facts),
+    count: viewOf(match).roundCount(round, winner ?? 0),
+    detail: winner === null ? "" : `+${awarded[winner]}`,
+  };
 }
 
 /** "Game 1 to Ann, 105–80." for the round that ended a game, and otherwise nothing. */
@@ -57,6 +73,6 @@ export function gameResult(match, round) {
   const game = match.games.find(({ number }) => number === round.game);
   if (!game?.complete || !round.counted) return "";
   const { number, winner, score } = game;
-  if (winner === null) return `Game ${number} drawn, ${score.join("–")}.`;
-  return `Game ${number} to ${match.names[winner]}, ${score[winner]}–${score[1 - winner]}.`;
+  const headline = resultWords(winner === null ? "game_drawn" : "game_won", { game: number, side: match.names[winner] });
+  return `${headline}, ${winnerFirst(score, winner)}.`;
 }

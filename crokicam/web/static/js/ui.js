@@ -3,13 +3,10 @@
 import htm from "../vendor/htm.js";
 import { h } from "../vendor/preact.js";
 
-export { createContext, Fragment, render } from "../vendor/preact.js";
+export { createContext, render } from "../vendor/preact.js";
 export {
-  useCallback,
   useContext,
   useEffect,
-  useErrorBoundary,
-  useId,
   useLayoutEffect,
   useMemo,
   useReducer,
@@ -21,3 +18,5 @@ export const html = htm.bind(h);
 
 /** Joins class names, leaving out those that are false or empty. */
 export const classes = (...names) => names.filter(Boolean).join(" ");
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

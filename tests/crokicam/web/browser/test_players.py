@@ -64,9 +64,9 @@ def test_the_caller_speaks_a_match_and_a_drill(board, visit):
     shoot(board, disc(1, 0, 20, [0, 0]), time_s=1)
     assert heard(1) == "Twenty, Ann."
     shoot(board, disc(2, 1, 5, [0, 250]), time_s=2)
-    assert heard(2) == "Foul, Bo: short of the centre. Round to Ann, 20 to 0. Ann leads, 2 to 0."
+    assert heard(2) == "Foul, Bo: short of the centre. Round 1 to Ann, 20 to 0. Ann leads, 2 to 0."
     board.record("totals", points=[15, 15])
-    assert heard(3) == "Round tied, 15 all. Match to Ann, 3 to 1."
+    assert heard(3) == "Round 2 tied, 15 all. Ann won, 3 to 1."
 
     go_to(page, "Players")
     page.get_by_role("link", name="Practice").click()

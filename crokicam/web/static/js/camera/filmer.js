@@ -1,5 +1,6 @@
 // Films from Start to Stop, and carries on through a locked screen, a call or a turn.
 
+import { recallText, rememberText } from "../memory.js";
 import { postStatus } from "./board.js";
 import { framesOf, keepAwake, openCamera, screenAngle } from "./device.js";
 import { codecsFor, newId, Take } from "./encoder.js";
@@ -8,17 +9,9 @@ import { Outbox } from "./outbox.js";
 // The board takes three seconds of silence for lost Wi-Fi.
 const REPORT_EVERY_MS = 1000;
 const FINAL_REFUSALS = ["other_phone", "token_needed", "read_only", "no_phone"];
-const STORED_AS = "crokicam-phone";
 
 /** The same after a reload, so that a phone is not its own rival. */
-function phoneId() {
-  try {
-    if (!sessionStorage.getItem(STORED_AS)) sessionStorage.setItem(STORED_AS, newId());
-    return sessionStorage.getItem(STORED_AS);
-  } catch {
-    return newId(); // storage is switched off
-  }
-}
+const phoneId = () => recallText("phone", "sessionStorage") ?? rememberText("phone", newId(), "sessionStorage");
 
 export class Filmer {
   track = null;

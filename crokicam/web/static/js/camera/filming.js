@@ -1,7 +1,7 @@
 // What the page shows while it films: the picture with the fitted lines, the score, the ruling and advice.
 
 import { Button, Toggle } from "../parts/buttons.js";
-import { Icon } from "../parts/icon.js";
+import { Finding } from "../parts/layout.js";
 import { SideCard } from "../parts/side-card.js";
 import { SIDES } from "../story.js";
 import { html, useEffect, useRef, useState } from "../ui.js";
@@ -100,12 +100,8 @@ function problemsOf({ camera, advice }, isLost, filmer) {
   ].filter(Boolean);
 }
 
-function Notes({ state, seesBoard, isLost, filmer }) {
-  const note = (mood, text) =>
-    html`<li class=${mood}><${Icon} name=${mood === "good" ? "check" : "warning"} /><span>${text}</span></li>`;
-  return html`
-    <ul class="notes" role="status">
-      ${seesBoard && !isLost && !state.play.last && note("good", READY)}
-      ${problemsOf(state, isLost, filmer).map((text) => note("bad", text))}
-    </ul>`;
-}
+const Notes = ({ state, seesBoard, isLost, filmer }) => html`
+  <ul class="notes" role="status">
+    <${Finding} isGood text=${seesBoard && !isLost && !state.play.last && READY} />
+    ${problemsOf(state, isLost, filmer).map((text) => html`<${Finding} text=${text} />`)}
+  </ul>`;

@@ -3,6 +3,8 @@
 // Android tells a page neither the focus distance nor the ISO that those modes chose, and its manual modes start from
 // other values. So each is found by trial, against the picture as it was, and is held only if that picture comes back.
 
+import { pause } from "../ui.js";
+
 // Where a board may be, evenly spread over a lens's travel.
 const DISTANCES_M = [1, 1.3, 0.8, 1.8, 0.65, 2.8, 0.5];
 // Shares of the sharpness under autofocus: as good as it, and good enough to hold.
@@ -27,7 +29,7 @@ export function cameraOf(track, video) {
     settings: () => track.getSettings(),
     async set(settings) {
       await track.applyConstraints({ advanced: [settings] }).catch(() => {}); // the next look shows a refusal
-      await new Promise((resolve) => setTimeout(resolve, SHOWS_AFTER_MS));
+      await pause(SHOWS_AFTER_MS);
     },
     look: () => lookAt(video),
   };

@@ -1,5 +1,6 @@
 // The camera page: a phone that opens it films the board.
 
+import { recallText, rememberText } from "../memory.js";
 import { html, render, useLayoutEffect, useState } from "../ui.js";
 import { get } from "./board.js";
 import { canEncode } from "./encoder.js";
@@ -9,25 +10,13 @@ import { CannotFilm, Ready, WarningAhead } from "./intro.js";
 const OLD_LINK = "This code is an old one, or another board's. Scan the camera's code again.";
 const OLD_BROWSER = "This browser cannot compress video. Use Chrome, or Safari on iOS 16.4 or later.";
 
-const FILMING_KEY = "crokicam-filming";
-
-/** Whether this tab was filming when it was reloaded. With storage switched off, it asks for Start again. */
-function wasFilming() {
-  try {
-    return sessionStorage.getItem(FILMING_KEY) === "true";
-  } catch {
-    return false;
-  }
-}
+// A tab that is reloaded while it films starts again by itself.
+const wasFilming = recallText("filming", "sessionStorage") === "true";
 
 function Camera() {
-  const [attempt, setAttempt] = useState({ isFilming: wasFilming(), takesOver: false, error: null });
+  const [attempt, setAttempt] = useState({ isFilming: wasFilming, takesOver: false, error: null });
   useLayoutEffect(() => {
-    try {
-      sessionStorage.setItem(FILMING_KEY, attempt.isFilming);
-    } catch {
-      // It is only a convenience.
-    }
+    rememberText("filming", attempt.isFilming, "sessionStorage");
   }, [attempt.isFilming]);
   if (!attempt.isFilming) {
     return html`<${Ready} error=${attempt.error} onStart=${(takesOver) => setAttempt({ isFilming: true, takesOver })} />`;

@@ -1,5 +1,6 @@
 // Encoded frames on their way to the board. Each stays here until the board has answered for it.
 
+import { pause } from "../ui.js";
 import { postVideo } from "./board.js";
 
 // What a Wi-Fi drop may last without losing play.
@@ -13,8 +14,6 @@ const RETRY_MS = 500;
 const HEADER_BYTES = 17;
 const WORTH_RETRYING = ["unreachable", "too_fast", "board_off"];
 const WORTH_SKIPPING = ["too_large", "bad_video"];
-
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 /** A header of the chunk's number, capture time, key flag and length, and then its data. */
 function packed(number, chunk) {
@@ -70,7 +69,8 @@ export class Outbox {
     try {
       await postVideo(batch[0].take, new Blob(batch.map(({ bytes }) => bytes)));
     } catch (refusal) {
-      if (WORTH_RETRYING.includes(refusal.kind)) return pause(RETRY_MS);
+      // A refusal with no kind came from something between here and the board.
+      if (!refusal.kind || WORTH_RETRYING.includes(refusal.kind)) return pause(RETRY_MS);
       if (!WORTH_SKIPPING.includes(refusal.kind) && !this.#isClosed) this.#onRefused(refusal);
     }
     this.#waiting.splice(0, this.#waiting.indexOf(batch.at(-1)) + 1);

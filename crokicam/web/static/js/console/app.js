@@ -1,6 +1,7 @@
 // The console's frame: the header, the alerts, the tabs, and whichever screen is showing.
 
 import { Icon } from "../parts/icon.js";
+import { Alert } from "../parts/layout.js";
 import { useLiveState } from "../parts/use-live-state.js";
 import { classes, html, useEffect } from "../ui.js";
 import { announce } from "./announce.js";
@@ -8,6 +9,7 @@ import { LeavingSample, SampleBanner } from "./app/sample.js";
 import { AppScope, useAppScope } from "./app/use-app.js";
 import { cameraAlerts, cameraWords } from "./camera/status.js";
 import { MatchScope } from "./match-scope.js";
+import { Tabs } from "./menu.js";
 import { useRoute } from "./route.js";
 import { screensOpenTo } from "./screens.js";
 import { hasCamera, isInControl } from "./state.js";
@@ -35,7 +37,7 @@ export function App() {
     <${AppScope.Provider} value=${appScope}>
       <${MatchScope} state=${state} path="/match" isLive>
         ${hasFrame && html`<${Header} state=${state} hasStage=${screen.name === "play"} />`}
-        ${hasFrame && html`<${Tabs} screens=${screens} current=${screen} />`}
+        ${hasFrame && html`<${Tabs} tabs=${screens.filter(({ isTab }) => isTab)} lit=${screen.isTab ? screen.name : (screen.under ?? "menu")} />`}
         <${Alerts} state=${state} lost=${lost} screen=${screen} />
         <main key=${`${screen.name}/${route.argument}`} class=${classes(screen.name, lost && "lost")}>
           <${Screen} state=${state} argument=${route.argument} />
@@ -62,27 +64,15 @@ function Header({ state, hasStage }) {
     </header>`;
 }
 
-function Tabs({ screens, current }) {
-  const currentTab = current.isTab ? current.name : (current.under ?? "menu");
-  const tab = ({ name, label, icon }) => html`
-    <a href="#${name}" aria-current=${name === currentTab ? "page" : null}>
-      <${Icon} name=${icon} /><span>${label}</span>
-    </a>`;
-  return html`<nav aria-label="Screens">${screens.filter(({ isTab }) => isTab).map(tab)}</nav>`;
-}
-
 function Alerts({ state, lost, screen }) {
   const aboutCamera = !lost && screen.name === "play" ? cameraAlerts(state) : [];
+  const alert = (text) => html`<${Alert} text=${text && withoutCommands(text)} />`;
   const watching = "You are watching. To make changes, scan the board's QR code.";
   return html`
     <div class="alerts" role="alert">
-      <${Alert} text=${lost} />
-      <${Alert} text=${state.notice} />
+      ${[lost, state.notice].map(alert)}
       ${screen.name !== "start" && html`<${SampleBanner} state=${state} />`}
-      ${aboutCamera.map((text) => html`<${Alert} text=${text} />`)}
+      ${aboutCamera.map(alert)}
       <${Alert} text=${!isInControl(state) && watching} icon="lock" />
     </div>`;
 }
-
-const Alert = ({ text, icon = "warning" }) =>
-  text && html`<p class="alert ${icon}"><${Icon} name=${icon} /><span>${withoutCommands(text)}</span></p>`;

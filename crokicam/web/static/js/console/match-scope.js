@@ -6,7 +6,8 @@ import { toast } from "./toast.js";
 
 const Scope = createContext(null);
 
-const versionOf = ({ match, play }) => `${match.id}:${play.version}`;
+/** Changes whenever the match does. */
+export const versionOf = ({ match, play }) => `${match.id}:${play.version}`;
 
 /**
  * Gives:

@@ -1,19 +1,21 @@
-// The screens that have no tab of their own.
+// The ways to a screen, in the console and on the organiser's page: the tabs, and a menu of the rest.
 
 import { Icon } from "../parts/icon.js";
 import { Card } from "../parts/layout.js";
 import { html } from "../ui.js";
-import { StopButton } from "./app/stopping.js";
+import { LinkLine } from "./players/parts.js";
 
-const line = ({ name, label, note, icon }) => html`
-  <li>
-    <a class="line" href="#${name}">
-      <span class="emblem"><${Icon} name=${icon} /></span>
-      <span class="what"><b>${label}</b><small>${note}</small></span>
-      <${Icon} name="next" />
-    </a>
-  </li>`;
+/** `lit` is the name of the tab to pick out. */
+export function Tabs({ tabs, lit }) {
+  const tab = ({ name, label, icon }) => html`
+    <a href="#${name}" aria-current=${name === lit ? "page" : null}><${Icon} name=${icon} /><span>${label}</span></a>`;
+  return html`<nav aria-label="Screens">${tabs.map(tab)}</nav>`;
+}
 
-export const Menu = ({ screens }) => html`
-  <${Card} title="Menu"><ul class="lines">${screens.map(line)}</ul><//>
-  <${StopButton} />`;
+/** Lists the screens that have a `note`. */
+export function Menu({ screens }) {
+  const line = ({ name, label, note, icon }) => html`
+    <${LinkLine} href="#${name}" title=${label} note=${note}
+      lead=${html`<span class="emblem"><${Icon} name=${icon} /></span>`} />`;
+  return html`<${Card} title="Menu"><ul class="lines">${screens.filter(({ note }) => note).map(line)}</ul><//>`;
+}

@@ -26,6 +26,9 @@ export function roundLabel(match, id) {
   return `${roundNumber(match, id)}${game > 1 ? ` of game ${game}` : ""}`;
 }
 
+/** "Round 3", or "Board 3 of game 2". */
+export const roundTitle = (match, id) => `${viewOf(match).roundWord} ${roundLabel(match, id)}`;
+
 /** A shot's call in a list, with what is unusual about it. */
 export function ShotWords({ shot, call }) {
   const notes = shot.flags.map((flag) => FLAGS[flag]).filter(Boolean);

@@ -9,6 +9,7 @@ import { html } from "../ui.js";
 import { DataScreen } from "./app/data.js";
 import { PhonesCard } from "./app/phones.js";
 import { PicturesScreen, StartScreen } from "./app/start.js";
+import { StopButton } from "./app/stopping.js";
 import { CameraScreen } from "./camera/screen.js";
 import { HallScreen } from "./hall/screen.js";
 import { MatchesScreen, ReviewScreen } from "./matches/screen.js";
@@ -23,7 +24,7 @@ import { isInControl } from "./state.js";
 import { EveningScreen } from "./upload/evening.js";
 import { UploadScreen } from "./upload/screen.js";
 
-const MenuScreen = ({ state }) => html`<${Menu} screens=${screensOpenTo(state).filter(({ note }) => note)} />`;
+const MenuScreen = ({ state }) => html`<${Menu} screens=${screensOpenTo(state)} /><${StopButton} />`;
 
 const SCREENS = [
   { name: "play", label: "Play", icon: "board", Screen: PlayScreen, isTab: true },

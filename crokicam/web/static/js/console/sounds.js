@@ -1,6 +1,9 @@
 // Players watch the board, not the phone, so a 20 and a foul can be heard. Each phone chooses for itself.
 
-const STORED_AS = "crokicam-sounds";
+import { hasHabit, useHabit } from "../memory.js";
+import { Toggle } from "../parts/buttons.js";
+import { html } from "../ui.js";
+
 const TUNES = {
   cheer: { wave: "triangle", notesHz: [659, 831, 988, 1319], stepS: 0.09 },
   foul: { wave: "square", notesHz: [233, 175], stepS: 0.2 },
@@ -9,28 +12,20 @@ const NOTE_S = 0.35;
 const VOLUME = 0.25;
 
 let audio = null;
-let isOn = false;
-try {
-  isOn = localStorage.getItem(STORED_AS) === "on";
-} catch {
-  // Storage is switched off, so the choice lasts until the page closes.
-}
 
-export const areSoundsOn = () => isOn;
-
-export function setSounds(on) {
-  isOn = on;
-  wake();
-  sound("cheer");
-  try {
-    localStorage.setItem(STORED_AS, on ? "on" : "off");
-  } catch {
-    // As above.
+export function SoundsToggle() {
+  const [isOn, setOn] = useHabit("sounds");
+  function change(on) {
+    setOn(on);
+    wake();
+    sound("cheer");
   }
+  return html`
+    <${Toggle} label="Sounds on this phone" note="For a foul or a fine shot" value=${isOn} onChange=${change} />`;
 }
 
 export function sound(kind) {
-  if (!isOn || !audio || !TUNES[kind]) return;
+  if (!hasHabit("sounds") || !audio || !TUNES[kind]) return;
   const { wave, notesHz, stepS } = TUNES[kind];
   notesHz.forEach((frequency, index) => {
     const start = audio.currentTime + index * stepS;
@@ -45,6 +40,6 @@ export function sound(kind) {
 
 // Browsers allow sound only after a tap.
 function wake() {
-  if (isOn) (audio ??= new AudioContext()).resume();
+  if (hasHabit("sounds")) (audio ??= new AudioContext()).resume();
 }
 addEventListener("click", wake);

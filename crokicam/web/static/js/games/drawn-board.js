@@ -1,8 +1,8 @@
 // A game's empty board from above, in millimetres. Its shapes are the `empty_board` of its broadcast part, in Python.
 
-import { html } from "../ui.js";
 // The server makes this module: see web/routes/pages.py.
-import { EMPTY_BOARDS } from "./empty-boards.js";
+import { EMPTY_BOARDS } from "../from-server.js";
+import { html } from "../ui.js";
 
 // Of half a square's side, as in broadcast/diagram.py.
 const CORNER_SHARE = 0.075;

@@ -3,7 +3,7 @@
 import { request } from "../api.js";
 import { follow } from "../feed.js";
 import { Icon } from "../parts/icon.js";
-import { html, render, useEffect, useLayoutEffect, useRef, useState } from "../ui.js";
+import { html, pause, render, useEffect, useLayoutEffect, useRef, useState } from "../ui.js";
 import { Banner } from "./bug.js";
 import { newIn } from "./on-air.js";
 import { readOptions } from "./options.js";
@@ -71,8 +71,6 @@ function draw(canvas, picture, timeS, { last_shot: shot, trail_looks: looks }) {
     }
   }
 }
-
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 function Player({ clip, onEnd }) {
   const canvas = useRef(null);

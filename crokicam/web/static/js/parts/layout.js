@@ -1,6 +1,7 @@
 // What screens are laid out with. They are styled by css/console.css and css/controls.css.
 
 import { classes, html, useEffect, useRef, useState } from "../ui.js";
+import { Icon } from "./icon.js";
 
 const FIRST_WAIT_MS = 200;
 const LONGEST_WAIT_MS = 10000;
@@ -15,6 +16,15 @@ export const Help = ({ children }) => children && html`<p class="help">${childre
 
 /** A control at the right of its label. */
 export const Labelled = ({ label, children }) => html`<div class="labelled">${label}${children}</div>`;
+
+/** A line that stands out. With no `text` it is left out. */
+export const Alert = ({ text, icon = "warning", kind = icon, role }) =>
+  text && html`<p class="alert ${kind}" role=${role}><${Icon} name=${icon} /><span>${text}</span></p>`;
+
+/** An item in a list of what is right, or wrong. With no `text` it is left out. */
+export const Finding = ({ text, isGood }) =>
+  text &&
+  html`<li class=${isGood ? "good" : "bad"}><${Icon} name=${isGood ? "check" : "warning"} /><span>${text}</span></li>`;
 
 export const Empty = ({ children }) => html`<p class="empty">${children}</p>`;
 

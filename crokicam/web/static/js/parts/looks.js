@@ -1,16 +1,13 @@
 // How a side's discs are drawn. A look is {rgb, name, notched}: the notches tell two sides apart without colour.
 
+import { UNSEEN_LOOKS } from "../from-server.js";
 import { html } from "../ui.js";
 
 // Black and white type contrast equally with a colour about this bright, of 255.
 const LIGHT_ENOUGH_FOR_BLACK = 145;
-const UNSEEN_RGB = [
-  [203, 213, 218],
-  [84, 101, 110],
-];
 
 /** For a side whose colour is not known. */
-export const unseenLook = (team) => ({ rgb: UNSEEN_RGB[team], name: "", notched: team === 1 });
+export const unseenLook = (team) => UNSEEN_LOOKS[team];
 
 /** The CSS variables that colour a disc and the type on it. */
 export function paint({ rgb }) {

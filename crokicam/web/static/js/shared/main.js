@@ -4,12 +4,13 @@ import { Lead, Result, Sides } from "../console/report/parts.js";
 import { Rounds } from "../console/report/rounds.js";
 import { RoundsTable } from "../console/score-card.js";
 import { Card, Help } from "../parts/layout.js";
+import { dotted } from "../parts/words.js";
 import { html, render } from "../ui.js";
 import { answers } from "./answers.js";
 
 function SharedMatch({ match, report, clips }) {
   const rounds = match.rounds.filter(({ counted }) => counted);
-  const title = [match.title?.event, match.title?.stage].filter(Boolean).join(" · ");
+  const title = dotted(match.title?.event, match.title?.stage);
   return html`
     <main>
       <${Result} match=${match}><${Help}>${title}<//><//>

@@ -1,6 +1,7 @@
 // What has been chosen inside the app: the way of scoring, the camera, phones and a club night.
 
 import { request } from "../../api.js";
+import { useEvery } from "../../parts/use-resource.js";
 import { createContext, useContext, useEffect, useRef, useState } from "../../ui.js";
 import { attempt } from "../requests.js";
 import { isInControl } from "../state.js";
@@ -24,10 +25,7 @@ export const useWay = () => useApp().app?.way ?? null;
 /** As `useApp`, and kept fresh for as long as the caller is drawn. */
 export function useFreshApp() {
   const scope = useApp();
-  useEffect(() => {
-    const timer = setInterval(scope.reload, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useEvery(REFRESH_MS, scope.reload);
   return scope;
 }
 

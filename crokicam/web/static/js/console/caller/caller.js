@@ -1,33 +1,27 @@
 // The caller: the browser speaks the calls, as players watch the board and not the phone. Each phone chooses for itself.
 
 import { keepAwake } from "../../camera/device.js";
+import { hasHabit, useHabit } from "../../memory.js";
+import { Toggle } from "../../parts/buttons.js";
+import { html } from "../../ui.js";
 import { callsFor } from "./words.js";
 
-const STORED_AS = "crokicam-caller";
 // The calls are English, whatever the phone's own language, but any English of the phone's is the better accent.
 const LANGUAGE = navigator.languages?.find((tag) => tag.startsWith("en")) ?? "en-GB";
 
-export const canSpeak = "speechSynthesis" in window;
+const canSpeak = "speechSynthesis" in window;
+const isCallerOn = () => canSpeak && hasHabit("caller");
 
-let isOn = false;
-try {
-  isOn = localStorage.getItem(STORED_AS) === "on";
-} catch {
-  // Storage is switched off, so the choice lasts until the page closes.
-}
-
-export const isCallerOn = () => isOn && canSpeak;
-
-export function setCaller(on) {
-  isOn = on;
-  speechSynthesis.cancel();
-  if (on) say("The caller is on.");
-  holdScreen();
-  try {
-    localStorage.setItem(STORED_AS, on ? "on" : "off");
-  } catch {
-    // As above.
+export function CallerToggle() {
+  const [isOn, setOn] = useHabit("caller");
+  function change(on) {
+    setOn(on);
+    speechSynthesis.cancel();
+    if (on) say("The caller is on.");
+    holdScreen();
   }
+  const note = "This phone speaks fine shots, fouls, the count and the result";
+  return canSpeak && html`<${Toggle} label="Caller" note=${note} value=${isOn} onChange=${change} />`;
 }
 
 export function callOut(state, previous) {

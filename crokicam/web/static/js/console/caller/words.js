@@ -1,9 +1,9 @@
 // What the caller says. Results come from the named events, so a doubt is never spoken before it is settled.
 
-import { VIEWS, viewOf } from "../../games/views.js";
+import { VIEWS } from "../../games/views.js";
 import { newIn } from "../../overlay/on-air.js";
 import { callText } from "../../parts/call.js";
-import { isSecret } from "../../story.js";
+import { eventWords, isSecret } from "../../story.js";
 
 const STREAK_WORTH_SAYING = 3;
 
@@ -20,39 +20,24 @@ function standing({ match }) {
 }
 
 function resultInWords(event, state) {
-  const { side, team, points } = event;
-  const { roundWord } = viewOf(state.match);
-  // A round may be known only by its winner.
-  const count = points?.some(Boolean) ? `, ${spoken(points, team ?? 0)}` : "";
-  switch (event.name) {
-    case "round_won":
-      return !isSecret(state) && `${roundWord} to ${side}${count}.`;
-    case "round_tied":
-      return !isSecret(state) && `${roundWord} tied${count}.`;
-    case "game_won":
-      return !isSecret(state) && `Game to ${side}${count}.`;
-    case "game_drawn":
-      return !isSecret(state) && `Game drawn${count}.`;
-    case "match_won":
-      return `Match to ${side}${state.match.ended === "conceded" ? "" : count}.`;
-    case "match_drawn":
-      return `Match drawn${count}.`;
-  }
+  const words = eventWords(state.match, event);
+  const isFinal = event.name.startsWith("match_");
+  if (!words || (isSecret(state) && !isFinal)) return "";
+  // A round may be known only by its winner, and a match that is conceded is not won by its score.
+  const hasCount = event.points?.some(Boolean) && !(isFinal && state.match.ended === "conceded");
+  const count = hasCount ? `, ${spoken(event.points, event.team ?? 0)}` : "";
+  return `${event.corrected ? "Correction. " : ""}${words}${count}.`;
 }
 
 function matchInWords(state, previous) {
   const news = newIn("events", state, previous);
-  const lines = news.map((event) => {
-    const line = resultInWords(event, state);
-    return line && event.corrected ? `Correction. ${line}` : line;
-  });
   const hasRoundEnded = news.at(-1)?.name.startsWith("round_");
   const asked = pressingQuestions(previous);
   const mustAsk = pressingQuestions(state).some((id) => !asked.includes(id));
   const calls = newIn("banners", state, previous).filter(({ shot }) => shot != null);
   return [
     ...calls.map((call) => `${callText(call)}.`),
-    ...lines,
+    ...news.map((event) => resultInWords(event, state)),
     hasRoundEnded && !isSecret(state) && standing(state),
     mustAsk && "Please check the phone.",
   ];

@@ -3,8 +3,8 @@
 import { address } from "../../api.js";
 import { viewOf } from "../../games/views.js";
 import { Button, LinkButton, Row, Toggle } from "../../parts/buttons.js";
-import { Icon } from "../../parts/icon.js";
-import { Card, Help } from "../../parts/layout.js";
+import { Card, Finding, Help } from "../../parts/layout.js";
+import { dotted } from "../../parts/words.js";
 import { html, useEffect, useRef, useState } from "../../ui.js";
 import { useApp } from "../app/use-app.js";
 import { attempt, changeSettings } from "../requests.js";
@@ -56,7 +56,7 @@ function Aiming({ state, isFound, isSample }) {
       <${Button} kind="primary" onClick=${saveHandles}>Use these points<//>
     <//>`;
   const watching = html`
-    <${Findings} state=${state} />
+    <${Findings} state=${state} isFound=${isFound} />
     ${isFound && html`<${LinkButton} kind="primary wide" href="#play">Go to the score<//>`}
     ${camera.awaits_retry && html`<${Button} kind="primary" onClick=${() => attempt("POST", "/camera/retry")}>Try again<//>`}
     <${Row}>
@@ -76,16 +76,13 @@ function Aiming({ state, isFound, isSample }) {
     </div>`;
 }
 
-function Findings({ state: { camera, fit, advice } }) {
-  const line = (mood, text) =>
-    text && html`<li class=${mood}><${Icon} name=${mood === "good" ? "check" : "warning"} /><span>${text}</span></li>`;
+function Findings({ state: { camera, advice }, isFound }) {
   const problems = new Set([camera.message, ...advice.map(({ message }) => message), camera.shed]);
-  const isFitted = fit && camera.state === "running" && cameraWords(camera).isWell;
   return html`
     <ul class="findings">
-      ${isFitted && line("good", "Board found. The drawn lines should lie on the printed ones.")}
-      ${isFitted && advice.length === 0 && line("good", "Framing, focus and light are good.")}
-      ${[...problems].map((message) => line("bad", message && withoutCommands(message)))}
+      <${Finding} isGood text=${isFound && "Board found. The drawn lines should lie on the printed ones."} />
+      <${Finding} isGood text=${isFound && advice.length === 0 && "Framing, focus and light are good."} />
+      ${[...problems].map((message) => html`<${Finding} text=${message && withoutCommands(message)} />`)}
     </ul>`;
 }
 
@@ -102,7 +99,7 @@ function CameraSettings({ state }) {
       <details><summary>Camera height and board size</summary><${Measures} /></details>
       <details>
         <summary>Details</summary>
-        <${Help}>${[name, sizePx?.join(" × "), fps && `${Math.round(fps)} fps`, fitted].filter(Boolean).join(" · ")}<//>
+        <${Help}>${dotted(name, sizePx?.join(" × "), fps && `${Math.round(fps)} fps`, fitted)}<//>
         <${LinkButton} icon="download" href=${address("/camera/bug-report.zip")} download="">
           Save this for a bug report
         <//>

@@ -2,9 +2,10 @@
 
 import { viewOf } from "../../games/views.js";
 import { Named } from "../../parts/looks.js";
+import { percent } from "../../parts/words.js";
 import { html } from "../../ui.js";
-import { roundLabel } from "../score-card.js";
-import { coachedShot, percent } from "./use-coach.js";
+import { roundTitle } from "../score-card.js";
+import { coachedShot } from "./use-coach.js";
 
 const WIDTH = 300;
 const HEIGHT = 64;
@@ -25,7 +26,7 @@ export function ChanceChart({ state, coach, onMoment }) {
 
 function RoundChart({ state, coach, round, onMoment }) {
   const view = viewOf(state.match);
-  const title = `${view.roundWord} ${roundLabel(state.match, round.id)}`;
+  const title = roundTitle(state.match, round.id);
   const step = (WIDTH - 2 * MARGIN) / Math.max(...state.match.rounds.map(({ shots }) => shots.length));
   // A shot whose board is not known leaves a gap.
   const moves = round.shots.flatMap(({ id }, index) => {

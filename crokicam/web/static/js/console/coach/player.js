@@ -2,8 +2,8 @@
 
 import { LinkButton } from "../../parts/buttons.js";
 import { Card, Help } from "../../parts/layout.js";
+import { counted } from "../../parts/words.js";
 import { html } from "../../ui.js";
-import { counted } from "../players/words.js";
 import { isInControl } from "../state.js";
 import { useCoach } from "./use-coach.js";
 

@@ -4,14 +4,14 @@ import { viewOf } from "../../games/views.js";
 import { Button, Toggle } from "../../parts/buttons.js";
 import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
+import { counted, percent } from "../../parts/words.js";
 import { html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
-import { counted } from "../players/words.js";
 import { attempt } from "../requests.js";
 import { isInControl } from "../state.js";
 import { ChanceChart } from "./chart.js";
 import { CoachSheet, placeOf } from "./shot-sheet.js";
-import { coachedShot, percent } from "./use-coach.js";
+import { coachedShot } from "./use-coach.js";
 
 const NOTICES = {
   working: "Working out the chance after each shot…",

@@ -5,23 +5,22 @@ import { viewOf } from "../../games/views.js";
 import { Button, Choice } from "../../parts/buttons.js";
 import { Diagram } from "../../parts/diagram.js";
 import { Empty, Help } from "../../parts/layout.js";
+import { percent } from "../../parts/words.js";
 import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { Facts } from "../players/parts.js";
 import { attempt } from "../requests.js";
 import { goTo } from "../route.js";
-import { roundLabel } from "../score-card.js";
+import { roundTitle } from "../score-card.js";
 import { Sheet } from "../sheet.js";
 import { isInControl } from "../state.js";
 import { BestShot } from "./best-shot.js";
-import { percent } from "./use-coach.js";
 
 /** "Round 2, shot 14". */
 export function placeOf(match, { round, shot }) {
-  const { roundWord, shotWord } = viewOf(match);
   const { shots } = match.rounds.find(({ id }) => id === round) ?? { shots: [] };
   const number = shots.findIndex(({ id }) => id === shot) + 1;
-  return `${roundWord} ${roundLabel(match, round)}, ${shotWord.toLowerCase()} ${number}`;
+  return `${roundTitle(match, round)}, ${viewOf(match).shotWord.toLowerCase()} ${number}`;
 }
 
 /** The review must be at this shot's moment, or on its way there. */

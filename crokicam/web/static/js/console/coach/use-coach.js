@@ -1,18 +1,10 @@
 import { useResource } from "../../parts/use-resource.js";
-import { useEffect } from "../../ui.js";
 
 const AGAIN_MS = 1000;
 
 /** As `useResource`, and asks again for as long as the coach is at work. */
-export function useCoach(path, revision) {
-  const resource = useResource(path, revision);
-  useEffect(() => {
-    if (!resource.value?.pending && resource.value?.status !== "working") return;
-    const timer = setTimeout(resource.reload, AGAIN_MS);
-    return () => clearTimeout(timer);
-  }, [resource.answers]);
-  return resource;
-}
+export const useCoach = (path, revision) =>
+  useResource(path, revision, (value) => (value?.pending || value?.status === "working") && AGAIN_MS);
 
 /** Gives the coach's answer for the match as it is now, with `reload`. One from before a correction is held back. */
 export function useMatchCoach(path, { match, play }) {
@@ -23,5 +15,3 @@ export function useMatchCoach(path, { match, play }) {
 }
 
 export const coachedShot = ({ analysis }, id) => analysis?.shots.find(({ shot }) => shot === id);
-
-export const percent = (chance) => `${Math.round(100 * chance)}%`;

@@ -3,16 +3,16 @@
 import { address } from "../../api.js";
 import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
-import { Button, LinkButton, Row, Toggle } from "../../parts/buttons.js";
+import { Button, LinkButton, Row } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
 import { isOver } from "../../story.js";
-import { html, useState } from "../../ui.js";
-import { CallerToggle } from "../caller/toggle.js";
+import { html } from "../../ui.js";
+import { CallerToggle } from "../caller/caller.js";
 import { useMatch } from "../match-scope.js";
 import { attempt } from "../requests.js";
 import { roundLabel } from "../score-card.js";
 import { ConfirmSheet, Sheet } from "../sheet.js";
-import { areSoundsOn, setSounds } from "../sounds.js";
+import { SoundsToggle } from "../sounds.js";
 import { hasCamera } from "../state.js";
 import { toast } from "../toast.js";
 import { SideButtons } from "./choices.js";
@@ -61,16 +61,6 @@ export function MatchMenu({ roundId }) {
         ${hasPlay && opening({ label: "That was practice", icon: "bin", Sheet: PracticeSheet })}
       </div>
     <//>`;
-}
-
-function SoundsToggle() {
-  const [isOn, setOn] = useState(areSoundsOn);
-  function change(on) {
-    setSounds(on);
-    setOn(on);
-  }
-  return html`
-    <${Toggle} label="Sounds on this phone" note="For a foul or a fine shot" value=${isOn} onChange=${change} />`;
 }
 
 function EndRoundSheet({ id, thisRound }) {

@@ -2,13 +2,12 @@
 
 import { Button } from "../../parts/buttons.js";
 import { Form, Submit } from "../../parts/fields.js";
-import { Group, Help } from "../../parts/layout.js";
-import { SIDES } from "../../story.js";
+import { Help } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { NameFields, namesToSend } from "../new-match/name-fields.js";
 import { Sheet } from "../sheet.js";
-import { hasCamera, replaced } from "../state.js";
+import { hasCamera } from "../state.js";
 import { coloursOf, Swatches } from "./colours.js";
 
 const isSame = (a, b) => JSON.stringify(a) === JSON.stringify(b);
@@ -29,15 +28,10 @@ export function NamesSheet() {
     closeSheet();
   }
 
-  const side = (team) => html`
-    <${Group} label=${colours[team] ? `Playing ${colours[team].name}` : ["First side", "Second side"][team]}>
-      <${NameFields} names=${players[team]} playerCount=${match.rules.players} taken=${players[1 - team]}
-        onChange=${(names) => setPlayers(replaced(players, team, names))} />
-      ${
-        !hasCamera(state) &&
-        html`<${Swatches} game=${match.game} colours=${colours} team=${team} onChange=${setColours} />`
-      }
-    <//>`;
+  const labelOf = (team) => (colours[team] ? `Playing ${colours[team].name}` : ["First side", "Second side"][team]);
+  const swatches = (team) =>
+    !hasCamera(state) &&
+    html`<${Swatches} game=${match.game} colours=${colours} team=${team} onChange=${setColours} />`;
   const swap = hasColours
     ? html`
       <${Button} icon="swap" onClick=${() => setColours([colours[1], colours[0]])}>Swap the colours<//>
@@ -45,6 +39,9 @@ export function NamesSheet() {
     : html`<${Button} icon="swap" onClick=${() => setPlayers([players[1], players[0]])}>Swap the names<//>`;
   return html`
     <${Sheet} title="Names and colours">
-      <${Form} onSubmit=${save}>${SIDES.map(side)}${swap}<${Submit}>Save<//><//>
+      <${Form} onSubmit=${save}>
+        <${NameFields} ...${{ players, labelOf }} playerCount=${match.rules.players} under=${swatches} onChange=${setPlayers} />
+        ${swap}<${Submit}>Save<//>
+      <//>
     <//>`;
 }

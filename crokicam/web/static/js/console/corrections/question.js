@@ -5,10 +5,11 @@ import { viewOf } from "../../games/views.js";
 import { Button, Row } from "../../parts/buttons.js";
 import { callText } from "../../parts/call.js";
 import { Chip } from "../../parts/looks.js";
+import { dotted } from "../../parts/words.js";
 import { isSecret } from "../../story.js";
 import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
-import { roundLabel } from "../score-card.js";
+import { roundTitle } from "../score-card.js";
 import { ClosedSheet, Sheet } from "../sheet.js";
 import { isInControl } from "../state.js";
 import { useKeys } from "../use-keys.js";
@@ -23,17 +24,14 @@ export const SIDE_QUESTIONS = ["colours", "photo_colours", "white"];
 export function subjectOf(state, question) {
   const { match } = state;
   if (question.kind === "colours") return "The whole match";
-  const { roundWord, shotWord } = viewOf(match);
   const shots = match.rounds.find(({ id }) => id === question.round)?.shots ?? [];
   const shotNumber = shots.findIndex(({ id }) => id === question.shot) + 1;
   const owner = match.names[question.team];
-  return [
-    `${roundWord} ${roundLabel(match, question.round)}`,
-    shotNumber > 0 && !isSecret(state) && `${shotWord} ${shotNumber}`,
+  return dotted(
+    roundTitle(match, question.round),
+    shotNumber > 0 && !isSecret(state) && `${viewOf(match).shotWord} ${shotNumber}`,
     owner && (question.disc == null ? owner : `${owner}’s disc`),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  );
 }
 
 /** With `hasKeys`, the number keys answer it too. `onAnswered` gets the board's reply. */

@@ -3,8 +3,8 @@
 import { Button, LinkButton } from "../../parts/buttons.js";
 import { Field, Form, Submit } from "../../parts/fields.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
-import { useResource } from "../../parts/use-resource.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { useEvery, useResource } from "../../parts/use-resource.js";
+import { html, useState } from "../../ui.js";
 import { useApp } from "../app/use-app.js";
 import { useMatch } from "../match-scope.js";
 import { attempt } from "../requests.js";
@@ -47,10 +47,7 @@ function Running() {
 
 function Membership() {
   const link = useResource("/hall");
-  useEffect(() => {
-    const timer = setInterval(link.reload, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useEvery(REFRESH_MS, link.reload);
   if (!link.value) return html`<${Waiting} resource=${link} />`;
   const { number, is_connected: isConnected, playing, fault } = link.value;
   const send = async (method, body) => (await attempt(method, "/hall", body)) && link.reload();

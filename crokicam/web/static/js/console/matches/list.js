@@ -6,6 +6,7 @@ import { Icon } from "../../parts/icon.js";
 import { Card, Empty, Picture, Waiting } from "../../parts/layout.js";
 import { Chip } from "../../parts/looks.js";
 import { useResource } from "../../parts/use-resource.js";
+import { counted } from "../../parts/words.js";
 import { finalScore, SIDES } from "../../story.js";
 import { classes, html, useLayoutEffect, useState } from "../../ui.js";
 import { isInControl } from "../state.js";
@@ -79,9 +80,14 @@ function Page({ state, search, offset, revision, pages, onMore }) {
 
 function Summary({ match, isHidden, hasPictures }) {
   if (match.status === "damaged" || match.status === "practice") return html`<${Unscored} match=${match} />`;
+  const picture =
+    hasPictures && match.picture != null && address(`/matches/${match.id}/rounds/${match.picture}/picture.jpg`);
+  return html`<li><${MatchLine} ...${{ match, picture, isHidden }} note=${particulars(match)} /></li>`;
+}
+
+/** A link to a match, with its sides and score. `picture` is an address, if it has one. */
+export function MatchLine({ match, picture, note, isHidden }) {
   const doubts = match.open_questions;
-  const source = address(`/matches/${match.id}/rounds/${match.picture}/picture.jpg`);
-  const picture = hasPictures && match.picture != null && html`<${Picture} src=${source} alt="" loading="lazy" />`;
   const side = (team) => html`
     <span class=${classes("with-chip", match.winner === team && "winner")}>
       <${Chip} look=${viewOf(match).lookOf(match, team)} />
@@ -90,18 +96,18 @@ function Summary({ match, isHidden, hasPictures }) {
       <b>${isHidden ? "–" : finalScore(match)[team]}</b>
     </span>`;
   return html`
-    <li>
-      <a class="line summary" href="#matches/${match.id}">
-        <span class="snapshot">${picture || html`<${Icon} name="board" />`}</span>
-        <span class="what">
-          ${SIDES.map(side)}
-          <small>${particulars(match)}</small>
-          <small>${match.ended === "conceded" ? "Conceded" : STATUS_NOTES[match.status]}</small>
-          ${doubts > 0 && html`<small class="doubt">${doubts} ${doubts > 1 ? "calls" : "call"} to settle</small>`}
-        </span>
-        <${Icon} name="next" />
-      </a>
-    </li>`;
+    <a class="line summary" href="#matches/${match.id}">
+      <span class="snapshot">
+        ${picture ? html`<${Picture} src=${picture} alt="" loading="lazy" />` : html`<${Icon} name="board" />`}
+      </span>
+      <span class="what">
+        ${SIDES.map(side)}
+        <small>${note}</small>
+        <small>${match.ended === "conceded" ? "Conceded" : STATUS_NOTES[match.status]}</small>
+        ${doubts > 0 && html`<small class="doubt">${counted(doubts, "call")} to settle</small>`}
+      </span>
+      <${Icon} name="next" />
+    </a>`;
 }
 
 /** A match that was called practice opens, to be brought back. A damaged one is only named. */

@@ -5,17 +5,19 @@ import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
 import { Button, LinkButton, Row } from "../../parts/buttons.js";
 import { Card, Help, Picture } from "../../parts/layout.js";
+import { counted } from "../../parts/words.js";
 import { html } from "../../ui.js";
 import { MatchMenu } from "../corrections/match-menu.js";
 import { NamesSheet } from "../corrections/names-sheet.js";
 import { OpenGames } from "../corrections/open-games.js";
 import { UndoButtons } from "../corrections/undo.js";
 import { useMatch } from "../match-scope.js";
-import { Panels } from "../panels.js";
+import { PublishCard } from "../publish/card.js";
 import { ReportLink } from "../report/link.js";
 import { attempt } from "../requests.js";
 import { goTo } from "../route.js";
-import { RoundsTable, roundLabel, Warnings } from "../score-card.js";
+import { RoundsTable, roundTitle, Warnings } from "../score-card.js";
+import { ShareCard } from "../share/match-card.js";
 import { ConfirmSheet } from "../sheet.js";
 import { isInControl } from "../state.js";
 import { toast } from "../toast.js";
@@ -40,7 +42,8 @@ export function Overview({ live, onChange }) {
         ${state.role !== "public" && html`<${FinalPositions} />`}
       </div>
       <div class="beside">
-        <${Panels} on="storedMatch" state=${state} />
+        <${ShareCard} state=${state} />
+        <${PublishCard} state=${state} />
         <${Card} title="Export">
           <div class="items">${formats.map(file)}</div>
         <//>
@@ -64,7 +67,7 @@ function Result({ live }) {
       <//>`;
   }
   const count = match.questions.length;
-  const review = count > 0 ? `Settle ${count} ${count > 1 ? "calls" : "call"}` : "Review";
+  const review = count > 0 ? `Settle ${counted(count, "call")}` : "Review";
   const tools = html`
     <${Row}>
       <${UndoButtons} />
@@ -120,7 +123,7 @@ function FinalPositions() {
   const { match } = state;
   function picture(index) {
     const round = match.rounds[index];
-    const caption = `${viewOf(match).roundWord} ${roundLabel(match, round.id)}: ${round.points.join("–")}`;
+    const caption = `${roundTitle(match, round.id)}: ${round.points.join("–")}`;
     const source = address(`${path}/rounds/${index}/picture.jpg`, { of: round.picture });
     return html`
       <a href=${source} target="_blank">

@@ -1,10 +1,11 @@
 import { viewOf } from "../../games/views.js";
+import { dotted } from "../../parts/words.js";
 import { isOver, result } from "../../story.js";
 
 const startedAt = ({ started }) => new Date(started).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 /** The game, the board and the time, between dots. */
-export const particulars = (match) => [viewOf(match)?.title, match.board, startedAt(match)].filter(Boolean).join(" · ");
+export const particulars = (match) => dotted(viewOf(match)?.title, match.board, startedAt(match));
 
 /** In tournament play the score of the match on the board is kept from the table until it is over. */
 export const isHidden = (live, match) => live.settings.hide_table && match.id === live.match.id && !isOver(match);

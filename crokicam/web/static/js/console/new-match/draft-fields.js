@@ -3,12 +3,9 @@
 import { VIEWS } from "../../games/views.js";
 import { Choice } from "../../parts/buttons.js";
 import { NumberField } from "../../parts/fields.js";
-import { Icon } from "../../parts/icon.js";
-import { Group, Help } from "../../parts/layout.js";
-import { SIDES } from "../../story.js";
+import { Alert, Group, Help } from "../../parts/layout.js";
 import { html } from "../../ui.js";
 import { Swatches } from "../corrections/colours.js";
-import { replaced } from "../state.js";
 import { NameFields } from "./name-fields.js";
 
 const YES_OR_NO = [
@@ -17,20 +14,22 @@ const YES_OR_NO = [
 ];
 // Asked apart from the house rules.
 const FIRST_SETTINGS = ["preset", "players"];
-const GAME_OPTIONS = Object.entries(VIEWS).map(([value, { title }]) => ({ value, label: title }));
+
+export const GameChoice = ({ games = Object.keys(VIEWS), ...choice }) =>
+  html`<${Choice} options=${games.map((value) => ({ value, label: VIEWS[value].title }))} ...${choice} />`;
+
+export const GameField = ({ draft }) =>
+  html`<${Group} label="Game"><${GameChoice} value=${draft.game} onChange=${draft.setGame} /><//>`;
 
 export function GameAndPlayers({ draft, hasSwatches }) {
-  const { game, players, colours } = draft;
-  const side = (team) => html`
-    <${Group} label=${team ? "Second side" : "First side (shoots first)"}>
-      <${NameFields} names=${players[team]} playerCount=${draft.rules.players} taken=${players[1 - team]}
-        onChange=${(names) => draft.setPlayers(replaced(players, team, names))} />
-      ${hasSwatches && html`<${Swatches} game=${game} colours=${colours} team=${team} onChange=${draft.setColours} />`}
-    <//>`;
+  const swatches = (team) =>
+    hasSwatches &&
+    html`<${Swatches} game=${draft.game} colours=${draft.colours} team=${team} onChange=${draft.setColours} />`;
   return html`
-    <${Group} label="Game"><${Choice} options=${GAME_OPTIONS} value=${game} onChange=${draft.setGame} /><//>
+    <${GameField} draft=${draft} />
     <${Settings} draft=${draft} wanted=${({ key }) => key === "players"} />
-    ${SIDES.map(side)}`;
+    <${NameFields} players=${draft.players} playerCount=${draft.rules.players} under=${swatches}
+      labelOf=${(team) => (team ? "Second side" : "First side (shoots first)")} onChange=${draft.setPlayers} />`;
 }
 
 /** The settings that say how long a match is. A game's limit on its rounds is named for its word for a round. */
@@ -52,8 +51,7 @@ export function HouseRules({ draft }) {
 }
 
 /** Why the match cannot start under these rules. */
-export const RulesRefusal = ({ draft }) =>
-  draft.refusal && html`<p class="alert" role="alert"><${Icon} name="warning" /><span>${draft.refusal}</span></p>`;
+export const RulesRefusal = ({ draft }) => html`<${Alert} text=${draft.refusal} role="alert" />`;
 
 const Settings = ({ draft, wanted }) =>
   draft.games.value[draft.game].settings.filter(wanted).map(

@@ -6,7 +6,6 @@ import { Card, Waiting } from "../../parts/layout.js";
 import { html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { isInterrupting, LeaveMatchSheet } from "../matches/leaving.js";
-import { Panels } from "../panels.js";
 import { goTo } from "../route.js";
 import { hasCamera } from "../state.js";
 import { GameAndPlayers, HouseRules, RulesRefusal } from "./draft-fields.js";
@@ -32,7 +31,6 @@ export function NewMatchScreen({ state }) {
   }
 
   return html`
-    <${Panels} on="newMatch" state=${state} />
     <${Form} class="columns" onSubmit=${start}>
       <${Card} title="New match"><${GameAndPlayers} draft=${draft} hasSwatches=${!hasCamera(state)} /><//>
       <${Card} title="Rules and length"><${HouseRules} draft=${draft} /><//>

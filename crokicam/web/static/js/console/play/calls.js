@@ -6,6 +6,7 @@ import { CallLine, lastCall, moodOf } from "../../parts/call.js";
 import { ChoreList, hasChores } from "../../parts/chores.js";
 import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
+import { counted } from "../../parts/words.js";
 import { gameResult, isOver, isSecret, result, roundResult, shownRound } from "../../story.js";
 import { classes, html } from "../../ui.js";
 import { setPaused } from "../corrections/match-menu.js";
@@ -44,7 +45,7 @@ export function Calls() {
     others > 0 &&
       html`
         <${Button} icon="question" onClick=${settle}>
-          ${others} ${latest ? "more" : "earlier"} ${others > 1 ? "calls" : "call"} to settle
+          ${counted(others, latest ? "more call" : "earlier call")} to settle
         <//>`,
     isOver(match) ? !latest && html`<${Result} />` : html`<${Ruling} isInDoubt=${Boolean(latest)} />`,
   ];
@@ -115,8 +116,7 @@ function Ruling({ isInDoubt }) {
   if (play.awaits_count) {
     return html`<${Call} kind="round"><${Headline} icon="list">Every shot is in. Now count the discs.<//><//>`;
   }
-  if (isInDoubt) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
-  const call = lastCall(state);
+  const call = !isInDoubt && lastCall(state);
   if (!call) return hasChores(state) && html`<${Call} kind="ruling">${chores}<//>`;
   return html`<${Call} kind=${classes("ruling", moodOf(call))}><${CallLine} call=${call} />${chores}<//>`;
 }

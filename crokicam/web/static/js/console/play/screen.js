@@ -2,6 +2,7 @@
 
 import { controlsOf } from "../../games/controls.js";
 import { viewOf } from "../../games/views.js";
+import { useHabit } from "../../memory.js";
 import { Card } from "../../parts/layout.js";
 import { SideCard } from "../../parts/side-card.js";
 import { isOver, isSecret, SIDES, shownRound } from "../../story.js";
@@ -10,11 +11,10 @@ import { useWay } from "../app/use-app.js";
 import { CameraOffer } from "../camera/offer.js";
 import { ShotSheet } from "../corrections/shot-sheet.js";
 import { useMatch } from "../match-scope.js";
-import { Panels } from "../panels.js";
 import { PracticeNotice } from "../practice/screen.js";
+import { ReportLink } from "../report/link.js";
 import { RoundsTable, ShotList, Warnings } from "../score-card.js";
 import { isInControl } from "../state.js";
-import { useHabit } from "../use-habit.js";
 import { Board, isBoardOfUse } from "./board.js";
 import { ByHand, mustTapShots } from "./by-hand.js";
 import { Calls, pressingQuestion } from "./calls.js";
@@ -49,8 +49,7 @@ export function PlayScreen({ state }) {
     <div class="record">
       ${isAsking && byHand}
       ${!isSecret(state) && html`<${MatchSoFar} />`}
-      <${Panels} on="play" state=${state} />
-      ${!isOver(match) && html`<${CameraOffer} state=${state} />`}
+      <${isOver(match) ? ReportLink : CameraOffer} state=${state} />
     </div>`;
 }
 

@@ -1,6 +1,6 @@
 // Names that may be one person's.
 
-import { recall, remember } from "../../hall/phone/memory.js";
+import { recall, remember } from "../../memory.js";
 import { Button } from "../../parts/buttons.js";
 import { Card, Help } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";

@@ -2,13 +2,14 @@
 
 import { Icon } from "../../parts/icon.js";
 import { Help } from "../../parts/layout.js";
+import { counted } from "../../parts/words.js";
 import { capitalised } from "../../story.js";
 import { classes, html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { Sheet } from "../sheet.js";
 import { Chart } from "./chart.js";
 import { Facts, Sparkline } from "./parts.js";
-import { basisOf, counted, written } from "./words.js";
+import { basisOf, written } from "./words.js";
 
 export function Figures({ figures }) {
   const known = figures.filter(({ value }) => value !== null);

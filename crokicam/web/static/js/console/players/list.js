@@ -1,19 +1,20 @@
 // Everyone who has played here, and the matches that nobody has claimed.
 
 import { VIEWS } from "../../games/views.js";
-import { Button, Choice } from "../../parts/buttons.js";
+import { Button } from "../../parts/buttons.js";
 import { Field } from "../../parts/fields.js";
 import { Icon } from "../../parts/icon.js";
 import { Card, Empty, Help, Waiting } from "../../parts/layout.js";
+import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
-import { useMatch } from "../match-scope.js";
+import { useMatch, versionOf } from "../match-scope.js";
+import { GameChoice } from "../new-match/draft-fields.js";
 import { attempt } from "../requests.js";
 import { isInControl } from "../state.js";
 import { toast } from "../toast.js";
 import { Duplicates } from "./duplicates.js";
 import { Avatar, IS_HALL, LinkLine, Nothing, StillReading } from "./parts.js";
 import { AddSheet, ClaimSheet } from "./sheets.js";
-import { revisionOf, useStatistics } from "./use-statistics.js";
 import { dayOf, nameKey, results } from "./words.js";
 
 // More than fit on a phone's screen.
@@ -21,7 +22,7 @@ const SEARCH_ABOVE = 8;
 
 export function PlayerList({ state }) {
   const { openSheet } = useMatch();
-  const list = useStatistics("/players", revisionOf(state));
+  const list = useResource("/players", versionOf(state));
   if (!list.value) return html`<${Waiting} resource=${list} />`;
   const { players, unnamed, pending, undo, duplicates } = list.value;
   const mayChange = isInControl(state);
@@ -98,9 +99,6 @@ function Ladder({ players, usualGame }) {
     }
     ${rows.length > 0 ? html`<ol class="lines">${rows.map(line)}</ol>` : html`<${Empty}>Nobody has that name.<//>`}`;
 }
-
-export const GameChoice = ({ games, ...choice }) =>
-  html`<${Choice} options=${games.map((value) => ({ value, label: VIEWS[value].title }))} ...${choice} />`;
 
 function Unnamed({ matches, onChange }) {
   const { openSheet } = useMatch();

@@ -2,8 +2,9 @@
 
 import { SERVER } from "../../api.js";
 import { Icon } from "../../parts/icon.js";
+import { Alert } from "../../parts/layout.js";
+import { counted } from "../../parts/words.js";
 import { html } from "../../ui.js";
-import { counted } from "./words.js";
 
 // A hall shows these screens too. It has no matches to open, and no practice.
 export const IS_HALL = SERVER === "hall";
@@ -18,9 +19,8 @@ export function Avatar({ player }) {
 export const StillReading = ({ pending }) =>
   pending > 0 &&
   html`
-    <p class="alert lock" role="status">
-      <${Icon} name="info" /><span>Reading ${counted(pending, "older result")}. The figures will fill in.</span>
-    </p>`;
+    <${Alert} icon="info" kind="lock" role="status"
+      text="Reading ${counted(pending, "older result")}. The figures will fill in." />`;
 
 /** What a screen says while it has nothing to show. */
 export const Nothing = ({ icon, title, children }) => html`

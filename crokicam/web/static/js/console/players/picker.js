@@ -1,8 +1,8 @@
 // Picking players from those that the board knows. A new name makes a new player.
 
 import { Field } from "../../parts/fields.js";
+import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
-import { useStatistics } from "./use-statistics.js";
 import { nameKey } from "./words.js";
 
 export const LONGEST_NAME = 60;
@@ -13,7 +13,7 @@ const lastSeen = (player) => (player.last_played ? Date.parse(player.last_played
 
 /** A field for each of `labels`, over one row of players to tap. `taken` are names that are in use elsewhere. */
 export function PlayerFields({ labels, names, onChange, taken = [], placeholder = "Optional" }) {
-  const players = useStatistics("/players").value?.players ?? [];
+  const players = useResource("/players").value?.players ?? [];
   const [typedIn, setTypedIn] = useState(null);
   const keys = names.map(nameKey);
   const put = (place, name) => onChange(names.map((old, index) => (index === place ? name : old)));

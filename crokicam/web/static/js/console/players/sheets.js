@@ -2,20 +2,18 @@
 
 import { Button } from "../../parts/buttons.js";
 import { Field, Form, Submit } from "../../parts/fields.js";
-import { Empty, Group, Help, Waiting } from "../../parts/layout.js";
+import { Empty, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
-import { SIDES } from "../../story.js";
+import { dotted } from "../../parts/words.js";
 import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
-import { NameFields, namesToSend } from "../new-match/name-fields.js";
+import { NamesForm } from "../new-match/name-fields.js";
 import { attempt } from "../requests.js";
 import { goTo } from "../route.js";
 import { ConfirmSheet, Sheet } from "../sheet.js";
-import { replaced } from "../state.js";
 import { toast } from "../toast.js";
 import { Avatar } from "./parts.js";
 import { LONGEST_NAME } from "./picker.js";
-import { useStatistics } from "./use-statistics.js";
 
 function NameSheet({ title, name = "", help, onSave, onDone }) {
   const { closeSheet } = useMatch();
@@ -69,7 +67,7 @@ function leaveFor(route) {
 
 function MergeSheet({ player }) {
   const { openSheet } = useMatch();
-  const list = useStatistics("/players");
+  const list = useResource("/players");
   const others = list.value?.players.filter(({ id }) => id !== player.id);
   const merge = (kept) => attempt("POST", `/players/${player.id}/merge`, { into: kept.id });
   const confirm = (kept) => html`
@@ -94,23 +92,20 @@ function MergeSheet({ player }) {
 export function ClaimSheet({ id, onDone }) {
   const { closeSheet } = useMatch();
   const stored = useResource(`/matches/${id}`);
-  const [typed, setTyped] = useState(null);
   const match = stored.value;
   if (!match) return html`<${Sheet} title="Who played?"><${Waiting} resource=${stored} /><//>`;
-  const players = typed ?? match.teams.map((team) => team.players);
 
-  async function save() {
-    const event = { type: "names", players: namesToSend(players, match.rules.players) };
+  async function save(event) {
     if (!(await attempt("POST", `/matches/${id}/events`, event))) return;
     closeSheet();
     toast("Saved");
     onDone();
   }
 
-  const side = (team) => html`
-    <${Group} label=${[match.names[team], match.winner === team && "won", team === match.rounds[0]?.starter && "shot first"].filter(Boolean).join(" · ")}>
-      <${NameFields} names=${players[team]} playerCount=${match.rules.players} taken=${players[1 - team]}
-        onChange=${(names) => setTyped(replaced(players, team, names))} />
+  const labelOf = (team) =>
+    dotted(match.names[team], match.winner === team && "won", team === match.rounds[0]?.starter && "shot first");
+  return html`
+    <${Sheet} title="Who played?">
+      <${NamesForm} match=${match} playerCount=${match.rules.players} labelOf=${labelOf} onSave=${save} />
     <//>`;
-  return html`<${Sheet} title="Who played?"><${Form} onSubmit=${save}>${SIDES.map(side)}<${Submit}>Save<//><//><//>`;
 }

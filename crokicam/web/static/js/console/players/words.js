@@ -1,14 +1,11 @@
 // How figures are written.
 
-export const counted = (count, word) => {
-  const ending = count === 1 ? "" : word.endsWith("ch") ? "es" : "s";
-  return `${count.toLocaleString()} ${word}${ending}`;
-};
+import { counted, dotted, percent } from "../../parts/words.js";
 
 /** A value of that figure, without its unit. */
 export function written({ kind }, value) {
   if (value === null) return "–";
-  if (kind === "rate") return `${Math.round(100 * value)}%`;
+  if (kind === "rate") return percent(value);
   return kind === "mean" ? value.toFixed(1) : value.toLocaleString();
 }
 
@@ -17,8 +14,7 @@ export function basisOf({ kind, total, count, basis }) {
   return `${kind === "rate" ? `${total.toLocaleString()} of` : "in"} ${counted(count, basis)}`;
 }
 
-export const results = ({ won, lost, drawn }) =>
-  [`${won} won`, `${lost} lost`, drawn && `${drawn} drawn`].filter(Boolean).join(" · ");
+export const results = ({ won, lost, drawn }) => dotted(`${won} won`, `${lost} lost`, drawn && `${drawn} drawn`);
 
 /** `moment` is a time, or a day with no time, which is the same day in every time zone. */
 export const dayOf = (moment) =>

@@ -1,6 +1,6 @@
+import { counted } from "../../parts/words.js";
 import { html } from "../../ui.js";
 import { Sparkline } from "../players/parts.js";
-import { counted } from "../players/words.js";
 
 /** "14 of 20", or "23 strokes". */
 export const setScore = (drill, score) => (drill.size ? `${score} of ${drill.size}` : counted(score, "stroke"));

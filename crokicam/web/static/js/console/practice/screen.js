@@ -5,7 +5,7 @@ import { Icon } from "../../parts/icon.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
-import { CallerToggle } from "../caller/toggle.js";
+import { CallerToggle } from "../caller/caller.js";
 import { PlayerField } from "../players/picker.js";
 import { attempt } from "../requests.js";
 import { hasCamera, isInControl } from "../state.js";

@@ -4,12 +4,13 @@ import { address } from "../../api.js";
 import { Button, Choice, LinkButton, Row } from "../../parts/buttons.js";
 import { Card, Group, Help } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
-import { html, useEffect, useState } from "../../ui.js";
+import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { attempt } from "../requests.js";
 import { LogoFields, LookFields, TitleFields } from "../share/overlay-card.js";
 
 const POLL_MS = 1000;
+const whileRunning = (value) => value?.job?.is_running && POLL_MS;
 const EDITS = [
   { value: "whole", label: "Whole", note: "The recording, with the score drawn on." },
   { value: "tight", label: "Tightened", note: "Every shot, without the waiting." },
@@ -19,16 +20,12 @@ const EDITOR_FILES = { chapters: "YouTube chapters", markers: "Markers (EDL)", c
 
 export function PublishCard({ state }) {
   const path = `/matches/${state.match.id}`;
-  const { value, reload } = useResource(`${path}/published`, state.play.version);
+  const { value, reload } = useResource(`${path}/published`, state.play.version, whileRunning);
   const [chosen, setEdit] = useState(null);
   // Live play keeps only the shots, so there is no whole recording.
   const edits = EDITS.filter((each) => !(value?.is_live && each.value === "whole"));
   const edit = chosen ?? edits[0].value;
   const job = value?.job;
-  useEffect(() => {
-    const timer = job?.is_running && setInterval(reload, POLL_MS);
-    return () => clearInterval(timer);
-  }, [job?.is_running]);
   if (!value || !(value.has_recording || value.videos.length)) return null;
 
   const send = (method, ending, body) => () => attempt(method, `${path}/published${ending}`, body).then(reload);

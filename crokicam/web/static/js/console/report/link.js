@@ -1,9 +1,6 @@
 import { LinkButton } from "../../parts/buttons.js";
-import { isOver } from "../../story.js";
 import { html } from "../../ui.js";
 
 /** Leads to the report, from a stored match or from one that has just ended. */
 export const ReportLink = ({ state: { match } }) =>
   match.rounds.length > 0 && html`<${LinkButton} kind="item" icon="chart" href="#report/${match.id}">Match report<//>`;
-
-export const FinalReportLink = ({ state }) => isOver(state.match) && html`<${ReportLink} state=${state} />`;

@@ -1,7 +1,7 @@
 // What a report says. The screen and the picture both draw it.
 
 import { viewOf } from "../../games/views.js";
-import { isOver, result } from "../../story.js";
+import { isOver, result, verdict } from "../../story.js";
 import { written } from "../players/words.js";
 
 const HEADROOM = 1.2;
@@ -9,8 +9,7 @@ const HEADROOM = 1.2;
 export function headline(match) {
   if (!isOver(match)) return "Unfinished";
   if (match.status === "abandoned") return "Abandoned";
-  if (match.ended === "conceded") return result(match);
-  return match.winner === null ? "Drawn" : `${match.names[match.winner]} won`;
+  return match.ended === "conceded" ? result(match) : verdict(match);
 }
 
 /** A row for each figure, less the feats that neither side managed. A `share` is the length of a bar, up to 1. */

@@ -6,6 +6,7 @@ import { Button, IconButton, LinkButton } from "../../parts/buttons.js";
 import { moodOf } from "../../parts/call.js";
 import { Empty } from "../../parts/layout.js";
 import { Named } from "../../parts/looks.js";
+import { counted } from "../../parts/words.js";
 import { roundResult, SIDES, shownRound } from "../../story.js";
 import { classes, html, useEffect, useRef } from "../../ui.js";
 import { CoachLine, CoachSection } from "../coach/review.js";
@@ -16,7 +17,7 @@ import { ShotSheet } from "../corrections/shot-sheet.js";
 import { UndoButtons, useUndo } from "../corrections/undo.js";
 import { useMatch } from "../match-scope.js";
 import { outcome } from "../matches/words.js";
-import { roundLabel, ShotWords } from "../score-card.js";
+import { roundTitle, ShotWords } from "../score-card.js";
 import { isInControl } from "../state.js";
 import { toast } from "../toast.js";
 import { useKeys } from "../use-keys.js";
@@ -90,7 +91,7 @@ function Standing() {
   // Figures that are not points say what they are.
   const unit = !round?.shots[0]?.points && scoreboard.sides[0].main.caption;
   const place = [
-    `${view.roundWord} ${roundLabel(match, moment.round)}`,
+    roundTitle(match, moment.round),
     ...(number > 0 ? [`${view.shotWord} ${number} of ${round.shots.length}`, unit] : []),
   ];
   return html`<div class="standing"><h3>${place.filter(Boolean).join(" · ")}</h3>${SIDES.map(side)}</div>`;
@@ -122,7 +123,7 @@ function Verdict({ onMoment }) {
       count > 0 &&
       html`
         <${Button} icon="question" onClick=${() => onMoment(momentOfQuestion(match, match.questions[0]))}>
-          ${count} ${count > 1 ? "calls" : "call"} to settle
+          ${counted(count, "call")} to settle
         <//>`
     }`;
 }

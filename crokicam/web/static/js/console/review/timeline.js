@@ -1,11 +1,10 @@
 // The match down one side: its open questions first, then every shot, round by round.
 
-import { viewOf } from "../../games/views.js";
 import { Icon } from "../../parts/icon.js";
 import { clock, roundResult } from "../../story.js";
 import { html, useEffect, useRef } from "../../ui.js";
 import { subjectOf } from "../corrections/question.js";
-import { roundLabel, ShotWords } from "../score-card.js";
+import { roundTitle, ShotWords } from "../score-card.js";
 import { isSameMoment, momentOfQuestion, questionsAt } from "./moments.js";
 
 /** `children` go between the questions and the rounds. */
@@ -54,8 +53,7 @@ function OpenQuestions({ state, onMoment }) {
 
 function Round({ state, round, onMoment }) {
   const { match } = state;
-  const view = viewOf(match);
-  const title = `${view.roundWord} ${roundLabel(match, round.id)}`;
+  const title = roundTitle(match, round.id);
   const doubt = (moment) =>
     questionsAt(match, moment).length > 0 && html`<span class="doubt"><${Icon} name="question" /></span>`;
 

@@ -4,6 +4,7 @@ import { Button, LinkButton } from "../../parts/buttons.js";
 import { Form, Submit } from "../../parts/fields.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
+import { counted } from "../../parts/words.js";
 import { html, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
 import { RulesRefusal } from "../new-match/draft-fields.js";
@@ -29,14 +30,14 @@ export function EveningScreen({ state, argument: id }) {
   }
 
   const isBusy = busy === resource.answers;
-  const counted = evening.matches.filter((match) => !match.is_practice);
+  const real = evening.matches.filter((match) => !match.is_practice);
   const card = (match) => html`
-    <${FoundMatch} key=${match.id} match=${match} number=${counted.indexOf(match) + 1} rules=${evening.rules}
+    <${FoundMatch} key=${match.id} match=${match} number=${real.indexOf(match) + 1} rules=${evening.rules}
       path=${path} change=${change} />`;
   return html`
     ${back}
     <fieldset class="found-matches" disabled=${isBusy} aria-busy=${isBusy}>
-      <${Heading} state=${state} evening=${evening} count=${counted.length} path=${path} change=${change} />
+      <${Heading} state=${state} evening=${evening} count=${real.length} path=${path} change=${change} />
       ${evening.matches.map(card)}
     </fieldset>
     ${isBusy && html`<progress class="evening-work" aria-label="Working" />`}`;
@@ -48,7 +49,7 @@ function Heading({ state, evening, count, path, change }) {
   const use = (chosen) => change("PUT", `${path}/rules`, { rules: chosen });
   const sheet = html`<${RulesSheet} state=${state} evening=${evening} onChoose=${use} />`;
   return html`
-    <${Card} title="${count} ${count === 1 ? "match" : "matches"} in ${evening.name}">
+    <${Card} title="${counted(count, "match")} in ${evening.name}">
       <div class="line">
         <span class="what">Scored as ${rulesInWords(game, rules)}</span>
         <${Button} onClick=${() => openSheet(sheet)}>Other rules<//>

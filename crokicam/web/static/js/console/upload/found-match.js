@@ -1,20 +1,15 @@
 // The card of one match or warm-up in a video.
 
 import { address } from "../../api.js";
-import { viewOf } from "../../games/views.js";
 import { Button } from "../../parts/buttons.js";
-import { Form, Submit } from "../../parts/fields.js";
-import { Icon } from "../../parts/icon.js";
-import { Card, Group, Help, Picture } from "../../parts/layout.js";
-import { Chip } from "../../parts/looks.js";
-import { clock, finalScore, SIDES } from "../../story.js";
-import { classes, html, useState } from "../../ui.js";
+import { Card, Help, Picture } from "../../parts/layout.js";
+import { counted } from "../../parts/words.js";
+import { clock } from "../../story.js";
+import { html } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
-import { NameFields, namesToSend } from "../new-match/name-fields.js";
+import { MatchLine } from "../matches/list.js";
+import { NamesForm } from "../new-match/name-fields.js";
 import { Sheet } from "../sheet.js";
-import { replaced } from "../state.js";
-
-const STATUS_NOTES = { playing: "Unfinished", abandoned: "Abandoned" };
 
 /** `number` counts the matches from 1. `change(method, path, body)` asks the board, and shows the result. */
 export function FoundMatch({ match, number, rules, path, change }) {
@@ -27,7 +22,7 @@ export function FoundMatch({ match, number, rules, path, change }) {
     return html`
       <${Card} kind="found practice">
         <div class="line">
-          <span class="what quiet">Practice, not counted<small>${times} · ${shots} ${shots === 1 ? "shot" : "shots"}</small></span>
+          <span class="what quiet">Practice, not counted<small>${times} · ${counted(shots, "shot")}</small></span>
           <${Button} onClick=${() => record({ type: "bring_back" })}>That was real<//>
         </div>
       <//>`;
@@ -37,24 +32,9 @@ export function FoundMatch({ match, number, rules, path, change }) {
   const isNamed = match.teams.some((team) => team.players.length > 0);
   const names = html`<${NamesSheet} match=${match} playerCount=${rules.players} picture=${picture} onSave=${record} />`;
   const split = (round) => change("POST", `${path}/split`, { match: id, round: round.id });
-  const doubts = match.open_questions;
-  const side = (team) => html`
-    <span class=${classes("with-chip", match.winner === team && "winner")}>
-      <${Chip} look=${viewOf(match).lookOf(match, team)} />
-      <span class="name">${match.names[team]}</span>
-      <b>${finalScore(match)[team]}</b>
-    </span>`;
   return html`
     <${Card} kind="found" title="Match ${number}">
-      <a class="line summary" href="#matches/${id}">
-        <span class="snapshot"><${Picture} src=${picture} alt="" /></span>
-        <span class="what">
-          ${SIDES.map(side)}
-          <small>${[times, STATUS_NOTES[match.status]].filter(Boolean).join(" · ")}</small>
-          ${doubts > 0 && html`<small class="doubt">${doubts} ${doubts > 1 ? "calls" : "call"} to settle</small>`}
-        </span>
-        <${Icon} name="next" />
-      </a>
+      <${MatchLine} match=${match} picture=${picture} note=${times} />
       <${Button} kind=${isNamed ? "wide" : "primary wide"} icon="people" onClick=${() => openSheet(names)}>
         ${isNamed ? "Change the players" : "Who played?"}
       <//>
@@ -68,23 +48,12 @@ export function FoundMatch({ match, number, rules, path, change }) {
 
 function NamesSheet({ match, playerCount, picture, onSave }) {
   const { closeSheet } = useMatch();
-  const [players, setPlayers] = useState(match.teams.map((team) => team.players));
-
-  async function save() {
-    if (await onSave({ type: "names", players: namesToSend(players, playerCount) })) closeSheet();
-  }
-
-  function side(team) {
-    const { colour } = match.teams[team];
-    return html`
-      <${Group} label=${colour ? `Playing ${colour}` : ["Shot first", "Shot second"][team]}>
-        <${NameFields} names=${players[team]} playerCount=${playerCount} taken=${players[1 - team]}
-          onChange=${(names) => setPlayers(replaced(players, team, names))} />
-      <//>`;
-  }
+  const labelOf = (team) =>
+    match.teams[team].colour ? `Playing ${match.teams[team].colour}` : ["Shot first", "Shot second"][team];
+  const save = async (event) => (await onSave(event)) && closeSheet();
   return html`
     <${Sheet} title="Who played?">
-      <${Form} onSubmit=${save}>${SIDES.map(side)}<${Submit}>Save<//><//>
+      <${NamesForm} ...${{ match, playerCount, labelOf }} onSave=${save} />
       <${Picture} class="found-picture" src=${picture} alt="The board after the first round" />
     <//>`;
 }

@@ -1,6 +1,7 @@
 // How far an upload has got.
 
 import { Icon } from "../../parts/icon.js";
+import { counted } from "../../parts/words.js";
 import { html } from "../../ui.js";
 import { withoutCommands } from "../wording.js";
 import { sendings } from "./sending.js";
@@ -31,7 +32,7 @@ export function progressOf(upload) {
   if (stage === "received") return { words: "Uploaded. Choose the rules, then have it scored." };
   if (stage === "waiting") return { words: "Waiting for another video to be scored", share: null };
   if (stage === "failed") return { words: withoutCommands(upload.error), isTrouble: true };
-  const seen = `${shots} ${shots === 1 ? "shot" : "shots"} so far`;
+  const seen = `${counted(shots, "shot")} so far`;
   return {
     words: `Scoring, ${seen}${timeLeft(upload.seconds_left)}. You can close this page.`,
     share: upload.share_done,

@@ -3,11 +3,11 @@
 import { VIEWS } from "../../games/views.js";
 import { Choice } from "../../parts/buttons.js";
 import { Group } from "../../parts/layout.js";
+import { counted } from "../../parts/words.js";
 import { html } from "../../ui.js";
 import { HouseRules } from "../new-match/draft-fields.js";
 import { useMatchDraft } from "../new-match/use-match-draft.js";
 
-const GAMES = Object.entries(VIEWS).map(([value, { title }]) => ({ value, label: title }));
 const FORMS = [
   { value: 2, label: "Singles" },
   { value: 4, label: "Doubles" },
@@ -16,9 +16,6 @@ const FORMS = [
 /** Starts from `rules`, or with null from the casual ones. A video need not be of what was last played on the board. */
 export const useRulesDraft = ({ match, settings }, { game, rules }) =>
   useMatchDraft({ match: { ...match, rules: null }, settings: { ...settings, rules: {} } }, { game, rules });
-
-export const GameChoice = ({ draft }) =>
-  html`<${Group} label="Game"><${Choice} options=${GAMES} value=${draft.game} onChange=${draft.setGame} /><//>`;
 
 export const RulesFields = ({ draft }) => html`
   <${Group} label="Players">
@@ -33,7 +30,7 @@ export function rulesInWords(game, rules) {
   return [
     `${rules.preset} ${rules.players === 4 ? "doubles" : "singles"}`,
     rules.target && `to ${rules.target}`,
-    rounds && `${rounds} ${word}${rounds > 1 ? "s" : ""}`,
+    rounds && counted(rounds, word),
     rules.best_of > 1 && `best of ${rules.best_of}`,
   ]
     .filter(Boolean)

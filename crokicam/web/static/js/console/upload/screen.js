@@ -2,18 +2,17 @@
 
 import { Button, FileButton, LinkButton } from "../../parts/buttons.js";
 import { Form, Submit } from "../../parts/fields.js";
-import { Icon } from "../../parts/icon.js";
-import { Card, Empty, Help, Waiting } from "../../parts/layout.js";
+import { Card, Empty, Finding, Help, Waiting } from "../../parts/layout.js";
 import { clock } from "../../story.js";
 import { html, useEffect, useState } from "../../ui.js";
 import { useMatch } from "../match-scope.js";
-import { RulesRefusal } from "../new-match/draft-fields.js";
+import { GameField, RulesRefusal } from "../new-match/draft-fields.js";
 import { attempt } from "../requests.js";
 import { goTo } from "../route.js";
 import { ConfirmSheet } from "../sheet.js";
 import { toast } from "../toast.js";
 import { fileSize, Progress } from "./progress.js";
-import { GameChoice, RulesFields, useRulesDraft } from "./rules.js";
+import { RulesFields, useRulesDraft } from "./rules.js";
 import { beginSending, sendings, stopSending } from "./sending.js";
 import { secondsOf, Trim } from "./trim.js";
 import { useUploads } from "./use-uploads.js";
@@ -52,7 +51,7 @@ function Chooser({ limits: { room_bytes: room, piece_bytes: pieceBytes } }) {
       toast(error.message, "bad");
     }
   }
-  const tip = (text) => html`<li class="good"><${Icon} name="check" /><span>${text}</span></li>`;
+  const tip = (text) => html`<${Finding} text=${text} isGood />`;
   return html`
     <${Card} title="Score a video">
       <${Help}>The board finds each match in it and calls every shot. You then say who played.<//>
@@ -108,7 +107,7 @@ function InstructionsForm({ state, upload, onSent }) {
   return html`
     <${Form} onSubmit=${send}>
       <${Card} title="What was played?">
-        <${GameChoice} draft=${draft} />
+        <${GameField} draft=${draft} />
         <${RulesFields} draft=${draft} />
         <${Help}>If you are not sure, go on. Other rules can be applied afterwards, in seconds.<//>
       <//>

@@ -1,13 +1,14 @@
 // Sends a video to the board in pieces. The sending outlives the screen that began it.
 
 import { request } from "../../api.js";
+import { keepAwake } from "../../camera/device.js";
+import { pause } from "../../ui.js";
 
 const RETRY_MS = 2000;
 
 /** By the upload's id: {file, problem}. The board knows how far each has got. */
 export const sendings = new Map();
 
-const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const warnOfLeaving = (event) => event.preventDefault();
 
 /**
@@ -24,9 +25,9 @@ export async function beginSending(chosen, pieceBytes) {
   sendings.set(upload.id, sending);
   addEventListener("beforeunload", warnOfLeaving);
   // A phone that falls asleep stops sending. Browsers offer the lock only over HTTPS.
-  const awake = navigator.wakeLock?.request("screen").catch(() => null);
+  const awake = keepAwake();
   sendPieces(upload.id, sending, pieceBytes).finally(() => {
-    awake?.then((lock) => lock?.release());
+    awake.then((lock) => lock?.release());
     sending.isRunning = false;
     if (![...sendings.values()].some(({ isRunning }) => isRunning)) removeEventListener("beforeunload", warnOfLeaving);
   });
@@ -41,8 +42,9 @@ async function sendPieces(id, sending, pieceBytes) {
       offset = (await request("PUT", `/uploads/${id}/piece?offset=${offset}`, piece)).received_bytes;
       sending.problem = "";
     } catch (error) {
-      sending.problem = error.isUnreachable ? "Waiting for the Wi-Fi. The upload will carry on." : error.message;
-      if (!error.isUnreachable) return;
+      const isUnreachable = error.kind === "unreachable";
+      sending.problem = isUnreachable ? "Waiting for the Wi-Fi. The upload will carry on." : error.message;
+      if (!isUnreachable) return;
       await pause(RETRY_MS);
     }
   }

@@ -1,3 +1,4 @@
+import { PIECE_KINDS } from "../../from-server.js";
 import { unseenLook } from "../../parts/looks.js";
 
 export const title = "Carrom";
@@ -7,16 +8,9 @@ export const howPlayStarts = "both sides have played in turn from the opening ro
 export const handlesHelp = "Drag the four handles to the corners of the playing surface.";
 export const EXPORTS = { csv: "Spreadsheet (CSV)", json: "Everything (JSON)" };
 
-export const LOOKS = {
-  white: { rgb: [250, 244, 228], name: "white" },
-  black: { rgb: [34, 30, 30], name: "black", notched: true },
-  queen: { rgb: [200, 36, 36], name: "queen" },
-  striker: { rgb: [84, 150, 214], name: "striker" },
-};
+const KINDS = PIECE_KINDS.carrom;
+export const LOOKS = Object.fromEntries(Object.entries(KINDS).map(([kind, { look }]) => [kind, look]));
 export const COINS_EACH = 9;
-const LETTERS = { queen: "Q", striker: "S" };
-const COIN_MM = 16;
-const STRIKER_MM = 20.5;
 
 // Colours change from board to board, so outside a board a side has none.
 export const lookOf = (_, team) => unseenLook(team);
@@ -29,12 +23,12 @@ export const pieces = ({ play }) =>
   play.coins.map((coin) => ({
     ...coin,
     look: LOOKS[coin.kind],
-    radius: coin.kind === "striker" ? STRIKER_MM : COIN_MM,
-    text: LETTERS[coin.kind],
+    radius: KINDS[coin.kind].radius_mm,
+    text: KINDS[coin.kind].text,
     label: pieceName(coin.kind),
   }));
 
-export const pieceName = (kind) => (kind in LETTERS ? `the ${kind}` : `a ${kind} coin`);
+const pieceName = (kind) => (KINDS[kind].text ? `the ${kind}` : `a ${kind} coin`);
 
 export const chores = ({ play }) =>
   play.to_return.map((kind) => ({

@@ -4,7 +4,7 @@ import { useMatch } from "../../console/match-scope.js";
 import { roundLabel } from "../../console/score-card.js";
 import { Sheet } from "../../console/sheet.js";
 import { replaced } from "../../console/state.js";
-import { useHabit } from "../../console/use-habit.js";
+import { useHabit } from "../../memory.js";
 import { Button, Choice, Stepper } from "../../parts/buttons.js";
 import { Form, NumberField, Submit } from "../../parts/fields.js";
 import { Waiting } from "../../parts/layout.js";

@@ -2,9 +2,9 @@
 
 import { BASE } from "../../api.js";
 import { MatchScope } from "../../console/match-scope.js";
+import { Tabs } from "../../console/menu.js";
 import { PlayersScreen } from "../../console/players/screen.js";
 import { useRoute } from "../../console/route.js";
-import { Icon } from "../../parts/icon.js";
 import { Card } from "../../parts/layout.js";
 import { html } from "../../ui.js";
 import { currentSitting, useHall } from "../parts/use-hall.js";
@@ -94,10 +94,11 @@ export function Page() {
     return html`<${Frame} title="New event" kind="new" lost=${lost}>${state?.revision === null && html`<${SetupScreen} />`}<//>`;
   }
   const screen = SCREENS.find(({ name }) => name === route.name) ?? SCREENS[0];
+  const tabs = html`<${Tabs} tabs=${SCREENS.filter(({ note }) => !note)} lit=${screen.note ? "menu" : screen.name} />`;
   return html`
     <${Proposals}>
       <${Frame} title=${tournament.settings.name} sitting=${!tournament.is_over && currentSitting(tournament).title}
-        clock=${state.clock} lost=${lost} kind=${screen.name} nav=${html`<${Tabs} current=${screen} />`}>
+        clock=${state.clock} lost=${lost} kind=${screen.name} nav=${tabs}>
         <${screen.Screen} key=${`${screen.name} ${tournament.id}`} state=${state} tournament=${tournament} argument=${route.argument} />
       <//>
     <//>`;
@@ -112,13 +113,6 @@ function ClubPlayers({ state, tournament, argument }) {
     play: { version: state.revision },
   };
   return html`<${MatchScope} state=${asOnABoard}><${PlayersScreen} state=${asOnABoard} argument=${argument} /><//>`;
-}
-
-function Tabs({ current }) {
-  const lit = current.note ? "menu" : current.name;
-  const tab = ({ name, label, icon }) => html`
-    <a href="#${name}" aria-current=${name === lit ? "page" : null}><${Icon} name=${icon} /><span>${label}</span></a>`;
-  return html`<nav aria-label="Screens">${SCREENS.filter(({ note }) => !note).map(tab)}</nav>`;
 }
 
 const NotTheOrganiser = () => html`

@@ -2,10 +2,9 @@
 
 import { attempt } from "../../console/requests.js";
 import { IconButton, LinkButton } from "../../parts/buttons.js";
-import { Card, Help, Waiting } from "../../parts/layout.js";
+import { Alert, Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html } from "../../ui.js";
-import { Alert } from "../phone/frame.js";
 
 export function BoardsScreen({ state, tournament }) {
   const links = useResource("/links", `${tournament.settings.boards} ${Object.keys(state.cameras)}`);
@@ -14,7 +13,7 @@ export function BoardsScreen({ state, tournament }) {
   return html`
     <${Card} title="Boards">
       <${Help}>
-        A board needs no camera. To add one, open that board's console, choose Menu and then Hall, and type the code.
+        A board needs no camera. To add one, open that board's console, choose Menu and then Club night, and type the code.
         It then gets its players from here, and reports by itself.
       <//>
       <${Alert} icon="lock" text=${notice} />

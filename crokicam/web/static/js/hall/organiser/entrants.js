@@ -5,10 +5,9 @@ import { attempt } from "../../console/requests.js";
 import { Button } from "../../parts/buttons.js";
 import { Field } from "../../parts/fields.js";
 import { Icon } from "../../parts/icon.js";
-import { Card } from "../../parts/layout.js";
+import { Alert, Card } from "../../parts/layout.js";
 import { html, useState } from "../../ui.js";
 import { currentStage } from "../parts/use-hall.js";
-import { Alert } from "../phone/frame.js";
 import { usePropose } from "./changes.js";
 import { FieldPicker, NOBODY, useField } from "./field.js";
 

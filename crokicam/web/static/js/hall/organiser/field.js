@@ -1,10 +1,10 @@
 // Who is playing: ticked off the list of players, with newcomers typed, pasted or loaded.
 
-import { useStatistics } from "../../console/players/use-statistics.js";
 import { nameKey } from "../../console/players/words.js";
 import { Button, FileButton, Row } from "../../parts/buttons.js";
 import { Field } from "../../parts/fields.js";
 import { Help } from "../../parts/layout.js";
+import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
 import { ListPreview } from "./list-preview.js";
 import { useAnswer } from "./use-answer.js";
@@ -38,7 +38,7 @@ export function useField({ ticked, typed }, inPairs) {
 /** `field` is from `useField`. Those whose names are `taken` are in the event already. */
 export function FieldPicker({ value, field, taken = [], isRanked, lastTime, onChange }) {
   const { inPairs } = field;
-  const players = useStatistics("/players").value?.players ?? [];
+  const players = useResource("/players").value?.players ?? [];
   const [list, setList] = useState(null);
   const known = new Set(players.map(({ name }) => nameKey(name)));
   function add(entrants) {

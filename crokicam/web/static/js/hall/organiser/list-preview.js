@@ -2,9 +2,8 @@
 
 import { Dialog } from "../../console/dialog.js";
 import { Button } from "../../parts/buttons.js";
-import { Group, Help } from "../../parts/layout.js";
+import { Alert, Group, Help } from "../../parts/layout.js";
 import { classes, html, useState } from "../../ui.js";
-import { Alert } from "../phone/frame.js";
 import { Select } from "./controls.js";
 import { useAnswer } from "./use-answer.js";
 

@@ -1,14 +1,12 @@
 // The screens that are needed once in an evening.
 
 import { address, BASE } from "../../api.js";
-import { LinkLine } from "../../console/players/parts.js";
+import { Menu } from "../../console/menu.js";
 import { Link, QrCode } from "../../console/share/link.js";
 import { LinkButton } from "../../parts/buttons.js";
-import { Icon } from "../../parts/icon.js";
-import { Card, Help, Waiting } from "../../parts/layout.js";
+import { Alert, Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
-import { Alert } from "../phone/frame.js";
 import { Select } from "./controls.js";
 
 const PRINTS = {
@@ -18,11 +16,8 @@ const PRINTS = {
   blank: "Blank cards",
 };
 
-const line = ({ name, label, note, icon }) =>
-  html`<${LinkLine} href="#${name}" title=${label} note=${note} lead=${html`<span class="emblem"><${Icon} name=${icon} /></span>`} />`;
-
 export const MenuScreen = ({ screens }) => html`
-  <${Card} title="Menu"><ul class="lines">${screens.filter(({ note }) => note).map(line)}</ul><//>
+  <${Menu} screens=${screens} />
   ${BASE && html`<${LinkButton} icon="board" href="/#club">This board<//>`}`;
 
 export function ScreensScreen() {

@@ -1,13 +1,13 @@
 // Earlier events. Each can be read, corrected and exported while another is on the screens.
 
 import { LinkLine, StillReading } from "../../console/players/parts.js";
-import { useStatistics } from "../../console/players/use-statistics.js";
 import { dayOf } from "../../console/players/words.js";
 import { attempt } from "../../console/requests.js";
 import { goTo } from "../../console/route.js";
 import { Button, Choice, LinkButton } from "../../parts/buttons.js";
 import { Card, Empty, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
+import { dotted } from "../../parts/words.js";
 import { html, useState } from "../../ui.js";
 import { Effects, Proposals } from "./changes.js";
 import { EntrantsScreen } from "./entrants.js";
@@ -28,7 +28,7 @@ export function PastScreen({ state, tournament, argument }) {
 }
 
 function EventList({ shown }) {
-  const club = useStatistics("/seasons");
+  const club = useResource("/seasons");
   if (!club.value) return html`<${Waiting} resource=${club} />`;
   const events = club.value.events.filter(({ id }) => id !== shown.id);
   return html`
@@ -37,9 +37,7 @@ function EventList({ shown }) {
 }
 
 export const eventNote = ({ day, entrants, is_over: isOver, is_counted: isCounted }) =>
-  [dayOf(day), `${entrants} entrants`, !isOver && "not finished", !isCounted && "does not count"]
-    .filter(Boolean)
-    .join(" · ");
+  dotted(dayOf(day), `${entrants} entrants`, !isOver && "not finished", !isCounted && "does not count");
 
 export function EventLines({ events }) {
   const [count, setCount] = useState(EVENTS_AT_A_TIME);
@@ -58,7 +56,7 @@ function PastEvent({ id, shown, revision }) {
     <${Proposals} event=${id} onChange=${resource.reload}>
       <div class="top-line"><${LinkButton} kind="plain" icon="back" href="#past">Earlier events<//></div>
       <${Card} title=${tournament.settings.name}>
-        <${Help}>${[dayOf(tournament.day), tournament.champion && `won by ${tournament.champion}`].filter(Boolean).join(" · ")}<//>
+        <${Help}>${dotted(dayOf(tournament.day), tournament.champion && `won by ${tournament.champion}`)}<//>
         <${Choice} options=${TABS} value=${tab} onChange=${setTab} />
       <//>
       ${tab === "Standings" && html`<${StandingsScreen} tournament=${tournament} />`}

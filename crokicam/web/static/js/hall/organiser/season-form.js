@@ -1,12 +1,12 @@
 // Starting a season, or changing its rules and its nights.
 
 import { Dialog } from "../../console/dialog.js";
-import { useStatistics } from "../../console/players/use-statistics.js";
 import { attempt } from "../../console/requests.js";
 import { goTo } from "../../console/route.js";
 import { Button, Choice, Toggle } from "../../parts/buttons.js";
 import { Field, Form, Submit } from "../../parts/fields.js";
 import { Group, Waiting } from "../../parts/layout.js";
+import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
 import { Effects } from "./changes.js";
 import { eventNote } from "./past.js";
@@ -18,7 +18,7 @@ const WORTHS = [
 
 /** With no `id`, it starts a season. */
 export function SeasonForm({ id, season, onSaved, close }) {
-  const club = useStatistics("/seasons");
+  const club = useResource("/seasons");
   const isLoaded = club.value && !club.value.pending;
   return html`
     <${Dialog} title=${id ? "Season" : "New season"} onClose=${close}>

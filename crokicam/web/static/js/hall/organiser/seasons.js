@@ -2,10 +2,10 @@
 
 import { address } from "../../api.js";
 import { LinkLine, Nothing, StillReading } from "../../console/players/parts.js";
-import { useStatistics } from "../../console/players/use-statistics.js";
-import { counted } from "../../console/players/words.js";
 import { Button, IconButton, LinkButton } from "../../parts/buttons.js";
 import { Card, Empty, Help, Waiting } from "../../parts/layout.js";
+import { useResource } from "../../parts/use-resource.js";
+import { counted } from "../../parts/words.js";
 import { html, useState } from "../../ui.js";
 import { EventLines } from "./past.js";
 import { SeasonForm } from "./season-form.js";
@@ -17,7 +17,7 @@ const SiteLink = ({ season, children }) =>
   html`<${LinkButton} kind="item" icon="download" href=${address("/site.zip", season ? { season } : {})}>${children}<//>`;
 
 function SeasonList() {
-  const club = useStatistics("/seasons");
+  const club = useResource("/seasons");
   const [isAdding, setAdding] = useState(false);
   if (!club.value) return html`<${Waiting} resource=${club} />`;
   const { seasons, events, pending } = club.value;
@@ -45,7 +45,7 @@ function SeasonList() {
 }
 
 function Season({ id, revision }) {
-  const table = useStatistics(`/seasons/${encodeURIComponent(id)}`, revision);
+  const table = useResource(`/seasons/${encodeURIComponent(id)}`, revision);
   const [isEditing, setEditing] = useState(false);
   if (!table.value) return html`<${Waiting} resource=${table} />`;
   const { season, rule, rows, nights, nights_played: played, pending } = table.value;

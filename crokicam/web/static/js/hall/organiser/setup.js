@@ -1,14 +1,13 @@
 // From a list of names to the first draw.
 
-import { useStatistics } from "../../console/players/use-statistics.js";
 import { attempt } from "../../console/requests.js";
 import { goTo } from "../../console/route.js";
+import { recall, remember } from "../../memory.js";
 import { Button, Choice } from "../../parts/buttons.js";
-import { Card, Waiting } from "../../parts/layout.js";
+import { Alert, Card, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
+import { dotted } from "../../parts/words.js";
 import { html, useState } from "../../ui.js";
-import { Alert } from "../phone/frame.js";
-import { recall, remember } from "../phone/memory.js";
 import { Effects } from "./changes.js";
 import { Select } from "./controls.js";
 import { FieldPicker, NOBODY, useField } from "./field.js";
@@ -53,7 +52,7 @@ const today = () => new Date(Date.now() - 60_000 * new Date().getTimezoneOffset(
 /** `tournament` is the event before, if there is one. This is no form, so that Enter in a field starts nothing. */
 export function SetupScreen({ tournament }) {
   const games = useResource("/games");
-  const club = useStatistics("/seasons");
+  const club = useResource("/seasons");
   const [draft, setDraft] = useState(() => draftAfter(tournament));
   const [asking, setAsking] = useState(null);
   const [isBusy, setBusy] = useState(false);
@@ -103,7 +102,7 @@ export function SetupScreen({ tournament }) {
         ${!tournament && gameChoice}
         <${Choice} options=${TEAMS} value=${draft.teams} onChange=${(teams) => set({ teams, stages: null })} />
         <details>
-          <summary>${[tournament && event.choices.label, season && seasonName, "More settings"].filter(Boolean).join(" · ")}</summary>
+          <summary>${dotted(tournament && event.choices.label, season && seasonName, "More settings")}</summary>
           <div class="fold">
             ${tournament && gameChoice}
             ${seasons.length > 1 && html`<${Select} label="Season" options=${seasons} value=${season} onChange=${(value) => set({ season: value })} />`}

@@ -1,5 +1,5 @@
 import { Toasts } from "../../console/toast.js";
-import { Icon } from "../../parts/icon.js";
+import { Alert } from "../../parts/layout.js";
 import { classes, html, useEffect } from "../../ui.js";
 import { Clock, TimeRule } from "../parts/clock.js";
 
@@ -19,6 +19,3 @@ export function Frame({ title, sitting, clock, lost, kind, nav, children }) {
     <main class=${classes(kind, lost && "lost")}>${children}</main>
     <${Toasts} />`;
 }
-
-export const Alert = ({ text, icon = "warning" }) =>
-  text && html`<p class="alert ${icon}"><${Icon} name=${icon} /><span>${text}</span></p>`;

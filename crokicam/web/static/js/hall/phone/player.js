@@ -1,15 +1,15 @@
 // "Where do I play next?"
 
 import { BASE } from "../../api.js";
+import { recall, remember } from "../../memory.js";
 import { Button, Choice } from "../../parts/buttons.js";
 import { Field } from "../../parts/fields.js";
 import { Card, Empty, Waiting } from "../../parts/layout.js";
 import { useLiveState } from "../../parts/use-live-state.js";
-import { useResource } from "../../parts/use-resource.js";
+import { useEvery, useResource } from "../../parts/use-resource.js";
 import { html, useEffect, useState } from "../../ui.js";
 import { Frame } from "./frame.js";
 import { GameList } from "./game-list.js";
-import { recall, remember } from "./memory.js";
 import { StageTables } from "./tables.js";
 
 // The list of names and the standings are large, so a phone asks for them now and then, and not at every change.
@@ -23,10 +23,7 @@ const TABS = [
 
 function useTournament() {
   const resource = useResource("/tournament");
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || resource.reload(), REFRESH_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useEvery(REFRESH_MS, () => document.hidden || resource.reload());
   return resource;
 }
 

@@ -1,6 +1,7 @@
 // Every stage's standings or bracket, the latest first.
 
 import { Card, Help } from "../../parts/layout.js";
+import { dotted } from "../../parts/words.js";
 import { html } from "../../ui.js";
 import { Bracket, Standings } from "../parts/standings.js";
 
@@ -10,7 +11,7 @@ export const StageTables = ({ stages, own, extra }) =>
     .map((stage, index) =>
       stage.groups.map(
         (group) => html`
-          <${Card} kind=${stage.kind} title=${[stage.name, group.name].filter(Boolean).join(" · ")}>
+          <${Card} kind=${stage.kind} title=${dotted(stage.name, group.name)}>
             ${group.bracket.length ? html`<${Bracket} rounds=${group.bracket} />` : html`<${Pool} ...${{ stage, group, own }} />`}
             ${extra?.(index, group)}
           <//>`,

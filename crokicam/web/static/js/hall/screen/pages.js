@@ -1,16 +1,14 @@
 // What does not fit on the big screen at a size that reads from across a room is shown a page at a time.
 
-import { html, useEffect, useState } from "../../ui.js";
+import { useEvery } from "../../parts/use-resource.js";
+import { html, useState } from "../../ui.js";
 
 const PAGE_MS = 10000;
 
 /** Gives the page on show, and dots that say which it is. */
 export function usePage(pages) {
   const [turns, setTurns] = useState(0);
-  useEffect(() => {
-    const timer = setInterval(() => setTurns((count) => count + 1), PAGE_MS);
-    return () => clearInterval(timer);
-  }, []);
+  useEvery(PAGE_MS, () => setTurns((count) => count + 1));
   const shown = turns % pages.length;
   const dots =
     pages.length > 1 &&

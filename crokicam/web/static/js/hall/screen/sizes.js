@@ -1,5 +1,6 @@
 // The largest type at which the names fit. All sizes are in rems, of which a wide screen is 48 across and 27 down.
 
+import { dotted } from "../../parts/words.js";
 import { inPages } from "./pages.js";
 
 export const ROOM = { across: 46, down: 17.2, gap: 1.2 };
@@ -62,6 +63,6 @@ export function bracketPages({ name, bracket }, width) {
     const down = (ROOM.down - BRACKET_HEADINGS) / rounds[0].ties.length / TIE_EM.down;
     const place = count === 2 ? ["Top half", "Bottom half"][part] : count > 2 && `Part ${part + 1} of ${count}`;
     const size = Math.min(LARGEST, down, width / rounds.length / across);
-    return { title: [name, place].filter(Boolean).join(" · "), rounds, size };
+    return { title: dotted(name, place), rounds, size };
   });
 }
