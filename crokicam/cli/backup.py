@@ -10,6 +10,7 @@ import typer
 
 from crokicam.cli.output import Yes, complain, confirm, printable
 from crokicam.cli.rule_flags import HomeFlag
+from crokicam.english import counted
 from crokicam.errors import CrokicamError
 from crokicam.home import data_folder
 
@@ -19,7 +20,7 @@ def backup(
     home: HomeFlag = None,
 ) -> None:
     """Save the matches, pictures, settings and profiles in one file. A server may be running."""
-    from crokicam.store.backup import back_up, counted, plan_backup
+    from crokicam.store.backup import back_up, plan_backup
 
     complain("\n".join(plan_backup(data_folder(home)).sentences))
     count = back_up(data_folder(home), file)
@@ -34,7 +35,6 @@ def restore(
     """Make the data folder a backup's, after saying what that drops. What it replaces is kept."""
     from crokicam.live.lock import LOCK_NAME, sole_table
     from crokicam.store import restoring
-    from crokicam.store.backup import counted
 
     folder = data_folder(home)
     complain("\n".join(restoring.plan_restore(file, folder).sentences))

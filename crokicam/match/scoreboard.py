@@ -67,10 +67,7 @@ class SideLine(View):
     look: Look
     score: int
     games_won: int
-    main: ShownFigure = Field(
-        default_factory=lambda: ShownFigure(label="Score", value=0),
-        description="The big figure: the round's while it is under way, and otherwise the score.",
-    )
+    main: ShownFigure = Field(description="The big figure: the round's while it is under way, and otherwise the score.")
     figures: tuple[ShownFigure, ...] = Field(description="The small ones, in order.")
     left: int = Field(description="Pieces still to shoot, or still to pocket.")
     pieces: int = Field(description="Of which `left` are left.")
@@ -82,10 +79,7 @@ class SideLine(View):
     @model_validator(mode="before")
     @classmethod
     def _main_defaults_to_the_score(cls, data: Any) -> Any:
-        """Uses the score as the big figure where none is given.
-
-        A hall's own scoreboards, and those of boards on an older release, have only a score.
-        """
+        """Uses the score as the big figure for a board on release 0.1, which sends its hall no other."""
         if isinstance(data, dict) and "main" not in data and "score" in data:
             return data | {"main": {"label": "Score", "value": data["score"]}}
         return data

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from crokicam.english import counted as counted
+from crokicam.english import counted
 from crokicam.errors import CrokicamError
 from crokicam.files import guarding_outputs, move_into_place, scratch_in
 from crokicam.match.values import utc_now

@@ -147,7 +147,7 @@ def test_a_best_of_three_card_has_game_totals_and_says_why_a_round_no_longer_cou
     console.get_by_label("Points for Ann").fill("10")
     press(console, "Save the round")
     expect(console.locator(".result")).to_contain_text("Ann won 2–0")
-    expect(console.locator(".toast")).to_contain_text("Corrected: Round 1 to Ann")
+    expect(console.locator(".toast")).to_contain_text("Corrected: Ann won, 2–0")
     expect(console.locator(".rounds .game .figure")).to_have_text(["6", "2", "6", "4"])
     expect(console.locator(".rounds .reason")).to_have_count(2)
 

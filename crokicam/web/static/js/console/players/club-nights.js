@@ -1,6 +1,7 @@
 // How a player has done at the hall's events.
 
 import { Card } from "../../parts/layout.js";
+import { dotted } from "../../parts/words.js";
 import { html } from "../../ui.js";
 import { Facts, IS_HALL, LinkLine } from "./parts.js";
 import { dayOf } from "./words.js";
@@ -19,7 +20,7 @@ export function ClubNights({ club, tallyLabel }) {
   ];
   const line = ({ id, name, day, place, entrants, points, tally, is_over: isOver }) => html`
     <${LinkLine} href=${IS_HALL && `#past/${id}`} title=${name}
-      note=${[dayOf(day), `${points} points`, tally !== null && `${tallyLabel}: ${tally}`].filter(Boolean).join(" · ")}>
+      note=${dotted(dayOf(day), `${points} points`, tally !== null && `${tallyLabel}: ${tally}`)}>
       ${place && html`<span class="rating"><b>${place}</b><small>of ${entrants}${!isOver && " so far"}</small></span>`}
     <//>`;
   return html`

@@ -5,20 +5,20 @@ import { VIEWS } from "../../games/views.js";
 import { IconButton, LinkButton } from "../../parts/buttons.js";
 import { Card, Help, Waiting } from "../../parts/layout.js";
 import { useResource } from "../../parts/use-resource.js";
+import { counted, dotted } from "../../parts/words.js";
 import { html, useState } from "../../ui.js";
 import { CostliestShot } from "../coach/player.js";
-import { useMatch } from "../match-scope.js";
+import { useMatch, versionOf } from "../match-scope.js";
+import { GameChoice } from "../new-match/draft-fields.js";
 import { BestsLine } from "../practice/bests.js";
 import { isInControl } from "../state.js";
 import { Chart } from "./chart.js";
 import { ClubNights } from "./club-nights.js";
 import { Figures } from "./figures.js";
-import { GameChoice } from "./list.js";
 import { Avatar, Facts, IS_HALL, LinkLine, Nothing, StillReading } from "./parts.js";
 import { EditSheet } from "./sheets.js";
 import { ShotMap } from "./shot-map.js";
-import { revisionOf, useStatistics } from "./use-statistics.js";
-import { counted, dayOf, results } from "./words.js";
+import { dayOf, results } from "./words.js";
 
 const OUTCOMES = { won: "Won", lost: "Lost", drawn: "Drew", unfinished: "Unfinished" };
 const LEAST_CHARTED_RATINGS = 4;
@@ -26,7 +26,7 @@ const LEAST_CHARTED_RATINGS = 4;
 export function PlayerPage({ state, id, firstGame }) {
   const { openSheet } = useMatch();
   const [game, setGame] = useState(firstGame);
-  const page = useStatistics(`/players/${encodeURIComponent(id)}${game ? `?game=${game}` : ""}`, revisionOf(state));
+  const page = useResource(`/players/${encodeURIComponent(id)}${game ? `?game=${game}` : ""}`, versionOf(state));
   const player = page.value;
   const edit = () => openSheet(html`<${EditSheet} player=${player} onDone=${page.reload} />`);
   const top = html`
@@ -127,9 +127,7 @@ function RecentMatches({ matches, tallyLabel }) {
   const linkTo = ({ id, event, has_report: hasReport }) =>
     IS_HALL ? event && `#past/${event.id}` : hasReport && `#report/${id}`;
   const noteOn = ({ outcome, ended, started, tally, team }) =>
-    [howItEnded(outcome, ended), dayOf(started), tally && `${tallyLabel} ${tally[team]}–${tally[1 - team]}`]
-      .filter(Boolean)
-      .join(" · ");
+    dotted(howItEnded(outcome, ended), dayOf(started), tally && `${tallyLabel} ${tally[team]}–${tally[1 - team]}`);
   function line(match) {
     const { names, team, outcome, score, ended } = match;
     return html`

@@ -3,10 +3,11 @@
 import { VIEWS } from "../../games/views.js";
 import { Button, Choice, Row } from "../../parts/buttons.js";
 import { Icon } from "../../parts/icon.js";
-import { Card, Help } from "../../parts/layout.js";
+import { Alert, Card, Help } from "../../parts/layout.js";
 import { DiscShape, unseenLook } from "../../parts/looks.js";
+import { dotted } from "../../parts/words.js";
 import { classes, html } from "../../ui.js";
-import { CallerToggle } from "../caller/toggle.js";
+import { CallerToggle } from "../caller/caller.js";
 import { useMatch } from "../match-scope.js";
 import { Facts } from "../players/parts.js";
 import { Cross, SeatedBoard } from "../players/shot-map.js";
@@ -39,7 +40,7 @@ export function Drill({ state }) {
     <//>`;
   return html`
     <${Count} practice=${practice} />
-    ${practice.message && html`<p class="alert lock" role="status"><${Icon} name="info" /><span>${practice.message}</span></p>`}
+    <${Alert} icon="info" kind="lock" role="status" text=${practice.message} />
     ${target && html`<${TargetCall} target=${target} isWatched=${isWatched} />`}
     ${isPosition && html`<${PositionCall} practice=${practice} isWatched=${isWatched} />`}
     ${isPosition && html`<${Board} practice=${practice} />`}
@@ -66,7 +67,7 @@ function Count({ practice }) {
       <div class="top-line">
         <div class="what">
           <h2>${drill.title}</h2>
-          <small class="name">${[practice.player, `Set ${practice.number}`].filter(Boolean).join(" · ")}</small>
+          <small class="name">${dotted(practice.player, `Set ${practice.number}`)}</small>
         </div>
         <${Button} onClick=${stopDrill}>Stop<//>
       </div>

@@ -2,16 +2,16 @@
 
 import { BASE } from "../../api.js";
 import { attempt } from "../../console/requests.js";
+import { recall, remember } from "../../memory.js";
 import { Button, Choice, LinkButton } from "../../parts/buttons.js";
-import { Card, Empty, Help } from "../../parts/layout.js";
+import { Alert, Card, Empty, Help } from "../../parts/layout.js";
 import { useLiveState } from "../../parts/use-live-state.js";
 import { useResource } from "../../parts/use-resource.js";
 import { html, useState } from "../../ui.js";
 import { cameraHasQuestion, FixtureTile } from "../parts/fixture.js";
 import { resultText, scoreText } from "../parts/use-hall.js";
 import { CardForm } from "./card-form.js";
-import { Alert, Frame } from "./frame.js";
-import { recall, remember } from "./memory.js";
+import { Frame } from "./frame.js";
 import { RoundsForm } from "./rounds-form.js";
 
 const BOARD = Number(new URLSearchParams(location.search).get("board")) || 1;
