@@ -44,7 +44,7 @@ INTERRUPTED = 130
 def replay(
     recording: Annotated[
         list[Path],
-        typer.Argument(metavar="VIDEO...", help="A video, its chapter files in order, or a folder of its frames."),
+        typer.Argument(metavar="VIDEO", help="A video, its chapter files in order, or a folder of its frames."),
     ],
     game: Game = DEFAULT_GAME,
     rules: RulesFlag = None,
