@@ -33,7 +33,7 @@ _TOTALS = re.compile(r"([0-9]{1,4})-([0-9]{1,4})")
 def game(
     photos: Annotated[
         list[str],
-        typer.Argument(metavar="IMAGE|FOLDER...", help="A photo of each round's end, in order, or totals like 35-40."),
+        typer.Argument(metavar="IMAGE|FOLDER", help="A photo of each round's end, in order, or totals like 35-40."),
     ],
     game: Game = DEFAULT_GAME,
     rules: RulesFlag = None,

@@ -124,7 +124,7 @@ def export(
 
 @app.command("import")
 def import_matches(
-    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="crokicam's JSON, or CMN.")],
+    files: Annotated[list[Path], typer.Argument(metavar="FILE", help="crokicam's JSON, or CMN.")],
     as_json: AsJson = False,
     home: HomeFlag = None,
 ) -> None:

@@ -30,7 +30,7 @@ def publish(
     match_id: Annotated[str, typer.Argument(metavar="MATCH_ID", help="From `crokicam matches list`.")],
     videos: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[VIDEO]...", help="Its recording, if that has moved. Several files are chapters."),
+        typer.Argument(metavar="VIDEO", help="Its recording, if that has moved. Several files are chapters."),
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", metavar="FILE.mp4", help="The video.")] = None,
     highlights: Annotated[bool, typer.Option("--highlights", help="A short reel of the best shots.")] = False,

@@ -26,7 +26,7 @@ MANY = 4
 
 @with_photo_flags()
 def score(
-    images: Annotated[list[str], typer.Argument(metavar="IMAGE|FOLDER...", help="Photos, or folders of photos.")],
+    images: Annotated[list[str], typer.Argument(metavar="IMAGE|FOLDER", help="Photos, or folders of photos.")],
     game: Game = DEFAULT_GAME,
     annotate: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Save a picture of each photo's calls in this folder.")

@@ -31,7 +31,7 @@ def serve(
         typer.Argument(
             metavar="SOURCE",
             envvar="CROKICAM_SOURCE",
-            help="phone, pi, usb, /dev/video0, rtsp://..., http://... or a video file. With none, as chosen inside.",
+            help="phone, pi, usb, /dev/video0, rtsp://..., http://..., a video or none. By default, the app's choice.",
         ),
     ] = None,
     game: Annotated[str | None, GAME] = None,
