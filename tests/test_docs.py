@@ -1,4 +1,4 @@
-"""The Python examples in the README and the docs run, and give what they say."""
+"""The README and the docs: their examples run, their links lead somewhere, and their tables of settings are true."""
 
 import doctest
 import re
@@ -29,6 +29,19 @@ def test_a_pages_python_examples_run(page, tmp_path, monkeypatch):
             names = session.globs
         else:
             exec(compile(example, page.name, "exec"), names)
+
+
+def anchors_in(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    for path, anchor in re.findall(r'(?:\]\(|src=")(?!https?:)([^)"#]*)#?([^)"]*)', page.read_text(encoding="utf-8")):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors_in(target), f"{path}#{anchor}"
 
 
 @pytest.mark.parametrize(("game", "page"), list(zip(GAMES, ["rules.md", "carrom-rules.md"], strict=True)))

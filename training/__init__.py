@@ -1,1 +1,1 @@
-"""Generated scenes, and the training of the networks in `vision/models` on them. See docs/networks.md."""
+"""Generated scenes, and the training of the networks in `vision/models` on them. See docs/vision.md."""

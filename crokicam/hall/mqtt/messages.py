@@ -1,4 +1,15 @@
-"""What the hall and a camera board say to each other, and on which topics."""
+"""What the hall and a camera board say to each other. Payloads are JSON, and may gain keys.
+
+The topics are under `crokicam/v1/hall/HALL/`:
+
+    status, BOARD/from/status   "online" or "offline". Retained.
+    BOARD/to/assignment         An `Assignment`, or empty. Retained.
+    BOARD/from/holdings         `Holdings`, every 5 seconds.
+    BOARD/from/records          A `RecordsMessage` of up to 25 events.
+    BOARD/to/wanted             `Wanted`.
+
+The hall asks for any event that it lacks, so messages may be lost, repeated or reordered.
+"""
 
 from __future__ import annotations
 

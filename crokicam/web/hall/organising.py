@@ -83,7 +83,7 @@ def change(
     redraw: Annotated[bool, Query(description="Make the current draw again, if it differs and has not begun.")] = True,
     event: Annotated[str | None, Query(max_length=100, description="An earlier event's id, to change that.")] = None,
 ) -> Preview:
-    """Call the next games, correct a result, withdraw an entrant, and so on. docs/hall.md lists the changes."""
+    """Call the next games, correct a result, withdraw an entrant, and so on."""
     return site.hall.change(body, preview, redraw, event)
 
 
