@@ -253,3 +253,4 @@ def test_help_shows_no_python_types():
     assert "MATCH_ID" in shown
     assert "<bool>" not in shown
     assert "<str>" not in shown
+    assert "]...]" not in shown
