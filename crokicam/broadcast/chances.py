@@ -11,20 +11,25 @@ from crokicam.match import MatchState
 from crokicam.match.scoreboard import with_chance
 
 
-def with_chances(cues: Sequence[Cue], state: MatchState, has_bar: bool) -> list[Cue]:
-    """Gives each shot its swing, and with `has_bar` puts the chance on the scoreboard that follows it.
+def swing_of(team: int, before: float, after: float) -> float:
+    """Returns how far a team's shot moved the first side's chance, in the shooter's favour.
 
-    The swing is in the shooter's favour. The largest either way are mostly fouls and misses, which make no reel.
+    The largest moves either way are mostly fouls and misses, which make no reel.
     """
+    return before - after if team else after - before
+
+
+def with_chances(cues: Sequence[Cue], state: MatchState, has_bar: bool) -> list[Cue]:
+    """Gives each shot its swing, and with `has_bar` puts the chance on the scoreboard that follows it."""
     chances = chances_in(state, is_fitted=True)
     teams = {shot.id: shot.team for shot in state.all_shots()}
 
     def coached(cue: Cue) -> Cue:
         if cue.shot is None or cue.shot.id not in chances:
             return cue
-        before, after = chances[cue.shot.id]
+        _, after = chances[cue.shot.id]
         scoreboard = with_chance(cue.scoreboard, after if has_bar else None)
-        swing = before - after if teams[cue.shot.id] else after - before
+        swing = swing_of(teams[cue.shot.id], *chances[cue.shot.id])
         return replace(cue, shot=replace(cue.shot, swing=swing), scoreboard=scoreboard)
 
     return list(map(coached, cues))

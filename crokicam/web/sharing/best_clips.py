@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from crokicam.broadcast.chances import swing_of
+from crokicam.broadcast.highlights import best_first
+from crokicam.coach import chances_in
 from crokicam.errors import CrokicamError
 from crokicam.files import scratch_in
 from crokicam.games import game_named
@@ -36,18 +39,20 @@ class SharedClip(View):
 
 
 def best_clips(home: Path, state: MatchState) -> Iterator[SharedClip]:
-    """Yield a clip of each filmed shot of note, the best first, or else of the last. Each is encoded when asked for."""
+    """Yield a clip of each filmed shot of note, ranked as for a reel, or else of the last. Each is made on demand."""
     game, footage = game_named(state.game.name).broadcast, Footage.load(home, state.id)
-    ratings = game.ratings(state)
-    latest_first = [(played, shot) for played in state.rounds if played.counted for shot in played.shots][::-1]
-    rated = [(played, shot) for played, shot in latest_first if shot.id in ratings]
-    for played, shot in sorted(rated, key=lambda each: -ratings[each[1].id].merit) or latest_first[:1]:
+    shots = [(played, shot) for played in state.rounds if played.counted for shot in played.shots]
+    ratings, chances = game.ratings(state), chances_in(state, is_fitted=True)
+    swings = {shot.id: swing_of(shot.team, *chances[shot.id]) for _, shot in shots if shot.id in chances}
+    best = best_first(((played, shot), swings.get(shot.id, 0.0), ratings.get(shot.id)) for played, shot in shots)
+    unrated = f"A telling {game.shot_word}" if best else f"The last {game.shot_word}"
+    for played, shot in best or shots[-1:]:
         if video := video_of(home, state.id, footage, shot):
             with suppress(CrokicamError):  # a damaged video costs the page a clip, and no more
                 mp4, jpeg = _encoded(home, video, game)
                 yield SharedClip(
                     shot=shot.id,
-                    title=ratings[shot.id].title if rated else f"The last {game.shot_word}",
+                    title=ratings[shot.id].title if shot.id in ratings else unrated,
                     name=state.name_of(shot.team),
                     place=state.label_of(played),
                     video=data_url(mp4, "video/mp4"),

@@ -36,7 +36,7 @@ def page_of(home: Path, match: Match) -> bytes:
         state = match.state
         answers = _answers(match)
     title = " v ".join(state.names)
-    score = "–".join(map(str, state.games_won if sum(state.games_won) > 1 else state.score))  # noqa: RUF001
+    score = "–".join(map(str, state.final_score))  # noqa: RUF001
 
     def page() -> bytes:
         texts = {"title": html.escape(title), "score": score, "answers": _in_script(answers)}

@@ -11,7 +11,7 @@ from crokicam.cli import app
 from crokicam.errors import CrokicamError
 from crokicam.match.events import Warn
 from crokicam.store import MatchStore
-from crokicam.web.sharing import page
+from crokicam.web.sharing import best_clips, page
 from tests.crokicam.broadcast.filmed import played_match, record, remember
 from tests.crokicam.web.boards import TOKENS, serving
 
@@ -46,6 +46,13 @@ def test_a_page_needs_a_token_and_holds_no_token_address_path_or_deleted_name(tm
     for secret in "Annika", TOKENS.control, TOKENS.view, "127.0.0.1", "kitchen", "private-folder":
         assert not [part[:40] for part in (text, *packed) if secret in part], secret
     assert answers_in(text)["/match"]["names"] == ["Side A", "Bob"]
+
+
+@pytest.mark.parametrize("number", [0, 1])
+def test_the_first_clip_is_of_the_shot_that_raised_its_sides_chance_most(tmp_path, match, monkeypatch, number):
+    shot = match.state.all_shots()[number]
+    monkeypatch.setattr(best_clips, "chances_in", lambda *_, **__: {shot.id: (0.5, 0.1 if shot.team else 0.9)})
+    assert next(best_clips.best_clips(tmp_path, match.state)).shot == shot.id
 
 
 def test_a_page_gives_up_clips_and_then_trails_to_stay_under_its_limit(tmp_path, match, monkeypatch):
