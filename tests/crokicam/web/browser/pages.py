@@ -48,3 +48,11 @@ def totals(overlay):
 
 def as_text(numbers):
     return [str(number) for number in numbers]
+
+
+def opened_offline(visit, path):
+    """A page that is opened from a file, with the network off."""
+    page = visit(path.parent.as_uri())
+    page.context.set_offline(True)
+    page.goto(path.as_uri())
+    return page

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.crokicam.watch.refereeing import BLUE, FPS, NORTH, SOUTH, TO_THE_FIFTEEN, WHITE, scene, table_with
-from tests.crokicam.web.browser.pages import HTML_NAME, LAPTOP, SMALL_PHONE, go_to, press
+from tests.crokicam.web.browser.pages import HTML_NAME, LAPTOP, SMALL_PHONE, go_to, opened_offline, press
 from tests.scenes.play import film, save_video
 
 
@@ -26,7 +26,9 @@ def chapters(tmp_path_factory):
     return [save_video(folder / "GX10.mkv", frames[half:], FPS), save_video(folder / "GX9.mkv", frames[:half], FPS)]
 
 
-def test_an_evening_is_uploaded_named_split_and_scored_under_other_rules(console, board, chapters):
+def test_an_evening_is_uploaded_named_split_scored_under_other_rules_and_shared(
+    console, board, chapters, visit, tmp_path
+):
     console.set_viewport_size(SMALL_PHONE)
     go_to(console, "Matches")
     console.get_by_role("link", name="Score a video").click()
@@ -60,3 +62,12 @@ def test_an_evening_is_uploaded_named_split_and_scored_under_other_rules(console
     press(console, "That was real")
     expect(console.get_by_role("heading", name="2 matches")).to_be_visible()
     assert len(board.api.get("/matches").json()) == 1 + 2  # with the one on the board
+
+    console.locator(".found .summary", has_text="Ann").click()
+    with console.expect_download() as download:
+        press(console, "Share")
+    download.value.save_as(tmp_path / "shared.html")
+    page = opened_offline(visit, tmp_path / "shared.html")
+    assert page.title() == f"Ann v {HTML_NAME}"
+    expect(page.locator("table.rounds tbody tr")).to_have_count(2)
+    expect(page.locator("video").first).to_be_visible()

@@ -1,6 +1,5 @@
 """A shared page, opened from a file with the network off."""
 
-import pytest
 from playwright.sync_api import expect
 
 from crokicam.games import CARROM
@@ -9,23 +8,12 @@ from crokicam.store import MatchStore
 from crokicam.web.sharing.page import page_of
 from tests.crokicam.broadcast.filmed import played_match, record, remember
 from tests.crokicam.web.boards import TOKENS, serving
-from tests.crokicam.web.browser.pages import press
+from tests.crokicam.web.browser.pages import opened_offline, press
 
 MARKUP = "</script><img src=x>$title"
 
 
-@pytest.fixture
-def open_offline(visit):
-    def open_file(path):
-        page = visit(path.parent.as_uri())
-        page.context.set_offline(True)
-        page.goto(path.as_uri())
-        return page
-
-    return open_file
-
-
-def test_a_match_is_shared_from_the_console_and_plays_with_no_server(tmp_path, visit, open_offline):
+def test_a_match_is_shared_from_the_console_and_plays_with_no_server(tmp_path, visit):
     with MatchStore(tmp_path) as store:
         match = store.keep(played_match(("Zoë", MARKUP)))
     remember(record(tmp_path / "match.mp4", end_s=30), tmp_path, match)
@@ -35,7 +23,7 @@ def test_a_match_is_shared_from_the_console_and_plays_with_no_server(tmp_path, v
             press(console, "Share")
         download.value.save_as(tmp_path / "shared.html")
         console.close()
-    page = open_offline(tmp_path / "shared.html")
+    page = opened_offline(visit, tmp_path / "shared.html")
     expect(page.get_by_role("heading", name=f"{MARKUP} won")).to_be_visible()
     assert (page.title(), page.locator("img").count()) == (f"Zoë v {MARKUP}", 0)
     expect(page.locator("table.rounds tbody")).to_contain_text("35")
@@ -50,12 +38,12 @@ def test_a_match_is_shared_from_the_console_and_plays_with_no_server(tmp_path, v
     assert 0 < page.locator("video").first.evaluate(played) < 200  # cropped from 320
 
 
-def test_a_carrom_match_that_was_scored_by_hand_opens_with_its_chart(tmp_path, open_offline):
+def test_a_carrom_match_that_was_scored_by_hand_opens_with_its_chart(tmp_path, visit):
     match = Match.start(CARROM.match, None, [["Ann"], ["Bob"]])
     for winner, coins in (0, 4), (1, 7):
         match.enter({"type": "totals", "points": [coins * (winner == 0), coins * (winner == 1)]})
     (tmp_path / "shared.html").write_bytes(page_of(tmp_path, match))
-    page = open_offline(tmp_path / "shared.html")
+    page = opened_offline(visit, tmp_path / "shared.html")
     expect(page.locator("table.rounds tbody tr")).to_have_count(2)
     expect(page.locator(".lead canvas")).to_be_visible()
     expect(page.get_by_role("heading", name="Highlights")).to_have_count(0)
