@@ -18,6 +18,7 @@ import cv2
 from calibration.board import Calibration, Hints
 from crokicam.errors import CrokicamError
 from crokicam.games import Game, game_named
+from crokicam.home import PICTURE_RESERVE
 from crokicam.live.advice import LEAST_FPS, SLOW_CAMERA, advice_on
 from crokicam.live.board_encoder import BoardEncoder
 from crokicam.live.clips import LEAST_GAP_S
@@ -31,7 +32,6 @@ from crokicam.sources.cameras.feed import Feed
 from crokicam.sources.frame import Frame
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
-from crokicam.store.pictures import RESERVE_BYTES, WARNING_BYTES
 from crokicam.watch import Watcher
 
 # Long enough for a webcam's exposure, and with it its frame rate, to settle.
@@ -73,8 +73,8 @@ def check_computer(home: Path) -> Iterator[CheckResult]:
         )
     else:
         room = f"{home} has {free / 1e9:.1f} GB free."
-        if free < WARNING_BYTES:
-            advice = f"Below {RESERVE_BYTES / 1e9:.1f} GB no more pictures are kept; make room."
+        if free < PICTURE_RESERVE.warning_bytes:
+            advice = f"Below {PICTURE_RESERVE.stop_bytes / 1e9:.1f} GB no more pictures are kept; make room."
             yield CheckResult("storage", "warning", f"{room} {advice}")
         else:
             yield CheckResult("storage", "ok", room)

@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from crokicam.errors import CrokicamError
+from crokicam.home import VIDEO_RESERVE
 from crokicam.live.clips import Clip
 from crokicam.live.session import MatchSession
 from crokicam.live.snapshots import Publisher
@@ -19,10 +20,6 @@ from crokicam.recordings.shot_clips import MatchClips, ShotClip
 from crokicam.sources.recording import ROUNDING_S
 from crokicam.store import MatchStore
 
-# Footage stops well before the pictures are warned about, and leaves the rest to them and to the scores.
-RESERVE_BYTES = 500_000_000
-# Room for a long match or two from a phone after the first warning.
-WARNING_BYTES = 1_500_000_000
 ADVICE = "Delete an old match's video, or switch footage off under Camera."
 # A match that the camera finds has been ruled on afresh, which can move a flick by this much.
 RULED_AGAIN_S = 0.3
@@ -93,7 +90,7 @@ class FootageKeeper:
         kept, free_bytes = MatchClips(self._home, match_id), shutil.disk_usage(self._home).free
         for shot_id, read in due.items():
             if video := read():
-                if free_bytes - video.size_bytes < RESERVE_BYTES:
+                if free_bytes - video.size_bytes < VIDEO_RESERVE.stop_bytes:
                     raise CrokicamError("disk_full", f"The disk has {free_bytes // 10**6} MB left. {ADVICE}")
                 kept.write(shot_id, video)
                 free_bytes -= video.size_bytes
@@ -106,10 +103,10 @@ class FootageKeeper:
             is_erased = not self._store.has(match_id)
         if is_erased:
             kept.delete()
-        if free_bytes >= WARNING_BYTES:
+        if free_bytes >= VIDEO_RESERVE.warning_bytes:
             return None
-        room = f"The disk has {free_bytes // 10**6} MB left, and footage stops at {RESERVE_BYTES // 10**6} MB."
-        return f"{room} {ADVICE}"
+        limit = f"footage stops at {VIDEO_RESERVE.stop_bytes // 10**6} MB"
+        return f"The disk has {free_bytes // 10**6} MB left, and {limit}. {ADVICE}"
 
 
 def _shot_at(state: MatchState, flick_s: float, within_s: float) -> Played | None:

@@ -13,11 +13,13 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import StrEnum
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from crokicam.errors import CrokicamError
 from crokicam.files import write_whole
+from crokicam.home import VIDEO_RESERVE
 from crokicam.recordings.footage import Footage
 from crokicam.review.job import Instructions, ScoringJob, UploadTask
 from crokicam.sources.recording import check_part
@@ -27,8 +29,6 @@ FOLDER = "videos"
 # Beside a video until it has been scored, so that a restart picks the work up again.
 NOTE_NAME = ".upload.json"
 GB = 10**9
-# Left free on the disk, so that a video never stops the live match from being saved.
-RESERVE_BYTES = GB // 2
 MOST_UNSCORED = 10
 MOST_CHAPTERS = 100
 # An upload that no piece has reached for this long has lost its page, and a scored one has been seen.
@@ -67,6 +67,12 @@ class Upload(BaseModel):
     match: str | None = Field(default=None, description="The first stored match's id, once it is done.")
     evening: str | None = Field(default=None, description="The id under which all its matches are listed.")
     error: str | None = None
+
+
+class _Note(Upload):
+    """An upload as it is stored. A note from a newer crokicam does not load."""
+
+    version: Literal[1] = 1
 
 
 class Uploads:
@@ -109,7 +115,7 @@ class Uploads:
     def room_bytes(self) -> int:
         """The largest video that would be taken now."""
         promised_bytes = sum(upload.size_bytes - upload.received_bytes for upload in self.all())
-        return max(0, shutil.disk_usage(self._home).free - RESERVE_BYTES - promised_bytes)
+        return max(0, shutil.disk_usage(self._home).free - VIDEO_RESERVE.stop_bytes - promised_bytes)
 
     def begin(self, name: str, size_bytes: int, chapters: Sequence[ChapterFile] = ()) -> Upload:
         """`chapters` are the files that follow the first. All are then sent as if they were one, end to end."""
@@ -185,7 +191,7 @@ class Uploads:
 
     def _update(self, upload: Upload, is_saved: bool = False) -> Upload:
         if is_saved:
-            write_whole(self._folder / upload.id / NOTE_NAME, upload.model_dump_json().encode())
+            write_whole(self._folder / upload.id / NOTE_NAME, _Note(**dict(upload)).model_dump_json().encode())
         self._uploads[upload.id] = upload
         self._changed_at_s[upload.id] = time.monotonic()
         self._changed.notify_all()
@@ -202,7 +208,7 @@ class Uploads:
         with self._changed:
             for note in sorted(self._folder.glob(f"*/{NOTE_NAME}"), key=lambda path: path.stat().st_mtime):
                 with suppress(OSError, ValueError):
-                    upload = Upload.model_validate_json(note.read_bytes())
+                    upload = Upload(**dict(_Note.model_validate_json(note.read_bytes())))
                     if upload.id != note.parent.name:
                         continue
                     held_bytes = sum(video.stat().st_size for video in self._videos_of(upload) if video.exists())

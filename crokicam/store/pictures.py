@@ -11,11 +11,7 @@ from pathlib import Path
 
 from crokicam.errors import CrokicamError
 from crokicam.files import make_folder, write_whole
-
-# With less than this free, pictures leave the rest to the scores.
-RESERVE_BYTES = 100_000_000
-# Room for some thousands of rounds after the first warning.
-WARNING_BYTES = 400_000_000
+from crokicam.home import PICTURE_RESERVE
 
 
 def new_name() -> str:
@@ -34,7 +30,7 @@ class PictureStore:
         self._folder = folder
 
     def keep(self, name: str, jpeg: bytes) -> None:
-        if (free_bytes := self._free_bytes()) < RESERVE_BYTES:
+        if (free_bytes := self._free_bytes()) < PICTURE_RESERVE.stop_bytes:
             message = f"The {free_bytes // 10**6} MB left on the disk are saved for the scores. Free some space."
             raise CrokicamError("disk_full", message)
         if path := self._path(name):
@@ -42,12 +38,10 @@ class PictureStore:
 
     def warning(self) -> str | None:
         """Return what to tell people while the disk is filling up, before any picture goes unkept."""
-        if (free_bytes := self._free_bytes()) >= WARNING_BYTES:
+        if (free_bytes := self._free_bytes()) >= PICTURE_RESERVE.warning_bytes:
             return None
-        return (
-            f"The disk has {free_bytes // 10**6} MB left. Below {RESERVE_BYTES // 10**6} MB, new rounds get no picture."
-            " Delete a video, or erase old matches."
-        )
+        limit = f"Below {PICTURE_RESERVE.stop_bytes // 10**6} MB, new rounds get no picture."
+        return f"The disk has {free_bytes // 10**6} MB left. {limit} Delete a video, or erase old matches."
 
     def has(self, name: str | None) -> bool:
         path = self._path(name)

@@ -3,6 +3,7 @@ import uuid
 
 import pytest
 
+from crokicam.home import VIDEO_RESERVE
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.review import uploads
 from crokicam.review.job import Instructions
@@ -74,7 +75,7 @@ def test_the_time_left_follows_the_pace_so_far():
 
 
 def test_a_video_past_the_disks_room_is_refused_before_it_is_sent(board, tmp_path, monkeypatch):
-    usage = shutil.disk_usage(tmp_path)._replace(free=uploads.RESERVE_BYTES + 41 * uploads.GB)
+    usage = shutil.disk_usage(tmp_path)._replace(free=VIDEO_RESERVE.stop_bytes + 41 * uploads.GB)
     monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
     begin(board, 40 * uploads.GB)
     answer = board.api.post("/uploads", json={"name": "second.mp4", "size_bytes": 2 * uploads.GB})
@@ -135,6 +136,26 @@ def test_a_video_that_is_shorter_than_its_note_says_is_never_scored(tmp_path):
     with (restarted := uploads.Uploads(tmp_path)).running():
         assert "was lost" in restarted.get(id).error
         assert restarted.instruct(id, Instructions()).stage == "receiving"
+
+
+def test_an_upload_that_a_newer_crokicam_noted_is_left_alone(tmp_path):
+    id = uploads.Uploads(tmp_path).begin("game.mp4", 6).id
+    note = tmp_path / "videos" / id / uploads.NOTE_NAME
+    note.write_text(note.read_text().replace('"version":1', '"version":2'))
+    with (restarted := uploads.Uploads(tmp_path)).running():
+        assert (restarted.all(), note.exists()) == ([], True)
+
+
+def test_names_in_an_upload_that_is_waiting_follow_a_rename(board):
+    board.post("/match", players=[["Ann"], ["Bob"]])
+    id = begin(board, len(VIDEO))
+    instruct(board, id, players=[["Ann"], ["Bob"]], rules=TOURNAMENT, end_s=after_shot(1))
+    ann = next(each for each in board.api.get("/players").json()["players"] if each["name"] == "Ann")
+    board.api.patch(f"/players/{ann['id']}", json={"name": "Anna"}).raise_for_status()
+    send(board, id, VIDEO)
+    match = board.api.get(f"/matches/{reaching(board, 'done', 'failed')['match']}").json()
+    assert match["names"] == ["Anna", "Bob"]
+    assert sorted(each["name"] for each in board.api.get("/players").json()["players"]) == ["Anna", "Bob"]
 
 
 def test_an_upload_whose_match_was_stored_just_before_a_kill_is_not_stored_again(tmp_path):

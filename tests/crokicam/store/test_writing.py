@@ -12,6 +12,7 @@ from typer.testing import CliRunner
 from crokicam.cli import app
 from crokicam.errors import CrokicamError
 from crokicam.files import clear_drafts, drafting, guarding_outputs, protect, write_whole
+from crokicam.home import PICTURE_RESERVE
 from crokicam.store import MatchStore, pictures
 from crokicam.store.backup import MANIFEST, back_up
 from crokicam.store.restoring import restore
@@ -141,13 +142,13 @@ def test_pictures_are_never_pruned_and_a_filling_disk_is_announced_before_one_is
     album, usage = pictures.PictureStore(tmp_path), shutil.disk_usage(tmp_path)
     with (tmp_path / "old.jpg").open("wb") as sparse:
         sparse.truncate(600_000_000 if sys.platform == "linux" else 1)
-    leave(pictures.WARNING_BYTES)
+    leave(PICTURE_RESERVE.warning_bytes)
     album.keep("first", b"jpeg")
     assert album.warning() is None
-    leave(pictures.RESERVE_BYTES)
+    leave(PICTURE_RESERVE.stop_bytes)
     album.keep("second", b"jpeg")
     assert "100 MB left" in album.warning()
-    leave(pictures.RESERVE_BYTES - 1)
+    leave(PICTURE_RESERVE.stop_bytes - 1)
     with pytest.raises(CrokicamError, match="saved for the scores"):
         album.keep("third", b"jpeg")
     assert sorted(path.stem for path in tmp_path.iterdir()) == ["first", "old", "second"]
