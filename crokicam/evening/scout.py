@@ -1,267 +1,266 @@
-"""Watches a match being refereed for signs that the players have started afresh."""
+"""Says where the match that is being refereed really began, and where it ended, live or in a recording.
+
+One referee rules on the play. When the likeliest division of its flicks into rounds and warm-ups disagrees with that
+being one match, the scout calls a restart, and a new referee takes over from there on the observations that it holds.
+"""
 
 from __future__ import annotations
 
-import cmath
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, pairwise
+from itertools import takewhile
 
+from crokicam.evening.flicks import FlickReader, SeenFlick, in_play
+from crokicam.evening.other_pieces import OtherPieces
+from crokicam.evening.refereeing import Refereeing
+from crokicam.evening.spells import COSTS, PRACTICE_COSTS, Divider, Kind, Spell
 from crokicam.match import Match, MatchState
-from crokicam.match.rounds import Flag, Played, Round
+from crokicam.match.events import RoundTotals
+from crokicam.match.rounds import Round
+from crokicam.match.state import Status
 from crokicam.referee import RefereeGame
-from crokicam.referee.comparison import is_at
-from crokicam.referee.parameters import BELIEFS, MEMORIES
 from crokicam.referee.sides import Palette
-from vision.colour import Appearance
-from vision.observation import Observation, Point, RestingBoard, RestingPiece
+from vision.observation import Observation
 
-# A round is real once this many of its shots, and this share of them, have been in turn.
-REAL_SHOTS, REAL_SHARE = 10, 0.75
-# One wrongly seen shot puts at most two out of turn, and leaves at most two pieces where the players see none.
-MISTAKES = 2
-# A warm-up that shows only in the count is believed up to this many shots. More may be rules with too few pieces.
-LONGEST_UNMARKED = 7
-# Players count and clear a round in less time than this.
-BREAK_S = 40.0
-# Other pieces are in use once those of one new colour have lain in this many places.
-STRANGE_PLACES = 3
+# How many shots in turn it takes to move a match's start, and to end a match that the rules have not ended.
+SHOTS_TO_MOVE_A_START, SHOTS_TO_END_A_MATCH = 4, 10
+# A spell is settled at the latest when this many have followed it.
+MOST_SPELLS_IN_DOUBT = 3
 
 
 @dataclass(frozen=True)
 class Restart:
-    """A point from which the play may be another match. Times are those of readings of the board."""
+    """Where a new referee must take over. Times are those of readings of the board."""
 
     start_s: float
-    end_s: float | None  # where the match before it ends; None if all that came before was warm-up
-    is_plain: bool  # otherwise it holds only if a whole round follows
-    is_straight_on: bool = False  # the rules have ended the match, and there has been no break
-    is_by_the_rules: bool = False  # they have ended the match
+    end_s: float | None = None  # where the match so far ends; None if it has only been given the wrong start
+    shots: int = 0  # in turn since the start, once both sides have shot
+    follows_break: bool = False
     has_other_pieces: bool = False
 
-
-@dataclass(frozen=True)
-class _Mark:
-    """What the board showed around one shot."""
-
-    start_s: float
-    end_s: float
-    is_fresh: bool  # it was set for a round's first shot
-    swept: int  # how many pieces hands had cleared away since the shot before
-    follows_gap: bool  # some of the time since then was not seen
+    @property
+    def is_a_move(self) -> bool:
+        """Whether it is the same match, with another start."""
+        return self.end_s is None and not self.has_other_pieces
 
 
 class Scout:
-    """Show it each observation once the referee has ruled on it."""
+    """`note` each observation once it has been ruled on. Then, while there is a `restart`, `follow` it."""
 
-    def __init__(self, game: RefereeGame, match: Match) -> None:
+    def __init__(self, game: RefereeGame, match: Match, most_held: int) -> None:
         self._game = game
-        self._blank = Match(match.game, match.header).state
-        self._starts_empty = not game.logged(self._blank.play)
-        self._marks: dict[int, _Mark] = {}
-        self._left: list[Point] = []  # in play after the last shot
-        self._in_the_ditch = 0  # then
-        self._has_gap = False
-        self._bare_s: float | None = None  # when the board was last cleared, until both sides have had a piece on it
-        self._strange: dict[Point, Appearance] = {}  # the pieces of neither side's colour since then
-        self._sides_seen: set[int] = set()  # and the sides whose colours have been in play
+        self.held = deque[Observation](maxlen=most_held)  # those that may yet be ruled on again
+        self._is_practice = match.state.status is Status.PRACTICE
+        self._is_untrimmed = False  # there has been something besides one match
+        self._has_gone_back = False
+        self._passed_over: list[SeenFlick] = []  # the warm-up before the match's start
+        self._begin(match, -math.inf, SeenFlick(unseen=0 if self._is_practice else math.inf))
 
-    def note(self, seen: Observation, state: MatchState, palette: Palette) -> None:
-        self._has_gap |= any(gap.end_s - gap.start_s > 1 for gap in seen.gaps)
-        self._note_colours(seen, state, palette)
-        for shot in state.shown.shots[-2:]:
-            if shot.id not in self._marks and shot.time_s is not None:
-                self._marks[shot.id] = self._mark(shot, seen)
-                self._left = [each.mm for each in self._game.logged(state.shown) if each.mm and each.is_in_play]
-                self._in_the_ditch, self._has_gap = _in_the_ditch(seen.after), False
-
-    def is_real(self, played: Round) -> bool:
-        """Whether a round is part of a match, whatever follows it."""
-        marks = [self._marks.get(shot.id) for shot in played.shots]
-        # Somebody has scored it by hand, or it was begun before the scout came.
-        if not marks or None in marks or _is_long_run(played.shots):
-            return True
-        # Part of it was out of sight: the video was lost, or began with pieces in play.
-        is_partial = any(mark and mark.follows_gap for mark in marks[1:])
-        is_partial |= self._starts_empty and not self._marks[played.shots[0].id].is_fresh
-        is_whole = played.is_played_out or (is_partial and played.complete)
-        return is_whole and sum(in_turn(played.shots)) >= REAL_SHARE * len(marks)
-
-    def is_in_a_real_round(self, state: MatchState) -> bool:
-        """Whether every shot so far is certain to be part of the match."""
-        last, _, loose = self._divided(state)
-        is_in_doubt = bool(self._unmarked_starts(state)) and (len(state.rounds) == 1 or self.has_overrun(state))
-        return last is not None and not loose and not is_in_doubt
-
-    def has_overrun(self, state: MatchState) -> bool:
-        """Whether the players went on with the first round after its count of shots was full."""
-        first, *later = state.rounds
-        if not first.is_played_out or len(later) > 1 or not self._starts_empty:
-            return False
-        if not later:
-            return any(warning.kind == "after_round" for warning in state.warnings)
-        mark = self._marks.get(later[0].shots[0].id) if later[0].shots else None
-        return mark is not None and not (mark.is_fresh or mark.follows_gap)
-
-    def _unmarked_starts(self, state: MatchState) -> list[float]:
-        """Return where the first round may have begun, after a warm-up that happened to leave nothing to clear."""
-        shots = state.rounds[0].shots[MISTAKES + 1 : LONGEST_UNMARKED + 1] if state.rounds else ()
-        return [mark.start_s for shot in shots if (mark := self._marks.get(shot.id)) and mark.is_fresh]
-
-    def restart(self, state: MatchState, after_s: float) -> Restart | None:
-        """Return the restart that the latest observation shows, if there is one after this time."""
-        if (starts_s := [each for each in self._unmarked_starts(state) if each > after_s]) and self.has_overrun(state):
-            return Restart(starts_s[0], None, is_plain=False)
-        restart = self._marked_restart(state)
-        return restart if restart and restart.start_s > after_s else None
-
-    def _marked_restart(self, state: MatchState) -> Restart | None:
-        last, kept, loose = self._divided(state)
-        is_decided = last is not None and last.complete and _is_decided(state, last)
-        if self._has_other_pieces and self._bare_s is not None:
-            earlier = [shot for shot in loose if self._marks[shot.id].end_s <= self._bare_s and not is_decided]
-            end_s = self._end_s(state, kept, earlier, self._bare_s) if last else None
-            return Restart(self._bare_s, end_s, is_plain=True, has_other_pieces=True)
-        if not loose:
-            return None
-        *earlier, shot = loose
-        mark, has_paused = self._marks[shot.id], has_break([*kept, *loose])
-        if is_decided and not earlier:
-            return Restart(mark.start_s, mark.start_s, True, is_straight_on=not has_paused, is_by_the_rules=True)
-        if not (mark.is_fresh and (earlier or last)):
-            return None
-        is_alone = is_played_alone(earlier)
-        is_cleared = mark.swept > MISTAKES or (shot is state.rounds[-1].shots[0] and not mark.follows_gap)
-        if last is None:
-            is_plain = is_alone or is_cleared
-            is_likely = mark.swept > 0 or _out_of_turn(earlier) >= MISTAKES or has_paused
-        elif earlier:  # a match that has begun is not given up for one short round
-            is_third_try = len({played.id for played in state.rounds if played.id > last.id}) > 2
-            is_plain, is_likely = is_alone or (is_cleared and (has_paused or is_third_try)), has_paused
-        else:
-            is_plain = has_paused and is_cleared and not (last.is_played_out or any(last.awarded))
-            is_likely = has_paused and shot in last.shots
-        if not (is_plain or is_likely):
-            return None
-        return Restart(mark.start_s, self._end_s(state, kept, earlier, mark.start_s) if last else None, is_plain)
-
-    def _divided(self, state: MatchState) -> tuple[Round | None, list[Played], list[Played]]:
-        """Return the last real round, the last shot that is certain to be part of it, and the shots since."""
-        count = next((at for at in range(len(state.rounds), 0, -1) if self.is_real(state.rounds[at - 1])), 0)
-        loose = [shot for played in state.rounds[count:] for shot in played.shots]
-        if not count:
-            return None, [], loose
-        last = state.rounds[count - 1]
-        shots = list(last.shots)
-        resumed = next((at for at in range(len(shots) - 1, 0, -1) if has_break(shots[at - 1 : at + 1])), 0)
-        tail = shots[resumed:]
-        if resumed and not (last.is_played_out or _is_long_run(tail)) and all(each.id in self._marks for each in tail):
-            return last, [shots[resumed - 1]], tail + loose
-        return last, shots[-1:], loose
-
-    def _end_s(self, state: MatchState, kept: Sequence[Played], loose: Sequence[Played], latest_s: float) -> float:
-        """Return where an unfinished match ends. A round that was begun in turn, and given up, is still part of it."""
-        if not loose:
-            return latest_s
-        played = state.round_of(loose[0].id)
-        begun = [shot for shot in loose if played and shot in played.shots]
-        begun = [shot for at, shot in enumerate(begun, 1) if not has_break([*kept, *begun[:at]])]
-        if begun and _out_of_turn(begun) < MISTAKES:
-            return self._marks[begun[-1].id].end_s
-        return self._marks[loose[0].id].start_s
-
-    def _mark(self, shot: Played, seen: Observation) -> _Mark:
-        pieces = seen.before.pieces
-        is_set_up = not self._starts_empty and self._game.is_set_up(pieces, seen.layout, self._blank)
-        gone = sum(not any(is_at(piece, mm) for piece in pieces) for mm in self._left)
-        # Some players empty the ditch as they go, so that alone is never plain.
-        is_ditch_swept = self._in_the_ditch >= MISTAKES and not _in_the_ditch(seen.before)
-        swept = gone if 2 * gone > len(self._left) else int(is_ditch_swept)
-        is_fresh = shot.on_fresh_board if self._starts_empty else is_set_up
-        return _Mark(seen.before.time_s, seen.after.time_s, is_fresh, swept, self._has_gap)
-
-    def _note_colours(self, seen: Observation, state: MatchState, palette: Palette) -> None:
-        """Follow the pieces of neither side's colour that have come into play since the board was last empty."""
-        if not self._game.has_colours:
-            return
-        lying = [piece for piece in _sure(seen.after) if self._game.counts(piece, "", seen.layout, state)]
-        is_between_rounds = not state.play.shots or (bool(self._left) and not self.is_real(state.play))
-        if not lying and is_between_rounds and not (self._strange and self._bare_s):
-            self._bare_s, self._strange, self._sides_seen = seen.after.time_s, {}, set()
-        for piece in lying if self._bare_s is not None else ():
-            shade = palette.shade_of(piece.rgb, seen.after.rgb)
-            if not palette.is_neither(piece.rgb, seen.after.rgb):
-                self._sides_seen.add(palette.team_costs(shade)[0] > 0)
-            elif not any(is_at(piece, mm) for mm in self._strange):
-                self._strange[piece.mm] = shade
-        # With both sides' own colours in play, anything else is a stray piece or a trick of the light.
-        if len(self._sides_seen) == 2:
-            self._bare_s, self._strange = None, {}
+    def _begin(self, match: Match, start_s: float, first: SeenFlick) -> None:
+        game, rules = self._game, match.state.rules
+        presets = (game.round_length(preset.changed(players=rules.players)) for preset in match.game.presets.values())
+        costs = PRACTICE_COSTS if self._is_practice else COSTS
+        self._divider = Divider(costs, game.round_length(rules), frozenset(filter(None, presets)))
+        self._reader, self._other_pieces = FlickReader(game, match, first), OtherPieces(game)
+        self._start_s = start_s
+        self.settled_s = -math.inf  # the play before this is certain to be part of the match
+        self._flicks: tuple[SeenFlick, ...] = ()  # the play since then
+        self._spells: tuple[Spell, ...] = ()
 
     @property
-    def _has_other_pieces(self) -> bool:
-        shades = self._strange.values()
-        alike = (sum(math.dist(shade, other) < MEMORIES.other_colour for other in shades) for shade in shades)
-        return max(alike, default=0) >= STRANGE_PLACES
+    def has_a_match(self) -> bool:
+        """Whether the play since the last restart is more than a warm-up or the first few shots of a round."""
+        return self._is_begun or self._is_real(self._spells)
+
+    @property
+    def _is_begun(self) -> bool:
+        return self.settled_s > -math.inf
+
+    def note(self, observation: Observation, match: Match, palette: Palette) -> None:
+        while self.held and self.held[0].before.time_s < self.settled_s:
+            self.held.popleft()
+        self.held.append(observation)
+        self._note(self.held, match, palette)
+
+    def restart(self, match: Match, is_final: bool = False) -> Restart | None:
+        """Return the restart that the play calls for, if any. `is_final` says that there will be no more of it."""
+        is_final |= match.state.is_over and not match.header.play_on
+        has_ended_a_round = match.state.shown.complete or any(map(self._divider.is_whole, self._spells[-1:]))
+        self._divide(match, is_closed=is_final and has_ended_a_round)
+        if (bare_s := self._other_pieces.since_s) is not None and bare_s > self._start_s:
+            return self._for_other_pieces(match.state, bare_s)
+        if self._is_practice:
+            last = self._spells[-1] if self._spells else None
+            return self._from(last) if last and last.kind is Kind.ROUND and last.flicks[0].is_fresh else None
+        if not self._is_begun and self._spells:
+            first = next((spell for spell in self._spells if spell.kind is not Kind.WARM_UP), None)
+            own = next((flick for flick in self._flicks if flick.start_s >= self._start_s), None)
+            if first is None or first.flicks[0] != own:
+                return first and self._moved_to(first, is_final)
+        own_spells, later = self._parted(self._spells)
+        decided_s = self._played_on_from_s(match.state)
+        if later and (is_final or decided_s < math.inf or self._is_real(later)):
+            end_s = self._end_s(match.state, own_spells, min(later[0].flicks[0].start_s, decided_s))
+            return Restart(end_s, end_s, sum(_shots_in_turn(each) for each in later if each.kind is not Kind.WARM_UP))
+        if decided_s < math.inf and self._is_another_match(match.state, decided_s, is_final):
+            end_s = self._end_s(match.state, own_spells, decided_s)
+            return Restart(end_s, end_s)
+        self._settle(own_spells, decided_s)
+        return None
+
+    def follow(self, restart: Restart, successor: Refereeing) -> None:
+        """Have a new referee rule on the play since a restart, and watch its match from now on."""
+        is_a_move = restart.is_a_move
+        # Rulings differ with the start, so a start that could go back twice might never come to rest.
+        self._has_gone_back = is_a_move and (self._has_gone_back or restart.start_s < self._start_s)
+        may_go_back = is_a_move and not self._has_gone_back
+        self._passed_over = [flick for flick in self._flicks if may_go_back and flick.start_s < restart.start_s]
+        first = next((flick for flick in self._flicks if is_a_move and flick.start_s == restart.start_s), SeenFlick())
+        self._is_untrimmed |= not is_a_move
+        self._is_practice = successor.match.state.status is Status.PRACTICE
+        self._begin(successor.match, restart.start_s, first)
+        seen: list[Observation] = []
+        for observation in self.held:
+            if observation.before.time_s >= restart.start_s:
+                seen.append(observation)
+                successor.see(observation)
+                self._note(seen, successor.match, successor.referee.memory.palette)
+
+    def _note(self, observations: Sequence[Observation], match: Match, palette: Palette) -> None:
+        self._reader.note(observations, match)
+        self._other_pieces.note(observations[-1], match.state, palette)
+
+    def _divide(self, match: Match, is_closed: bool) -> None:
+        """Divide the flicks that are still in doubt into spells, if they have changed."""
+        state = match.state
+        rounds = list(takewhile(lambda played: self._is_in_doubt(match, played), reversed(state.rounds)))[::-1]
+        own = self._reader.flicks_of(rounds)
+        if len(rounds) < len(state.rounds) and self.held:
+            self.settled_s = max(self.settled_s, own[0].start_s if own else self.held[-1].after.time_s)
+        from_s = max(self.settled_s, self.held[0].before.time_s if self.held else 0)
+        flicks = tuple(flick for flick in (*self._passed_over, *own) if flick.start_s >= from_s)
+        if flicks != self._flicks or is_closed:
+            self._flicks, self._spells = flicks, self._divider.divide(flicks, self._is_begun, is_closed)
+
+    def _is_in_doubt(self, match: Match, played: Round) -> bool:
+        """Whether a round may be a warm-up. One that was scored by hand, or begun before the scout came, is not."""
+        if self._is_practice:
+            return True
+        is_filmed = bool(played.shots) and all(map(self._reader.has_seen, played.shots))
+        is_typed = bool(match.ledger.sheets[played.id].events(RoundTotals))
+        return is_filmed and not is_typed and (played.shots[-1].time_s or 0) >= self.settled_s
+
+    def _for_other_pieces(self, state: MatchState, bare_s: float) -> Restart:
+        earlier = tuple(flick for flick in self._flicks if flick.end_s <= bare_s)
+        own, later = self._parted(self._divider.divide(earlier, self._is_begun, is_cleared=True))
+        next_s = later[0].flicks[0].start_s if later else bare_s
+        end_s = self._end_s(state, own, min(next_s, self._played_on_from_s(state)))
+        is_a_match = (self._is_begun or bool(own)) and not self._is_practice
+        return Restart(bare_s, end_s if is_a_match else None, has_other_pieces=True)
+
+    def _from(self, spell: Spell) -> Restart:
+        start_s = spell.flicks[0].start_s
+        has_paused = any(flick.follows_break for flick in self._flicks if self._start_s < flick.start_s <= start_s)
+        return Restart(start_s, shots=_shots_in_turn(spell), follows_break=has_paused)
+
+    def _moved_to(self, first: Spell, is_final: bool) -> Restart | None:
+        """Return the restart at a match's first spell, once enough of that has been played."""
+        restart, later = self._from(first), self._spells[self._spells.index(first) + 1 :]
+        if restart.start_s > self._start_s:
+            # While a round runs past its count, each further shot would move its start again.
+            is_full = len(first.flicks) == self._divider.length
+            is_due = bool(later) or (restart.shots >= SHOTS_TO_MOVE_A_START and not is_full)
+        else:
+            is_due = self._bear_out(later)
+        return restart if is_due or is_final else None
+
+    def _parted(self, spells: Sequence[Spell]) -> tuple[Sequence[Spell], Sequence[Spell]]:
+        """Return the match's own spells, and those after it. A warm-up ends it, as does giving up for a break."""
+        if not self._is_begun:
+            spells = [spell for spell in spells if spell.flicks[0].start_s >= self._start_s]
+        for at, spell in enumerate(spells):
+            has_left = at > 0 and spells[at - 1].kind is Kind.GIVEN_UP and spell.flicks[0].follows_break
+            if spell.kind is Kind.WARM_UP or has_left:
+                return spells[:at], spells[at:]
+        return spells, ()
+
+    def _is_real(self, spells: Sequence[Spell]) -> bool:
+        """Whether any of the latest spells is a round that is over, or has had many shots in turn."""
+        return any(
+            spell is not spells[-1] or self._divider.is_whole(spell) or _shots_in_turn(spell) >= SHOTS_TO_END_A_MATCH
+            for spell in spells
+            if spell.kind is not Kind.WARM_UP
+        )
+
+    def _end_s(self, state: MatchState, own: Sequence[Spell], next_s: float) -> float:
+        """Return where a match ends, given when the next counted flick was.
+
+        That is where the board was first empty, as the referee counts no flick with other pieces.
+        The clearing of a round that was given up is left out, so that the round stays open.
+        """
+        earlier = [(spell.kind, flick) for spell in own for flick in spell.flicks if flick.start_s < next_s]
+        if not earlier:
+            return next_s
+        kind, last = earlier[-1]
+        if kind is Kind.GIVEN_UP:
+            return last.end_s
+        between = (each for each in self.held if last.end_s <= each.before.time_s < next_s)
+        empty = (each.after for each in between if not in_play(self._game, each.after, each.layout, state))
+        return next((board.time_s for board in empty), next_s)
+
+    def _played_on_from_s(self, state: MatchState) -> float:
+        """Return the start of the first shot after the rules ended the match, or infinity if there is none."""
+        last_game = _deciding_game(state)
+        later = [played for played in state.rounds if last_game and played.game > last_game]
+        return next((flick.start_s for flick in self._reader.flicks_of(later[:1])), math.inf)
+
+    def _is_another_match(self, state: MatchState, from_s: float, is_final: bool) -> bool:
+        """Whether the play after a match's end is apart from it.
+
+        In a recording that has been one match so far, the players may just be playing to other rules than it was given.
+        """
+        # Until a round is settled, the next whole spell may yet show that the rules counted a warm-up.
+        spells = self._spells if self._is_begun else self._spells[:-1]
+        if not (is_final or any(spell.flicks[0].start_s >= from_s for spell in spells)):
+            return False
+        later = tuple(flick for flick in self._flicks if flick.start_s >= from_s)
+        return (
+            self._is_untrimmed
+            or bool(self._passed_over)
+            or any(flick.follows_break for flick in later)
+            or sum(game.complete for game in state.games) > (_deciding_game(state) or 0)
+            or any(spell.kind is not Kind.ROUND for spell in self._divider.divide(later, follows_a_round=False))
+            or len(self.held) == self.held.maxlen  # it is about to be forgotten
+        )
+
+    def _settle(self, own: Sequence[Spell], until_s: float) -> None:
+        """Settle the match's rounds as far as later play has borne them out."""
+        for at, spell in enumerate(own[:-1]):
+            later = own[at + 1 :]
+            is_certain = (self._divider.is_whole(spell) and self._bear_out(later)) or len(later) >= MOST_SPELLS_IN_DOUBT
+            if is_certain and later[0].flicks[0].start_s <= until_s:
+                self.settled_s = later[0].flicks[0].start_s
+
+    @staticmethod
+    def _bear_out(later: Sequence[Spell]) -> bool:
+        """Whether the spells after a round are too long to be the end of it."""
+        return sum(len(spell.flicks) for spell in later) >= SHOTS_TO_END_A_MATCH
 
 
-def is_played_alone(shots: Sequence[Played]) -> bool:
-    """Whether more of these shots were out of turn than mistakes of the camera's would explain."""
-    return _out_of_turn(shots) > max(MISTAKES, (1 - REAL_SHARE) * len(shots))
+def _shots_in_turn(spell: Spell) -> int:
+    """Count a spell's shots in turn, or none until both sides have shot."""
+    has_both_sides = {0, 1} <= {flick.team for flick in spell.flicks}
+    return has_both_sides * (1 + sum(not flick.is_out_of_turn for flick in spell.flicks[1:]))
 
 
-def in_turn(shots: Sequence[Played]) -> list[bool]:
-    """Say of each shot whether it was in turn. The first is, whoever should have begun.
-
-    Somebody who plays alone with one colour looks like two sides to the referee, but stays in one seat.
-    """
-    follows = (
-        Flag.OUT_OF_TURN not in shot.flags and (shot.team == last.team or not _share_a_seat(last, shot))
-        for last, shot in pairwise(shots)
-    )
-    return [True, *follows][: len(shots)]
-
-
-def quarter_of(shot: Played) -> int | None:
-    """Return which of the board's four sides a shot was played from, if that was seen."""
-    return shot.start_mm and round(cmath.phase(complex(*shot.start_mm)) / (math.pi / 2)) % 4
-
-
-def _share_a_seat(one: Played, other: Played) -> bool:
-    return quarter_of(one) is not None and quarter_of(one) == quarter_of(other)
-
-
-def _is_long_run(shots: Sequence[Played]) -> bool:
-    counts = accumulate(in_turn(shots))
-    return any(count >= max(REAL_SHOTS, REAL_SHARE * played) for played, count in enumerate(counts, 1))
-
-
-def _out_of_turn(shots: Sequence[Played]) -> int:
-    return in_turn(shots).count(False)
-
-
-def has_break(shots: Sequence[Played]) -> bool:
-    """Whether the players stopped between any two of these shots."""
-    return any((later.time_s or 0) - (earlier.time_s or math.inf) > BREAK_S for earlier, later in pairwise(shots))
-
-
-def _is_decided(state: MatchState, last: Round) -> bool:
-    """Whether the rules ended the match with this round."""
-    games = [game for game in state.games if game.number <= last.game]
-    if (
-        not games
-        or not games[-1].complete
-        or any(each.game == last.game and each.id > last.id for each in state.rounds)
-    ):
-        return False
-    most_won = max(sum(game.winner == team for game in games) for team in (0, 1))
-    return most_won > state.rules.best_of // 2 or len(games) >= state.rules.best_of
-
-
-def _sure(board: RestingBoard) -> list[RestingPiece]:
-    return [piece for piece in board.pieces if piece.logit > BELIEFS.sure_logit and piece.place == "surface"]
-
-
-def _in_the_ditch(board: RestingBoard) -> int:
-    return sum(piece.place == "ditch" and piece.logit > 0 for piece in board.pieces)
+def _deciding_game(state: MatchState) -> int | None:
+    """Return the number of the game with which the rules ended the match, if they have."""
+    won = [0, 0]
+    for game in takewhile(lambda game: game.complete, state.games):
+        if game.winner is not None:
+            won[game.winner] += 1
+        if max(won) > state.rules.best_of // 2 or game.number >= state.rules.best_of:
+            return game.number
+    return None

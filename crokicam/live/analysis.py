@@ -60,7 +60,7 @@ class AnalysisWorker:
         self._status = CameraStatus(capture, self._shedder, publisher)
         self._match = session.watched
         self._restarts = Restarts(session)
-        self._referee = self._new_referee()
+        self._watcher = self._new_watcher()
         self._fitted = calibrations.calibration(self._match.game.name)
         self._seen: Seen | None = None
         self._has_finished = False
@@ -71,7 +71,7 @@ class AnalysisWorker:
         self._stop = Signal()
         self._trimmed_s = 0.0
         self._thread = Thread(target=self._run, name="analysis", daemon=True)
-        self._status.update(None, self._referee)
+        self._status.update(None, self._watcher)
 
     def start(self) -> None:
         self._capture.start()
@@ -90,7 +90,7 @@ class AnalysisWorker:
 
     def records(self) -> ShotRecords:
         """What the referee was last shown, for a bug report."""
-        return self._referee.records()
+        return self._watcher.records()
 
     def retry(self) -> None:
         self._capture.retry()
@@ -103,16 +103,16 @@ class AnalysisWorker:
         """Made by whichever viewer asks first, and shared by the rest."""
         with self._picture_lock:
             frame, state = self.frame(), self._session.match.state
-            subject = frame.time_s, annotated and (state.id, state.version, self._referee.status)
+            subject = frame.time_s, annotated and (state.id, state.version, self._watcher.status)
             made_s, shows, jpeg = self._pictures.get(annotated, (0.0, None, b""))
             every_s = SHED_PICTURE_EVERY_S if self._shedder.is_shedding else PICTURE_EVERY_S
             if not jpeg or (shows != subject and time.monotonic() - made_s >= every_s):
                 image = halved_to(frame, PICTURE_WIDTH_PX)
-                jpeg = jpeg_of(self._referee.draw(image, state) if annotated else image)
+                jpeg = jpeg_of(self._watcher.draw(image, state) if annotated else image)
                 self._pictures[annotated] = time.monotonic(), subject, jpeg
             return jpeg
 
-    def _new_referee(self) -> Watcher:
+    def _new_watcher(self) -> Watcher:
         game = self._match.game.name
         return Watcher(game_named(game), self._calibrations.calibration(game), self._calibrations.hints)
 
@@ -121,7 +121,7 @@ class AnalysisWorker:
         while not self._stop.is_set():
             try:
                 if is_broken:
-                    self._referee, self._restarts, is_broken = self._new_referee(), Restarts(self._session), False
+                    self._watcher, self._restarts, is_broken = self._new_watcher(), Restarts(self._session), False
                 self._step()
             except Exception:  # the match is safe in its log, and a fresh referee reads it from there
                 log.exception("The referee failed.")
@@ -134,7 +134,7 @@ class AnalysisWorker:
         has_ended = self._capture.status[0] == "ended"
         frame = self._capture.take(IDLE_S)
         self._follow_the_console()
-        referee = self._referee
+        referee = self._watcher
         if frame:
             suit_heap_to(frame.size_px)
             if frame.time_s < self._last_frame_s or referee.status is ObserverStatus.NO_BOARD:
@@ -155,14 +155,14 @@ class AnalysisWorker:
         last, self._match = self._match, self._session.watched
         game = self._match.game.name
         if game != last.game.name:
-            self._referee = self._new_referee()
+            self._watcher = self._new_watcher()
             self._status.show_fit(None)
         elif self._match is not last:
-            self._referee.new_match()
+            self._watcher.new_match()
         while self._chosen:
             chosen_for, calibration = self._chosen.pop(0)
             if chosen_for == game:
-                self._referee.use(calibration)
+                self._watcher.use(calibration)
                 self._fitted = calibration
 
     def _record(self, frame: Frame, calls: Iterator[Event]) -> None:
@@ -171,37 +171,38 @@ class AnalysisWorker:
         shots: list[tuple[int | None, Seen]] = []
         for event in calls:
             recorded = self._session.observe(self._match, event)
-            seen = self._referee.last_shot
+            seen = self._watcher.last_shot
             is_new, self._seen = seen is not self._seen, seen
             if isinstance(recorded, Play):
                 has_played = True
                 self._publisher.notify("referee", None)
                 if seen and is_new:
                     shots.append((recorded.id, seen))
-            calibration = self._referee.calibration
+            calibration = self._watcher.calibration
             if isinstance(recorded, Sighted) and (recorded.picture or recorded.questions) and calibration:
-                asked_on = self._referee.frame_at(recorded.questions[0].time_s) if recorded.questions else None
+                asked_on = self._watcher.frame_at(recorded.questions[0].time_s) if recorded.questions else None
                 read_on = asked_on or (seen.frame if seen and is_new else frame)
                 self._session.illustrate(recorded, Still(read_on, calibration))
-        self._film(frame, is_resting=self._referee.at_rest and not shots)
+        self._film(frame, is_resting=self._watcher.at_rest and not shots)
         for shot_id, shot in shots:
             self._status.show_shot(shot_id, self._clips.cut(shot, frame.time_s))
-        if has_played:
-            self._session.start_if_due()
-        self._restarts.see(self._referee.observed)
-        if has_played or self._session.watched is not self._match:
+        successor = self._restarts.see(self._watcher.observed, self._match, self._watcher.referee)
+        if successor:
+            self._match = successor.match
+            self._watcher.new_match(successor.referee)
+        if has_played or successor:
             self._footage.keep(self._clips.clips)
 
     def _film(self, frame: Frame, is_resting: bool) -> None:
-        calibration, capture = self._referee.calibration, self._capture
+        calibration, capture = self._watcher.calibration, self._capture
         if self._shedder.is_shedding:
             self._clips.stop()
-        elif calibration and self._referee.status is not ObserverStatus.NO_BOARD:
+        elif calibration and self._watcher.status is not ObserverStatus.NO_BOARD:
             game = game_named(self._match.game.name).broadcast
             self._clips.add(frame, calibration.camera, game, capture.tape, is_resting, capture.feed.can_wait)
 
     def _after(self, frame: Frame) -> None:
-        referee, feed, shedder = self._referee, self._capture.feed, self._shedder
+        referee, feed, shedder = self._watcher, self._capture.feed, self._shedder
         feed.is_between_shots = referee.status in (ObserverStatus.AT_REST, ObserverStatus.NO_BOARD)
         if not feed.can_wait:  # a recording just waits
             is_searching = referee.status is ObserverStatus.NO_BOARD or referee.calibration is not self._fitted

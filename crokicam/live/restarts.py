@@ -1,141 +1,107 @@
-"""Ends the match on the table, or sets it aside, when the players have started afresh without saying so."""
+"""Starts a match on the table, sets it aside or ends it, when the scout sees that the players have."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
 
-from crokicam.evening.finder import Finder, MatchStart
-from crokicam.evening.scout import has_break, in_turn
-from crokicam.games import game_named
-from crokicam.live.session import MatchSession
-from crokicam.match import Match, MatchState, events
+from crokicam.evening.refereeing import Refereeing
+from crokicam.evening.scout import Restart, Scout
+from crokicam.live.session import MatchSession, as_seen
+from crokicam.match import Match, events
 from crokicam.match.records import in_force
-from crokicam.match.rounds import Played
+from crokicam.match.sequels import colours_of
 from crokicam.match.state import Status
 from crokicam.recordings.carrying import carry
+from crokicam.referee import Referee
 from vision.observation import Observation
 
-# A scoreboard cannot wait for hindsight, so a warm-up is set aside once this many shots have followed it in turn.
-SHOTS_AFTER_A_WARM_UP = 4
+# Hindsight reaches back this many observations, which is two or three rounds.
+MOST_HELD = 400
+# How many shots in turn start a match. While a result is on show, people flick a few for fun.
+SHOTS_TO_START, SHOTS_TO_REPLACE_A_RESULT = 2, 6
+
+
+class _LiveRefereeing(Refereeing):
+    def _add(self, ruled: Iterable[events.Event]) -> None:
+        super()._add(as_seen(event, self.match.state) for event in ruled)
 
 
 class Restarts:
-    """Runs a recording's finder beside the live referee, and makes the table agree with what it finds."""
-
     def __init__(self, session: MatchSession) -> None:
         self._session = session
-        self._finder: Finder | None = None
-        self._followed = session.watched
-        self._time_s = 0.0
-        # The matches on the table since the last certain start, and whether each was seen from its first shot.
-        self._tabled: dict[str, bool] = {}
-        self._acted_on: MatchStart | None = None
+        self._scout: Scout | None = None
+        self._scouted: tuple[Match, bool] | None = None  # the match, and whether it is practice
 
-    def see(self, observations: Iterable[Observation]) -> None:
-        """Take observations that the live referee has ruled on."""
-        for observation in observations:
-            session = self._session
-            if session.drill or session.match.state.paused or session.watched.state.is_solo:
-                self._finder = None
-                continue
-            finder = self._finder_for(observation)
-            for _ in finder.see(observation):
-                pass  # the table has its own copy of what is over
-            start = finder.start
-            if start and start != self._acted_on and _is_sure(start, finder.latest.state):
-                self._acted_on = start
-                with session.starting_afresh() as is_allowed:
-                    if is_allowed:
-                        self._act_on(start, finder.latest)
-
-    def _finder_for(self, observation: Observation) -> Finder:
-        """Return the finder, which starts again when somebody puts a match on the table or the camera's clock does."""
-        watched, last, time_s = self._session.watched, self._followed, observation.before.time_s
-        shots = watched.state.all_shots()
-        is_unseen = any(shot.time_s is None or shot.time_s < time_s for shot in shots)
-        is_carried_on = watched is last or watched.header.practice or (is_unseen and self._session.is_by_camera)
-        if (
-            self._finder is None
-            or time_s < self._time_s
-            or not is_carried_on
-            or watched.state.rules != last.state.rules
-        ):
-            game, rules = game_named(watched.game.name), watched.header.rules
-            self._finder = Finder(game.referee, lambda _: Match.start(game.match, rules, play_on=True), time_s)
-            self._tabled, self._acted_on = {watched.state.id: not is_unseen}, None
-        self._tabled.setdefault(self._session.match.state.id, self._session.is_by_camera and watched is not last)
-        self._followed, self._time_s = watched, time_s
-        return self._finder
-
-    def _act_on(self, start: MatchStart, found: Match) -> None:
-        """Put right each match that has strayed past the start, and begin a new one if the table's has."""
+    def see(self, observations: Sequence[Observation], match: Match, referee: Referee) -> Refereeing | None:
+        """Take the observations that a referee has just ruled into a match. Return those that take over, if any."""
+        if not observations:
+            return None
         session = self._session
-        for id, has_seen_all in list(self._tabled.items()):
-            old = session.stored(id)
-            if old is None or not _has_strayed(old, start, has_seen_all):
-                continue
-            is_warm_up = _is_warm_up(old.state, start)
-            match = _successor(old, found, start, is_warm_up) if old is session.match else None
-            if is_warm_up:
-                old.add(events.Practice())
-            else:
-                _take_back(old, _strays(old.state, start))
-                old.add(events.EndMatch(reason="abandoned"))  # which changes nothing if it is over
-            if match:
-                session.begin_by_camera(match)
-                self._followed, self._tabled[match.state.id] = match, True
-        if start.is_certain:
-            self._tabled = {id: seen for id, seen in self._tabled.items() if id == session.match.state.id}
+        if not session.settings.auto_start or session.drill or session.match.state.paused or match.state.is_solo:
+            self._scout = None
+            return None
+        scout = self._scout_for(match, referee, observations[0])
+        for observation in observations:
+            scout.note(observation, match, referee.memory.palette)
+        successor = None
+        with session.starting_afresh():
+            while match in (session.match, session.watched) and (restart := scout.restart(match)):
+                is_a_match = self._starts_a_match(restart, match)
+                if _is_practice(match) and not (is_a_match or restart.has_other_pieces):
+                    break
+                following = _LiveRefereeing(referee.game, self._next_match(match, restart, is_a_match))
+                self._scouted = None  # so that the scout starts again if the log cannot be written
+                scout.follow(restart, following)
+                self._hand_over(match, following.match, restart)
+                successor, match = following, following.match
+                self._scouted = match, _is_practice(match)
+        return successor
+
+    def _scout_for(self, match: Match, referee: Referee, seen: Observation) -> Scout:
+        """Return the scout: a new one if people have changed the match, or if the camera's clock has restarted."""
+        scout, scouted, self._scouted = self._scout, self._scouted, (match, _is_practice(match))
+        if scout is None or scouted != self._scouted or seen.before.time_s < scout.held[-1].before.time_s:
+            scout = self._scout = Scout(referee.game, match, MOST_HELD)
+        return scout
+
+    def _starts_a_match(self, restart: Restart, old: Match) -> bool:
+        """Whether the play since a restart goes on the table as a match, rather than as practice."""
+        if not _is_practice(old) and restart.is_a_move:
+            return True
+        has_a_result = self._session.match.state.status is Status.FINISHED and _is_practice(old)
+        return restart.shots >= (SHOTS_TO_REPLACE_A_RESULT if has_a_result else SHOTS_TO_START)
+
+    @staticmethod
+    def _next_match(old: Match, restart: Restart, is_a_match: bool) -> Match:
+        """Return an empty match. It has the old one's names only if that was practice, or the same people's warm-up."""
+        is_same_people = _is_practice(old) or (restart.is_a_move and not restart.follows_break)
+        players = [team.players if is_same_people else () for team in old.state.teams]
+        match = Match.start(old.game, old.header.rules, players, old.state.board, practice=not is_a_match)
+        if any(players) and old.ledger.open_guess is None and not restart.has_other_pieces:
+            match.add(colours_of(old))
+        return match
+
+    def _hand_over(self, old: Match, new: Match, restart: Restart) -> None:
+        """Carry people's corrections to the new match, close the old one, and put the new one on the table."""
+        carry(old, 0, new, lambda time_s: time_s >= restart.start_s)
+        if restart.end_s is not None:
+            _take_back(old, restart.end_s)
+            old.add(events.EndMatch(reason="abandoned"))  # which changes nothing if it is over
+        elif not _is_practice(old):
+            old.add(events.Practice())
+        self._session.begin_by_camera(new)
 
 
-def _has_strayed(match: Match, start: MatchStart, has_seen_all: bool) -> bool:
-    """Whether a match was begun before the start, and is still open or has shots from after its own end."""
-    state = match.state
-    has_earlier = any(shot.time_s is not None and shot.time_s < start.start_s for shot in state.all_shots())
-    if not has_earlier or state.status is Status.PRACTICE or (state.is_over and not _strays(state, start)):
-        return False
-    if _is_warm_up(state, start):
-        return has_seen_all and not any(isinstance(each.event, events.RoundTotals) for each in in_force(match.records))
-    # The finder knows nothing of corrections, so only the table can say that the rules have ended a match.
-    return not start.is_by_the_rules
+def _is_practice(match: Match) -> bool:
+    return match.state.status is Status.PRACTICE
 
 
-def _strays(state: MatchState, start: MatchStart) -> list[Played]:
-    return [shot for shot in state.all_shots() if shot.time_s is not None and shot.time_s >= (start.end_s or 0)]
-
-
-def _is_warm_up(state: MatchState, start: MatchStart) -> bool:
-    return all(shot.time_s is None or shot.time_s >= (start.end_s or 0) for shot in state.all_shots())
-
-
-def _successor(old: Match, found: Match, start: MatchStart, is_warm_up: bool) -> Match:
-    """Return the finder's match with the table's corrections. Names stay only after the same people's warm-up."""
-    state = old.state
-    is_same_people = is_warm_up and not (start.has_other_pieces or has_break(state.all_shots()))
-    players = [team.players if is_same_people else () for team in state.teams]
-    header = Match.start(old.game, old.header.rules, players, state.board).header
-    match = Match(old.game, header, [replace(each, event=_guessed(each.event)) for each in found.records])
-    carry(old, 0, match, lambda time_s: time_s >= start.start_s)
-    return match
-
-
-def _is_sure(start: MatchStart, found: MatchState) -> bool:
-    if start.is_certain or start.has_other_pieces:
-        return True
-    return start.is_plain and start.end_s is None and sum(in_turn(found.all_shots())) >= SHOTS_AFTER_A_WARM_UP
-
-
-def _take_back(match: Match, shots: list[Played]) -> None:
-    """Undo all the play from the first of these shots on."""
-    ids = {shot.id for shot in shots}
+def _take_back(match: Match, from_s: float) -> None:
+    """Undo all the play from the first shot after this time."""
+    ids = {shot.id for shot in match.state.all_shots() if shot.time_s is not None and shot.time_s >= from_s}
     records = [record for record in in_force(match.records) if isinstance(record.event, events.RoundEvent)]
     plays = (record.seq for record in records if isinstance(record.event, events.Play) and record.event.id in ids)
     first = next(plays, match.state.version + 1)
     for record in reversed(records):
         if record.seq >= first:
             match.add(events.Undo(event=record.seq))
-
-
-def _guessed(event: events.Event) -> events.Event:
-    return event.but(guessed=True) if isinstance(event, events.Colours) else event

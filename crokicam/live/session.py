@@ -23,7 +23,7 @@ from crokicam.match.announcements import Announcer
 from crokicam.match.events import Event
 from crokicam.match.names import namesake_in
 from crokicam.match.picture_names import board_after, close_up_after
-from crokicam.match.sequels import colours_of, match_from, rematch
+from crokicam.match.sequels import colours_of, rematch
 from crokicam.match.settings import rules_for, settings_of
 from crokicam.match.state import Status
 from crokicam.match.values import Colour
@@ -34,8 +34,6 @@ from crokicam.store.pictures import PictureStore, close_up_name, new_name
 
 # The match's own refusals of an event that a correction has just overtaken.
 _OVERTAKEN = ("conflict", "match_over")
-# While a result is on show, people flick a few shots for fun. It takes this many, all in turn, to replace it.
-SHOTS_TO_REPLACE_A_RESULT = 6
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +70,10 @@ class MatchSession:
             message = f"An unfinished {self.match.game.name} match goes on. Start a new match to play {game.name}."
             publisher.notify("resumed", message)
         self.publish()
+
+    @property
+    def settings(self) -> BoardSettings:
+        return self._settings
 
     def _follow_players(self) -> None:
         """Brings the remembered names up to date, as a player may have been changed since they were saved."""
@@ -170,7 +172,7 @@ class MatchSession:
                         match.add(events.EndRound())
                     if isinstance(event, events.Warn) and (until := lost_until(match, event)):
                         match.add(events.CaughtUp(until=until))
-                    record = match.add(_as_seen(event, match.camera_state))
+                    record = match.add(as_seen(event, match.camera_state))
                     if record and isinstance(event, events.Play):
                         self._publisher.notify("log", None)
                     return record.event if record else None
@@ -203,32 +205,21 @@ class MatchSession:
             self._publisher.notify("pictures", self._pictures.warning())
         self.publish()
 
-    def start_if_due(self) -> None:
-        """Practice becomes a match, from its first shot, once both sides have shot in turn."""
-        with self.changing(), self._noting_faults():
-            state = self.watched.state
-            least = SHOTS_TO_REPLACE_A_RESULT if self.match.state.status is Status.FINISHED else 2
-            is_warm_up = state.status is Status.PRACTICE and not state.is_solo
-            if not (self._settings.auto_start and is_warm_up) or (opening := state.opening_shot_of(least)) is None:
-                return
-            self.begin_by_camera(match_from(self.watched, opening))
-
     @contextmanager
-    def starting_afresh(self) -> Iterator[bool]:
-        """Holds the table while the camera changes matches, and yields whether it may."""
+    def starting_afresh(self) -> Iterator[None]:
+        """Holds the table while the camera changes matches."""
         with self.changing(), self._noting_faults():
-            yield self._settings.auto_start
-
-    def stored(self, id: str) -> Match | None:
-        """Returns a match of this table's to change, unless it has been erased or was never kept."""
-        if id == self.match.state.id:
-            return self.match
-        return self._store.load(id) if self._store.has(id) else None
+            yield
 
     def begin_by_camera(self, match: Match) -> None:
-        """Puts a match that the camera has found on the table. One that is still being played is abandoned."""
-        self._begin(match)
-        self.is_by_camera = True
+        """Has the camera play into a match that it has found, or into practice. A result stays up through practice."""
+        if not match.header.practice:
+            self._begin(match)
+            self.is_by_camera = True
+        elif self.match.state.is_over:
+            self.watched = match
+        else:
+            self._put_on_table(match)
 
     def new_match(
         self,
@@ -340,8 +331,8 @@ class MatchSession:
                 self._publisher.notify("log", f"The camera's last call was not recorded. {error}")
 
 
-def _as_seen(event: Event, state: MatchState) -> Event:
-    """The camera's event as the match should have it."""
+def as_seen(event: Event, state: MatchState) -> Event:
+    """Returns the camera's event as a live match should have it."""
     if isinstance(event, events.Colours):
         return event.but(guessed=True)
     if not isinstance(event, events.Play):

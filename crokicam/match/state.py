@@ -12,7 +12,7 @@ from crokicam.match.events import Event, Particulars, Title, Warn
 from crokicam.match.game import MatchGame
 from crokicam.match.header import JSON_VERSION
 from crokicam.match.records import Record, Redoable
-from crokicam.match.rounds import Flag, Played, Round, round_label
+from crokicam.match.rounds import Played, Round, round_label
 from crokicam.match.settings import settings_of
 from crokicam.match.sheet import Asked
 from crokicam.match.views import ChoiceView, GameView, MatchView, PlayView, QuestionView, TurnView, UndoView
@@ -100,17 +100,6 @@ class MatchState(Generic[RulesT_co, RoundT_co]):
     def shown(self) -> RoundT_co:
         """The open round, or the last finished one until the next begins."""
         return self.rounds[-1] if self.rounds and not self.play.is_begun else self.play
-
-    def opening_shot_of(self, least: int) -> int | None:
-        """Return the id of the last shot on a fresh board that began `least` or more shots in turn by both sides."""
-        teams = set()
-        for count, shot in enumerate(reversed(self.play.shots), 1):
-            teams.add(shot.team)
-            if shot.on_fresh_board and len(teams) == 2 and count >= least:
-                return shot.id
-            if Flag.OUT_OF_TURN in shot.flags:
-                break
-        return None
 
     @property
     def names(self) -> tuple[str, str]:

@@ -12,11 +12,13 @@ from contextlib import closing, suppress
 from typing import Any
 
 from crokicam.errors import CrokicamError
-from crokicam.evening.finder import Finder, Refereeing
+from crokicam.evening.finder import Finder
+from crokicam.evening.other_pieces import OtherPieces
+from crokicam.evening.refereeing import Refereeing
 from crokicam.files import drafting
 from crokicam.games import game_named
 from crokicam.match import Match, events
-from crokicam.match.settings import rules_for, settings_of
+from crokicam.match.settings import RulesGiven, rules_for, settings_of
 from crokicam.recordings.carrying import as_played, carry
 from crokicam.recordings.evenings import Arrangement, Change, Evening, FilmedMatch, Span, note_path, observations_path
 from crokicam.recordings.fitting import suggestion_for
@@ -53,7 +55,8 @@ class Arranger:
         is_practice = match.state.can_bring_back
         first, second = (FilmedMatch(match="", spans=spans, is_warm_up=is_practice) for spans in halves)
         second.is_abandoned = part.is_abandoned
-        self._replace("the split", [part], [self._refereed(each) for each in (first, second)])
+        made = [self._refereed(each, self.evening.now.rules) for each in (first, second)]
+        self._replace("the split", [part], made)
 
     def join(self, match_id: str) -> None:
         """Make one match of this and the one before it. A warm-up between them stays out."""
@@ -63,18 +66,18 @@ class Arranger:
             raise CrokicamError("conflict", "Only a match that follows another can be joined to it.")
         earlier = counted[counted.index(part) - 1]
         whole = FilmedMatch(match="", spans=[*earlier.spans, *part.spans], is_abandoned=part.is_abandoned)
-        self._replace("the join", [earlier, part], [self._refereed(whole)])
+        if self._changes_pieces(whole):
+            raise CrokicamError("conflict", "These two were played with different colours, and cannot be one match.")
+        self._replace("the join", [earlier, part], [self._refereed(whole, self.evening.now.rules)])
 
     def score_under(self, rules: Mapping[str, Any]) -> None:
         """Score every match under these rules. They also say where matches end, unless somebody has chosen that."""
         now, settings = self.evening.now, settings_of(rules_for(self._game.match, rules))
         if settings == now.rules:
             return
-        self.evening.now = now.model_copy(update={"rules": settings})
         parts = [part.model_copy(update={"is_warm_up": self._is_practice(part)}) for part in now.parts]
         is_by_hand = now.is_by_hand or parts != now.parts
-        made = [self._refereed(part) for part in parts] if is_by_hand else self._found()
-        self.evening.now = now
+        made = [self._refereed(part, settings) for part in parts] if is_by_hand else self._found(settings)
         self._replace("the change of rules", now.parts, made, settings, is_by_hand)
 
     def undo(self) -> None:
@@ -158,23 +161,34 @@ class Arranger:
             evening.save(self._home)
 
     def _carry(self, olds: Sequence[tuple[Match, int]], match: Match, part: FilmedMatch) -> None:
-        if lost := sum(carry(old, since, match, part.holds) for old, since in olds):
+        if lost := sum(carry(as_played(old), since, match, part.holds) for old, since in olds):
             match.add(events.Warn(kind="not_carried", message=NOT_CARRIED.format(lost)))
 
-    def _refereed(self, part: FilmedMatch) -> tuple[FilmedMatch, Match]:
-        match = Refereeing(self._game.referee, self._new_match()).finish(self._observations([part]))
+    def _refereed(self, part: FilmedMatch, rules: RulesGiven) -> tuple[FilmedMatch, Match]:
+        match = Refereeing(self._game.referee, self._new_match(rules)).finish(self._observations([part]))
         if part.is_abandoned:
             match.add(events.EndMatch(reason="abandoned"))
         return part.model_copy(update={"match": match.state.id}), match
 
-    def _found(self) -> list[tuple[FilmedMatch, Match]]:
-        finder = Finder(self._game.referee, lambda _: self._new_match(), self.evening.footage.start_s)
+    def _found(self, rules: RulesGiven) -> list[tuple[FilmedMatch, Match]]:
+        finder = Finder(self._game.referee, lambda _: self._new_match(rules), self.evening.footage.start_s)
         every = (each.observation for each in read_observations(observations_path(self._home, self.evening.id)))
         stretches = [*(stretch for each in every for stretch in finder.see(each)), *finder.finish()]
         return [(part_of(stretch), stretch.match) for stretch in stretches]
 
-    def _new_match(self) -> Match:
-        return Match.start(self._game.match, self.evening.now.rules, play_on=True)
+    def _changes_pieces(self, part: FilmedMatch) -> bool:
+        """Whether pieces of other colours come into use, which one referee could not give to the sides."""
+        refereeing = Refereeing(self._game.referee, self._new_match(self.evening.now.rules))
+        other_pieces = OtherPieces(self._game.referee)
+        for observation in self._observations([part]):
+            refereeing.see(observation)
+            other_pieces.note(observation, refereeing.match.state, refereeing.referee.memory.palette)
+            if other_pieces.since_s is not None:
+                return True
+        return False
+
+    def _new_match(self, rules: RulesGiven) -> Match:
+        return Match.start(self._game.match, rules, play_on=True)
 
     def _observations(self, parts: Sequence[FilmedMatch]) -> Iterator[Observation]:
         for filmed in read_observations(observations_path(self._home, self.evening.id)):

@@ -27,7 +27,7 @@ def carry(old: Match, since: int, new: Match, holds: Callable[[float], bool]) ->
 
     Return how many of those corrections have no place in it.
     """
-    old, lost = as_played(old), 0
+    lost = 0
     said = [record for record in in_force(old.records) if record.seq > since]
     times_s = [shot.time_s for shot in _filmed(old.state)]
     if not any(holds(time_s or 0) for time_s in times_s):

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from crokicam.evening.finder import Finder
-from crokicam.evening.scout import quarter_of
+from crokicam.evening.flicks import quarter_of
 from crokicam.games import game_named
 from crokicam.match import Match, MatchState
 from crokicam.match.rounds import Flag

@@ -29,7 +29,7 @@ class Teller:
 
     def news(self) -> Iterator[Told]:
         """Yield what has become certain of the match in play. Call it after `rest_of`."""
-        return self._tell(self._finder.standing, self._finder.settled)
+        return self._tell(self._finder.latest, self._finder.settled)
 
     def all_of(self, found: Iterable[Stretch]) -> Iterator[Told]:
         for stretch in found:

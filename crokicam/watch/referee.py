@@ -9,14 +9,13 @@ from typing import Any, Protocol
 
 from calibration.arrays import Image
 from calibration.board import Calibration, Hints
-from crokicam import referee
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play, Warn
 from crokicam.match.scoreboard import BroadcastGame
 from crokicam.match.values import Trail
 from crokicam.photo.boards import NO_HINTS
 from crokicam.photo.game import PhotoGame
-from crokicam.referee import CurrentMatch, RefereeGame
+from crokicam.referee import CurrentMatch, Referee, RefereeGame
 from crokicam.referee.records import ShotRecords, Shown
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import clock
@@ -106,9 +105,9 @@ class Watcher:
         self._tracker.use(calibration)
         self._observer = Observer[Frame](ViewpointFinder(self._tracker))
 
-    def new_match(self) -> None:
-        """Forget the colours, and all that was remembered of the last match."""
-        self._referee = referee.Referee(self._game.referee)
+    def new_match(self, successor: Referee | None = None) -> None:
+        """Forget all that was remembered of the last match. A `successor` has already ruled on the next one's start."""
+        self.referee = successor or Referee(self._game.referee)
         self._shown = deque[Shown](maxlen=RECORDED_OBSERVATIONS)
         self._read_on: dict[float, Frame] = {}  # the frames that may yet be asked about, by their times
         self.last_shot: Seen | None = None
@@ -124,7 +123,7 @@ class Watcher:
         self.observed = []
         for observation in self.close():
             yield from self._rule_on(observation, match)
-        yield from self._referee.finish(match)
+        yield from self.referee.finish(match)
 
     def observe(self, frame: Frame) -> Iterable[Observation]:
         """Return the observations that this frame completes, for a caller that rules on them itself."""
@@ -153,11 +152,11 @@ class Watcher:
     def _rule_on(self, observation: Observation, match: CurrentMatch) -> Iterator[Event]:
         yield from lost_frames(observation)
         version = match().version
-        wanted_s = {round(time_s, 3) for time_s in (observation.before.time_s, *self._referee.memory.open_readings_s)}
+        wanted_s = {round(time_s, 3) for time_s in (observation.before.time_s, *self.referee.memory.open_readings_s)}
         self._read_on = {time_s: frame for time_s, frame in self._read_on.items() if time_s in wanted_s}
         if self._observer.read_on:
             self._read_on[round(observation.after.time_s, 3)] = self._observer.read_on
-        for event in self._referee.rule_on(observation, match):
+        for event in self.referee.rule_on(observation, match):
             # A shot that is ruled again, or inferred later, was seen in an earlier observation.
             is_new = isinstance(event, Play) and (event.time_s or 0) >= round(observation.before.time_s, 3)
             if is_new and isinstance(event, Play) and (frame := self._observer.read_on):

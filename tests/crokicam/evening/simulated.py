@@ -5,9 +5,13 @@ from functools import cache
 from types import SimpleNamespace as Stub
 
 from crokicam.evening.finder import Finder
+from crokicam.live import Setup, Table
+from crokicam.live.restarts import Restarts
 from crokicam.match import Match
 from crokicam.recordings.keeper import Keeper
-from tests.simulation.evenings import Evening, club_night
+from crokicam.referee import Referee
+from crokicam.store import MatchStore
+from tests.simulation.evenings import RULES, Evening, club_night
 from tests.simulation.matches import SAME_SHOT_S
 from tests.simulation.table import NO_NOISE
 
@@ -24,12 +28,60 @@ def two_matches():
     return evening
 
 
+@cache
+def carrom_night():
+    """A board that is given up, a break, a warm-up among scattered coins, and the start of another match."""
+    evening = Evening("carrom", 1, NO_NOISE)
+    evening.abandoned_match()
+    evening.rest(90)
+    evening.warm_up_alone()
+    evening.abandoned_match()
+    return evening
+
+
 def found_in(evening, rules=None):
     def new_match(_):
         return Match.start(evening.game.match, rules or evening.rules, play_on=True)
 
     finder = Finder(evening.game.referee, new_match)
     return [*(stretch for seen in evening.table.observations for stretch in finder.see(seen)), *finder.finish()]
+
+
+def states_in(evening, rules=None):
+    return [stretch.match.state for stretch in found_in(evening, rules) if not stretch.is_warm_up]
+
+
+class Camera:
+    """Shows a table an evening's observations, as its analysis thread does."""
+
+    def __init__(self, table, evening):
+        self._session, self._evening, self._restarts = table.session, evening, Restarts(table.session)
+        self._match, self._referee, self._shown = None, None, 0
+
+    def catch_up(self):
+        observations = self._evening.table.observations
+        for seen in observations[self._shown :]:
+            if self._session.watched is not self._match:
+                self._match, self._referee = self._session.watched, Referee(self._evening.game.referee)
+            for event in self._referee.rule_on(seen, lambda: self._match.camera_state):
+                self._session.observe(self._match, event)
+            if successor := self._restarts.see([seen], self._match, self._referee):
+                self._match, self._referee = successor.match, successor.referee
+        self._shown = len(observations)
+
+
+def table_for(evening, home):
+    return Table(Setup(home=home, game=evening.game.name, rules=RULES[evening.game.name]))
+
+
+def served(evening, home, names=None):
+    """Plays an evening at a live table. Returns the stored matches, oldest first."""
+    with table_for(evening, home) as table:
+        if names:
+            table.new_match(players=names)
+        Camera(table, evening).catch_up()
+    with MatchStore(home) as store:
+        return list(store.listing(set_aside=True))[::-1]
 
 
 def times_in(state):

@@ -8,6 +8,8 @@ from crokicam.recordings.evenings import observations_path
 from crokicam.store.backup import back_up
 from tests.crokicam.evening.simulated import kept, two_matches
 from tests.crokicam.web.boards import TOKENS, refusal, serving
+from tests.simulation.evenings import TWENTY_MM_S, Evening
+from tests.simulation.table import NO_NOISE
 
 NAMES = [["Player 1"], ["Player 2"]]
 VERSION_1 = Path(__file__).with_name("version_1")
@@ -77,6 +79,38 @@ def test_corrections_of_shots_and_discs_follow_their_shots_into_a_joined_match(b
     assert points(board) == [one + other]
     assert (joined["rounds"][2]["shots"][2]["foul"], joined["warnings"]) == ("other", [])
     assert refusal(board.api.post(f"{board.evening}/join", json={"match": second["id"]})) == (409, "conflict")
+
+
+def test_matches_that_were_played_with_different_discs_are_not_joined(tmp_path):
+    evening = Evening("crokinole", 3, NO_NOISE)
+    evening.match(rounds=1)
+    with evening.other_discs():
+        evening.match(rounds=1)
+    id = kept(evening, tmp_path)
+    with serving(tmp_path, TOKENS) as board:
+        board.evening = f"/evenings/{id}"
+        before = matches(board)
+        answer = board.api.post(f"{board.evening}/join", json={"match": before[1]["id"]})
+        assert (refusal(answer), "different colours" in answer.text) == ((409, "conflict"), True)
+        assert matches(board) == before
+
+
+def test_an_answer_is_carried_through_a_change_of_rules_and_not_asked_again(tmp_path):
+    evening = Evening("crokinole", 3, NO_NOISE)
+    evening.table.shoot(0, evening.table.on_the_line(270), 0j, TWENTY_MM_S, lost_s=(0.1, 1.5))
+    evening.table.handle(take=evening.table.bodies)
+    evening.table.shoot(1, evening.table.on_the_line(90), 0j, 650)
+    id = kept(evening, tmp_path)
+    with serving(tmp_path, TOKENS) as board:
+        board.evening = f"/evenings/{id}"
+        (match,), unanswered = matches(board), points(board)
+        (question,) = match["questions"]
+        enter(board, match, type="answer", question=question["id"], choice=1)
+        answered = points(board)
+        assert answered != unanswered
+        board.api.put(f"{board.evening}/rules", json={"rules": {"preset": "tournament", "rounds": 4}})
+        (again,) = matches(board)
+        assert (again["id"] != match["id"], again["questions"], points(board)) == (True, [], answered)
 
 
 def test_other_rules_find_the_matches_anew_without_the_video(board, tmp_path):

@@ -2,16 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from crokicam.evening.finder import Finder, Refereeing
+from crokicam.evening.finder import Finder
+from crokicam.evening.refereeing import Refereeing
 from crokicam.match import Match
 from crokicam.recordings.telling import Teller
-from tests.crokicam.evening.simulated import found_in, night, owners, times_in, two_matches
+from tests.crokicam.evening.simulated import carrom_night, found_in, night, owners, states_in, times_in, two_matches
 from tests.simulation.evenings import Evening
 from tests.simulation.table import NO_NOISE, Noise
-
-
-def states_in(evening, rules=None):
-    return [stretch.match.state for stretch in found_in(evening, rules) if not stretch.is_warm_up]
 
 
 def as_one_match(evening, rules=None):
@@ -19,14 +16,19 @@ def as_one_match(evening, rules=None):
     return Refereeing(evening.game.referee, match).finish(evening.table.observations).state
 
 
-@pytest.mark.parametrize(("game", "seed"), [("crokinole", 1), ("crokinole", 4), ("carrom", 1)])
-def test_a_club_night_is_cut_into_its_matches_and_no_warm_up_is_counted(game, seed):
-    evening = night(game, seed)
+def test_a_club_night_is_cut_into_its_matches_and_no_warm_up_is_counted():
+    evening = night("crokinole", 4)
     states = states_in(evening)
     assert [set(owners(state, evening)) for state in states] == [{0}, {1}, {2}, {3}]
     assert [state.status for state in states] == ["finished", "finished", "abandoned", "finished"]
     for state, played in zip(states, evening.matches, strict=True):
         assert len(times_in(state)) >= sum(map(len, played)) - 1
+
+
+def test_carrom_is_cut_into_a_board_that_was_given_up_and_the_match_after_a_warm_up():
+    evening = carrom_night()
+    states = states_in(evening)
+    assert [(state.status, set(owners(state, evening))) for state in states] == [("abandoned", {0}), ("playing", {1})]
 
 
 def test_a_warm_up_is_set_aside_with_its_shots():
@@ -60,6 +62,39 @@ def test_rules_with_the_wrong_number_of_discs_turn_no_play_into_warm_up(played, 
     assert [stretch.match.state.rounds for stretch in found_in(evening, rules)] == [as_one_match(evening, rules).rounds]
 
 
+def test_a_warm_up_is_found_under_rules_that_its_shots_would_make_up_the_count_of():
+    evening = Evening("crokinole", 5, NO_NOISE)
+    evening.flick_about([(0, 270)] * 3)
+    evening.flick_about([(1, 90), (0, 270)] * 2 + [(1, 90)])
+    evening.match()
+    (state,) = states_in(evening, "casual")  # which has 24 shots a round
+    assert set(owners(state, evening)) == {0}
+
+
+@pytest.mark.parametrize("shots", [3, 10])
+def test_a_warm_up_in_turn_is_found_by_the_count_when_it_leaves_nothing_to_clear(shots):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.sink_twenties(shots)
+    evening.match()
+    assert [owners(state, evening) for state in states_in(evening)] == [[0] * 32]
+
+
+def test_a_first_round_that_only_seemed_to_be_cleared_is_given_back_to_its_match():
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.flick_about([(0, 270), (1, 90)] * 2)
+    evening.rest(0)
+    evening.warm_up_in_turn(12)
+    evening.match(rounds=1)
+    assert [len(times_in(state)) for state in states_in(evening)] == [32]
+
+
+def test_a_recording_of_nothing_but_a_warm_up_counts_as_it_is():
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.warm_up_alone()
+    evening.warm_up_in_turn(5)
+    assert [state.rounds for state in states_in(evening)] == [as_one_match(evening).rounds]
+
+
 def test_a_long_break_between_rounds_ends_no_match():
     evening = Evening("crokinole", 1, NO_NOISE)
     evening.match(rounds=1)
@@ -80,7 +115,7 @@ def test_flicks_after_the_last_match_are_set_aside():
 
 
 def test_each_record_is_told_once_and_before_the_recording_ends():
-    evening = night("crokinole", 1)
+    evening = night("crokinole", 4)
     finder = Finder(evening.game.referee, lambda _: Match.start(evening.game.match, evening.rules, play_on=True))
     teller, found, told = Teller(finder), [], []
     for seen in evening.table.observations:
@@ -90,4 +125,4 @@ def test_each_record_is_told_once_and_before_the_recording_ends():
     late = list(teller.all_of(new))
     records = [record for each in found if not each.is_warm_up for record in each.match.records]
     assert [each.record for each in (*told, *late)] == records
-    assert len(late) < 5
+    assert {each.state.shown.id for each in late} == {2}

@@ -1,44 +1,28 @@
 import pytest
 
-from crokicam.live import Setup, Table
-from crokicam.live.restarts import Restarts
-from crokicam.referee import Referee
-from crokicam.store import MatchStore
-from tests.crokicam.evening.simulated import night, owners, times_in
-from tests.simulation.evenings import RULES, Evening
-from tests.simulation.table import NO_NOISE
+from tests.crokicam.evening.simulated import Camera, carrom_night, night, owners, served, table_for, times_in
+from tests.simulation.evenings import TWENTY_MM_S, Evening
+from tests.simulation.table import LOOKS, NO_NOISE
 
 NAMES = (("Player 1",), ("Player 2",))
-
-
-def served(evening, home, names=None):
-    """Shows a table the observations as its analysis thread does. Returns the stored matches, oldest first."""
-    with Table(Setup(home=home, game=evening.game.name, rules=RULES[evening.game.name])) as table:
-        if names:
-            table.new_match(players=names)
-        session, restarts, match = table.session, Restarts(table.session), None
-        for seen in evening.table.observations:
-            if session.watched is not match:
-                match, referee = session.watched, Referee(evening.game.referee)
-            for event in referee.rule_on(seen, lambda match=match: match.camera_state):
-                session.observe(match, event)
-            session.start_if_due()
-            restarts.see([seen])
-    with MatchStore(home) as store:
-        return list(store.listing(set_aside=True))[::-1]
 
 
 def names_in(state):
     return tuple(team.players for team in state.teams)
 
 
-@pytest.mark.parametrize(("game", "seed"), [("crokinole", 1), ("crokinole", 4), ("carrom", 1)])
-def test_a_club_night_that_is_served_live_is_cut_into_its_matches(game, seed, tmp_path):
-    evening = night(game, seed)
+def test_a_club_night_that_is_served_live_is_cut_into_its_matches(tmp_path):
+    evening = night("crokinole", 4)
     states = [state for state in served(evening, tmp_path, NAMES) if state.status != "practice"]
     assert [set(owners(state, evening)) for state in states] == [{0}, {1}, {2}, {3}]
     assert [state.status for state in states] == ["finished", "finished", "abandoned", "finished"]
     assert [names_in(state) for state in states] == [NAMES, *[((), ())] * 3]
+
+
+def test_carrom_that_is_served_live_is_cut_into_its_matches(tmp_path):
+    evening = carrom_night()
+    states = [state for state in served(evening, tmp_path) if state.status != "practice"]
+    assert [(state.status, set(owners(state, evening))) for state in states] == [("abandoned", {0}), ("playing", {1})]
 
 
 @pytest.mark.parametrize("has_other_discs", [True, False])
@@ -63,3 +47,71 @@ def test_a_warm_up_after_pressing_start_is_set_aside_and_can_be_brought_back(tmp
     evening.match()
     warm_up, match = served(evening, tmp_path, NAMES)
     assert (warm_up.can_bring_back, names_in(match), len(times_in(match))) == (True, NAMES, 32)
+
+
+def test_a_result_and_its_names_stay_through_a_few_flicks_but_not_through_real_play(tmp_path):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    with table_for(evening, tmp_path) as table:
+        camera = Camera(table, evening)
+        table.new_match(players=NAMES)
+        for _ in range(2):
+            result = table.correct({"type": "totals", "points": [20, 0]}).data["match"]
+        evening.sink_twenties(5)
+        camera.catch_up()
+        assert (table.snapshot.data["match"], table.snapshot.state.settings.players) == (result, NAMES)
+        evening.table.shoot(1, evening.table.on_the_line(90), 0j, TWENTY_MM_S)
+        camera.catch_up()
+        state = table.session.match.state
+        assert (state.status, state.play.points, names_in(state)) == ("playing", (60, 60), ((), ()))
+
+
+def test_a_match_starts_with_the_first_two_shots_in_turn_on_an_empty_board(tmp_path):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    with table_for(evening, tmp_path) as table:
+        camera = Camera(table, evening)
+        for _ in range(4):
+            evening.sink_twenties(1)
+        camera.catch_up()
+        assert table.session.match.state.status == "practice"
+        evening.table.shoot(1, evening.table.on_the_line(90), 0j, TWENTY_MM_S)
+        camera.catch_up()
+        state = table.session.match.state
+        assert (state.status, state.play.points) == ("playing", (20, 20))
+
+
+def test_shots_among_left_over_discs_start_no_match(tmp_path):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.table.lay(0, 150)
+    evening.table.lay(1, -150)
+    for side in 0, 1, 0:
+        evening.table.shoot(side, evening.table.on_the_line(270 + 180 * side + 10), 0j, 500)
+    assert served(evening, tmp_path) == []
+
+
+def test_names_keep_their_colours_and_corrections_their_shots_when_practice_becomes_a_match(tmp_path):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    with table_for(evening, tmp_path) as table:
+        camera = Camera(table, evening)
+        table.new_match(players=NAMES, colours=[{"name": name, "rgb": rgb} for name, rgb in (LOOKS[1], LOOKS[0])])
+        table.practise()
+        evening.sink_twenties(1)
+        camera.catch_up()
+        table.correct({"type": "correct_shot", "shot": 1, "foul": "other"})
+        evening.table.shoot(1, evening.table.on_the_line(90), 0j, TWENTY_MM_S)
+        camera.catch_up()
+        state = table.session.match.state
+        assert (state.status, names_in(state), state.teams[0].colour) == ("playing", NAMES, "blue")
+        assert state.play.points == (20, 0)
+
+
+def test_a_round_that_somebody_has_scored_by_hand_is_no_warm_up(tmp_path):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    with table_for(evening, tmp_path) as table:
+        camera = Camera(table, evening)
+        started = table.new_match().data["match"]["id"]
+        evening.sink_twenties(4)
+        camera.catch_up()
+        table.correct({"type": "totals", "points": [45, 40]})
+        evening.match(rounds=1)
+        camera.catch_up()
+        assert (table.session.match.state.id, table.session.match.state.status) == (started, "finished")

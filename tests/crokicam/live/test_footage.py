@@ -2,6 +2,7 @@
 
 import io
 import shutil
+import uuid
 import zipfile
 from dataclasses import replace
 from itertools import takewhile
@@ -21,8 +22,8 @@ from crokicam.errors import CrokicamError
 from crokicam.games import CARROM, CROKINOLE
 from crokicam.live import Setup, Table, footage
 from crokicam.live.shedding import Shedder
+from crokicam.match import Match
 from crokicam.match.overlay import OverlayLook
-from crokicam.match.sequels import match_from
 from crokicam.recordings.framing import board_box, view_through
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.recordings.shot_clips import FOLDER, MatchClips
@@ -221,7 +222,8 @@ def test_a_match_that_the_camera_finds_late_gets_the_clips_that_the_last_one_too
         table.new_match()
         table.use_camera(film)
         until(lambda: list(tmp_path.rglob("*.clip")))
-        table.session.begin_by_camera(match_from(table.session.match, 1))
+        first = table.session.match
+        table.session.begin_by_camera(Match(first.game, first.header.but(id=str(uuid.uuid4())), first.records))
         film.hold_s = 99
         until(lambda: table.snapshot.data["last_shot"]["serial"] == 2)
     state = table.session.match.state

@@ -225,17 +225,6 @@ def camera_sees_a_20(table, time_s):
     state = session.watched.camera_state
     shot = Shot(time_s=time_s, shooter=state.next_piece_id, discs=[disc(state.next_piece_id, state.play.turn, 20)])
     session.observe(session.watched, shot)
-    session.start_if_due()
-
-
-def test_a_result_and_its_names_stay_through_a_few_flicks_but_not_through_real_play(table):
-    table.new_match(players=NAMES)
-    result = table.correct(totals(120, 0)).data["match"]
-    for time_s in range(5):
-        camera_sees_a_20(table, time_s)
-    assert (match_of(table), table.snapshot.data["settings"]["players"]) == (result, NAMES)
-    camera_sees_a_20(table, 5)
-    assert (match_of(table)["status"], match_of(table)["rounds"][0]["points"]) == ("playing", [60, 60])
 
 
 @pytest.mark.parametrize(("lost_s", "shots"), [(0.6, 3), (600, 5)])

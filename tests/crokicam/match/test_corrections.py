@@ -10,7 +10,7 @@ from crokicam.errors import CrokicamError
 from crokicam.games import CARROM, CROKINOLE
 from crokicam.match import Match
 from crokicam.match.events import Colours
-from crokicam.match.sequels import match_from, rematch
+from crokicam.match.sequels import rematch
 from crokicam.photo.results import PhotoWarning
 from crokicam.store.exports import export
 from crokicam.store.log import match_from_json
@@ -87,13 +87,6 @@ class TestColours:
         answer(match, "Bob")
         again = rematch(match, swap)
         assert (colours(again), again.state.questions) == ({"Ann": "green", "Bob": "red"}, ())
-
-    def test_names_keep_their_colours_whoever_starts_after_the_warm_up(self):
-        seen_colours(practice := named(practice=True))
-        shoot(practice, 20, team=1)
-        match = match_from(practice, 1)
-        assert (colours(match), match.state.play.twenties) == ({"Ann": "green", "Bob": "red"}, (0, 1))
-        assert [asked.question.kind for asked in match.state.questions] == ["colours"]
 
     def test_both_sides_cannot_pick_one_colour(self):
         seen_colours(match := named())

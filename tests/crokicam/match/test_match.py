@@ -11,7 +11,7 @@ from crokicam.games import CROKINOLE, GAMES, game_named
 from crokicam.games.carrom.match.events import Stroke
 from crokicam.games.crokinole.match.events import Shot
 from crokicam.match import Match, ledger
-from crokicam.match.sequels import match_from, rematch
+from crokicam.match.sequels import rematch
 from crokicam.match.values import Choice, Question, Trail
 from tests.crokicam.match.playing import last_shot, offer, random_event, random_match, shoot, totals, tournament
 
@@ -154,24 +154,6 @@ class TestQuestions:
 
 
 class TestPractice:
-    def test_a_match_opens_once_both_sides_have_shot_in_turn_on_an_empty_board(self):
-        match = Match.start(CROKINOLE.match, "tournament", practice=True)
-        for _ in range(20):
-            shoot(match, 20, team=1)
-        first = shoot(match, 15, team=1)
-        assert (match.state.status, match.state.opening_shot_of(2)) == ("practice", None)
-        shoot(match, 10, {first: 0}, team=0, questions=[MISSED])
-        match.add({"type": "colours", "colours": [{"name": "red"}, {"name": "blue"}]})
-        real = match_from(match, match.state.opening_shot_of(2)).state
-        assert (real.status, real.teams[0].colour, real.play.points) == ("playing", "blue", (0, 10))
-        assert ([shot.team for shot in real.play.shots], len(real.questions)) == ([0, 1], 1)
-
-    def test_shots_among_left_over_discs_open_no_match(self):
-        match = Match.start(CROKINOLE.match, practice=True)
-        for team in (0, 0, 1):
-            shoot(match, 15, team=team)
-        assert match.state.opening_shot_of(2) is None
-
     def test_that_was_practice_takes_all_play_off_the_record(self):
         match = totals(tournament(), WIN)
         match.add({"type": "practice"})

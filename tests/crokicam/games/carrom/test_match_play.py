@@ -3,7 +3,6 @@ import pytest
 from crokicam.errors import CrokicamError
 from crokicam.games import CARROM
 from crokicam.match import Match
-from crokicam.match.sequels import match_from
 
 
 def strike(match, *pocketed, **fields):
@@ -151,13 +150,3 @@ def test_a_board_cleared_with_no_winner_asks_for_its_points():
         match.add({"type": "totals", "round": 1, "points": [3, 2]})
     match.add({"type": "totals", "round": 1, "points": [3, 0]})
     assert (match.state.score, match.state.warnings) == ((3, 0), ())
-
-
-def test_a_match_opens_from_the_rosette():
-    match = Match.start(CARROM.match, practice=True)
-    show(match, at_mm=200)
-    strike(match, team=0), strike(match, team=1)
-    assert match.state.opening_shot_of(2) is None
-    show(match)
-    strike(match, team=1, coins=[{"kind": "white", "mm": [200, 0]}]), strike(match, team=0)
-    assert [shot.team for shot in match_from(match, match.state.opening_shot_of(2)).state.play.shots] == [0, 1]

@@ -1,0 +1,33 @@
+"""Rules on observations into a match."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from crokicam.match import Match
+from crokicam.match.events import Event
+from crokicam.referee import Referee, RefereeGame
+from crokicam.watch.referee import lost_frames
+from vision.observation import Observation
+
+
+class Refereeing:
+    """A match with its own referee."""
+
+    def __init__(self, game: RefereeGame, match: Match) -> None:
+        self.match, self.referee = match, Referee(game)
+
+    def see(self, observation: Observation) -> None:
+        self._add(lost_frames(observation))
+        self._add(self.referee.rule_on(observation, lambda: self.match.state))
+
+    def finish(self, observations: Iterable[Observation] = ()) -> Match:
+        """Rule on the last observations, and return the match."""
+        for observation in observations:
+            self.see(observation)
+        self._add(self.referee.finish(lambda: self.match.state))
+        return self.match
+
+    def _add(self, ruled: Iterable[Event]) -> None:
+        for event in ruled:
+            self.match.add(event)
