@@ -31,8 +31,8 @@ from crokicam.sources.recording import Paths, Recording
 class Replay:
     """The events of a recording's matches, worked out as they are asked for.
 
-    Each is a dict as in a match's JSON export, with its match's id as `match`. A round's first events wait until it is
-    plain that it is no warm-up.
+    Each is a dict as in a match's JSON export, with its match's id as `match`. A round's events wait until the next
+    round is well under way, as until then it may be a warm-up.
     """
 
     def __init__(self, playback: Playback) -> None:
