@@ -1,30 +1,26 @@
-"""Fits the referee's costs to simulated and rendered crokinole, and shows how often its doubts come true.
+"""Fits the referee's costs to simulated and rendered games of crokinole, and shows how often its doubts come true.
 
-Each observation is weighed as the referee met it. Its loss is -ln of the chance that the costs give to the truth. A
-search moves one cost at a time, held back towards the values in `crokicam/referee/parameters.py`, and prints the new
-ones. With `--passes 0` it only measures.
+Each observation is weighed as the referee met it. With `--passes 0` it only measures.
 """
 
 import argparse
 import json
-import math
 import pickle
 import random
 import tempfile
-from dataclasses import dataclass, fields
-from itertools import pairwise
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from scipy.special import logsumexp
 
 from benchmarks import games, rounds
-from benchmarks.judging import print_table
+from benchmarks.search import fit_and_report
 from crokicam.games import game_named
 from crokicam.match import Match
 from crokicam.referee import Referee
 from crokicam.referee.explain import Situation, weigh
-from crokicam.referee.parameters import BELIEFS, COSTS, REBOUNDS, STRETCHES
+from crokicam.referee.parameters import BELIEFS, COSTS
 from crokicam.referee.shots import situation_of
 from crokicam.sources.recording import open_recording
 from crokicam.watch.referee import Watcher
@@ -35,15 +31,8 @@ from tests.simulation.table import Noise
 from vision.observation import Observation
 
 GAME = game_named("crokinole")
-GROUPS = COSTS, REBOUNDS, STRETCHES
-# These set how much work is done, and not what is believed.
-NOT_FITTED = {"most_points", "deepest_mm", "farthest_mm", "surest_logit"}
-# Where the truth leads or trails by more than this, no small change of a cost tells.
-CLEAR_LOGIT = 6.5
-STEP_FACTOR = 1.3
-# The loss that it takes to move a cost by a factor of e. Made-up players say little of what real ones do.
+# Made-up players say little of what real ones do, so the costs are held near to where they are.
 PRIOR_WEIGHT = 4.0
-BANDS = (0, 1, 2.3, 4.6, CLEAR_LOGIT, math.inf)
 
 
 @dataclass
@@ -98,45 +87,6 @@ def simulated_cases(seed):
     return cases_in(refereeing.table.observations, [answers])
 
 
-def loss(cases):
-    return sum(np.logaddexp(0, -case.logit()) for case in cases)
-
-
-def fit(cases, passes):
-    """Move each cost up or down for as long as that lowers the loss."""
-    first = [(group, each.name, each.default) for group in GROUPS for each in fields(group)]
-    first = [(group, name, value) for group, name, value in first if name not in NOT_FITTED]
-
-    def total():
-        return loss(cases) + PRIOR_WEIGHT * sum(math.log(getattr(g, name) / value) ** 2 for g, name, value in first)
-
-    best = total()
-    for _ in range(passes):
-        for group, name, _ in first:
-            for factor in STEP_FACTOR, 1 / STEP_FACTOR:
-                start = kept = getattr(group, name)
-                while True:
-                    object.__setattr__(group, name, float(f"{kept * factor:.2g}"))
-                    if (tried := total()) >= best:
-                        break
-                    best, kept = tried, getattr(group, name)
-                object.__setattr__(group, name, kept)
-                if kept != start:
-                    print(f"{type(group).__name__}.{name}: {start} -> {kept}, loss {best:.1f}", flush=True)
-                    break
-
-
-def print_calibration(logits):
-    """For each band of the lead of the likeliest answer, how often it was wrong, and how often its lead says."""
-    logits, rows = np.array(logits), []
-    for low, high in pairwise(BANDS):
-        band = logits[(np.abs(logits) >= low) & (np.abs(logits) < high)]
-        rows.append(
-            [f"{low} to {high}", len(band), int((band < 0).sum()), f"{(1 / (1 + np.exp(abs(band)))).sum():.1f}"]
-        )
-    print_table(["lead", "observations", "wrong", "expected to be"], rows)
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, nargs="*", default=range(20), metavar="SEED", help="of `benchmarks.games`")
@@ -148,11 +98,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         cases = [case for seed in flags.games for case in rendered_cases(seed, flags.cache or Path(scratch))]
     cases += [case for seed in range(flags.rounds) for case in simulated_cases(flags.first_seed + seed)]
-    logits = [case.logit() for case in cases]
-    print_calibration(logits)
-    if flags.passes:
-        fit([case for case, logit in zip(cases, logits, strict=True) if abs(logit) < CLEAR_LOGIT], flags.passes)
-        print_calibration([case.logit() for case in cases])
+    fit_and_report(cases, [COSTS], (), PRIOR_WEIGHT, flags.passes)
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ USUAL_WAY = {
     "has_cue": False,
     "speeds_mm_s": (600, 2200),
     "rest_s": 0.5,
+    "rebounding_share": 0.4,  # of shots, in which the ditch's wall sends fast discs back
 }
 WAYS = {
     "25-fps": {"fps": 25, "exposure_s": 1 / 50},
@@ -59,15 +60,20 @@ def record(kind, seed, folder, rounds=1, **changes):
         return path
     rng = np.random.default_rng([zlib.crc32(kind.encode()), seed])
     way = USUAL_WAY | WAYS.get(kind, {}) | changes
-    recipe = variations.varied(variations.ordinary(rng), {"size_px": (960, 720)})
-    recipe = variations.varied(recipe, _look(kind, rng))
-    scene = Scene(recipe.board, recipe.view, recipe.light, seed=rng.integers(2**32))
-    table = Table(recipe.board, way["fps"], another_board(CONSTANTS, rng.uniform))
+    recipe, scene, table = set_up(kind, rng, way["fps"])
     played = [{"shots": shots} for shots in play(table, rng, rounds, way)]
     save_grainy(path, film(table, scene, way["exposure_s"]), recipe, rng, way["fps"], way["quality"])
     answer = {"rules": way["rules"], "players": way["players"], "rounds": played}
     path.with_suffix(".json").write_text(json.dumps(answer))
     return path
+
+
+def set_up(kind, rng, fps):
+    """A board of this kind: its recipe, the scene that draws it, and the table that plays on it."""
+    recipe = variations.varied(variations.ordinary(rng), {"size_px": (960, 720)})
+    recipe = variations.varied(recipe, _look(kind, rng))
+    scene = Scene(recipe.board, recipe.view, recipe.light, seed=rng.integers(2**32))
+    return recipe, scene, Table(recipe.board, fps, another_board(CONSTANTS, rng.uniform))
 
 
 def _look(kind, rng):
@@ -96,7 +102,7 @@ def _play_round(table, rng, start_seat, hands, way):
     for turn in range(start_seat, start_seat + SHOTS):
         team, seat = turn % 2, turn % way["players"] * 360 / way["players"]
         targets = [body for body in table.bodies if body.team != team and body.place == "surface"]
-        shooter = _shoot(table, rng, team, seat, targets, Cue((0, 0)) if way["has_cue"] else hands[team], way)
+        shooter = shoot(table, rng, team, seat, targets, Cue((0, 0)) if way["has_cue"] else hands[team], way)
         shot, off = _ruled(table, shooter, bool(targets), way["rules"], twenties)
         yield {"time_s": table.flicks_s[-1], "team": team, **shot}
         for body in off:
@@ -107,7 +113,7 @@ def _play_round(table, rng, start_seat, hands, way):
     table.sweep()
 
 
-def _shoot(table, rng, team, seat, targets, hand, way):
+def shoot(table, rng, team, seat, targets, hand, way):
     outer_mm = table.board.rings_mm[2]
     places = seat + rng.uniform(-40, 40, 100)
     degrees = next(each for each in places if _is_free(table, outer_mm * heading(each)))
@@ -117,7 +123,7 @@ def _shoot(table, rng, team, seat, targets, hand, way):
         to_the_hole_mm_s = math.sqrt(2 * table.constants.friction_mm_s2 * outer_mm)
         softest_mm_s = min(way["speeds_mm_s"][0], 0.92 * to_the_hole_mm_s)
         aim_mm, speed = somewhere(rng, 0, 14), rng.uniform(softest_mm_s, 1.15 * to_the_hole_mm_s)
-    rebound = rng.uniform(0.4, 0.8) * (rng.random() < 0.4)
+    rebound = rng.uniform(0.4, 0.8) * (rng.random() < way["rebounding_share"])
     return table.flick(team, degrees, aim_mm, speed, rebound, hand, way["rest_s"], rng.normal(0, 0.2) * speed)
 
 

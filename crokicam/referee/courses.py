@@ -93,7 +93,7 @@ class Course:
             return []
         times_s, places_mm = self.times_s, self.places_mm
         if self.start_mm is not None and (unseen_mm := abs(places_mm[0] - self.start_mm)) > 0:
-            unseen_s = SLIDING.unseen_s if unseen_mm > DISTANCES.track_end_mm else SLIDING.unseen_s / 3
+            unseen_s = SLIDING.unseen_s / 3 + unseen_mm / STRETCHES.unseen_mm_s
             times_s, places_mm = np.append(times_s[0] - unseen_s, times_s), np.append(self.start_mm, places_mm)
         if self.end_mm is not None and abs(places_mm[-1] - self.end_mm) > DISTANCES.track_end_mm:
             times_s, places_mm = np.append(times_s, self._end_s + 1e-3), np.append(places_mm, self.end_mm)
@@ -145,6 +145,9 @@ class Course:
             corner_s, corner_mm, miss_mm = turn.corner
             if miss_mm < 3 * self.error_mm + STRETCHES.blur_s * turn.speed_mm_s:
                 knots.append((corner_s, corner_mm, miss_mm / 2))
+                continue
+            if not turn.before:  # it may have lain still for nearly all this time
+                knots.append((float(turn.times_s[1]) - 1e-3, complex(turn.places_mm[0]), 0.0))
                 continue
             # It turned more than once. In each step it stayed within an ellipse, whose half width is the slack.
             steps_mm, reaches_mm = np.abs(np.diff(turn.places_mm)), turn.speed_mm_s * np.diff(turn.times_s)

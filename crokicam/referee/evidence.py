@@ -25,6 +25,7 @@ class Evidence:
         self.observation, self.layout = observation, observation.layout
         self.friction_mm_s2 = friction_mm_s2
         self._cover_times_s = [cover.time_s for cover in observation.covers]
+        self._handled: dict[Point, bool] = {}
         self._runs_from: dict[Point, Run | None] = {}
         self.all_runs = runs_in(observation, friction_mm_s2)
         self.runs = [run for run in self.all_runs if self._is_free(run)]
@@ -66,11 +67,13 @@ class Evidence:
         pieces = (piece for piece in self.observation.before.pieces if piece.place != "ditch")
         return any(math.dist(piece.mm, mm) < DISTANCES.track_end_mm for piece in pieces)
 
-    def was_handled(self, mm: ArrayLike) -> bool:
+    def was_handled(self, mm: Point | Array) -> bool:
         """Whether a hand came, or may have come, to this place at any time."""
-        return self.has_long_gap or self._reaches(self.observation.covered, mm)
+        if (key := (mm[0], mm[1])) not in self._handled:
+            self._handled[key] = self.has_long_gap or self._reaches(self.observation.covered, mm)
+        return self._handled[key]
 
-    def may_be_held(self, mm: ArrayLike, time_s: float, until_s: float | None = None) -> bool:
+    def may_be_held(self, mm: Point | Array, time_s: float, until_s: float | None = None) -> bool:
         """Whether a hand could have held a piece here, at one time or at any up to `until_s`."""
         return self._reaches(self._covered(time_s, until_s or time_s + SLIDING.unseen_s / 2), mm)
 
@@ -147,15 +150,19 @@ class Evidence:
         covers = self.observation.covers[first : bisect_right(self._cover_times_s, until_s)]
         return covers[0].area if len(covers) == 1 else Area.union(cover.area for cover in covers)
 
-    def _reaches(self, hands: Area, mm: ArrayLike) -> bool:
+    def _reaches(self, hands: Area, mm: Point | Array) -> bool:
         """Whether hands that cover this area may be at a place.
 
         Fingers are easily missed, and the palm is above the board, so a low camera shows it well beyond the place.
         """
-        *foot_mm, height_mm = self.observation.camera_mm
-        beyond_mm = np.subtract(mm, foot_mm) * DISTANCES.palm_height_mm / height_mm
-        steps = np.linspace(0, 1, 1 + int(math.hypot(*beyond_mm) / DISTANCES.at_hand_mm))
-        return any(hands.gap_mm(mm + step * beyond_mm) < DISTANCES.at_hand_mm for step in steps)
+        if not hands.cells:
+            return False
+        x, y, height_mm = self.observation.camera_mm
+        place = complex(*mm)
+        beyond = (place - complex(x, y)) * DISTANCES.palm_height_mm / height_mm
+        count = 1 + int(abs(beyond) / DISTANCES.at_hand_mm)
+        places = [place + beyond * step / max(count - 1, 1) for step in range(count)]
+        return any(hands.gap_mm((each.real, each.imag)) < DISTANCES.at_hand_mm for each in places)
 
     def _is_free(self, run: Run) -> bool:
         """Whether a piece ran clear of every hand. A glimpse of something far from any piece is a streak."""

@@ -81,6 +81,7 @@ class Stretches:
     lone_cost: float = 5  # a point lies between two turns
     astray_cost: float = 3  # a point that costs more is left out of the fit, as when a fixture hid half of the piece
     unseen_s: float = 0.075  # a piece may have turned and turned back in a longer step
+    unseen_mm_s: float = 1000  # a piece that is first seen far from where it lay went there at least this fast
     gap_cost: float = 2  # for each such step in a stretch
     most_points: int = 70  # the work grows with the cube of this
 
@@ -105,6 +106,8 @@ class Rebounds:
     false_turn_cost: float = 7  # at most, for nothing: the track went astray
     false_start_cost: float = 13  # nothing that was seen set it going
     nudge_cost: float = 6  # something else moved a piece that has no track
+    wrong_way_cost: float = 2.5  # at most, for a kick that does not point away from its cause
+    way_radians: float = 0.6  # by which it may miss that way
     unbent_cost: float = 6  # at most, for one of two that met going on straight
     loose_cost: float = 4  # one that nothing holds was hit, and did not move
 

@@ -210,7 +210,8 @@ class _Play:
             start_s, end_s = turn.times_s[0] - spare_s, turn.times_s[-1] + spare_s
             if (is_during := (times_s > start_s) & (times_s < end_s)).any():
                 need = self._cheapest_cause(course, turn, suspect, np.arange(start_s, end_s, STEP_S), since_s)
-                needs[is_during] = np.maximum(needs[is_during], need)
+                away_mm = course.at(times_s[is_during])[0] - suspect.at(times_s[is_during])[0]
+                needs[is_during] = np.maximum(needs[is_during], need - _way_costs(turn, away_mm))
                 kicks_mm_s[is_during] = np.maximum(kicks_mm_s[is_during], abs(turn.kick_mm_s))
         return needs, kicks_mm_s
 
@@ -218,22 +219,27 @@ class _Play:
         """Cost of a turn at one of these times being due to anything but a touch by `suspect` from `since_s` on."""
         gone_mm = np.abs(course.places_mm[course.times_s >= turn.times_s[-1]] - turn.places_mm[0]).max(initial=0)
         if turn.is_from_rest and (gone_mm > DISTANCES.least_run_mm or not turn.before):
-            costs = [REBOUNDS.false_start_cost]
+            least = REBOUNDS.false_start_cost
         else:
-            costs = [min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, REBOUNDS.false_turn_cost)]
+            least = min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, REBOUNDS.false_turn_cost)
         places_mm, slacks_mm = course.at(times_s)
+        errors_mm, radius_mm = _errors_mm(course, slacks_mm), self._layout.radius_mm
+        causes = []
         if not turn.is_from_rest:
-            fixed_mm = np.minimum(self._fixture_gaps_mm(places_mm), self._depths_mm(places_mm))
-            costs.append(REBOUNDS.fixture_cost + np.nanmin(miss_costs(fixed_mm, _errors_mm(course, slacks_mm))))
+            causes.append(REBOUNDS.fixture_cost + miss_costs(self._depths_mm(places_mm), errors_mm))
+            for fixture in self._layout.fixtures:
+                away_mm = places_mm - complex(*fixture.mm)
+                reach = miss_costs(np.abs(away_mm) - fixture.radius_mm - radius_mm, errors_mm)
+                causes.append(REBOUNDS.fixture_cost + reach + _way_costs(turn, away_mm))
         for other in self._courses:
             if other is not course and (other.runs or not turn.is_from_rest):
                 others_mm, other_slacks_mm = other.at(times_s)
-                gaps_mm = np.nan_to_num(np.abs(places_mm - others_mm), nan=np.inf) - 2 * self._layout.radius_mm
-                reach = miss_costs(gaps_mm, _errors_mm(course, slacks_mm + other_slacks_mm))
-                is_innocent = (times_s < since_s) | (other is not suspect)
-                loose_cost = 0 if other.runs or other.shift_mm > course.error_mm else REBOUNDS.loose_cost
-                costs.append(REBOUNDS.piece_cost + loose_cost + reach[is_innocent].min(initial=math.inf))
-        return float(min(costs))
+                away_mm = places_mm - others_mm
+                reach = miss_costs(np.abs(away_mm) - 2 * radius_mm, _errors_mm(course, slacks_mm + other_slacks_mm))
+                loose = 0 if other.runs or other.shift_mm > course.error_mm else REBOUNDS.loose_cost
+                costs = REBOUNDS.piece_cost + loose + reach + _way_costs(turn, away_mm)
+                causes.append(costs[times_s < since_s] if other is suspect else costs)
+        return float(np.nanmin(np.concatenate([[least], *causes])))
 
     def _clearances_mm(self, course: Course, times_s: Array, places_mm: Array) -> Array:
         """Return how far a piece at these times and places is from touching any fixture or other piece."""
@@ -258,6 +264,12 @@ class _Play:
 
     def _depths_mm(self, places_mm: Array) -> Array:
         return depths_mm(self._layout, _as_points(places_mm))
+
+
+def _way_costs(turn: Turn, away_mm: Array) -> Array:
+    """Cost of a turn's cause lying where these offsets start. A kick points straight away from what gives it."""
+    radians = np.angle(np.nan_to_num(away_mm) * turn.kick_mm_s.conjugate())
+    return np.asarray(np.minimum((radians / REBOUNDS.way_radians) ** 2 / 2, REBOUNDS.wrong_way_cost))
 
 
 def _errors_mm(course: Course, slacks_mm: Array) -> Array:

@@ -11,7 +11,7 @@ from functools import partial
 
 from crokicam.match import MatchState
 from crokicam.match.events import Colours, Event, Play, Undo
-from crokicam.match.values import Colour
+from crokicam.match.values import Colour, Question
 from crokicam.referee import positions
 from crokicam.referee.explain import Situation, Weighing, weigh
 from crokicam.referee.explanation import Explanation, Kind, Way
@@ -154,19 +154,28 @@ def _frictions_in(shot: Explanation) -> list[float]:
 def _event_of(situation: Situation, weighing: Weighing, id: int) -> Play:
     """Return the best call's event, with its time, questions, trails, speed and places."""
     best = weighing.calls[0]
-    flick, shot_piece = best.explanation.flick, best.explanation.fates[0]
+    flick = best.explanation.flick
     assert flick
-    asked = (*questions_about(situation, weighing, id), *best.event.questions)
-    questions = tuple(question.but(time_s=round(best.explanation.observation.after.time_s, 3)) for question in asked)
-    is_on_the_board = shot_piece.way in (Way.STOPPED, Way.CAUGHT) or (shot_piece.way is Way.HIDDEN and shot_piece.run)
+    read_s = round(best.explanation.observation.after.time_s, 3)
     return best.event.but(
         time_s=round(flick.time_s, 3),
-        questions=questions,
+        questions=tuple(question.but(time_s=read_s) for question in _questions(situation, weighing, id)),
         trails=tuple(best.explanation.trail_of(fate, piece) for fate, piece in best.movers),
         speed_mm_s=flick.speed_mm_s and round(flick.speed_mm_s),
         start_mm=_rounded(flick.mm),
-        stop_mm=_rounded(shot_piece.mm) if is_on_the_board else None,
+        stop_mm=_stop_mm(best),
     )
+
+
+def _questions(situation: Situation, weighing: Weighing, id: int) -> tuple[Question, ...]:
+    return (*questions_about(situation, weighing, id), *weighing.calls[0].event.questions)
+
+
+def _stop_mm(call: Call) -> Point | None:
+    """Return where the shot piece ended, if that is known and on the board."""
+    fate = call.explanation.fates[0]
+    is_on_the_board = fate.way in (Way.STOPPED, Way.CAUGHT) or (fate.way is Way.HIDDEN and fate.run)
+    return _rounded(fate.mm) if is_on_the_board else None
 
 
 def _rounded(mm: tuple[float, float] | None) -> tuple[float, float] | None:
@@ -212,12 +221,16 @@ def _rule_again(last: RuledShot, weighing: Weighing, memory: Memory) -> PhaseRes
     """Take the last shot back and log it anew, if its verdict or its doubts have changed."""
     if weighing.margin < 0:
         return PhaseResult(replace(memory, last=None, recent=memory.recent[:-1]), (Undo(),))
-    old, new = (_event_of(last.situation, each, last.id) for each in (last.weighing, weighing))
-    is_same = weighing.calls[0].verdict == last.weighing.calls[0].verdict and old.stop_mm == new.stop_mm
-    is_same &= [question.kind for question in old.questions] == [question.kind for question in new.questions]
+    old, new = (
+        (each.calls[0].verdict, _stop_mm(each.calls[0]), [q.kind for q in _questions(last.situation, each, last.id)])
+        for each in (last.weighing, weighing)
+    )
     recent = (*memory.recent[:-1], weighing.calls[0].explanation)
     memory = replace(memory, last=replace(last, weighing=weighing), recent=recent)
-    return PhaseResult(memory) if is_same else PhaseResult(memory, then=(partial(_replace_shot, new.but(id=last.id)),))
+    if old == new:
+        return PhaseResult(memory)
+    event = _event_of(last.situation, weighing, last.id).but(id=last.id)
+    return PhaseResult(memory, then=(partial(_replace_shot, event),))
 
 
 def _replace_shot(event: Play, memory: Memory, state: MatchState) -> PhaseResult:
