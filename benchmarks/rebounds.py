@@ -92,7 +92,7 @@ def cases_of(seed, folder):
     for seen, is_damage in shots:
         weighing = weigh(Situation(GAME.referee, state, Palette(), (), friction_mm_s2=friction_mm_s2), seen)
         if weighing.calls:
-            yield Case(Evidence(seen, friction_mm_s2), weighing.calls[0].explanation, is_damage)
+            yield Case(weighing.evidence, weighing.calls[0].explanation, is_damage)
 
 
 def main():

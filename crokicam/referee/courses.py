@@ -9,7 +9,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 
@@ -17,7 +17,6 @@ from calibration.arrays import Array
 from crokicam.referee.parameters import DISTANCES, SLIDING, STRETCHES
 from crokicam.referee.runs import Run
 from crokicam.referee.stretches import Stretch, stretches_in
-from vision.layout import as_complex
 from vision.observation import Point
 
 
@@ -72,19 +71,31 @@ class Course:
     """A piece's runs, from where it lay to where it was read. With no run, it lay still or was only nudged."""
 
     def __init__(
-        self, start_mm: Point | None, runs: Sequence[Run], end_mm: Point | None, end_s: float, error_mm: float
+        self,
+        start_mm: Point | None,
+        runs: Sequence[Run],
+        end_mm: Point | None,
+        is_struck: bool,
+        end_s: float,
+        error_mm: float,
     ) -> None:
+        self.is_nudged = is_struck and not runs and start_mm is not None
         self.start_mm, self.end_mm = (None if mm is None else complex(*mm) for mm in (start_mm, end_mm))
         self.runs, self.error_mm, self._end_s = runs, error_mm, end_s
-        times_s = np.concatenate([np.zeros(0), *(run.times_s for run in runs)])
-        places_mm = np.concatenate([np.zeros(0, complex), *(as_complex(run.path_mm) for run in runs)])
-        self.times_s, firsts = np.unique(times_s, return_index=True)
-        self.places_mm = places_mm[firsts]
+        # Each run counts until the next begins.
+        points = [
+            (time_s, complex(*mm))
+            for run, later in zip_longest(runs, runs[1:])
+            for time_s, mm in zip(run.times_s.tolist(), run.path_mm.tolist(), strict=True)
+            if not later or time_s < later.times_s[0]
+        ]
+        self.times_s = np.array([time_s for time_s, _ in points], float)
+        self.places_mm = np.array([mm for _, mm in points], complex)
 
     @property
-    def shift_mm(self) -> float:
-        """How far from its start the piece ended; infinite if it was not read at both."""
-        return math.inf if self.start_mm is None or self.end_mm is None else abs(self.end_mm - self.start_mm)
+    def first_s(self) -> float:
+        """The earliest that a piece with a run may have set off."""
+        return float(self._knots[0][0])
 
     @cached_property
     def turns(self) -> list[Turn]:
@@ -138,6 +149,7 @@ class Course:
     def _knots(self) -> tuple[Array, Array, Array]:
         """The times, places and slacks between which the course is taken to be straight."""
         knots = [(time_s, mm, 0.0) for time_s, mm in zip(self.times_s.tolist(), self.places_mm.tolist(), strict=True)]
+        knots += [(float(turn.times_s[0]), complex(turn.places_mm[0]), 0.0) for turn in self.turns[:1]]
         for stretch in self._stretches:
             is_on = [stretch.start_s <= time_s <= stretch.end_s for time_s, _, _ in knots]
             knots = [(t, complex(stretch.at(t)) if on else mm, 0) for (t, mm, _), on in zip(knots, is_on, strict=True)]

@@ -47,6 +47,7 @@ class Situation:
 class Weighing:
     """The explanations of one observation."""
 
+    evidence: Evidence
     handling: Explanation  # the best in which nobody shot
     calls: tuple[Call, ...]  # the shots that it could have been, the cheapest first
 
@@ -79,7 +80,7 @@ def weigh(situation: Situation, observation: Observation, within: float = BELIEF
             shots.append((Explanation(observation, best, prior + cost, flick, team), accounts))
             least = min(least, prior + cost)
     if not shots:
-        return Weighing(handling, ())
+        return Weighing(evidence, handling, ())
     shots.sort(key=lambda each: each[0].cost)
     most = shots[0][0].cost + within
     explanations = [shot for shot, _ in shots if shot.cost < most]
@@ -90,7 +91,7 @@ def weigh(situation: Situation, observation: Observation, within: float = BELIEF
     rebounds = Rebounds(evidence)
     explanations = [variant for each in explanations for variant in rebounds.variants(each, most - each.cost)]
     calls = sorted((call for each in explanations for call in game.calls(each, state)), key=lambda call: call.cost)
-    return Weighing(handling, tuple(calls))
+    return Weighing(evidence, handling, tuple(calls))
 
 
 class _Hypotheses:

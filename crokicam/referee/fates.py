@@ -85,14 +85,15 @@ class Fates:
     def _spare(self, end: End) -> Fate:
         """Return the likeliest fate of an end that no piece from before accounts for."""
         piece, kind = end.piece, likeliest(end.kinds)
+        run = end.run if end.run and self._needs_a_piece(end.run) else None
+        spare_run = COSTS.spare_track * bool(run)
         if not piece:
-            run = end.run if end.run and self._needs_a_piece(end.run) else None
-            return Fate(kind, Way.MISREAD, cost=COSTS.spare_track * bool(run), run=run)
+            return Fate(kind, Way.MISREAD, cost=spare_run, run=run)
         exists = _cost_of(piece.logit)
         costs = {
             Way.MISREAD: 0.0 if piece.is_hidden else _cost_of(-piece.logit),
             Way.FOUND: exists + (COSTS.hidden if end.was_out_of_sight else COSTS.unexplained),
-            Way.PUT: exists + self._setting_down_cost(piece, end.run),
+            Way.PUT: exists + self._setting_down_cost(piece, end.run) + spare_run,
         }
         way = min(costs, key=costs.__getitem__)
         return Fate(kind, way, after=piece, cost=costs[way])

@@ -73,14 +73,14 @@ class Links:
 class Stretches:
     """Cutting a track into straight slides."""
 
-    error_mm: float = 1.5  # of a slow piece's place, seen from straight above
-    slant_error_mm: float = 0.7  # what that gains with the tangent of the camera's angle
+    error_mm: float = 1.2  # of a slow piece's place, seen from straight above
+    slant_error_mm: float = 0.54  # what that gains with the tangent of the camera's angle
     blur_s: float = 0.0015  # and with the piece's speed
     drift_mm_s2: float = 150  # spin, a warp and uneven wax pull a piece off its course by this
-    stretch_cost: float = 7
+    stretch_cost: float = 5.4
     lone_cost: float = 5  # a point lies between two turns
-    astray_cost: float = 3  # a point that costs more is left out of the fit, as when a fixture hid half of the piece
-    unseen_s: float = 0.075  # a piece may have turned and turned back in a longer step
+    astray_cost: float = 3.9  # a point that costs more is left out of the fit, as when a fixture hid half of the piece
+    unseen_s: float = 0.058  # a piece may have turned and turned back in a longer step
     unseen_mm_s: float = 1000  # a piece that is first seen far from where it lay went there at least this fast
     gap_cost: float = 2  # for each such step in a stretch
     most_points: int = 70  # the work grows with the cube of this
@@ -93,22 +93,22 @@ class Rebounds:
     deepest_mm: float = 200  # the fastest piece is seen again within this of the edge
     clear_mm: float = 60  # a shot piece that was seen this far inside the edge had been shot
     surest_logit: float = 7
-    trust_per_point: float = 2.5  # of logit, for each point beyond its first that a stretch rests on
+    trust_per_point: float = 3.2  # of logit, for each point beyond its first that a stretch rests on
     turning_logit: float = 5  # at most, from the places alone
-    unsteady_cost: float = 6  # what came back was not seen to slide steadily
+    unsteady_cost: float = 3.5  # what came back was not seen to slide steadily
     farthest_mm: float = 50  # pieces that seem to pass farther apart did not touch
-    error_share: float = 1  # of a place's error, by which a gap is misjudged
-    slack_share: float = 0.5  # and of how far the piece may have strayed between two sightings
+    error_share: float = 2.2  # of a place's error, by which a gap is misjudged
+    slack_share: float = 0.38  # and of how far the piece may have strayed between two sightings
     timing_errors: float = 3  # a turn may be mistimed by as long as its kick takes to cover so many errors
     # What turned a piece.
-    piece_cost: float = 2.5  # another that was in reach
+    piece_cost: float = 1.2  # another that was in reach
     fixture_cost: float = 1  # a fixture or the wall that was in reach
     false_turn_cost: float = 7  # at most, for nothing: the track went astray
-    false_start_cost: float = 13  # nothing that was seen set it going
-    nudge_cost: float = 6  # something else moved a piece that has no track
-    wrong_way_cost: float = 2.5  # at most, for a kick that does not point away from its cause
-    way_radians: float = 0.6  # by which it may miss that way
-    unbent_cost: float = 6  # at most, for one of two that met going on straight
+    false_start_cost: float = 7.7  # nothing that was seen set it going
+    nudge_cost: float = 8  # nothing that was seen moved a piece that has no track
+    wrong_way_cost: float = 3.2  # at most, for a kick that does not point away from its cause
+    way_radians: float = 0.46  # by which it may miss that way
+    unbent_cost: float = 7.8  # at most, for one of two that met going on straight
     loose_cost: float = 4  # one that nothing holds was hit, and did not move
 
 

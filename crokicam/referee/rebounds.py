@@ -41,7 +41,7 @@ class Rebounds:
 
     def __init__(self, evidence: Evidence) -> None:
         self._evidence = evidence
-        self._courses: dict[tuple[Point | None, tuple[Run, ...], Point | None], Course] = {}
+        self._courses: dict[tuple[Point | None, tuple[Run, ...], Point | None, bool], Course] = {}
         self._found: dict[tuple[Course, ...], list[Rebound]] = {}
 
     def variants(self, shot: Explanation, within: float) -> Iterator[Explanation]:
@@ -71,9 +71,11 @@ class Rebounds:
         lay = fate.after if fate.way is Way.FOUND else None if fate.way is Way.MISREAD else fate.before
         start_mm = shot.flick.mm if is_shot else lay.mm if lay else None
         own = shot.flick.run if is_shot else start_mm and self._evidence.run_from(start_mm)
-        runs = tuple(dict.fromkeys(run for run in (own, fate.run) if run and fate.way.is_struck))
+        # The track that began with this piece may have passed to another, and then it is that one's.
+        is_taken = any(each.run is own and each.way.is_struck for each in shot.fates)
+        runs = tuple(run for run in (None if is_taken else own, fate.run) if run and fate.way.is_struck)
         end_mm = fate.after.mm if fate.after and fate.way is not Way.MISREAD else None
-        if (key := (start_mm, runs, end_mm)) not in self._courses:
+        if (key := (start_mm, runs, end_mm, fate.way.is_struck)) not in self._courses:
             error_mm = STRETCHES.error_mm + STRETCHES.slant_error_mm * seen.slant((0, 0))
             self._courses[key] = Course(*key, seen.after.time_s, error_mm)
         return self._courses[key]
@@ -194,12 +196,24 @@ class _Play:
         # Two pieces that meet are kicked alike, which would bend a stretch by half the kick times its shorter part.
         bends_mm = np.maximum(kicks_mm_s * other.unturned_s(times_s), other_kicks_mm_s * course.unturned_s(times_s)) / 2
         unbent = np.minimum(miss_costs(bends_mm, 2 * course.error_mm), REBOUNDS.unbent_cost)
-        if not other.runs and other.shift_mm > course.error_mm:
-            other_needs += REBOUNDS.nudge_cost
+        if other.is_nudged:
+            other_needs += self._nudge_need(other, course, since_s)
         elif not other.runs:
             unbent += REBOUNDS.loose_cost * (not self._is_backed(other))
         reach = miss_costs(gaps_mm[is_near], _errors_mm(course, slacks_mm[is_near]))
         return float((needs + other_needs - reach - unbent).max()) - REBOUNDS.piece_cost
+
+    def _nudge_need(self, nudged: Course, suspect: Course, since_s: float) -> float:
+        """Cost of a piece that has no track having been moved by anything but `suspect` from `since_s` on."""
+        least = REBOUNDS.nudge_cost
+        for other in (other for other in self._courses if other.runs):
+            times_s = np.arange(other.first_s, other.times_s[-1], STEP_S)
+            places_mm, slacks_mm = other.at(times_s[times_s < since_s] if other is suspect else times_s)
+            gaps_mm = np.abs(places_mm - nudged.start_mm) - 2 * self._layout.radius_mm
+            least = min(
+                least, REBOUNDS.piece_cost + miss_costs(gaps_mm, _errors_mm(other, slacks_mm)).min(initial=least)
+            )
+        return float(least)
 
     def _needs(self, course: Course, suspect: Course, times_s: Array, since_s: float) -> tuple[Array, Array]:
         """Return for each time what a piece's turn then costs unless `suspect` caused it late, and its kick."""
@@ -236,7 +250,7 @@ class _Play:
                 others_mm, other_slacks_mm = other.at(times_s)
                 away_mm = places_mm - others_mm
                 reach = miss_costs(np.abs(away_mm) - 2 * radius_mm, _errors_mm(course, slacks_mm + other_slacks_mm))
-                loose = 0 if other.runs or other.shift_mm > course.error_mm else REBOUNDS.loose_cost
+                loose = 0 if other.runs or other.is_nudged else REBOUNDS.loose_cost
                 costs = REBOUNDS.piece_cost + loose + reach + _way_costs(turn, away_mm)
                 causes.append(costs[times_s < since_s] if other is suspect else costs)
         return float(np.nanmin(np.concatenate([[least], *causes])))

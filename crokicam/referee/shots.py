@@ -214,7 +214,7 @@ def _reweighed(
     ]
     handling, before = last.weighing.handling, last.situation.state
     handling = replace(handling, cost=handling.cost + misfit(positions.logged_counts(game, before), before.play.turn))
-    return Weighing(handling, tuple(sorted(calls, key=lambda call: call.cost)))
+    return replace(last.weighing, handling=handling, calls=tuple(sorted(calls, key=lambda call: call.cost)))
 
 
 def _rule_again(last: RuledShot, weighing: Weighing, memory: Memory) -> PhaseResult:

@@ -95,7 +95,7 @@ def _is_a_new_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state:
         return False
     shot, last = weighing.calls[0].explanation, memory.last
     may_rebound = not (shot.flick and shot.flick.piece)
-    if last and _goes_on(last.observation, shot.observation, may_rebound):
+    if last and _goes_on(last.observation, weighing.evidence, may_rebound):
         return False
     has_run = any(fate.run and fate.way.is_struck for fate in shot.fates)
     return has_run or not _is_new_round(game, weighing.handling.lie_after(), shot.observation, memory, state)
@@ -129,7 +129,7 @@ def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state
         return PhaseResult(memory, then=(partial(_close_round, game), partial(_end_round, game)))
     compare = partial(shots.confirm, game, handling), partial(positions.after_handling, game, handling)
     handled = None if memory.has_slid else memory.handled
-    if last and (fuller := _with_later_evidence(last.weighing, handling.observation, handled)):
+    if last and (fuller := _with_later_evidence(last.weighing, weighing.evidence, handled)):
         return PhaseResult(memory, then=(partial(shots.revise, game, fuller), *compare))
     return PhaseResult(memory, then=compare)
 
@@ -191,10 +191,10 @@ def _likelier_suspect(weighing: Weighing, old: Suspect | None, state: MatchState
     return min(new, old, key=lambda each: each.cost + COSTS.moving_start * (not each.is_unlike_clearing))
 
 
-def _with_later_evidence(shot: Weighing, seen: Observation, handled: Area | None) -> Observation | None:
+def _with_later_evidence(shot: Weighing, later: Evidence, handled: Area | None) -> Observation | None:
     """Return the last shot's observation if this one adds to it: a piece ran on, a hand lifted, or a piece was read."""
-    ruled = fuller = shot.handling.observation
-    if _goes_on(ruled, seen):
+    ruled, fuller, seen = shot.handling.observation, shot.handling.observation, later.observation
+    if _goes_on(ruled, later):
         return joined(ruled, seen)
     near = [call for call in shot.calls if call.cost < shot.calls[0].cost + BELIEFS.ask_within]
     is_hidden = any(fate.way is Way.HIDDEN for call in near for fate in call.explanation.fates)
@@ -205,9 +205,10 @@ def _with_later_evidence(shot: Weighing, seen: Observation, handled: Area | None
     return None if fuller is ruled else fuller
 
 
-def _goes_on(shot: Observation, seen: Observation, may_rebound: bool = True) -> bool:
+def _goes_on(shot: Observation, later: Evidence, may_rebound: bool = True) -> bool:
     """Whether a shot was not over: with no hand near, a piece ran on at once, or soon ran in from the ditch."""
-    for run in Evidence(seen).runs if seen.before.time_s == shot.after.time_s else ():
+    seen = later.observation
+    for run in later.runs if seen.before.time_s == shot.after.time_s else ():
         lag_s, depths = run.times_s[0] - shot.after.time_s, depths_mm(seen.layout, run.path_mm)
         is_free = all(cover.area.gap_mm(run.path_mm[0]) > DISTANCES.aiming_hand_mm for cover in seen.covers)
         runs_in = seen.layout.ditch and depths[0] < DISTANCES.aiming_hand_mm < depths.max()
