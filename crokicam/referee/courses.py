@@ -128,7 +128,8 @@ class Course:
 
     def unturned_s(self, times_s: Array) -> Array:
         """Return for each time how long the piece is known to have gone straight, both before and after it."""
-        margins_s = [np.minimum(times_s - each.start_s, each.end_s - times_s) for each in self._stretches]
+        known = (each for each in self._stretches if each.points > 2)
+        margins_s = [np.minimum(times_s - each.start_s, each.end_s - times_s) for each in known]
         return np.asarray(np.max([np.zeros(len(times_s)), *margins_s], axis=0))
 
     @cached_property

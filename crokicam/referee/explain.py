@@ -39,6 +39,7 @@ class Situation:
     out_of_turn: float = COSTS.out_of_turn
     lost_s: float = 0.0  # the most video lost at once since the last shot
     leftovers_mm: Sequence[Point] = ()  # where shots have left pieces that no hand has fetched yet
+    doubted_mm: Sequence[Point] = ()  # where the last shot left pieces that a close runner-up would have fetched
     out_of_sight: Area | None = None  # what hands have hidden at every reading since the last shot, if there was one
     friction_mm_s2: float = SLIDING.usual_friction_mm_s2
 
@@ -52,13 +53,26 @@ class Weighing:
     calls: tuple[Call, ...]  # the shots that it could have been, the cheapest first
 
     @property
+    def near_calls(self) -> list[Call]:
+        """The best call, and those that are close enough to be asked about."""
+        return [call for call in self.calls if call.cost < self.calls[0].cost + BELIEFS.ask_within]
+
+    @property
     def margin(self) -> float:
         """The log odds of a shot against none."""
         return self.handling.cost - self.calls[0].cost if self.calls else -math.inf
 
 
-def weigh(situation: Situation, observation: Observation, within: float = BELIEFS.ask_within + COSTS.foul) -> Weighing:
-    """Explain an observation as handling and as a shot. Keep the calls that cost up to `within` more than the best."""
+def weigh(
+    situation: Situation,
+    observation: Observation,
+    within: float = BELIEFS.ask_within + COSTS.foul,
+    hopeless: float = BELIEFS.hopeless_shot,
+) -> Weighing:
+    """Explain an observation as handling and as a shot. Keep the calls that cost up to `within` more than the best.
+
+    A flick that alone costs `hopeless` more than handling is not worked out.
+    """
     game, state = situation.game, situation.state
     evidence = Evidence(observation, situation.friction_mm_s2)
     flicks = flicks_in(evidence, game.physics.aiming_mm)
@@ -70,7 +84,7 @@ def weigh(situation: Situation, observation: Observation, within: float = BELIEF
     hypotheses = [_Hypotheses(situation, evidence, palette) for palette in palettes]
     handling = hypotheses[0].handling(flicks)
     shots: list[tuple[Explanation, Accounts]] = []
-    least = handling.cost + BELIEFS.hopeless_shot - within
+    least = handling.cost + hopeless - within
     for prior, flick, team, these in sorted(
         (shot for each in hypotheses for shot in each.shots(flicks)), key=itemgetter(0)
     ):
@@ -163,7 +177,9 @@ class _Hypotheses:
         if not first or evidence.may_be_held(first.path_mm[0], first.times_s[0]):
             return 0.0
         is_plain = first.length_mm > DISTANCES.long_run_mm and first.is_straight
-        return COSTS.slid_in_play if is_plain and not evidence.was_handled(first.path_mm[0]) else COSTS.unseen_fingers
+        cost = COSTS.slid_in_play if is_plain and not evidence.was_handled(first.path_mm[0]) else COSTS.unseen_fingers
+        # The fate of a piece that lay there has already paid for the hand's not being seen.
+        return cost - COSTS.knocked * evidence.lay_at(first.track.path_mm[0])
 
     def _was_out_of_sight(self, mm: Point) -> bool:
         """Whether a piece could have lain here unseen since the last shot."""
@@ -215,7 +231,8 @@ class _Hypotheses:
         least = min(costs.values())
         costs = {kind: cost - least for kind, cost in costs.items()}
         logit = piece.logit + BELIEFS.known_place_logit
-        return Start(piece, costs, logit, known, known.is_in_play, is_spent=is_left and not known.is_in_play)
+        is_spent = (is_left and not known.is_in_play) or any(is_at(piece, mm) for mm in self._situation.doubted_mm)
+        return Start(piece, costs, logit, known, known.is_in_play, is_spent)
 
     def _unread_start(self, logged: Logged) -> Start:
         """Make a start for a logged piece that the reader passed over. It was there if a run starts at its place."""

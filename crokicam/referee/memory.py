@@ -64,6 +64,7 @@ class Memory:
     first_places: tuple[Point, ...] | None = None  # where something lay when the board was first seen
     last: RuledShot | None = None
     suspect: Suspect | None = None
+    glimpses: tuple[Observation, ...] = ()  # the handling since the last shot in which something seemed to run
     recent: tuple[Explanation, ...] = ()  # the last few shots, which a broadcast may show again
     cut_short: Observation | None = None  # the view ended while pieces ran
     has_cut: bool = False  # since the last shot

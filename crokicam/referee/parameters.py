@@ -100,6 +100,7 @@ class Rebounds:
     error_share: float = 2.2  # of a place's error, by which a gap is misjudged
     slack_share: float = 0.38  # and of how far the piece may have strayed between two sightings
     timing_errors: float = 3  # a turn may be mistimed by as long as its kick takes to cover so many errors
+    sinking_s: float = 0.25  # a piece that has reached its sink lies in it within this
     # What turned a piece.
     piece_cost: float = 1.2  # another that was in reach
     fixture_cost: float = 1  # a fixture or the wall that was in reach
@@ -127,12 +128,12 @@ class Costs:
     no_progress: float = 4  # it never got clear of the line and moved nothing, or other pieces ran first
     pushed: float = 3  # at most, for its not slowing as a sliding piece does
     missed_second: float = 15  # for each second that a piece slid in plain view with no track
-    out_of_turn: float = 4.5
+    out_of_turn: float = 5.5
     other_starter: float = 1  # the side that is not due starts a round
     clearing: float = 1.8  # for each sign that the last round is still being cleared away
     foul: float = 0.5
     # What it takes to call something that looks like a shot handling.
-    slid_in_play: float = 7  # a piece ran free from the line during a round
+    slid_in_play: float = 8  # a piece ran free from the line during a round
     slid_between_rounds: float = 5
     withdrawn_in_gap: float = 4  # a piece that stood ready was taken back while frames were lost
     knocked: float = 2.5  # a hand set a piece in play going; twice this if no hand was seen at it
@@ -179,6 +180,7 @@ class Costs:
     left_in_sink: float = 3  # no hand came for a piece in a shallow sink
     needless_reach: float = 2  # a hand came there, with nothing to fetch
     unshot: float = 3.5  # at most, for a piece that stood ready and then left the line to have been shot
+    glimpsed_shot: float = 5  # at most, for a glimpse of something running to have been a shot that is missing
     undone_shot: float = 5.5  # a shot that a player undid was played all the same
 
 
@@ -206,6 +208,7 @@ class Memories:
     seats: int = 3  # the last few shots say who sits where
     seat_degrees: float = 50  # a player's quadrant, with a little to spare
     shots: int = 3  # a broadcast repeats one of the last few
+    glimpses: int = 5  # a missed shot is looked for in the last few times that something seemed to run
     repeat_mm: float = 20  # another camera shows the same position to within this
     longest_repeat_s: float = 20
     rebound_s: float = 1.5  # a piece comes back within this of the others stopping

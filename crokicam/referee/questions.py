@@ -21,14 +21,17 @@ def questions_about(situation: Situation, weighing: Weighing, shot: int) -> Iter
     """Ask about the best call of a weighing, which is to be logged with the id `shot`."""
     game, state, best = situation.game, situation.state, weighing.calls[0]
     team = best.explanation.team
-    alternatives = _alternatives(game, weighing.calls)
+    is_out_of_turn = bool(state.play.shots) and not state.is_solo and team != state.play.turn
+    # The question about a shot out of turn has the other side as an answer.
+    rivals = [call for call in weighing.near_calls if call.explanation.team == team or not is_out_of_turn]
+    alternatives = _alternatives(game, rivals)
     yield from alternatives
     yield from about_lost_video(situation, before=shot)
     recorded, *others = game.outcomes(best)
     if weighing.margin < BELIEFS.ask_within:
         text = f"This was hard to see, and counts as a shot by {mention(team)}. What was it?"
         yield Question(kind="missed_shot", text=text, choices=(recorded, NO_SUCH_SHOT, *others))
-    elif state.play.shots and not state.is_solo and team != state.play.turn:
+    elif is_out_of_turn:
         missed = Choice("A shot was missed", fix=game.unseen_shot(1 - team, before=shot).as_json())
         text = f"This counts for {mention(team)}, but it was {mention(1 - team)}'s turn. What happened?"
         choices = Choice("Played out of turn"), missed, game.for_side(1 - team), NO_SUCH_SHOT
@@ -84,7 +87,7 @@ def _alternatives(game: RefereeGame, calls: Sequence[Call]) -> list[Question]:
     """Return a question for each thing in which a near runner-up scores differently, with all their answers."""
     best, found = calls[0], dict[str, Question]()
     for call in calls[1:]:
-        if call.cost < best.cost + BELIEFS.ask_within and call.verdict != best.verdict:
+        if call.verdict != best.verdict:
             is_same_side = call.explanation.team == best.explanation.team
             question = game.question(best, call) if is_same_side else _about_side(game, best.explanation.team)
             if any(each.choices == question.choices for each in found.values()):

@@ -188,14 +188,12 @@ class _Play:
         gaps_mm = np.nan_to_num(np.abs(places_mm - others_mm), nan=np.inf) - 2 * self._layout.radius_mm
         slacks_mm = slacks_mm + other_slacks_mm
         is_near = (gaps_mm - slacks_mm < REBOUNDS.farthest_mm) & (self._depths_mm(places_mm) > 0)
-        if not is_near.any() or (not other.runs and self._is_sunk(other)):
+        if not (is_near := is_near & (times_s < self._sank_s(other))).any():
             return -math.inf
         times_s = times_s[is_near]
         needs, kicks_mm_s = self._needs(course, other, times_s, since_s)
         other_needs, other_kicks_mm_s = self._needs(other, course, times_s, since_s)
-        # Two pieces that meet are kicked alike, which would bend a stretch by half the kick times its shorter part.
-        bends_mm = np.maximum(kicks_mm_s * other.unturned_s(times_s), other_kicks_mm_s * course.unturned_s(times_s)) / 2
-        unbent = np.minimum(miss_costs(bends_mm, 2 * course.error_mm), REBOUNDS.unbent_cost)
+        unbent = np.maximum(_unbent_costs(other, kicks_mm_s, times_s), _unbent_costs(course, other_kicks_mm_s, times_s))
         if other.is_nudged:
             other_needs += self._nudge_need(other, course, since_s)
         elif not other.runs:
@@ -269,15 +267,28 @@ class _Play:
         gap_mm = math.inf if course.start_mm is None else float(self._fixture_gaps_mm(np.array(course.start_mm)))
         return gap_mm < 2 * course.error_mm
 
-    def _is_sunk(self, course: Course) -> bool:
-        """Whether a piece ends in a sink, where others pass over it."""
-        return any(course.end_mm == complex(*sink.mm) for sink in self._layout.sinks)
+    def _sank_s(self, course: Course) -> float:
+        """Return by when a piece had dropped into the sink that it ends in. Others then pass over it."""
+        for sink in (sink for sink in self._layout.sinks if course.end_mm == complex(*sink.mm)):
+            is_out = np.abs(course.places_mm - course.end_mm) > sink.radius_mm + self._layout.radius_mm
+            return float(course.times_s[is_out].max(initial=-math.inf)) + REBOUNDS.sinking_s
+        return math.inf
 
     def _fixture_gaps_mm(self, places_mm: Array) -> Array:
         return layout_gaps_mm(self._layout.fixtures, _as_points(places_mm)) - self._layout.radius_mm
 
     def _depths_mm(self, places_mm: Array) -> Array:
         return depths_mm(self._layout, _as_points(places_mm))
+
+
+def _unbent_costs(course: Course, kicks_mm_s: Array, times_s: Array) -> Array:
+    """Cost of a piece having had these kicks at these times, if it was seen to go straight then.
+
+    Two pieces that meet are kicked alike. A kick k, at t from the nearer end of a stretch, bends it by k t / 2.
+    """
+    margins_s = course.unturned_s(times_s)
+    errors_mm = 2 * course.error_mm + STRETCHES.drift_mm_s2 * margins_s**2 / 2
+    return np.asarray(np.minimum(miss_costs(kicks_mm_s * margins_s / 2, errors_mm), REBOUNDS.unbent_cost))
 
 
 def _way_costs(turn: Turn, away_mm: Array) -> Array:

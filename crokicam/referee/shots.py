@@ -16,7 +16,7 @@ from crokicam.referee import positions
 from crokicam.referee.explain import Situation, Weighing, weigh
 from crokicam.referee.explanation import Explanation, Kind, Way
 from crokicam.referee.game import Call, RefereeGame
-from crokicam.referee.memory import Memory, PhaseResult, RuledShot
+from crokicam.referee.memory import Memory, PhaseResult, RuledShot, Suspect
 from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, MEMORIES, SLIDING
 from crokicam.referee.questions import questions_about
 from crokicam.referee.sides import Palette
@@ -34,6 +34,7 @@ def situation_of(game: RefereeGame, memory: Memory, state: MatchState) -> Situat
         out_of_turn,
         memory.lost_s,
         memory.leftovers_mm,
+        [mm for call in memory.last.weighing.near_calls[1:] for mm in call.to_fetch_mm] if memory.last else (),
         memory.out_of_sight,
         statistics.median((SLIDING.usual_friction_mm_s2, *memory.frictions_mm_s2)),
     )
@@ -61,6 +62,8 @@ def review(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchSta
         return _miscount(leaves, board) + COSTS.out_of_turn * (next_team != shot.team)
 
     last, suspect, reweighed = memory.last, memory.suspect, None
+    if shot.team != state.play.turn and state.play.shots:
+        suspect = min(filter(None, (suspect, _glimpsed(game, memory, state))), key=lambda each: each.cost, default=None)
     cost = misfit(positions.logged_counts(game, state), state.play.turn)
     if last and last.is_open(state):
         reweighed = _reweighed(game, last, misfit, memory.handled)
@@ -99,6 +102,14 @@ def revise(game: RefereeGame, observation: Observation, memory: Memory, state: M
     return _rule_again(last, weighing, memory) if weighing.margin > 0 else PhaseResult(memory)
 
 
+def _glimpsed(game: RefereeGame, memory: Memory, state: MatchState) -> Suspect | None:
+    """Return the glimpse that is most like a shot by the side that is due, however little was seen of it."""
+    weighings = (weigh(situation_of(game, memory, state), seen, hopeless=math.inf) for seen in memory.glimpses)
+    due = [each for each in weighings if each.calls and each.calls[0].explanation.team == state.play.turn]
+    best = max(due, key=lambda each: each.margin, default=None)
+    return best and Suspect(best, min(abs(best.margin), COSTS.glimpsed_shot))
+
+
 def _write_shot(
     game: RefereeGame, weighing: Weighing, version: int | None, memory: Memory, state: MatchState
 ) -> PhaseResult:
@@ -121,6 +132,7 @@ def _write_shot(
             starts=starts[-MEMORIES.seats :],
             last=RuledShot(id, state.version + len(events), situation, weighing),
             suspect=None,
+            glimpses=(),
             recent=(*memory.recent, shot)[-MEMORIES.shots :],
             has_cut=False,
             lost_s=0.0,

@@ -124,6 +124,8 @@ def _after_handling(game: RefereeGame, weighing: Weighing, memory: Memory, state
     handling, last = weighing.handling, memory.last
     suspect = _likelier_suspect(weighing, memory.suspect, state)
     memory = replace(memory, suspect=suspect, leftovers_mm=memory.leftovers_in(handling.observation.after))
+    if any(not weighing.evidence.lay_at(run.track.path_mm[0]) for run in weighing.evidence.runs):
+        memory = replace(memory, glimpses=(*memory.glimpses, handling.observation)[-MEMORIES.glimpses :])
     memory = _with_hands_of(handling.observation, memory)
     if _is_new_round(game, handling.lie_after(), handling.observation, memory, state):
         return PhaseResult(memory, then=(partial(_close_round, game), partial(_end_round, game)))
@@ -196,7 +198,7 @@ def _with_later_evidence(shot: Weighing, later: Evidence, handled: Area | None) 
     ruled, fuller, seen = shot.handling.observation, shot.handling.observation, later.observation
     if _goes_on(ruled, later):
         return joined(ruled, seen)
-    near = [call for call in shot.calls if call.cost < shot.calls[0].cost + BELIEFS.ask_within]
+    near = shot.near_calls
     is_hidden = any(fate.way is Way.HIDDEN for call in near for fate in call.explanation.fates)
     is_in_doubt = any(call.verdict != near[0].verdict for call in near) and any(p.is_hidden for p in ruled.after.pieces)
     if (is_hidden or is_in_doubt) and seen.after.time_s - ruled.after.time_s < MEMORIES.reveal_s:
@@ -223,7 +225,7 @@ def _goes_on(shot: Observation, later: Evidence, may_rebound: bool = True) -> bo
 
 def _end_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
     """End the open round, with a question if it is unfinished and shots may have been missed."""
-    ended = replace(memory, last=None, suspect=None, queried=frozenset())
+    ended = replace(memory, last=None, suspect=None, glimpses=(), queried=frozenset())
     if not state.play.shots:
         return PhaseResult(ended)
     is_in_doubt = memory.is_partly_unseen or game.is_a_shot_short(state)

@@ -6,8 +6,8 @@ import pytest
 
 from tests.crokicam.referee.simulated import BLUE, RED, TO_THE_HOLE, asked, opened, shoot, told
 from tests.simulation.matches import Refereeing
-from tests.simulation.table import EAST, NORTH, SOUTH, Table
-from vision.observation import RestingPiece, Track
+from tests.simulation.table import EAST, LOOKS, NO_NOISE, NORTH, SOUTH, Table, arm
+from vision.observation import Cover, RestingPiece, Track
 
 OPENER = (RED, None, (15, 0))
 ONE_EACH = {"preset": "tournament", "discs_singles": 1}
@@ -49,6 +49,61 @@ def test_disc_set_down_just_where_the_last_one_stopped_and_was_fetched_from_is_s
     assert 290 < abs(spent.at) < 320
     table.shoot(RED, spent.at, 100j, 600)
     assert [team for team, *_ in told(refereeing.catch_up())] == [RED, BLUE, RED]
+
+
+def carried_off(table, body, hand=None):
+    """A hand carries a disc to the ditch, quickly, and the disc is tracked. The hand shows at `hand`, if at all."""
+    start, end = body.at, 330 * body.at / abs(body.at) * 1j
+    table.handle(take=[body])
+    seen = table.observations[-1]
+    places = (start + (end - start) * step / 6 for step in range(7))
+    points = tuple((seen.before.time_s + 0.6 + step / 30, at.real, at.imag) for step, at in enumerate(places))
+    covers = (Cover(seen.before.time_s, arm(hand)),) if hand else ()
+    rgb = LOOKS[body.kind][1]
+    table.observations[-1] = replace(seen, tracks=(Track(points, rgb),), covers=covers, camera_mm=(0, -1500, 450))
+
+
+def test_palm_that_a_low_camera_shows_beyond_a_disc_may_be_carrying_it():
+    table, refereeing = opened()
+    carried_off(table, table.bodies[0], hand=table.bodies[0].at + 140j)
+    assert len(refereeing.finish().rounds[0].shots) == 1
+
+
+def test_struck_disc_that_stops_on_the_line_and_is_dragged_away_is_no_shot():
+    table, refereeing = opened()
+    target = table.lay(RED, 150j)
+    table.handle()
+    table.shoot(BLUE, table.on_the_line(NORTH + 40), target.at, 975)
+    assert 295 < abs(target.at) < 315
+    carried_off(table, target)
+    assert len(refereeing.finish().rounds[0].shots) == 2
+
+
+@pytest.mark.parametrize("is_taken_off", [True, False])
+def test_open_shot_that_barely_reaches_the_inner_line_is_asked_about_and_settled_by_the_players(is_taken_off):
+    refereeing = Refereeing(table := Table(noise=replace(NO_NOISE, jitter_mm=0.4)))
+    disc = shoot(table, RED, speed_mm_s=565)
+    assert abs(disc.at) == pytest.approx(116.8, abs=0.6)
+    assert "contact" in asked(refereeing.catch_up())
+    carried_off(table, disc) if is_taken_off else table.handle()
+    shoot(table, BLUE, 200, 2000)
+    state = refereeing.catch_up()
+    assert [foul for _, foul, _ in told(state)][:-1] == ["short_of_centre" if is_taken_off else None]
+    assert asked(state) == []
+
+
+def test_glimpse_of_a_streak_was_a_shot_if_the_same_side_then_shoots_again():
+    table, refereeing = opened()
+    shoot(table, BLUE, 250, 4500)
+    aiming, seen = table.observations[-2:]
+    board = replace(aiming.after, pieces=aiming.before.pieces)
+    glimpse = replace(seen.tracks[0], points=seen.tracks[0].points[1:2])
+    table.observations[-2:] = replace(aiming, after=board), replace(seen, before=board, tracks=(glimpse,))
+    assert told(refereeing.catch_up()) == [OPENER]
+    shoot(table, RED, 60, 700)
+    state = refereeing.catch_up()
+    assert [team for team, *_ in told(state)] == [RED, BLUE, RED]
+    assert asked(state) == ["missed_shot"]
 
 
 def test_shot_whose_flick_a_head_hides_is_inferred_from_the_board():
