@@ -30,7 +30,7 @@ def fit_and_report(cases, groups, fixed, prior_weight, passes):
 
 
 def search(cases, parameters, prior_weight):
-    """Move each (object, field) up or down while the loss falls. A factor of e from its default costs `prior_weight`."""
+    """Move each (object, field) up or down while the loss falls. Moving by a factor of e costs `prior_weight`."""
 
     def loss():
         moved = sum(math.log(getattr(group, each.name) / each.default) ** 2 for group, each in parameters)
