@@ -107,7 +107,7 @@ def _glimpsed(game: RefereeGame, memory: Memory, state: MatchState) -> Suspect |
     weighings = (weigh(situation_of(game, memory, state), seen, hopeless=math.inf) for seen in memory.glimpses)
     due = [each for each in weighings if each.calls and each.calls[0].explanation.team == state.play.turn]
     best = max(due, key=lambda each: each.margin, default=None)
-    return best and Suspect(best, min(abs(best.margin), COSTS.glimpsed_shot))
+    return Suspect(best, min(abs(best.margin), COSTS.glimpsed_shot)) if best else None
 
 
 def _write_shot(
