@@ -74,6 +74,12 @@ def move_into_place(draft: Path, path: Path) -> None:
     sync_folder(path.parent)
 
 
+def set_aside_unread(path: Path) -> None:
+    """Rename a JSON file that could not be read, if that is possible. It may be a newer release's."""
+    with suppress(OSError):
+        path.replace(path.with_suffix(".unread.json"))
+
+
 def make_folder(folder: Path) -> None:
     """Make a folder and any missing parents, so that they outlast a power cut."""
     missing = [each for each in (folder, *folder.parents) if not each.exists()]

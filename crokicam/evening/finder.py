@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -66,7 +66,10 @@ class _Rewindable(Refereeing):
 
 
 class Finder:
-    """Feed it observations in order. `new_match` makes an empty match, given how many have been found before it."""
+    """Finds a recording's matches, as it is fed the observations in order.
+
+    `new_match` makes an empty match, given how many have been found before it.
+    """
 
     def __init__(self, game: RefereeGame, new_match: Callable[[int], Match], start_s: float = 0.0) -> None:
         self._game, self._new_match = game, new_match
@@ -106,6 +109,12 @@ class Finder:
         else:  # with no match to tell it from, all the play counts
             yield Stretch(self._found_to_s, math.inf, Refereeing(self._game, self._new_match(0)).finish(held))
         playing.settled = 0
+
+    def all_in(self, observations: Iterable[Observation]) -> Iterator[Stretch]:
+        """Yield every stretch of a whole recording."""
+        for observation in observations:
+            yield from self.see(observation)
+        yield from self.finish()
 
     def _follow_restarts(self, is_final: bool) -> Iterator[Stretch]:
         while restart := self._scout.restart(self.latest, is_final):

@@ -16,17 +16,16 @@ from crokicam.referee.comparison import is_at
 from crokicam.referee.evidence import Evidence
 from crokicam.referee.flicks import flicks_in
 from crokicam.referee.parameters import BELIEFS
+from crokicam.sources.recording import ROUNDING_S
 from rules.layout import Layout
 from vision.observation import Observation, Point, RestingBoard, RestingPiece
 
 # Players count and clear a round in less time than this.
 BREAK_S = 40.0
-# Lost video hides at most one shot in each such time. A loss of under a third of it hides none.
+# Two shots are at least this far apart, so lost video hides at most one in each such time.
 SHORTEST_TURN_S = 3.0
 # A ditch that held this many pieces and now holds none has been cleared.
 SWEPT_FROM_THE_DITCH = 2
-# Shots' times are logged to the millisecond.
-ROUNDING_S = 0.001
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,10 @@ class _Left(NamedTuple):
 
 
 class FlickReader:
-    """Call `note` after each observation has been ruled on. `first` says what came before the match's first flick."""
+    """Collects a match's flicks.
+
+    Call `note` after each observation has been ruled on. `first` says what came before the match's first flick.
+    """
 
     def __init__(self, game: RefereeGame, match: Match, first: SeenFlick) -> None:
         self._game, self._first = game, first

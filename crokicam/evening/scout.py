@@ -47,7 +47,10 @@ class Restart:
 
 
 class Scout:
-    """`note` each observation once it has been ruled on. Then, while there is a `restart`, `follow` it."""
+    """Watches one match for a restart.
+
+    `note` each observation once it has been ruled on. Then, while there is a `restart`, `follow` it.
+    """
 
     def __init__(self, game: RefereeGame, match: Match, most_held: int) -> None:
         self._game = game
@@ -90,25 +93,16 @@ class Scout:
         has_ended_a_round = match.state.shown.complete or any(map(self._divider.is_whole, self._spells[-1:]))
         self._divide(match, is_closed=is_final and has_ended_a_round)
         if (bare_s := self._other_pieces.since_s) is not None and bare_s > self._start_s:
-            return self._for_other_pieces(match.state, bare_s)
+            return self._for_other_pieces(match.state, max(bare_s, self.settled_s))
         if self._is_practice:
             last = self._spells[-1] if self._spells else None
             return self._from(last) if last and last.kind is Kind.ROUND and last.flicks[0].is_fresh else None
         if not self._is_begun and self._spells:
             first = next((spell for spell in self._spells if spell.kind is not Kind.WARM_UP), None)
             own = next((flick for flick in self._flicks if flick.start_s >= self._start_s), None)
-            if first is None or first.flicks[0] != own:
+            if first is None or first.flicks[0] != own:  # nothing can end or be settled until the start is right
                 return first and self._moved_to(first, is_final)
-        own_spells, later = self._parted(self._spells)
-        decided_s = self._played_on_from_s(match.state)
-        if later and (is_final or decided_s < math.inf or self._is_real(later)):
-            end_s = self._end_s(match.state, own_spells, min(later[0].flicks[0].start_s, decided_s))
-            return Restart(end_s, end_s, sum(_shots_in_turn(each) for each in later if each.kind is not Kind.WARM_UP))
-        if decided_s < math.inf and self._is_another_match(match.state, decided_s, is_final):
-            end_s = self._end_s(match.state, own_spells, decided_s)
-            return Restart(end_s, end_s)
-        self._settle(own_spells, decided_s)
-        return None
+        return self._end_or_settle(match.state, is_final)
 
     def follow(self, restart: Restart, successor: Refereeing) -> None:
         """Have a new referee rule on the play since a restart, and watch its match from now on."""
@@ -137,7 +131,7 @@ class Scout:
         state = match.state
         rounds = list(takewhile(lambda played: self._is_in_doubt(match, played), reversed(state.rounds)))[::-1]
         own = self._reader.flicks_of(rounds)
-        if len(rounds) < len(state.rounds) and self.held:
+        if len(rounds) < len(state.rounds) and (own or state.play.shots or not self._is_begun):
             self.settled_s = max(self.settled_s, own[0].start_s if own else self.held[-1].after.time_s)
         from_s = max(self.settled_s, self.held[0].before.time_s if self.held else 0)
         flicks = tuple(flick for flick in (*self._passed_over, *own) if flick.start_s >= from_s)
@@ -151,6 +145,19 @@ class Scout:
         is_filmed = bool(played.shots) and all(map(self._reader.has_seen, played.shots))
         is_typed = bool(match.ledger.sheets[played.id].events(RoundTotals))
         return is_filmed and not is_typed and (played.shots[-1].time_s or 0) >= self.settled_s
+
+    def _end_or_settle(self, state: MatchState, is_final: bool) -> Restart | None:
+        """Return the restart at the match's end, if other play has followed it. Otherwise settle what is certain."""
+        own_spells, later = self._parted(self._spells)
+        decided_s = self._played_on_from_s(state)
+        if later and (is_final or decided_s < math.inf or self._is_real(later)):
+            end_s = self._end_s(state, own_spells, min(later[0].flicks[0].start_s, decided_s))
+            return Restart(end_s, end_s, sum(_shots_in_turn(each) for each in later if each.kind is not Kind.WARM_UP))
+        if decided_s < math.inf and self._is_another_match(state, decided_s, is_final):
+            end_s = self._end_s(state, own_spells, decided_s)
+            return Restart(end_s, end_s)
+        self._settle(own_spells, decided_s)
+        return None
 
     def _for_other_pieces(self, state: MatchState, bare_s: float) -> Restart:
         earlier = tuple(flick for flick in self._flicks if flick.end_s <= bare_s)

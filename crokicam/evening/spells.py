@@ -64,7 +64,10 @@ class _Division(NamedTuple):
 
 @dataclass(frozen=True)
 class Divider:
-    """`length` is the rules' count of shots in a round, if they have one, and `preset_lengths` are other rules'."""
+    """Divides flicks into spells.
+
+    `length` is the rules' count of shots in a round, if they have one, and `preset_lengths` are other rules'.
+    """
 
     costs: SpellCosts
     length: int | None

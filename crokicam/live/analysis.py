@@ -89,7 +89,7 @@ class AnalysisWorker:
         return self._capture.latest
 
     def records(self) -> ShotRecords:
-        """What the referee was last shown, for a bug report."""
+        """Return what the referee was last shown, for a bug report."""
         return self._watcher.records()
 
     def retry(self) -> None:
@@ -100,7 +100,7 @@ class AnalysisWorker:
         self._status.show_fit(calibration, by_hand=True)
 
     def picture(self, annotated: bool) -> bytes:
-        """Made by whichever viewer asks first, and shared by the rest."""
+        """Return the latest frame as JPEG. It is made for whichever viewer asks first, and shared by the rest."""
         with self._picture_lock:
             frame, state = self.frame(), self._session.match.state
             subject = frame.time_s, annotated and (state.id, state.version, self._watcher.status)
@@ -134,22 +134,22 @@ class AnalysisWorker:
         has_ended = self._capture.status[0] == "ended"
         frame = self._capture.take(IDLE_S)
         self._follow_the_console()
-        referee = self._watcher
+        watcher = self._watcher
         if frame:
             suit_heap_to(frame.size_px)
-            if frame.time_s < self._last_frame_s or referee.status is ObserverStatus.NO_BOARD:
+            if frame.time_s < self._last_frame_s or watcher.status is ObserverStatus.NO_BOARD:
                 self._session.catch_up(self._match)
             self._last_frame_s = frame.time_s
             self._clock.follow(self._match, frame.time_s, self._capture.behind_s)
-            self._record(frame, referee.watch(frame, lambda: self._match.camera_state))
+            self._record(frame, watcher.watch(frame, lambda: self._match.camera_state))
             self._after(frame)
             if abs(frame.time_s - self._trimmed_s) > TRIM_EVERY_S:
                 self._trimmed_s = frame.time_s
                 release_spare_pages()
         elif has_ended and not self._has_finished and self._capture.latest:
             self._has_finished = True
-            self._record(self._capture.latest, referee.finish(lambda: self._match.camera_state))
-        self._status.update(frame, referee, self._has_finished)
+            self._record(self._capture.latest, watcher.finish(lambda: self._match.camera_state))
+        self._status.update(frame, watcher, self._has_finished)
 
     def _follow_the_console(self) -> None:
         last, self._match = self._match, self._session.watched
@@ -166,7 +166,7 @@ class AnalysisWorker:
                 self._fitted = calibration
 
     def _record(self, frame: Frame, calls: Iterator[Event]) -> None:
-        """The call is shown first, and its pictures are made after."""
+        """Log a frame's calls, then make their pictures and clips, and then follow any change of match."""
         has_played = False
         shots: list[tuple[int | None, Seen]] = []
         for event in calls:
@@ -202,13 +202,13 @@ class AnalysisWorker:
             self._clips.add(frame, calibration.camera, game, capture.tape, is_resting, capture.feed.can_wait)
 
     def _after(self, frame: Frame) -> None:
-        referee, feed, shedder = self._watcher, self._capture.feed, self._shedder
-        feed.is_between_shots = referee.status in (ObserverStatus.AT_REST, ObserverStatus.NO_BOARD)
+        watcher, feed, shedder = self._watcher, self._capture.feed, self._shedder
+        feed.is_between_shots = watcher.status in (ObserverStatus.AT_REST, ObserverStatus.NO_BOARD)
         if not feed.can_wait:  # a recording just waits
-            is_searching = referee.status is ObserverStatus.NO_BOARD or referee.calibration is not self._fitted
+            is_searching = watcher.status is ObserverStatus.NO_BOARD or watcher.calibration is not self._fitted
             shedder.note(frame.time_s, self._capture.behind_s, is_searching)
-        if referee.status is not ObserverStatus.NO_BOARD and referee.calibration and not self._chosen:
-            if referee.calibration is not self._fitted:
-                self._fitted = referee.calibration
+        if watcher.status is not ObserverStatus.NO_BOARD and watcher.calibration and not self._chosen:
+            if watcher.calibration is not self._fitted:
+                self._fitted = watcher.calibration
                 self._calibrations.remember(self._match.game.name, self._fitted, is_own=not feed.can_wait)
             self._status.show_fit(self._fitted)

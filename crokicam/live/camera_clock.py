@@ -7,12 +7,11 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 
+from crokicam.evening.flicks import SHORTEST_TURN_S
 from crokicam.match import Match, Record
 from crokicam.match.events import EndRound, Event, Play, RoundTotals, Warn
 from crokicam.match.records import in_force
 
-# Two shots are at least this far apart, so a gap hides at most one shot for each.
-SHORTEST_TURN_S = 3.0
 # A player taps a shot in about as long after it as the camera takes to rule on it, give or take this.
 TAP_SLACK_S = 2.0
 # No source holds its video back for longer: a phone keeps this much through a Wi-Fi drop.

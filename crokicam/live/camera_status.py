@@ -44,7 +44,7 @@ class CameraStatus:
         self._fps: int | None = None
         self._counted_from_s, self._count = 0.0, 0
 
-    def update(self, frame: Frame | None, referee: Watcher, has_finished: bool = False) -> None:
+    def update(self, frame: Frame | None, watcher: Watcher, has_finished: bool = False) -> None:
         if frame:
             self._count_frame(frame)
         if time.monotonic() - self._updated_s < STATUS_EVERY_S:
@@ -54,7 +54,7 @@ class CameraStatus:
         advice_every_s = SHED_ADVICE_EVERY_S if self._shedder.is_shedding else ADVICE_EVERY_S
         if frame and feed.is_between_shots and frame.time_s - self._advised_s > advice_every_s:
             self._advised_s = frame.time_s
-            self._advice = advice_on(frame, referee.calibration if referee.at_rest else None)
+            self._advice = advice_on(frame, watcher.calibration if watcher.at_rest else None)
         latest, (state, message) = self._capture.latest, self._capture.status
         if state == "ended" and latest and not has_finished:  # its last frames are still to be ruled on
             state, message = "running", ""
@@ -67,10 +67,10 @@ class CameraStatus:
             camera=CameraView(
                 state=state,
                 name=feed.name,
-                message=referee.message if is_running else message,
+                message=watcher.message if is_running else message,
                 size_px=latest.size_px if latest else None,
                 fps=self._fps if is_running else None,
-                activity=referee.status.value if is_running else None,
+                activity=watcher.status.value if is_running else None,
                 shed=self._shedder.message,
                 is_late=self._shedder.is_late,
                 is_phone=isinstance(feed, PhoneFeed),

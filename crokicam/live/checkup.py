@@ -143,7 +143,7 @@ def _check_speed(frame: Frame, fps: float, game: Game, calibration: Calibration)
 
 def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, keeps_replays: bool) -> float:
     """Measure the share of the time available that refereeing takes. A hand is painted in to keep it busy."""
-    referee, match = Watcher(game, calibration), Match.start(game.match, practice=True)
+    watcher, match = Watcher(game, calibration), Match.start(game.match, practice=True)
     camera, board = calibration.camera, frame.image()
     encoder = BoardEncoder(board_box(camera.resized(frame.size_px), game.broadcast), frame)
     orbit_mm, hand_px = 0.8 * calibration.reach_mm, round(HAND_RADIUS_MM * float(camera.px_per_mm()))
@@ -154,7 +154,7 @@ def _load(frame: Frame, fps: float, game: Game, calibration: Calibration, keeps_
             x, y = camera.to_px((orbit_mm * math.cos(angle), orbit_mm * math.sin(angle)))
             cv2.circle(image, (round(x), round(y)), hand_px, (255, 0, 255), cv2.FILLED)
         trial, start_s = ArrayFrame(image, index / fps), time.perf_counter()
-        list(referee.watch(trial, lambda: match.state))
+        list(watcher.watch(trial, lambda: match.state))
         if keeps_replays and index % math.ceil(LEAST_GAP_S * fps) == 0:
             encoder.add(trial.time_s, encoder.shrunk(trial))
         spent_s += (time.perf_counter() - start_s) * (index >= 0)

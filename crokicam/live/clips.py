@@ -68,7 +68,10 @@ class Clip:
 
 
 class ClipRecorder:
-    """The analysis thread calls `add` and `cut`, which leave the encoding to a thread of its own."""
+    """Keeps the latest video, and cuts clips from it.
+
+    The analysis thread calls `add` and `cut`, which leave the encoding to a thread of its own.
+    """
 
     def __init__(self) -> None:
         self.clips: tuple[Clip, ...] = ()
@@ -91,7 +94,7 @@ class ClipRecorder:
     def add(
         self, frame: Frame, camera: Camera, game: BroadcastGame, copied: Tape, is_resting: bool, can_wait: bool
     ) -> None:
-        """`copied` holds the camera's own packets. If it has none, the frame is encoded."""
+        """Take the next frame. It is encoded, unless `copied` holds the camera's own packets."""
         if copied and is_plain(frame):
             self._encoder = None
             box = _box_in(camera, game, frame.size_px)
@@ -179,7 +182,7 @@ class _Reel:
 
 
 def _or_none(work: Callable[[], ShotClip | None]) -> ShotClip | None:
-    """A fault in the footage is logged, and must not reach the referee."""
+    """Do some work on the footage. A fault is logged and gives None, as it must not reach the referee."""
     try:
         return work()
     except Exception:

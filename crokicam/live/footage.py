@@ -16,13 +16,12 @@ from crokicam.live.session import MatchSession
 from crokicam.live.snapshots import Publisher
 from crokicam.match import MatchState
 from crokicam.match.rounds import Played
+from crokicam.recordings.carrying import SAME_SHOT_S
 from crokicam.recordings.shot_clips import MatchClips, ShotClip
 from crokicam.sources.recording import ROUNDING_S
 from crokicam.store import MatchStore
 
 ADVICE = "Delete an old match's video, or switch footage off under Camera."
-# A match that the camera finds has been ruled on afresh, which can move a flick by this much.
-RULED_AGAIN_S = 0.3
 # Several rounds, by when the camera has long been sure that a new match began.
 MOST_INHERITED = 100
 
@@ -32,7 +31,10 @@ log = logging.getLogger(__name__)
 
 
 class FootageKeeper:
-    """It writes on a thread of its own, so a slow disk holds nothing up. It never deletes a clip to make room."""
+    """Stores the clips of the match on the table.
+
+    It writes on a thread of its own, so a slow disk holds nothing up. It never deletes a clip to make room.
+    """
 
     def __init__(self, home: Path, store: MatchStore, session: MatchSession, publisher: Publisher) -> None:
         self._home, self._store, self._session, self._publisher = home, store, session, publisher
@@ -60,7 +62,7 @@ class FootageKeeper:
         try:
             if is_wanted and self._store.has(state.id):
                 due = self._inherited(state) if is_taken_over else {}
-                due |= self._due(state, clips, RULED_AGAIN_S if is_taken_over else ROUNDING_S)
+                due |= self._due(state, clips, SAME_SHOT_S if is_taken_over else ROUNDING_S)
                 if due:
                     self._publisher.notify("footage", self._write(state.id, due))
         except CrokicamError as error:
@@ -82,7 +84,7 @@ class FootageKeeper:
         return {
             shot.id: partial(_read_if_there, kept, shot_id)
             for flick_s, kept, shot_id in self._written
-            if (shot := _shot_at(state, flick_s, RULED_AGAIN_S))
+            if (shot := _shot_at(state, flick_s, SAME_SHOT_S))
         }
 
     def _write(self, match_id: str, due: dict[int, _Reader]) -> str | None:
@@ -110,7 +112,7 @@ class FootageKeeper:
 
 
 def _shot_at(state: MatchState, flick_s: float, within_s: float) -> Played | None:
-    """A camera's clock can restart during a match, so the latest shot of that time is the one."""
+    """Return the latest shot near this time. A camera's clock can restart, so there may be earlier ones."""
     shots = (shot for played in reversed(state.rounds) for shot in reversed(played.shots))
     return next((shot for shot in shots if shot.time_s is not None and abs(shot.time_s - flick_s) < within_s), None)
 

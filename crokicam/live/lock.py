@@ -14,7 +14,10 @@ LOCK_NAME = "serve.lock"
 
 @contextmanager
 def sole_table(home: Path) -> Iterator[None]:
-    """SQLite's file lock works on every system, and ends with the process however that ends."""
+    """Lock a data folder for one table, or refuse if another has it.
+
+    SQLite's file lock works on every system, and ends with the process however that ends.
+    """
     with ExitStack() as held:
         try:
             home.mkdir(parents=True, exist_ok=True)

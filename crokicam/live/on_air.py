@@ -40,7 +40,10 @@ class OnAir:
     def sections(
         self, state: MatchState, news: Sequence[Announcement], board_name: str, has_bar: bool = False
     ) -> Sections:
-        """With `has_bar`, the scoreboard has the chance of the round."""
+        """Return what the screens show of this state and its news.
+
+        With `has_bar`, the scoreboard has the chance of the round.
+        """
         game, shots = game_named(state.game.name).broadcast, state.shown.shots
         fresh = list(enumerate(banners_for(news, state, game), self._next_serial))
         self._next_serial += len(fresh)

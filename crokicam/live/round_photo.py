@@ -17,7 +17,7 @@ from crokicam.store.pictures import new_name
 
 
 class RoundPhoto:
-    """It is scored when it is made, which is slow, so make it before taking a match's lock."""
+    """A scored photo. Scoring is slow, so make it before taking a match's lock."""
 
     def __init__(self, state: MatchState, data: bytes, **options: Any) -> None:
         self._game, photo = state.game, decode_photo(data, "The photo")

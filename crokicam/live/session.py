@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 
 class MatchSession:
-    """Every change is on disk before it is published. Practice is held in memory only."""
+    """Holds the match on the table. Every change is on disk before it is published. Practice is held in memory only."""
 
     def __init__(
         self, setup: Setup, home: Path, store: MatchStore, pictures: PictureStore, publisher: Publisher
@@ -321,7 +321,7 @@ class MatchSession:
 
     @contextmanager
     def _noting_faults(self) -> Iterator[None]:
-        """The camera has nobody to hand an error to, so it stays on the screens until a shot is recorded."""
+        """Shows an error on the screens until a shot is recorded, as the camera has nobody to hand it to."""
         try:
             yield
         except CrokicamError as error:

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import json
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
 from crokicam.errors import CrokicamError
-from crokicam.files import write_whole
+from crokicam.files import set_aside_unread, write_whole
 from crokicam.games import DEFAULT_GAME, game_named
 from crokicam.match.overlay import OverlaySettings
 from crokicam.match.settings import rules_for
@@ -84,14 +83,10 @@ def load_settings(home: Path) -> BoardSettings:
 
 
 def save_settings(home: Path, settings: BoardSettings) -> None:
-    """Write the settings file.
-
-    A file that could not be read is set aside, not written over: it may be a newer release's.
-    """
+    """Write the settings file, but never over one that cannot be read."""
     path = home / FILE_NAME
     try:
         load_settings(home)
     except CrokicamError:
-        with suppress(OSError):
-            path.replace(path.with_suffix(".unread.json"))
+        set_aside_unread(path)
     write_whole(path, settings.model_dump_json(indent=2).encode())

@@ -12,7 +12,7 @@ from calibration.board import Hints
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """Whatever is left out stays as it is remembered."""
+    """A table's options. Whatever is left out stays as it is remembered."""
 
     source: str | None = field(default=None, repr=False)  # None for no camera. It may hold a password
     game: str | None = None

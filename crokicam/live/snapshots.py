@@ -43,7 +43,7 @@ def _encoded(state: ServerState) -> str:
 
 
 class Subscribers(Generic[NewsT]):
-    """Each hears of everything, in order, and must not block."""
+    """Callbacks for one kind of news. Each hears of everything, in order, and must not block."""
 
     def __init__(self) -> None:
         self._callbacks: list[Callable[[NewsT], object]] = []
@@ -62,7 +62,10 @@ class Subscribers(Generic[NewsT]):
 
 
 class Publisher:
-    """Each thread publishes its own sections of the state. There is a `snapshot` once the match is among them."""
+    """Puts snapshots together from the sections that each thread publishes.
+
+    There is a `snapshot` once the match is among them.
+    """
 
     snapshot: Snapshot
 

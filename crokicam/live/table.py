@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from typing import TYPE_CHECKING, Any, Self
@@ -24,26 +23,24 @@ from crokicam.live.state import CameraView
 from crokicam.match import Match, MatchState, events
 from crokicam.match.announcements import Announcement
 from crokicam.match.game import Lifted
-from crokicam.match.picture_names import close_up_after
 from crokicam.match.values import Colour
 from crokicam.photo.stills import Still
 from crokicam.sources.cameras import feed_for
 from crokicam.sources.cameras.capture import Capture
 from crokicam.sources.cameras.feed import Feed
 from crokicam.store import MatchStore
-from crokicam.store.pictures import PictureStore, close_up_name
+from crokicam.store.pictures import PictureStore
 from vision.detections import Point
 
 if TYPE_CHECKING:
     from crokicam.live.analysis import AnalysisWorker
 
-# Places are published to a hundredth of a millimetre.
-SAME_PLACE_MM = 0.1
-# Fine enough to calibrate from and to read discs in.
-
 
 class Table:
-    """Use it in a `with` block, from any thread. A command returns once its change is on disk and published."""
+    """One board, with its camera and its match.
+
+    Use it in a `with` block, from any thread. A command returns once its change is on disk and published.
+    """
 
     def __init__(self, setup: Setup, feed: Feed | None = None) -> None:
         """`feed` stands in for the setup's source."""
@@ -226,14 +223,8 @@ class Table:
 
     def close_up(self, mm: Point) -> bytes:
         """Return a picture of a place as it was when a question about it arose, or else when it was last ruled on."""
-        state = self._session.match.state
-        for asked in state.questions:
-            if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
-                shot = None if asked.shot is None else state.shot(asked.shot)
-                of_shot = close_up_after(shot, asked.question.mm) if shot else None
-                for name in of_shot, close_up_name(asked.question.mm):
-                    with suppress(CrokicamError):
-                        return self._pictures.get(name)
+        if kept := self._pictures.close_up_for(self._session.match.state, mm):
+            return kept
         if self._session.still is None:
             raise CrokicamError("no_picture", "No shot or photo has been seen yet.")
         return self._session.still.close_up(mm)

@@ -34,7 +34,7 @@ NOT_CARRIED = "Corrections that have no place in this match were left out: {}. U
 
 
 class Arranger:
-    """One change at a time may be made to a recording's matches."""
+    """Changes a recording's matches. Use one at a time for each recording."""
 
     def __init__(self, store: MatchStore, id: str) -> None:
         self._store, self._home = store, store.path.parent
@@ -173,8 +173,7 @@ class Arranger:
     def _found(self, rules: RulesGiven) -> list[tuple[FilmedMatch, Match]]:
         finder = Finder(self._game.referee, lambda _: self._new_match(rules), self.evening.footage.start_s)
         every = (each.observation for each in read_observations(observations_path(self._home, self.evening.id)))
-        stretches = [*(stretch for each in every for stretch in finder.see(each)), *finder.finish()]
-        return [(part_of(stretch), stretch.match) for stretch in stretches]
+        return [(part_of(stretch), stretch.match) for stretch in finder.all_in(every)]
 
     def _changes_pieces(self, part: FilmedMatch) -> bool:
         """Whether pieces of other colours come into use, which one referee could not give to the sides."""

@@ -94,7 +94,7 @@ def _time_of(event: events.RoundEvent, state: MatchState) -> float:
 
 
 class _Translation:
-    """Raises LookupError for something that the new match does not have."""
+    """Rewrites one match's events for another, or raises LookupError for what that does not have."""
 
     def __init__(self, old: Match, new: Match) -> None:
         self._old, self._new = old, new

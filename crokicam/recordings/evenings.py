@@ -57,7 +57,7 @@ class Change(BaseModel):
 
 
 class Evening(BaseModel):
-    """It holds no names, which are in the matches' logs alone."""
+    """The stored note of a recording's matches. It holds no names, which are in the matches' logs alone."""
 
     version: Literal[1] = 1
     id: str

@@ -22,14 +22,17 @@ LAST_WORD_S = 2.0
 
 
 def even_size(size_px: tuple[int, int], longest_side_px: int) -> tuple[int, int]:
-    """Shrunk to fit, and even in both directions as H.264 needs."""
+    """Return a size shrunk to fit, and even in both directions as H.264 needs."""
     scale = min(1.0, longest_side_px / max(size_px))
     width, height = (2 * max(1, round(side * scale / 2)) for side in size_px)
     return width, height
 
 
 class Film:
-    """H.264, with the frames' own times. It takes its name on leaving the `with` block, unless that fails."""
+    """Writes H.264 with the frames' own times.
+
+    The file takes its name on leaving the `with` block, unless that fails.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path, self._held = path, ExitStack()
@@ -50,7 +53,10 @@ class Film:
         return even_size(frame.size_px, LONGEST_SIDE_PX)
 
     def add(self, time_s: float, image: Image) -> None:
-        """A picture that is no later than the last follows it, as when a ruling comes with the end of a recording."""
+        """Encode a picture.
+
+        One that is no later than the last follows it, as when a ruling comes with the end of a recording.
+        """
         tick = max(round(time_s / TICK_S), self._last_tick + 1)
         self._last_word = image if tick > round(time_s / TICK_S) else None
         if self._last_tick < 0:

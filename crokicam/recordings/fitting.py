@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from crokicam.evening.finder import Finder
@@ -38,8 +38,7 @@ def suggestion_for(home: Path, evening: Evening) -> Suggestion | None:
     def played_under(rules: BaseRules) -> MatchState:
         """Return the first match. Rules that fit may show that it began with a warm-up."""
         finder = Finder(game.referee, lambda _: Match.start(game.match, rules, play_on=True))
-        found = chain((stretch for each in tried for stretch in finder.see(each)), finder.finish())
-        return next(stretch.match.state for stretch in found if not stretch.is_warm_up)
+        return next(stretch.match.state for stretch in finder.all_in(tried) if not stretch.is_warm_up)
 
     used = rules_for(game.match, evening.now.rules)
     state = played_under(used)

@@ -33,7 +33,7 @@ class VideoFile(BaseModel):
         return cls(path=str(path.relative_to(home) if path.is_relative_to(home) else path), size_bytes=size_bytes)
 
     def is_at_hand(self, home: Path) -> bool:
-        """Cameras reuse names, so a file of another size is another video."""
+        """Whether the file is still there. Cameras reuse names, so a file of another size is another video."""
         path = home / self.path
         try:
             return path.is_dir() if self.size_bytes is None else path.stat().st_size == self.size_bytes
@@ -68,7 +68,10 @@ class FilmedShot(BaseModel):
 
 
 class Footage(BaseModel):
-    """It is kept beside the log, not in it: a match that is exported leaves its video behind."""
+    """The note of a match's recording.
+
+    It is kept beside the log, not in it: a match that is exported leaves its video behind.
+    """
 
     version: Annotated[int, Field(ge=1, le=VERSION)] = VERSION
     name: str  # as the user knows it
@@ -86,7 +89,7 @@ class Footage(BaseModel):
 
     @classmethod
     def load(cls, home: Path, match_id: str) -> Self | None:
-        """None if the match was not scored from a recording, or the note of it cannot be read."""
+        """Return a match's note, or None if it was not scored from a recording or the note cannot be read."""
         try:
             return cls.model_validate(json.loads(_path_of(home, match_id).read_bytes()))
         except (OSError, ValueError):

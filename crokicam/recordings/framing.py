@@ -5,6 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
+from calibration.arrays import Array
 from calibration.camera import Camera
 from crokicam.match.scoreboard import BroadcastGame
 from crokicam.sources.cropping import Box
@@ -33,13 +34,16 @@ def board_box(camera: Camera, game: BroadcastGame) -> Box:
 
 
 def view_through(box: Box, camera: Camera, game: BroadcastGame) -> Camera:
-    """Return the camera of a picture that is cropped to the box.
+    """Return the camera of a picture that is cropped to the box."""
+    to_box = np.array([[1, 0, -box.left], [0, 1, -box.top], [0, 0, 1]])
+    homography = to_box @ fitted_homography(camera, game.empty_board[0].size_mm)
+    return Camera(box.size_px, homography, position_mm=camera.position_mm)
 
-    A lens distorts about the centre of its whole picture, so a homography is fitted to take that up.
-    """
-    reach_mm = game.empty_board[0].size_mm
+
+def fitted_homography(camera: Camera, reach_mm: float, height_mm: float = 0.0) -> Array:
+    """Return the one homography from millimetres to pixels that best takes up the lens's distortion, out to a reach."""
     steps_mm = np.linspace(-reach_mm, reach_mm, 9)
     grid_mm = np.stack(np.meshgrid(steps_mm, steps_mm), axis=-1).reshape(-1, 2)
     grid_mm = grid_mm[np.hypot(*grid_mm.T) <= reach_mm]
-    homography, _ = cv2.findHomography(grid_mm, camera.to_px(grid_mm) - (box.left, box.top))
-    return Camera(box.size_px, homography, position_mm=camera.position_mm)
+    homography, _ = cv2.findHomography(grid_mm, camera.to_px(grid_mm, height_mm))
+    return np.asarray(homography, float)

@@ -25,7 +25,10 @@ from crokicam.store.pictures import PictureStore, close_up_name
 
 
 class Illustrator:
-    """A picture is named for its moment, so a match that is scored again finds it even when the video has gone."""
+    """Cuts matches' pictures from their recording.
+
+    A picture is named for its moment, so a match that is scored again finds it even when the video has gone.
+    """
 
     def __init__(self, home: Path, evening: Evening) -> None:
         self._home, self._evening = home, evening

@@ -25,7 +25,9 @@ from vision.observation import Observation
 
 
 class Keeper:
-    """Nothing is stored until `keep` is called, so a pass that is cancelled leaves nothing behind.
+    """Gathers what a playback finds, to store it.
+
+    Nothing is stored until `keep` is called, so a pass that is cancelled leaves nothing behind.
 
     With `asks_colours`, which of the players' names has which colour becomes a question.
     """
@@ -107,7 +109,7 @@ def part_of(stretch: Stretch) -> FilmedMatch:
 
 
 def set_aside_if_warm_up(part: FilmedMatch, match: Match) -> None:
-    """Finish making a part's match."""
+    """Call a warm-up's match practice, and note how many records the finished match has."""
     if part.is_warm_up:
         match.add(Practice())
     part.made_version = match.state.version

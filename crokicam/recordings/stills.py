@@ -29,7 +29,7 @@ class ScoredStill:
 def score_stills(
     game: Game, frames: Iterable[Frame], calibration: Calibration | None, hints: Hints
 ) -> Iterator[tuple[Frame, ScoredStill | None]]:
-    """Each frame with its position, or with None if that is the same as in the frame before."""
+    """Yield each frame with its position, or with None if that is the same as in the frame before."""
     part = game.photo
     tracker = BoardTracker(part, hints)
     tracker.use(calibration)

@@ -15,7 +15,7 @@ class Told(NamedTuple):
 
 
 class Teller:
-    """Nothing is told of a warm-up."""
+    """Follows a finder, and gives the records of its matches but not of its warm-ups."""
 
     def __init__(self, finder: Finder) -> None:
         self._finder = finder

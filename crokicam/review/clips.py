@@ -8,6 +8,7 @@ from threading import Lock
 
 from crokicam.errors import CrokicamError
 from crokicam.recordings.film import Film, even_size
+from crokicam.recordings.footage import FilmedShot
 from crokicam.review.pictures import MomentPictures
 
 FOLDER = Path("cache", "clips")
@@ -22,11 +23,16 @@ CLIPS_KEPT = 40
 _encoding = Lock()
 
 
+def span_of(shot: FilmedShot) -> tuple[float, float]:
+    """Return when a shot's clip starts and ends."""
+    return max(0.0, shot.flick_s - BEFORE_FLICK_S), min(shot.rest_s, shot.flick_s + LONGEST_SHOT_S)
+
+
 def clip_of(moment: MomentPictures) -> Path:
     if (video := moment.video) is None:
         raise CrokicamError("no_picture", "There is no video of that shot.")
     shot = video.shot
-    start_s, end_s = max(0.0, shot.flick_s - BEFORE_FLICK_S), min(shot.rest_s, shot.flick_s + LONGEST_SHOT_S)
+    start_s, end_s = span_of(shot)
     path = moment.home / FOLDER / f"{moment.state.id}-{video.shot_id}-{shot.flick_s:.3f}.mp4"
     with _encoding:
         if not path.exists():

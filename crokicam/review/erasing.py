@@ -60,7 +60,7 @@ def _files_of(id: str, folder: Path) -> list[Path]:
 
 
 def _pictures_of(store: MatchStore, id: str) -> set[str]:
-    """Every picture that the match has named, in force or undone. None can be told of a damaged match."""
+    """Return every picture that a match has named, in force or undone. A damaged match gives none."""
     names: set[str | None] = set()
     with suppress(CrokicamError):
         for event in (record.event for record in store.load(id).records):

@@ -57,7 +57,7 @@ class ScoringJob:
             stdin.write(message)
 
     def reports(self) -> Iterator[WorkerReport]:
-        """Until the process ends."""
+        """Yield the worker's reports, until its process ends."""
         with self._process as process:
             for line in process.stdout or ():
                 if line.endswith(b"\n"):  # or it was cut off by `stop`

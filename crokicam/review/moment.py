@@ -44,7 +44,7 @@ class MomentState(View):
 
 
 def nearest_moment(state: MatchState, round_id: int | None, shot_id: int | None) -> Moment:
-    """A shot or round that has been removed gives way to its round's end, or to the match's."""
+    """Return the moment asked for. If it has been removed, return its round's end, or the match's."""
     if shot_id is not None and (played := state.round_of(shot_id)):
         return Moment(round=played.id, shot=shot_id)
     is_played = any(played.id == round_id for played in state.rounds)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -22,8 +21,9 @@ from crokicam.match.picture_names import board_after, close_up_after
 from crokicam.photo.stills import BOARD_PX, close_up, jpeg_of
 from crokicam.recordings.film import even_size
 from crokicam.recordings.footage import Footage
+from crokicam.recordings.framing import fitted_homography
 from crokicam.review.shot_video import ShotVideo, video_of
-from crokicam.store.pictures import PictureStore, close_up_name
+from crokicam.store.pictures import PictureStore
 
 # Sharp on a laptop, and about 150 KB.
 LONGEST_SIDE_PX = 1440
@@ -31,8 +31,6 @@ LONGEST_SIDE_PX = 1440
 MARK_HEIGHT_MM = 5.0
 # Marks are placed by one homography, fitted over this much of the board to take up the lens's distortion.
 FIT_REACH_MM = 300.0
-# Places are published to a hundredth of a millimetre.
-SAME_PLACE_MM = 0.1
 
 
 class PictureView(BaseModel):
@@ -55,7 +53,7 @@ class MomentPictures:
     uses_video: bool = True
 
     def view(self) -> PictureView | None:
-        """None if nothing shows this moment."""
+        """Return how to draw on this moment's picture, or None if it has none."""
         if self.video:
             shot = self.video.shot
             return _view("video", shot.camera.resized(even_size(shot.size_px, LONGEST_SIDE_PX)), MARK_HEIGHT_MM)
@@ -68,14 +66,12 @@ class MomentPictures:
         return self._store.get(self._kept_picture())
 
     def close_up(self, mm: tuple[float, float]) -> bytes:
-        """The one that was kept for a question about this place, or else one cut from the picture."""
+        """Return the close-up that was kept for a question about this place, or else cut one from the picture."""
         if self.shot_id is not None and (played := self.state.shot(self.shot_id)):
             with suppress(CrokicamError):
                 return self._store.get(close_up_after(played, mm))
-        for asked in self.state.questions:
-            if asked.question.mm and math.dist(asked.question.mm, mm) < SAME_PLACE_MM:
-                with suppress(CrokicamError):
-                    return self._store.get(close_up_name(asked.question.mm))
+        if kept := self._store.close_up_for(self.state, mm):
+            return kept
         if self.video:
             return close_up(self.video.rest_frame().image(), self.video.shot.camera, mm)
         return close_up(_decoded(self._store.get(self._kept_picture())), self._plan_camera(), mm)
@@ -95,7 +91,7 @@ class MomentPictures:
         return shots[-1].id if shots else None
 
     def _kept_picture(self) -> str | None:
-        """Names the board's picture: the one kept for a question about this shot, or the round's last if this is."""
+        """Name the board's picture: the one kept for a question about this shot, or the round's last if this is."""
         shot = None if self.shot_id is None else self.state.shot(self.shot_id)
         if shot and (self._store.has(board_after(shot)) or self._is_asked_about_live()):
             return board_after(shot)
@@ -103,7 +99,7 @@ class MomentPictures:
         return next(names, None) if self.shot_id in (None, self._last_shot_id()) else None
 
     def _is_asked_about_live(self) -> bool:
-        """Checks if live play keeps this shot's own picture. Until it has, the round's still shows the shot before."""
+        """Whether live play keeps this shot's own picture. Until it has, the round's still shows the shot before."""
         is_asked = any(
             asked.shot == self.shot_id and asked.question.time_s is not None for asked in self.state.questions
         )
@@ -117,10 +113,7 @@ class MomentPictures:
 
 
 def _view(kind: Literal["video", "photo"], camera: Camera, height_mm: float) -> PictureView:
-    steps_mm = np.linspace(-FIT_REACH_MM, FIT_REACH_MM, 9)
-    grid_mm = np.stack(np.meshgrid(steps_mm, steps_mm), axis=-1).reshape(-1, 2)
-    grid_mm = grid_mm[np.hypot(*grid_mm.T) <= FIT_REACH_MM]
-    homography, _ = cv2.findHomography(grid_mm, camera.to_px(grid_mm, height_mm))
+    homography = fitted_homography(camera, FIT_REACH_MM, height_mm)
     return PictureView(kind=kind, size_px=camera.size_px, homography=homography.tolist())
 
 

@@ -33,7 +33,7 @@ class RecordedShot:
 
 @dataclass(frozen=True)
 class LiveShot:
-    """Its frames are cropped to the board, and `shot` has the camera of that crop."""
+    """A shot in a live clip. Its frames are cropped to the board, and `shot` has the camera of that crop."""
 
     shot_id: int
     shot: FilmedShot

@@ -76,7 +76,7 @@ class _Note(Upload):
 
 
 class Uploads:
-    """Any thread may use it. Recordings are scored while `running`."""
+    """The uploads of one data folder. Any thread may use it. Recordings are scored while `running`."""
 
     def __init__(self, home: Path) -> None:
         self._home = home
@@ -113,12 +113,15 @@ class Uploads:
             return self._uploads[id]
 
     def room_bytes(self) -> int:
-        """The largest video that would be taken now."""
+        """Return the size of the largest video that would be taken now."""
         promised_bytes = sum(upload.size_bytes - upload.received_bytes for upload in self.all())
         return max(0, shutil.disk_usage(self._home).free - VIDEO_RESERVE.stop_bytes - promised_bytes)
 
     def begin(self, name: str, size_bytes: int, chapters: Sequence[ChapterFile] = ()) -> Upload:
-        """`chapters` are the files that follow the first. All are then sent as if they were one, end to end."""
+        """Make room for a video.
+
+        `chapters` are the files that follow the first. All are then sent as if they were one, end to end.
+        """
         names = [_file_name(name)]
         for number, chapter in enumerate(chapters, 2):
             safe = _file_name(chapter.name)
@@ -133,7 +136,7 @@ class Uploads:
             return self._update(upload, is_saved=True)
 
     def receive(self, id: str, offset_bytes: int, piece: bytes) -> Upload:
-        """Pieces come in order, and each is on the disk before its answer. One sent again changes nothing."""
+        """Write the next piece to the disk. One that is sent again changes nothing."""
         with self._changed:
             upload, end_bytes = self.get(id), offset_bytes + len(piece)
             if offset_bytes > upload.received_bytes:
@@ -276,7 +279,7 @@ class Uploads:
                     self._update(failed, is_saved=True)
 
     def _stored_match(self, id: str) -> str | None:
-        """The upload's match, if it is in the log. A kill may have come between storing it and noting that."""
+        """Return the upload's match, if the log has it. A kill may have come between storing it and noting that."""
         with suppress(CrokicamError, ValueError), MatchStore(self._home) as store:
             return _match_id_of(id) if store.has(_match_id_of(id)) else None
         return None
@@ -313,10 +316,10 @@ def delete_video(home: Path, footage: Footage | None) -> None:
 
 
 def _match_id_of(upload_id: str) -> str:
-    """An upload's first match has its id, so it cannot be stored twice."""
+    """Return the id of an upload's first match. It is the upload's own, so it cannot be stored twice."""
     return str(uuid.UUID(upload_id))
 
 
 def _file_name(given: str) -> str:
-    """As near to the sender's name for the file as is safe on any file system."""
+    """Return a name as near to the sender's as is safe on any file system."""
     return re.sub(r"[^\w .()-]", "_", given)[-LONGEST_NAME:].strip(" .") or "video"

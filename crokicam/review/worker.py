@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from contextlib import closing, suppress
 
 from crokicam.errors import CrokicamError
-from crokicam.match import Match
 from crokicam.photo.boards import NO_HINTS
 from crokicam.recordings.keeper import Keeper
 from crokicam.recordings.playback import Playback
@@ -24,7 +23,7 @@ PACE_KNOWN_S = 5.0
 
 
 def score(task: UploadTask) -> Iterator[WorkerReport]:
-    """The matches are stored only once all of the recording has been watched."""
+    """Watch an upload, and yield reports of progress. Its matches are stored at the end."""
     instructions, began_s = task.instructions, time.monotonic()
     match = instructions.new_match(task.match_id)
     playback = Playback(task.videos, match, None, NO_HINTS, USUAL_FPS, instructions.start_s, instructions.end_s)
@@ -34,11 +33,11 @@ def score(task: UploadTask) -> Iterator[WorkerReport]:
         for step in playback.steps():
             for stretch in step.found:
                 keeper.add(stretch)
-                shots += 0 if stretch.is_warm_up else _shots_in(stretch.match)
+                shots += 0 if stretch.is_warm_up else len(stretch.match.state.all_shots())
             if step.frame.time_s >= next_report_s and not step.found:
                 next_report_s = round(step.frame.time_s + REPORT_EVERY_S)
                 left_s = seconds_left(step.share_done, time.monotonic() - began_s)
-                so_far = shots + _shots_in(playback.finder.latest)
+                so_far = shots + len(playback.finder.latest.state.all_shots())
                 yield WorkerReport(share_done=step.share_done, seconds_left=left_s, shots=so_far)
         if not (kept := keeper.keep(named_s=task.instructed_s)):
             raise CrokicamError("no_shots", "The board was found, but no shot was seen. Check the start and the end.")
@@ -48,10 +47,6 @@ def score(task: UploadTask) -> Iterator[WorkerReport]:
 def seconds_left(share_done: float | None, taken_s: float) -> float | None:
     """Return how long the rest will take at the pace so far, once there is a pace to go by."""
     return taken_s * (1 - share_done) / share_done if share_done and taken_s >= PACE_KNOWN_S else None
-
-
-def _shots_in(match: Match) -> int:
-    return sum(len(played.shots) for played in match.state.rounds)
 
 
 def main() -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 import shutil
 import uuid
@@ -12,6 +13,11 @@ from pathlib import Path
 from crokicam.errors import CrokicamError
 from crokicam.files import make_folder, write_whole
 from crokicam.home import PICTURE_RESERVE
+from crokicam.match import MatchState
+from crokicam.match.picture_names import close_up_after
+
+# Places are published to a hundredth of a millimetre.
+SAME_PLACE_MM = 0.1
 
 
 def new_name() -> str:
@@ -52,6 +58,17 @@ class PictureStore:
             with suppress(OSError):
                 return path.read_bytes()
         raise CrokicamError("no_picture", "No picture of that was kept.")
+
+    def close_up_for(self, state: MatchState, mm: tuple[float, float]) -> bytes | None:
+        """Return the close-up that was kept for an open question about this place, if there is one."""
+        for asked in state.questions:
+            if (place := asked.question.mm) and math.dist(place, mm) < SAME_PLACE_MM:
+                shot = None if asked.shot is None else state.shot(asked.shot)
+                of_shot = close_up_after(shot, place) if shot else None
+                for name in of_shot, close_up_name(place):
+                    with suppress(CrokicamError):
+                        return self.get(name)
+        return None
 
     def delete(self, names: Iterable[str]) -> None:
         for path in filter(None, map(self._path, names)):

@@ -23,7 +23,10 @@ class Role(IntEnum):
 
 
 class Access:
-    """Without tokens everyone is in control, which suits only a server that listens on localhost."""
+    """Gives each caller a role.
+
+    Without tokens everyone is in control, which suits only a server that listens on localhost.
+    """
 
     def __init__(
         self,
@@ -85,7 +88,7 @@ class Access:
 
 
 def is_same_origin(origin: str | None, host_header: str) -> bool:
-    """Programs send no Origin. A browser does, and it must be one of this server's own pages."""
+    """Whether a request comes from one of this server's own pages, or from a program, which sends no Origin."""
     return origin is None or origin.lower() in (f"{scheme}://{host_header.lower()}" for scheme in ("http", "https"))
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 
@@ -11,6 +10,7 @@ from pydantic import Field
 
 from calibration.board import Hints
 from crokicam.errors import CrokicamError
+from crokicam.files import set_aside_unread
 from crokicam.hall.mqtt.private_files import read_private, write_private
 from crokicam.match.values import Value
 from crokicam.sources.cameras.choosing import NO_CAMERA
@@ -37,17 +37,13 @@ class Choices(Value):
 
 
 def load_choices(home: Path) -> Choices:
-    """Read what was chosen in the app.
-
-    A file that cannot be read is set aside, as it may be a newer release's, and the app asks again.
-    """
+    """Read what was chosen in the app. If that cannot be read, the app asks again."""
     path = home / FILE_NAME
     try:
         return read_private(path, Choices) or Choices()
     except CrokicamError:
         log.warning("%s is damaged, or from a newer crokicam. Choose the camera again.", path)
-        with suppress(OSError):
-            path.replace(path.with_suffix(".unread.json"))
+        set_aside_unread(path)
         return Choices()
 
 

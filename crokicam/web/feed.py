@@ -49,7 +49,10 @@ class Broadcaster:
             unsubscribe()
 
     async def serve(self, socket: WebSocket, state: Callable[[], str]) -> None:
-        """`state` gives the JSON that this viewer should have now."""
+        """Send snapshots to a viewer until either end stops.
+
+        `state` gives the JSON that this viewer should have now.
+        """
         # A browser shows its page nothing of a refused handshake, so a full house is said in the closing frame.
         await socket.accept()
         try:

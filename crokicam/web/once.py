@@ -15,7 +15,10 @@ REMEMBERED_CHANGES = 200
 
 
 class Once:
-    """A change's twin has the same address and body, and names the same state in its `seen` parameter."""
+    """Makes a change, unless its twin has been made.
+
+    A twin has the same address and body, and names the same state in its `seen` parameter.
+    """
 
     def __init__(self) -> None:
         self._made: deque[bytes] = deque(maxlen=REMEMBERED_CHANGES)

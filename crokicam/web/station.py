@@ -63,7 +63,10 @@ class StartOptions:
 
 
 class Station:
-    """Use it in a `with` block, from any thread but the server's own. A change returns once it is in force."""
+    """The running app.
+
+    Use it in a `with` block, from any thread but the server's own. A change returns once it is in force.
+    """
 
     def __init__(
         self, start: StartOptions, listener: socket.socket, create_app: Callable[[Site | HallSite], FastAPI]
@@ -190,7 +193,10 @@ class Station:
                     self._open_hall()
 
     def _take_up_choices(self) -> None:
-        """Flags outrank what is remembered, and only the app goes back on a network without one."""
+        """Start the camera, the network and the hall as they were last time.
+
+        Flags outrank what is remembered, and only the app goes back on a network without one.
+        """
         start, choices = self.start, self.choices
         if start.setup.hints == NO_HINTS:
             self.board.table.calibrations.hints = choices.hints

@@ -18,6 +18,7 @@ from crokicam.web.hall.links import HallLinks, name_for_phones, table_link
 from crokicam.web.hall.site import Board, ThisHall
 from crokicam.web.links import origin_at
 from crokicam.web.routes.answers import qr_code_of
+from crokicam.web.routes.bodies import file_body
 from crokicam.web.site import NEEDS_CONTROL
 
 router = APIRouter(tags=["organising"])
@@ -30,7 +31,6 @@ Encoding = Literal[
 ]
 COLUMNS = r"^([1-9][0-9]?(,[1-9][0-9]?){0,5})?$"
 COLUMNS_HELP = "That hold the names, such as `3,2`, counted from 1. In doubles, each player has half of them."
-TAKES_A_FILE = {"requestBody": {"content": {"text/csv": {"schema": {"type": "string", "format": "binary"}}}}}
 NOT_LOCAL = "This computer has no address on a local network, so camera boards cannot join. Connect it to the Wi-Fi."
 
 
@@ -105,7 +105,7 @@ def _columns(columns: Annotated[str, Query(pattern=COLUMNS, description=COLUMNS_
 Columns = Annotated[list[int], Depends(_columns)]
 
 
-@router.post("/names", openapi_extra=TAKES_A_FILE)
+@router.post("/names", openapi_extra=file_body("text/csv"))
 def names_in_file(text: FileText, columns: Columns, first_line: FirstLine = None, in_pairs: bool = False) -> list[str]:
     """The entrants in a CSV or text file. One that is not plain is refused with its columns. Nothing is stored."""
     found = entrants.entrants_in(text, in_pairs, columns, first_line)
@@ -114,7 +114,7 @@ def names_in_file(text: FileText, columns: Columns, first_line: FirstLine = None
     return [" & ".join(players) for players in found]
 
 
-@router.post("/names/preview", openapi_extra=TAKES_A_FILE)
+@router.post("/names/preview", openapi_extra=file_body("text/csv"))
 def preview_names(
     text: FileText, columns: Columns, first_line: FirstLine = None, in_pairs: bool = False
 ) -> entrants.ListPreview:

@@ -21,6 +21,7 @@ from crokicam.live.lock import sole_table
 from crokicam.store.backup import REPLACED_FOLDER, back_up, explained, plan_backup
 from crokicam.store.restoring import plan_restore, restore
 from crokicam.web.limits import MB
+from crokicam.web.routes.bodies import file_body
 from crokicam.web.routes.station import ThisStation
 from crokicam.web.site import NEEDS_CONTROL
 from crokicam.web.station import Station
@@ -65,9 +66,7 @@ def replaced_backup(station: ThisStation) -> FileResponse:
     return FileResponse(saved[-1], filename="crokicam-before-restore.zip", media_type=ZIP)
 
 
-@router.post(
-    "/restore", openapi_extra={"requestBody": {"content": {ZIP: {"schema": {"type": "string", "format": "binary"}}}}}
-)
+@router.post("/restore", openapi_extra=file_body(ZIP))
 async def restore_backup(
     station: ThisStation,
     request: Request,
@@ -87,7 +86,7 @@ async def restore_backup(
 
 
 def _replaced(home: Path) -> list[Path]:
-    """Oldest first, as their names hold the time."""
+    """Return the backups of what restores have replaced, oldest first."""
     return sorted((home / REPLACED_FOLDER).glob("*.zip"))
 
 

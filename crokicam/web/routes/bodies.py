@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Annotated, Any
 
+from fastapi import Path
 from pydantic import BaseModel, ConfigDict, Field
 
 from crokicam.match.values import Colour
 
 Point = tuple[float, float]
+MatchId = Annotated[str, Path(max_length=100)]
+
+
+def file_body(media_type: str) -> dict[str, Any]:
+    """Return the OpenAPI description of a request whose body is a file."""
+    return {"requestBody": {"content": {media_type: {"schema": {"type": "string", "format": "binary"}}}}}
 
 
 class Body(BaseModel):

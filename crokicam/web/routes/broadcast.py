@@ -18,6 +18,7 @@ from crokicam.match.overlay import LONGEST_DELAY_S, OverlayChange
 from crokicam.web.access import is_loopback
 from crokicam.web.links import PageLinks
 from crokicam.web.routes.answers import download, qr_code_of
+from crokicam.web.routes.bodies import file_body
 from crokicam.web.routes.pages import STATIC
 from crokicam.web.site import NEEDS_CONTROL, NEEDS_VIEW, ThisSite
 
@@ -99,11 +100,7 @@ def logo(site: ThisSite) -> Response:
         raise CrokicamError("no_picture", "No logo has been chosen.") from error
 
 
-@router.put(
-    "/overlay/logo",
-    response_model=ServerState,
-    openapi_extra={"requestBody": {"content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}},
-)
+@router.put("/overlay/logo", response_model=ServerState, openapi_extra=file_body("image/*"))
 async def set_logo(site: ThisSite, request: Request) -> Response:
     """Choose the logo. The body is a PNG, JPEG or WebP file."""
     data = await request.body()

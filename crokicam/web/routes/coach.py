@@ -11,8 +11,7 @@ from crokicam.coach.views import CoachedMatch, CoachedPlayer
 from crokicam.games import DEFAULT_GAME
 from crokicam.live.state import ServerState
 from crokicam.match.state import Status
-from crokicam.web.routes.bodies import Body
-from crokicam.web.routes.history import MatchId
+from crokicam.web.routes.bodies import Body, MatchId
 from crokicam.web.routes.players import PlayerId
 from crokicam.web.site import Site, ThisSite
 

@@ -11,7 +11,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from crokicam.errors import CrokicamError
-from crokicam.match import MatchState
+from crokicam.match import Match, MatchState
 from crokicam.match.views import TeamView, View
 from crokicam.recordings.arranging import Arranger
 from crokicam.recordings.carrying import as_played
@@ -36,7 +36,7 @@ class FilmedRound(BaseModel):
 
 
 class FoundMatch(View):
-    """One that is practice still shows the score that it would have."""
+    """A match or a warm-up in a recording. One that is practice still shows the score that it would have."""
 
     id: str
     game: str
@@ -77,13 +77,7 @@ class OtherRules(Body):
 def evening(site: ThisSite, evening_id: str) -> EveningView:
     """Its matches and warm-ups, in the order of play."""
     found = Evening.load(site.table.home, evening_id)
-    matches = []
-    for match in (site.store.load(part.match) for part in found.now.parts if site.store.has(part.match)):
-        state = as_played(match).state
-        copied = {name: getattr(state, name) for name in FoundMatch.model_fields.keys() & dir(state)}
-        more: dict[str, Any] = {"game": state.game.name, "open_questions": len(state.questions)}
-        more |= {"is_practice": match.state.can_bring_back, "rounds": _filmed_rounds(state)}
-        matches.append(FoundMatch.model_validate(copied | more))
+    matches = [_card_of(site.store.load(part.match)) for part in found.now.parts if site.store.has(part.match)]
     return EveningView(
         id=found.id,
         name=found.footage.name.encode(errors="replace").decode(),
@@ -142,6 +136,18 @@ def _arranger(site: Site, evening_id: str) -> Iterator[Arranger]:
         if any(part.match == site.table.session.match.state.id for part in arranger.evening.now.parts):
             raise CrokicamError("conflict", "One of this video's matches is on the board. Start another there first.")
         yield arranger
+
+
+def _card_of(match: Match) -> FoundMatch:
+    state = as_played(match).state
+    own = {
+        "game": state.game.name,
+        "open_questions": len(state.questions),
+        "is_practice": match.state.can_bring_back,
+        "rounds": _filmed_rounds(state),
+    }
+    copied = {name: getattr(state, name) for name in FoundMatch.model_fields.keys() - own}
+    return FoundMatch.model_validate(copied | own)
 
 
 def _filmed_rounds(state: MatchState) -> list[FilmedRound]:

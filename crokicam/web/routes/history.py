@@ -20,6 +20,7 @@ from crokicam.store.log import Unreadable
 from crokicam.store.pictures import PictureStore
 from crokicam.store.stamps import Stamp
 from crokicam.web.routes.answers import Jpeg, download
+from crokicam.web.routes.bodies import MatchId
 from crokicam.web.sharing.page import page_of
 from crokicam.web.site import NEEDS_VIEW, ThisSite
 from rules.series import Pair
@@ -27,8 +28,6 @@ from rules.series import Pair
 router = APIRouter(prefix="/matches", tags=["past matches"])
 
 REMEMBERED_SUMMARIES = 500
-
-MatchId = Annotated[str, Path(max_length=100)]
 
 
 class MatchSummary(View):
@@ -69,7 +68,10 @@ def recent_matches(
 
 @lru_cache(maxsize=REMEMBERED_SUMMARIES)
 def summary_of(store: MatchStore, stamp: Stamp, _players_stamp: str) -> tuple[MatchSummary | None, list[str | None]]:
-    """A match's summary, and the name of each round's picture. It is replayed again only when a stamp changes."""
+    """Return a match's summary, and the name of each round's picture.
+
+    The match is replayed again only when a stamp changes.
+    """
     state = store.read(stamp.number)
     if state is None or isinstance(state, Unreadable):
         return _damaged(state) if state else None, []

@@ -6,13 +6,22 @@ from collections.abc import Awaitable, Callable
 from inspect import Parameter, Signature
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Body, Depends, Path, Query, Request, Response, WebSocket
+from fastapi import APIRouter, Body, Depends, Query, Request, Response, WebSocket
 
 from crokicam.games import GAMES, game_named
 from crokicam.live.state import EitherMatchView, ServerState
 from crokicam.match.game import PhotoQuery
 from crokicam.match.settings import describe, presets_of, rules_for, settings_of
-from crokicam.web.routes.bodies import NewMatch, Paused, Rematch, RulesChange, SettingsChange, UndoBody
+from crokicam.web.routes.bodies import (
+    MatchId,
+    NewMatch,
+    Paused,
+    Rematch,
+    RulesChange,
+    SettingsChange,
+    UndoBody,
+    file_body,
+)
 from crokicam.web.site import ThisSite
 
 router = APIRouter(tags=["match"])
@@ -133,7 +142,7 @@ async def redo(site: ThisSite, make: MakeOnce) -> Response:
 
 
 @router.post("/matches/{match_id}/bring-back", response_model=ServerState)
-async def bring_back(site: ThisSite, make: MakeOnce, match_id: Annotated[str, Path(max_length=100)]) -> Response:
+async def bring_back(site: ThisSite, make: MakeOnce, match_id: MatchId) -> Response:
     """Carry on with an abandoned or unfinished match, which abandons any other that is being played.
 
     A match that was called practice counts after all, and goes back on the table unless another is being played.
@@ -141,11 +150,7 @@ async def bring_back(site: ThisSite, make: MakeOnce, match_id: Annotated[str, Pa
     return await make(lambda: site.table.bring_back(match_id))
 
 
-@router.post(
-    "/match/photo",
-    response_model=ServerState,
-    openapi_extra={"requestBody": {"content": {"image/*": {"schema": {"type": "string", "format": "binary"}}}}},
-)
+@router.post("/match/photo", response_model=ServerState, openapi_extra=file_body("image/*"))
 async def round_from_photo(
     site: ThisSite,
     make: MakeOnce,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -21,7 +22,6 @@ router = APIRouter(prefix="/phone", tags=["phone"])
 
 ID_PATTERN = r"^[A-Za-z0-9_-]{1,40}$"
 Id = Annotated[str, Query(pattern=ID_PATTERN)]
-NO_CONTENT = 204
 
 
 class PhoneReport(Body):
@@ -66,13 +66,13 @@ def link_as_qr_code(links: Annotated[PhoneLink, Depends(link)]) -> Response:
     return qr_code_of(links.camera)
 
 
-@router.post("/status", status_code=NO_CONTENT, response_model=None)
+@router.post("/status", status_code=HTTPStatus.NO_CONTENT, response_model=None)
 async def report(inlet: Inlet, body: PhoneReport) -> None:
     """Say that a phone starts filming, or why it has stopped."""
     inlet.report(body.phone, body.state, body.takes_over)
 
 
-@router.post("/video", status_code=NO_CONTENT, response_model=None)
+@router.post("/video", status_code=HTTPStatus.NO_CONTENT, response_model=None)
 async def video(inlet: Inlet, request: Request, phone: Id, take: Id, codec: Codec, angle_degrees: int = 0) -> None:
     """Frames of one take, which is an unbroken run from one encoder. A request may safely be sent again.
 

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, FastAPI, Path, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import FileResponse
 
@@ -15,7 +15,7 @@ from crokicam.broadcast.studio import MatchVideos, Studio
 from crokicam.match import Match
 from crokicam.match.overlay import OverlayLook
 from crokicam.web.routes.answers import download
-from crokicam.web.routes.bodies import Body
+from crokicam.web.routes.bodies import Body, MatchId
 from crokicam.web.site import NEEDS_VIEW, ThisSite
 
 EDITOR_FILES = {
@@ -37,7 +37,7 @@ async def _studio(request: Request) -> Studio:
     return studio
 
 
-def _match(site: ThisSite, match_id: Annotated[str, Path(max_length=100)]) -> Match:
+def _match(site: ThisSite, match_id: MatchId) -> Match:
     return site.store.load(match_id)
 
 

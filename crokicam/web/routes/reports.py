@@ -9,7 +9,7 @@ from crokicam.live.state import EitherPlayView
 from crokicam.match.views import PlayView
 from crokicam.stats.report import MatchReport, report_of, steps_of
 from crokicam.stats.shot_rows import shots_csv
-from crokicam.web.routes.history import MatchId
+from crokicam.web.routes.bodies import MatchId
 from crokicam.web.routes.players import PlayerId
 from crokicam.web.site import NEEDS_VIEW, ThisSite
 

@@ -19,8 +19,8 @@ from crokicam.review.uploads import delete_video
 from crokicam.web.access import Role
 from crokicam.web.guard import role_of
 from crokicam.web.routes.answers import Jpeg
+from crokicam.web.routes.bodies import MatchId
 from crokicam.web.routes.camera import OnTheBoard
-from crokicam.web.routes.history import MatchId
 from crokicam.web.routes.match import Seen
 from crokicam.web.site import NEEDS_VIEW, ThisSite
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from http import HTTPStatus
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request, Response
@@ -22,8 +23,6 @@ from crokicam.web.site import NEEDS_CONTROL
 from crokicam.web.station import Station
 
 router = APIRouter(tags=["app"], dependencies=[NEEDS_CONTROL])
-
-NO_CONTENT = 204
 
 
 async def _station(caller: HTTPConnection) -> Station:
@@ -120,15 +119,15 @@ def end_sample(station: ThisStation, request: Request) -> AppView:
     return app_state(station, request)
 
 
-@router.post("/app/quit", status_code=NO_CONTENT)
+@router.post("/app/quit", status_code=HTTPStatus.NO_CONTENT)
 def quit_app(station: ThisStation, app: Annotated[AppView, Depends(app_state)]) -> Response:
     """Stop `crokicam app`, from the computer that it runs on."""
     if not app.may_quit:
         raise CrokicamError("conflict", "crokicam is stopped where it was started.")
-    return Response(status_code=NO_CONTENT, background=BackgroundTask(station.quitting.set))
+    return Response(status_code=HTTPStatus.NO_CONTENT, background=BackgroundTask(station.quitting.set))
 
 
-@router.post("/app/shut-down", status_code=NO_CONTENT, response_model=None)
+@router.post("/app/shut-down", status_code=HTTPStatus.NO_CONTENT, response_model=None)
 def shut_down() -> None:
     """Shut the computer down, where the installer has allowed that."""
     power.shut_down()

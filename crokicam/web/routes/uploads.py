@@ -12,12 +12,10 @@ from starlette.concurrency import run_in_threadpool
 from crokicam.review.job import Instructions
 from crokicam.review.uploads import MOST_CHAPTERS, ChapterFile, Upload
 from crokicam.web.limits import VIDEO_PIECE_BYTES
-from crokicam.web.routes.bodies import Body
+from crokicam.web.routes.bodies import Body, file_body
 from crokicam.web.site import NEEDS_CONTROL, Site, ThisSite
 
 router = APIRouter(prefix="/uploads", tags=["uploads"], dependencies=[NEEDS_CONTROL])
-
-BINARY_BODY = {"content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}}
 
 
 class NewUpload(Body):
@@ -47,7 +45,7 @@ def begin_upload(site: ThisSite, body: NewUpload) -> Upload:
     return site.uploads.begin(body.name, body.size_bytes, body.chapters)
 
 
-@router.put("/{upload_id}/piece", openapi_extra={"requestBody": BINARY_BODY})
+@router.put("/{upload_id}/piece", openapi_extra=file_body("application/octet-stream"))
 async def send_piece(site: ThisSite, request: Request, upload_id: str, offset: Annotated[int, Query(ge=0)]) -> Upload:
     """The body is the video's bytes from `offset` on, with its chapter files end to end."""
     return await run_in_threadpool(site.uploads.receive, upload_id, offset, await request.body())

@@ -19,7 +19,7 @@ from crokicam.photo.stills import jpeg_of
 from crokicam.recordings.film import Film, even_size
 from crokicam.recordings.footage import Footage
 from crokicam.recordings.framing import board_box
-from crokicam.review.clips import BEFORE_FLICK_S, LONGEST_SHOT_S
+from crokicam.review.clips import span_of
 from crokicam.review.shot_video import ShotVideo, video_of
 from crokicam.sources.cropping import cropped
 from crokicam.web.sharing.bundling import data_url
@@ -65,10 +65,9 @@ def _encoded(home: Path, video: ShotVideo, game: BroadcastGame) -> tuple[bytes, 
     shot, poster, start_s = video.shot, b"", 0.0
     box = board_box(shot.camera, game)
     size_px = even_size(box.size_px, LONGEST_SIDE_PX)
-    end_s = min(shot.rest_s, shot.flick_s + LONGEST_SHOT_S)
     with scratch_in(home / "cache") as folder:
         with Film(folder / "clip.mp4") as film:
-            for frame in video.frames(max(shot.flick_s - BEFORE_FLICK_S, 0.0), end_s):
+            for frame in video.frames(*span_of(shot)):
                 image = cropped(frame, box).small(size_px)
                 if not poster:
                     poster, start_s = jpeg_of(image, POSTER_QUALITY), frame.time_s

@@ -43,8 +43,7 @@ def found_in(evening, rules=None):
     def new_match(_):
         return Match.start(evening.game.match, rules or evening.rules, play_on=True)
 
-    finder = Finder(evening.game.referee, new_match)
-    return [*(stretch for seen in evening.table.observations for stretch in finder.see(seen)), *finder.finish()]
+    return list(Finder(evening.game.referee, new_match).all_in(evening.table.observations))
 
 
 def states_in(evening, rules=None):
