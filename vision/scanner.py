@@ -75,10 +75,10 @@ class Scanner:
         self._nearly_in_view = nearby_max(self.in_view.astype(np.uint8), 3, 3) > 0
         self._middle = np.linalg.norm(self.cells_mm, axis=-1) < SCAN.surface_share * np.abs(outline_mm).max()
 
-    def scan(self, image: Image, allowed: Array, empty_board: Image | None = None) -> Scan:
+    def scan(self, image: Image, allowed: Array, empty_board: Image | None = None, may_be_faint: bool = True) -> Scan:
         """Propose places for pieces, and say what covers the board.
 
-        `allowed` marks the cells that can hold a centre.
+        `allowed` marks the cells that can hold a centre. Hough adds the faint pieces that the network passes over.
         """
         view, allowed = resampled(image, self._source_px), allowed & self._nearly_in_view
         board_bgr = median(view[2::SCAN_CELL_PX, 2::SCAN_CELL_PX][self._middle][::5])
@@ -90,13 +90,10 @@ class Scanner:
         peaks = rows[order], columns[order]
         peaks_mm = self.cells_mm[peaks] + np.stack([along[peaks], across[peaks]], axis=-1) * SCAN_CELL_PX @ self._axes
 
-        levels: Array = np.asarray(cv2.LUT(view, LOG_LEVELS))
-        if empty_board is not None:
-            levels -= cv2.LUT(resampled(empty_board, self._source_px), LOG_LEVELS)
-        open_cells = allowed & ((nearby > SCAN.ruled_out_logit) | (empty_board is not None))
-        circles_mm = self._to_mm(circles_in(levels, open_cells.repeat(SCAN_CELL_PX, 0).repeat(SCAN_CELL_PX, 1)))
-        gaps_mm = np.linalg.norm(circles_mm[:, None] - peaks_mm, axis=-1).min(axis=1, initial=np.inf)
-        circles_mm = circles_mm[gaps_mm > SCAN.same_mm][: SCAN.most_circles]
+        circles_mm = np.zeros((0, 2))
+        if may_be_faint:
+            open_cells = allowed & ((nearby > SCAN.ruled_out_logit) | (empty_board is not None))
+            circles_mm = self._circles_mm(view, open_cells, empty_board, peaks_mm)
         radii_mm = USUAL_RADIUS_MM * np.exp(np.pad(sizes[peaks], (0, len(circles_mm))))
         return Scan(np.concatenate([peaks_mm, circles_mm]), radii_mm, logits, cover, board_bgr)
 
@@ -105,6 +102,15 @@ class Scanner:
         px = np.reshape(places_mm, (-1, 2)) @ np.linalg.inv(self._axes) + self._centre_px
         column, row = np.clip((px + 0.5) / SCAN_CELL_PX - 0.5, 0, np.array(by_cell.shape[::-1]) - 2).astype(int).T
         return np.asarray(np.max([by_cell[row + down, column + right] for down in (0, 1) for right in (0, 1)], axis=0))
+
+    def _circles_mm(self, view: Image, open_cells: Array, empty_board: Image | None, peaks_mm: Array) -> Array:
+        """Return the centres of the few plainest circles that lie in the open cells, and apart from the peaks."""
+        levels: Array = np.asarray(cv2.LUT(view, LOG_LEVELS))
+        if empty_board is not None:
+            levels -= cv2.LUT(resampled(empty_board, self._source_px), LOG_LEVELS)
+        circles_mm = self._to_mm(circles_in(levels, open_cells.repeat(SCAN_CELL_PX, 0).repeat(SCAN_CELL_PX, 1)))
+        gaps_mm = np.linalg.norm(circles_mm[:, None] - peaks_mm, axis=-1).min(axis=1, initial=np.inf)
+        return np.asarray(circles_mm[gaps_mm > SCAN.same_mm][: SCAN.most_circles])
 
     def _to_mm(self, px: Array) -> Array:
         return np.asarray((px - self._centre_px) @ self._axes)

@@ -15,7 +15,7 @@ from vision.crokinole.discs import MOST_DISCS, DetectedDisc, DiscColour, DiscDet
 from vision.crokinole.hole import HOLE, LEANER_PLACES_MM, clear_of_hole, hole_spot, off_centre_mm
 from vision.crokinole.teams import Teams
 from vision.crokinole.weighing import WEIGHING, DiscCandidate, weigh
-from vision.detections import Doubt, probability, where
+from vision.detections import Detections, Doubt, probability, where
 from vision.doubts import DOUBT, BlindSpots
 from vision.edges import fit_edges
 from vision.empty_board import compared_with_empty, remembered
@@ -41,6 +41,21 @@ class ReaderParameters:
 READER = ReaderParameters()
 
 
+@dataclass(frozen=True)
+class _Look:
+    """What was found in one picture."""
+
+    scan: Scan
+    candidates: list[DiscCandidate]  # the last is the hole
+    counted: list[DiscCandidate]  # those that are discs, with their edges measured
+    teams: Teams
+    gain: float  # that would expose the picture well
+
+    @property
+    def near_misses(self) -> list[DiscCandidate]:
+        return [candidate for candidate in self.candidates if FINDER.least_logit < candidate.logit <= 0]
+
+
 class Reader:
     """Finds the discs on a crokinole board. It is slow to make, so keep one for each calibration."""
 
@@ -55,27 +70,22 @@ class Reader:
         self._blind_spots = BlindSpots(calibration.camera, self.finder.scanner, scoring, "disc")
 
     def read(self, image: Image) -> DiscDetections:
-        picture = self.finder.prepare(image)
-        scan = self.finder.scanner.scan(picture.coarse, self._board, self._empty.coarse if self._empty else None)
-        spots = self._spots(picture, scan)
-        places = [*map(self._place, spots[:-1]), Place.HOLE]
-        candidates, teams, gain = weigh(self.finder, picture, spots, places, scan.board_bgr)
-        counted = [c for c in candidates if c.logit > 0 and len(teams.bgr)]
-        on_top = [c for c in counted if c.place in (Place.SURFACE, Place.LEANER)]
-        measured = fit_edges(picture.fine, self.finder.fine_camera, [c.spot for c in on_top], [c.team for c in on_top])
-        counted = [replace(c, spot=spot) for c, spot in zip(on_top, measured, strict=True)] + [
-            c for c in counted if c.place in (Place.HOLE, Place.DITCH)
-        ]
-        colours = _by_team(teams, gain)
+        look = self._look(image, may_be_faint=True)
+        colours = _by_team(look.teams, look.gain)
         first_team = int(colours[0] is None)
-        discs = self._discs(counted, first_team)
+        discs = self._discs(look.counted, first_team)
         doubts = [
-            *self._blind_spots.find(scan.cover_logits, spots[:-1]),
-            *filter(None, map(self._doubt, candidates)),
+            *self._blind_spots.find(look.scan.cover_logits, [candidate.spot for candidate in look.candidates[:-1]]),
+            *filter(None, map(self._doubt, look.candidates)),
             *_too_many(discs, colours),
         ]
-        near_misses = self._discs([c for c in candidates if FINDER.least_logit < c.logit <= 0], first_team)
-        return DiscDetections(discs, tuple(doubts), colours, near_misses=near_misses)
+        return DiscDetections(discs, tuple(doubts), colours, near_misses=self._discs(look.near_misses, first_team))
+
+    def pieces_in(self, image: Image, may_be_faint: bool) -> Detections[DetectedDisc]:
+        """Read the discs alone, with no doubts and no teams' colours. Discs of the board's colour cost a fifth more."""
+        look = self._look(image, may_be_faint)
+        discs = self._discs([*look.counted, *look.near_misses], 0)
+        return Detections(discs[: len(look.counted)], near_misses=discs[len(look.counted) :])
 
     def piece_at(self, image: Image, mm: ArrayLike) -> DetectedDisc | None:
         """Return any disc within about 6 mm of a place on the surface, as of team 0. It costs a tenth of `read`."""
@@ -85,6 +95,20 @@ class Reader:
             return None
         top = self.finder.colours(picture, [spot])[0][0]
         return self._discs([DiscCandidate(spot, self._place(spot), top, 0, spot.logit, 0.0)], 0)[0]
+
+    def _look(self, image: Image, may_be_faint: bool) -> _Look:
+        picture, empty_board = self.finder.prepare(image), self._empty.coarse if self._empty else None
+        scan = self.finder.scanner.scan(picture.coarse, self._board, empty_board, may_be_faint)
+        spots = self._spots(picture, scan)
+        places = [*map(self._place, spots[:-1]), Place.HOLE]
+        candidates, teams, gain = weigh(self.finder, picture, spots, places, scan.board_bgr)
+        counted = [c for c in candidates if c.logit > 0 and len(teams.bgr)]
+        on_top = [c for c in counted if c.place in (Place.SURFACE, Place.LEANER)]
+        measured = fit_edges(picture.fine, self.finder.fine_camera, [c.spot for c in on_top], [c.team for c in on_top])
+        counted = [replace(c, spot=spot) for c, spot in zip(on_top, measured, strict=True)] + [
+            c for c in counted if c.place in (Place.HOLE, Place.DITCH)
+        ]
+        return _Look(scan, candidates, counted, teams, gain)
 
     def _spots(self, picture: Picture, scan: Scan) -> list[Spot]:
         """Return what may stand on the board, with the hole last."""

@@ -52,7 +52,10 @@ class ReaderLike(Protocol):
 
 
 @runtime_checkable
-class SpotReader(Protocol):
+class QuickReader(Protocol):
+    def pieces_in(self, image: Image, may_be_faint: bool) -> detections.Detections[detections.DetectedPiece]:
+        """Read only the pieces, and look hard for those of the board's own colour only if there may be any."""
+
     def piece_at(self, image: Image, mm: Array) -> detections.DetectedPiece | None:
         """Return the piece within a few millimetres of a place, for far less than a whole reading costs."""
 
@@ -145,7 +148,7 @@ class Scene:
             cv2.addWeighted(image, 1 - 1 / count, self._steadied(kept), 1 / count, 0, dst=image)
         time_s, view, is_steadied = frames[-1].frame.time_s, frames[-1].view, frames[-1].shift is not None
         tracks = self.tracker.tracks(self.reading.board.time_s, time_s)
-        read = self._recalled(image, tracks, start_mm) or pieces_of(self.viewpoint.reader.read(image), is_steadied)
+        read = self._recalled(image, tracks, start_mm) or pieces_of(self._detected(image), is_steadied)
         self._last_read = read
         radius_mm = self.overhead.layout.radius_mm
         runs = [track for track in tracks if math.dist(track.path_mm[0], track.path_mm[-1]) > radius_mm]
@@ -207,13 +210,19 @@ class Scene:
         self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
         self._views = deque([(frame.time_s, self._view)])  # of the frames that were kept, released or not
 
+    def _detected(self, image: Image) -> detections.Detections[detections.DetectedPiece]:
+        reader = self.viewpoint.reader
+        if isinstance(reader, QuickReader):
+            return reader.pieces_in(image, self._backdrop.tints.may_be_faint)
+        return reader.read(image)
+
     def _recalled(self, image: Image, tracks: Sequence[Track], start_mm: Sequence[Array]) -> list[RestingPiece]:
         """Return the last reading's pieces and the one to be shot, or nothing if anything else in play has changed."""
         layout, reader = self.overhead.layout, self.viewpoint.reader
         places = np.reshape([track.path_mm[end] for track in tracks for end in (0, -1)], (-1, 2))
         is_in_play = (gaps_mm(layout.sinks, places) > 0) & (launch_gaps_mm(layout, places) > layout.radius_mm)
         is_known = not is_in_play.any() and self.hidden_depth_mm <= BLOBS.aiming_mm
-        if not isinstance(reader, SpotReader) or self._last_read is None or not is_known:
+        if not isinstance(reader, QuickReader) or self._last_read is None or not is_known:
             return []
         shot = next(filter(None, (reader.piece_at(image, mm) for mm in start_mm)), None)
         if not shot:
