@@ -6,11 +6,13 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 # The live board comes first.
 NICENESS = 10
+# The matrices and the pictures are so small that more threads only spin, and each takes memory of its own.
+ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OPENCV_FOR_THREADS_NUM": "1"}
 
 
 def command_for(module: str) -> tuple[str, ...]:
@@ -19,11 +21,9 @@ def command_for(module: str) -> tuple[str, ...]:
     return sys.executable, "-P", "-m", module
 
 
-def start_worker(
-    command: Sequence[str], env: Mapping[str, str] | None = None, creationflags: int = 0
-) -> subprocess.Popen[bytes]:
+def start_worker(command: Sequence[str], creationflags: int = 0) -> subprocess.Popen[bytes]:
     """Start a process with a pipe each way."""
-    pipe = subprocess.PIPE
+    pipe, env = subprocess.PIPE, os.environ | ONE_THREAD
     # In a session of its own, so that Ctrl-C reaches the server alone, which then stops it.
     return subprocess.Popen(
         command, stdin=pipe, stdout=pipe, env=env, start_new_session=True, creationflags=creationflags

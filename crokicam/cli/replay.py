@@ -69,6 +69,8 @@ def replay(
     """Find the matches in a recording, and referee each shot by shot."""
     reuse_large_blocks()
     with _loading():
+        import cv2
+
         from crokicam.files import guarding_outputs
         from crokicam.home import data_folder
         from crokicam.match import Match
@@ -77,6 +79,7 @@ def replay(
         from crokicam.recordings.film import Film
         from crokicam.recordings.playback import Playback
 
+    cv2.setNumThreads(1)  # the pictures are small, and its threads would spin against the decoder
     chosen = chosen_rules(game, rules, players, house)
     match = Match.start(game_named(game).match, chosen, chosen_names(sides), play_on=True)
     if annotate and is_among(annotate, recording):

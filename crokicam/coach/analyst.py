@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import logging
-import os
 import subprocess
 import sys
 import threading
@@ -131,6 +130,4 @@ def _started_worker() -> subprocess.Popen[bytes]:
     priority = 0
     if sys.platform == "win32":
         priority = subprocess.IDLE_PRIORITY_CLASS
-    # The network's matrices are so small that more threads only spin, and treble the processor time.
-    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    return start_worker(WORKER, env, priority)
+    return start_worker(WORKER, priority)
