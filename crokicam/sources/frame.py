@@ -32,7 +32,7 @@ class Frame(Protocol):
         """Shrunk, BGR."""
 
     def grey(self, size_px: tuple[int, int]) -> Image:
-        """Shrunk, one channel: the cheapest view."""
+        """Shrunk, one channel: the cheapest view. It must not be changed."""
 
     def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
         """Shrunk and then resampled by `warp`, in BGR. `warp` is given four channels, which OpenCV samples fastest."""

@@ -79,8 +79,8 @@ class PlanarFrame:
     time_s: float
     focal_px: float | None = None
     dropped: int = 0
-    # The last halving of the luma that `grey` went through, for the closer look that often follows it.
-    _halved: list[Image] = field(default_factory=list, init=False, repr=False)
+    # The luma as far as it has been halved, by the number of times. Every small view starts from one of these.
+    _halved: dict[int, Image] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def size_px(self) -> tuple[int, int]:
@@ -97,7 +97,7 @@ class PlanarFrame:
         return image
 
     def grey(self, size_px: tuple[int, int]) -> Image:
-        luma = self.upright(self._luma_for((2 * size_px[0], 2 * size_px[1]), is_kept=True), size_px)
+        luma = self.upright(self._luma_for(size_px), size_px)
         if self.layout.bits > 8:
             luma = cv2.convertScaleAbs(luma, alpha=self._to_eight_bits)
         luma = luma if self.layout.full_range else cv2.LUT(luma, _VIDEO_TO_FULL_RANGE)
@@ -126,14 +126,17 @@ class PlanarFrame:
             part = plane[top - above : top + STRIP_ROWS // 2 + 1]
             yield cv2.resize(part, (width, 2 * len(part)))[2 * above :][:STRIP_ROWS]
 
-    def _luma_for(self, size_px: tuple[int, int], is_kept: bool = False) -> Image:
+    def _luma_for(self, size_px: tuple[int, int]) -> Image:
         """Return the luma as it is stored, halved as often as leaves it this large."""
         width, height = size_px[::-1] if self.layout.quarter_turns % 2 else size_px
-        enough = [each for each in self._halved if each.shape[0] >= height and each.shape[1] >= width]
-        luma = _halved_for(enough[0] if enough else self.planes[0], (width, height))
-        if is_kept:
-            self._halved[:] = [luma]
-        return luma
+        rows, columns = self.planes[0].shape
+        return self.halved_luma(max(min(rows // height, columns // width).bit_length() - 1, 0))
+
+    def halved_luma(self, times: int) -> Image:
+        """Return the luma as it is stored, halved so many times. It is kept, and so is each step on the way."""
+        if times and times not in self._halved:
+            self._halved[times] = _halved(self.halved_luma(times - 1))
+        return self._halved[times] if times else self.planes[0]
 
     def _to_bgr(self, pixels: Image, image: Image) -> Image:
         """Convert Y, Cb and Cr into `image`, and return it."""
@@ -173,14 +176,13 @@ def halved_to(frame: Frame, most_width_px: int) -> Image:
 
 def resample(image: Image, size_px: tuple[int, int]) -> Image:
     """Resize, averaging like INTER_AREA at a fraction of its cost: halving has a vector path, odd ratios don't."""
-    image = _halved_for(image, size_px)
+    while image.shape[1] >= 2 * size_px[0] and image.shape[0] >= 2 * size_px[1]:
+        image = _halved(image)
     return image if size_of(image) == size_px else cv2.resize(image, size_px)
 
 
-def _halved_for(image: Image, size_px: tuple[int, int]) -> Image:
-    while image.shape[1] >= 2 * size_px[0] and image.shape[0] >= 2 * size_px[1]:
-        image = cv2.resize(image, (image.shape[1] // 2, image.shape[0] // 2))
-    return image
+def _halved(image: Image) -> Image:
+    return cv2.resize(image, (max(image.shape[1] // 2, 1), max(image.shape[0] // 2, 1)))
 
 
 def warped_as_four(image: Image, warp: Callable[[Image], Image]) -> Image:

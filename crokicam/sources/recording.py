@@ -29,8 +29,12 @@ from crokicam.sources.skimming import Skimmer
 MOST_DAMAGE_LISTED = 5
 # Times are stored to the millisecond, so a frame this close to the start counts as at it.
 ROUNDING_S = 0.001
-# Decoding runs this far ahead, to go on while the board is read: 60 MB, or two thirds of a second of 1080p.
-PIXELS_AHEAD = 40_000_000
+# Decoding runs this far ahead, to go on while a shot is followed and read: 110 MB, or a second of 1080p.
+PIXELS_AHEAD = 60_000_000
+# Motion is nearly always watched at a quarter of a recording's size or less.
+HALVINGS_AHEAD = 2
+# Two cores are kept busy by one decoder and its reader, for frames of up to this many pixels.
+LIGHT_PIXELS = 1280 * 1024
 
 T = TypeVar("T")
 Paths = str | PathLike[str] | Sequence[str | PathLike[str]]
@@ -163,13 +167,15 @@ class Video(Recording):
 
     def _decoded(self, chapter: Chapter, decoder: Decoder) -> Generator[PlanarFrame, None, None]:
         """Decode from just before the start, on the other cores if there are any, and skim while that is asked for."""
-        has_cores = usable_cores() > 1
-        decoder.stream.codec_context.thread_type = "AUTO" if has_cores else "NONE"
+        cores = usable_cores()
+        reads_ahead = cores > 1 and not self._is_exact
+        is_one_enough = cores == 1 or (reads_ahead and cores == 2 and math.prod(chapter.size_px) <= LIGHT_PIXELS)
+        decoder.stream.codec_context.thread_type = "NONE" if is_one_enough else "AUTO"
         if self.start_s > chapter.start_s:
             decoder.seek(self.start_s - chapter.start_s)
         skimmer = decoder.skimmer = Skimmer(chapter.fps, float(decoder.stream.time_base or 0), self.wants_repeats)
         frames = iter(decoder)
-        if has_cores and not self._is_exact:
+        if reads_ahead:
             frames = self._read_ahead(chapter, frames)
         with closing(frames):
             for frame in frames:
@@ -183,7 +189,9 @@ class Video(Recording):
             yield frame
             if chapter.start_s + frame.time_s >= self.start_s - ROUNDING_S:
                 break
-        yield from read_ahead(frames, max(PIXELS_AHEAD // math.prod(chapter.size_px), 1), owner=self)
+        yield from read_ahead(
+            map(_with_luma_halved, frames), max(PIXELS_AHEAD // math.prod(chapter.size_px), 1), owner=self
+        )
 
     def _damage(self, chapter: Chapter, decoder: Decoder) -> Iterator[Fault]:
         name, offset_s = chapter.path.name, chapter.start_s
@@ -207,6 +215,12 @@ class Video(Recording):
             yield Fault(
                 f"{chapter.path.name} was never finished, and may be cut off: it stopped at {clock(last_s)}.", last_s
             )
+
+
+def _with_luma_halved(frame: PlanarFrame) -> PlanarFrame:
+    """Shrink a frame while it is in the decoder's cache, which costs a third of what it would cost its reader."""
+    frame.halved_luma(HALVINGS_AHEAD)
+    return frame
 
 
 class _Stills(Recording):

@@ -57,7 +57,7 @@ class Backdrop:
         is_still = (
             cv2.threshold(difference(view, earlier), CHANGE.most_noise_levels, 255, cv2.THRESH_BINARY_INV)[1] & hands
         )
-        self._still_checks = cv2.add(self._still_checks, is_still // 255) & is_still
+        self._still_checks = cv2.add(self._still_checks, is_still & 1) & is_still
         stale = cv2.threshold(self._still_checks, CHANGE.furniture_s / CHANGE.ghost_s, 255, cv2.THRESH_BINARY)[1]
         left, top, width, height = cv2.boundingRect(is_still & self.overhead.surface)
         if width and height:

@@ -121,10 +121,9 @@ class Observer(Generic[FrameT]):
         ran_s, board = scene.tracker.ran_s, scene.reading.board
         if self._running_since_s is None and ran_s > board.time_s:
             self._running_since_s = frame.time_s
-            earlier = [
-                kept for kept in scene.kept if kept.frame.time_s <= _set_off_s(scene, frame.time_s) - REST.lead_s
-            ]
-            before = earlier[-1] if earlier else scene.kept[0]
+            latest_s = _set_off_s(scene, frame.time_s) - REST.lead_s
+            before = next((kept for kept in reversed(scene.kept) if kept.frame.time_s <= latest_s), scene.kept[0])
+            scene.release_before(ran_s)
             if before.frame.time_s > board.time_s:
                 yield self._read(scene, [before], is_at_rest=True, start_mm=_starts_mm(scene))
         elif self._running_since_s is not None:
