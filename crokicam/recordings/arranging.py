@@ -152,7 +152,7 @@ class Arranger:
         parts.sort(key=lambda part: part.spans[0][0])
         suggestion = evening.now.suggestion
         evening.now = Arrangement(rules=rules or evening.now.rules, parts=parts, is_by_hand=is_by_hand)
-        evening.now.suggestion = suggestion_for(self._home, evening) if rules else suggestion
+        evening.now.suggestion = suggestion_for(self._home, evening, matches) if rules else suggestion
         with store.database.writing():
             for old, _ in olds:
                 _strike_out(old)

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
 
+from crokicam.english import counted
 from crokicam.evening.finder import Finder
 from crokicam.evening.flicks import quarter_of
 from crokicam.games import game_named
@@ -26,7 +28,26 @@ LEAST_GAIN = 2
 SEAT_SHARE = 0.15
 
 
-def suggestion_for(home: Path, evening: Evening) -> Suggestion | None:
+def suggestion_for(home: Path, evening: Evening, matches: Iterable[Match]) -> Suggestion | None:
+    """Return rules that fit a recording's matches better than those in use, if any do."""
+    states = [match.state for match in matches if not match.state.can_bring_back]
+    return _better_preset(home, evening) or _shorter_games(states)
+
+
+def _shorter_games(states: Sequence[MatchState]) -> Suggestion | None:
+    """Suggest a limit on rounds, if several matches all stopped unfinished after the same number of whole ones."""
+    counts = {len(state.rounds) for state in states}
+    stop_short = all(state.winner is None and state.shown.complete and state.shown.game == 1 for state in states)
+    if len(states) < 2 or len(counts) > 1 or not stop_short:
+        return None
+    (count,), rules, word = counts, settings_of(states[0].rules), states[0].game.round_word
+    limit = f"{word}s"  # the setting's name, in a game that has one
+    if rules.get(limit, count) == count:
+        return None
+    return Suggestion(rules=rules | {limit: count}, reason=f"Each match had {counted(count, word)}.")
+
+
+def _better_preset(home: Path, evening: Evening) -> Suggestion | None:
     """Referee the start of the first match under each preset, and return the one that fits clearly best."""
     part = next((part for part in evening.now.parts if not part.is_warm_up), None)
     if part is None:

@@ -72,7 +72,7 @@ class Keeper:
             matches.append(illustrator.illustrated(stretch.match, self._asks_colours))
             part.camera_version = matches[-1].state.version
             set_aside_if_warm_up(part, matches[-1])
-        evening.now.suggestion = suggestion_for(home, evening)
+        evening.now.suggestion = suggestion_for(home, evening, matches)
         for video in self.footage.paths(home):
             protect(video, home)
         evening.save(home)

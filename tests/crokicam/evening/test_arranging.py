@@ -81,7 +81,7 @@ def test_corrections_of_shots_and_discs_follow_their_shots_into_a_joined_match(b
     assert refusal(board.api.post(f"{board.evening}/join", json={"match": second["id"]})) == (409, "conflict")
 
 
-def test_matches_that_were_played_with_different_discs_are_not_joined(tmp_path):
+def test_matches_on_different_discs_are_not_joined_but_show_how_long_a_game_is(tmp_path):
     evening = Evening("crokinole", 3, NO_NOISE)
     evening.match(rounds=1)
     with evening.other_discs():
@@ -93,6 +93,11 @@ def test_matches_that_were_played_with_different_discs_are_not_joined(tmp_path):
         answer = board.api.post(f"{board.evening}/join", json={"match": before[1]["id"]})
         assert (refusal(answer), "different colours" in answer.text) == ((409, "conflict"), True)
         assert matches(board) == before
+
+        suggestion = board.api.get(board.evening).json()["suggestion"]
+        assert (suggestion["rules"]["rounds"], suggestion["reason"]) == (1, "Each match had 1 round.")
+        view = board.api.put(f"{board.evening}/rules", json={"rules": suggestion["rules"]}).json()
+        assert (view["suggestion"], [match["status"] for match in matches(board)]) == (None, ["finished"] * 2)
 
 
 def test_an_answer_is_carried_through_a_change_of_rules_and_not_asked_again(tmp_path):
