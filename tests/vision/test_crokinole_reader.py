@@ -202,3 +202,14 @@ def test_printed_ring_of_a_discs_size_is_no_disc_even_on_an_empty_board(radius_m
     outline_px = scene.view.to_px(np.array([50, 40]) + radius_mm * directions(60), 0)
     cv2.polylines(image, [np.rint(outline_px * 16).astype(np.int32)], True, (110, 30, 50), 3, cv2.LINE_AA, 4)
     assert not reader.read(develop(image)).pieces
+
+
+@pytest.mark.parametrize(("colours", "may_be_faint"), [((WHITE, RED), False), ((NATURAL, BLACK), True)])
+def test_reading_the_discs_alone_finds_what_a_whole_reading_finds(colours, may_be_faint):
+    scene, reader = table(Board(colours=colours))
+    image = develop(scene.picture(SPREAD), jpeg_quality=90)
+    alone, whole = reader.pieces_in(image, may_be_faint), reader.read(image)
+    assert len(alone.pieces) == len(SPREAD)
+    assert np.array([piece.mm for piece in alone.pieces]) == pytest.approx(
+        np.array([piece.mm for piece in whole.pieces]), abs=0.01
+    )
