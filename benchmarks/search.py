@@ -12,9 +12,9 @@ import numpy as np
 from benchmarks.judging import print_table
 
 # Where the truth leads or trails by more than this, no small change of a parameter tells.
-CLEAR_LOGIT = 6.5
+CLEAR_LOGIT = 4.6
 STEP_FACTOR = 1.3
-BANDS = (0, 1, 2.3, 4.6, CLEAR_LOGIT, math.inf)
+BANDS = (0, 1, 2.3, CLEAR_LOGIT, 6.5, math.inf)
 
 
 def fit_and_report(cases, groups, fixed, prior_weight, passes):

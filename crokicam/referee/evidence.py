@@ -67,6 +67,11 @@ class Evidence:
         pieces = (piece for piece in self.observation.before.pieces if piece.place != "ditch")
         return any(math.dist(piece.mm, mm) < DISTANCES.track_end_mm for piece in pieces)
 
+    def still_until_s(self, mm: Point) -> float:
+        """Return until when a track shows that a piece stayed where it lay."""
+        near = (run for run in self.all_runs if math.dist(run.path_mm[0], mm) < DISTANCES.same_place_mm)
+        return max((float(run.times_s[0]) for run in near), default=-math.inf)
+
     def was_handled(self, mm: Point | Array) -> bool:
         """Whether a hand came, or may have come, to this place at any time."""
         if (key := (mm[0], mm[1])) not in self._handled:
@@ -115,7 +120,7 @@ class Evidence:
             return None
         pieces = self.observation.after.pieces
         for run, end in zip(self.runs, ends_mm, strict=True):
-            is_near = math.dist(run.stop_mm, mm) < 2 * DISTANCES.track_end_mm
+            is_near = min(math.dist(run.stop_mm, mm), math.dist(end, mm)) < 2 * DISTANCES.track_end_mm
             # A piece in a sink lies lower and in shade, so its track strays or ends early.
             is_sunk = self.layout.sink_gap_mm(mm) < 0 and math.dist(end, mm) < SLIDING.heading_mm
             if (is_near or is_sunk) and all(math.dist(end, piece.mm) > DISTANCES.track_end_mm for piece in pieces):

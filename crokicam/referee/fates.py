@@ -157,6 +157,8 @@ class Fates:
         if not self._flick:
             is_at_a_hand = own is not None and evidence.may_be_held(own.path_mm[0], own.times_s[0])
             cause += COSTS.tidied if start.is_spent else COSTS.knocked * (2 - is_at_a_hand)
+        elif start.is_spent:
+            cause += COSTS.left_lying
         for index, end in self._ends_for(piece):
             shared, kind_cost = _shared_kind(start.kinds, end.kinds)
             followed = 0 if own and own is end.run else broken
@@ -180,7 +182,17 @@ class Fates:
         for way, extra, mm in self._exits_of(None, kind):
             extra += broken * (own is not None or not is_shot)
             extra = max(trackable * extra, COSTS.quick_sink) if way is Way.SUNK else extra
+            extra += self._unseen_leaving_cost(piece) if way is Way.OFF and piece and not (own or is_shot) else 0
             yield None, Fate(kind, way, piece, None, cause + extra, None, mm)
+
+    def _unseen_leaving_cost(self, piece: RestingPiece) -> float:
+        """Cost of a struck piece having crossed to the edge with no track. It went no faster than the shot."""
+        flick, out_mm = self._flick, math.hypot(*piece.mm)
+        if not (flick and flick.run and flick.run.is_straight and flick.speed_mm_s and out_mm):
+            return 0.0
+        edge_mm = np.multiply(piece.mm, 1 + self._evidence.layout.depth_mm(piece.mm) / out_mm)
+        cost = self._evidence.unseen_cost(piece.mm, edge_mm, flick.run.times_s[-1], flick.speed_mm_s)
+        return min(cost, COSTS.most_unseen_exit)
 
     def _unseen_slide_cost(self, piece: RestingPiece) -> float:
         """Cost of a tracked piece having slid on to rest unseen. Over d, its mean speed is sqrt(friction d / 2)."""

@@ -91,9 +91,12 @@ def _flick_along(
     if not piece:
         oddness += (miss > 1) + (not run.is_straight) + (not evidence.was_handled(mm))
     # Fingers that settle beside a piece can look like its stirring, but its track shows for how long it then waited.
-    has_waited = unseen_mm < DISTANCES.same_place_mm and time_s - evidence.observation.before.time_s > DISTANCES.stood_s
-    has_stood = _has_stood(piece) or (piece is not None and has_waited)
-    cost = 0.0 if has_stood else _unsettled_cost(evidence, mm)
+    has_waited = (
+        piece is not None and evidence.still_until_s(piece.mm) - evidence.observation.before.time_s > DISTANCES.stood_s
+    )
+    has_stood = _has_stood(piece) or has_waited
+    may_have_settled = time_s - evidence.observation.before.time_s > DISTANCES.settling_s
+    cost = 0.0 if has_stood else _unsettled_cost(evidence, None if may_have_settled else mm)
     cost += COSTS.odd_run * oddness + COSTS.no_progress * (is_aiming + is_late)
     unlike_sliding = _pushed_cost(run) + (
         0 if has_stood else evidence.unseen_cost(mm, run.path_mm[0], time_s, first_mm_s)
@@ -111,7 +114,7 @@ def _origin(layout: Layout, piece: RestingPiece | None, run: Run) -> tuple[Point
     """Follow a run back to where it was shot from. Return that place, and the miss: under 1 is a fit."""
     offsets = run.path_mm - run.path_mm[0]
     # A longer stretch gives a better heading, if it is straight.
-    far = int((np.hypot(*offsets.T) > SLIDING.heading_mm).argmax()) if run.is_straight else min(1, len(offsets) - 1)
+    far = int((np.hypot(*offsets.T) > SLIDING.heading_mm).argmax()) if run.starts_straight else min(1, len(offsets) - 1)
     back_mm = np.arange(0, FARTHEST_UNSEEN_MM, 4) * bool(far)
     backward = run.path_mm[0] - back_mm[:, None] * offsets[far] / max(math.hypot(*offsets[far]), 1)
     gaps_mm = np.hypot(*(backward - piece.mm).T) if piece else launch_gaps_mm(layout, backward)

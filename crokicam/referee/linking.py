@@ -82,7 +82,7 @@ def _as_one_track(first: Track, second: Track, seen: Observation) -> Track | Non
     spread_mm = LINKS.overlap_radii * seen.layout.radius_mm + LINKS.streak_s * pace_mm_s
     if 2 * np.abs(places_mm - means_mm[groups]).max() > spread_mm or pace_mm_s < SLIDING.stopped_mm_s:
         return None
-    if _speeds_mm_s(times_s, means_mm).max() > LINKS.pace_slack * pace_mm_s:
+    if _speeds_mm_s(times_s, means_mm).max() > LINKS.pace_slack**2 * pace_mm_s:
         return None
     if _colour_cost(first, second, seen) > LINKS.most_cost:
         return None

@@ -28,6 +28,7 @@ class Distances:
     tap_mm: float = 50  # a player who adds a piece by hand places it to within this
     new_view_jitter_mm: float = 4  # two cameras agree on a place to about this
     stood_s: float = 0.12  # a piece that is to be shot stands for at least this long
+    settling_s: float = 0.2  # and a hand that was moving may be aiming within this
     long_gap_s: float = 0.4  # in a longer gap, hands may have been anywhere
     shot_in_gap_s: float = 0.5  # a piece that stands on the line is shot about this soon
 
@@ -44,6 +45,7 @@ class Sliding:
     aiming_mm_s: float = 1200  # nobody slides a piece along the line faster to aim it
     kick_share: float = 0.25  # of its speed, by which a step may differ from the last with nothing hit
     heading_mm: float = 50  # a stretch this long gives a good heading
+    turning_points: int = 3  # a fast piece that turns as soon as it is seen has done so within this many
     fitted_points: int = 12  # a shot's speed and heading are measured over at most this many
     least_fitted_points: int = 6  # fewer show no deceleration
     least_spot_error_mm: float = 1  # however well a few points fit, each is off by this much
@@ -91,6 +93,7 @@ class Rebounds:
     """Telling a rebound from the ditch's wall, and a hit after one."""
 
     deepest_mm: float = 200  # the fastest piece is seen again within this of the edge
+    reversal_logit: float = 2  # at least, whatever was in its way: a piece does not bounce back off another
     clear_mm: float = 60  # a shot piece that was seen this far inside the edge had been shot
     surest_logit: float = 7
     trust_per_point: float = 3.2  # of logit, for each point beyond its first that a stretch rests on
@@ -103,7 +106,7 @@ class Rebounds:
     sinking_s: float = 0.25  # a piece that has reached its sink lies in it within this
     # What turned a piece.
     piece_cost: float = 1.2  # another that was in reach
-    fixture_cost: float = 1  # a fixture or the wall that was in reach
+    fixture_cost: float = 1  # a fixture that was in reach
     false_turn_cost: float = 7  # at most, for nothing: the track went astray
     false_start_cost: float = 7.7  # nothing that was seen set it going
     nudge_cost: float = 8  # nothing that was seen moved a piece that has no track
@@ -128,7 +131,7 @@ class Costs:
     no_progress: float = 4  # it never got clear of the line and moved nothing, or other pieces ran first
     pushed: float = 3  # at most, for its not slowing as a sliding piece does
     missed_second: float = 15  # for each second that a piece slid in plain view with no track
-    out_of_turn: float = 5.5
+    out_of_turn: float = 6
     other_starter: float = 1  # the side that is not due starts a round
     clearing: float = 1.8  # for each sign that the last round is still being cleared away
     foul: float = 0.5
@@ -144,6 +147,7 @@ class Costs:
     reach_mm: float = 3  # each of these between it and the nearest path costs 1
     unseen_reach: float = 1.5  # the same when the shot was not seen throughout
     hit_at_a_hand: float = 1  # it was hit, though a hand was at it as it set off
+    left_lying: float = 2  # it was hit, though the players should have fetched it first
     unread_hit: float = 3  # it was hit, though only the log had it there
     stayed_despite_run: float = 4  # it is where it was, though a track leads from, to or through there
     broken_track: float = 1.6  # no one track joins its start to its end

@@ -126,13 +126,15 @@ class _Play:
         ways = [(turn.before, turn.times_s[0], turn.times_s[1])] if turn.before else []
         if turn.after:
             ways.append((turn.after, turn.times_s[-1], turn.times_s[-2]))
-        logits = [self._leaving_logit(course, *way) for way in ways]
+        logits = [self._leaving_logit(course, turn, *way) for way in ways]
         logit, time_s = max([*logits, self._turning_logit(course, turn)])
         if course is self._shot and not self._had_got_clear(course, time_s):
             return -math.inf, time_s  # it comes from the edge because it was shot from there
         return min(logit, REBOUNDS.surest_logit) - self._unsteady_cost(course, time_s), time_s
 
-    def _leaving_logit(self, course: Course, stretch: Stretch, from_s: float, to_s: float) -> tuple[float, float]:
+    def _leaving_logit(
+        self, course: Course, turn: Turn, stretch: Stretch, from_s: float, to_s: float
+    ) -> tuple[float, float]:
         """Return the log odds that a stretch led over the edge between two times, in either order, and when."""
         times_s = np.linspace(from_s, to_s, 3 + int(min(abs(to_s - from_s) / STEP_S, 100)))
         places_mm = stretch.at(times_s)
@@ -141,7 +143,11 @@ class _Play:
         error_mm = course.error_mm + stretch.error_mm_s * abs(times_s[edge] - from_s)
         clear_mm = float(self._clearances_mm(course, times_s[: edge + 1], places_mm[: edge + 1]).min())
         trust = REBOUNDS.trust_per_point * (stretch.points - 1)
-        logit = min(-depths.min() / error_mm, clear_mm / error_mm, trust)
+        unhindered = clear_mm / error_mm
+        is_reversed = (turn.incoming_mm_s * turn.outgoing_mm_s.conjugate()).real < 0
+        if is_reversed and self._fixture_gaps_mm(places_mm[: edge + 1]).min() > error_mm:
+            unhindered = max(unhindered, REBOUNDS.reversal_logit)
+        logit = min(-depths.min() / error_mm, unhindered, trust)
         return float(logit), float(times_s[edge])
 
     def _turning_logit(self, course: Course, turn: Turn) -> tuple[float, float]:
@@ -236,9 +242,9 @@ class _Play:
             least = min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, REBOUNDS.false_turn_cost)
         places_mm, slacks_mm = course.at(times_s)
         errors_mm, radius_mm = _errors_mm(course, slacks_mm), self._layout.radius_mm
-        causes = []
+        causes: list[Array] = []
         if not turn.is_from_rest:
-            causes.append(REBOUNDS.fixture_cost + miss_costs(self._depths_mm(places_mm), errors_mm))
+            least = min(least, max(REBOUNDS.fixture_cost - self._wall_logit(course, turn)[0], 0))
             for fixture in self._layout.fixtures:
                 away_mm = places_mm - complex(*fixture.mm)
                 reach = miss_costs(np.abs(away_mm) - fixture.radius_mm - radius_mm, errors_mm)

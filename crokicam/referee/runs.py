@@ -66,15 +66,16 @@ class Run:
         return np.concatenate([[False], np.abs(np.diff(steps)) > least_mm_s, [False]])[: len(self.times_s)]
 
     @cached_property
+    def starts_straight(self) -> bool:
+        """Whether its first steps lie along one line."""
+        return _starts_straight(as_complex(self.path_mm))
+
+    @cached_property
     def is_straight(self) -> bool:
-        """Whether it begins with steps along one line, as a piece does and a flickering shadow does not."""
+        """Whether it soon goes along one line, as a piece does and a flickering shadow does not. It may turn first."""
         path = as_complex(self.path_mm)
-        for count in range(3, min(len(path), SLIDING.fitted_points) + 1):
-            chord = path[count - 1] - path[0]
-            if abs(chord) > SLIDING.heading_mm:
-                along = (path[:count] - path[0]) * chord.conjugate() / abs(chord)  # x along the chord, y across it
-                return bool(np.diff(along.real).min() > 0 and np.abs(along.imag).max() < DISTANCES.track_end_mm)
-        return False
+        turned = (path[first:] for first in range(1, SLIDING.turning_points))
+        return self.starts_straight or any(_starts_straight(each, SLIDING.least_fitted_points - 1) for each in turned)
 
     @cached_property
     def slowings(self) -> list[Slowing]:
@@ -119,6 +120,16 @@ class Run:
 
 
 _NINTHS = np.linspace(0, 1, 9)[:, None]
+
+
+def _starts_straight(path: Array, least_points: int = 3) -> bool:
+    """Whether a path of complex numbers begins with a straight stretch that is long enough to give a heading."""
+    for count in range(least_points, min(len(path), SLIDING.fitted_points) + 1):
+        chord = path[count - 1] - path[0]
+        if abs(chord) > SLIDING.heading_mm:
+            along = (path[:count] - path[0]) * chord.conjugate() / abs(chord)  # x along the chord, y across it
+            return bool(np.diff(along.real).min() > 0 and np.abs(along.imag).max() < DISTANCES.track_end_mm)
+    return False
 
 
 def _fitted_slowing(elapsed_s: Array, distances_mm: Array) -> Slowing:
