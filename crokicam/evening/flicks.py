@@ -44,8 +44,13 @@ class SeenFlick:
     to_go: int = 0  # the fewest shots that could finish its round, in a game whose rounds have no fixed length
 
     @property
+    def is_marked(self) -> bool:
+        """Whether something sets it apart from the flick before."""
+        return bool(self.swept or self.follows_break or self.unseen)
+
+    @property
     def may_begin_a_spell(self) -> bool:
-        return bool(self.is_fresh or self.swept or self.follows_break or self.unseen or self.opens_round)
+        return self.is_fresh or self.is_marked or self.opens_round
 
 
 @dataclass(frozen=True)

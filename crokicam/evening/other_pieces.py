@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from crokicam.evening.flicks import in_play
 from crokicam.match import MatchState
+from crokicam.match.state import Status
 from crokicam.referee import RefereeGame
 from crokicam.referee.comparison import is_at
 from crokicam.referee.parameters import MEMORIES
@@ -55,6 +57,8 @@ class OtherPieces:
                 self._sides_seen = set()
         if self._bare_s is None:
             return
+        if state.status is Status.PRACTICE:  # a colour that is only presumed may be the last match's
+            palette = replace(palette, presumed=None)
         for piece in lying:
             shade = palette.shade_of(piece.rgb, seen.after.rgb)
             if not palette.is_neither(piece.rgb, seen.after.rgb):

@@ -90,8 +90,7 @@ class Scout:
     def restart(self, match: Match, is_final: bool = False) -> Restart | None:
         """Return the restart that the play calls for, if any. `is_final` says that there will be no more of it."""
         is_final |= match.state.is_over and not match.header.play_on
-        has_ended_a_round = match.state.shown.complete or any(map(self._divider.is_whole, self._spells[-1:]))
-        self._divide(match, is_closed=is_final and has_ended_a_round)
+        self._divide(match, is_final)
         if (bare_s := self._other_pieces.since_s) is not None and bare_s > self._start_s:
             return self._for_other_pieces(match.state, max(bare_s, self.settled_s))
         if self._is_practice:
@@ -126,7 +125,7 @@ class Scout:
         self._reader.note(observations, match)
         self._other_pieces.note(observations[-1], match.state, palette)
 
-    def _divide(self, match: Match, is_closed: bool) -> None:
+    def _divide(self, match: Match, is_final: bool) -> None:
         """Divide the flicks that are still in doubt into spells, if they have changed."""
         state = match.state
         rounds = list(takewhile(lambda played: self._is_in_doubt(match, played), reversed(state.rounds)))[::-1]
@@ -135,8 +134,12 @@ class Scout:
             self.settled_s = max(self.settled_s, own[0].start_s if own else self.held[-1].after.time_s)
         from_s = max(self.settled_s, self.held[0].before.time_s if self.held else 0)
         flicks = tuple(flick for flick in (*self._passed_over, *own) if flick.start_s >= from_s)
-        if flicks != self._flicks or is_closed:
-            self._flicks, self._spells = flicks, self._divider.divide(flicks, self._is_begun, is_closed)
+        if flicks != self._flicks:
+            self._flicks, self._spells = flicks, self._divider.divide(flicks, self._is_begun)
+        # The referee's count of a round takes in any warm-up, so only its seeing the board cleared is believed.
+        is_cleared = state.shown.complete and not state.shown.is_played_out
+        if is_final and self._spells and (is_cleared or self._divider.is_whole(self._spells[-1])):
+            self._spells = self._divider.divide(flicks, self._is_begun, is_cleared=True)
 
     def _is_in_doubt(self, match: Match, played: Round) -> bool:
         """Whether a round may be a warm-up. One that was scored by hand, or begun before the scout came, is not."""
@@ -252,8 +255,9 @@ class Scout:
 
     @staticmethod
     def _bear_out(later: Sequence[Spell]) -> bool:
-        """Whether the spells after a round are too long to be the end of it."""
-        return sum(len(spell.flicks) for spell in later) >= SHOTS_TO_END_A_MATCH
+        """Whether the spells after a round are too long to be the end of it. If unmarked, one must be over."""
+        is_long = sum(len(spell.flicks) for spell in later) >= SHOTS_TO_END_A_MATCH
+        return is_long and (later[0].flicks[0].is_marked or len(later) > 1)
 
 
 def _shots_in_turn(spell: Spell) -> int:

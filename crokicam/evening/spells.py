@@ -45,6 +45,7 @@ class SpellCosts:
     # Of all the rounds having another length than the rules say.
     preset_length: float = 4.0
     other_length: float = 10.0
+    counted_back: float = 6.0  # only such a length shows where a warm-up ended
 
 
 COSTS = SpellCosts()
@@ -112,6 +113,8 @@ class Divider:
                 for kind, own_cost in self._readings(run, following, length, is_open=not (following or is_cleared)):
                     for last, earlier in best[start].items():
                         cost = earlier.cost + self._start_cost(last, kind, run[0], is_first=not start) + own_cost
+                        if last is Kind.WARM_UP and length != self.length and not run[0].is_marked:
+                            cost += self.costs.counted_back
                         if kind not in ways or cost < ways[kind].cost:
                             ways[kind] = _Division(cost, (*earlier.spells, Spell(kind, run)))
             best[end] = ways
@@ -140,7 +143,7 @@ class Divider:
     def _start_cost(self, last: Kind | None, kind: Kind, flick: SeenFlick, is_first: bool) -> float:
         """Return the cost of a spell of this kind beginning at this flick, after one of the kind `last`."""
         costs = self.costs
-        unswept = costs.unswept_start * (not (is_first or flick.swept or flick.follows_break or flick.unseen))
+        unswept = costs.unswept_start * (not (is_first or flick.is_marked))
         if last is None:
             return costs.false_start * (kind is not Kind.ROUND)
         if kind is not Kind.WARM_UP:

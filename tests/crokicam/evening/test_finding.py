@@ -17,7 +17,7 @@ def as_one_match(evening, rules=None):
 
 
 def test_a_club_night_is_cut_into_its_matches_and_no_warm_up_is_counted():
-    evening = night("crokinole", 4)
+    evening = night("crokinole", 20005)
     states = states_in(evening)
     assert [set(owners(state, evening)) for state in states] == [{0}, {1}, {2}, {3}]
     assert [state.status for state in states] == ["finished", "finished", "abandoned", "finished"]
@@ -115,7 +115,7 @@ def test_flicks_after_the_last_match_are_set_aside():
 
 
 def test_each_record_is_told_once_and_before_the_recording_ends():
-    evening = night("crokinole", 4)
+    evening = night("crokinole", 20005)
     finder = Finder(evening.game.referee, lambda _: Match.start(evening.game.match, evening.rules, play_on=True))
     teller, found, told = Teller(finder), [], []
     for seen in evening.table.observations:

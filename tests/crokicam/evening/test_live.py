@@ -12,7 +12,7 @@ def names_in(state):
 
 
 def test_a_club_night_that_is_served_live_is_cut_into_its_matches(tmp_path):
-    evening = night("crokinole", 4)
+    evening = night("crokinole", 20005)  # other discs follow a flick among the last match's
     states = [state for state in served(evening, tmp_path, NAMES) if state.status != "practice"]
     assert [set(owners(state, evening)) for state in states] == [{0}, {1}, {2}, {3}]
     assert [state.status for state in states] == ["finished", "finished", "abandoned", "finished"]
@@ -36,7 +36,7 @@ def test_a_second_pairs_shots_are_not_left_with_a_pair_who_walked_away(has_other
         evening.rest(120)
         evening.warm_up_alone()
         evening.match()
-    first, second = served(evening, tmp_path, NAMES)
+    first, second = (state for state in served(evening, tmp_path, NAMES) if state.status != "practice")
     assert (names_in(first), first.status, owners(first, evening)) == (NAMES, "abandoned", [0] * 16)
     assert (names_in(second), second.status, owners(second, evening)) == (((), ()), "finished", [1] * 32)
 
@@ -115,3 +115,14 @@ def test_a_round_that_somebody_has_scored_by_hand_is_no_warm_up(tmp_path):
         evening.match(rounds=1)
         camera.catch_up()
         assert (table.session.match.state.id, table.session.match.state.status) == (started, "finished")
+
+
+def test_a_match_that_new_players_shots_would_finish_is_left_abandoned(tmp_path):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.match(rounds=1)
+    evening.sink_twenties(6)
+    evening.rest(90)
+    evening.warm_up_alone()
+    evening.match(rounds=1)
+    first, second = (state for state in served(evening, tmp_path) if state.status != "practice")
+    assert (first.status, len(times_in(first)), owners(second, evening)) == ("abandoned", 22, [1] * 16)
