@@ -16,6 +16,8 @@ from crokicam.evening.flicks import SeenFlick
 
 # Rounds that are shorter than this are believed only if the rules have them so.
 SHORTEST_ROUND = 8
+# No misreading of the board loses this many.
+MANY_PIECES = 5
 
 
 class Kind(Enum):
@@ -33,7 +35,7 @@ class SpellCosts:
     lifted: float = 2.5  # hands took lone pieces off, however often, as they do for fouls under other rules
     swept_piece: float = 2.75  # for each of several that they cleared away at once
     swept_most: float = 8.0
-    pause: float = 7.0  # the players took a break in the middle of it, and came back to a fresh board
+    pause: float = 7.0  # the players took a break in the middle of it, and did not leave the pieces lying
     unswept_start: float = 2.0  # nothing was cleared away before it
     unfresh_start: float = 4.0  # the board was not set for its first shot
     given_up: float = 8.0
@@ -129,7 +131,7 @@ class Divider:
         upsets = 0 if first.is_fresh or first.unseen == math.inf else costs.unfresh_start
         upsets += costs.lifted * any(flick.swept == 1 for flick in later)
         upsets += sum(min(costs.swept_piece * flick.swept, costs.swept_most) for flick in later if flick.swept > 1)
-        upsets += costs.pause * sum(flick.follows_break and flick.is_fresh for flick in later)
+        upsets += costs.pause * sum(flick.follows_break and bool(flick.is_fresh or flick.swept) for flick in later)
         too_many = max(len(run) - length, 0) if length else 0
         too_few = 0.0 if is_open else _shots_short(run, following, length)
         # A shot that the camera missed also puts the next one out of turn, so that is paid for once.
@@ -157,6 +159,8 @@ def _shots_short(run: Sequence[SeenFlick], following: SeenFlick | None, length: 
     """Return how many more shots a round would have needed, beyond those that lost video may have hidden."""
     unseen = following.unseen if following else 0
     if length is None:
-        return max(run[-1].to_go - unseen, 0)
+        # Few pieces left are no sign of a round's end if hands took the rest.
+        swept = sum(flick.swept for flick in run[1:] if flick.swept >= MANY_PIECES)
+        return max(run[-1].to_go + swept - unseen, 0)
     unseen += sum(flick.unseen for flick in run[run[0].is_fresh :])
     return max(length - len(run) - unseen, 0)
