@@ -38,7 +38,7 @@ def record(kind, seed, folder):
     scene = Scene(recipe.board, recipe.view, recipe.light, seed=rng.integers(2**32))
     coins = rosette(recipe.board, rng.uniform(0, 60))
     table, shots = _play(Table(recipe.board, coins, FPS, another_board(CONSTANTS, rng.uniform)), rng)
-    save_grainy(path, table.film(scene), recipe, rng, FPS)
+    save_grainy(path, table.film(scene, exposure_s=0.5 / FPS), recipe, rng, FPS)
     answer = {"game": "carrom", "rules": "casual", "players": 2, "rounds": [{"shots": shots}]}
     path.with_suffix(".json").write_text(json.dumps(answer))
     return path

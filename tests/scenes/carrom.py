@@ -48,6 +48,7 @@ class Coin:
     mm: tuple[float, float]
     kind: str = "white"
     rgb: Rgb | None = None  # if not the board's own for its kind
+    velocity_mm_s: tuple[float, float] = (0.0, 0.0)
 
 
 class Scene:
@@ -63,14 +64,13 @@ class Scene:
 
     def picture(self, coins=(), hands=()):
         image = self._empty.copy()
-        pucks = [
-            Puck(coin.mm, coin.rgb or getattr(self.board, coin.kind), radius_of(self.board, coin), COIN_HEIGHT_MM)
-            for coin in coins
-        ]
-        draw_pucks(self.stage, image, pucks)
+        draw_pucks(self.stage, image, [self.puck(coin) for coin in coins])
         for hand in hands:
             draw_hand(self.stage, image, hand)
         return image
+
+    def puck(self, coin):
+        return Puck(coin.mm, coin.rgb or getattr(self.board, coin.kind), radius_of(self.board, coin), COIN_HEIGHT_MM)
 
     def calibration(self):
         camera = self.view.camera()

@@ -12,6 +12,7 @@ from rules.layout import Outline
 from tests.scenes import shapes
 from tests.scenes.carrom import HALF_MM, Coin
 from tests.scenes.hands import Hand, draw_hand
+from tests.scenes.pucks import exposed
 from tests.scenes.sliding import advance
 
 CONSTANTS = Constants(friction_mm_s2=800, piece_restitution=0.9, cushion_restitution=0.7)
@@ -34,6 +35,9 @@ class Body:
     def slider(self):
         return Slider(tuple(self.mm.tolist()), tuple(self.velocity.tolist()), self.kind, self.spin_mm_s)
 
+    def coin(self):
+        return Coin(tuple(self.mm.tolist()), self.kind, velocity_mm_s=tuple(self.velocity.tolist()))
+
     def move_to(self, slider):
         self.mm, self.velocity, self.spin_mm_s = np.array(slider.mm), np.array(slider.velocity_mm_s), slider.spin_mm_s
 
@@ -52,7 +56,7 @@ class Table:
 
     def wait(self, seconds, hands=()):
         for _ in range(round(seconds * self.fps)):
-            self.moments.append((tuple(Coin(tuple(body.mm.tolist()), body.kind) for body in self.bodies), tuple(hands)))
+            self.moments.append((tuple(body.coin() for body in self.bodies), tuple(hands)))
 
     def on_line(self, seat, along_mm):
         return shapes.heading(seat) * np.mean(self.board.base_lines_mm) + shapes.heading(seat + 90) * along_mm
@@ -113,16 +117,19 @@ class Table:
             self.wait(1 / self.fps, [hand])
         return hand
 
-    def film(self, scene):
-        last = picture = None
+    def film(self, scene, exposure_s=0.0):
+        """The table's frames. What lies still is drawn once."""
+        last = resting = backdrop = picture = None
         for number, moment in enumerate(self.moments):
-            if not last or moment[0] != last[0]:
-                board = scene.picture(moment[0])
             if moment != last:
-                picture = board.copy()
-                for hand in moment[1]:
+                coins, hands = last = moment
+                still = [coin for coin in coins if not any(coin.velocity_mm_s)]
+                if still != resting:
+                    resting, backdrop = still, scene.picture(still)
+                running = [(coin, coin.velocity_mm_s) for coin in coins if any(coin.velocity_mm_s)]
+                picture = exposed(scene, backdrop, running, exposure_s)
+                for hand in hands:
                     draw_hand(scene.stage, picture, hand)
-            last = moment
             yield ArrayFrame(picture, number / self.fps)
 
     def _outside(self, seat, mm):

@@ -75,7 +75,7 @@ class Scene:
         image = self._empty.copy()
         board = self.board
         pegs = [Puck(mm, board.peg, board.peg_mm, 18.0, edge_mm=board.peg_mm / 2, dish=0) for mm in pegs_of(board)]
-        draw_pucks(self.stage, image, [*pegs, *map(self._puck, discs)])
+        draw_pucks(self.stage, image, [*pegs, *map(self.puck, discs)])
         for hand in hands:
             draw_hand(self.stage, image, hand)
         return image
@@ -92,7 +92,7 @@ class Scene:
         )
 
     def answer(self, disc):
-        puck = self._puck(disc)
+        puck = self.puck(disc)
         height_mm = puck.base_mm + puck.height_mm / 2
         centre = self.view.to_px(disc.mm, height_mm)
         rim = self.view.to_px([disc.mm + puck.radius_mm * shapes.heading(a) for a in range(0, 360, 45)], height_mm)
@@ -102,7 +102,7 @@ class Scene:
     def totals(self, discs):
         return [sum(value_of(self.board, disc)[0] for disc in discs if disc.team == team) for team in (0, 1)]
 
-    def _puck(self, disc):
+    def puck(self, disc):
         board, dip = self.board, (0.0, 0.0)
         base_mm = {"surface": 0.0, "hole": -HOLE_DEPTH_MM, "ditch": -DITCH_DEPTH_MM, "leaner": -2.0}[disc.place]
         if disc.place == "leaner":

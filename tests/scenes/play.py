@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, field, replace
 
 import av
-import cv2
 import numpy as np
 
 from crokicam.physics import Constants, Slider
@@ -13,13 +12,11 @@ from rules.crokinole.layout import layout
 from tests.scenes import shapes
 from tests.scenes.crokinole import DITCH_MM, HOLE_MM, Disc, value_of
 from tests.scenes.hands import Hand, draw_hand
-from tests.scenes.pucks import draw_pucks
+from tests.scenes.pucks import exposed
 from tests.scenes.sliding import PLACES, advance
 
 CONSTANTS = Constants(friction_mm_s2=900, piece_restitution=0.85, fixture_restitution=0.7, sinks_below_mm_s=350)
 OUT_OF_SIGHT_MM = 520.0
-# A running disc is drawn this often along its streak.
-BLUR_STEP_MM = 6.0
 
 
 @dataclass(eq=False)
@@ -159,21 +156,10 @@ def film(table, scene, exposure_s=0.0, start=0):
             still = [disc for disc, velocity in discs if not any(velocity)]
             if still != resting:
                 resting, backdrop = still, scene.picture(still)
-            picture = _exposed(scene, backdrop, [each for each in discs if any(each[1])], exposure_s)
+            picture = exposed(scene, backdrop, [each for each in discs if any(each[1])], exposure_s)
             for hand in hands:
                 draw_hand(scene.stage, picture, hand)
         yield ArrayFrame(picture, number / table.fps)
-
-
-def _exposed(scene, backdrop, running, exposure_s):
-    picture = backdrop.copy()
-    streak_mm = exposure_s * max((math.hypot(*velocity) for _, velocity in running), default=0)
-    for count, lag_s in enumerate(np.linspace(0, exposure_s, 1 + math.ceil(streak_mm / BLUR_STEP_MM)), 1):
-        instant = backdrop.copy()
-        discs = [replace(disc, mm=tuple(disc.mm - lag_s * np.array(velocity))) for disc, velocity in running]
-        draw_pucks(scene.stage, instant, [scene._puck(disc) for disc in discs])
-        picture = cv2.addWeighted(picture, 1 - 1 / count, instant, 1 / count, 0)
-    return picture
 
 
 def save_video(path, frames, fps, quality=23):

@@ -1,13 +1,16 @@
 """Discs, coins and pegs: round solids with a rounded edge, drawn as stacks of slices."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from tests.scenes import shapes
 from tests.scenes.stage import as_light
 
+# A running piece is drawn this often along its streak.
+BLUR_STEP_MM = 6.0
 # Where the rounded edge is sliced, from level to upright.
 EDGE_ANGLES = np.radians([0, 25, 45, 65, 90])
 
@@ -36,6 +39,18 @@ def draw_pucks(stage, image, pucks):
             _cast_shadow(stage, image, window, puck, tip)
     for puck, window in placed:
         _draw_body(stage, image, window, puck)
+
+
+def exposed(scene, backdrop, running, exposure_s):
+    """A new picture of the backdrop with the streaks of some pieces, each given with its velocity."""
+    picture = backdrop.copy()
+    streak_mm = exposure_s * max((math.hypot(*velocity) for _, velocity in running), default=0)
+    for count, lag_s in enumerate(np.linspace(0, exposure_s, 1 + math.ceil(streak_mm / BLUR_STEP_MM)), 1):
+        instant = backdrop.copy()
+        pieces = [replace(piece, mm=tuple(piece.mm - lag_s * np.array(velocity))) for piece, velocity in running]
+        draw_pucks(scene.stage, instant, [scene.puck(piece) for piece in pieces])
+        picture = cv2.addWeighted(picture, 1 - 1 / count, instant, 1 / count, 0)
+    return picture
 
 
 def _cast_shadow(stage, image, window, puck, tip):
