@@ -163,7 +163,8 @@ class _Hypotheses:
     def _likeness_of(self, flick: Flick, slid: float, has_struck: bool) -> float:
         """Cost of handling having looked like this flick. Players seldom slide a piece as if they were shooting it."""
         if flick.is_run_plain or (flick.has_stood and has_struck):
-            cost = COSTS.slid_in_play if flick.has_stood else slid
+            is_short = flick.run is not None and flick.run.length_mm < DISTANCES.long_run_mm
+            cost = COSTS.slid_in_play if flick.has_stood else min(slid, COSTS.shadow_run) if is_short else slid
         else:
             cost = COSTS.withdrawn_in_gap * (flick.has_stood and self._evidence.has_long_gap)
         return cost and cost - min(self._piece_cost(flick, kind) for kind in self._situation.game.shot_kinds)

@@ -1,4 +1,8 @@
-"""The referee's thresholds, one object for each stage. They were set by judgement and trial, not fitted.
+"""The referee's thresholds, one object for each stage.
+
+`Rebounds` and `Stretches` were fitted by `benchmarks.rebounds`. `benchmarks.costs` fitted the costs of a moving start,
+a foul, a slide between rounds, a knock, a nudge, a reach and a strange colour. Its other changes misruled real footage.
+The rest were set by trial.
 
 A cost is a negative natural logarithm of a likelihood: 0 is what usually happens, 2.3 is ten times rarer, and 7 is a
 thousand times rarer. Costs add up, and only their differences matter. Each has one meaning.
@@ -121,7 +125,7 @@ class Costs:
     """Weighing one explanation against another."""
 
     # How a shot begins.
-    moving_start: float = 7  # the piece never stood on the line, so it was slid
+    moving_start: float = 9.1  # the piece never stood on the line, so it was slid
     unread_start: float = 3  # fingers hid it
     start_in_gap: float = 1  # it was set down and shot while frames were lost
     spent: float = 6  # it was shot from where the last shot left it
@@ -134,18 +138,19 @@ class Costs:
     out_of_turn: float = 6
     other_starter: float = 1  # the side that is not due starts a round
     clearing: float = 1.8  # for each sign that the last round is still being cleared away
-    foul: float = 0.5
+    foul: float = 0.38
     # What it takes to call something that looks like a shot handling.
     slid_in_play: float = 8  # a piece ran free from the line during a round
-    slid_between_rounds: float = 5
+    slid_between_rounds: float = 6.5
+    shadow_run: float = 6  # a shadow's edge ran straight for a short way from there
     withdrawn_in_gap: float = 4  # a piece that stood ready was taken back while frames were lost
-    knocked: float = 2.5  # a hand set a piece in play going; twice this if no hand was seen at it
+    knocked: float = 3.2  # a hand set a piece in play going; twice this if no hand was seen at it
     # What a shot does to a piece.
-    nudge: float = 2  # it moved too little to be tracked
+    nudge: float = 2.6  # it moved too little to be tracked
     graze: float = 3  # what that adds at most, if the piece that touched it was fast
     out_of_reach: float = 6  # it was hit, though nothing was seen to come near it
-    reach_mm: float = 3  # each of these between it and the nearest path costs 1
-    unseen_reach: float = 1.5  # the same when the shot was not seen throughout
+    reach_mm: float = 2.3  # each of these between it and the nearest path costs 1
+    unseen_reach: float = 2  # the same when the shot was not seen throughout
     hit_at_a_hand: float = 1  # it was hit, though a hand was at it as it set off
     left_lying: float = 2  # it was hit, though the players should have fetched it first
     unread_hit: float = 3  # it was hit, though only the log had it there
@@ -178,7 +183,7 @@ class Costs:
     recoloured: float = 6  # at most, for a piece that has not moved and looks like another kind
     relabelled: float = 2.5  # at most, for the kind that the log has in this place
     other_than_logged: float = 4  # for any other kind there
-    strange_colour: float = 4  # something as far from both sides' colours as `unlike_colour` is a piece
+    strange_colour: float = 3.1  # something as far from both sides' colours as `unlike_colour` is a piece
     # What the board says later.
     miscount: float = 5  # for each piece by which the board that the players go on with differs
     left_in_sink: float = 3  # no hand came for a piece in a shallow sink
