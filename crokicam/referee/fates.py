@@ -170,6 +170,7 @@ class Fates:
             if (cost := cause + kind_cost + followed) >= BELIEFS.keep_within + COSTS.unexplained:
                 continue
             if end.piece and not end.piece.is_hidden:
+                cost += COSTS.left_lying * (start.is_spent and not self._flick)
                 fates = [Fate(shared, Way.STOPPED, piece, end.piece, cost + _cost_of(end.piece.logit), end.run)]
             elif end.run and not end.piece:
                 exits = self._exits_of(end.run, shared)

@@ -1,7 +1,7 @@
 """The referee's thresholds, one object for each stage.
 
 `Rebounds` and `Stretches` were fitted by `benchmarks.rebounds`. `benchmarks.costs` fitted the costs of a moving start,
-a foul, a slide between rounds, a knock, a nudge, a reach and a strange colour. Its other changes misruled real footage.
+a foul, a slide between rounds, a knock, a nudge and a reach. Its other changes misruled real footage.
 The rest were set by trial.
 
 A cost is a negative natural logarithm of a likelihood: 0 is what usually happens, 2.3 is ten times rarer, and 7 is a
@@ -152,7 +152,7 @@ class Costs:
     reach_mm: float = 2.3  # each of these between it and the nearest path costs 1
     unseen_reach: float = 2  # the same when the shot was not seen throughout
     hit_at_a_hand: float = 1  # it was hit, though a hand was at it as it set off
-    left_lying: float = 2  # it was hit, though the players should have fetched it first
+    left_lying: float = 2  # it should have been fetched, but was hit by a shot, or only pushed along
     unread_hit: float = 3  # it was hit, though only the log had it there
     stayed_despite_run: float = 4  # it is where it was, though a track leads from, to or through there
     broken_track: float = 1.6  # no one track joins its start to its end
@@ -183,7 +183,7 @@ class Costs:
     recoloured: float = 6  # at most, for a piece that has not moved and looks like another kind
     relabelled: float = 2.5  # at most, for the kind that the log has in this place
     other_than_logged: float = 4  # for any other kind there
-    strange_colour: float = 3.1  # something as far from both sides' colours as `unlike_colour` is a piece
+    strange_colour: float = 4  # something as far from both sides' colours as `unlike_colour` is a piece
     # What the board says later.
     miscount: float = 5  # for each piece by which the board that the players go on with differs
     left_in_sink: float = 3  # no hand came for a piece in a shallow sink
