@@ -136,10 +136,13 @@ class Scout:
         flicks = tuple(flick for flick in (*self._passed_over, *own) if flick.start_s >= from_s)
         if flicks != self._flicks:
             self._flicks, self._spells = flicks, self._divider.divide(flicks, self._is_begun)
-        # The referee's count of a round takes in any warm-up, so only its seeing the board cleared is believed.
-        is_cleared = state.shown.complete and not state.shown.is_played_out
-        if is_final and self._spells and (is_cleared or self._divider.is_whole(self._spells[-1])):
+        if is_final and self._spells and (self._is_over(state.shown) or self._divider.is_whole(self._spells[-1])):
             self._spells = self._divider.divide(flicks, self._is_begun, is_cleared=True)
+
+    def _is_over(self, played: Round) -> bool:
+        """Whether the referee has finished a round, other than by counting shots from both sides of a clearing."""
+        is_mixed = any(flick.is_marked for flick in self._reader.flicks_of([played])[1:])
+        return played.complete and not (played.is_played_out and is_mixed)
 
     def _is_in_doubt(self, match: Match, played: Round) -> bool:
         """Whether a round may be a warm-up. One that was scored by hand, or begun before the scout came, is not."""

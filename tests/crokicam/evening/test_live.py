@@ -1,7 +1,7 @@
 import pytest
 
 from tests.crokicam.evening.simulated import Camera, carrom_night, night, owners, served, table_for, times_in
-from tests.simulation.evenings import TWENTY_MM_S, Evening
+from tests.simulation.evenings import TWENTY_MM_S, Evening, mixed_night
 from tests.simulation.table import LOOKS, NO_NOISE
 
 NAMES = (("Player 1",), ("Player 2",))
@@ -126,3 +126,9 @@ def test_a_match_that_new_players_shots_would_finish_is_left_abandoned(tmp_path)
     evening.match(rounds=1)
     first, second = (state for state in served(evening, tmp_path) if state.status != "practice")
     assert (first.status, len(times_in(first)), owners(second, evening)) == ("abandoned", 22, [1] * 16)
+
+
+def test_a_long_warm_up_in_turn_is_set_aside_by_the_time_of_the_result(tmp_path):
+    evening = mixed_night("crokinole", 40004)  # nine shots, which the referee takes for the first of two rounds
+    states = [state for state in served(evening, tmp_path) if state.status != "practice"]
+    assert [set(owners(state, evening)) for state in states] == [{0}, {1}, {2}]
