@@ -57,6 +57,11 @@ class Evidence:
         return [(start, end) for start in left for end in came if math.dist(start, end) < SLIDING.heading_mm]
 
     @cached_property
+    def paths_mm(self) -> list[Array]:
+        """The (n, 2) path of each run, and a little way on."""
+        return [np.vstack([run.path_mm, run.ahead_mm(SLIDING.unseen_s / 2)[-1:]]) for run in self.runs]
+
+    @cached_property
     def paths_to_come_mm(self) -> list[Array]:
         """The (n, 2) paths that the pieces still running when the board was read had yet to follow."""
         runs = () if self.observation.is_at_rest else filter(self.is_cut_short, self.runs)

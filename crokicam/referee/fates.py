@@ -226,8 +226,7 @@ class Fates:
         evidence, flick = self._evidence, self._flick
         if run := evidence.run_from(piece.mm):
             return COSTS.hit_at_a_hand * evidence.is_at_a_hand(run.path_mm[0], run.times_s[0])
-        paths = [np.vstack([run.path_mm, run.ahead_mm(SLIDING.unseen_s / 2)[-1:]]) for run in evidence.runs]
-        paths += evidence.paths_to_come_mm
+        paths = [*evidence.paths_mm, *evidence.paths_to_come_mm]
         slides = (*evidence.nudges_mm, *evidence.untracked_slides_mm)
         paths += [np.array(slide) for slide in slides if slide[0] != piece.mm]
         if flick and flick.mm and flick.run:

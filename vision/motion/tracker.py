@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import pairwise
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -22,8 +21,8 @@ from vision.regions import to_point
 
 # A spot that is misplaced comes back within this many frames.
 FLIPPED_POINTS = 8
-# Of the steps between this many points, one is nearly always straight.
-PACE_POINTS = 4
+# Of this many steps, one is nearly always straight.
+PACE_STEPS = 3
 # The shares of a step at which pieces are tested for meeting.
 _MOMENTS = np.linspace(0, 1, 9)[1:]
 
@@ -38,6 +37,7 @@ class Followed:
     radius_mm: float
     is_resting: bool = False  # so it is part of the backdrop
     velocity_mm_s: Array = field(default_factory=lambda: np.zeros(2))
+    speeds_mm_s: deque[float] = field(default_factory=lambda: deque(maxlen=PACE_STEPS))
     moved: int = 0  # the index of the point at which it last moved
 
     @property
@@ -55,8 +55,7 @@ class Followed:
     @property
     def pace_mm_s(self) -> float:
         """Its greatest speed over the last few steps. A step in which it turned is shorter than its path."""
-        steps = zip(pairwise(self.points_mm[-PACE_POINTS:]), pairwise(self.times_s[-PACE_POINTS:]), strict=True)
-        return max((math.dist(*mm) / (end_s - start_s) for mm, (start_s, end_s) in steps), default=0.0)
+        return max(self.speeds_mm_s, default=0.0)
 
     def was_lately_at(self, mm: Array) -> bool:
         """Whether it was just here before it last moved. A spot that flips between two places is a piece at rest."""
@@ -65,8 +64,8 @@ class Followed:
 
     def between(self, start_s: float, end_s: float) -> Track | None:
         """Return its track over a span of time, if it was seen then."""
-        seen = zip(self.times_s, self.points_mm, strict=True)
-        points = [(round(t, 3), round(float(x), 1), round(float(y), 1)) for t, (x, y) in seen if start_s <= t <= end_s]
+        seen = zip(self.times_s, np.array(self.points_mm).tolist(), strict=True)
+        points = [(round(t, 3), round(x, 1), round(y, 1)) for t, (x, y) in seen if start_s <= t <= end_s]
         return Track(tuple(points), to_rgb(self.bgr)) if points else None
 
 
@@ -115,6 +114,7 @@ class Tracker:
     def disturb(self, piece: Followed, still_until_s: float) -> None:
         """Start to follow a resting piece whose place has changed."""
         piece.is_resting, piece.velocity_mm_s = False, np.zeros(2)
+        piece.speeds_mm_s.clear()
         if piece.moved == 0 and piece in self._was_at_rest:
             piece.times_s, piece.points_mm = [still_until_s], piece.points_mm[:1]
         elif still_until_s > piece.times_s[-1]:
@@ -184,6 +184,7 @@ class Tracker:
         is_piece = is_plain or is_steady or piece in self._was_at_rest
         piece.times_s.append(time_s)
         piece.points_mm.append(mm)
+        piece.speeds_mm_s.append(piece.speed_mm_s)
         if has_moved:
             piece.moved = len(piece.times_s) - 1
             if is_piece and blobs.hand_gap_mm(mm) > blobs.overhead.layout.radius_mm + TRACKS.free_mm:
