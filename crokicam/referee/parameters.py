@@ -83,7 +83,7 @@ class Stretches:
     slant_error_mm: float = 0.54  # what that gains with the tangent of the camera's angle
     blur_s: float = 0.0015  # and with the piece's speed
     drift_mm_s2: float = 150  # spin, a warp and uneven wax pull a piece off its course by this
-    stretch_cost: float = 5.4
+    stretch_cost: float = 5.4  # for each stretch
     lone_cost: float = 5  # a point lies between two turns
     astray_cost: float = 3.9  # a point that costs more is left out of the fit, as when a fixture hid half of the piece
     unseen_s: float = 0.058  # a piece may have turned and turned back in a longer step
@@ -99,7 +99,7 @@ class Rebounds:
     deepest_mm: float = 200  # the fastest piece is seen again within this of the edge
     reversal_logit: float = 2  # at least, whatever was in its way: a piece does not bounce back off another
     clear_mm: float = 60  # a shot piece that was seen this far inside the edge had been shot
-    surest_logit: float = 7
+    surest_logit: float = 7  # no track is believed further, either way
     trust_per_point: float = 3.2  # of logit, for each point beyond its first that a stretch rests on
     turning_logit: float = 5  # at most, from the places alone
     unsteady_cost: float = 3.5  # what came back was not seen to slide steadily
