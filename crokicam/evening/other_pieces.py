@@ -66,5 +66,12 @@ class OtherPieces:
             elif not any(is_at(piece, each.mm) for each in self._strange):
                 self._strange.append(_Stranger(piece.mm, shade, self._bare_s))
         # With both sides' own colours in play, anything else is a stray piece or a trick of the light.
-        if len(self._sides_seen) == 2:
+        if len(self._sides_seen) == 2 and not _may_be_one_colour(palette, state):
             self._bare_s, self._strange = None, []
+
+
+def _may_be_one_colour(palette: Palette, state: MatchState) -> bool:
+    """Whether the referee may have made two sides of somebody who warmed up alone with one colour."""
+    first, second = palette.shades
+    is_alike = first is not None and second is not None and math.dist(first, second) < MEMORIES.other_colour
+    return is_alike and not any(played.is_played_out for played in state.rounds)

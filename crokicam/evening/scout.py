@@ -166,12 +166,23 @@ class Scout:
         return None
 
     def _for_other_pieces(self, state: MatchState, bare_s: float) -> Restart:
+        bare_s = self._first_of_other_pieces_s(bare_s)
         earlier = tuple(flick for flick in self._flicks if flick.end_s <= bare_s)
         own, later = self._parted(self._divider.divide(earlier, self._is_begun, is_cleared=True))
         next_s = later[0].flicks[0].start_s if later else bare_s
         end_s = self._end_s(state, own, min(next_s, self._played_on_from_s(state)))
         is_a_match = (self._is_begun or bool(own)) and not self._is_practice
         return Restart(bare_s, end_s if is_a_match else None, has_other_pieces=True)
+
+    def _first_of_other_pieces_s(self, bare_s: float) -> float:
+        """Return where other pieces came in. The first few may have passed for the old ones, before this time."""
+        for spell in self._spells:
+            before = [flick for flick in spell.flicks if flick.end_s <= bare_s]
+            if 0 < len(before) < len(spell.flicks):
+                starts = [each for each in before if each.is_marked] if spell.kind is Kind.WARM_UP else before[:1]
+                if starts and starts[-1] in before[-SHOTS_TO_MOVE_A_START:] and starts[-1].start_s > self._start_s:
+                    return starts[-1].start_s
+        return bare_s
 
     def _from(self, spell: Spell) -> Restart:
         start_s = spell.flicks[0].start_s

@@ -126,3 +126,10 @@ def test_each_record_is_told_once_and_before_the_recording_ends():
     records = [record for each in found if not each.is_warm_up for record in each.match.records]
     assert [each.record for each in (*told, *late)] == records
     assert {each.state.shown.id for each in late} == {2}
+
+
+def test_a_warm_up_with_one_colour_hides_none_of_the_other_colours_shots():
+    evening = Evening("crokinole", 1)
+    evening.flick_about([(0, 270)] * 6)
+    evening.match(rounds=1)
+    assert [owners(state, evening) for state in states_in(evening)] == [[0] * 16]
