@@ -97,6 +97,7 @@ def _flick_along(
     has_stood = _has_stood(piece) or has_waited
     may_have_settled = time_s - evidence.observation.before.time_s > DISTANCES.settling_s
     cost = 0.0 if has_stood else _unsettled_cost(evidence, None if may_have_settled else mm)
+    cost *= 1 - min(piece.still_s / DISTANCES.stood_s, 1) if piece else 1
     cost += COSTS.odd_run * oddness + COSTS.no_progress * (is_aiming + is_late)
     unlike_sliding = _pushed_cost(run) + (
         0 if has_stood else evidence.unseen_cost(mm, run.path_mm[0], time_s, first_mm_s)

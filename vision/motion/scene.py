@@ -123,6 +123,8 @@ class Scene:
             self._gate.reset()
         if frame.time_s - self.kept[-1].frame.time_s >= REST.kept_every_s:
             self.keep(frame)
+        elif frame.time_s - self._views[-1][0] >= REST.idle_step_s:
+            self._views.append((frame.time_s, self._view))
         return True
 
     def keep(self, frame: FrameLike) -> None:
@@ -208,7 +210,7 @@ class Scene:
 
     def _keep_only(self, frame: FrameLike) -> None:
         self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
-        self._views = deque([(frame.time_s, self._view)])  # of the frames that were kept, released or not
+        self._views = deque([(frame.time_s, self._view)])  # recent ones, which show how long a piece has stood
 
     def _detected(self, image: Image) -> detections.Detections[detections.DetectedPiece]:
         reader = self.viewpoint.reader

@@ -19,6 +19,7 @@ from tests.crokicam.watch.refereeing import (
 )
 from tests.scenes.crokinole import pegs_of
 from tests.scenes.hands import Cue
+from tests.scenes.play import Table
 
 
 def test_shot_is_timed_from_the_flick_and_ruled_on_within_half_a_second_of_rest():
@@ -148,3 +149,14 @@ def test_hard_shot_that_comes_straight_back_off_a_peg_is_a_shot(aside_mm):
     peg_mm = pegs_of(table.board)[0]
     table.flick(WHITE, 22.5, (peg_mm[0], peg_mm[1] + aside_mm), 3200)
     assert [(team, points) for team, _, points in told(refereed(table))] == [(0, (0, 0))]
+
+
+@pytest.mark.parametrize("lead_frames", range(4))
+def test_disc_is_seen_to_stand_before_its_flick_though_frames_that_repeat_are_left_out(lead_frames):
+    table, watch = Table(BOARD, fps=30), Watch()
+    table.wait(0.5 + lead_frames / 30)
+    table.flick(BLUE, SOUTH, speed_mm_s=2500)
+    frames = [frame for at, frame in enumerate(watch.frames(table)) if at % 2 or frame.time_s >= table.flicks_s[0]]
+    *_, shot = (seen for frame in frames for seen in watch.referee.observe(frame))
+    (disc,) = shot.before.pieces
+    assert disc.still_s == pytest.approx(0.3, abs=0.11)
