@@ -16,6 +16,7 @@ from crokicam.referee.explanation import Explanation, Kind, KindCosts, Logged
 from crokicam.referee.fates import Fates, Start, ends_in, likeliest
 from crokicam.referee.flicks import Flick, flicks_in
 from crokicam.referee.game import Call, RefereeGame
+from crokicam.referee.linking import colour_cost
 from crokicam.referee.parameters import BELIEFS, COSTS, DISTANCES, SLIDING
 from crokicam.referee.rebounds import Rebounds
 from crokicam.referee.runs import Run
@@ -246,12 +247,19 @@ class _Hypotheses:
     def _piece_cost(self, flick: Flick, kind: str) -> float:
         """Cost of what was flicked being a shot piece of this kind."""
         if not flick.piece:
-            return self._kinds_of(flick.run, self._evidence.observation.before)[kind] if flick.run else 0.0
+            return self._streak_cost(flick.run, kind) if flick.run else 0.0
         start = next(start for start in self._starts if _is(start, flick.piece))
         # A piece that happened to stop on the line is picked up and set down again before it is shot.
         oddness = COSTS.spent * start.is_spent + COSTS.shot_from_play * (start.logged is not None)
         off_line_mm = max(self._evidence.layout.launch_gap_mm(flick.piece.mm) - DISTANCES.placing_mm, 0)
         return start.kinds[kind] + max(-start.logit, 0) + oddness + (off_line_mm / DISTANCES.placing_mm) ** 2
+
+    def _streak_cost(self, run: Run, kind: Kind) -> float:
+        """Cost of a run being that of a shot piece of this kind, and not of another kind or of a shadow."""
+        game, seen = self._situation.game, self._evidence.observation
+        rgb = self._situation.state.teams[game.shot_kinds.index(kind)].rgb if game.has_colours else None
+        unlike = min(colour_cost(rgb, run.track.rgb, seen), COSTS.unlike_streak) if rgb else 0.0
+        return self._kinds_of(run, seen.before)[kind] + unlike
 
     def _side_cost(self, flick: Flick, team: int) -> float:
         """Cost of this team having shot, by the turn, the seat and any signs that the board is being cleared."""

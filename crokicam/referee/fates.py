@@ -159,6 +159,8 @@ class Fates:
             cause += COSTS.tidied if start.is_spent else COSTS.knocked * (2 - is_at_a_hand)
         elif start.is_spent:
             cause += COSTS.left_lying
+        elif piece and piece.still_s >= DISTANCES.stood_s and not (is_shot or start.logged):
+            cause += COSTS.struck_ready
         for index, end in self._ends_for(piece):
             shared, kind_cost = _shared_kind(start.kinds, end.kinds)
             followed = 0 if own and own is end.run else broken

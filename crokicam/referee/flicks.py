@@ -152,9 +152,6 @@ def _unseen_flick(evidence: Evidence, piece: RestingPiece | None, struck: list[R
     seen = evidence.observation
     cost = 0.0 if _has_stood(piece) else _unsettled_cost(evidence, piece.mm if piece else None)
     cost += COSTS.start_in_gap * (not piece) if evidence.has_long_gap else COSTS.unseen_run / (1 + bool(struck))
-    first = min(struck, key=lambda run: float(run.times_s[0]), default=None)
-    ready = (each.mm for each in seen.before.pieces if _has_stood(each))
-    cost += COSTS.no_progress * (first is not None and any(evidence.run_from(mm) is first for mm in ready))
     stirs_s = [float(run.times_s[0]) for run in struck or evidence.all_runs]
     if struck:  # the shot piece may have been seen only after its first bounce
         stirs_s += [float(run.times_s[0]) for run in evidence.runs if run.length_mm > DISTANCES.long_run_mm]

@@ -84,7 +84,7 @@ def _as_one_track(first: Track, second: Track, seen: Observation) -> Track | Non
         return None
     if _speeds_mm_s(times_s, means_mm).max() > LINKS.pace_slack**2 * pace_mm_s:
         return None
-    if _colour_cost(first, second, seen) > LINKS.most_cost:
+    if colour_cost(first.rgb, second.rgb, seen) > LINKS.most_cost:
         return None
     points = zip(times_s.tolist(), means_mm.real.tolist(), means_mm.imag.tolist(), strict=True)
     return Track(tuple(points), _sharpest_rgb([first, second], seen))
@@ -128,7 +128,7 @@ def _links(runs: Sequence[Run], seen: Observation, still: Sequence[RestingPiece]
             is_soon = 0 < second.track.times_s[0] - first.times_s[-1] < LINKS.longest_s
             if is_soon and not (has_arrived[row] or has_set_off[column]):
                 cost = _path_cost(first, second, has_set_off[row])
-                cost += _colour_cost(first.track, second.track, seen) if cost < LINKS.most_cost else 0
+                cost += colour_cost(first.track.rgb, second.track.rgb, seen) if cost < LINKS.most_cost else 0
                 gains[row, column] = min(cost - LINKS.most_cost, 0)
     pairs = zip(*linear_sum_assignment(gains), strict=True)
     return {int(row): int(column) for row, column in pairs if gains[row, column] < 0}
@@ -176,9 +176,9 @@ def _is_over_the_ditch(first: Run, second: Run) -> bool:
     return not first.layout.has_cushions and bool(depths_mm(first.layout, [bound_for, came_from]).max() < 0)
 
 
-def _colour_cost(first: Track, second: Track, seen: Observation) -> float:
-    """Cost of two tracks being one piece's, by their colours. Either may be blurred."""
-    tints = tint([first.rgb[::-1], second.rgb[::-1]], seen.after.rgb[::-1])
+def colour_cost(first: Rgb, second: Rgb, seen: Observation) -> float:
+    """Cost of two colours being one piece's. Either may be blurred."""
+    tints = tint([first[::-1], second[::-1]], seen.after.rgb[::-1])
     blurred, sharp = sorted(tints, key=lambda each: math.hypot(*each))
     return float(blur_match(sharp, blurred, LINKS.faintest_share)[1] / LINKS.tint_spread) ** 2
 

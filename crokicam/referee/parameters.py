@@ -133,6 +133,7 @@ class Costs:
     unseen_run: float = 4  # it was not seen running
     odd_run: float = 1.5  # for each way in which what was seen running does not point back to it
     no_progress: float = 4  # it never got clear of the line and moved nothing, or other pieces ran first
+    unlike_streak: float = 2  # at most, for what ran looking like no blur of the side's colour
     pushed: float = 3  # at most, for its not slowing as a sliding piece does
     missed_second: float = 15  # for each second that a piece slid in plain view with no track
     out_of_turn: float = 6
@@ -153,6 +154,7 @@ class Costs:
     unseen_reach: float = 2  # the same when the shot was not seen throughout
     hit_at_a_hand: float = 1  # it was hit, though a hand was at it as it set off
     left_lying: float = 2  # it should have been fetched, but was hit by a shot, or only pushed along
+    struck_ready: float = 4  # it stood on the line to be shot, and another was shot into it
     unread_hit: float = 3  # it was hit, though only the log had it there
     stayed_despite_run: float = 4  # it is where it was, though a track leads from, to or through there
     broken_track: float = 1.6  # no one track joins its start to its end
