@@ -111,7 +111,8 @@ class Fates:
             exists = _cost_of(start.logit) + COSTS.stray * start.is_stray
             yield from self._untouched(start, piece, exists)
             yield from self._struck(start, exists + self._reach_cost(piece))
-            cost = COSTS.tidied if piece.place == "hole" else _cost_of(-start.logit)
+            may_be_paint = piece.place == "hole" and not (start.is_in_play or self._evidence.run_from(piece.mm))
+            cost = COSTS.tidied if may_be_paint else _cost_of(-start.logit)
             yield None, Fate(kind, Way.MISREAD, piece, cost=cost)
         else:  # the log has it, and it was not seen
             yield None, Fate(kind, Way.STAYED, stop_mm=start.logged.mm if start.logged else None)
@@ -159,7 +160,7 @@ class Fates:
             cause += COSTS.tidied if start.is_spent else COSTS.knocked * (2 - is_at_a_hand)
         elif start.is_spent:
             cause += COSTS.left_lying
-        elif piece and piece.still_s >= DISTANCES.stood_s and not (is_shot or start.logged):
+        elif piece and self._stands_ready(piece) and not (is_shot or start.logged):
             cause += COSTS.struck_ready
         for index, end in self._ends_for(piece):
             shared, kind_cost = _shared_kind(start.kinds, end.kinds)
@@ -250,6 +251,9 @@ class Fates:
             return in_play if is_in_play else COSTS.tidied
         # Fingers that reach only as far as the line are easily missed.
         return COSTS.unseen_fingers if not is_in_play and self._is_on_the_line(mm) else self._unexplained
+
+    def _stands_ready(self, piece: RestingPiece) -> bool:
+        return piece.still_s >= DISTANCES.stood_s and self._is_on_the_line(piece.mm)
 
     def _is_on_the_line(self, mm: Point) -> bool:
         return self._evidence.layout.launch_gap_mm(mm) < DISTANCES.on_the_line_mm

@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from crokicam.referee.courses import Course, Turn
-from crokicam.referee.parameters import DISTANCES, REBOUNDS, SLIDING, STRETCHES
+from crokicam.referee.parameters import REBOUNDS, SLIDING, STRETCHES
 from crokicam.referee.stretches import miss_costs
 from crokicam.referee.traffic import STEP_S, Traffic
 from crokicam.referee.walls import outing_in
@@ -107,10 +107,13 @@ class Hits:
 
 def _causeless_cost(course: Course, turn: Turn) -> float:
     """Cost of a turn being only the tracker's error, or of a piece having set off with no cause in sight."""
-    gone_mm = np.abs(course.places_mm[course.times_s >= turn.times_s[-1]] - turn.places_mm[0]).max(initial=0)
-    if turn.is_from_rest and (gone_mm > DISTANCES.least_run_mm or not turn.before):
+    if not turn.before:
         return REBOUNDS.false_start_cost
-    return min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, REBOUNDS.false_turn_cost)
+    cost = min((abs(turn.kick_mm_s) / (turn.error_mm_s + 1)) ** 2 / 2, REBOUNDS.false_turn_cost)
+    if turn.is_from_rest:
+        gone_mm = np.abs(course.places_mm[course.times_s >= turn.times_s[-1]] - turn.places_mm[0]).max(initial=0)
+        cost = max(cost, min((gone_mm / (REBOUNDS.error_share * course.error_mm)) ** 2 / 2, REBOUNDS.false_start_cost))
+    return float(cost)
 
 
 def _gap_costs(gaps_mm: Array, course: Course, slacks_mm: Array) -> Array:

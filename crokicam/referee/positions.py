@@ -65,7 +65,10 @@ def after_the_last_shot(game: RefereeGame, memory: Memory, state: MatchState) ->
 
 def counts_before(game: RefereeGame, shot: Explanation, memory: Memory, state: MatchState) -> Counts:
     """Count the pieces in play on the board that a shot was played on."""
-    return _counts(game, _difference_before(game, shot, state), memory, state)
+    counts = _counts(game, _difference_before(game, shot, state), memory, state)
+    # What the reader did not make out may be leaning over a sink, where it seems to lie in it.
+    unsure = (fate.kind for fate in shot.fates if fate.before and fate.before.place == "hole" and not fate.before.label)
+    return Counts(counts.known, counts.presumed + Counter(unsure))
 
 
 def counts_after(game: RefereeGame, handling: Explanation, memory: Memory, state: MatchState) -> Counts:

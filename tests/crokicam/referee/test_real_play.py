@@ -92,6 +92,20 @@ def test_open_shot_that_barely_reaches_the_inner_line_is_asked_about_and_settled
     assert asked(state) == []
 
 
+@pytest.mark.parametrize(("is_lifted", "points"), [(True, 20), (False, 15)])
+def test_disc_that_only_its_track_puts_in_the_hole_was_a_leaner_if_nobody_lifts_it_out(is_lifted, points):
+    def unread(board):
+        pieces = (replace(p, label="", jitter_mm=2.5) if p.place == "hole" else p for p in board.pieces)
+        return replace(board, pieces=tuple(pieces))
+
+    table = Table()
+    disc = shoot(table, RED, speed_mm_s=TO_THE_HOLE)
+    table.handle(take=[disc] * is_lifted)
+    shoot(table, BLUE, 200, 2000)
+    table.observations = [replace(o, before=unread(o.before), after=unread(o.after)) for o in table.observations]
+    assert told(Refereeing(table).finish())[0] == (RED, None, (points, 0))
+
+
 def test_glimpse_of_a_streak_was_a_shot_if_the_same_side_then_shoots_again():
     table, refereeing = opened()
     shoot(table, BLUE, 250, 4500)
