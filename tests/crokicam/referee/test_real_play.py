@@ -95,7 +95,7 @@ def test_open_shot_that_barely_reaches_the_inner_line_is_asked_about_and_settled
 @pytest.mark.parametrize(("is_lifted", "points"), [(True, 20), (False, 15)])
 def test_disc_that_only_its_track_puts_in_the_hole_was_a_leaner_if_nobody_lifts_it_out(is_lifted, points):
     def unread(board):
-        pieces = (replace(p, label="", jitter_mm=2.5) if p.place == "hole" else p for p in board.pieces)
+        pieces = (replace(p, mm=(0, -12), label="", jitter_mm=2.5) if p.place == "hole" else p for p in board.pieces)
         return replace(board, pieces=tuple(pieces))
 
     table = Table()
@@ -103,6 +103,9 @@ def test_disc_that_only_its_track_puts_in_the_hole_was_a_leaner_if_nobody_lifts_
     table.handle(take=[disc] * is_lifted)
     shoot(table, BLUE, 200, 2000)
     table.observations = [replace(o, before=unread(o.before), after=unread(o.after)) for o in table.observations]
+    (track,) = table.observations[1].tracks
+    short = replace(track, points=tuple(point for point in track.points if point[2] < -10))
+    table.observations[1] = replace(table.observations[1], tracks=(short,))
     assert told(Refereeing(table).finish())[0] == (RED, None, (points, 0))
 
 

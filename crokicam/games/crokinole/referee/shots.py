@@ -30,7 +30,7 @@ SIDES = ("first", "second")
 TRACK_UNCERTAINTY_MM = 4.0
 # The cost, as in the referee's parameters, of a disc that was read as lying in the hole being a leaner.
 PLAINLY_SUNK = 4.0
-# The same for one that only the tracker placed there. From the side, a leaner shows just where a 20 would.
+# The same for one that only the tracker placed, off its centre. From the side, a leaner shows just where a 20 would.
 SEEMINGLY_SUNK = 1.5
 # Players aim at the other side's discs, so each of their own that a foul shot moves costs this.
 OWN_DISC_HIT = 1.0
@@ -96,7 +96,7 @@ def _other_readings_at_the_hole(explanation: Explanation) -> Iterator[Explanatio
         if fate.way is Way.STOPPED and piece and explanation.observation.layout.sink_gap_mm(piece.mm) < 0:
             out_mm = min(math.hypot(*mm) for mm in (piece.mm, *(fate.run.path_mm[-1:] if fate.run else ())))
             off_centre = (out_mm - DISTANCES.same_place_mm) / (piece.uncertainty_mm + 1)
-            sunk = PLAINLY_SUNK if piece.label else SEEMINGLY_SUNK
+            sunk = SEEMINGLY_SUNK if off_centre > 0 and not piece.label else PLAINLY_SUNK
             cost = sunk if piece.place == "hole" else min(off_centre, PLAINLY_SUNK)
             other = replace(piece, place="leaner" if piece.place == "hole" else "hole")
             yield _read_otherwise(explanation, index, other, max(cost, -COSTS.foul))
