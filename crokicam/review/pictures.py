@@ -70,7 +70,7 @@ class MomentPictures:
         if self.shot_id is not None and (played := self.state.shot(self.shot_id)):
             with suppress(CrokicamError):
                 return self._store.get(close_up_after(played, mm))
-        if kept := self._store.close_up_for(self.state, mm):
+        if kept := self._store.close_up_for(self.state, mm, self.shot_id):
             return kept
         if self.video:
             return close_up(self.video.rest_frame().image(), self.video.shot.camera, mm)

@@ -59,12 +59,15 @@ class PictureStore:
                 return path.read_bytes()
         raise CrokicamError("no_picture", "No picture of that was kept.")
 
-    def close_up_for(self, state: MatchState, mm: tuple[float, float]) -> bytes | None:
-        """Return the close-up that was kept for an open question about this place, if there is one."""
+    def close_up_for(self, state: MatchState, mm: tuple[float, float], shot_id: int | None = None) -> bytes | None:
+        """Return the close-up that was kept for an open question about this place, if there is one.
+
+        With `shot_id`, it is never one of another shot.
+        """
         for asked in state.questions:
             if (place := asked.question.mm) and math.dist(place, mm) < SAME_PLACE_MM:
                 shot = None if asked.shot is None else state.shot(asked.shot)
-                of_shot = close_up_after(shot, place) if shot else None
+                of_shot = close_up_after(shot, place) if shot and shot_id in (None, shot.id) else None
                 for name in of_shot, close_up_name(place):
                     with suppress(CrokicamError):
                         return self.get(name)

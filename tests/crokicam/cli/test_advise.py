@@ -7,13 +7,14 @@ from typer.testing import CliRunner
 
 from crokicam.cli import app
 
-PAGE = Path(__file__).parents[3] / "docs" / "coach.md"
+PAGE = Path(__file__).parents[3] / "docs" / "programs.md"
 
 
 @pytest.fixture
 def position(tmp_path):
     """The manual's example."""
-    (path := tmp_path / "position.json").write_text(re.search("```json(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[1])
+    example = re.search(r'```json\n(\{"rules".*?)```', PAGE.read_text("utf-8"), re.DOTALL)[1]
+    (path := tmp_path / "position.json").write_text(example)
     return str(path)
 
 
