@@ -1,8 +1,8 @@
 """The referee's thresholds, one object for each stage.
 
 `Rebounds` and `Stretches` were fitted by `benchmarks.rebounds`. `benchmarks.costs` fitted the costs of a moving start,
-a foul, a slide between rounds, a knock, a nudge and a reach. Its other changes misruled real footage.
-The rest were set by trial.
+a foul, a slide between rounds, a knock, a nudge and the two of reach. With all its changes a real clip is misruled, so
+the rest stay as they were set by trial.
 
 A cost is a negative natural logarithm of a likelihood: 0 is what usually happens, 2.3 is ten times rarer, and 7 is a
 thousand times rarer. Costs add up, and only their differences matter. Each has one meaning.
