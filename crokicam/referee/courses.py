@@ -15,7 +15,7 @@ import numpy as np
 
 from calibration.arrays import Array
 from crokicam.referee.parameters import DISTANCES, SLIDING, STRETCHES
-from crokicam.referee.runs import Run
+from crokicam.referee.runs import Run, speeds_mm_s
 from crokicam.referee.stretches import Stretch, stretches_in
 from vision.observation import Point
 
@@ -32,7 +32,7 @@ class Turn:
     @cached_property
     def speed_mm_s(self) -> float:
         """About how fast the piece went meanwhile."""
-        steps_mm_s = np.abs(np.diff(self.places_mm)) / np.maximum(np.diff(self.times_s), 1e-3)
+        steps_mm_s = speeds_mm_s(self.times_s, self.places_mm)
         return max(abs(self.incoming_mm_s), abs(self.outgoing_mm_s), *steps_mm_s.tolist())
 
     @property

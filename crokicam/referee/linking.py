@@ -10,9 +10,8 @@ from itertools import combinations
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from calibration.arrays import Array
 from crokicam.referee.parameters import DISTANCES, LINKS, SLIDING
-from crokicam.referee.runs import Run, segment_gaps_mm
+from crokicam.referee.runs import Run, segment_gaps_mm, speeds_mm_s
 from vision.colour import blur_match, tint
 from vision.layout import as_complex, depths_mm
 from vision.observation import Observation, RestingPiece, Rgb, Track
@@ -78,20 +77,16 @@ def _as_one_track(first: Track, second: Track, seen: Observation) -> Track | Non
     times_s, groups = np.unique(np.append(first.times_s, second.times_s), return_inverse=True)
     places_mm = as_complex(np.vstack([first.path_mm, second.path_mm]))
     means_mm = (np.bincount(groups, places_mm.real) + 1j * np.bincount(groups, places_mm.imag)) / np.bincount(groups)
-    pace_mm_s = max(_speeds_mm_s(track.times_s, as_complex(track.path_mm)).max(initial=0) for track in (first, second))
+    pace_mm_s = max(speeds_mm_s(track.times_s, as_complex(track.path_mm)).max(initial=0) for track in (first, second))
     spread_mm = LINKS.overlap_radii * seen.layout.radius_mm + LINKS.streak_s * pace_mm_s
     if 2 * np.abs(places_mm - means_mm[groups]).max() > spread_mm or pace_mm_s < SLIDING.stopped_mm_s:
         return None
-    if _speeds_mm_s(times_s, means_mm).max() > LINKS.pace_slack**2 * pace_mm_s:
+    if speeds_mm_s(times_s, means_mm).max() > LINKS.pace_slack**2 * pace_mm_s:
         return None
     if colour_cost(first.rgb, second.rgb, seen) > LINKS.most_cost:
         return None
     points = zip(times_s.tolist(), means_mm.real.tolist(), means_mm.imag.tolist(), strict=True)
     return Track(tuple(points), _sharpest_rgb([first, second], seen))
-
-
-def _speeds_mm_s(times_s: Array, places_mm: Array) -> Array:
-    return np.asarray(np.abs(np.diff(places_mm)) / np.maximum(np.diff(times_s), 1e-3))
 
 
 def _sharpest_rgb(tracks: Sequence[Track], seen: Observation) -> Rgb:

@@ -122,6 +122,11 @@ class Run:
 _NINTHS = np.linspace(0, 1, 9)[:, None]
 
 
+def speeds_mm_s(times_s: Array, places_mm: Array) -> Array:
+    """Return the speed over each step between places that are complex numbers."""
+    return np.asarray(np.abs(np.diff(places_mm)) / np.maximum(np.diff(times_s), 1e-3))
+
+
 def _starts_straight(path: Array, least_points: int = 3) -> bool:
     """Whether a path of complex numbers begins with a straight stretch that is long enough to give a heading."""
     for count in range(least_points, min(len(path), SLIDING.fitted_points) + 1):

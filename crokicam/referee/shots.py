@@ -104,7 +104,8 @@ def revise(game: RefereeGame, observation: Observation, memory: Memory, state: M
 
 def _glimpsed(game: RefereeGame, memory: Memory, state: MatchState) -> Suspect | None:
     """Return the glimpse that is most like a shot by the side that is due, however little was seen of it."""
-    weighings = (weigh(situation_of(game, memory, state), seen, hopeless=math.inf) for seen in memory.glimpses)
+    situation = situation_of(game, memory, state)
+    weighings = (weigh(situation, seen, hopeless=math.inf) for seen in memory.glimpses)
     due = [each for each in weighings if each.calls and each.calls[0].explanation.team == state.play.turn]
     best = max(due, key=lambda each: each.margin, default=None)
     return Suspect(best, min(abs(best.margin), COSTS.glimpsed_shot)) if best else None
