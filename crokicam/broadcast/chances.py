@@ -28,8 +28,8 @@ def with_chances(cues: Sequence[Cue], state: MatchState, has_bar: bool) -> list[
         if cue.shot is None or cue.shot.id not in chances:
             return cue
         _, after = chances[cue.shot.id]
-        scoreboard = with_chance(cue.scoreboard, after if has_bar else None)
+        scoreboard_json = with_chance(cue.scoreboard, after).model_dump_json() if has_bar else cue.scoreboard_json
         swing = swing_of(teams[cue.shot.id], *chances[cue.shot.id])
-        return replace(cue, shot=replace(cue.shot, swing=swing), scoreboard=scoreboard)
+        return replace(cue, shot=replace(cue.shot, swing=swing), scoreboard_json=scoreboard_json)
 
     return list(map(coached, cues))

@@ -78,13 +78,17 @@ class Cue:
     """From `at_s` on, the scoreboard is this."""
 
     at_s: float
-    scoreboard: Scoreboard
+    scoreboard_json: str  # which takes a fraction of the memory of the model
     pieces: Sequence[DrawnPiece] = ()
     shot: TimedShot | None = None
     unseen_since_s: float | None = None  # it follows play that has no time, which happened after this
     banners: Sequence[Banner] = ()
     caption: str = ""
     showings: list[Showing] = field(default_factory=list)
+
+    @property
+    def scoreboard(self) -> Scoreboard:
+        return Scoreboard.model_validate_json(self.scoreboard_json)
 
     @property
     def until_s(self) -> float:
@@ -154,7 +158,7 @@ def cues_of(
     cues: list[Cue] = []
     for previous, step in pairwise(chain([None], steps)):
         assert step
-        cues = cues or [Cue(0.0, _before(step, unplayed, game))]
+        cues = cues or [Cue(0.0, _before(step, unplayed, game).model_dump_json())]
         if step.shot and step.shot.time_s is not None:
             coming.popleft()
         last, following_s = cues[-1], coming[0][0] if coming else None
@@ -164,14 +168,16 @@ def cues_of(
         if shot:
             if previous and previous.state.shown.id != step.state.shown.id:
                 opens_s = max(shot.flick_s - PARAMETERS.round_lead_in_s, (last.at_s + shot.flick_s) / 2)
-                cues.append(Cue(opens_s, _before(step, previous.state, game)))
+                cues.append(Cue(opens_s, _before(step, previous.state, game).model_dump_json()))
             latest_s = max(length_s - PARAMETERS.settling_s, shot.flick_s) if following_s is None else following_s
             seen_s = max(shot.rest_s + PARAMETERS.settling_s, (ruled_s or {}).get(shot.id, -math.inf) + shift_s)
             cues.append(replace(cue, at_s=max(min(seen_s, latest_s), cues[-1].at_s)))
         elif step.shot is None and previous and _follows_at_once(step, previous, last):
             # A round's result, or the match's, follows straight from the play before it.
             banners, caption = [*last.banners, *cue.banners], f"{last.caption} {cue.caption}".strip()
-            cues[-1] = replace(last, scoreboard=cue.scoreboard, pieces=cue.pieces, banners=banners, caption=caption)
+            cues[-1] = replace(
+                last, scoreboard_json=cue.scoreboard_json, pieces=cue.pieces, banners=banners, caption=caption
+            )
         else:
             due_s = _sure_s(step, coming, length_s)
             cues.append(replace(cue, at_s=max(due_s, last.at_s), unseen_since_s=last.at_s))
@@ -221,7 +227,7 @@ def _cue(step: Milestone, game: BroadcastGame, shot: TimedShot | None) -> Cue:
     banners = banners_for(step.announcements, state, game)
     calls = [f"{call_of(state, game, state.shown, step.shot).text}."] if step.shot else []
     caption = " ".join([*calls, *_results(banners)])
-    return Cue(0.0, scoreboard_of(state, game), game.pieces(state), shot, None, banners, caption)
+    return Cue(0.0, scoreboard_of(state, game).model_dump_json(), game.pieces(state), shot, None, banners, caption)
 
 
 def _results(banners: Sequence[Banner]) -> Iterator[str]:

@@ -69,7 +69,7 @@ class Match:
         return match
 
     @classmethod
-    def from_json(cls, game: MatchGame, header: object, records: Sequence[object]) -> Match:
+    def from_json(cls, game: MatchGame, header: object, records: Iterable[object]) -> Match:
         """Read a match from its header and its records, as the log and the JSON export hold them."""
         given = checked(Header, header, "Match", "bad_match")
         # Every setting is spelled out, so that a preset changed in a later release never rescores an old match.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import astuple, dataclass, replace
 from functools import partial
@@ -57,7 +57,7 @@ class Tail:
     records: list[str]
 
 
-def match_from_json(header: object, records: Sequence[object]) -> Match:
+def match_from_json(header: object, records: Iterable[object]) -> Match:
     """Return a match of whichever game its header names."""
     game = game_named(checked(Header, header, "Match", "bad_match").game)
     return Match.from_json(game.match, header, records)
@@ -135,7 +135,7 @@ class MatchStore:
         None if there is no such match.
         """
         for number, header in self._rows("SELECT number, header FROM matches WHERE id = ?", id):
-            if not any(outline.has_changed_names for _, outline in outlines(self.database, number)):
+            if not self._has_changed_names(number):
                 return Tail(header, self._events.length(number), self._events.entries(number, after, limit))
             whole = self._looked_up(number, id, header)
             return Tail(_text_of(whole.header), len(whole.records), list(map(_text_of, whole.records[after:][:limit])))
@@ -248,11 +248,19 @@ class MatchStore:
         return number, whole_id, header
 
     def _match(self, number: int, id: str, header: str) -> Match:
-        whole = self._looked_up(number, id, header)
-        with self._reading(id):
-            match = match_from_json(whole.header, whole.records)
+        if self._has_changed_names(number):
+            whole = self._looked_up(number, id, header)
+            with self._reading(id):
+                match = match_from_json(whole.header, whole.records)
+        else:  # one record is parsed at a time, as all of them together are as large as the match itself
+            texts = self._events.entries(number)
+            with self._reading(id):
+                match = match_from_json(json.loads(header), map(json.loads, texts))
         match.commit = partial(self._append, number, id)
         return match
+
+    def _has_changed_names(self, number: int) -> bool:
+        return any(outline.has_changed_names for _, outline in outlines(self.database, number))
 
     def _looked_up(self, number: int, id: str, header: str) -> NamedRecords:
         """Return the whole match as JSON, with its players' present names."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from crokicam.games.crokinole.match.events import Disc
 from crokicam.games.crokinole.match.game import GAME as MATCH
@@ -93,8 +94,14 @@ class CrokinoleBroadcast(BroadcastGame):
 
 def _look(state: MatchState, team: int) -> Look:
     side = state.teams[team]
-    look = Look(rgb=side.rgb, notched=team == 1) if side.rgb else Look.unseen(team)
-    return look.model_copy(update={"name": side.colour or ""})
+    return _shared_look(team, side.rgb, side.colour or "")
+
+
+@lru_cache(maxsize=16)
+def _shared_look(team: int, rgb: tuple[int, int, int] | None, name: str) -> Look:
+    """Returns one object for all of a side's discs and trails, of which a video's plan holds thousands."""
+    look = Look(rgb=rgb, notched=team == 1) if rgb else Look.unseen(team)
+    return look.model_copy(update={"name": name})
 
 
 def _drawn(state: MatchState, disc: Disc, is_out: bool) -> Iterator[DrawnPiece]:
