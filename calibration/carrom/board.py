@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array
 from calibration.board import Calibration
+from rules.carrom.layout import BASE_LINES_MM as BASE_LINES_MM
 from rules.carrom.layout import HALF_MM as HALF_MM
 from rules.carrom.layout import layout
 from rules.layout import Layout
 
 # A regulation board, from its centre.
-OUTER_BASE_LINE_MM = 270.0
-BASE_LINES_MM = (239.0, OUTER_BASE_LINE_MM)
+OUTER_BASE_LINE_MM = BASE_LINES_MM[1]
 FRAME_HEIGHT_MM = 22.0
 FRAME_WIDTH_MM = 60.0
 # A round pocket that touches both sides reaches this many radii from its corner.

@@ -6,7 +6,7 @@ from rules.carrom.board import Piece
 from rules.layout import LaunchLine, Layout, Outline, PieceKind, Sink
 
 HALF_MM = 370.0
-BASE_LINES_MM = (238.0, 270.0)
+BASE_LINES_MM = (238.0, 270.0)  # from the centre to the inner and the outer line
 POCKET_MM, COIN_MM, STRIKER_MM = 22.25, 15.5, 20.65  # radii
 COIN_MASS_G, STRIKER_MASS_G = 5.5, 15.0
 # The base lines run this share of the way to their corner.
