@@ -38,6 +38,7 @@ class Length:
 class RoundScore(Value):
     awarded: Counts
     twenties: Counts | None = None  # the game's tally
+    # `totals_fault` checks these as they are entered. Limits here would shut out logs that hold any integer.
     totals: tuple[int, int] | None = Field(default=None, description="On the board, where a camera counted them.")
 
 
@@ -96,6 +97,10 @@ class HallGame(ABC, Generic[RulesT]):
     @abstractmethod
     def round_fault(self, rules: RulesT, awarded: Pair, tally: Pair) -> str | None:
         """Say why a round cannot have ended so, or return None if it can."""
+
+    @abstractmethod
+    def totals_fault(self, rules: RulesT, totals: Pair, awarded: Pair, tally: Pair) -> str | None:
+        """Say why a round with this award and tally cannot have had these totals, or return None if it can."""
 
     @abstractmethod
     def most_for_round(self, rules: RulesT) -> int: ...

@@ -167,7 +167,8 @@ class Hall:
                 word = scoring.game.round_word
                 raise CrokicamError("conflict", f"Another phone has just changed that {word}. Check the card.")
             rounds = (*rounds, score) if score else rounds[:-1]
-            scoring.check_rounds(rounds)
+            if score:  # a round can always be taken back, even from a card that an older release let through
+                scoring.check_rounds(rounds)
             self._add(events.Scored(fixture=fixture.id, rounds=rounds))
 
     def camera_saw(self, tournament_id: str, fixture_id: str, report: Report | None, seen: str) -> None:

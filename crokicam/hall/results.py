@@ -116,7 +116,10 @@ class Scoring:
     def check_rounds(self, rounds: Sequence[RoundScore]) -> None:
         for at, played in enumerate(rounds):
             _refuse("The game is already over." if self.series(rounds[:at]).is_decided else None)
-            _refuse(self.game.round_fault(self.rules, played.awarded, played.twenties or (0, 0)))
+            tally = played.twenties or (0, 0)
+            _refuse(self.game.round_fault(self.rules, played.awarded, tally))
+            if played.totals is not None:
+                _refuse(self.game.totals_fault(self.rules, played.totals, played.awarded, tally))
 
     def series(self, rounds: Sequence[RoundScore]) -> Series:
         return reduce(Series.after, (played.awarded for played in rounds), Series(self.rules.format))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rules.crokinole.settings import ROUND_POINTS, Rules
+from rules.crokinole.value import RING_POINTS, TWENTY
 from rules.series import Pair, added
 
 ROUND_AWARDS: tuple[Pair, ...] = ((ROUND_POINTS, 0), (ROUND_POINTS // 2, ROUND_POINTS // 2), (0, ROUND_POINTS))
@@ -20,6 +21,19 @@ def card_fault(rules: Rules, points: Pair, twenties: Pair, may_end_early: bool =
     shots = rules.shots_each * sum(points) // ROUND_POINTS
     if max(twenties) > shots:
         return f"Each side had {shots} shots, so nobody can have made {max(twenties)} 20s."
+    return None
+
+
+def totals_fault(rules: Rules, totals: Pair, awarded: Pair, twenties: Pair) -> str | None:
+    """Say why a round with this award and these 20s cannot have had these totals, or return None if it can."""
+    most, step = TWENTY * rules.shots_each, min(RING_POINTS)
+    for total, count in zip(totals, twenties, strict=True):
+        if total not in range(0, most + 1, step):
+            return f"A side's total for a round is from 0 to {most}, in steps of {step}."
+        if total < TWENTY * count:
+            return f"A side's total includes its 20s, so with {count} of them it cannot be {total}."
+    if (due := rules.award(totals)) != awarded:
+        return "Totals of {}-{} give {}-{} for the round, not {}-{}.".format(*totals, *due, *awarded)
     return None
 
 

@@ -41,6 +41,10 @@ class CarromHall(HallGame[carrom.Rules]):
         is_possible = min(awarded) == 0 and 1 <= max(awarded) <= most and not any(tally)
         return None if is_possible else f"A board gives its winner from 1 to {most} points, and the loser none."
 
+    def totals_fault(self, rules: carrom.Rules, totals: Pair, awarded: Pair, tally: Pair) -> str | None:
+        fault = "A board's totals are the points that it gives, {}-{}, not {}-{}.".format(*awarded, *totals)
+        return None if totals == awarded else fault
+
     def most_for_round(self, rules: carrom.Rules) -> int:
         return card.most_for_a_board(rules)
 

@@ -49,6 +49,9 @@ class CrokinoleHall(HallGame[crokinole.Rules]):
             return "A round gives 2 points to its winner, or 1 to each side."
         return f"Each side has {rules.shots_each} shots in a round." if max(tally) > rules.shots_each else None
 
+    def totals_fault(self, rules: crokinole.Rules, totals: Pair, awarded: Pair, tally: Pair) -> str | None:
+        return card.totals_fault(rules, totals, awarded, tally)
+
     def most_for_round(self, rules: crokinole.Rules) -> int:
         return ROUND_POINTS
 

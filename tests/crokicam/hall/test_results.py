@@ -13,7 +13,7 @@ from crokicam.hall import drawing
 from crokicam.hall.club import Club
 from crokicam.hall.hall import Hall
 from crokicam.hall.nights import night_of
-from crokicam.hall.results import RoundsEntry
+from crokicam.hall.results import RoundsEntry, Scoring
 from tests.crokicam.hall.evening import KNOCKOUT, POOL, SWISS, Evening
 
 WON, LOST = RoundScore(awarded=(2, 0), twenties=(3, 1)), RoundScore(awarded=(0, 2), twenties=(0, 0))
@@ -57,6 +57,42 @@ def test_an_impossible_card_is_refused_with_the_reason(evening, stage, points, c
     evening.begin(2, 1, stage)
     with pytest.raises(CrokicamError, match=cause):
         evening.report(evening.games[0], points)
+
+
+@pytest.mark.parametrize(
+    ("game", "possible", "totals", "cause"),
+    [
+        ("crokinole", WON.but(totals=(160, 20)), (165, 20), "from 0 to 160"),
+        ("crokinole", LOST.but(totals=(0, 5)), (-5, 10**30), "from 0 to 160"),
+        ("crokinole", WON.but(totals=(60, 55)), (62, 20), "steps of 5"),
+        ("crokinole", WON.but(totals=(60, 20)), (55, 20), "with 3 of them it cannot be 55"),
+        ("crokinole", WON.but(totals=(65, 60)), (60, 60), "give 1-1 for the round, not 2-0"),
+        ("carrom", RoundScore(awarded=(7, 0), totals=(7, 0)), (-7, 900), "7-0, not -7-900"),
+    ],
+)
+def test_a_rounds_impossible_totals_are_refused_with_the_reason(evening, game, possible, totals, cause):
+    evening.begin(2, 1, POOL if game == "crokinole" else SWISS | {"length": "4-boards"}, game=game)
+    (played,) = evening.games
+    impossible = possible.but(totals=totals)
+    with pytest.raises(CrokicamError, match=cause):
+        evening.hall.score_round(1, played.id, 1, impossible)
+    with pytest.raises(CrokicamError, match=cause):
+        evening.hall.report(1, played.id, "phone", RoundsEntry(kind="rounds", rounds=[impossible], time_up=True))
+    evening.hall.score_round(1, played.id, 1, possible)
+    assert evening.games[0].score == possible.awarded
+
+
+def test_impossible_totals_that_are_already_stored_open_and_can_be_taken_back(tmp_path, monkeypatch):
+    with Hall(tmp_path) as hall, monkeypatch.context() as unchecked:
+        Evening(hall).begin(2, 1, POOL)
+        (game,) = Evening(hall).games
+        unchecked.setattr(Scoring, "check_rounds", lambda *_: None)
+        for number in 1, 2:
+            hall.score_round(1, game.id, number, WON.but(totals=(-1, 10**12)))
+    with Hall(tmp_path) as hall:
+        assert Evening(hall).games[0].score == (4, 0)
+        hall.score_round(1, game.id, 2, None)
+        assert Evening(hall).games[0].score == (2, 0)
 
 
 def test_a_round_that_two_phones_enter_counts_once_and_a_different_one_is_refused(evening):
