@@ -95,10 +95,15 @@ class Publication:
         sound = sound_format(self._chapters)
         shapes = self._game.broadcast.empty_board
         compositor = Compositor(self._timeline, format, self._look, logo, shapes, self._camera)
+        time_s = 0.0
         with encoding(path, format, self._fps, sound, quality) as encoder:
             for cut in self._cuts:
                 for time_s in self._write_cut(cut, encoder, compositor):
                     on_progress(min(time_s / self.length_s, 1.0))
+        # A file that was cut off states more than it holds.
+        if (missing_s := self.length_s - time_s - 1 / self._fps) > LAST_FRAME_WITHIN_S:
+            last = self._cuts[-1]
+            self._cuts[-1] = replace(last, end_s=last.end_s - missing_s / last.slower_by)
 
     def _cues(self, match: Match, shifts_s: Mapping[int, float], ruled_s: Mapping[int, float]) -> list[Cue]:
         cues = cues_of(match, self._game.broadcast, shifts_s, self._length_s, ruled_s)

@@ -215,3 +215,11 @@ def test_a_video_too_short_for_youtubes_chapters_says_so(publish, tmp_path):
     assert (
         "YouTube will show no chapters" in publish(record(tmp_path / "a.mp4"), "--chapters", tmp_path / "c.txt").stderr
     )
+
+
+def test_a_recording_that_was_cut_off_gives_the_length_of_what_is_left(publish, tmp_path):
+    video = record(tmp_path / "a.mkv")
+    video.write_bytes(video.read_bytes()[: video.stat().st_size * 3 // 4])
+    said = publish(video).stderr
+    length_s = watch(tmp_path / "out.mp4").times_s[-1] + 1 / FPS
+    assert length_s < 32 and f"0:{length_s:.1f} long" in said and "cut off" in said
