@@ -70,6 +70,7 @@ def test_a_reel_and_its_captions_are_fetched_from_a_matchs_page(tmp_path, visit)
         })"""
         assert console.evaluate(plays, download.value.url) == [320, 180]
         console.get_by_text("Files for editors").click()
+        expect(console.get_by_text("A short reel may have too few.")).to_be_visible()
         with console.expect_download() as download:
             console.get_by_role("group", name="For this video").get_by_role("link", name="Captions").click()
         assert "00:00:03.500 --> " in download.value.path().read_text()

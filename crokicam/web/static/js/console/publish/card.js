@@ -87,5 +87,6 @@ function Extras({ overlay, path, edit, isLive }) {
     <details>
       <summary>Files for editors</summary>
       ${files("For this video", { edit })}${!isLive && files("For the original recording", {})}
+      <${Help}>YouTube shows chapters only if there are three of 10 seconds each. A short reel may have too few.<//>
     </details>`;
 }
