@@ -84,7 +84,7 @@ function drawRows(pen, rows) {
 }
 
 function drawLead(pen, match, { points, reach, labelAt }) {
-  const [top, bottom] = [84, LEAD_HEIGHT - 110];
+  const [top, bottom] = [116, LEAD_HEIGHT - 116]; // with room for a figure between the line and each name
   const lastX = points.at(-1)[0];
   const across = (x) => LEFT + 12 + ((RIGHT - LEFT - 24) * x) / lastX;
   const down = (lead) => (top + bottom) / 2 - ((bottom - top) * lead) / (2 * reach);
