@@ -6,6 +6,8 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Literal, TypeVar
 
+import numpy as np
+
 from calibration.arrays import Array
 from calibration.camera import Camera
 from rules.layout import Layout
@@ -63,6 +65,12 @@ class Calibration(ABC):
     @abstractmethod
     def handles_mm(self) -> Array:
         """Return the four points that `Hints.points_px` names."""
+
+    def distance_mm(self, other: Calibration) -> float:
+        """Return how far from this one another calibration puts the board, in the picture at any size."""
+        handles_mm = self.handles_mm()
+        moved_mm = self.camera.to_mm(other.camera.resized(self.camera.size_px).to_px(handles_mm)) - handles_mm
+        return float(np.linalg.norm(moved_mm, axis=1).max())
 
 
 CalibrationT = TypeVar("CalibrationT", bound=Calibration)

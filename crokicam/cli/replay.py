@@ -143,7 +143,7 @@ def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, as_json
             take(step.found)
             tell(teller.news())
             frame, state = step.frame, playback.finder.latest.state
-            if film and shown != (frame.time_s, state):
+            if film and frame and shown != (frame.time_s, state):
                 picture = playback.watcher.draw(frame.small(film.size_for(frame)), state)
                 film.add(frame.time_s - playback.start_s, picture)
                 shown = frame.time_s, state

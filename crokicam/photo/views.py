@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from calibration.arrays import Image
-from calibration.board import Calibration, CalibrationError, CalibrationT, Hints
+from calibration.board import CalibrationError, CalibrationT, Hints
 from calibration.plan import size_of
 from crokicam.photo.boards import for_size
 from crokicam.photo.game import PhotoGame
@@ -112,15 +112,9 @@ class Views(Generic[CalibrationT]):
         return self._game.refit(image, last, replace(hints, points_px=None))
 
     def _remember(self, calibration: CalibrationT) -> CalibrationT:
-        others = [known for known in self._known if not _is_same_camera(known, calibration)]
+        others = [known for known in self._known if known.distance_mm(calibration) >= VIEWS.same_camera_mm]
         self._known = [calibration, *others][: VIEWS.most_cameras]
         return calibration
-
-
-def _is_same_camera(one: Calibration, other: Calibration) -> bool:
-    handles_mm = one.handles_mm()
-    moved_mm = one.camera.to_mm(other.camera.resized(one.camera.size_px).to_px(handles_mm)) - handles_mm
-    return bool(np.linalg.norm(moved_mm, axis=1).max() < VIEWS.same_camera_mm)
 
 
 def _is_same_view(one: Image, other: Image) -> bool:

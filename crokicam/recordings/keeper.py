@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from calibration.board import Calibration
 from crokicam.errors import CrokicamError
 from crokicam.evening.finder import Stretch
 from crokicam.files import move_into_place, protect, scratch_in
@@ -86,8 +87,8 @@ class Keeper:
     def close(self) -> None:
         self._opened.close()
 
-    def _observe(self, observation: Observation) -> None:
-        calibration, time_s = self._playback.watcher.calibration, observation.after.time_s
+    def _observe(self, observation: Observation, calibration: Calibration | None) -> None:
+        time_s = observation.after.time_s
         view = FilmedShot.of(time_s, time_s, calibration.camera) if calibration else None
         with self._explained():
             self._writer.add(Filmed(observation=observation, view=view))

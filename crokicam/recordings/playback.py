@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 import uuid
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import dataclass, field
 from os import PathLike
 from typing import Any
 
-from calibration.board import Hints
+from calibration.board import Calibration, Hints
 from crokicam.errors import CrokicamError
 from crokicam.evening.finder import Finder, Stretch
 from crokicam.games import game_named
@@ -18,9 +18,11 @@ from crokicam.match import Match, MatchState
 from crokicam.match.events import Warn
 from crokicam.photo.boards import refuse_other_game
 from crokicam.photo.profiles import Profile, load_profile
+from crokicam.recordings.moments import Moment, moments_of
+from crokicam.recordings.parts import InParts
 from crokicam.recordings.stills import ScoredStill, score_stills
 from crokicam.sources.frame import Frame
-from crokicam.sources.recording import Paths, Recording, as_paths, check_part, clock, open_recording
+from crokicam.sources.recording import Fault, Paths, Recording, Video, as_paths, check_part, clock, open_recording
 from crokicam.watch.referee import Watcher
 from vision.observation import Observation
 
@@ -36,8 +38,11 @@ STILLS_WARNING = (
 
 
 @dataclass(frozen=True)
-class WatchedFrame:
-    frame: Frame
+class Step:
+    """How far a playback has come."""
+
+    time_s: float
+    frame: Frame | None  # always there with `needs_every_frame`
     share_done: float | None
     found: list[Stretch] = field(default_factory=list)  # the matches and warm-ups that it showed to be over
 
@@ -66,7 +71,7 @@ class Playback:
         self.start_s, self.end_s = start_s, end_s
         game = self.game = game_named(match.game.name)
         self.finder = Finder(game.referee, self._new_match, start_s)
-        self.on_observation: Callable[[Observation], None] | None = None
+        self.on_observation: Callable[[Observation, Calibration | None], None] | None = None
         self.warnings: list[Warn] = []  # about the recording itself
         self._warned_to_s = 0.0
         self._has_shots = False
@@ -75,7 +80,7 @@ class Playback:
         self.stills: list[ScoredStill] = []
         self.needs_every_frame = False
 
-    def steps(self) -> Iterator[WatchedFrame]:
+    def steps(self) -> Generator[Step, None, None]:
         """Watch the recording. The last step finds a match at least, though it may be an empty one."""
         last = None
         with self._open() as recording:
@@ -94,7 +99,7 @@ class Playback:
         elif not self._has_shots:
             self.warnings.append(Warn(kind="no_shots", message="The board was found, but no shot was seen."))
         assert last
-        yield WatchedFrame(last.frame, 1.0, self._with_warnings(found))
+        yield Step(last.time_s, last.frame, 1.0, self._with_warnings(found))
 
     def stop(self) -> list[Stretch]:
         """Return what has been found of a recording that is not watched to its end."""
@@ -125,58 +130,55 @@ class Playback:
             return nullcontext(self._given)
         return open_recording(self.paths, self.fps, start_s=self.start_s, end_s=self.end_s)
 
-    def _watch(self, recording: Recording) -> Iterator[WatchedFrame]:
-        frame = seen_s = None
-        was_lost = False
+    def _watch(self, recording: Recording) -> Iterator[Step]:
         if recording.fps < SLOW_FPS:
             message = f"At {recording.fps:.0f} frames a second, fast shots may be misjudged."
             self.warnings.append(Warn(kind="slow", message=message))
-        recording.wants_repeats = self.needs_every_frame
-        for number, frame in enumerate(recording):
-            self._time_s = frame.time_s
-            found = self._find(self.watcher.observe(frame), recording)
-            if not self.watcher.message:
-                if was_lost and frame.time_s - (seen_s or self.start_s) > LOST_S:
-                    self.warnings.append(_lost(seen_s or self.start_s, frame.time_s))
-                seen_s = frame.time_s
-            elif not number:
-                self._refuse_other_game(frame)
-            was_lost = bool(self.watcher.message)
-            recording.is_skimming = not self.needs_every_frame and self.watcher.is_idle
-            yield WatchedFrame(frame, recording.share_done(frame.time_s), found)
-        assert frame
+        moments, share_done = moments_of(recording, self.watcher, self.needs_every_frame), recording.share_done
+        if isinstance(recording, Video) and not self.needs_every_frame:
+            parts = InParts(recording, self.blank.game.name, self._hints)
+            moments, share_done = parts.moments(moments), parts.share_done
+        seen_s, message = None, ""
+        with closing(moments):
+            for number, moment in enumerate(moments):
+                self._time_s = moment.time_s
+                self._note_faults(moment.faults)
+                found = self._find(moment)
+                if not moment.message:
+                    if message and moment.time_s - (seen_s or self.start_s) > LOST_S:
+                        self.warnings.append(_lost(seen_s or self.start_s, moment.time_s))
+                    seen_s = moment.time_s
+                elif moment.frame and not number:
+                    self._refuse_other_game(moment.frame)
+                message = moment.message
+                yield Step(moment.time_s, moment.frame, share_done(moment.time_s), found)
         if seen_s is None and recording.is_timed:
-            raise self._no_board(self.watcher.message)
-        found = self._find(self.watcher.close(), recording)
-        if seen_s is not None and frame.time_s - seen_s > LOST_S:
-            self.warnings.append(_lost(seen_s, frame.time_s))
-        self._note_faults(recording)
-        yield WatchedFrame(frame, 1.0, found)
+            raise self._no_board(message)
+        if seen_s is not None and self._time_s - seen_s > LOST_S:
+            self.warnings.append(_lost(seen_s, self._time_s))
 
-    def _find(self, observations: Iterable[Observation], recording: Recording) -> list[Stretch]:
+    def _find(self, moment: Moment) -> list[Stretch]:
         found = []
-        for observation in observations:
+        for observation in moment.observations:
             if self.on_observation:
-                self.on_observation(observation)
-            self._note_faults(recording)
+                self.on_observation(observation, moment.calibration)
             found += self._with_warnings(self.finder.see(observation))
         return found
 
-    def _note_faults(self, recording: Recording) -> None:
-        faults = [Warn(kind="damaged", message=fault.message, time_s=fault.time_s) for fault in recording.faults]
-        self.warnings += [fault for fault in faults if fault not in self.warnings]
+    def _note_faults(self, faults: Iterable[Fault]) -> None:
+        self.warnings += [Warn(kind="damaged", message=fault.message, time_s=fault.time_s) for fault in faults]
 
-    def _score_stills(self, recording: Recording) -> Iterator[WatchedFrame]:
+    def _score_stills(self, recording: Recording) -> Iterator[Step]:
         frame = None
         for frame, still in score_stills(self.game, recording, self.watcher.calibration, self._hints):
             self.stills += [still] if still else []
-            yield WatchedFrame(frame, recording.share_done(frame.time_s))
+            yield Step(frame.time_s, frame, recording.share_done(frame.time_s))
         assert frame
         if not any(still.score for still in self.stills):
             self._refuse_other_game(frame)
             raise self._no_board(self.stills[0].message)
         self.warnings.append(Warn(kind="stills", message=STILLS_WARNING))
-        self._note_faults(recording)
+        self._note_faults(recording.faults)
 
     def _refuse_other_game(self, frame: Frame) -> None:
         try:

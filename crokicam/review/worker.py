@@ -34,8 +34,8 @@ def score(task: UploadTask) -> Iterator[WorkerReport]:
             for stretch in step.found:
                 keeper.add(stretch)
                 shots += 0 if stretch.is_warm_up else len(stretch.match.state.all_shots())
-            if step.frame.time_s >= next_report_s and not step.found:
-                next_report_s = round(step.frame.time_s + REPORT_EVERY_S)
+            if step.time_s >= next_report_s and not step.found:
+                next_report_s = round(step.time_s + REPORT_EVERY_S)
                 left_s = seconds_left(step.share_done, time.monotonic() - began_s)
                 so_far = shots + len(playback.finder.latest.state.all_shots())
                 yield WorkerReport(share_done=step.share_done, seconds_left=left_s, shots=so_far)

@@ -39,6 +39,7 @@ class Chapter:
     length_s: float | None  # None for a lone file that does not state it
     fps: float  # that the camera was set to
     pauses_when_still: bool
+    is_seekable: bool  # or a later frame is reached only by decoding all before it
     size_px: tuple[int, int]  # upright
     recorded_at: datetime | None
     origin_s: float  # the file's own time of its first frame, by which its sound is placed
@@ -119,7 +120,8 @@ def _chapter(path: Path, span: ByteSpan | None, is_measured: bool) -> Chapter:
             measured_s = decoder.measure_length_s()
         if length_s is None or measured_s + LENGTH_SLACK_S >= length_s:
             length_s = measured_s
-    return Chapter(path, span, 0.0, length_s, fps, cadence.pauses_when_still, first.size_px, recorded_at, origin_s)
+    pauses, is_seekable = cadence.pauses_when_still, cadence.is_seekable
+    return Chapter(path, span, 0.0, length_s, fps, pauses, is_seekable, first.size_px, recorded_at, origin_s)
 
 
 def _recorded_at(decoder: Decoder) -> datetime | None:

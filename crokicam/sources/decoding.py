@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -46,14 +45,8 @@ def open_input(url: str, options: dict[str, str], timeouts_s: tuple[float, float
     return container
 
 
-@dataclass
-class Damage:
-    start_s: float
-    end_s: float | None = None  # None if no good frame followed
-
-
 class Decoder:
-    """The frames of a container's first video stream. Damaged stretches are skipped and listed in `damage`."""
+    """The frames of a container's first video stream. Damaged ones are skipped, and counted in the next good one."""
 
     def __init__(self, container: InputContainer, name: str) -> None:
         streams = [
@@ -70,10 +63,10 @@ class Decoder:
             raise CrokicamError("too_large", f"{name} is larger than 8K, the limit. Export it at a smaller size.")
         self.fps = float(self.stream.average_rate or self.stream.guessed_rate or USUAL_FPS)
         self.skimmer: Skimmer | None = None
-        self.damage: list[Damage] = []
         self.timed_out = False
         self.time_s = 0.0  # of the latest frame, good or not
         self.origin_s: float | None = None  # the container's own time of the first frame
+        self._damaged_s: float | None = None  # when damage began, until a good frame follows
         self._quarter_turns, self._is_mirrored = 0, False
         self._is_interlaced = self._ends_in_part_packet = False
 
@@ -91,7 +84,7 @@ class Decoder:
     @property
     def is_cut_off(self) -> bool:
         """Whether the file ended in damage, or part of the way through a frame."""
-        return self._ends_in_part_packet or (bool(self.damage) and self.damage[-1].end_s is None)
+        return self._ends_in_part_packet or self._damaged_s is not None
 
     def skip_deblocking(self) -> None:
         """Save a fifth of the work, for frames that are only to be refereed. Call it before any is decoded.
@@ -134,19 +127,16 @@ class Decoder:
 
     def frames(self, packets: Iterable[av.Packet[av.VideoStream] | None]) -> Generator[PlanarFrame, None, None]:
         """Decode packets of `stream` that the caller has read. None stands for packets that were lost."""
-        dropped, layout, kind = 0, None, None
+        dropped, layout, kind, self._damaged_s = 0, None, None, None
         for picture in deinterlaced(self._pictures(packets)):
             if picture is not None:
                 self._advance(picture)
-            if picture is None or picture.is_corrupt:
-                if not dropped:
-                    self.damage.append(Damage(self.time_s))
-                dropped += 1
-            elif dropped and not picture.key_frame and self.time_s - self.damage[-1].start_s < LONGEST_HEALING_S:
+            is_healing = self._damaged_s is not None and self.time_s - self._damaged_s < LONGEST_HEALING_S
+            if picture is None or picture.is_corrupt or (is_healing and not picture.key_frame):
+                self._damaged_s = self._damaged_s if dropped else self.time_s
                 dropped += 1
             else:
-                if dropped:
-                    self.damage[-1].end_s = self.time_s
+                self._damaged_s = None
                 # Working a layout out takes a twentieth as long as decoding, and it seldom changes.
                 new_kind = picture.width, picture.height, picture.format.name, picture.colorspace, picture.color_range
                 if layout is None or new_kind != kind or picture.key_frame:

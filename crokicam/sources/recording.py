@@ -25,7 +25,7 @@ from crokicam.sources.photos import read_photo
 from crokicam.sources.pictures import ArrayFrame, PlanarFrame
 from crokicam.sources.skimming import Skimmer
 
-# More damaged stretches than this are summed up in one warning.
+# Of a chapter's damaged stretches, those after this many share one warning.
 MOST_DAMAGE_LISTED = 5
 # Times are stored to the millisecond, so a frame this close to the start counts as at it.
 ROUNDING_S = 0.001
@@ -49,7 +49,7 @@ class Fault:
 
 
 class Recording(ABC):
-    """Frames in order, to be read once. `faults` is complete when they have all been read."""
+    """Frames in order, to be read once. `faults` grows as they are read."""
 
     is_timed: bool  # False when the times are only a count of pictures, which may be far apart
 
@@ -132,6 +132,7 @@ class Video(Recording):
         """Frames that are to be published must be exact."""
         super().__init__(chapters[0].path.name, chapters[0].fps, chapters[-1].end_s, start_s, end_s)
         self.chapters, self._is_exact = chapters, is_exact
+        self.cores = usable_cores()  # lower it before reading, if others are read beside it
         for before, after in pairwise(chapters):
             # Only a warning, as an editor stamps a file with the time of its export.
             if before.recorded_at and after.recorded_at and after.recorded_at < before.recorded_at:
@@ -155,19 +156,19 @@ class Video(Recording):
         with open_video(chapter.path, chapter.span) as decoder:
             if not self._is_exact:
                 decoder.skip_deblocking()
-            time_s = chapter.start_s
-            try:
-                with closing(self._decoded(chapter, decoder)) as frames:
-                    for frame in with_pauses_filled(frames, chapter.fps) if chapter.pauses_when_still else frames:
-                        time_s = chapter.start_s + frame.time_s
-                        yield replace(frame, time_s=time_s) if chapter.start_s else frame
-            finally:  # the picked part may end within the chapter
-                self.faults += self._damage(chapter, decoder)
+            time_s, damaged = chapter.start_s, 0
+            with closing(self._decoded(chapter, decoder)) as frames:
+                for frame in with_pauses_filled(frames, chapter.fps) if chapter.pauses_when_still else frames:
+                    last_s, time_s = time_s, chapter.start_s + frame.time_s
+                    if frame.dropped and time_s > self.start_s:
+                        damaged += 1
+                        self.faults += _damage(chapter, damaged, last_s, time_s)
+                    yield replace(frame, time_s=time_s) if chapter.start_s else frame
             self.faults += self._cut_off(chapter, decoder, time_s)
 
     def _decoded(self, chapter: Chapter, decoder: Decoder) -> Generator[PlanarFrame, None, None]:
         """Decode from just before the start, on the other cores if there are any, and skim while that is asked for."""
-        cores = usable_cores()
+        cores = self.cores
         reads_ahead = cores > 1 and not self._is_exact
         is_one_enough = cores == 1 or (reads_ahead and cores == 2 and math.prod(chapter.size_px) <= LIGHT_PIXELS)
         decoder.stream.codec_context.thread_type = "NONE" if is_one_enough else "AUTO"
@@ -193,18 +194,6 @@ class Video(Recording):
             map(_with_luma_halved, frames), max(PIXELS_AHEAD // math.prod(chapter.size_px), 1), owner=self
         )
 
-    def _damage(self, chapter: Chapter, decoder: Decoder) -> Iterator[Fault]:
-        name, offset_s = chapter.path.name, chapter.start_s
-        healed = [
-            (offset_s + part.start_s, offset_s + part.end_s)
-            for part in decoder.damage
-            if part.end_s is not None and offset_s + part.end_s > self.start_s and offset_s + part.start_s < self.end_s
-        ]
-        for start_s, end_s in healed[:MOST_DAMAGE_LISTED]:
-            yield Fault(f"{name} is damaged from {clock(start_s)} to {clock(end_s)}; play there was not seen.", start_s)
-        if len(healed) > MOST_DAMAGE_LISTED:
-            yield Fault(f"{name} is damaged in {len(healed)} places in all.", healed[MOST_DAMAGE_LISTED][0])
-
     def _cut_off(self, chapter: Chapter, decoder: Decoder, last_s: float) -> Iterator[Fault]:
         stated_s = chapter.end_s
         is_short = stated_s is not None and last_s + 1 / chapter.fps + LENGTH_SLACK_S < stated_s
@@ -215,6 +204,15 @@ class Video(Recording):
             yield Fault(
                 f"{chapter.path.name} was never finished, and may be cut off: it stopped at {clock(last_s)}.", last_s
             )
+
+
+def _damage(chapter: Chapter, count: int, start_s: float, end_s: float) -> Iterator[Fault]:
+    """Yield any warning for the latest of so many damaged stretches."""
+    name = chapter.path.name
+    if count <= MOST_DAMAGE_LISTED:
+        yield Fault(f"{name} is damaged from {clock(start_s)} to {clock(end_s)}; play there was not seen.", start_s)
+    elif count == MOST_DAMAGE_LISTED + 1:
+        yield Fault(f"{name} is damaged in more places, from {clock(start_s)} on.", start_s)
 
 
 def _with_luma_halved(frame: PlanarFrame) -> PlanarFrame:

@@ -26,18 +26,20 @@ _MAY_RESTART = 0x200  # FFmpeg's AVFMT_TS_DISCONT
 class Cadence:
     fps: float | None  # the rate that the recorder was set to. None if the packets have no times
     pauses_when_still: bool
+    is_seekable: bool  # it has a clock, and key frames after the first
 
 
 def cadence_of(stream: av.VideoStream) -> Cadence:
     """Measure the usual step between frames. A file's average rate is lower wherever it slowed down or paused."""
     packets = islice(_packets(stream), SAMPLED_PACKETS)
-    steps_s = np.diff(np.unique([float(each.pts * each.time_base) for each in packets if each.pts and each.time_base]))
+    timed = [(float(each.pts * each.time_base), each.is_keyframe) for each in packets if each.pts and each.time_base]
+    steps_s = np.diff(np.unique([time_s for time_s, _ in timed]))
     if len(steps_s) < 2:
-        return Cadence(None, pauses_when_still=False)
+        return Cadence(None, pauses_when_still=False, is_seekable=False)
     usual_s = np.quantile(steps_s, 0.5, method="lower")
     fps = 1 / float(steps_s[abs(steps_s / usual_s - 1) < STEP_SPREAD].mean())
     pauses = int(np.count_nonzero(steps_s > PAUSE_S)) if usual_s < PAUSE_S else 0
-    return Cadence(fps, pauses_when_still=pauses >= FEWEST_PAUSES)
+    return Cadence(fps, pauses_when_still=pauses >= FEWEST_PAUSES, is_seekable=any(is_key for _, is_key in timed))
 
 
 def clock_restarts(stream: av.VideoStream) -> list[int]:

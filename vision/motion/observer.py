@@ -200,8 +200,7 @@ class Observer(Generic[FrameT]):
 def _is_near(one: ViewpointLike, other: ViewpointLike) -> bool:
     """Whether two viewpoints are one camera, the same way round, before and after a small move."""
     first, second = one.calibration, other.calibration
-    moved_mm = first.camera.to_mm(second.camera.to_px(second.handles_mm())) - first.handles_mm()
-    return first.camera.size_px == second.camera.size_px and bool(np.hypot(*moved_mm.T).max() < STEADY.farthest_mm)
+    return first.camera.size_px == second.camera.size_px and first.distance_mm(second) < STEADY.farthest_mm
 
 
 def _set_off_s(scene: Scene, time_s: float) -> float:

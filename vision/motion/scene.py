@@ -23,6 +23,7 @@ from vision.motion.overhead import Gate, Overhead
 from vision.motion.parameters import BLOBS, CHANGE, REST, STEADY, TRACKS
 from vision.motion.resting import Reading, first_reading, next_reading, pieces_of, still_s
 from vision.motion.steadier import Steadier
+from vision.motion.tints import examples_on
 from vision.motion.tracker import Followed, Tracker
 from vision.observation import Area, Cover, RestingPiece, Track
 
@@ -253,7 +254,7 @@ class Scene:
         return self.overhead.footprints((piece.mm, piece.radius_mm) for piece in reading.standing)
 
     def _learn_tints(self, reading: Reading) -> None:
-        sure = [piece.mm for piece in reading.standing if piece.label and piece.logit >= REST.surest_logit - 1]
+        sure = [piece.mm for piece in examples_on(reading.board)]
         for each in tint(self.overhead.patches(reading.view, sure, 0.5).mean(axis=1), reading.board.rgb[::-1]):
             self._backdrop.tints.learn(each)
 

@@ -8,10 +8,17 @@ import numpy as np
 
 from calibration.arrays import Array
 from vision.colour import blur_match
-from vision.motion.parameters import BLOBS
+from vision.motion.parameters import BLOBS, REST
+from vision.observation import RestingBoard, RestingPiece
 
 # Up to four kinds of piece, each in plain light and in glare.
 MOST_TINTS = 8
+
+
+def examples_on(board: RestingBoard) -> list[RestingPiece]:
+    """Return the pieces that were read surely enough for their tints to be learnt."""
+    sure = (piece for piece in board.pieces if piece.label and piece.logit >= REST.surest_logit - 1)
+    return [piece for piece in sure if piece.place != "ditch" and not piece.is_hidden]
 
 
 class Tints:

@@ -101,11 +101,11 @@ def kept(evening, home, rules=None):
     video = home / "videos" / ("a" * 32) / "evening.mp4"
     video.parent.mkdir(parents=True)
     video.write_bytes(b"not decoded")
-    blank, watcher = Match.start(evening.game.match, rules or evening.rules), Stub(calibration=None)
-    playback = Stub(paths=[video], fps=30, start_s=0, end_s=None, blank=blank, warnings=[], watcher=watcher)
+    blank = Match.start(evening.game.match, rules or evening.rules)
+    playback = Stub(paths=[video], fps=30, start_s=0, end_s=None, blank=blank, warnings=[])
     with closing(Keeper(playback, home)) as keeper:
         for observation in evening.table.observations:
-            playback.on_observation(observation)
+            playback.on_observation(observation, None)
         for stretch in found_in(evening, rules):
             keeper.add(stretch)
         keeper.keep()

@@ -165,6 +165,9 @@ def test_a_damaged_stretch_is_skipped_and_named(tmp_path):
     assert frames[-1].time_s == pytest.approx(3.96, abs=0.1)
     assert any(frame.dropped for frame in frames)
     assert "is damaged from 0:0" in warnings[0]
+    with open_recording(path) as recording:  # a match that ends before the recording does must get the warning
+        next(frame for frame in recording if frame.dropped)
+        assert [fault.message for fault in recording.faults] == warnings[:1]
 
 
 def test_files_without_video_are_refused_by_name(tmp_path):

@@ -20,7 +20,7 @@ def test_observations_and_rulings_are_the_same_on_any_number_of_cores(monkeypatc
         monkeypatch.setattr(recording, "usable_cores", lambda cores=cores: cores)
         playback = Playback(SAMPLE_CLIP, Match.start(CROKINOLE.match, "tournament"), None, NO_HINTS, 30, end_s=12)
         observations = []
-        playback.on_observation = observations.append
+        playback.on_observation = lambda observation, _, seen=observations: seen.append(observation)
         (found,) = [stretch for step in playback.steps() for stretch in step.found]
         results.append((observations, told(found.match.state)))
     assert len(results[0][1]) >= 2
