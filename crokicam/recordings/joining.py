@@ -16,8 +16,8 @@ from vision.observation import Observation, RestingBoard, RestingPiece
 SAME_PLACE_MM = 1.0
 # Two watchers may read the same rest in frames this far apart.
 SAME_REST_S = 0.15
-# A board that has been left alone for this long is in a break.
-BREAK_S = 20.0
+# A board that has been left alone for this long is in a break: with pieces on it, and empty.
+BREAK_S, EMPTY_BREAK_S = 20.0, 3.0
 # The colours that are in play are those of the latest readings. So many span two shots by each side.
 RECENT_READINGS = 8
 
@@ -54,7 +54,7 @@ class Strand:
             return False
         theirs, own = earlier._recent[-1], self._recent[-1]
         # In a break it may begin as any recording does. In play it must have seen the same, and learnt every colour.
-        is_a_break = self._now.time_s - theirs.after.time_s > BREAK_S
+        is_a_break = self._now.time_s - theirs.after.time_s > (BREAK_S if _in_play(theirs.after) else EMPTY_BREAK_S)
         is_in_step = _begin_alike(theirs, own) and _colours_in(self._recent) >= _colours_in(earlier._recent)
         if (is_a_break or is_in_step) and _end_alike(theirs, own):
             self._taken_over_s = theirs.after.time_s

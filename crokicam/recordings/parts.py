@@ -30,16 +30,19 @@ WATCHER_BYTES, BYTES_PER_PIXEL = 300_000_000, 60
 # This process rules on all that they see, and would not keep up with more.
 MOST_WATCHERS = 8
 # Ruling on a part takes this share of the time that watching it takes.
-RULING_SHARE = 0.05
+RULING_SHARE = 0.07
 
 
 def part_starts_s(video: Video) -> list[float]:
-    """Return where the parts begin. They are equal, and a power of two, so that they share out evenly."""
+    """Return where the parts begin. They are a power of two, to share out evenly.
+
+    Every other one is shorter, as it may fall to the process that also rules on them all.
+    """
     length_s = min(video.end_s, video.duration_s or 0) - video.start_s
     if length_s < 2 * SHORTEST_PART_S or not all(chapter.is_seekable for chapter in video.chapters):
         return [video.start_s]
     count = 2 ** max(math.ceil(math.log2(length_s / LONGEST_PART_S)), 1)
-    return [video.start_s + number * length_s / count for number in range(count)]
+    return [video.start_s + (number - number % 2 * RULING_SHARE) * length_s / count for number in range(count)]
 
 
 class InParts:

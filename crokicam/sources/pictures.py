@@ -22,7 +22,6 @@ BT2020 = (0.2627, 0.0593)
 STRIP_ROWS = 120
 
 _ANTICLOCKWISE = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
-_VIDEO_TO_FULL_RANGE = np.clip((np.arange(256) - 16) * 255 / 219 + 0.5, 0, 255).astype(np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,12 +99,15 @@ class PlanarFrame:
         luma = self.upright(self._luma_for(size_px), size_px)
         if self.layout.bits > 8:
             luma = cv2.convertScaleAbs(luma, alpha=self._to_eight_bits)
-        luma = luma if self.layout.full_range else cv2.LUT(luma, _VIDEO_TO_FULL_RANGE)
+        if not self.layout.full_range:
+            luma = cv2.addWeighted(luma, 255 / 219, luma, 0, -16 * 255 / 219)
         return self.layout.hdr.map_grey(luma) if self.layout.hdr else luma
 
     def warped(self, size_px: tuple[int, int], warp: Callable[[Image], Image]) -> Image:
-        # Merging four planes at once would take twice as long: `merge` writes past the cache, and `warp` jumps about.
-        pixels = warped_as_four(cv2.merge([self.upright(plane, size_px) for plane in self._planes_for(size_px)]), warp)
+        luma, blue, red = (self.upright(plane, size_px) for plane in self._planes_for(size_px))
+        # Into an aligned array `merge` would write past the cache, and `warp` would take three times as long.
+        unaligned = np.empty(4 * luma.nbytes + 2, np.uint8)[2:].view(luma.dtype).reshape(*luma.shape, 4)
+        pixels = cv2.cvtColor(warp(cv2.merge([luma, blue, red, red], unaligned)), cv2.COLOR_BGRA2BGR)
         return self._to_bgr(pixels, np.empty(pixels.shape, np.uint8))
 
     def reduced(self, size_px: tuple[int, int]) -> Frame:
@@ -124,7 +126,7 @@ class PlanarFrame:
         for top in range(0, len(plane), STRIP_ROWS // 2):
             above = min(top, 1)  # with a row to either side, the strips join without a seam
             part = plane[top - above : top + STRIP_ROWS // 2 + 1]
-            yield cv2.resize(part, (width, 2 * len(part)))[2 * above :][:STRIP_ROWS]
+            yield _enlarged(part, (width, 2 * len(part)))[2 * above :][:STRIP_ROWS]
 
     def _luma_for(self, size_px: tuple[int, int]) -> Image:
         """Return the luma as it is stored, halved as often as leaves it this large."""
@@ -183,6 +185,14 @@ def resample(image: Image, size_px: tuple[int, int]) -> Image:
 
 def _halved(image: Image) -> Image:
     return cv2.resize(image, (max(image.shape[1] // 2, 1), max(image.shape[0] // 2, 1)))
+
+
+def _enlarged(plane: Image, size_px: tuple[int, int]) -> Image:
+    """Enlarge a plane by linear interpolation. Doubling each pixel and blurring does that in half the time."""
+    if size_px != (2 * plane.shape[1], 2 * len(plane)):
+        return cv2.resize(plane, size_px)
+    doubled = cv2.merge([plane, plane]).reshape(len(plane), -1).repeat(2, axis=0)
+    return cv2.GaussianBlur(doubled, (3, 3), 0, borderType=cv2.BORDER_REPLICATE)
 
 
 def warped_as_four(image: Image, warp: Callable[[Image], Image]) -> Image:

@@ -55,13 +55,9 @@ class Observer(Generic[FrameT]):
 
     @property
     def is_idle(self) -> bool:
-        """Whether nothing moves, no hand is near, and no piece stands ready to be shot."""
+        """Whether nothing moves, no hand is over the surface, and no piece stands ready to be shot."""
         scene = self._scene
-        if (
-            not scene
-            or self.status in (ObserverStatus.NO_BOARD, ObserverStatus.SHOT)
-            or scene.hand_depth_mm > -math.inf
-        ):
+        if not scene or self.status in (ObserverStatus.NO_BOARD, ObserverStatus.SHOT) or scene.hand_depth_mm > 0:
             return False
         ready = (is_to_be_shot(scene.overhead.layout, piece.place, piece.radius_mm) for piece in scene.tracker.resting)
         return scene.tracker.top_speed_mm_s is None and not any(ready)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from calibration.arrays import Array, Image, median
 from calibration.board import Calibration
-from calibration.plan import Plan, sample
+from calibration.plan import KNOT_PX, Plan, sample
 from vision.layout import depths_mm
 from vision.motion.parameters import BLOBS, CHANGE
 from vision.observation import CELL_MM, CELLS, Area, Point
@@ -39,8 +39,9 @@ class Overhead:
         shrink = 2 ** int(np.clip(np.log2(float(self.camera.px_per_mm()) * self.mm_per_px) + 0.25, 0, 3))
         self.frame_size_px = (self.camera.size_px[0] // shrink, self.camera.size_px[1] // shrink)
         self.plan = Plan(self.camera.resized(self.frame_size_px), calibration.reach_mm, self.mm_per_px, VIEW_HEIGHT_MM)
-        # OpenCV samples fastest from separate maps, and with no border to repeat.
-        self._maps = cv2.split(self.plan.source_px.clip(0, np.array(self.frame_size_px, np.float32) - 1))
+        # OpenCV samples fastest from separate maps, with long rows and no border to repeat.
+        inside_px = self.plan.source_px.clip(0, np.array(self.frame_size_px, np.float32) - 1)
+        self._maps = cv2.split(inside_px.reshape(-1, KNOT_PX * self.plan.size_px, 2))
         steps = np.arange(self.plan.size_px)
         self.depths_mm = depths_mm(layout, self.plan.to_mm(np.stack(np.meshgrid(steps, steps), axis=-1)))
         self.surface = ((self.depths_mm > 0) & self.plan.in_view).astype(np.uint8) * 255
@@ -59,7 +60,8 @@ class Overhead:
     def view(self, small: Image, shift: Array | None = None) -> Image:
         """Resample a picture of `frame_size_px`. `shift` is the (2, 3) affine map by which its pixels have moved."""
         if shift is None:
-            return cv2.remap(small, self._maps[0], self._maps[1], cv2.INTER_LINEAR)
+            rows = cv2.remap(small, self._maps[0], self._maps[1], cv2.INTER_LINEAR)
+            return rows.reshape(self.surface.shape + small.shape[2:])
         return sample(small, cv2.transform(self.plan.source_px, shift))
 
     def frame_mask(self, size_px: tuple[int, int], margin_mm: float) -> Image:

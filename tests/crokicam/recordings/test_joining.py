@@ -75,6 +75,9 @@ def test_a_watcher_takes_over_only_when_it_has_learnt_the_colours_in_play():
     assert takes_over(strand(earlier=knocked_off), earlier=knocked_off)
 
 
-@pytest.mark.parametrize(("now_s", "does"), [(20.0, False), (40.0, True)])
-def test_in_a_break_it_need_not_have_seen_any_play(now_s, does):
-    assert takes_over(strand(read_s=(14.0, 15.0), now_s=now_s), now_s=now_s) == does
+@pytest.mark.parametrize(
+    ("pieces", "now_s", "does"), [([DISC], 20.0, False), ([DISC], 40.0, True), ([], 11.0, False), ([], 20.0, True)]
+)
+def test_in_a_break_it_need_not_have_seen_any_play(pieces, now_s, does):
+    later = strand(pieces, read_s=(now_s - 1, now_s - 0.5), now_s=now_s)
+    assert takes_over(later, pieces=pieces, now_s=now_s) == does

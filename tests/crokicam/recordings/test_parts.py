@@ -116,15 +116,15 @@ def test_a_computer_with_little_memory_starts_no_process(monkeypatch):
     ("length_s", "picked", "starts_s"),
     [
         (190, (0, None), [0]),
-        (320, (0, None), [0, 160]),
-        (1000, (0, None), [0, 250, 500, 750]),
-        (1000, (100, 500), [100, 300]),
+        (320, (0, None), [0, 148.8]),
+        (1000, (0, None), [0, 232.5, 500, 732.5]),
+        (1000, (100, 500), [100, 286]),
         (None, (0, 500), [0]),
     ],
 )
-def test_parts_are_equal_and_a_few_minutes_long(length_s, picked, starts_s):
+def test_parts_are_a_power_of_two_and_a_few_minutes_long(length_s, picked, starts_s):
     chapters = [replace(chapter, length_s=length_s) for chapter in chapters_of([SAMPLE_CLIP])]
-    assert parts.part_starts_s(Video(chapters, *picked)) == starts_s
+    assert parts.part_starts_s(Video(chapters, *picked)) == pytest.approx(starts_s)
 
 
 def test_a_video_with_one_key_frame_is_watched_whole(tmp_path):
