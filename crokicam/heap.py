@@ -1,10 +1,12 @@
-"""Settings for glibc's allocator, which by default suits frames badly: in memory when live, and in time on files."""
+"""Settings for the heap. By default glibc's suits frames badly: in memory when live, and in time on files."""
 
 from __future__ import annotations
 
 import ctypes
+import gc
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 
 # From this size of frame, memory is scarcer than the time that fresh pages cost.
@@ -39,6 +41,17 @@ def release_spare_pages() -> None:
     if sys.platform == "linux":
         with suppress(AttributeError):  # another C library
             ctypes.CDLL(None).malloc_trim(0)
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """Keep the garbage collector off what the block imports, for good. Libraries make many objects and no garbage."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def _mallopt(parameter: int, value: int) -> None:

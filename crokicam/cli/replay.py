@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import gc
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -27,7 +26,7 @@ from crokicam.cli.output import Force, ProgressBar, complain, print_json, printa
 from crokicam.cli.rule_flags import HomeFlag, HouseRules, NamesFlag, PlayersFlag, RulesFlag, chosen_names, chosen_rules
 from crokicam.cli.score_card import print_score_card, shot_line
 from crokicam.games import DEFAULT_GAME, game_named
-from crokicam.heap import reuse_large_blocks
+from crokicam.heap import loading, reuse_large_blocks
 
 if TYPE_CHECKING:
     from crokicam.evening.finder import Stretch
@@ -68,7 +67,7 @@ def replay(
 ) -> None:
     """Find the matches in a recording, and referee each shot by shot."""
     reuse_large_blocks()
-    with _loading():
+    with loading():
         import cv2
 
         from crokicam.files import guarding_outputs
@@ -103,17 +102,6 @@ def replay(
     if annotate and annotate.exists():
         complain(f"Saved {annotate}")
     raise typer.Exit(0 if is_whole else INTERRUPTED)
-
-
-@contextmanager
-def _loading() -> Iterator[None]:
-    """Keep the garbage collector off what the block imports, for good. Libraries make many objects and no garbage."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
 
 
 def _watch(playback: Playback, film: Film | None, keeper: Keeper | None, as_json: bool) -> bool:

@@ -1,111 +1,50 @@
-"""A later part of a video, and the process that watches it, which reads a `Part` and writes lists of moments."""
+"""The process that watches a part of a video. It reads a `Part` and a time, and writes lists of moments, pickled."""
 
 from __future__ import annotations
 
 import os
 import pickle
 import sys
-from collections.abc import Generator
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, suppress
-from dataclasses import dataclass
+from contextlib import suppress
+from importlib import import_module
 from itertools import islice
+from typing import TYPE_CHECKING
 
-from calibration.board import Calibration, Hints
 from crokicam.errors import CrokicamError
-from crokicam.games import game_named
-from crokicam.heap import reuse_large_blocks
-from crokicam.recordings.moments import Moment, moments_of
-from crokicam.sources.chapters import Chapter
-from crokicam.sources.recording import Video
-from crokicam.watch import Watcher
-from crokicam.workers import command_for, start_worker
+from crokicam.heap import loading, reuse_large_blocks
+
+if TYPE_CHECKING:
+    from crokicam.recordings.moments import Moment
 
 MOMENTS_AT_ONCE = 60
-# A worker goes this far into the next part unasked, which is enough for most joins.
+# It goes this far into the next part unasked, which is enough for most joins.
 USUAL_JOIN_S = 10.0
-
-
-@dataclass(frozen=True)
-class Opening:
-    """When the board was first found, and where."""
-
-    time_s: float
-    calibration: Calibration
-
-
-@dataclass(frozen=True)
-class Part:
-    """A video from some time on, with all that is needed to watch it."""
-
-    game: str
-    hints: Hints
-    chapters: tuple[Chapter, ...]
-    opening: Opening
-    start_s: float
-    end_s: float  # of the whole, as a part is watched until another takes over
-    cores: int
-
-    def moments(self) -> Generator[Moment, None, None]:
-        """Watch the part, after the opening frame, which shows the board the same way round and most of it bare."""
-        watcher = Watcher(game_named(self.game), self.opening.calibration, self.hints)
-        with closing(moments_of(Video(self.chapters, self.opening.time_s, is_exact=False), watcher)) as opening:
-            next(opening)
-        video = Video(self.chapters, self.start_s, self.end_s, is_exact=False)
-        video.cores = self.cores
-        yield from moments_of(video, watcher)
-
-
-class PartWorker:
-    """A process that watches one part. It starts at once, and loads its libraries while it waits to be given that."""
-
-    def __init__(self) -> None:
-        self._process = start_worker(command_for("crokicam.recordings.part_worker"))
-        self._part: Part | None = None
-
-    def watch(self, part: Part, due_s: float) -> None:
-        """Begin a part. Soon after `due_s`, the process goes on only as fast as its moments are read."""
-        assert self._process.stdin
-        self._part = part
-        with suppress(OSError), self._process.stdin as stdin:
-            pickle.dump((part, due_s), stdin)
-
-    def moments(self) -> Generator[Moment, None, None]:
-        """Yield the part's moments. If the process ends early, as when memory runs out, watch the rest here."""
-        assert self._process.stdout and self._part
-        count = 0
-        with closing(self), suppress(EOFError, pickle.UnpicklingError):
-            while moments := pickle.load(self._process.stdout):
-                count += len(moments)
-                yield from moments
-            return
-        with closing(self._part.moments()) as again:
-            yield from islice(again, count, None)
-
-    def close(self) -> None:
-        with self._process as process:
-            process.kill()
 
 
 def main() -> None:
     reuse_large_blocks()
     # The reader meets any fault of the video again, where it can tell the user.
     with suppress(CrokicamError, EOFError, KeyboardInterrupt):
-        _watch(*pickle.load(sys.stdin.buffer))
+        with loading():
+            import_module("crokicam.recordings.part")  # while the reader is still finding the board
+            part, due_s = pickle.load(sys.stdin.buffer)
+        _send_all((moment._replace(frame=None) for moment in part.moments()), due_s + USUAL_JOIN_S)
 
 
-def _watch(part: Part, due_s: float) -> None:
-    moments = (moment._replace(frame=None) for moment in part.moments())
+def _send_all(moments: Iterator[Moment], unasked_s: float) -> None:
+    """Send the moments and then an empty list. Up to `unasked_s`, go on whether or not they are being read."""
     with ThreadPoolExecutor(1) as sender:
         while some := list(islice(moments, MOMENTS_AT_ONCE)):
             sending = sender.submit(_send, some)
-            if some[-1].time_s > due_s + USUAL_JOIN_S:
+            if some[-1].time_s > unasked_s:
                 sending.result()
         sender.submit(_send, [])
 
 
 def _send(moments: list[Moment]) -> None:
-    """Write to the reader, which may be busy with an earlier part for long. End the process if it has gone."""
+    """Write to the reader, and end the process if that has gone."""
     try:
         pickle.dump(moments, sys.stdout.buffer)
         sys.stdout.buffer.flush()

@@ -17,7 +17,7 @@ from calibration.board import Hints
 from crokicam.cores import memory_bytes, usable_cores
 from crokicam.recordings.joining import Strand
 from crokicam.recordings.moments import Moment
-from crokicam.recordings.part_worker import Opening, Part, PartWorker
+from crokicam.recordings.part import Opening, Part, PartWorker
 from crokicam.sources.recording import Video
 from crokicam.watch import ObserverStatus
 

@@ -208,7 +208,8 @@ def test_printed_ring_of_a_discs_size_is_no_disc_even_on_an_empty_board(radius_m
 def test_reading_the_discs_alone_finds_what_a_whole_reading_finds(colours, may_be_faint):
     scene, reader = table(Board(colours=colours))
     image = develop(scene.picture(SPREAD), jpeg_quality=90)
-    alone, whole = reader.pieces_in(image, may_be_faint), reader.read(image)
+    all_bare = None if may_be_faint else lambda places_mm: np.ones(len(places_mm), bool)
+    alone, whole = reader.pieces_in(image, all_bare), reader.read(image)
     assert len(alone.pieces) == len(SPREAD)
     assert np.array([piece.mm for piece in alone.pieces]) == pytest.approx(
         np.array([piece.mm for piece in whole.pieces]), abs=0.01

@@ -33,7 +33,7 @@ def after_the_break(overhead, *circles, runs=(), changes=()):
     view = drawn(overhead, *((coin.mm, 15.5, BLACK) for coin in coins))
     backdrop = Backdrop(overhead, 0, view, overhead.footprints((coin.mm, 15.5) for coin in coins))
     first = first_reading(overhead, 0, view, [*coins, *changes])
-    return next_reading(backdrop, 2, drawn(overhead, *circles), [], first, runs).board
+    return next_reading(backdrop.contrast(drawn(overhead, *circles)), 2, [], first, runs).board
 
 
 def test_print_that_lay_under_the_rosette_is_no_hand_and_hides_no_coins(overhead):
@@ -63,3 +63,10 @@ def test_change_is_a_piece_if_a_track_ends_on_it_unless_it_was_there_before(over
     changes = [RestingPiece((200, 0), 15.5, BLACK, "", -1.5)] * was_there
     (spot,) = after_the_break(overhead, ((200, 0), 15.5, BLACK), runs=[run], changes=changes).pieces
     assert (spot.logit > 2) is not was_there
+
+
+def test_a_place_is_bare_only_if_it_was_seen_so_and_nothing_has_come_near(overhead):
+    backdrop = Backdrop(overhead, 0, drawn(overhead, ((0, 0), 15.5, BLACK)), overhead.footprints([((0, 0), 15.5)]))
+    contrast = backdrop.contrast(drawn(overhead, ((200, 0), 15.5, BLACK)))
+    places_mm = np.array([(0, 0), (200, 0), (225, 0), (100, 100)])
+    assert contrast.is_bare(places_mm).tolist() == [False, False, False, True]

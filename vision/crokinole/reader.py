@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -26,6 +27,8 @@ from vision.regions import to_point
 from vision.scanner import Scan
 
 NETWORKS = GameNetworks("crokinole", game_code=0.0)
+
+IsBare = Callable[[Array], Array]
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,7 @@ class Reader:
         self._blind_spots = BlindSpots(calibration.camera, self.finder.scanner, scoring, "disc")
 
     def read(self, image: Image) -> DiscDetections:
-        look = self._look(image, may_be_faint=True)
+        look = self._look(image, is_bare=None)
         colours = _by_team(look.teams, look.gain)
         first_team = int(colours[0] is None)
         discs = self._discs(look.counted, first_team)
@@ -81,9 +84,12 @@ class Reader:
         ]
         return DiscDetections(discs, tuple(doubts), colours, near_misses=self._discs(look.near_misses, first_team))
 
-    def pieces_in(self, image: Image, may_be_faint: bool) -> Detections[DetectedDisc]:
-        """Read the discs alone, with no doubts and no teams' colours. Discs of the board's colour cost a fifth more."""
-        look = self._look(image, may_be_faint)
+    def pieces_in(self, image: Image, is_bare: IsBare | None) -> Detections[DetectedDisc]:
+        """Read the discs alone, with no doubts and no teams' colours.
+
+        If no disc is of the board's colour, `is_bare` saves looking hard at the places that it marks.
+        """
+        look = self._look(image, is_bare)
         discs = self._discs([*look.counted, *look.near_misses], 0)
         return Detections(discs[: len(look.counted)], near_misses=discs[len(look.counted) :])
 
@@ -96,10 +102,13 @@ class Reader:
         top = self.finder.colours(picture, [spot])[0][0]
         return self._discs([DiscCandidate(spot, self._place(spot), top, 0, spot.logit, 0.0)], 0)[0]
 
-    def _look(self, image: Image, may_be_faint: bool) -> _Look:
+    def _look(self, image: Image, is_bare: IsBare | None) -> _Look:
         picture, empty_board = self.finder.prepare(image), self._empty.coarse if self._empty else None
-        scan = self.finder.scanner.scan(picture.coarse, self._board, empty_board, may_be_faint)
-        spots = self._spots(picture, scan)
+        scan = self.finder.scanner.scan(picture.coarse, self._board, empty_board, may_be_faint=is_bare is None)
+        leaners_mm = LEANER_PLACES_MM
+        if is_bare:
+            scan, leaners_mm = self._without_bare_places(scan, is_bare), leaners_mm[~is_bare(leaners_mm)]
+        spots = self._spots(picture, scan, leaners_mm)
         places = [*map(self._place, spots[:-1]), Place.HOLE]
         candidates, teams, gain = weigh(self.finder, picture, spots, places, scan.board_bgr)
         counted = [c for c in candidates if c.logit > 0 and len(teams.bgr)]
@@ -110,9 +119,16 @@ class Reader:
         ]
         return _Look(scan, candidates, counted, teams, gain)
 
-    def _spots(self, picture: Picture, scan: Scan) -> list[Spot]:
+    def _without_bare_places(self, scan: Scan, is_bare: IsBare) -> Scan:
+        """Drop the doubtful proposals on bare surface, such as pegs and grain. A disc in the ditch passes for bare."""
+        is_doubtful = self.finder.scanner.highest_round(scan.piece_logits, scan.places_mm) < 0
+        is_on_top = np.hypot(*scan.places_mm.T) < self.calibration.surface_mm
+        kept = ~(is_doubtful & is_on_top & is_bare(scan.places_mm))
+        return replace(scan, places_mm=scan.places_mm[kept], radii_mm=scan.radii_mm[kept])
+
+    def _spots(self, picture: Picture, scan: Scan, leaners_mm: Array) -> list[Spot]:
         """Return what may stand on the board, with the hole last."""
-        spots = clear_of_hole(self.finder.camera, self.finder.find(picture, scan, LEANER_PLACES_MM))
+        spots = clear_of_hole(self.finder.camera, self.finder.find(picture, scan, leaners_mm))
         radii_mm = [spot.radius_mm for spot in spots if spot.logit > WEIGHING.sure_logit]
         hole = hole_spot(self.finder, picture, float(median(radii_mm or [USUAL_RADIUS_MM])))
         return compared_with_empty(self.finder, picture, self._empty, [*spots, hole])

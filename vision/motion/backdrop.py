@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -12,6 +12,21 @@ from vision.motion.difference import Lighting, Reference, difference
 from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import CHANGE
 from vision.motion.tints import Tints
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """A view compared with the bare board."""
+
+    backdrop: Backdrop
+    view: Image
+    bare: Image  # in the view's light
+    changes: Image
+
+    def is_bare(self, places_mm: Array) -> Array:
+        """Mark the places that have been seen bare, and show no change since for a piece's width round."""
+        unknown = self.backdrop.overhead.patches(self.changes | self.backdrop.guessed, places_mm, 1.2)
+        return np.asarray(~unknown.any(axis=1))
 
 
 class Backdrop:
@@ -31,6 +46,11 @@ class Backdrop:
         self._checked_s, self._checked_view = time_s, view
         # For how many checks in a row a hand has lain still on each pixel.
         self._still_checks: Image = np.zeros_like(pieces)
+
+    def contrast(self, view: Image) -> Contrast:
+        bare = Reference(self.overhead, self.bare)
+        changes = bare.changes(view)
+        return Contrast(self, view, bare.lit, changes)
 
     def lift(self, footprint: Image) -> None:
         """Replace a resting piece that has been disturbed with the bare board."""
@@ -59,18 +79,21 @@ class Backdrop:
         )
         self._still_checks = cv2.add(self._still_checks, is_still & 1) & is_still
         stale = cv2.threshold(self._still_checks, CHANGE.furniture_s / CHANGE.ghost_s, 255, cv2.THRESH_BINARY)[1]
-        left, top, width, height = cv2.boundingRect(is_still & self.overhead.surface)
+        still_on_top = is_still & self.overhead.surface
+        left, top, width, height = cv2.boundingRect(still_on_top)
         if width and height:
             box = np.s_[top : top + height, left : left + width]
-            board = np.full_like(view[box], self.overhead.board_colour(view))
+            # Repeating a row is several times quicker than filling with a colour.
+            board = np.full((1, width, 3), self.overhead.board_colour(view), np.uint8).repeat(height, axis=0)
             was, now = difference(self.resting.lit[box], board), difference(view[box], board)
-            is_barer = (was // 2 > now) * (is_still & self.overhead.surface)[box]
+            is_barer = (was // 2 > now) * still_on_top[box]
             # A pale hand over a printed line is barer too, but only along the line.
             stale[box] = np.maximum(stale[box], cv2.morphologyEx(is_barer, cv2.MORPH_OPEN, round_kernel(2)))
-        if cv2.hasNonZero(stale):
-            stale = cv2.dilate(stale, round_kernel(2))
-            self._patch(view, in_resting=stale, in_bare=stale)
-        return bool(cv2.hasNonZero(stale))
+        if not cv2.hasNonZero(stale):
+            return False
+        stale = cv2.dilate(stale, round_kernel(2))
+        self._patch(view, in_resting=stale, in_bare=stale)
+        return True
 
     def _patch(self, view: Image, in_resting: Image, in_bare: Image | None) -> None:
         """Copy these parts of a view in. Any shadow on them is taken out, or it would stay when the rest moves on."""

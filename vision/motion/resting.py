@@ -15,9 +15,8 @@ from rules.layout import Layout
 from vision import detections
 from vision.colour import to_rgb
 from vision.colour_names import names_of
-from vision.motion.backdrop import Backdrop
+from vision.motion.backdrop import Backdrop, Contrast
 from vision.motion.blobs import Blobs, blobs_in
-from vision.motion.difference import Reference
 from vision.motion.overhead import PIXELS_PER_RADIUS, Overhead, round_kernel
 from vision.motion.parameters import BLOBS, CHANGE, REST, TRACKS
 from vision.observation import Place, Point, RestingBoard, RestingPiece, Track
@@ -72,19 +71,17 @@ def first_reading(overhead: Overhead, time_s: float, view: Image, pieces: Sequen
 
 
 def next_reading(
-    backdrop: Backdrop, time_s: float, view: Image, read: Sequence[RestingPiece], last: Reading, runs: Sequence[Track]
+    contrast: Contrast, time_s: float, read: Sequence[RestingPiece], last: Reading, runs: Sequence[Track]
 ) -> Reading:
     """Weigh the reader's pieces, `read`, against the bare board, and add those that it missed.
 
     `runs` are the tracks of the pieces that have moved since `last`.
     """
-    overhead = backdrop.overhead
-    bare = Reference(overhead, backdrop.bare)
-    changes = bare.changes(view)
+    backdrop, view, overhead = contrast.backdrop, contrast.view, contrast.backdrop.overhead
     sure = [(piece.mm, piece.radius_mm) for piece in read if piece.logit > 0 and piece.place != "ditch"]
-    others = blobs_in(overhead, changes & ~overhead.footprints(sure), view, bare.lit, backdrop.tints)
+    others = blobs_in(overhead, contrast.changes & ~overhead.footprints(sure), view, contrast.bare, backdrop.tints)
     others = replace(others, hands_px=[outline for outline in others.hands_px if _is_solid(backdrop, outline)])
-    look = _Look(backdrop, view, bare.lit, changes, others)
+    look = _Look(backdrop, view, contrast.bare, contrast.changes, others)
 
     pieces = [replace(piece, logit=piece.logit + look.evidence(piece)) for piece in read]
     pieces = [piece for piece in pieces if piece.logit > -REST.backdrop_logit]
@@ -109,13 +106,9 @@ def next_reading(
 
 
 @dataclass(frozen=True)
-class _Look:
-    """A view compared with the bare board."""
+class _Look(Contrast):
+    """A contrast with the bare board, once the reader has been heard."""
 
-    backdrop: Backdrop
-    view: Image
-    bare: Image  # in the view's light
-    changes: Image
     others: Blobs  # the changes that the reader's pieces do not account for
 
     def evidence(self, piece: RestingPiece) -> float:

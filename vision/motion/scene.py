@@ -16,7 +16,7 @@ from calibration.board import Calibration
 from vision import detections
 from vision.colour import tint
 from vision.layout import gaps_mm, launch_gaps_mm
-from vision.motion.backdrop import Backdrop
+from vision.motion.backdrop import Backdrop, Contrast
 from vision.motion.blobs import Blobs, blobs_in
 from vision.motion.difference import Reference
 from vision.motion.overhead import Gate, Overhead
@@ -54,8 +54,10 @@ class ReaderLike(Protocol):
 
 @runtime_checkable
 class QuickReader(Protocol):
-    def pieces_in(self, image: Image, may_be_faint: bool) -> detections.Detections[detections.DetectedPiece]:
-        """Read only the pieces, and look hard for those of the board's own colour only if there may be any."""
+    def pieces_in(
+        self, image: Image, is_bare: Callable[[Array], Array] | None
+    ) -> detections.Detections[detections.DetectedPiece]:
+        """Read only the pieces. `is_bare` marks places that hold none, or is None if one may be too faint to tell."""
 
     def piece_at(self, image: Image, mm: Array) -> detections.DetectedPiece | None:
         """Return the piece within a few millimetres of a place, for far less than a whole reading costs."""
@@ -151,11 +153,12 @@ class Scene:
             cv2.addWeighted(image, 1 - 1 / count, self._steadied(kept), 1 / count, 0, dst=image)
         time_s, view, is_steadied = frames[-1].frame.time_s, frames[-1].view, frames[-1].shift is not None
         tracks = self.tracker.tracks(self.reading.board.time_s, time_s)
-        read = self._recalled(image, tracks, start_mm) or pieces_of(self._detected(image), is_steadied)
+        contrast = self._backdrop.contrast(view)
+        read = self._recalled(image, tracks, start_mm) or pieces_of(self._detected(image, contrast), is_steadied)
         self._last_read = read
         radius_mm = self.overhead.layout.radius_mm
         runs = [track for track in tracks if math.dist(track.path_mm[0], track.path_mm[-1]) > radius_mm]
-        reading = next_reading(self._backdrop, time_s, view, read, self.reading, runs)
+        reading = next_reading(contrast, time_s, read, self.reading, runs)
         self._learn_tints(reading)
         self.hidden_depth_mm = self.overhead.depth_of(reading.hands)
         views = list(self._views)
@@ -213,10 +216,10 @@ class Scene:
         self.kept = deque([Kept(frame, self._view, -math.inf, shift=None)])
         self._views = deque([(frame.time_s, self._view)])  # recent ones, which show how long a piece has stood
 
-    def _detected(self, image: Image) -> detections.Detections[detections.DetectedPiece]:
+    def _detected(self, image: Image, contrast: Contrast) -> detections.Detections[detections.DetectedPiece]:
         reader = self.viewpoint.reader
         if isinstance(reader, QuickReader):
-            return reader.pieces_in(image, self._backdrop.tints.may_be_faint)
+            return reader.pieces_in(image, None if self._backdrop.tints.may_be_faint else contrast.is_bare)
         return reader.read(image)
 
     def _recalled(self, image: Image, tracks: Sequence[Track], start_mm: Sequence[Array]) -> list[RestingPiece]:

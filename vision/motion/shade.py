@@ -27,7 +27,7 @@ def shade_between(overhead: Overhead, cells: Image, earlier: Image) -> Image | N
     is_grey = cv2.compare(spread, cv2.convertScaleAbs(green, alpha=CHANGE.shade_tint_share), cv2.CMP_LE)
     is_light = cv2.bitwise_and(is_grey, cv2.inRange(green, _DARKEST, _BRIGHTEST))
     gains = cv2.copyTo(green, is_light, np.full_like(green, UNITY))
-    if not _is_uneven(overhead, cv2.medianBlur(gains, 5)):
+    if not _is_uneven(overhead, gains):
         return None
     bands = _bands(overhead, gains)
     if bands is None:
@@ -46,6 +46,11 @@ def _bands(overhead: Overhead, gains: Image) -> Image | None:
 
 
 def _is_uneven(overhead: Overhead, gains: Image) -> bool:
-    """Whether the light has changed over more of the surface than a few pieces cover."""
-    changes = cv2.absdiff(gains, np.full_like(gains, UNITY))[overhead.surface_cells]
-    return int(np.count_nonzero(changes > UNITY * CHANGE.even_light_share)) > WINDOW_CELLS**2
+    """Whether the light has changed over more of the surface than a few pieces cover.
+
+    It has at a cell if most of those round it are brighter, or most are darker, which is quicker than their median.
+    """
+    step = UNITY * CHANGE.even_light_share
+    brighter = cv2.blur(cv2.threshold(gains, UNITY + step, 255, cv2.THRESH_BINARY)[1], (5, 5))
+    darker = cv2.blur(cv2.threshold(gains, UNITY - step, 255, cv2.THRESH_BINARY_INV)[1], (5, 5))
+    return int(np.count_nonzero((cv2.max(brighter, darker) > 127) & overhead.surface_cells)) > WINDOW_CELLS**2

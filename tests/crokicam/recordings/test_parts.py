@@ -8,7 +8,7 @@ import pytest
 from crokicam.games import CROKINOLE
 from crokicam.match import Match
 from crokicam.photo.boards import NO_HINTS
-from crokicam.recordings import joining, part_worker, parts
+from crokicam.recordings import joining, part, parts
 from crokicam.recordings.playback import Playback
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.chapters import chapters_of
@@ -38,13 +38,13 @@ def in_four_parts(monkeypatch, cores):
     monkeypatch.setattr(parts, "LONGEST_PART_S", END_S / 4)
     monkeypatch.setattr(parts, "usable_cores", lambda: cores)
     monkeypatch.setattr(parts, "memory_bytes", lambda: 8e9)
-    processes, start = [], part_worker.start_worker
+    processes, start = [], part.start_worker
 
     def start_worker(command):
         processes.append(start(command))
         return processes[-1]
 
-    monkeypatch.setattr(part_worker, "start_worker", start_worker)
+    monkeypatch.setattr(part, "start_worker", start_worker)
     return processes
 
 
