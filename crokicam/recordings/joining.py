@@ -61,8 +61,10 @@ class Strand:
         return self._taken_over_s is not None
 
     def close(self) -> None:
+        """Stop the watcher, and let go of what it saw."""
         self._moments.close()
-        self._now = self._next = None  # they hold frames
+        self._recent.clear()
+        self._now = self._next = None
 
     def _carried_on(self, moment: Moment) -> Moment:
         """Have the first observation after a takeover begin when the other strand's last one ended."""

@@ -1,4 +1,4 @@
-"""One pass over a recording, frame by frame."""
+"""One pass over a recording, from its frames to its matches."""
 
 from __future__ import annotations
 
