@@ -44,7 +44,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--crokinole", type=int, default=10, help="evenings of each kind")
     parser.add_argument("--carrom", type=int, default=3)
-    parser.add_argument("--first-seed", type=int, default=60_000, help="the tests and tuning use lower seeds")
+    parser.add_argument("--first-seed", type=int, default=70_000, help="the tests and tuning use lower seeds")
     chosen = parser.parse_args()
     rows = [
         measure(game, night, range(chosen.first_seed, chosen.first_seed + getattr(chosen, game)))

@@ -9,10 +9,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from crokicam.evening.refereeing import Refereeing
+from crokicam.evening.refereeing import Refereeing, close
 from crokicam.evening.scout import Scout
+from crokicam.evening.spells import Kind
 from crokicam.match import Match
-from crokicam.match.events import EndMatch
 from crokicam.referee import RefereeGame
 from crokicam.referee.memory import Memory
 from vision.observation import Observation
@@ -91,7 +91,7 @@ class Finder:
     def see(self, observation: Observation) -> Iterator[Stretch]:
         """Yield the stretches that this observation shows to be over."""
         self._playing.see(observation)
-        self._scout.note(observation, self.latest, self._playing.referee.memory.palette)
+        self._scout.note(observation, self.latest, self._playing.referee.memory)
         yield from self._follow_restarts(is_final=False)
         if (settled_s := self._scout.settled_s) > -math.inf:
             yield from self._warm_up(self._playing.start_s)
@@ -121,7 +121,7 @@ class Finder:
             if restart.end_s is not None:
                 yield from self._warm_up(self._playing.start_s)
                 match = self._playing.finish_at(restart.end_s)
-                match.add(EndMatch(reason="abandoned"))  # which changes nothing if it is over
+                close(self._game, match, restart.last_round is Kind.ROUND)
                 yield Stretch(self._playing.start_s, restart.end_s, match)
                 self._found, self._found_to_s = self._found + 1, restart.end_s
             self._playing = _Rewindable(self._game, self._new_match(self._found), restart.start_s)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
-from crokicam.evening.flicks import in_play
+from crokicam.evening.flicks import in_play, on_the_surface
 from crokicam.match import MatchState
 from crokicam.match.state import Status
 from crokicam.referee import RefereeGame
@@ -16,7 +17,8 @@ from crokicam.referee.sides import Palette
 from vision.colour import Appearance
 from vision.observation import Observation, Point
 
-# Other pieces are in use once those of one new colour have lain in this many places.
+# Other pieces are in use once those of one new colour have lain in this many places in play. Shots that leave nothing
+# in play show their colour only on the line, so as many places there will do.
 PLACES = 3
 # Nobody changes pieces in a round that has had this many shots, without first clearing it.
 UNDER_WAY_SHOTS = 10
@@ -27,6 +29,7 @@ class _Stranger(NamedTuple):
 
     mm: Point
     shade: Appearance
+    is_in_play: bool  # or else it stands on the line, or is out
     bare_s: float  # when the board was last empty before it came
 
 
@@ -43,8 +46,9 @@ class OtherPieces:
     def since_s(self) -> float | None:
         """When the board was empty before other pieces came into use, if they have."""
         for first in self._strange:
-            if sum(math.dist(first.shade, each.shade) < MEMORIES.other_colour for each in self._strange) >= PLACES:
-                return first.bare_s
+            alike = (each for each in self._strange if math.dist(first.shade, each.shade) < MEMORIES.other_colour)
+            if max(Counter(each.is_in_play for each in alike).values()) >= PLACES:
+                return self._strange[0].bare_s  # the other side may have begun, with a new colour too
         return None
 
     def note(self, seen: Observation, state: MatchState, palette: Palette) -> None:
@@ -59,12 +63,12 @@ class OtherPieces:
             return
         if state.status is Status.PRACTICE:  # a colour that is only presumed may be the last match's
             palette = replace(palette, presumed=None)
-        for piece in lying:
+        for piece in on_the_surface(seen.after):
             shade = palette.shade_of(piece.rgb, seen.after.rgb)
             if not palette.is_neither(piece.rgb, seen.after.rgb):
                 self._sides_seen.add(palette.team_costs(shade)[0] > 0)
-            elif not any(is_at(piece, each.mm) for each in self._strange):
-                self._strange.append(_Stranger(piece.mm, shade, self._bare_s))
+            elif (piece in lying or not lying) and not any(is_at(piece, each.mm) for each in self._strange):
+                self._strange.append(_Stranger(piece.mm, shade, piece in lying, self._bare_s))
         # With both sides' own colours in play, anything else is a stray piece or a trick of the light.
         if len(self._sides_seen) == 2 and not _may_be_one_colour(palette, state):
             self._bare_s, self._strange = None, []

@@ -166,6 +166,10 @@ class AnalysisWorker:
                 self._fitted = calibration
 
     def _record(self, frame: Frame, calls: Iterator[Event]) -> None:
+        with self._restarts.awaiting(calls) as awaited:
+            self._log_and_follow(frame, awaited)
+
+    def _log_and_follow(self, frame: Frame, calls: Iterator[Event]) -> None:
         """Log a frame's calls, then make their pictures and clips, and then follow any change of match."""
         has_played = False
         shots: list[tuple[int | None, Seen]] = []

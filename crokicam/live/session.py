@@ -65,6 +65,7 @@ class MatchSession:
         self.drill: PracticeSession | None = None  # while there is one, the camera plays into that instead
         self.still: Still | None = None  # the board as it was last ruled on
         self._announcer = Announcer(self.match.state)
+        self._is_unannounced = False
         self._on_air = OnAir()
         if self.match.game is not game and setup.game:
             message = f"An unfinished {self.match.game.name} match goes on. Start a new match to play {game.name}."
@@ -105,6 +106,16 @@ class MatchSession:
                 self.publish()
 
     @contextmanager
+    def unannounced(self) -> Iterator[None]:
+        """Holds the table, and publishes only what all the changes meanwhile come to."""
+        with self.changing():
+            was, self._is_unannounced = self._is_unannounced, True
+            try:
+                yield
+            finally:
+                self._is_unannounced = was
+
+    @contextmanager
     def changing_players(self) -> Iterator[None]:
         """Holds the table while the list of players changes, and then shows the names as they now are."""
         with self.changing():
@@ -142,6 +153,8 @@ class MatchSession:
                 # Whoever plays next may be someone else, so the names stay behind.
                 rules = self.match.header.rules
                 self.watched = Match.start(state.game, rules, board=self._settings.board_name, practice=True)
+            if self._is_unannounced:
+                return
             is_undo = any(isinstance(last.event, events.Undo) for last in self.match.records[-1:])
             news = self._announcer.news(state, is_undo)
             has_bar = self._settings.overlay.chance and not self._settings.hide_table

@@ -14,6 +14,7 @@ from crokicam.match.events import Event, Play
 from crokicam.referee.comparison import is_left_at
 from crokicam.referee.explain import Situation, Weighing
 from crokicam.referee.explanation import Explanation, Way
+from crokicam.referee.flicks import Flick
 from crokicam.referee.game import Call
 from crokicam.referee.sides import Palette
 from vision.observation import Area, Observation, Point, RestingBoard
@@ -76,7 +77,7 @@ class Memory:
     has_slid: bool = False  # something may have slid since then, to where no hand came
     is_partly_unseen: bool = False  # some of the open round, or of the time just before it, was not watched
     frictions_mm_s2: tuple[float, ...] = ()  # measured over recent stretches
-    idle_flicks: int = 0
+    idle_flicks: tuple[Flick, ...] = ()  # those passed over since the last shot, among a finished round's pieces
     queried: frozenset[int] = frozenset()  # pieces on which a player's word has been questioned once
 
     def leftovers_in(self, board: RestingBoard) -> tuple[Point, ...]:

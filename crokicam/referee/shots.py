@@ -143,7 +143,7 @@ def _write_shot(
             has_slid=False,
             frictions_mm_s2=(*memory.frictions_mm_s2, *_frictions_in(shot))[-MEMORIES.frictions :],
             is_partly_unseen=memory.is_partly_unseen and not game.would_end_round(weighing.calls[0], state),
-            idle_flicks=0,
+            idle_flicks=(),
         ),
         events,
     )

@@ -109,11 +109,11 @@ def _after_a_shot(game: RefereeGame, weighing: Weighing, memory: Memory, state: 
         return PhaseResult(memory, then=(record,))
     if is_repeat(shot, memory):
         return PhaseResult(memory)
-    if state.shown.complete and not game.is_set_up(seen.before.pieces, seen.layout, state):
-        memory = replace(memory, idle_flicks=memory.idle_flicks + 1)
-        if shot.flick and memory.idle_flicks <= MEMORIES.idle_flicks:
-            message = NOT_SET_UP.format(state.game.round_word)
-            return PhaseResult(memory, (Warn(kind="after_round", message=message, time_s=round(shot.flick.time_s, 3)),))
+    is_idle = state.shown.complete and not game.is_set_up(seen.before.pieces, seen.layout, state)
+    if is_idle and shot.flick and len(memory.idle_flicks) < MEMORIES.idle_flicks:
+        memory = replace(memory, idle_flicks=(*memory.idle_flicks, shot.flick))
+        message = NOT_SET_UP.format(state.game.round_word)
+        return PhaseResult(memory, (Warn(kind="after_round", message=message, time_s=round(shot.flick.time_s, 3)),))
     if state.shown.complete or _is_new_round(game, shot.lay_before(), replace(seen, after=seen.before), memory, state):
         return PhaseResult(memory, then=(partial(_close_round, game), partial(_end_round, game), record))
     return PhaseResult(memory, then=(partial(shots.review, game, shot), record))
@@ -224,10 +224,15 @@ def _goes_on(shot: Observation, later: Evidence, may_rebound: bool = True) -> bo
 
 
 def _end_round(game: RefereeGame, memory: Memory, state: MatchState) -> PhaseResult:
-    """End the open round, with a question if it is unfinished and shots may have been missed."""
+    """End the open round, and forget what belonged to it."""
     ended = replace(memory, last=None, suspect=None, glimpses=(), queried=frozenset())
     if not state.play.shots:
         return PhaseResult(ended)
-    is_in_doubt = memory.is_partly_unseen or game.is_a_shot_short(state)
+    return PhaseResult(replace(ended, is_partly_unseen=False), round_ending(game, state, memory.is_partly_unseen))
+
+
+def round_ending(game: RefereeGame, state: MatchState, is_partly_unseen: bool = False) -> tuple[Event, ...]:
+    """Return the events that end the open round, with a question if shots may have been missed."""
+    is_in_doubt = is_partly_unseen or game.is_a_shot_short(state)
     asked = (LostVideo(questions=(about_short_round(game, state),)),) if is_in_doubt else ()
-    return PhaseResult(replace(ended, is_partly_unseen=False), (*asked, EndRound()))
+    return *asked, EndRound()

@@ -62,10 +62,11 @@ class Camera:
         for seen in observations[self._shown :]:
             if self._session.watched is not self._match:
                 self._match, self._referee = self._session.watched, Referee(self._evening.game.referee)
-            for event in self._referee.rule_on(seen, lambda: self._match.camera_state):
-                self._session.observe(self._match, event)
-            if successor := self._restarts.see([seen], self._match, self._referee):
-                self._match, self._referee = successor.match, successor.referee
+            with self._restarts.awaiting(self._referee.rule_on(seen, lambda: self._match.camera_state)) as calls:
+                for event in calls:
+                    self._session.observe(self._match, event)
+                if successor := self._restarts.see([seen], self._match, self._referee):
+                    self._match, self._referee = successor.match, successor.referee
         self._shown = len(observations)
 
 

@@ -7,7 +7,7 @@ from crokicam.evening.refereeing import Refereeing
 from crokicam.match import Match
 from crokicam.recordings.telling import Teller
 from tests.crokicam.evening.simulated import carrom_night, found_in, night, owners, states_in, times_in, two_matches
-from tests.simulation.evenings import Evening
+from tests.simulation.evenings import Evening, club_night, mixed_night
 from tests.simulation.table import NO_NOISE, Noise
 
 
@@ -133,3 +133,42 @@ def test_a_warm_up_with_one_colour_hides_none_of_the_other_colours_shots():
     evening.flick_about([(0, 270)] * 6)
     evening.match(rounds=1)
     assert [owners(state, evening) for state in states_in(evening)] == [[0] * 16]
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [
+        pytest.param(club_night, 50000, id="only the pace shows the end of a round of 20s before one that is given up"),
+        pytest.param(mixed_night, 60008, id="a warm-up after a break would nearly fill a round that was given up"),
+        pytest.param(club_night, 50009, id="a warm-up and a round would make a longer round than any so far"),
+        pytest.param(club_night, 51021, id="the referee takes back the first flick after a break"),
+        pytest.param(club_night, 52032, id="a warm-up leaves nothing to clear, and the round's last shot is missed"),
+        pytest.param(mixed_night, 50001, id="other discs begin with 20s"),
+        pytest.param(mixed_night, 54032, id="a rematch is given up before other discs come"),
+    ],
+)
+def test_each_match_has_its_own_shots_and_no_other_when(kind, seed):
+    evening = kind("crokinole", seed)
+    found = [owners(state, evening) for state in states_in(evening)]
+    assert [set(own) for own in found] == [{number} for number in range(len(evening.matches))]
+    for own, played in zip(found, evening.matches, strict=True):
+        assert len(own) >= sum(map(len, played)) - 1
+
+
+def test_a_match_is_finished_though_its_last_shot_was_missed_and_left_nothing_to_clear():
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.match(rounds=1)
+    evening.sink_twenties(15)
+    evening.rest(60)
+    with evening.other_discs():
+        evening.match(rounds=1)
+    first, _ = states_in(evening)
+    assert (first.status, [asked.question.kind for asked in first.questions][-1]) == ("finished", "cut_short")
+
+
+def test_a_warm_up_among_scattered_coins_does_not_reopen_a_finished_carrom_match():
+    evening = Evening("carrom", 6, NO_NOISE)
+    evening.match()
+    evening.flick_about([(0, 270)] * 3)
+    (state,) = states_in(evening)
+    assert (state.status, set(owners(state, evening))) == ("finished", {0})

@@ -1,7 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
-from tests.crokicam.evening.simulated import Camera, carrom_night, night, owners, served, table_for, times_in
-from tests.simulation.evenings import TWENTY_MM_S, Evening, mixed_night
+from tests.crokicam.evening.simulated import Camera, carrom_night, night, owners, served, states_in, table_for, times_in
+from tests.simulation.evenings import TWENTY_MM_S, Evening, club_night, mixed_night
 from tests.simulation.table import LOOKS, NO_NOISE
 
 NAMES = (("Player 1",), ("Player 2",))
@@ -132,3 +134,40 @@ def test_a_long_warm_up_in_turn_is_set_aside_by_the_time_of_the_result(tmp_path)
     evening = mixed_night("crokinole", 40004)  # nine shots, which the referee takes for the first of two rounds
     states = [state for state in served(evening, tmp_path) if state.status != "practice"]
     assert [set(owners(state, evening)) for state in states] == [{0}, {1}, {2}]
+
+
+def test_a_last_round_that_is_cleared_unfinished_abandons_its_match_live_as_in_a_recording(tmp_path):
+    evening = Evening("crokinole", 1, NO_NOISE)
+    evening.warm_up_alone()
+    evening.match(rounds=1)
+    evening.flick_about([(0, 270), (1, 90)] * 3)
+    said = []
+    with table_for(evening, tmp_path) as table:
+        table.subscribe_to_events(lambda announcement: said.append(announcement.name))
+        Camera(table, evening).catch_up()
+        live = table.session.match.state
+    for state in live, *states_in(evening):
+        assert (state.status, state.winner) == ("abandoned", None)
+        assert [(len(played.shots), played.complete) for played in state.rounds] == [(16, True), (6, False)]
+    assert [name for name in said if name.startswith("match_")][-1:] == ["match_abandoned"]
+    assert not {"match_won", "match_drawn"} & set(said)
+
+
+def test_players_with_fewer_discs_than_the_rules_say_still_finish_their_match(tmp_path):
+    evening = Evening("crokinole", 2, NO_NOISE)
+    evening.rules = replace(evening.rules, discs_singles=6)
+    evening.match()
+    assert [(state.status, len(times_in(state))) for state in served(evening, tmp_path)] == [("finished", 24)]
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(50007, id="the referee missed its first shot after a warm-up"),
+        pytest.param(54033, id="it ends among the shots that are ruled again"),
+    ],
+)
+def test_a_live_match_has_its_own_shots_and_no_other_when(seed, tmp_path):
+    evening = club_night("crokinole", seed)
+    states = [state for state in served(evening, tmp_path) if state.status != "practice"]
+    assert [owners(state, evening) for state in states] == [[0] * 32, [1] * 32, [2] * 22, [3] * 32]
