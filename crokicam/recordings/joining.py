@@ -50,13 +50,11 @@ class Strand:
         deque(self.until(earlier._now.time_s), maxlen=0)
         if self.has_ended or not (self._now and self._recent and earlier._recent):
             return False
-        if not _views_agree(earlier._now, self._now):
-            return False
         theirs, own = earlier._recent[-1], self._recent[-1]
         # In a break it may begin as any recording does. In play it must have seen the same, and learnt every colour.
         is_a_break = self._now.time_s - theirs.after.time_s > (BREAK_S if _in_play(theirs.after) else EMPTY_BREAK_S)
         is_in_step = _begin_alike(theirs, own) and _colours_in(self._recent) >= _colours_in(earlier._recent)
-        if (is_a_break or is_in_step) and _end_alike(theirs, own):
+        if (is_a_break or is_in_step) and _end_alike(theirs, own) and _views_agree(earlier._now, self._now):
             self._taken_over_s = theirs.after.time_s
         return self._taken_over_s is not None
 

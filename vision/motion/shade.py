@@ -23,6 +23,8 @@ def shade_between(overhead: Overhead, cells: Image, earlier: Image) -> Image | N
     scales the three channels alike, which most objects do not, and it falls on more of the board than a piece covers.
     """
     blue, green, red = channels_of(cv2.divide(cells, earlier, scale=UNITY))
+    if not _is_uneven(overhead, green):
+        return None  # leaving objects out, as below, can only make it more even
     spread = cv2.subtract(cv2.max(cv2.max(blue, green), red), cv2.min(cv2.min(blue, green), red))
     is_grey = cv2.compare(spread, cv2.convertScaleAbs(green, alpha=CHANGE.shade_tint_share), cv2.CMP_LE)
     is_light = cv2.bitwise_and(is_grey, cv2.inRange(green, _DARKEST, _BRIGHTEST))
