@@ -60,6 +60,8 @@ class Replay:
             self._states[state.id] = state
             if record:
                 yield record.event.as_json() | {"match": state.id}
+        for warning in self._playback.last_warnings():
+            yield warning.as_json() | {"match": list(self._states)[-1]}
 
 
 def once_final(every: Iterable[Told]) -> Iterator[tuple[Record | None, MatchState]]:

@@ -96,6 +96,8 @@ def replay(
 
             keeper = stack.enter_context(closing(Keeper(playback, home)))
         is_whole = _watch(playback, film, keeper, as_json)
+        for warning in playback.last_warnings():
+            complain(f"Warning: {warning.message}")
         if keeper:
             kept = [f"Saved as match {id[:8]}." for id in keeper.keep()]
             complain("\n".join(kept) or "No shot was seen, so nothing was saved.")

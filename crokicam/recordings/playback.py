@@ -107,6 +107,10 @@ class Playback:
         self.warnings.append(Warn(kind="stopped", message=message, time_s=self._time_s))
         return self._with_warnings(self.finder.finish())
 
+    def last_warnings(self) -> list[Warn]:
+        """Return the warnings that no match has, as they are about the time after the last. Call it at the end."""
+        return [each for each in self.warnings if each.time_s is not None and each.time_s >= self._warned_to_s]
+
     def json_of(self, state: MatchState) -> dict[str, Any]:
         positions = {"positions": [still.to_json() for still in self.stills]} if self.stills else {}
         return state.as_json() | positions

@@ -58,6 +58,7 @@ class EveningView(BaseModel):
     rules: dict[str, Any]
     suggestion: Suggestion | None
     undo: str | None = Field(description="What an undo would take back.")
+    warnings: list[str] = Field(description="What was wrong with the video, such as its being cut off.")
     matches: list[FoundMatch]
 
 
@@ -85,6 +86,7 @@ def evening(site: ThisSite, evening_id: str) -> EveningView:
         rules=found.now.rules,
         suggestion=found.now.suggestion,
         undo=found.changes[-1].what if found.changes else None,
+        warnings=[warning.message for warning in found.warnings],
         matches=matches,
     )
 

@@ -1,6 +1,8 @@
 import io
 import json
+import math
 import os
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -12,11 +14,14 @@ from typer.testing import CliRunner
 
 import crokicam
 from crokicam.cli import app
+from crokicam.evening.finder import Finder
+from crokicam.recordings.evenings import FOLDER
 from crokicam.recordings.sample import SAMPLE_CLIP
 from crokicam.sources.pictures import ArrayFrame
 from crokicam.store import MatchStore
 from crokicam.watch import Watcher
 from tests.crokicam.watch.refereeing import BLUE, FPS, SOUTH, TO_THE_FIFTEEN, WHITE, scene, table_with
+from tests.crokicam.web.boards import TOKENS, serving
 from tests.scenes.crokinole import Disc
 from tests.scenes.play import film, save_video
 
@@ -52,6 +57,21 @@ def test_chapter_files_cut_in_mid_shot_are_refereed_as_one_recording(video, fram
     first = json.loads(replay(*files, "--end", f"0:{whole[1]['time_s'] - 0.4:.1f}", "--json").stdout)
     assert fouls_in(first) == [None]
     assert [replay(video, *flags).exit_code for flags in (["--start", "soon"], ["--start", 2, "--end", 1])] == [2, 2]
+
+
+@pytest.mark.parametrize("match_ends_s", [1.0, math.inf])
+def test_a_cut_off_video_is_said_to_be_so_once_even_if_that_is_after_its_last_match(
+    video, tmp_path, monkeypatch, match_ends_s
+):
+    finish, cut = Finder.finish, tmp_path / "cut.mkv"
+    monkeypatch.setattr(Finder, "finish", lambda self: (replace(each, end_s=match_ends_s) for each in finish(self)))
+    cut.write_bytes(video.read_bytes()[:-3000])
+    assert replay(cut, "--json", "--save", "--home", tmp_path).stderr.count("cut.mkv is cut off") == 1
+    assert sum("cut.mkv is cut off" in event.get("message", "") for event in crokicam.replay(cut)) == 1
+    (note,) = (tmp_path / FOLDER).glob("*.json")
+    with serving(tmp_path, TOKENS) as board:
+        (warning,) = board.api.get(f"/evenings/{note.stem}").json()["warnings"]
+    assert warning.startswith("cut.mkv is cut off")
 
 
 def test_account_is_printed_and_the_match_and_an_annotated_video_are_saved(video, frames, tmp_path):

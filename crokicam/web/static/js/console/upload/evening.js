@@ -54,6 +54,7 @@ function Heading({ state, evening, count, path, change }) {
         <span class="what">Scored as ${rulesInWords(game, rules)}</span>
         <${Button} onClick=${() => openSheet(sheet)}>Other rules<//>
       </div>
+      ${evening.warnings.map((warning) => html`<p class="doubt">${warning}</p>`)}
       ${
         suggestion &&
         html`
