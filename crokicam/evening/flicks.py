@@ -211,6 +211,16 @@ class FlickReader:
         fallen = sum(piece.place != "surface" and piece.logit > BELIEFS.sure_logit for piece in board.pieces)
         return fallen + len(self._in_play(board, layout))
 
+    def _has_sunk(self, played: Round, at: int) -> bool:
+        """Whether a shot left fewer pieces than it found. A referee with the wrong start mistakes whose they were."""
+        shot = played.shots[at]
+        if not self.has_seen(shot):
+            return False
+        earlier = self._left.get(played.shots[at - 1].time_s) if at else None
+        is_fresh = self._sightings[shot.time_s or 0].flick.is_fresh
+        found = len(earlier.places_mm) if earlier and not is_fresh else self._set_up_pieces
+        return len(self._left[shot.time_s].places_mm) < found
+
     def _as_ruled(self, played: Round, at: int) -> SeenFlick:
         shot = played.shots[at]
         sighting = self._sightings[shot.time_s or 0]
@@ -222,7 +232,9 @@ class FlickReader:
         # Somebody who plays alone with both colours looks like two sides to the referee, but stays in one seat.
         is_out_of_turn = sighting.flick.is_out_of_turn
         if at and shot.team == played.shots[at - 1].team:
-            is_out_of_turn = self._takes_turns or Flag.OUT_OF_TURN in shot.flags
+            is_out_of_turn = self._takes_turns or (
+                Flag.OUT_OF_TURN in shot.flags and not self._has_sunk(played, at - 1)
+            )
         return replace(
             sighting.flick,
             is_fresh=sighting.flick.is_fresh or (shot.on_fresh_board and not self._set_up_pieces),

@@ -39,6 +39,13 @@ def carrom_night():
     return evening
 
 
+def part_of(evening, start_s, end_s):
+    """Keeps only what the camera saw between these times."""
+    table = evening.table
+    table.observations = [seen for seen in table.observations if start_s <= seen.before.time_s < end_s]
+    return evening
+
+
 def found_in(evening, rules=None):
     def new_match(_):
         return Match.start(evening.game.match, rules or evening.rules, play_on=True)

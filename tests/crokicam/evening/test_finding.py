@@ -6,7 +6,16 @@ from crokicam.evening.finder import Finder
 from crokicam.evening.refereeing import Refereeing
 from crokicam.match import Match
 from crokicam.recordings.telling import Teller
-from tests.crokicam.evening.simulated import carrom_night, found_in, night, owners, states_in, times_in, two_matches
+from tests.crokicam.evening.simulated import (
+    carrom_night,
+    found_in,
+    night,
+    owners,
+    part_of,
+    states_in,
+    times_in,
+    two_matches,
+)
 from tests.simulation.evenings import Evening, club_night, mixed_night
 from tests.simulation.table import NO_NOISE, Noise
 
@@ -167,8 +176,6 @@ def test_a_match_is_finished_though_its_last_shot_was_missed_and_left_nothing_to
 
 
 def test_a_warm_up_among_scattered_coins_does_not_reopen_a_finished_carrom_match():
-    evening = Evening("carrom", 6, NO_NOISE)
-    evening.match()
-    evening.flick_about([(0, 270)] * 3)
+    evening = part_of(mixed_night("carrom", 52001), 215, 420)  # a board, and three flicks after it
     (state,) = states_in(evening)
     assert (state.status, set(owners(state, evening))) == ("finished", {0})

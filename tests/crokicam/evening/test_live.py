@@ -2,7 +2,17 @@ from dataclasses import replace
 
 import pytest
 
-from tests.crokicam.evening.simulated import Camera, carrom_night, night, owners, served, states_in, table_for, times_in
+from tests.crokicam.evening.simulated import (
+    Camera,
+    carrom_night,
+    night,
+    owners,
+    part_of,
+    served,
+    states_in,
+    table_for,
+    times_in,
+)
 from tests.simulation.evenings import TWENTY_MM_S, Evening, club_night, mixed_night
 from tests.simulation.table import LOOKS, NO_NOISE
 
@@ -171,3 +181,8 @@ def test_a_live_match_has_its_own_shots_and_no_other_when(seed, tmp_path):
     evening = club_night("crokinole", seed)
     states = [state for state in served(evening, tmp_path) if state.status != "practice"]
     assert [owners(state, evening) for state in states] == [[0] * 32, [1] * 32, [2] * 22, [3] * 32]
+
+
+def test_a_carrom_match_starts_though_its_warm_up_gave_the_sides_the_wrong_colours(tmp_path):
+    evening = part_of(mixed_night("carrom", 53001), 0, 63)  # a warm-up, and six strokes
+    assert [owners(state, evening) for state in served(evening, tmp_path)] == [[0] * 6]
