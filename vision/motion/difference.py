@@ -117,7 +117,8 @@ class Reference:
         """
         ratios = self._samples_of(cells) / self._samples
         usual_ratios, dark_ratios = _middles(ratios).tolist()
-        usual_ratios = _unshaded(ratios[0]) or usual_ratios
+        if abs(change := math.log(usual_ratios[1])) >= CHANGE.shade_tint_share:
+            usual_ratios = _unshaded(ratios[0], change) or usual_ratios
         matrix, most_levels = np.zeros((3, 4)), 0.0
         for channel, (usual, dark) in enumerate(zip(*self._levels, strict=True)):
             scale = usual_ratios[channel]
@@ -148,14 +149,13 @@ def _middles(samples: Array) -> Array:
     return np.asarray(np.sort(samples, axis=-2)[..., samples.shape[-2] // 2, :])
 
 
-def _unshaded(ratios: Array) -> list[float] | None:
+def _unshaded(ratios: Array, change: float) -> list[float] | None:
     """Return the overall change of light among the surface's (n, 3) ratios, if a shadow has hold of their median.
 
     Under a large shadow they fall into groups. Of the groups that hold a fifth of them, take the least changed.
+    `change` is the logarithm of the median green.
     """
     greens = np.sort(ratios[:, 1])
-    if abs(change := math.log(greens[len(greens) // 2])) < CHANGE.shade_tint_share:
-        return None
     middles = greens[np.arange(1, 10, 2) * len(greens) // 10, None]
     groups = np.abs(ratios[:, 1] - middles) < 2 * CHANGE.even_light_share * middles  # (5, n)
     changes = np.where(groups.mean(axis=1) > 0.2, np.abs(np.log(middles[:, 0])), np.inf)

@@ -6,6 +6,7 @@ import math
 from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -13,7 +14,7 @@ from scipy.optimize import linear_sum_assignment
 from calibration.arrays import Array, Image
 from rules.layout import Layout
 from vision.colour import blur_match, to_lab, to_rgb
-from vision.layout import as_complex, depths_mm
+from vision.layout import as_complex
 from vision.motion.blobs import Blobs
 from vision.motion.parameters import TRACKS
 from vision.observation import Point, Track
@@ -207,30 +208,30 @@ class Tracker:
         Going straight costs (miss / slack)^2. Bouncing costs `bounce_cost` beside the piece, rising with the square of
         the distance to `unseen_cost` at the farthest that it could reach.
         """
-        places = np.array([piece.mm for piece in loose])
-        velocities = np.array([piece.velocity_mm_s for piece in loose])
-        absent_s = time_s - np.array([piece.times_s[-1] for piece in loose])
-        speeds, paces = np.hypot(*velocities.T), np.array([piece.pace_mm_s for piece in loose])
-        is_fresh = absent_s < max(TRACKS.spurt_s, time_s - self._last_s + 1e-3)
-        due_mm = _places_due(
-            places, velocities * np.minimum(absent_s, TRACKS.coast_s)[:, None], is_fresh, loose[0].radius_mm
-        )
-        slack_mm = np.maximum(TRACKS.slack_mm, TRACKS.slack_share * speeds * np.minimum(absent_s, TRACKS.spurt_s * 2))
-        spots = as_complex(spots_mm)
-        straight = (np.abs(spots - as_complex(due_mm)[:, None]) / slack_mm[:, None]) ** 2
-        # Any piece may have been struck by the fastest. One whose speed is not yet known may itself be the fastest.
-        is_unknown = np.array([not piece.moved for piece in loose])
-        pace = np.where(is_unknown, TRACKS.fastest_mm_s, TRACKS.pace_slack * paces[is_fresh].max(initial=0))
-        # One that was due beyond the edge has only what the wall gives back.
-        pace = np.where(depths_mm(layout, due_mm) < -layout.radius_mm, np.minimum(pace, paces), pace)
-        reach_mm = pace * np.minimum(absent_s, TRACKS.spurt_s) + 2 * TRACKS.slack_mm
-        shares = np.abs(spots - as_complex(places)[:, None]) / reach_mm[:, None]
-        is_lost = absent_s > time_s - self._last_s + 1e-3
-        bounced = TRACKS.bounce_cost + (TRACKS.unseen_cost - TRACKS.bounce_cost) * shares**2
-        return np.asarray(np.minimum(straight, np.where(is_fresh[:, None], bounced, np.inf)) + is_lost[:, None])
+        gap_s, spots = time_s - self._last_s + 1e-3, as_complex(spots_mm)
+        absences_s = [time_s - piece.times_s[-1] for piece in loose]
+        are_fresh = [absent_s < max(TRACKS.spurt_s, gap_s) for absent_s in absences_s]
+        steps = [piece.velocity_mm_s * min(time_s - piece.times_s[-1], TRACKS.coast_s) for piece in loose]
+        dues_mm = _places_due(np.array([piece.mm for piece in loose]), np.array(steps), are_fresh, loose[0].radius_mm)
+        # Any piece may have been struck by the fastest.
+        struck_mm_s = TRACKS.pace_slack * max((piece.pace_mm_s for piece in compress(loose, are_fresh)), default=0)
+        rows = []
+        for piece, absent_s, is_fresh, due_mm in zip(loose, absences_s, are_fresh, dues_mm.tolist(), strict=True):
+            slack_mm = max(TRACKS.slack_mm, TRACKS.slack_share * piece.speed_mm_s * min(absent_s, TRACKS.spurt_s * 2))
+            costs = (np.abs(spots - complex(*due_mm)) / slack_mm) ** 2
+            if is_fresh:
+                # One whose speed is not yet known may itself be the fastest.
+                pace = struck_mm_s if piece.moved else TRACKS.fastest_mm_s
+                if layout.depth_mm(due_mm) < -layout.radius_mm:  # it has only what the wall gives back
+                    pace = min(pace, piece.pace_mm_s)
+                reach_mm = pace * min(absent_s, TRACKS.spurt_s) + 2 * TRACKS.slack_mm
+                shares = np.abs(spots - complex(*piece.place)) / reach_mm
+                costs = np.minimum(costs, TRACKS.bounce_cost + (TRACKS.unseen_cost - TRACKS.bounce_cost) * shares**2)
+            rows.append(costs + (absent_s > gap_s))
+        return np.array(rows)
 
 
-def _places_due(places: Array, steps: Array, is_solid: Array, radius_mm: float) -> Array:
+def _places_due(places: Array, steps: Array, is_solid: list[bool], radius_mm: float) -> Array:
     """Return where each of n pieces would be after its (n, 2) step, stopping where it meets another.
 
     Stopping there keeps a piece from being taken for the one of its own colour that it has struck.
