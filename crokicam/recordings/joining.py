@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from crokicam.recordings.moments import Moment
 from crokicam.watch import ObserverStatus
-from vision.motion.tints import examples_on
+from vision.motion.tints import examples_on, has_weak_tints_of
 from vision.observation import Observation, RestingBoard, RestingPiece
 
 # Two readings of one piece, or two fits of one camera, agree to this.
@@ -51,9 +51,15 @@ class Strand:
         if self.has_ended or not (self._now and self._recent and earlier._recent):
             return False
         theirs, own = earlier._recent[-1], self._recent[-1]
-        # In a break it may begin as any recording does. In play it must have seen the same, and learnt every colour.
+        # In a break it may begin as any recording does. In play it must have followed the board to the same rest, and
+        # learnt every colour.
         is_a_break = self._now.time_s - theirs.after.time_s > (BREAK_S if _in_play(theirs.after) else EMPTY_BREAK_S)
-        is_in_step = _begin_alike(theirs, own) and _colours_in(self._recent) >= _colours_in(earlier._recent)
+        is_in_step = (
+            not own.gaps
+            and own.after.time_s - theirs.after.time_s < SAME_REST_S
+            and _colours_in(self._recent) >= _colours_in(earlier._recent)
+            and has_weak_tints_of(self._now.tints, earlier._now.tints)
+        )
         if (is_a_break or is_in_step) and _end_alike(theirs, own) and _views_agree(earlier._now, self._now):
             self._taken_over_s = theirs.after.time_s
         return self._taken_over_s is not None
@@ -89,24 +95,15 @@ def _colours_in(observations: Iterable[Observation]) -> set[str]:
     return {piece.label for observation in observations for piece in examples_on(observation.after)}
 
 
-def _begin_alike(earlier: Observation, later: Observation) -> bool:
-    """Whether two observations span the same time, from the same board."""
-    offsets_s = later.before.time_s - earlier.before.time_s, later.after.time_s - earlier.after.time_s
-    return max(map(abs, offsets_s)) < SAME_REST_S and _are_alike(earlier.before, later.before)
-
-
 def _end_alike(earlier: Observation, later: Observation) -> bool:
     """Whether two observations end with the same board, at rest.
 
     If the later strand's ended first, its next would repeat a little of what the earlier has told.
     """
-    is_at_rest = earlier.is_at_rest and later.is_at_rest
-    return is_at_rest and later.after.time_s >= earlier.after.time_s and _are_alike(earlier.after, later.after)
-
-
-def _are_alike(one: RestingBoard, other: RestingBoard) -> bool:
-    pieces, others = _in_play(one), _in_play(other)
-    return len(pieces) == len(others) and all(any(_is_same(piece, each) for each in others) for piece in pieces)
+    if later.after.time_s < earlier.after.time_s or not (earlier.is_at_rest and later.is_at_rest):
+        return False
+    theirs, own = _in_play(earlier.after), _in_play(later.after)
+    return len(theirs) == len(own) and all(any(_is_same(piece, other) for other in own) for piece in theirs)
 
 
 def _in_play(board: RestingBoard) -> list[RestingPiece]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
+from calibration.arrays import Array
 from calibration.board import Calibration
 from crokicam.sources.frame import Frame
 from crokicam.sources.recording import Fault, Recording
@@ -20,6 +21,7 @@ class Moment(NamedTuple):
     status: ObserverStatus
     message: str  # what is wrong, while there is no board
     calibration: Calibration | None  # the last that fitted
+    tints: Sequence[Array]  # of the pieces that it has learnt to follow
     observations: tuple[Observation, ...]  # those that the frame completed
     faults: tuple[Fault, ...]  # those that were met on the way to it
     frame: Frame | None  # None if another process watched it
@@ -35,7 +37,8 @@ def moments_of(
         nonlocal faults_told
         observations, faults = tuple(observed), tuple(recording.faults[faults_told:])
         faults_told += len(faults)
-        return Moment(frame.time_s, watcher.status, watcher.message, watcher.calibration, observations, faults, frame)
+        status, message, calibration = watcher.status, watcher.message, watcher.calibration
+        return Moment(frame.time_s, status, message, calibration, watcher.tints, observations, faults, frame)
 
     frame, recording.wants_repeats = None, needs_every_frame
     with closing(recording):

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from calibration.arrays import Image
+from calibration.arrays import Array, Image
 from calibration.board import Calibration, Hints
 from crokicam.match import MatchState
 from crokicam.match.events import Event, Play, Warn
@@ -99,6 +99,11 @@ class Watcher:
     def is_idle(self) -> bool:
         """Whether no shot can come within the next few frames."""
         return self._observer.is_idle
+
+    @property
+    def tints(self) -> Sequence[Array]:
+        """Those of the pieces that it has learnt to follow."""
+        return self._observer.tints
 
     def use(self, calibration: Calibration | None) -> None:
         """Start from this calibration, or from none, at the next frame."""

@@ -62,6 +62,11 @@ class Observer(Generic[FrameT]):
         ready = (is_to_be_shot(scene.overhead.layout, piece.place, piece.radius_mm) for piece in scene.tracker.resting)
         return scene.tracker.top_speed_mm_s is None and not any(ready)
 
+    @property
+    def tints(self) -> Sequence[Array]:
+        """Those of the pieces that it has learnt to follow."""
+        return self._scene.tints if self._scene else ()
+
     def see(self, frame: FrameT) -> Iterator[Observation]:
         """Yield the observations that this frame completes."""
         self.time_s = frame.time_s

@@ -103,6 +103,10 @@ class Scene:
         self.hand_depth_mm = self.hidden_depth_mm = -math.inf
         self.stirred_s = -math.inf  # when anything last changed on the surface
 
+    @property
+    def tints(self) -> Sequence[Array]:
+        return self._backdrop.tints.known
+
     def see(self, frame: FrameLike) -> bool:
         """Follow the board into a frame, if enough may have changed. Return False if it does not show the board."""
         if frame.size_px != self.overhead.camera.size_px:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -21,18 +22,24 @@ def examples_on(board: RestingBoard) -> list[RestingPiece]:
     return [piece for piece in sure if piece.place != "ditch" and not piece.is_hidden]
 
 
+def has_weak_tints_of(known: Sequence[Array], others: Sequence[Array]) -> bool:
+    """Whether these tints include each of the others that is too weak to be noticed before it is learnt."""
+    weak = (tint for tint in others if math.hypot(*tint) < BLOBS.strong_tint)
+    return all(any(math.dist(tint, each) < BLOBS.faint_tint for each in known) for tint in weak)
+
+
 class Tints:
     """The tints, as in `vision.colour`, of the pieces that have been read for sure."""
 
     def __init__(self) -> None:
-        self._tints: list[Array] = []
+        self.known: Sequence[Array] = ()  # it is replaced, never changed
         self._strong = np.zeros((0, 3))
 
     def learn(self, tint: Array) -> None:
         """Add a piece's tint, in place of any that is the same."""
-        others = [known for known in self._tints if math.dist(known, tint) > BLOBS.faint_tint]
-        self._tints = [*others, tint][-MOST_TINTS:]
-        self._strong = np.reshape([each for each in self._tints if math.hypot(*each) > BLOBS.faint_tint], (-1, 3))
+        others = [known for known in self.known if math.dist(known, tint) > BLOBS.faint_tint]
+        self.known = [*others, tint][-MOST_TINTS:]
+        self._strong = np.reshape([each for each in self.known if math.hypot(*each) > BLOBS.faint_tint], (-1, 3))
 
     def likeness(self, tint: Array, pieces: float) -> float:
         """Return how many known pieces a change amounts to, from its mean tint and its area in pieces.
@@ -46,14 +53,14 @@ class Tints:
     @property
     def has_faint(self) -> bool:
         """Whether pieces of the board's own colour have been seen."""
-        return len(self._strong) < len(self._tints)
+        return len(self._strong) < len(self.known)
 
     @property
     def may_be_faint(self) -> bool:
         """Whether there may be pieces with almost no tint, which show only by their rims."""
-        sizes = [math.hypot(*tint) for tint in self._tints]
+        sizes = [math.hypot(*tint) for tint in self.known]
         return len(sizes) < 2 or min(sizes) < 2 * BLOBS.faint_tint
 
     def allows_faint(self, tint: Array) -> bool:
         """Whether a faint piece could have this tint. A shadow's seldom matches one."""
-        return len(self._tints) < 2 or any(math.dist(tint, known) < BLOBS.faint_tint for known in self._tints)
+        return len(self.known) < 2 or any(math.dist(tint, known) < BLOBS.faint_tint for known in self.known)

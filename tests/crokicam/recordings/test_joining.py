@@ -11,14 +11,16 @@ from crokicam.recordings.joining import Strand
 from crokicam.recordings.moments import Moment
 from crokicam.watch import ObserverStatus
 from tests.crokicam.watch.refereeing import scene
-from vision.observation import Observation, RestingBoard, RestingPiece
+from vision.observation import Gap, Observation, RestingBoard, RestingPiece
 
 DISC = RestingPiece((50.0, 80.0), 15.9, (36, 80, 185), "blue", logit=5)
 HANDS = ObserverStatus.HANDS
 QUARTER_TURN = np.array([(0, -1, 0), (1, 0, 0), (0, 0, 1)])
 
 
-def strand(pieces=(DISC,), earlier=(), read_s=(0.0, 4.0, 9.0), now_s=10.0, status=HANDS, is_turned=False):
+def strand(
+    pieces=(DISC,), earlier=(), read_s=(0.0, 4.0, 9.0), now_s=10.0, status=HANDS, is_turned=False, gaps=(), tints=()
+):
     """A watcher that has read these pieces twice, and any `earlier` ones before. It reads them again two seconds on."""
     calibration = scene().calibration()
     if is_turned:
@@ -26,9 +28,9 @@ def strand(pieces=(DISC,), earlier=(), read_s=(0.0, 4.0, 9.0), now_s=10.0, statu
         calibration = replace(calibration, camera=camera)
     boards = [RestingBoard(-1.0, ()), RestingBoard(read_s[0], tuple(earlier))]
     boards += [RestingBoard(time_s, tuple(pieces)) for time_s in (*read_s[1:], now_s + 2)]
-    *past, coming = (Observation(calibration.layout, *pair) for pair in pairwise(boards))
+    *past, coming = (Observation(calibration.layout, *pair, gaps=gaps) for pair in pairwise(boards))
     told = (now_s, tuple(past)), (now_s + 2, (coming,))
-    return Strand(Moment(time_s, status, "", calibration, seen, (), None) for time_s, seen in told)
+    return Strand(Moment(time_s, status, "", calibration, tints, seen, (), None) for time_s, seen in told)
 
 
 def takes_over(later, **earlier_as):
@@ -54,7 +56,8 @@ def test_the_later_watcher_carries_on_from_the_earlier_ones_last_reading():
         {"pieces": [replace(DISC, label="white")]},
         {"pieces": [replace(DISC, is_hidden=True)]},
         {"read_s": (0.0, 4.0, 8.9)},
-        {"read_s": (0.0, 7.0, 9.0)},
+        {"read_s": (0.0, 4.0, 9.5)},
+        {"gaps": (Gap(0.0, 8.8),)},
         {"status": ObserverStatus.AT_REST},
         {"is_turned": True},
     ],
@@ -81,3 +84,9 @@ def test_a_watcher_takes_over_only_when_it_has_learnt_the_colours_in_play():
 def test_in_a_break_it_need_not_have_seen_any_play(pieces, now_s, does):
     later = strand(pieces, read_s=(now_s - 1, now_s - 0.5), now_s=now_s)
     assert takes_over(later, pieces=pieces, now_s=now_s) == does
+
+
+def test_it_must_also_have_learnt_each_look_of_a_piece_that_is_nearly_the_boards_colour():
+    in_glare, in_shade, black = (22, -7, 1), (8, -7, -7), (-55, -3, -35)
+    assert not takes_over(strand(tints=[in_glare]), tints=[in_glare, in_shade])
+    assert takes_over(strand(tints=[(9, -6, -7)]), tints=[in_shade, black])
