@@ -16,8 +16,10 @@ from vision.observation import Observation, RestingBoard, RestingPiece
 SAME_PLACE_MM = 1.0
 # Two watchers may read the same rest in frames this far apart.
 SAME_REST_S = 0.15
-# A board that has been left alone for this long is in a break: with pieces on it, and empty.
-BREAK_S, EMPTY_BREAK_S = 20.0, 3.0
+# A board that has been left alone for this long is in a break.
+BREAK_S = 20.0
+# One that has been empty for this long may be about to get other pieces, so the last colours need not be waited for.
+EMPTY_S = 3.0
 # The colours that are in play are those of the latest readings. So many span two shots by each side.
 RECENT_READINGS = 8
 
@@ -51,16 +53,18 @@ class Strand:
         if self.has_ended or not (self._now and self._recent and earlier._recent):
             return False
         theirs, own = earlier._recent[-1], self._recent[-1]
-        # In a break it may begin as any recording does. In play it must have followed the board to the same rest, and
-        # learnt every colour.
-        is_a_break = self._now.time_s - theirs.after.time_s > (BREAK_S if _in_play(theirs.after) else EMPTY_BREAK_S)
+        quiet_s = self._now.time_s - theirs.after.time_s
+        is_cleared = quiet_s > EMPTY_S and not _in_play(theirs.after)
         is_in_step = (
             not own.gaps
             and own.after.time_s - theirs.after.time_s < SAME_REST_S
             and _colours_in(self._recent) >= _colours_in(earlier._recent)
-            and has_weak_tints_of(self._now.tints, earlier._now.tints)
         )
-        if (is_a_break or is_in_step) and _end_alike(theirs, own) and _views_agree(earlier._now, self._now):
+        # After a long break it may begin as any recording does, knowing nothing of the pieces.
+        is_ready = quiet_s > BREAK_S or (
+            (is_in_step or is_cleared) and has_weak_tints_of(self._now.tints, earlier._now.tints)
+        )
+        if is_ready and _end_alike(theirs, own) and _views_agree(earlier._now, self._now):
             self._taken_over_s = theirs.after.time_s
         return self._taken_over_s is not None
 

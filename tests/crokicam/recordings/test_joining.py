@@ -90,3 +90,4 @@ def test_it_must_also_have_learnt_each_look_of_a_piece_that_is_nearly_the_boards
     in_glare, in_shade, black = (22, -7, 1), (8, -7, -7), (-55, -3, -35)
     assert not takes_over(strand(tints=[in_glare]), tints=[in_glare, in_shade])
     assert takes_over(strand(tints=[(9, -6, -7)]), tints=[in_shade, black])
+    assert not takes_over(strand([], now_s=20.0), pieces=[], now_s=20.0, tints=[in_shade])
