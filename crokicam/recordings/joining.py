@@ -5,8 +5,10 @@ from __future__ import annotations
 import math
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 
+from crokicam.errors import CrokicamError
 from crokicam.recordings.moments import Moment
 from crokicam.watch import ObserverStatus
 from vision.motion.tints import examples_on, has_weak_tints_of
@@ -49,7 +51,8 @@ class Strand:
     def take_over(self, earlier: Strand) -> bool:
         """Catch up with another strand, and carry on from it if the two now agree. Return whether they do."""
         assert earlier._now
-        deque(self.until(earlier._now.time_s), maxlen=0)
+        with suppress(CrokicamError):  # a damaged file may be read from its start, and yet not from the middle
+            deque(self.until(earlier._now.time_s), maxlen=0)
         if self.has_ended or not (self._now and self._recent and earlier._recent):
             return False
         theirs, own = earlier._recent[-1], self._recent[-1]

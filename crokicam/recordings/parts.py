@@ -23,7 +23,9 @@ from crokicam.watch import ObserverStatus
 
 # A part costs about as much to start as 25 seconds cost to watch. A long one holds the others up at the end.
 SHORTEST_PART_S, LONGEST_PART_S = 100.0, 300.0
-# Two watchers nearly always agree within four shots. If they have not by this time, the earlier goes on alone.
+# Enough for three days. A damaged file may state any length.
+MOST_PARTS = 1024
+# Two watchers usually agree within four shots. If they have not by this time, the earlier goes on alone.
 LONGEST_JOIN_S = 60.0
 # What a watcher holds, besides frames, and for each pixel of a frame. Watchers may fill half the memory.
 WATCHER_BYTES, BYTES_PER_PIXEL = 300_000_000, 60
@@ -41,7 +43,7 @@ def part_starts_s(video: Video) -> list[float]:
     length_s = min(video.end_s, video.duration_s or 0) - video.start_s
     if length_s < 2 * SHORTEST_PART_S or not all(chapter.is_seekable for chapter in video.chapters):
         return [video.start_s]
-    count = 2 ** max(math.ceil(math.log2(length_s / LONGEST_PART_S)), 1)
+    count = min(2 ** max(math.ceil(math.log2(length_s / LONGEST_PART_S)), 1), MOST_PARTS)
     return [video.start_s + (number - number % 2 * RULING_SHARE) * length_s / count for number in range(count)]
 
 

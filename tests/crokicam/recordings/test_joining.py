@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from crokicam.errors import CrokicamError
 from crokicam.recordings.joining import Strand
 from crokicam.recordings.moments import Moment
 from crokicam.watch import ObserverStatus
@@ -91,3 +92,11 @@ def test_it_must_also_have_learnt_each_look_of_a_piece_that_is_nearly_the_boards
     assert not takes_over(strand(tints=[in_glare]), tints=[in_glare, in_shade])
     assert takes_over(strand(tints=[(9, -6, -7)]), tints=[in_shade, black])
     assert not takes_over(strand([], now_s=20.0), pieces=[], now_s=20.0, tints=[in_shade])
+
+
+def test_a_watcher_that_cannot_begin_leaves_the_earlier_to_go_on():
+    def unreadable():
+        raise CrokicamError("bad_option", "It has no frame from there on.")
+        yield
+
+    assert not takes_over(Strand(unreadable()))

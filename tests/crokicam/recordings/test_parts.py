@@ -130,3 +130,8 @@ def test_parts_are_a_power_of_two_and_a_few_minutes_long(length_s, picked, start
 def test_a_video_with_one_key_frame_is_watched_whole(tmp_path):
     (chapter,) = chapters_of([video(tmp_path / "a.mp4", 30, "keyint=infinite")])
     assert parts.part_starts_s(Video([replace(chapter, length_s=1000)])) == [0]
+
+
+def test_a_file_that_states_an_absurd_length_has_no_absurd_number_of_parts():
+    chapters = [replace(chapter, length_s=1e8) for chapter in chapters_of([SAMPLE_CLIP])]
+    assert len(parts.part_starts_s(Video(chapters))) == parts.MOST_PARTS
