@@ -8,7 +8,8 @@ import subprocess
 import sys
 import threading
 import warnings
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice
 from urllib.parse import urlsplit
 
 import pytest
@@ -19,6 +20,9 @@ from crokicam.hall.mqtt.mosquitto import find_program
 from tests.crokicam.web.boards import Board
 
 LOOPBACK = "127.0.0.1"
+# Each process has its own, below those that the system hands out, which any connection may take before they are used.
+PORTS_EACH = 20
+OWN_PORTS = cycle(12_000 + os.getpid() % 1000 * PORTS_EACH + number for number in range(PORTS_EACH))
 
 
 def need_mosquitto():
@@ -30,8 +34,10 @@ def need_mosquitto():
 
 
 def free_port():
-    with socket.create_server((LOOPBACK, 0)) as listener:
-        return listener.getsockname()[1]
+    for port in islice(OWN_PORTS, PORTS_EACH):
+        with suppress(OSError), socket.create_server((LOOPBACK, port)):
+            return port
+    raise AssertionError("Every port is taken")
 
 
 def is_listening(port):
