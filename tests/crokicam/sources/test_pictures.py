@@ -18,11 +18,14 @@ def turned_a_little(picture):
 
 
 @pytest.mark.parametrize("size_px", [(64, 48), (64, 240), (100, 242)])
-def test_a_whole_picture_has_no_seam_between_its_strips(size_px):
+def test_a_whole_picture_has_no_seam_between_its_strips(size_px, monkeypatch):
     planes = planes_of(*size_px)
     whole = cv2.merge([cv2.resize(plane, size_px) for plane in planes])
     expected = cv2.transform(whole, bgr_matrix(BT601, full_range=False, bits=8))
     assert cv2.absdiff(PlanarFrame(planes, PlaneLayout(size_px), 0.0).image(), expected).max() <= 3  # rounding
+    in_strips = PlanarFrame(planes, PlaneLayout(size_px), 0.0).image()
+    monkeypatch.setattr("crokicam.sources.pictures.STRIP_ROWS", 2 * size_px[1])
+    assert np.array_equal(in_strips, PlanarFrame(planes, PlaneLayout(size_px), 0.0).image())
 
 
 @pytest.mark.parametrize("layout", [PlaneLayout((160, 120)), PlaneLayout((120, 160), 1, is_mirrored=True)])
