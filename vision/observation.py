@@ -79,6 +79,11 @@ class RestingPiece:
     still_s: float = 0.0  # it has stood here at least this long
     is_hidden: bool = False  # it lay here before a hand covered the place
 
+    @property
+    def is_on_board(self) -> bool:
+        """Whether it is more likely a piece than not, and is not in the ditch."""
+        return self.logit > 0 and self.place != "ditch"
+
 
 @dataclass(frozen=True)
 class RestingBoard:

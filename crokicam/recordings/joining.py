@@ -114,7 +114,7 @@ def _end_alike(earlier: Observation, later: Observation) -> bool:
 
 
 def _in_play(board: RestingBoard) -> list[RestingPiece]:
-    return [piece for piece in board.pieces if piece.logit > 0 and piece.place != "ditch"]
+    return [piece for piece in board.pieces if piece.is_on_board]
 
 
 def _is_same(one: RestingPiece, other: RestingPiece) -> bool:

@@ -40,7 +40,7 @@ def part_starts_s(video: Video) -> list[float]:
 
     Every other one is shorter, as it may fall to the process that also rules on them all.
     """
-    length_s = min(video.end_s, video.duration_s or 0) - video.start_s
+    length_s = video.last_s - video.start_s if video.duration_s else 0
     if length_s < 2 * SHORTEST_PART_S or not all(chapter.is_seekable for chapter in video.chapters):
         return [video.start_s]
     count = min(2 ** max(math.ceil(math.log2(length_s / LONGEST_PART_S)), 1), MOST_PARTS)
@@ -54,7 +54,7 @@ class InParts:
         """The video must not have been read yet, as it is given its share of the cores."""
         self._video, self._game, self._hints = video, game, hints
         self._starts_s = part_starts_s(video)
-        self._ends_s = [*self._starts_s[1:], min(video.end_s, video.duration_s or math.inf)]
+        self._ends_s = [*self._starts_s[1:], video.last_s]
         cores, each_bytes = usable_cores(), WATCHER_BYTES + BYTES_PER_PIXEL * math.prod(video.chapters[0].size_px)
         most = min(cores, len(self._starts_s), MOST_WATCHERS, max(memory_bytes() // (2 * each_bytes), 1))
         self._watchers: int = 2 ** int(math.log2(most))

@@ -107,10 +107,8 @@ def _own_part(track: Track, tracks: Sequence[Track], radius_mm: float) -> Track:
 
 def _links(runs: Sequence[Run], seen: Observation, still: Sequence[RestingPiece]) -> dict[int, int]:
     """Choose which run goes on from which, by the cheapest assignment of ends to starts."""
-    lay = [
-        piece.mm for piece in seen.before.pieces if piece.place != "ditch" and piece.logit > 0 and piece not in still
-    ]
-    lie = [p.mm for p in seen.after.pieces if p.place != "ditch" and p.logit > 0 and not p.is_hidden]
+    lay = [piece.mm for piece in seen.before.pieces if piece.is_on_board and piece not in still]
+    lie = [p.mm for p in seen.after.pieces if p.is_on_board and not p.is_hidden]
     has_arrived = [
         run.last_speed_mm_s < SLIDING.stopped_mm_s
         and any(math.dist(run.path_mm[-1], mm) < DISTANCES.track_end_mm for mm in lie)

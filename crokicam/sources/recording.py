@@ -71,9 +71,14 @@ class Recording(ABC):
     def close(self) -> None:
         self._frames.close()
 
+    @property
+    def last_s(self) -> float:
+        """Where the picked part ends, or infinity if that is unknown."""
+        return min(self.end_s, self.duration_s or math.inf)
+
     def share_done(self, time_s: float) -> float | None:
         """Return how much of the picked part lies before `time_s`, or None if its length is unknown."""
-        end_s = min(self.end_s, self.duration_s or math.inf)
+        end_s = self.last_s
         return None if math.isinf(end_s) else min(max(time_s - self.start_s, 0) / (end_s - self.start_s), 1.0)
 
     @abstractmethod

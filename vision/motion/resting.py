@@ -36,8 +36,7 @@ class Reading:
     @property
     def standing(self) -> list[RestingPiece]:
         """The pieces that show in the view, and are believed in enough to be kept out of the bare board."""
-        likely = (piece for piece in self.board.pieces if piece.logit > 0)
-        return [piece for piece in likely if piece.place != "ditch" and not piece.is_hidden]
+        return [piece for piece in self.board.pieces if piece.is_on_board and not piece.is_hidden]
 
 
 def pieces_of(found: detections.Detections[detections.DetectedPiece], is_steadied: bool) -> list[RestingPiece]:
@@ -78,7 +77,7 @@ def next_reading(
     `runs` are the tracks of the pieces that have moved since `last`.
     """
     backdrop, view, overhead = contrast.backdrop, contrast.view, contrast.backdrop.overhead
-    sure = [(piece.mm, piece.radius_mm) for piece in read if piece.logit > 0 and piece.place != "ditch"]
+    sure = [(piece.mm, piece.radius_mm) for piece in read if piece.is_on_board]
     others = blobs_in(overhead, contrast.changes & ~overhead.footprints(sure), view, contrast.bare, backdrop.tints)
     others = replace(others, hands_px=[outline for outline in others.hands_px if _is_solid(backdrop, outline)])
     look = _Look(backdrop, view, contrast.bare, contrast.changes, others)

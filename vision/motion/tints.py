@@ -19,7 +19,7 @@ MOST_TINTS = 8
 def examples_on(board: RestingBoard) -> list[RestingPiece]:
     """Return the pieces that were read surely enough for their tints to be learnt."""
     sure = (piece for piece in board.pieces if piece.label and piece.logit >= REST.surest_logit - 1)
-    return [piece for piece in sure if piece.place != "ditch" and not piece.is_hidden]
+    return [piece for piece in sure if piece.is_on_board and not piece.is_hidden]
 
 
 def has_weak_tints_of(known: Sequence[Array], others: Sequence[Array]) -> bool:
